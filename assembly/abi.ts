@@ -1,0 +1,202 @@
+// Ids, codes and limits that the core and the host share. Imports nothing, so both compile this file.
+
+export const MAX_SIDE = 1024;
+export const MAX_JSON_DEPTH = 256;
+export const MAX_HEAT_SIDE = 32;
+export const SAFE_BINS = 258;
+/** Bytes kept for each word (a status, flaw or fault name): its letters, and its length in the last byte. */
+export const WORD_BYTES = 32;
+/** The length that marks an empty cell in `Output.Values`. */
+export const NULL_LENGTH = -1;
+
+export enum Rules {
+  ChessCover,
+  Xiangqi,
+  Chess,
+}
+
+export enum Input {
+  Grid,
+  Uva,
+  Fen,
+  Csv,
+  JsonLines,
+  JsonArray,
+  /** The whole text is one board. */
+  Board,
+}
+
+export enum Output {
+  Judge,
+  Delimited,
+  JsonLines,
+  Planes,
+  /**
+   * For each row, the record's number in this call as a u32, then each cell as an i32 length and its bytes.
+   * Counts are u32, `index` is u64, chess masks are u64, and everything else is UTF-8 text.
+   */
+  Values,
+}
+
+/** How far `process` takes each record. */
+export enum Stage {
+  Count,
+  Parse,
+  Solve,
+  Format,
+}
+
+export enum Column {
+  Board,
+  File,
+  Index,
+  Safe,
+  SafeMap,
+  Attacks,
+  Status,
+  WhiteAttacks,
+  BlackAttacks,
+  Moves,
+  Checkers,
+  Pinned,
+  Hanging,
+  Flaw,
+  Comment,
+  Error,
+  /** One of the input's fields. */
+  Field,
+  /** The members of a JSON record that the plan has no key for. */
+  OtherFields,
+}
+
+export enum Plane {
+  Counts,
+  Attacks,
+  Pieces,
+}
+
+export enum Comparison {
+  Equal,
+  NotEqual,
+  Less,
+  LessOrEqual,
+  Greater,
+  GreaterOrEqual,
+}
+
+export enum Option {
+  StopAtFault = 1,
+  KeepFaults = 2,
+  GuardFormulas = 4,
+  Report = 8,
+  /** A JSON key that the plan lacks is fatal. */
+  RefuseNewKeys = 16,
+  /** JSON output leaves out a field that the record lacks, in place of writing null. */
+  OmitAbsent = 32,
+  /** Planes of boards that are not all of the plan's size are fatal. */
+  FixedSize = 64,
+}
+
+export enum Status {
+  None,
+  Check,
+  Checkmate,
+  Stalemate,
+  Illegal,
+}
+export const STATUS_COUNT = 5;
+
+export enum Flaw {
+  None,
+  Kings,
+  Placement,
+  OppositeCheck,
+  Castling,
+  EnPassant,
+}
+
+export enum Fault {
+  None,
+  UnknownLetter,
+  RowLength,
+  EmptyBoard,
+  BoardTooLarge,
+  BadRowList,
+  RankLength,
+  RankCount,
+  BadSide,
+  BadCastling,
+  BadEnPassant,
+  BadTag,
+  WrongRules,
+  BadHeader,
+  BadPiece,
+  PieceCount,
+  OffBoard,
+  SharedPoint,
+  OutsidePalace,
+  GeneralCount,
+  TooFewFields,
+  TooManyFields,
+  BadQuote,
+  BadJson,
+  JsonTooDeep,
+  DuplicateKey,
+  MissingField,
+  NotABoard,
+  // From here on, a fault ends the run whatever the user asked.
+  UnclosedQuote,
+  UnbalancedArray,
+  NewKey,
+  MixedSizes,
+  RecordTooLarge,
+}
+
+/** Where each kind of word starts in the table of words. */
+export enum Words {
+  Status = 0,
+  Flaw = 8,
+  Fault = 16,
+  End = 64,
+}
+
+export enum Warning {
+  NoSide = 1,
+  Formula = 2,
+  NotUtf8 = 4,
+}
+
+/** The u32 slots of what one call of `process` did. */
+export enum Tally {
+  Consumed,
+  Lines,
+  Records,
+  Written,
+  Rejects,
+  Warnings,
+  OutputLength,
+  Statuses,
+  End = 12,
+}
+
+/** The i32 slots of one bad record. Offsets count from the input's start; the rest from the call's. */
+export enum Reject {
+  Record,
+  Line,
+  Fault,
+  Found,
+  Expected,
+  At,
+  Start,
+  End,
+  Slots,
+}
+
+/** The u32 slots of the report's sums: two heat maps of `MAX_HEAT_SIDE` squared, then `SAFE_BINS` bins. */
+export enum Sums {
+  WhiteHeat = 0,
+  BlackHeat = 1024,
+  SafeBins = 2048,
+  Rescaled = 2306,
+  End = 2307,
+}

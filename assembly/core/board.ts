@@ -1,0 +1,92 @@
+import { Rules } from '../abi';
+
+export const WHITE: u32 = 0;
+export const BLACK: u32 = 1;
+
+// A piece is its kind, plus BLACK_PIECE for Black. Kinds are in the order of the `pieces` planes.
+export const PAWN: u32 = 1;
+export const KNIGHT: u32 = 2;
+export const BISHOP: u32 = 3;
+export const ROOK: u32 = 4;
+export const QUEEN: u32 = 5;
+export const KING: u32 = 6;
+
+export const SOLDIER: u32 = 1;
+export const HORSE: u32 = 2;
+export const ELEPHANT: u32 = 3;
+export const CHARIOT: u32 = 4;
+export const CANNON: u32 = 5;
+export const ADVISOR: u32 = 6;
+export const GENERAL: u32 = 7;
+
+export const KIND_BITS: u32 = 7;
+export const BLACK_PIECE: u32 = 8;
+export const NO_SQUARE: i32 = -1;
+
+/** Room for 90 squares and the overshoot of a vector store. */
+const SQUARE_BYTES: usize = 112;
+export const BOARD_BYTES: usize = 144;
+
+/** The upper-case letter of each kind, from kind 1. */
+@inline
+export function kindLetters(rules: Rules): string {
+  return rules == Rules.Chess ? 'PNBRQK' : rules == Rules.Xiangqi ? 'PNBRCAK' : 'PKBRQ';
+}
+
+
+@inline
+export function filesOf(rules: Rules): u32 {
+  return rules == Rules.Chess ? 8 : 9;
+}
+
+
+@inline
+export function ranksOf(rules: Rules): u32 {
+  return rules == Rules.Chess ? 8 : 10;
+}
+
+/** A board as it was read: well-formed, but maybe impossible. */
+@unmanaged
+@final
+export class Board {
+  width: u32;
+  height: u32;
+  /** ChessCover: the top row's letters, in either case, and the distance from each row to the next. */
+  rows: usize;
+  stride: usize;
+  side: u32;
+  /** Up to four castling letters, the first in the lowest byte. */
+  rights: u32;
+  passedSquare: i32;
+
+  /** Chess and Xiangqi: a byte for each square, in the order of a mask's bits. */
+  @inline get squares(): usize {
+    return changetype<usize>(this) + BOARD_BYTES - SQUARE_BYTES;
+  }
+
+
+  @inline pieceAt(square: u32): u32 {
+    return load<u8>(this.squares + square);
+  }
+
+
+  @inline place(square: u32, piece: u32): void {
+    store<u8>(this.squares + square, piece);
+  }
+
+
+  @inline clearSquares(): void {
+    const none = i8x16.splat(0);
+    v128.store(this.squares, none);
+    v128.store(this.squares, none, 16);
+    v128.store(this.squares, none, 32);
+    v128.store(this.squares, none, 48);
+    v128.store(this.squares, none, 64);
+    v128.store(this.squares, none, 80);
+  }
+
+
+  @inline copyFrom(other: Board): void {
+    memory.copy(changetype<usize>(this), changetype<usize>(other), BOARD_BYTES);
+  }
+}

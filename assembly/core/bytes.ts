@@ -1,0 +1,186 @@
+// Byte helpers. Every buffer has PADDING spare bytes after it, so a vector may be read or written past an end.
+
+export const PADDING: usize = 256;
+
+export const TAB: u32 = 0x09;
+export const LF: u32 = 0x0a;
+export const CR: u32 = 0x0d;
+export const SPACE: u32 = 0x20;
+export const QUOTE: u32 = 0x22;
+export const COMMA: u32 = 0x2c;
+export const DASH: u32 = 0x2d;
+export const SLASH: u32 = 0x2f;
+export const ZERO: u32 = 0x30;
+export const COLON: u32 = 0x3a;
+export const SEMICOLON: u32 = 0x3b;
+export const OPEN_BRACKET: u32 = 0x5b;
+export const BACKSLASH: u32 = 0x5c;
+export const CLOSE_BRACKET: u32 = 0x5d;
+export const OPEN_BRACE: u32 = 0x7b;
+export const CLOSE_BRACE: u32 = 0x7d;
+/** The bit that makes an ASCII letter lower-case. */
+export const LOWER: u32 = 0x20;
+
+/** NUL, tab, LF, VT, FF, CR, the DOS end-of-file mark and space. */
+const BLANKS: u64 = 0x1_0400_3e01;
+
+/** The code of a one-letter literal; folds to a constant. */
+@inline
+export function ascii(letter: string): u32 {
+  return load<u16>(changetype<usize>(letter));
+}
+
+
+@inline
+export function byteAt(at: usize): u32 {
+  return load<u8>(at);
+}
+
+
+@inline
+export function isBlank(byte: u32): bool {
+  return byte <= SPACE && ((BLANKS >> byte) & 1) != 0;
+}
+
+
+@inline
+export function isLineBreak(byte: u32): bool {
+  return byte == LF || byte == CR;
+}
+
+
+@inline
+export function isDigit(byte: u32): bool {
+  return byte - ZERO < 10;
+}
+
+
+@inline
+export function isLetter(byte: u32): bool {
+  return (byte | LOWER) - 0x61 < 26;
+}
+
+/** Joining files leaves a byte order mark at the start of a line. */
+@inline
+export function isByteOrderMark(at: usize): bool {
+  return (load<u32>(at) & 0xffffff) == 0xbfbbef;
+}
+
+
+@inline
+export function matches(bytes: v128, byte: u32): v128 {
+  return i8x16.eq(bytes, i8x16.splat(<i8>byte));
+}
+
+
+@inline
+export function lineBreaks(bytes: v128): v128 {
+  return v128.or(matches(bytes, LF), matches(bytes, CR));
+}
+
+
+@inline
+export function bitsOf(lanes: v128): u32 {
+  return <u32>i8x16.bitmask(lanes);
+}
+
+/** The first line break at or after `at`. The input's padding is line feeds, so there always is one. */
+@inline
+export function findLineEnd(at: usize): usize {
+  let found: u32;
+  while (!(found = bitsOf(lineBreaks(v128.load(at))) | (bitsOf(lineBreaks(v128.load(at, 16))) << 16))) at += 32;
+  return at + ctz(found);
+}
+
+/** Steps over LF, CR, CRLF, or the CR CR LF that a text-mode write of CRLF leaves. */
+@inline
+export function skipLineBreak(at: usize): usize {
+  if (byteAt(at) != CR) return at + 1;
+  if (byteAt(at + 1) == LF) return at + 2;
+  return byteAt(at + 1) == CR && byteAt(at + 2) == LF ? at + 3 : at + 1;
+}
+
+
+@inline
+export function skipBlanks(at: usize, end: usize): usize {
+  while (at < end) {
+    if (isBlank(byteAt(at))) at++;
+    else if (isByteOrderMark(at) && at + 3 <= end) at += 3;
+    else break;
+  }
+  return at;
+}
+
+
+@inline
+export function trimEnd(start: usize, end: usize): usize {
+  while (end > start && isBlank(byteAt(end - 1))) end--;
+  return end;
+}
+
+export function contains(start: usize, end: usize, byte: u32): bool {
+  for (let at = start; at < end; at += 16) {
+    const found = bitsOf(matches(v128.load(at), byte));
+    if (found) return at + ctz(found) < end;
+  }
+  return false;
+}
+
+/** Copies to `out`, writing up to 31 bytes too many, and returns the end of the copy. */
+@inline
+export function copyBytes(out: usize, start: usize, end: usize): usize {
+  const outEnd = out + (end - start);
+  do {
+    v128.store(out, v128.load(start));
+    v128.store(out, v128.load(start, 16), 16);
+    out += 32;
+    start += 32;
+  } while (start < end);
+  return outEnd;
+}
+
+export function sameBytes(left: usize, right: usize, length: usize): bool {
+  for (let offset: usize = 0; offset < length; offset += 16) {
+    const different = bitsOf(i8x16.ne(v128.load(left + offset), v128.load(right + offset)));
+    if (different) return offset + ctz(different) >= length;
+  }
+  return true;
+}
+
+
+@inline
+export function put(out: usize, byte: u32): usize {
+  store<u8>(out, byte);
+  return out + 1;
+}
+
+export function putAscii(out: usize, text: string): usize {
+  for (let index = 0; index < text.length; index++) out = put(out, text.charCodeAt(index));
+  return out;
+}
+
+function putLargeNumber(out: usize, value: u64): usize {
+  let end = out;
+  for (let rest = value; rest; rest /= 10) end++;
+  for (let at = end; at > out; value /= 10) store<u8>(--at, ZERO + <u32>(value % 10));
+  return end;
+}
+
+
+@inline
+export function putNumber(out: usize, value: u64): usize {
+  if (value >= 100) return putLargeNumber(out, value);
+  const tens = (<u32>value * 103) >> 10;
+  const isShort = <u32>(tens == 0);
+  store<u16>(out, (tens | ((<u32>value - tens * 10) << 8) | 0x3030) >> (isShort << 3));
+  return out + 2 - isShort;
+}
+
+/** Adds one to each of the 16 bytes at `at` whose bit is set in `bits`. */
+@inline
+export function addBitsToBytes(at: usize, bits: u32): void {
+  const pair = i16x8.splat(<i16>bits);
+  const spread = i8x16.shuffle(pair, pair, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1);
+  const ownBit = i64x2.splat(0x8040201008040201);
+  v128.store(at, i8x16.sub(v128.load(at), i8x16.eq(v128.and(spread, ownBit), ownBit)));
+}

@@ -1,0 +1,53 @@
+import { byteAt, CR, LF, matches } from './bytes';
+
+/** A lane counts in one byte, and gains up to four a step. */
+const STRETCH: usize = 63 * 64;
+
+
+@inline
+function sumBytes(counts: v128): u32 {
+  const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(counts));
+  return (
+    i32x4.extract_lane(sums, 0) +
+    i32x4.extract_lane(sums, 1) +
+    i32x4.extract_lane(sums, 2) +
+    i32x4.extract_lane(sums, 3)
+  );
+}
+
+function countLoneReturns(start: usize): u32 {
+  let counts = i8x16.splat(0);
+  for (let at = start; at < start + STRETCH; at += 16) {
+    counts = i8x16.sub(counts, v128.andnot(matches(v128.load(at), CR), matches(v128.load(at, 1), LF)));
+  }
+  return sumBytes(counts);
+}
+
+function countStretch(start: usize): u32 {
+  let feeds = i8x16.splat(0);
+  let returns = i8x16.splat(0);
+  for (let at = start; at < start + STRETCH; at += 64) {
+    const a = v128.load(at);
+    const b = v128.load(at, 16);
+    const c = v128.load(at, 32);
+    const d = v128.load(at, 48);
+    const found = i8x16.add(i8x16.add(matches(a, LF), matches(b, LF)), i8x16.add(matches(c, LF), matches(d, LF)));
+    feeds = i8x16.sub(feeds, found);
+    returns = v128.or(
+      returns,
+      v128.or(v128.or(matches(a, CR), matches(b, CR)), v128.or(matches(c, CR), matches(d, CR))),
+    );
+  }
+  return sumBytes(feeds) + (v128.any_true(returns) ? countLoneReturns(start) : 0);
+}
+
+/** Counts each LF, and each CR that no LF follows. */
+export function countLines(start: usize, end: usize): u32 {
+  let lines: u32 = 0;
+  for (; start + STRETCH < end; start += STRETCH) lines += countStretch(start);
+  for (; start < end; start++) {
+    const byte = byteAt(start);
+    lines += (<u32>(byte == LF)) | ((<u32>(byte == CR)) & (<u32>(byteAt(start + 1) != LF)));
+  }
+  return lines;
+}

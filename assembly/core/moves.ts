@@ -1,0 +1,24 @@
+/** A move is its origin, its target shifted by 8, and the kind that it promotes to shifted by 16. */
+@inline
+export function moveOf(from: u32, to: u32, promotion: u32 = 0): u32 {
+  return from | (to << 8) | (promotion << 16);
+}
+
+/** What a move generator does with the moves it finds. It always returns how many it found. */
+export enum Search {
+  /** Stop at the first. */
+  Any,
+  Count,
+  /** Also write them to MOVES. */
+  List,
+}
+
+/** More than any placement allows: no square has more than 27 moves. */
+export const MAX_MOVES: u32 = 2048;
+export const MOVES = memory.data(<i32>(MAX_MOVES * 4), 4);
+
+
+@inline
+export function listMove(index: u32, move: u32): void {
+  store<u32>(MOVES + index * 4, move);
+}

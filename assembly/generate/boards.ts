@@ -1,0 +1,24 @@
+import { Input, Rules } from '../abi';
+import { output } from '../core/buffers';
+import { FEN_BYTES } from '../core/fen-text';
+import { putRandomGrid } from './cover';
+import { putRandomFen, startGames } from './games';
+import { seedRandom } from './random';
+import { putRandomCase } from './uva';
+
+export function startGenerating(rules: Rules, format: Input, seed: f64): void {
+  seedRandom(<u64>seed);
+  if (format == Input.Fen) startGames(rules);
+}
+
+/** Writes the next `count` boards to the output, and returns its length. */
+export function generate(rules: Rules, format: Input, width: u32, height: u32, count: u32): usize {
+  output.clear();
+  output.reserve(count * (FEN_BYTES + (width + 1) * height));
+  for (let out = output.next; count; count--) {
+    if (format == Input.Grid) out = putRandomGrid(out, width, height);
+    else out = format == Input.Uva ? putRandomCase(out) : putRandomFen(out, rules);
+    output.next = out;
+  }
+  return output.used;
+}

@@ -1,0 +1,96 @@
+// Positions from random legal play. Many games go on at once, so that neighbouring lines are unrelated.
+
+import { Rules } from '../abi';
+import {
+  BLACK_PIECE,
+  Board,
+  BOARD_BYTES,
+  filesOf,
+  KIND_BITS,
+  kindLetters,
+  NO_SQUARE,
+  PAWN,
+  ranksOf,
+  WHITE,
+} from '../core/board';
+import { LF, put } from '../core/bytes';
+import { putFen } from '../core/fen-text';
+import { MOVES } from '../core/moves';
+import { listMoves, playMove } from '../rules/rules';
+import { randomBelow } from './random';
+
+const GAME_COUNT: u32 = 512;
+const MAX_PLIES: u32 = 160;
+/** The first plies are left out, as they would repeat from game to game. */
+const OPENING_PLIES: u32 = 6;
+/** "KQkq" */
+const ALL_RIGHTS: u32 = 0x716b514b;
+
+
+@unmanaged
+@final
+class Game {
+  plies: u32;
+  quietPlies: u32;
+
+
+  @inline get board(): Board {
+    return changetype<Board>(changetype<usize>(this) + 16);
+  }
+}
+
+const GAME_BYTES: usize = 16 + BOARD_BYTES;
+const GAMES = memory.data(<i32>(GAME_COUNT * GAME_BYTES), 16);
+
+
+@inline
+function gameAt(index: u32): Game {
+  return changetype<Game>(GAMES + index * GAME_BYTES);
+}
+
+function setUp(game: Game, rules: Rules): void {
+  const whiteRanks = rules == Rules.Chess ? 'RNBQKBNRPPPPPPPP' : 'RNBAKABNR..........C.....C.P.P.P.P.P';
+  const files = filesOf(rules);
+  const board = game.board;
+  board.clearSquares();
+  for (let square: u32 = 0; square < <u32>whiteRanks.length; square++) {
+    const letters = kindLetters(rules);
+    for (let kind = 1; kind <= letters.length; kind++) {
+      if (letters.charCodeAt(kind - 1) != whiteRanks.charCodeAt(square)) continue;
+      board.place(square, kind);
+      board.place((ranksOf(rules) - 1 - square / files) * files + (square % files), kind | BLACK_PIECE);
+    }
+  }
+  board.side = WHITE;
+  board.rights = rules == Rules.Chess ? ALL_RIGHTS : 0;
+  board.passedSquare = NO_SQUARE;
+  game.plies = game.quietPlies = 0;
+}
+
+/** Plays one move, or starts again when the game is over. */
+function advance(game: Game, rules: Rules): void {
+  const board = game.board;
+  const count = game.plies < MAX_PLIES ? listMoves(rules, board) : 0;
+  if (!count) return setUp(game, rules);
+  const move = load<u32>(MOVES + randomBelow(count) * 4);
+  const moved = board.pieceAt(move & 0xff);
+  const target = board.pieceAt((move >> 8) & 0xff);
+  const isCapture = target != 0 && ((target ^ moved) & BLACK_PIECE) != 0;
+  game.quietPlies = isCapture || (rules == Rules.Chess && (moved & KIND_BITS) == PAWN) ? 0 : game.quietPlies + 1;
+  game.plies++;
+  playMove(rules, board, move);
+}
+
+export function startGames(rules: Rules): void {
+  for (let index: u32 = 0; index < GAME_COUNT; index++) {
+    setUp(gameAt(index), rules);
+    for (let plies = randomBelow(MAX_PLIES); plies; plies--) advance(gameAt(index), rules);
+  }
+}
+
+export function putRandomFen(out: usize, rules: Rules): usize {
+  const game = gameAt(randomBelow(GAME_COUNT));
+  do advance(game, rules);
+  while (game.plies < OPENING_PLIES);
+  return put(putFen(out, game.board, rules, game.quietPlies, (game.plies >> 1) + 1), LF);
+}

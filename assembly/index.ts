@@ -1,0 +1,14 @@
+export { cut, process, reserveInput } from './batch';
+export { loadPlan } from './core/plan';
+export { generate, startGenerating } from './generate/boards';
+export {
+  outputAddress,
+  perft,
+  rejectsAddress,
+  reservePlan,
+  sumsAddress,
+  tallyAddress,
+  threatsAt,
+  wordsAddress,
+} from './handles';
+export { writeHeader } from './output/write';

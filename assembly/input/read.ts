@@ -1,0 +1,88 @@
+// Sends each input format to its reader.
+
+import { Input, Rules } from '../abi';
+import { scratch } from '../core/buffers';
+import { byteAt, copyBytes, isLineBreak, put, skipBlanks, SLASH, SPACE, trimEnd } from '../core/bytes';
+import { plan } from '../core/plan';
+import { Record, recordAt } from '../core/record';
+import { parseCoverBoard } from './cover/board';
+import { findGridCut, readGrid } from './cover/grid';
+import { findCsvCut } from './csv/quotes';
+import { readCsv } from './csv/rows';
+import { cursor } from './cursor';
+import { parseFens } from './fen/board';
+import { readFenLines } from './fen/lines';
+import { findJsonArrayCut, readJsonArray, readJsonLines } from './json/records';
+import { findLineCut } from './lines';
+import { readUva } from './uva/cases';
+import { findUvaCut } from './uva/tokens';
+
+function readWholeText(): u32 {
+  if (cursor.isClosed) return 0;
+  recordAt(0).begin(cursor.at, cursor.end);
+  cursor.at = cursor.end;
+  cursor.isClosed = true;
+  return 1;
+}
+
+/** Finds the next block of records, and returns how many there are: 0 only at the end of the chunk. */
+export function readRecords(): u32 {
+  switch (plan.input) {
+    case Input.Grid:
+      return readGrid();
+    case Input.Uva:
+      return readUva();
+    case Input.Fen:
+      return readFenLines();
+    case Input.Csv:
+      return readCsv();
+    case Input.JsonLines:
+      return readJsonLines();
+    case Input.JsonArray:
+      return readJsonArray();
+    default:
+      return readWholeText();
+  }
+}
+
+/** Turns the records' board texts into boards. `grid` and `uva` have done so to find their records' ends. */
+export function parseBoards(count: u32): void {
+  if (plan.input == Input.Grid || plan.input == Input.Uva) return;
+  if (plan.rules != Rules.ChessCover) return parseFens(count);
+  for (let index: u32 = 0; index < count; index++) if (!recordAt(index).fault) parseCoverBoard(recordAt(index));
+}
+
+/** Puts the text of a board that could not be read on one line. */
+export function flattenBoardText(record: Record): void {
+  const separator = plan.input == Input.Grid ? SLASH : SPACE;
+  const end = trimEnd(record.boardStart, record.boardEnd);
+  let out = scratch.next;
+  for (let at = skipBlanks(record.boardStart, end); at < end;) {
+    let lineEnd = at;
+    while (lineEnd < end && !isLineBreak(byteAt(lineEnd))) lineEnd++;
+    out = copyBytes(out, at, trimEnd(at, lineEnd));
+    at = skipBlanks(lineEnd, end);
+    if (at < end) out = put(out, separator);
+  }
+  record.setBoardText(scratch.next, out);
+  scratch.next = out;
+}
+
+/**
+ * The last place in a window where the input can be cut between records, or 0. CSV and JSON arrays need a
+ * window that starts at a record; the other formats can be cut by looking near the window's end.
+ */
+export function findCut(start: usize, end: usize, startsAtRecord: bool): usize {
+  switch (plan.input) {
+    case Input.Grid:
+      return findGridCut(start, end, startsAtRecord);
+    case Input.Uva:
+      return findUvaCut(start, end);
+    case Input.Csv:
+      return findCsvCut(start, end, plan.inputDelimiter);
+    case Input.JsonArray:
+      return findJsonArrayCut(start, end);
+    default:
+      return findLineCut(start, end);
+  }
+}

@@ -1,0 +1,24 @@
+import { Rules } from '../abi';
+import { ascii, byteAt, isBlank, isDigit, isLetter, LOWER, SEMICOLON, SLASH, ZERO } from '../core/bytes';
+
+export const NO_RULES: i32 = -1;
+
+/** Which rule set's board a text is shaped like, to explain why it could not be read as another's. */
+export function guessRules(start: usize, end: usize): i32 {
+  let ranks: u32 = 1;
+  let squares: u32 = 0;
+  let gaps: u32 = 0;
+  let emptyLetters: u32 = 0;
+  for (let at = start; at < end; at++) {
+    const byte = byteAt(at);
+    if (isBlank(byte) || byte == SEMICOLON) break;
+    if (byte == SLASH) ranks++;
+    else if (isDigit(byte)) gaps += byte - ZERO;
+    else if (!isLetter(byte)) return NO_RULES;
+    else if ((byte | LOWER) == ascii('u')) emptyLetters++;
+    else squares++;
+  }
+  if (emptyLetters) return !gaps && ranks > 1 ? Rules.ChessCover : NO_RULES;
+  if (gaps && ranks == 8 && squares + gaps == 64) return Rules.Chess;
+  return gaps && ranks == 10 && squares + gaps == 90 ? Rules.Xiangqi : NO_RULES;
+}

@@ -1,0 +1,61 @@
+// What the writers and the filter share: reading a cell's value from its record.
+
+import { Rules } from '../abi';
+import { Cell, wordLength } from '../core/cell';
+import { plan } from '../core/plan';
+import { Record } from '../core/record';
+
+/** The `index` of the block's first record, and its number in this call. */
+@unmanaged
+@final
+class Numbering {
+  firstIndex: u64;
+  firstInCall: u32;
+}
+
+export const numbering = changetype<Numbering>(memory.data(offsetof<Numbering>(), 8));
+
+
+@inline
+export function areaOf(record: Record): u32 {
+  return record.board.width * record.board.height;
+}
+
+/** The address of the bits of the mask whose slot in the analysis is at `slot`. */
+@inline
+export function maskBits(slot: usize): usize {
+  return plan.rules == Rules.ChessCover ? load<usize>(slot) : slot;
+}
+
+
+@inline
+function putSixteenDigits(out: usize, value: v128): void {
+  const nibbles = i8x16.shuffle(i16x8.shr_u(value, 4), value, 7, 23, 6, 22, 5, 21, 4, 20, 3, 19, 2, 18, 1, 17, 0, 16);
+  const digits = i8x16(48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 97, 98, 99, 100, 101, 102);
+  v128.store(out, i8x16.swizzle(digits, v128.and(nibbles, i8x16.splat(15))));
+}
+
+function putDigits(out: usize, bits: usize, digits: u32): usize {
+  let word = bits + ((digits - 1) >> 4) * 8;
+  const leading = ((digits - 1) & 15) + 1;
+  putSixteenDigits(out, i64x2.shl(v128.load64_zero(word), 64 - leading * 4));
+  for (out += leading; word > bits; out += 16) putSixteenDigits(out, v128.load64_zero((word -= 8)));
+  return out;
+}
+
+/** `0x` and a digit for every four squares. */
+@inline
+export function putMask(out: usize, cell: Cell, record: Record): usize {
+  store<u16>(out, 0x7830);
+  if (plan.rules != Rules.Chess) return putDigits(out + 2, maskBits(cell.address(record)), (areaOf(record) + 3) >> 2);
+  putSixteenDigits(out + 2, v128.load64_zero(cell.address(record)));
+  return out + 18;
+}
+
+
+@inline
+export function putWord(out: usize, word: usize): usize {
+  v128.store(out, v128.load(word));
+  v128.store(out, v128.load(word, 16), 16);
+  return out + wordLength(word);
+}

@@ -1,0 +1,134 @@
+// CSV and TSV.
+
+import { Option, Warning } from '../abi';
+import { warn } from '../core/buffers';
+import {
+  ascii,
+  bitsOf,
+  byteAt,
+  isDigit,
+  isLetter,
+  isLineBreak,
+  LF,
+  lineBreaks,
+  matches,
+  put,
+  putNumber,
+  QUOTE,
+} from '../core/bytes';
+import { Cell, CELL_BYTES, CellType, reachOf } from '../core/cell';
+import { plan } from '../core/plan';
+import { recordAt } from '../core/record';
+import { numbering, putMask, putWord } from './cells';
+
+/** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
+const FORMULA_OPENERS: u32 = 0x24_0005;
+
+
+@inline
+function opensFormula(byte: u32): bool {
+  const offset = byte - ascii('+');
+  return <bool>((<u32>(offset < 32)) & (FORMULA_OPENERS >> offset));
+}
+
+function isFormula(start: usize, end: usize): bool {
+  const isEquation = byteAt(start) == ascii('=');
+  for (let at = start + 1; at < end; at++) {
+    const byte = byteAt(at);
+    const isActive = isEquation
+      ? isLetter(byte) || isDigit(byte) || byte >= 0x80
+      : byte == ascii('(') || byte == ascii('|') || byte == ascii('!');
+    if (isActive) return true;
+  }
+  return false;
+}
+
+function putAwkwardText(out: usize, start: usize, end: usize): usize {
+  let needsQuotes = false;
+  for (let at = start; at < end && !needsQuotes; at++) {
+    const byte = byteAt(at);
+    needsQuotes = byte == QUOTE || byte == plan.outputDelimiter || isLineBreak(byte);
+  }
+  if (needsQuotes) out = put(out, QUOTE);
+  if (plan.has(Option.GuardFormulas) && opensFormula(byteAt(start)) && isFormula(start, end)) {
+    warn(Warning.Formula);
+    out = put(out, ascii("'"));
+  }
+  while (start < end) {
+    const bytes = v128.load(start);
+    const plain = min<usize>(ctz(bitsOf(matches(bytes, QUOTE)) | 0x10000), end - start);
+    v128.store(out, bytes);
+    out += plain;
+    start += plain;
+    if (plain < 16 && start < end) out = put(put(out, byteAt(start++)), QUOTE);
+  }
+  return needsQuotes ? put(out, QUOTE) : out;
+}
+
+
+@inline
+function copyAndCheck(out: usize, at: usize, delimiter: v128): u32 {
+  const bytes = v128.load(at);
+  v128.store(out, bytes);
+  return bitsOf(v128.or(v128.or(i8x16.eq(bytes, delimiter), matches(bytes, QUOTE)), lineBreaks(bytes)));
+}
+
+
+@inline
+function putText(out: usize, start: usize, end: usize, delimiter: v128): usize {
+  const length = end - start;
+  let awkward: u32;
+  let done: usize = 0;
+  do {
+    awkward = copyAndCheck(out + done, start + done, delimiter);
+    awkward |= copyAndCheck(out + done + 16, start + done + 16, delimiter) << 16;
+    done += 32;
+  } while (!awkward && done < length);
+  const isPlain = done - 32 + ctz(awkward) >= length && !opensFormula(byteAt(start));
+  return isPlain ? out + length : putAwkwardText(out, start, end);
+}
+
+/** Replaces the last delimiter. A row of one empty cell is quoted, since readers pass over an empty line. */
+@inline
+function endRow(row: usize, out: usize): usize {
+  return put(out - 1 == row ? put(put(row, QUOTE), QUOTE) : out - 1, LF);
+}
+
+export function writeDelimitedHeader(row: usize): usize {
+  let out = row;
+  for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
+    const cell = changetype<Cell>(at);
+    out = put(putAwkwardText(out, cell.nameStart, cell.nameEnd), plan.outputDelimiter);
+  }
+  return endRow(row, out);
+}
+
+export function writeDelimited(out: usize, count: u32): usize {
+  const delimiter = plan.outputDelimiter;
+  const delimiters = i8x16.splat(<i8>delimiter);
+  const cellsEnd = plan.cellsEnd;
+  for (let index: u32 = 0; index < count; index++) {
+    const record = recordAt(index);
+    if (!record.isWritten) continue;
+    const reach = reachOf(record);
+    const row = out;
+    for (let at = plan.cells; at < cellsEnd; at += CELL_BYTES) {
+      const cell = changetype<Cell>(at);
+      const type = cell.type;
+      if (cell.isWithin(reach)) {
+        const address = cell.address(record);
+        if (type == CellType.Mask) out = putMask(out, cell, record);
+        else if (type == CellType.Count) out = putNumber(out, load<u32>(address));
+        else if (type == CellType.Word) out = putWord(out, cell.word(record));
+        else if (type == CellType.Span) out = putText(out, load<usize>(address), load<usize>(address, 4), delimiters);
+        else if (type == CellType.Field)
+          out = putText(out, record.field(cell.place).start, record.field(cell.place).end, delimiters);
+        else if (type == CellType.Index) out = putNumber(out, numbering.firstIndex + index);
+        else out = putText(out, plan.file.start, plan.file.end, delimiters);
+      }
+      out = put(out, delimiter);
+    }
+    out = endRow(row, out);
+  }
+  return out;
+}

@@ -1,0 +1,63 @@
+// `--where`. A value of no bytes is the empty value; counts and masks are little-endian numbers of any length.
+
+import { Comparison } from '../abi';
+import { byteAt, sameBytes } from '../core/bytes';
+import { CellType, reachOf, wordLength } from '../core/cell';
+import { plan, Test, Text } from '../core/plan';
+import { Record } from '../core/record';
+import { areaOf, maskBits, numbering } from './cells';
+
+const INDEX = memory.data(8, 8);
+
+function compareNumbers(bytes: usize, length: u32, value: Text): i32 {
+  for (let at = max(length, value.length); at--;) {
+    const difference =
+      <i32>(at < length ? byteAt(bytes + at) : 0) - <i32>(at < value.length ? byteAt(value.start + at) : 0);
+    if (difference) return difference;
+  }
+  return 0;
+}
+
+function compare(test: Test, bytes: usize, length: u32, isNumber: bool): bool {
+  const comparison = test.comparison;
+  if (comparison == Comparison.Equal || comparison == Comparison.NotEqual) {
+    let isListed = false;
+    for (let left = test.valueCount, value = test.values; left && !isListed; left--, value = value.next) {
+      if (isNumber && length && value.length) isListed = compareNumbers(bytes, length, value) == 0;
+      else isListed = length == value.length && sameBytes(bytes, value.start, length);
+    }
+    return isListed == (comparison == Comparison.Equal);
+  }
+  if (!length) return false;
+  const order = compareNumbers(bytes, length, test.values);
+  if (comparison == Comparison.Less) return order < 0;
+  if (comparison == Comparison.LessOrEqual) return order <= 0;
+  return comparison == Comparison.Greater ? order > 0 : order >= 0;
+}
+
+function passes(test: Test, record: Record, index: u32): bool {
+  const cell = test.cell;
+  const address = cell.address(record);
+  if (!cell.isWithin(reachOf(record))) return compare(test, 0, 0, false);
+  switch (cell.type) {
+    case CellType.Count:
+      return compare(test, address, 4, true);
+    case CellType.Mask:
+      return compare(test, maskBits(address), (areaOf(record) + 7) >> 3, true);
+    case CellType.Word:
+      return compare(test, cell.word(record), <u32>wordLength(cell.word(record)), false);
+    case CellType.Span:
+      return compare(test, load<usize>(address), load<u32>(address, 4) - load<u32>(address), false);
+    case CellType.Index:
+      store<u64>(INDEX, numbering.firstIndex + index);
+      return compare(test, INDEX, 8, true);
+    default:
+      return compare(test, plan.file.start, plan.file.length, false);
+  }
+}
+
+export function passesAllTests(record: Record, index: u32): bool {
+  let test = plan.tests;
+  while (test && passes(test, record, index)) test = test.next;
+  return test == null;
+}

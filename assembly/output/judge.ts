@@ -1,0 +1,30 @@
+import { Input, Rules, STATUS_COUNT } from '../abi';
+import { LF, put, putAscii, putNumber } from '../core/bytes';
+import { plan } from '../core/plan';
+import { recordAt } from '../core/record';
+
+const NO: u64 = 0x0a4f4e;
+const YES: u64 = 0x0a534559;
+const ILLEGAL: u64 = 0x0a4c4147454c4c49;
+
+/** A line for each status. In the second table, for `uva`, the only illegal case is one where Black captures. */
+const ANSWERS = memory.data<u64>([NO, NO, YES, YES, ILLEGAL, NO, NO, YES, YES, NO], 8);
+
+export function writeJudge(out: usize, count: u32): usize {
+  const answers = ANSWERS + (plan.input == Input.Uva ? STATUS_COUNT * 8 : 0);
+  const isCount = plan.rules == Rules.ChessCover;
+  for (let index: u32 = 0; index < count; index++) {
+    const record = recordAt(index);
+    if (!record.isWritten) continue;
+    if (record.fault) {
+      out = putAscii(out, 'ERROR\n');
+    } else if (isCount) {
+      out = put(putNumber(out, record.analysis.safe), LF);
+    } else {
+      const answer = load<u64>(answers + record.analysis.status * 8);
+      store<u64>(out, answer);
+      out += 8 - <usize>(clz(answer) >> 3);
+    }
+  }
+  return out;
+}

@@ -1,0 +1,41 @@
+// Sends each output format to its writer.
+
+import { Output } from '../abi';
+import { output } from '../core/buffers';
+import { ESCAPED_BYTES, plan } from '../core/plan';
+import { recordAt } from '../core/record';
+import { writeDelimited, writeDelimitedHeader } from './delimited';
+import { writeJsonLines } from './jsonl';
+import { writeJudge } from './judge';
+import { writePlanes } from './planes';
+import { writeValues } from './values';
+
+/** A byte of input can be written as a field, as `board` and as `comment`; planes and masks need less. */
+const OUTPUT_PER_INPUT_BYTE: usize = 3 * ESCAPED_BYTES;
+
+function writeAt(out: usize, count: u32): usize {
+  switch (plan.output) {
+    case Output.Judge:
+      return writeJudge(out, count);
+    case Output.Delimited:
+      return writeDelimited(out, count);
+    case Output.JsonLines:
+      return writeJsonLines(out, count);
+    case Output.Planes:
+      return writePlanes(out, count);
+    default:
+      return writeValues(out, count);
+  }
+}
+
+export function writeRows(count: u32): void {
+  output.reserve(count * plan.rowBytes + (recordAt(count - 1).end - recordAt(0).start) * OUTPUT_PER_INPUT_BYTE);
+  output.next = writeAt(output.next, count);
+}
+
+export function writeHeader(): usize {
+  output.clear();
+  output.reserve(plan.rowBytes);
+  if (plan.output == Output.Delimited) output.next = writeDelimitedHeader(output.next);
+  return output.used;
+}

@@ -1,0 +1,132 @@
+// What one piece attacks. A bitboard is a u64 with a1 as bit 0.
+
+import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE } from '../../core/board';
+
+export const FILE_A: u64 = 0x0101010101010101;
+export const FILE_H: u64 = FILE_A << 7;
+export const RANK_1: u64 = 0xff;
+export const RANK_8: u64 = RANK_1 << 56;
+
+
+@inline
+export function bit(square: u32): u64 {
+  return (<u64>1) << square;
+}
+
+
+@inline
+export function lowest(squares: u64): u32 {
+  return <u32>ctz(squares);
+}
+
+
+@inline
+export function highest(squares: u64): u32 {
+  return 63 - <u32>clz(squares);
+}
+
+/** A direction is below four when it leads to higher squares; adding four turns it round. */
+enum Direction {
+  East,
+  North,
+  NorthEast,
+  NorthWest,
+}
+
+const RAYS = memory.data(8 * 64 * 8, 8);
+const BETWEEN = memory.data(64 * 64 * 8, 8);
+const KNIGHT_STEPS = memory.data(64 * 8, 8);
+const KING_STEPS = memory.data(64 * 8, 8);
+
+function fillRay(direction: u32, fileStep: i32, rankStep: i32): void {
+  for (let from = 0; from < 64; from++) {
+    let passed: u64 = 0;
+    let file = (from & 7) + fileStep;
+    for (let rank = (from >> 3) + rankStep; <u32>(file | rank) < 8; rank += rankStep, file += fileStep) {
+      store<u64>(BETWEEN + (from * 64 + rank * 8 + file) * 8, passed);
+      passed |= bit(rank * 8 + file);
+    }
+    store<u64>(RAYS + (direction * 64 + from) * 8, passed);
+  }
+}
+
+function fillLine(direction: Direction, fileStep: i32, rankStep: i32): void {
+  fillRay(direction, fileStep, rankStep);
+  fillRay(direction + 4, -fileStep, -rankStep);
+}
+
+function fillTables(): void {
+  fillLine(Direction.East, 1, 0);
+  fillLine(Direction.North, 0, 1);
+  fillLine(Direction.NorthEast, 1, 1);
+  fillLine(Direction.NorthWest, -1, 1);
+  for (let from = 0; from < 64; from++) {
+    for (let to = 0; to < 64; to++) {
+      const files = abs((from & 7) - (to & 7));
+      const ranks = abs((from >> 3) - (to >> 3));
+      const table = files * ranks == 2 ? KNIGHT_STEPS : max(files, ranks) == 1 ? KING_STEPS : 0;
+      if (table) store<u64>(table + from * 8, load<u64>(table + from * 8) | bit(to));
+    }
+  }
+}
+fillTables();
+
+/** The squares strictly between two that share a line, else none. */
+@inline
+export function between(from: u32, to: u32): u64 {
+  return load<u64>((from * 64 + to) * 8, BETWEEN);
+}
+
+
+@inline
+function alongLine(direction: Direction, from: u32, occupied: u64): u64 {
+  const upwards = load<u64>(RAYS + (direction * 64 + from) * 8);
+  const downwards = load<u64>(RAYS + ((direction + 4) * 64 + from) * 8);
+  const above = upwards & occupied;
+  // Subtracting the nearest piece below from the pieces above flips every bit from one to the other.
+  return (upwards | downwards) & (above ^ (above - bit(highest((downwards & occupied) | 1))));
+}
+
+
+@inline
+export function rookAttacks(from: u32, occupied: u64): u64 {
+  return alongLine(Direction.East, from, occupied) | alongLine(Direction.North, from, occupied);
+}
+
+
+@inline
+export function bishopAttacks(from: u32, occupied: u64): u64 {
+  return alongLine(Direction.NorthEast, from, occupied) | alongLine(Direction.NorthWest, from, occupied);
+}
+
+
+@inline
+export function knightAttacks(from: u32): u64 {
+  return load<u64>(from * 8, KNIGHT_STEPS);
+}
+
+
+@inline
+export function kingAttacks(from: u32): u64 {
+  return load<u64>(from * 8, KING_STEPS);
+}
+
+
+@inline
+export function forward(squares: u64, side: u32): u64 {
+  return side == WHITE ? squares << 8 : squares >> 8;
+}
+
+
+@inline
+export function pawnAttacks(pawns: u64, side: u32): u64 {
+  return forward(((pawns & ~FILE_A) >> 1) | ((pawns & ~FILE_H) << 1), side);
+}
+
+export function attacksOf(kind: u32, side: u32, from: u32, occupied: u64): u64 {
+  if (kind == PAWN) return pawnAttacks(bit(from), side);
+  if (kind == KNIGHT) return knightAttacks(from);
+  if (kind == KING) return kingAttacks(from);
+  const straight = kind == ROOK || kind == QUEEN ? rookAttacks(from, occupied) : 0;
+  return kind == BISHOP || kind == QUEEN ? straight | bishopAttacks(from, occupied) : straight;
+}

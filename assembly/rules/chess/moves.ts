@@ -1,0 +1,131 @@
+// The legal moves of the loaded position, which must be legal itself. Castling is the king taking its own rook.
+
+import { BLACK_PIECE, Board, KIND_BITS, KING, KNIGHT, NO_SQUARE, PAWN, QUEEN, ROOK, WHITE } from '../../core/board';
+import { listMove, moveOf, Search } from '../../core/moves';
+import { attacksOf, between, bit, forward, kingAttacks, lowest, pawnAttacks, RANK_1, RANK_8 } from './attacks';
+import { attackersOf, findPinned, loadPosition, pinLineOf, position } from './position';
+import { backRankOf, findCastlingRooks, findPassedSquare, spellRights } from './rights';
+
+let search = Search.Count;
+let found: u32 = 0;
+
+
+@inline
+function add(from: u32, targets: u64, promotion: u32 = 0): void {
+  if (search != Search.List) found += <u32>popcnt(targets);
+  else for (; targets; targets &= targets - 1) listMove(found++, moveOf(from, lowest(targets), promotion));
+}
+
+
+@inline
+function pawnTargets(from: u32, side: u32): u64 {
+  const empty = ~position.occupied;
+  const step = forward(bit(from), side) & empty;
+  const leap = forward(step & (side == WHITE ? RANK_1 << 16 : RANK_8 >> 16), side) & empty;
+  return step | leap | (pawnAttacks(bit(from), side) & position.piecesOf(side ^ 1));
+}
+
+function addPieceMoves(board: Board, allowed: u64): void {
+  const side = board.side;
+  const pinned = findPinned(side);
+  for (let rest = position.piecesOf(side) & ~position.kings; rest; rest &= rest - 1) {
+    const from = lowest(rest);
+    const kind = board.pieceAt(from) & KIND_BITS;
+    let targets = allowed & (kind == PAWN ? pawnTargets(from, side) : attacksOf(kind, side, from, position.occupied));
+    if (pinned & bit(from)) targets &= pinLineOf(from);
+    if (kind == PAWN && targets & (RANK_1 | RANK_8)) {
+      for (let promotion = KNIGHT; promotion <= QUEEN; promotion++) add(from, targets, promotion);
+    } else {
+      add(from, targets);
+    }
+    if (found && search == Search.Any) return;
+  }
+}
+
+function addEnPassant(board: Board, king: u32): void {
+  const side = board.side;
+  const passed = findPassedSquare(board);
+  const taken = forward(passed, side ^ 1);
+  for (let rest = pawnAttacks(passed, side ^ 1) & position.pawns & position.piecesOf(side); rest; rest &= rest - 1) {
+    if (!attackersOf(king, side, position.occupied ^ taken ^ passed ^ bit(lowest(rest)))) add(lowest(rest), passed);
+  }
+}
+
+
+@inline
+function castledKing(king: u32, rook: u32): u32 {
+  return (king & 56) + (rook > king ? 6 : 2);
+}
+
+
+@inline
+function castledRook(king: u32, rook: u32): u32 {
+  return (king & 56) + (rook > king ? 5 : 3);
+}
+
+function addCastling(board: Board, king: u32): void {
+  for (let rest = findCastlingRooks(board) & backRankOf(board.side); rest; rest &= rest - 1) {
+    const rook = lowest(rest);
+    const others = position.occupied ^ bit(king) ^ bit(rook);
+    let kingPath = between(king, castledKing(king, rook)) | bit(castledKing(king, rook));
+    if ((kingPath | between(rook, castledRook(king, rook)) | bit(castledRook(king, rook))) & others) continue;
+    while (kingPath && !attackersOf(lowest(kingPath), board.side, others)) kingPath &= kingPath - 1;
+    if (!kingPath) add(king, bit(rook));
+  }
+}
+
+/** `kingSteps` are the king's legal steps. */
+export function findMovesBesides(board: Board, kingSteps: u64, how: Search): u32 {
+  const side = board.side;
+  const king = position.kingOf(side);
+  const checkers = attackersOf(king, side, position.occupied);
+  search = how;
+  found = 0;
+  add(king, kingSteps);
+  if (popcnt(checkers) > 1) return found;
+  addPieceMoves(board, checkers ? checkers | between(king, lowest(checkers)) : ~position.piecesOf(side));
+  if (found && search == Search.Any) return found;
+  addEnPassant(board, king);
+  if (!checkers) addCastling(board, king);
+  return found;
+}
+
+/** Loads the board and writes its moves to MOVES. */
+export function listChessMoves(board: Board): u32 {
+  loadPosition(board);
+  const side = board.side;
+  const king = position.kingOf(side);
+  let steps = kingAttacks(king) & ~position.piecesOf(side);
+  for (let rest = steps; rest; rest &= rest - 1) {
+    if (attackersOf(lowest(rest), side, position.occupied ^ bit(king))) steps ^= bit(lowest(rest));
+  }
+  return findMovesBesides(board, steps, Search.List);
+}
+
+export function playChessMove(board: Board, move: u32): void {
+  const from = move & 0xff;
+  const to = (move >> 8) & 0xff;
+  const piece = board.pieceAt(from);
+  const colour = piece & BLACK_PIECE;
+  const isPawn = (piece & KIND_BITS) == PAWN;
+  let rooks: u64 = 0;
+  if (board.rights) {
+    loadPosition(board);
+    rooks = findCastlingRooks(board) & ~(bit(from) | bit(to));
+    if ((piece & KIND_BITS) == KING) rooks &= ~backRankOf(board.side);
+  }
+
+  board.place(from, 0);
+  if (board.pieceAt(to) == (ROOK | colour)) {
+    board.place(to, 0);
+    board.place(castledKing(from, to), piece);
+    board.place(castledRook(from, to), ROOK | colour);
+  } else {
+    if (isPawn && (from ^ to) & 7 && !board.pieceAt(to)) board.place((from & 56) | (to & 7), 0);
+    board.place(to, move >> 16 ? (move >> 16) | colour : piece);
+  }
+  board.passedSquare = isPawn && (from ^ to) == 16 ? (from + to) >> 1 : NO_SQUARE;
+  board.side ^= 1;
+  if (rooks) loadPosition(board);
+  board.rights = rooks ? spellRights(rooks) : 0;
+}

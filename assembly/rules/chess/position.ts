@@ -1,0 +1,97 @@
+import { Board } from '../../core/board';
+import { bitsOf } from '../../core/bytes';
+import { between, bishopAttacks, bit, kingAttacks, knightAttacks, lowest, pawnAttacks, rookAttacks } from './attacks';
+
+/** The board that is being solved, as bitboards. */
+@unmanaged
+@final
+class Position {
+  white: u64;
+  black: u64;
+  pawns: u64;
+  knights: u64;
+  /** Bishops and queens; rooks and queens. */
+  diagonal: u64;
+  straight: u64;
+  kings: u64;
+
+
+  @inline get occupied(): u64 {
+    return this.white | this.black;
+  }
+
+
+  @inline piecesOf(side: u32): u64 {
+    return load<u64>(changetype<usize>(this) + side * 8);
+  }
+
+
+  @inline kingOf(side: u32): u32 {
+    return lowest(this.kings & this.piecesOf(side));
+  }
+}
+
+export const position = changetype<Position>(memory.data(offsetof<Position>(), 16));
+
+/** The squares whose piece has bit `index` set. */
+@inline
+function pieceBit(a: v128, b: v128, c: v128, d: v128, index: i32): u64 {
+  const low = bitsOf(i16x8.shl(a, 7 - index)) | (bitsOf(i16x8.shl(b, 7 - index)) << 16);
+  const high = bitsOf(i16x8.shl(c, 7 - index)) | (bitsOf(i16x8.shl(d, 7 - index)) << 16);
+  return (<u64>low) | ((<u64>high) << 32);
+}
+
+
+@inline
+export function loadPosition(board: Board): void {
+  const a = v128.load(board.squares);
+  const b = v128.load(board.squares, 16);
+  const c = v128.load(board.squares, 32);
+  const d = v128.load(board.squares, 48);
+  const ones = pieceBit(a, b, c, d, 0);
+  const twos = pieceBit(a, b, c, d, 1);
+  const fours = pieceBit(a, b, c, d, 2);
+  const black = pieceBit(a, b, c, d, 3);
+  position.white = (ones | twos | fours) & ~black;
+  position.black = black;
+  position.pawns = ones & ~(twos | fours);
+  position.knights = twos & ~(ones | fours);
+  position.diagonal = ones & (twos | fours);
+  position.straight = fours & ~twos;
+  position.kings = fours & twos;
+}
+
+/** The enemies of `side` among `occupied` that attack a square. */
+export function attackersOf(square: u32, side: u32, occupied: u64): u64 {
+  const attackers =
+    (rookAttacks(square, occupied) & position.straight) |
+    (bishopAttacks(square, occupied) & position.diagonal) |
+    (knightAttacks(square) & position.knights) |
+    (kingAttacks(square) & position.kings) |
+    (pawnAttacks(bit(square), side) & position.pawns);
+  return attackers & occupied & position.piecesOf(side ^ 1);
+}
+
+/** For each piece that `findPinned` last found: the squares from its king to its pinner. */
+const PIN_LINES = memory.data(64 * 8, 8);
+
+
+@inline
+export function pinLineOf(square: u32): u64 {
+  return load<u64>(square * 8, PIN_LINES);
+}
+
+export function findPinned(side: u32): u64 {
+  const king = position.kingOf(side);
+  const enemies = position.piecesOf(side ^ 1);
+  const aimed = (rookAttacks(king, enemies) & position.straight) | (bishopAttacks(king, enemies) & position.diagonal);
+  let pinned: u64 = 0;
+  for (let rest = aimed & enemies; rest; rest &= rest - 1) {
+    const line = between(king, lowest(rest));
+    const blockers = line & position.occupied;
+    if (popcnt(blockers) != 1) continue;
+    pinned |= blockers;
+    store<u64>(lowest(blockers) * 8, line | bit(lowest(rest)), PIN_LINES);
+  }
+  return pinned;
+}

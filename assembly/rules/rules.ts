@@ -1,0 +1,51 @@
+// Sends each rule set to its solver and its move generator.
+
+import { Rules } from '../abi';
+import { Board, BOARD_BYTES } from '../core/board';
+import { MAX_MOVES, MOVES } from '../core/moves';
+import { plan } from '../core/plan';
+import { listChessMoves, playChessMove } from './chess/moves';
+import { findChessThreats, solveChess } from './chess/solve';
+import { solveChessCover } from './chesscover/solve';
+import { listXiangqiMoves, playXiangqiMove } from './xiangqi/moves';
+import { findXiangqiThreats, solveXiangqi } from './xiangqi/solve';
+
+export function solveBoards(count: u32): void {
+  if (plan.rules == Rules.ChessCover) solveChessCover(count);
+  else if (plan.rules == Rules.Xiangqi) solveXiangqi(count);
+  else solveChess(count);
+}
+
+export function findThreats(rules: Rules, board: Board, square: u32): v128 {
+  return rules == Rules.Chess ? findChessThreats(board, square) : findXiangqiThreats(board, square);
+}
+
+export function listMoves(rules: Rules, board: Board): u32 {
+  return rules == Rules.Chess ? listChessMoves(board) : listXiangqiMoves(board);
+}
+
+export function playMove(rules: Rules, board: Board, move: u32): void {
+  if (rules == Rules.Chess) playChessMove(board, move);
+  else playXiangqiMove(board, move);
+}
+
+const MAX_DEPTH: u32 = 6;
+const PLY_BYTES: usize = BOARD_BYTES + MAX_MOVES * 4;
+const PLIES = memory.data(<i32>(MAX_DEPTH * PLY_BYTES), 16);
+
+/** How many ways there are to play `depth` moves from a legal board: what published perft tables list. */
+export function countPaths(rules: Rules, board: Board, depth: u32): f64 {
+  if (depth > MAX_DEPTH) return NaN;
+  const count = listMoves(rules, board);
+  if (depth <= 1) return count;
+  const next = changetype<Board>(PLIES + (depth - 1) * PLY_BYTES);
+  const moves = changetype<usize>(next) + BOARD_BYTES;
+  memory.copy(moves, MOVES, count * 4);
+  let paths: f64 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    next.copyFrom(board);
+    playMove(rules, next, load<u32>(moves + index * 4));
+    paths += countPaths(rules, next, depth - 1);
+  }
+  return paths;
+}
