@@ -1,0 +1,26 @@
+import type { GenerateOptions } from '../generate.js';
+import { RULE_SETS } from '../names.js';
+import { type Command, numberFlag, textFlag } from './command.js';
+
+export const generateCommand: Command<GenerateOptions & { output?: string }> = {
+  name: 'generate',
+  describe: 'Write a repeatable dataset of random boards',
+  flags: {
+    rules: textFlag(RULE_SETS.join(', '), { demandOption: true }),
+    count: numberFlag('How many boards', { demandOption: true }),
+    seed: numberFlag('The same seed gives the same boards; default: 1'),
+    size: textFlag('For chesscover: WIDTHxHEIGHT; default: 10x10'),
+    to: textFlag('grid for chesscover; fen for chess; fen or uva for xiangqi'),
+    output: textFlag('A file, gzipped if it ends in .gz; default: standard output', { alias: 'o' }),
+  },
+  examples: [
+    ['generate --rules chesscover --count 1000 --size 8x8', 'ChessCover boards'],
+    ['generate --rules xiangqi --to uva --count 1000', 'UVa 1589 cases'],
+    ['generate --rules chess --count 1e6 -o games.fen', 'Positions from random play'],
+  ],
+  async handle(options, signal) {
+    const { generate } = await import('../generate.js');
+    await generate(options, options.output ?? '-', signal);
+    return 0;
+  },
+};

@@ -1,0 +1,65 @@
+#!/usr/bin/env node
+// The `attackmap` command: runs what the command line names, and turns its outcome into an exit code.
+
+import { constants } from 'node:os';
+import { AbortError, type AttackmapError, asAttackmapError, InputError, UsageError } from '../errors.js';
+import { benchCommand } from './bench.js';
+import type { Command } from './command.js';
+import { generateCommand } from './generate.js';
+import { parseCommandLine } from './parse.js';
+import { queueCommands } from './queue.js';
+import { runCommand } from './run.js';
+import { showCommand } from './show.js';
+import { clearProgress, say } from './terminal.js';
+
+const COMMANDS: Command[] = [runCommand, showCommand, generateCommand, benchCommand, ...queueCommands];
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** After a signal, this is how long a command has to save its checkpoint and clear up. */
+const GRACE_MILLISECONDS = 850;
+
+const interruption = new AbortController();
+let signalExitCode: number | undefined;
+
+function onSignal(signal: (typeof SIGNALS)[number]): void {
+  if (signalExitCode !== undefined) return;
+  signalExitCode = 128 + constants.signals[signal];
+  setTimeout(() => process.exit(signalExitCode), GRACE_MILLISECONDS);
+  interruption.abort(new AbortError(signal));
+}
+
+function exitCodeOf(error: AttackmapError): number {
+  if (error.code === 'closed-pipe') return 0;
+  const startsWithPlace = /^\S*: /.test(error.message) && !error.message.startsWith('--');
+  say(startsWithPlace || error instanceof InputError ? error.message : `attackmap: ${error.message}`);
+  if (error instanceof InputError) return 1;
+  if (!(error instanceof UsageError)) return 3;
+  if (error.code === 'usage') say('See attackmap --help, or attackmap COMMAND --help.');
+  return 2;
+}
+
+async function main(): Promise<number> {
+  try {
+    const invocation = await parseCommandLine(process.argv.slice(2), COMMANDS);
+    return (await invocation?.command.handle(invocation.args, interruption.signal)) ?? 0;
+  } catch (error) {
+    return exitCodeOf(asAttackmapError(error));
+  }
+}
+
+function flushed(stream: NodeJS.WriteStream): Promise<unknown> | undefined {
+  return stream.writableLength && signalExitCode === undefined
+    ? new Promise((resolve) => stream.write('', resolve))
+    : undefined;
+}
+
+for (const signal of SIGNALS) process.on(signal, onSignal);
+// A failed write reaches the command that made it; where nobody is listening, there is nobody to tell.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.on('uncaughtException', (error) => process.exit(exitCodeOf(asAttackmapError(error))));
+
+const exitCode = await main();
+clearProgress();
+await flushed(process.stdout);
+await flushed(process.stderr);
+// An input pipe that is still open would keep the process waiting.
+process.exit(signalExitCode ?? exitCode);

@@ -1,0 +1,46 @@
+// The flags of `run`, which `queue submit` takes too.
+
+import type { Options } from 'yargs';
+import { ERROR_POLICIES, INPUT_FORMATS, OUTPUT_FORMATS, PLANES, RULE_SETS } from '../names.js';
+import type { RunOptions } from '../pipeline/options.js';
+import { numberFlag, textFlag } from './command.js';
+
+export type RunFlags = Omit<RunOptions, 'inputs' | 'output' | 'signal' | 'onProgress' | 'onWarning'> & {
+  output?: string;
+};
+
+const INPUT = { group: 'Input (detected unless given):' };
+const OUTPUT = { group: 'Output:' };
+const BAD_RECORDS = { group: 'Bad records:' };
+const JOB = { group: 'Job:' };
+
+export const INPUT_FLAGS: Record<string, Options> = {
+  rules: textFlag(RULE_SETS.join(', '), INPUT),
+  from: textFlag(INPUT_FORMATS.join(', '), INPUT),
+  delimiter: textFlag('The separator of a table: a character, or tab', INPUT),
+  header: { type: 'boolean', describe: 'Whether a table has a header; --no-header if not', ...INPUT },
+  field: textFlag('Where the board is: a name, a number from 1, or a dotted path', INPUT),
+};
+
+export const RUN_FLAGS: Record<string, Options> = {
+  ...INPUT_FLAGS,
+  output: textFlag('A file, or DIR/ for an output for each input; default: standard output', { alias: 'o', ...OUTPUT }),
+  to: textFlag(`${OUTPUT_FORMATS.join(', ')}; default: by the extension, else csv`, OUTPUT),
+  columns: textFlag('The fields and results to write, such as board,safe,status', OUTPUT),
+  where: textFlag('Keep the rows that pass, such as "safe<=3"; repeat it for "and"', { repeats: true, ...OUTPUT }),
+  planes: textFlag(`For npy: any of ${PLANES.join(', ')}; default: counts`, OUTPUT),
+  'escape-formulas': {
+    type: 'boolean',
+    describe: "--no-escape-formulas: write cells like =SUM(A1) without a leading '",
+    ...OUTPUT,
+  },
+  summary: textFlag('Write the counts and timings to this JSON file', OUTPUT),
+  report: textFlag('Write an HTML page about the dataset to this file', OUTPUT),
+  'on-error': textFlag(`${ERROR_POLICIES.join(', ')}; default: fail`, BAD_RECORDS),
+  rejects: textFlag('List the bad records in this JSON Lines file', BAD_RECORDS),
+  'max-errors': numberFlag('With skip or keep, fail after more than this many', BAD_RECORDS),
+  threads: numberFlag('Default: the cores that this process may use', JOB),
+  resume: { type: 'boolean', describe: 'Keep a checkpoint, and carry on from the last one', ...JOB },
+  shard: textFlag('I/N: do part I, from 0, of N', JOB),
+  quiet: { type: 'boolean', alias: 'q', describe: 'Print only errors on standard error', ...JOB },
+};

@@ -1,0 +1,39 @@
+import { isatty } from 'node:tty';
+import { UsageError } from '../errors.js';
+import { run } from '../pipeline/run.js';
+import type { Command } from './command.js';
+import { RUN_FLAGS, type RunFlags } from './run-flags.js';
+import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';
+
+export const runCommand: Command<RunFlags> = {
+  name: 'run',
+  operands: '[INPUT...]',
+  describe: 'Solve every board in files, folders, globs or standard input',
+  flags: RUN_FLAGS,
+  examples: [
+    ['run boards.txt --to judge', 'Answer as the contest does'],
+    ['run puzzles.csv.zst -o out.csv', 'Label a Lichess dump'],
+    ['run games.fen --where status=checkmate', 'Keep only the mates'],
+    ['run in/ -o out/ --resume', 'Label what is new in a folder'],
+  ],
+  async handle({ operands, output = '-', ...flags }, signal) {
+    if (output === '-' && flags.to === 'parquet' && isatty(1))
+      throw new UsageError('Parquet is binary; give -o FILE.parquet');
+    if (!operands.length && isatty(0) && !flags.quiet)
+      say('Reading boards from the keyboard; end with Ctrl-D, or see attackmap run --help.');
+    // Rows on the terminal would run into the progress line.
+    const showsProgress = !flags.quiet && isatty(2) && !(output === '-' && isatty(1));
+    const onWarning = (message: string): void => say(`warning: ${message}`);
+    const summary = await run({
+      ...flags,
+      inputs: operands,
+      output,
+      signal,
+      onWarning,
+      onProgress: showsProgress ? progressPrinter() : undefined,
+    });
+    clearProgress();
+    if (!flags.quiet) say(closingLine(summary));
+    return 0;
+  },
+};

@@ -1,0 +1,58 @@
+// What the commands say on standard error.
+
+import { plural } from '../faults.js';
+import type { Summary } from '../output/summary.js';
+import type { Progress } from '../pipeline/options.js';
+
+const CLEAR_LINE = '\r\x1b[K';
+let isProgressShown = false;
+
+export function clearProgress(): void {
+  if (isProgressShown) process.stderr.write(CLEAR_LINE);
+  isProgressShown = false;
+}
+
+export function say(message: string): void {
+  clearProgress();
+  process.stderr.write(`${message}\n`);
+}
+
+/** Rewrites one line, on a terminal only. */
+export function showStatusLine(text: string): void {
+  if (!process.stderr.isTTY) return;
+  process.stderr.write(CLEAR_LINE + text.slice(0, (process.stderr.columns || 80) - 1));
+  isProgressShown = true;
+}
+
+export function formatRate(perSecond: number): string {
+  if (perSecond >= 1e6) return `${(perSecond / 1e6).toFixed(1)} M`;
+  return perSecond >= 1e3 ? `${(perSecond / 1e3).toFixed(0)} k` : perSecond.toFixed(0);
+}
+
+function formatDuration(seconds: number): string {
+  if (seconds < 60) return `${Math.ceil(seconds)} s`;
+  return seconds < 3600
+    ? `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`
+    : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** Rates are taken from the first report on, so that work done by an earlier run does not count. */
+export function progressPrinter(): (progress: Progress) => void {
+  let first: Progress | undefined;
+  return (progress) => {
+    first ??= progress;
+    const { boards, bytes, totalBytes, seconds } = progress;
+    const elapsed = seconds - first.seconds;
+    const parts = [plural(boards, 'board')];
+    if (elapsed > 0) parts.push(`${formatRate((boards - first.boards) / elapsed)} boards/s`);
+    if (totalBytes) parts.unshift(`${Math.floor((100 * bytes) / totalBytes)}%`);
+    if (totalBytes && bytes > first.bytes)
+      parts.push(`${formatDuration(((totalBytes - bytes) * elapsed) / (bytes - first.bytes))} left`);
+    showStatusLine(parts.join('  '));
+  };
+}
+
+export function closingLine({ boards, written, rejected, seconds, boards_per_second }: Summary): string {
+  const counts = `${plural(boards, 'board')}, ${written.toLocaleString('en-US')} written, ${rejected.toLocaleString('en-US')} rejected`;
+  return `${counts} in ${seconds.wall.toFixed(2)} s (${formatRate(boards_per_second)} boards/s)`;
+}

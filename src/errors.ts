@@ -1,0 +1,115 @@
+import { getSystemErrorMap } from 'node:util';
+import type { FaultCode } from './names.js';
+
+export type UsageCode = 'usage' | 'no-input' | 'ambiguous-input' | 'missing-dependency';
+export type InputCode =
+  | FaultCode
+  | 'not-boards'
+  | 'corrupt-archive'
+  | 'window-too-large'
+  | 'corrupt-parquet'
+  | 'inputs-differ'
+  | 'too-many-errors'
+  | 'no-good-records';
+export type IoCode = 'io' | 'closed-pipe' | 'output-locked' | 'input-changed' | 'worker-failed' | 'internal';
+export type ErrorCode = UsageCode | InputCode | IoCode | 'aborted';
+
+/** Every failure of the library. `code` is stable; the wording of `message` is not. */
+export class AttackmapError<Code extends ErrorCode = ErrorCode> extends Error {
+  readonly code: Code;
+
+  constructor(code: Code, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** The options are wrong, or do not fit the input. */
+export class UsageError extends AttackmapError<UsageCode> {
+  override readonly name = 'UsageError';
+
+  constructor(message: string, code: UsageCode = 'usage') {
+    super(code, message);
+  }
+}
+
+export interface Place {
+  file?: string;
+  line?: number;
+}
+
+/** The input holds something that cannot be read. */
+export class InputError extends AttackmapError<InputCode> {
+  override readonly name = 'InputError';
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+
+  constructor(code: InputCode, cause: string, { file, line }: Place = {}) {
+    super(code, file === undefined ? cause : `${line === undefined ? file : `${file}:${line}`}: ${cause}`);
+    this.file = file;
+    this.line = line;
+  }
+}
+
+/** Reading, writing or a worker failed. */
+export class IoError extends AttackmapError<IoCode> {
+  override readonly name = 'IoError';
+}
+
+/** The run's `signal` was aborted. */
+export class AbortError extends AttackmapError<'aborted'> {
+  override readonly name = 'AbortError';
+
+  constructor(reason?: unknown) {
+    super('aborted', 'interrupted', { cause: reason });
+  }
+}
+
+export function systemCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const ADVICE: Record<string, string> = {
+  ENOSPC: '; free some space and run again',
+  EDQUOT: '; free some space and run again',
+  EACCES: '; check its permissions',
+  ENOENT: '; check that its folder exists',
+};
+
+/** Names the file in a failed system call. Our own errors pass through. */
+export function ioFailure(error: unknown, path: string, action: 'read' | 'write'): AttackmapError {
+  if (error instanceof AttackmapError) return error;
+  const code = systemCode(error) ?? '';
+  if (code === 'EPIPE') return new IoError('closed-pipe', `${path}: the reader closed the pipe`, { cause: error });
+  const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException)?.errno ?? 0)?.[1] ?? messageOf(error);
+  return new IoError('io', `${path}: cannot ${action} it: ${reason}${ADVICE[code] ?? ''}`, { cause: error });
+}
+
+export function asAttackmapError(error: unknown): AttackmapError {
+  if (error instanceof AttackmapError) return error;
+  return new IoError('internal', `internal failure: ${messageOf(error)}`, { cause: error });
+}
+
+/** An error as data: thrown errors lose their class and fields between threads and machines. */
+export interface PlainError extends Place {
+  name: string;
+  code: ErrorCode;
+  message: string;
+}
+
+export function toPlainError(thrown: unknown): PlainError {
+  const error = asAttackmapError(thrown);
+  const place = error instanceof InputError ? { file: error.file, line: error.line } : {};
+  return { name: error.name, code: error.code, message: error.message, ...place };
+}
+
+export function fromPlainError({ name, code, message, file, line }: PlainError): AttackmapError {
+  if (name === 'UsageError') return new UsageError(message, code as UsageCode);
+  if (name === 'AbortError') return new AbortError();
+  if (name !== 'InputError') return new IoError(code as IoCode, message);
+  return Object.assign(new InputError(code as InputCode, '', { file, line }), { message });
+}

@@ -1,0 +1,79 @@
+// Repeatable datasets of random boards.
+
+import type { Writable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { Input, MAX_SIDE } from '../assembly/abi.js';
+import { AbortError, UsageError } from './errors.js';
+import { type BoardSize, RULE_SETS, type RuleSet } from './names.js';
+import type { JobOutput } from './output/job-output.js';
+import { StreamSink } from './output/sink.js';
+import { openWholeFile } from './output/staged-file.js';
+import { oneOf, parseDestination, wantsGzip, wholeNumber } from './pipeline/settings.js';
+import { compress } from './pipeline/task.js';
+import { Core } from './wasm/core.js';
+import { coreModule } from './wasm/module.js';
+
+const READERS = { grid: Input.Grid, uva: Input.Uva, fen: Input.Fen };
+type Format = keyof typeof READERS;
+
+/** The first is the default. */
+const FORMATS: Record<RuleSet, Format[]> = { chesscover: ['grid'], xiangqi: ['fen', 'uva'], chess: ['fen'] };
+const BLOCK_BYTES = 1 << 20;
+
+export interface GenerateOptions {
+  rules: RuleSet;
+  count: number;
+  seed?: number;
+  /** ChessCover's width and height, such as `10x10`. */
+  size?: string;
+  to?: Format;
+}
+
+function parseSize({ rules, size }: GenerateOptions): BoardSize {
+  if (size !== undefined && rules !== 'chesscover') throw new UsageError('--size applies only to chesscover');
+  const [, width = 0, height = width] =
+    /^(\d+)(?:[x×](\d+))?$/i.exec(size ?? '10x10')?.map((side) => (side ? Number(side) : undefined)) ?? [];
+  if (Math.min(width, height) < 1 || Math.max(width, height) > MAX_SIDE)
+    throw new UsageError(`--size takes WIDTHxHEIGHT, each from 1 to ${MAX_SIDE}`);
+  return { width, height };
+}
+
+/** Checks the options at once. Each block of the dataset is good until the next is taken. */
+export function generateBlocks(options: GenerateOptions): Iterable<Uint8Array> {
+  const rules = oneOf('--rules', RULE_SETS, options.rules) as RuleSet;
+  const format = oneOf(`with --rules ${rules}, --to`, FORMATS[rules], options.to) ?? (FORMATS[rules][0] as Format);
+  const count = wholeNumber('--count', options.count, 0) as number;
+  const seed = wholeNumber('--seed', options.seed, 0) ?? 1;
+  const size = parseSize(options);
+  const next = new Core(coreModule()).generator(RULE_SETS.indexOf(rules), READERS[format], size, seed);
+  const perBlock = Math.ceil(BLOCK_BYTES / ((size.width + 1) * size.height + 1));
+  function* blocks(): Iterable<Uint8Array> {
+    for (let left = count; left > 0; left -= perBlock) yield next(Math.min(left, perBlock));
+    yield Buffer.from(format === 'uva' ? '0 0 0\n' : '');
+  }
+  return blocks();
+}
+
+export async function generate(
+  options: GenerateOptions,
+  output: string | Writable,
+  signal = new AbortController().signal,
+): Promise<void> {
+  const blocks = generateBlocks(options);
+  const destination = parseDestination(output);
+  if (destination.kind === 'folder')
+    throw new UsageError(`${destination.path}: generate writes one file, not a folder`);
+  const gzip = destination.kind === 'file' && wantsGzip(destination.path);
+  const file = destination.kind === 'stream' ? undefined : await openWholeFile(destination.path, signal);
+  const sink: JobOutput = file ?? new StreamSink((destination as { stream: Writable }).stream, signal);
+  try {
+    for (const block of blocks) {
+      await sink.write(gzip ? compress(block) : block);
+      await setImmediate();
+      if (signal.aborted) throw new AbortError(signal.reason);
+    }
+    await file?.publish();
+  } finally {
+    sink.release();
+  }
+}

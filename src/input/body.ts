@@ -1,0 +1,60 @@
+import { readSync } from 'node:fs';
+import { IoError, ioFailure } from '../errors.js';
+
+/** A range of an open file, which any thread can read for itself. */
+export interface FileBody {
+  kind: 'file';
+  name: string;
+  fd: number;
+  start: number;
+  length: number;
+}
+
+export interface MemoryBody {
+  kind: 'memory';
+  parts: Uint8Array[];
+  length: number;
+}
+
+/** The bytes of a chunk. */
+export type TextBody = FileBody | MemoryBody;
+
+export function readFully(name: string, fd: number, target: Uint8Array, position: number): void {
+  try {
+    for (let done = 0; done < target.length; ) {
+      const read = readSync(fd, target, done, target.length - done, position + done);
+      if (!read) throw new IoError('input-changed', `${name}: it became shorter while it was read; run again`);
+      done += read;
+    }
+  } catch (error) {
+    throw ioFailure(error, name, 'read');
+  }
+}
+
+export function copyBody(body: TextBody, target: Uint8Array): void {
+  if (body.kind === 'file') {
+    readFully(body.name, body.fd, target, body.start);
+    return;
+  }
+  let at = 0;
+  for (const part of body.parts) {
+    target.set(part, at);
+    at += part.length;
+  }
+}
+
+export function sliceParts(parts: Uint8Array[], start: number, end: number): MemoryBody {
+  const sliced: Uint8Array[] = [];
+  let at = 0;
+  for (const part of parts) {
+    if (at >= end) break;
+    if (at + part.length > start) sliced.push(part.subarray(Math.max(start - at, 0), end - at));
+    at += part.length;
+  }
+  return { kind: 'memory', parts: sliced, length: end - start };
+}
+
+export function bodyFrom(body: TextBody, offset: number): TextBody {
+  if (body.kind === 'memory') return sliceParts(body.parts, offset, body.length);
+  return { ...body, start: body.start + offset, length: body.length - offset };
+}

@@ -1,0 +1,43 @@
+import type { TextBody } from './body.js';
+import type { Layout } from './layout.js';
+
+/** Whole records. `start` and `end` are positions in the dataset, from which reading can carry on. */
+export interface Chunk {
+  start: number;
+  end: number;
+  /** Whether the input ends with it. */
+  isLast: boolean;
+  body: TextBody;
+}
+
+/** The part of an input that a shard owns, in stored bytes. `to` is infinite for the part that has its end. */
+export interface Share {
+  from: number;
+  to: number;
+}
+
+export const WHOLE: Share = { from: 0, to: Number.POSITIVE_INFINITY };
+
+export interface Counts {
+  lines: number;
+  records: number;
+}
+
+/** An open input whose layout is known. */
+export interface Dataset {
+  readonly name: string;
+  readonly layout: Layout;
+  /** The chunks of a share, which depend only on the input's bytes. `resumeAt` is the end of one of them. */
+  chunks(share: Share, chunkBytes: number, resumeAt?: number): AsyncIterable<Chunk>;
+  /** Some of the first records, without using them up. */
+  firstChunk(): Promise<Chunk>;
+  countRecords(chunk: Chunk): number;
+  /** What comes before the share's first chunk. This can take a pass over all of that. */
+  countBefore(share: Share): Promise<Counts>;
+  /** How many stored bytes of the share have been read by the end of a chunk, or by the end of the share. */
+  storedBytes(share: Share, chunk?: Chunk): number;
+  close(): void;
+}
+
+/** Thrown by `chunks` in place of the chunk that has no end in reach. */
+export class RecordTooLarge extends Error {}

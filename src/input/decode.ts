@@ -1,0 +1,66 @@
+// Undoes the ways that text is saved, each told by its first bytes.
+
+import { InputError } from '../errors.js';
+
+type Blocks = AsyncIterable<Uint8Array>;
+type Encoding = 'gzip' | 'zstd' | 'utf-16le' | 'utf-16be';
+
+const TELLING_BYTES = 8;
+const MOST_LAYERS = 4;
+
+export function encodingOf(head: Uint8Array): Encoding | null {
+  const [a, b, c, d] = head;
+  if (a === 0x1f && b === 0x8b) return 'gzip';
+  const isSkippableFrame = a !== undefined && a >> 4 === 5 && b === 0x2a && c === 0x4d && d === 0x18;
+  if (isSkippableFrame || (a === 0x28 && b === 0xb5 && c === 0x2f && d === 0xfd)) return 'zstd';
+  if (a === 0xff && b === 0xfe) return c === 0 && d === 0 ? null : 'utf-16le';
+  if (a === 0xfe && b === 0xff) return 'utf-16be';
+  // Without a byte order mark, every other byte of ASCII is zero.
+  const pattern = Array.from(head.subarray(0, TELLING_BYTES), (byte) => (byte ? 1 : 0)).join('');
+  if (/^(?:10){3,}$/.test(pattern)) return 'utf-16le';
+  return /^(?:01){3,}$/.test(pattern) ? 'utf-16be' : null;
+}
+
+async function* transcode(blocks: Blocks, encoding: Encoding): Blocks {
+  const decoder = new TextDecoder(encoding);
+  for await (const block of blocks) yield Buffer.from(decoder.decode(block, { stream: true }));
+  yield Buffer.from(decoder.decode());
+}
+
+async function peek(blocks: Blocks): Promise<[head: Buffer, all: Blocks]> {
+  const iterator = blocks[Symbol.asyncIterator]();
+  const first: Uint8Array[] = [];
+  for (let length = 0; length < TELLING_BYTES; ) {
+    const { done, value } = await iterator.next();
+    if (done) break;
+    first.push(value);
+    length += value.length;
+  }
+  async function* all(): Blocks {
+    try {
+      yield* first.splice(0);
+      yield* { [Symbol.asyncIterator]: () => iterator };
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  const length = Math.min(
+    TELLING_BYTES,
+    first.reduce((sum, block) => sum + block.length, 0),
+  );
+  return [Buffer.concat(first, length), all()];
+}
+
+/** Yields UTF-8, or whatever single-byte text the input holds. */
+export async function* decode(name: string, blocks: Blocks, layers = 0): Blocks {
+  const [head, all] = await peek(blocks);
+  const encoding = encodingOf(head);
+  if (layers > MOST_LAYERS) throw new InputError('corrupt-archive', 'archives are nested too deep', { file: name });
+  if (encoding === 'gzip') yield* decode(name, (await import('./gzip.js')).gunzip(name, all), layers + 1);
+  else if (encoding === 'zstd') yield* decode(name, (await import('./zstd.js')).unzstd(name, all), layers + 1);
+  else yield* encoding ? transcode(all, encoding) : all;
+}
+
+export function corruptArchive(file: string, kind: string, reason: string): InputError {
+  return new InputError('corrupt-archive', `the ${kind} archive is ${reason}; fetch or make it again`, { file });
+}

@@ -1,0 +1,87 @@
+// Chooses the field that holds the boards, in any format that has fields.
+
+import { UsageError } from '../../errors.js';
+import { quote } from '../../faults.js';
+import type { RuleSet } from '../../names.js';
+import type { Hints } from '../layout.js';
+import { boardShape, commonest, isCoverRow, likelyRules, trimBlanks } from './shapes.js';
+
+/** A field and its values in the sample. A list of rows is given as JSON text. */
+export interface Candidate {
+  name: string;
+  values: string[];
+}
+
+export interface BoardField<Chosen> {
+  chosen: Chosen;
+  rules: RuleSet | null;
+  hasBoard: boolean;
+}
+
+export function listNames(names: string[]): string {
+  return names.length ? names.map(quote).join(', ') : 'none';
+}
+
+function filledValues({ values }: Candidate): string[] {
+  return values.map(trimBlanks).filter(Boolean);
+}
+
+/** What a field's values say about the rules. */
+export function describeBoardField<Chosen extends Candidate>(chosen: Chosen, hints: Hints): BoardField<Chosen> {
+  const values = filledValues(chosen);
+  const wellFormed = commonest(
+    values.map((value) => boardShape(value)?.rules ?? (isCoverRow(value) ? 'chesscover' : null)),
+  );
+  return {
+    chosen,
+    rules: hints.rules ?? wellFormed ?? commonest(values.map(likelyRules)),
+    hasBoard: wellFormed !== null,
+  };
+}
+
+/** The one candidate that holds boards, or null if none does. */
+export function findBoardField<Chosen extends Candidate>(
+  file: string,
+  candidates: Chosen[],
+  hints: Hints,
+): BoardField<Chosen> | null {
+  const isBoard = (value: string): boolean => boardShape(value) !== null;
+  const isDamagedBoard = (value: string): boolean => /[/[]/.test(value) && likelyRules(value) !== null;
+  const mostly = (test: typeof isBoard) => (values: string[]) =>
+    values.filter(test).length * 2 >= Math.max(values.length, 1);
+  const fitsRules = (value: string): boolean => isBoard(value) && likelyRules(value) === hints.rules;
+  for (const holdsBoards of [
+    mostly(fitsRules),
+    mostly(isBoard),
+    (values: string[]) => values.some(isBoard),
+    mostly(isDamagedBoard),
+  ]) {
+    const found = candidates.filter((candidate) => holdsBoards(filledValues(candidate)));
+    if (found.length > 1) {
+      const names = listNames(found.map(({ name }) => name));
+      throw new UsageError(
+        `${file}: several fields hold boards (${names}); choose one with --field`,
+        'ambiguous-input',
+      );
+    }
+    if (found[0]) return describeBoardField(found[0], hints);
+  }
+  return null;
+}
+
+/** The position that `--field` gives by name or by number, or -1. */
+export function indexOfField(names: string[], field: string): number {
+  const index = names.indexOf(field);
+  if (index >= 0) return index;
+  return /^[1-9]\d*$/.test(field) && Number(field) <= names.length ? Number(field) - 1 : -1;
+}
+
+export function unknownField(file: string, field: string, names: string[]): UsageError {
+  return new UsageError(`${file}: --field ${quote(field)} is not one of its fields, which are ${listNames(names)}`);
+}
+
+export function unknownRules(file: string, field: string): UsageError {
+  return new UsageError(
+    `${file}: the field ${quote(field)} holds nothing like a board; check --field, or give --rules`,
+  );
+}

@@ -1,0 +1,115 @@
+// Works out an input's format and rules from its leading sample.
+
+import { Input } from '../../../assembly/abi.js';
+import { UsageError } from '../../errors.js';
+import type { RuleSet } from '../../names.js';
+import { type Hints, type Layout, layoutOf } from '../layout.js';
+import { detectJson } from './json.js';
+import { isBinary, refuseGames, refuseKnownSignature } from './refusals.js';
+import type { Sample } from './sample.js';
+import { boardShape, commonest, isCoverRow, likelyRules } from './shapes.js';
+import { detectTable } from './table.js';
+
+type PlainFormat = 'grid' | 'uva' | 'fen';
+
+const READERS: Record<PlainFormat, Input> = { grid: Input.Grid, uva: Input.Uva, fen: Input.Fen };
+const RULES_OF: Record<PlainFormat, RuleSet[]> = { grid: ['chesscover'], uva: ['xiangqi'], fen: ['chess', 'xiangqi'] };
+
+/** Lines that all agree settle it sooner than lines that do not. */
+const FEW_LINES = 8;
+const MANY_LINES = 200;
+
+const TAG = /^\[[A-Za-z]\w*\s+"/;
+const FEN_TAG = /\[FEN\s*"([^"]*)/i;
+const JSON_OBJECT = /^\{\s*(?:"[^"]*"\s*:|\}|$)/;
+const JSON_ARRAY = /^\[\s*(?:[{["\]]|null|$)/;
+const UVA_TOKENS = /^(?:[GRHC]|-?\d+)(?:[ \t]+(?:[GRHC]|-?\d+))*$/i;
+
+const holdsRecord = (line: string): boolean => !line.startsWith('#') && (!TAG.test(line) || FEN_TAG.test(line));
+const boardTextOf = (line: string): string =>
+  (line.startsWith('[') ? FEN_TAG.exec(line)?.[1]?.trim() : undefined) ?? line;
+
+function formatOfRules(rules: RuleSet | null | undefined): PlainFormat | null {
+  if (!rules) return null;
+  return rules === 'chesscover' ? 'grid' : 'fen';
+}
+
+function formatOfLine(line: string): PlainFormat | 'json' | null {
+  if (isCoverRow(line)) return 'grid';
+  const format = formatOfRules(boardShape(boardTextOf(line))?.rules);
+  if (format) return format;
+  if (JSON_OBJECT.test(line)) return 'json';
+  return UVA_TOKENS.test(line.slice(0, 200).trimEnd()) ? 'uva' : null;
+}
+
+function plainLayout(sample: Sample, format: PlainFormat, lines: string[], hints: Hints): Layout {
+  const allowed = RULES_OF[format];
+  if (hints.rules && !allowed.includes(hints.rules)) {
+    throw new UsageError(
+      `${sample.name}: it is ${format} input, whose rules are ${allowed.join(' or ')}; drop or change --rules`,
+    );
+  }
+  const fenRules = (): RuleSet | null =>
+    commonest(lines.map((line) => likelyRules(boardTextOf(line))).filter((rules) => rules !== 'chesscover'));
+  return layoutOf(format, READERS[format], {
+    rules: hints.rules ?? (format === 'fen' ? fenRules() : null) ?? (allowed[0] as RuleSet),
+    hasRecords: lines.length > 0 || !sample.isWhole,
+    hasBoard: lines.some((line) => formatOfLine(line) === format),
+    dataStart: sample.start,
+  });
+}
+
+/** Boards at the starts of lines are a table's first column when a header stands above them. */
+function tableAbove(sample: Sample, firstLine: string, hints: Hints): Layout | null {
+  if (formatOfLine(firstLine) || likelyRules(boardTextOf(firstLine))) return null;
+  const table = detectTable(sample, hints);
+  if (!table || table.dataStart === sample.start) return null;
+  return table.fields.length > 1 || /^[\p{L}_][\p{L}\p{N}_ .-]{0,63}$/u.test(table.fields[0]?.name ?? '')
+    ? table
+    : null;
+}
+
+function detectFromContent(sample: Sample, hints: Hints): Layout | null {
+  let lines = sample.lines(FEW_LINES, holdsRecord);
+  if (lines.some((line) => formatOfLine(line) !== formatOfLine(lines[0] as string)))
+    lines = sample.lines(MANY_LINES, holdsRecord);
+  const [first] = lines;
+  if (TAG.test(sample.lines(1)[0] ?? '') && !FEN_TAG.test(sample.text)) throw refuseGames(sample);
+  if (first === undefined) {
+    return sample.isWhole ? layoutOf('fen', Input.Fen, { rules: hints.rules ?? null, hasRecords: false }) : null;
+  }
+
+  const formats = lines.map(formatOfLine);
+  const format = commonest(formats);
+  const isMajority = formats.filter((found) => found === format).length * 2 >= lines.length;
+  const isDamagedRowList = likelyRules(first) === 'chesscover' && !/^\[\s*[[{]|\//.test(first);
+  if (JSON_OBJECT.test(first) || (format === 'json' && isMajority) || (JSON_ARRAY.test(first) && !isDamagedRowList)) {
+    return detectJson(sample, hints);
+  }
+  if (hints.field !== undefined || hints.delimiter || hints.header) return detectTable(sample, hints);
+
+  // A column of numbers is not UVa input.
+  const isUva =
+    format === 'uva' && (/(?:^|\s)[GRHC](?:\s|$)/i.test(lines.join(' ')) || /^\d+\s+\d+\s+\d+$/.test(first));
+  const plain = format === 'fen' || format === 'grid' || isUva ? (format as PlainFormat) : null;
+  if (plain && isMajority) return tableAbove(sample, first, hints) ?? plainLayout(sample, plain, lines, hints);
+  const table = detectTable(sample, hints);
+  const isOneBareColumn = table?.fields.length === 1 && table.dataStart === sample.start && !first.startsWith('"');
+  if (table && !isOneBareColumn) return table;
+  if (isBinary(sample) && !table) return null;
+  const damaged = lines.map((line) => formatOfRules(likelyRules(boardTextOf(line)))).filter(Boolean);
+  const fallback =
+    (damaged.length * 2 >= lines.length ? commonest(damaged) : null) ?? (plain === 'grid' && !table ? null : plain);
+  return fallback && plainLayout(sample, fallback, lines, hints);
+}
+
+/** Returns null when the sample holds no boards; a longer sample might. */
+export function detect(sample: Sample, hints: Hints): Layout | null {
+  refuseKnownSignature(sample);
+  const { from } = hints;
+  if (from === 'grid' || from === 'uva' || from === 'fen') {
+    return plainLayout(sample, from, sample.lines(MANY_LINES, from === 'fen' ? holdsRecord : undefined), hints);
+  }
+  if (from === undefined || !sample.lines(1).length) return detectFromContent(sample, hints);
+  return from === 'json' ? detectJson(sample, hints) : detectTable(sample, hints);
+}

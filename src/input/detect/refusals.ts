@@ -1,0 +1,64 @@
+// Says what a file that holds no boards looks like.
+
+import { InputError } from '../../errors.js';
+import { quote } from '../../faults.js';
+import { bytesOf, type Sample } from './sample.js';
+
+const UNPACK = 'unpack it first, or use gzip or zstd';
+
+const SIGNATURES: [start: string | RegExp, description: string][] = [
+  ['version https://git-lfs.', 'a Git LFS pointer, not the data; fetch the real file with `git lfs pull`'],
+  [/^\s*<(?:!doctype html|html|head|body)/i, 'an HTML page, perhaps an error from a download; fetch the file again'],
+  [/^\s*<\?xml/i, 'an XML document, perhaps an error from a download; fetch the file again'],
+  ['PK\x03\x04', 'a ZIP archive or a spreadsheet; unpack it, or save the sheet as CSV'],
+  ['\xd0\xcf\x11\xe0', 'an Excel workbook; save the sheet as CSV'],
+  ['\xfd7zXZ', `an xz archive; ${UNPACK}`],
+  [/^BZh\d1AY/, `a bzip2 archive; ${UNPACK}`],
+  ['7z\xbc\xaf', `a 7-Zip archive; ${UNPACK}`],
+  [/^.{257}ustar/s, 'a tar archive; unpack it and give the folder'],
+  ['PAR1', 'Parquet, which is read only from an uncompressed file, not from a pipe or an archive'],
+  ['%PDF', 'a PDF document'],
+  ['SQLite format', 'an SQLite database; export the table as CSV'],
+  ['\x93NUMPY', 'a NumPy array'],
+  ['\xff\xfe\0\0', 'UTF-32 text; save it as UTF-8'],
+];
+
+function refusal(sample: Sample, description: string): InputError {
+  return new InputError('not-boards', `no boards found: this looks like ${description}`, {
+    file: sample.name,
+    line: 1,
+  });
+}
+
+export function refuseKnownSignature(sample: Sample): void {
+  const head = sample.text.slice(sample.start, 512);
+  const known = SIGNATURES.find(([start]) => (typeof start === 'string' ? head.startsWith(start) : start.test(head)));
+  if (known) throw refusal(sample, known[1]);
+}
+
+export function refuseGames(sample: Sample): InputError {
+  return refusal(sample, 'PGN games, which hold moves; export their positions as FEN first');
+}
+
+export function isBinary(sample: Sample): boolean {
+  const head = sample.text.slice(0, 4096);
+  let controls = 0;
+  for (let at = 0; at < head.length; at++)
+    if (head.charCodeAt(at) < 0x20 && !'\t\r\n'.includes(head.charAt(at))) controls++;
+  return controls * 20 > head.length;
+}
+
+export function refuseUnknown(sample: Sample): InputError {
+  if (isBinary(sample)) return refusal(sample, 'binary data');
+  const [line = ''] = sample.lines(1);
+  const start = quote(bytesOf(line.slice(0, 60)).toString());
+  if (/^[[{]/.test(line)) {
+    const advice = 'give a record a line or one array of records, and name the field with --field';
+    return refusal(sample, `JSON that is broken, cut off or has no field of boards (it starts ${start}); ${advice}`);
+  }
+  const advice = 'if it holds boards, say how with --from, --field and --rules';
+  return refusal(
+    sample,
+    `other text, or a table with no field of boards or a quote never closed (it starts ${start}); ${advice}`,
+  );
+}

@@ -1,0 +1,106 @@
+// Turns the inputs that the user named into a list of files, in a stable order.
+
+import { fstatSync, readdirSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ioFailure, systemCode, UsageError } from '../errors.js';
+
+export const STANDARD_INPUT = '-';
+export const KNOWN_EXTENSION =
+  /\.(?:txt|grid|in|uva|fen|epd|csv|tsv|json|jsonl|ndjson|parquet)(?:\.(?:gz|zst|zstd))?$/i;
+const GLOB_MARK = /[*?[{]/;
+
+export interface InputFile {
+  path: string;
+  /** The path under the folder or glob that found it, or its last part. */
+  relativePath: string;
+  /** Null for a pipe or a device. */
+  size: number | null;
+  /** The same for every path to one file. Null for a pipe or a device. */
+  identity: string | null;
+}
+
+function identify(stats: Stats): string {
+  return `${stats.dev}:${stats.ino}`;
+}
+
+export function statIfPresent(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (systemCode(error) === 'ENOTDIR') return undefined;
+    throw ioFailure(error, path, 'read');
+  }
+}
+
+/** The identity of the file or folder at a path or behind a descriptor. */
+export function identityOf(target: string | number): string | null {
+  const stats = typeof target === 'number' ? fstatSync(target) : statIfPresent(target);
+  return stats?.isFile() || stats?.isDirectory() ? identify(stats) : null;
+}
+
+function inputFile(path: string, relativePath: string, stats: Stats): InputFile {
+  return stats.isFile()
+    ? { path, relativePath, size: stats.size, identity: identify(stats) }
+    : { path, relativePath, size: null, identity: null };
+}
+
+function listFolder(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    throw ioFailure(error, folder, 'read');
+  }
+}
+
+/** `avoided` holds the outputs, and gains each folder as it is entered, so that a link cannot lead round in a circle. */
+function walk(folder: string, prefix: string, avoided: Set<string>, found: InputFile[]): InputFile[] {
+  for (const name of listFolder(folder)) {
+    if (name.startsWith('.')) continue;
+    const path = join(folder, name);
+    const stats = statIfPresent(path);
+    if (!stats && KNOWN_EXTENSION.test(name)) throw new UsageError(`${path}: the link leads to no file`, 'no-input');
+    if (!stats || avoided.has(identify(stats))) continue;
+    if (stats.isDirectory()) walk(path, `${prefix}${name}/`, avoided.add(identify(stats)), found);
+    else if (stats.isFile() && KNOWN_EXTENSION.test(name)) found.push(inputFile(path, prefix + name, stats));
+  }
+  return found;
+}
+
+async function expandGlob(pattern: string, outputs: Set<string>): Promise<InputFile[]> {
+  const { glob } = await import('tinyglobby');
+  const base = pattern.slice(0, pattern.lastIndexOf('/', pattern.search(GLOB_MARK)) + 1) || '.';
+  const matches = await glob(base === '.' ? pattern : pattern.slice(base.length), {
+    cwd: base,
+    expandDirectories: false,
+  });
+  const isOutput = (match: string): boolean =>
+    match !== '.' && (outputs.has(identityOf(join(base, match)) ?? '') || isOutput(dirname(match)));
+  return matches.sort().flatMap((match) => {
+    const path = join(base, match);
+    const stats = statIfPresent(path);
+    return stats && !isOutput(match) ? [inputFile(path, match, stats)] : [];
+  });
+}
+
+async function expand(input: string, outputs: Set<string>): Promise<InputFile[]> {
+  if (input === STANDARD_INPUT) return [{ path: input, relativePath: 'stdin', size: null, identity: identityOf(0) }];
+  const stats = statIfPresent(input);
+  if (stats && !stats.isDirectory()) return [inputFile(input, basename(input), stats)];
+  if (stats && outputs.has(identify(stats)))
+    throw new UsageError(`${input}: it is both an input and the output; write to another folder`);
+  const files = stats
+    ? walk(input, '', new Set([...outputs, identify(stats)]), [])
+    : GLOB_MARK.test(input)
+      ? await expandGlob(input, outputs)
+      : [];
+  if (files.length) return files;
+  const cause = stats ? 'the folder holds no file with a known extension, such as .fen, .csv or .txt' : 'no such file';
+  throw new UsageError(`${input}: ${cause}`, 'no-input');
+}
+
+/** Folders and globs leave out the `outputs`, which are identities. */
+export async function discoverInputs(inputs: readonly string[], outputs = new Set<string>()): Promise<InputFile[]> {
+  const lists: InputFile[][] = [];
+  for (const input of inputs) lists.push(await expand(input, outputs));
+  return lists.flat();
+}

@@ -1,0 +1,50 @@
+import { createGunzip } from 'node:zlib';
+import { AttackmapError, messageOf, systemCode } from '../errors.js';
+import { corruptArchive } from './decode.js';
+
+/** zlib works on the thread pool, and large blocks double its speed. */
+const BLOCK_BYTES = 1 << 20;
+
+export async function* gunzip(name: string, blocks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  const inflater = createGunzip({ chunkSize: BLOCK_BYTES });
+  let fed = 0;
+  let contentEnd = 0;
+  let isAbandoned = false;
+
+  async function feed(): Promise<void> {
+    for await (const block of blocks) {
+      if (isAbandoned) return;
+      const lastContent = block.findLastIndex((byte) => byte !== 0);
+      if (lastContent >= 0) contentEnd = fed + lastContent + 1;
+      const isInflating = inflater.bytesWritten === fed && !inflater.destroyed;
+      fed += block.length;
+      if (!isInflating) continue;
+      await new Promise<void>((resolve) => {
+        inflater.once('close', resolve).write(block, () => {
+          inflater.off('close', resolve);
+          resolve();
+        });
+      });
+    }
+    inflater.end();
+  }
+
+  const feeding = feed();
+  feeding.catch((error) => inflater.destroy(error));
+  try {
+    yield* inflater;
+    await feeding;
+  } catch (error) {
+    if (error instanceof AttackmapError) throw error;
+    throw corruptArchive(
+      name,
+      'gzip',
+      systemCode(error) === 'Z_BUF_ERROR' ? 'cut off' : `corrupt (${messageOf(error)})`,
+    );
+  } finally {
+    isAbandoned = true;
+    inflater.destroy();
+  }
+  // zlib takes a zero after a member for padding, and ignores all that follows.
+  if (contentEnd > inflater.bytesWritten) throw corruptArchive(name, 'gzip', 'corrupt (data follows its end)');
+}

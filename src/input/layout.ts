@@ -1,0 +1,61 @@
+import type { Input } from '../../assembly/abi.js';
+import type { InputFormat, RuleSet } from '../names.js';
+
+export interface Field {
+  name: string;
+  /** The name as the input spells it, which need not be UTF-8. */
+  bytes: Uint8Array;
+}
+
+/** What detection found out about an input. */
+export interface Layout {
+  format: InputFormat;
+  reader: Input;
+  /** Null when the input holds no records and no flag names the rules. */
+  rules: RuleSet | null;
+  hasRecords: boolean;
+  /** Whether the sample holds a well-formed board. */
+  hasBoard: boolean;
+  fields: Field[];
+  /** Whether records past the sample may have fields that `fields` lacks. */
+  mayHaveMoreFields: boolean;
+  delimiter: number;
+  boardField: number;
+  boardPath: string[];
+  /** Where the first record starts, and how many lines come before that. */
+  dataStart: number;
+  linesBefore: number;
+  warnings: string[];
+}
+
+/** What the user said about the inputs. */
+export interface Hints {
+  rules?: RuleSet;
+  from?: InputFormat;
+  delimiter?: string;
+  header?: boolean;
+  field?: string;
+}
+
+export function fieldNamed(name: string): Field {
+  return { name, bytes: Buffer.from(name) };
+}
+
+export function layoutOf(format: InputFormat, reader: Input, found: Partial<Layout>): Layout {
+  return {
+    format,
+    reader,
+    rules: null,
+    hasRecords: true,
+    hasBoard: false,
+    fields: [],
+    mayHaveMoreFields: false,
+    delimiter: 0,
+    boardField: 0,
+    boardPath: [],
+    dataStart: 0,
+    linesBefore: 0,
+    warnings: [],
+    ...found,
+  };
+}

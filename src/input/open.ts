@@ -1,0 +1,115 @@
+// Opens an input, and detects its layout.
+
+import { closeSync, constants, createReadStream, fstatSync, openSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { InputError, IoError, ioFailure } from '../errors.js';
+import { copyBody, readFully } from './body.js';
+import type { Dataset } from './dataset.js';
+import { decode, encodingOf } from './decode.js';
+import { detect } from './detect/detect.js';
+import { refuseUnknown } from './detect/refusals.js';
+import { Sample } from './detect/sample.js';
+import { type InputFile, STANDARD_INPUT } from './discover.js';
+import type { Hints, Layout } from './layout.js';
+import { FileSource, type Source, StreamSource } from './sources.js';
+import { MAX_CHUNK_BYTES, type Scanner, TextDataset } from './text-dataset.js';
+
+/** Detection looks at the first of these that holds a board. */
+const SAMPLE_SIZES = [256 << 10, 2 << 20, MAX_CHUNK_BYTES] as const;
+const STREAM_BLOCK_BYTES = 1 << 20;
+
+export interface OpenOptions extends Scanner {
+  hints: Hints;
+  /** Whether other runs count on the size that the input had when it was listed. */
+  mustKeepSize: boolean;
+}
+
+function streamSource(name: string, stream: Readable, signal: AbortSignal): Source {
+  let storedBytes = 0;
+  const abort = (): void => void stream.destroy(signal.reason);
+  async function* blocks(): AsyncIterable<Uint8Array> {
+    try {
+      signal.throwIfAborted();
+      for await (const block of stream) {
+        storedBytes += block.length;
+        yield block;
+      }
+    } catch (error) {
+      throw signal.aborted ? signal.reason : ioFailure(error, name, 'read');
+    }
+  }
+  // Whoever is reading hears of an error through `blocks`.
+  stream.on('error', () => {});
+  signal.addEventListener('abort', abort);
+  const stop = (): void => {
+    signal.removeEventListener('abort', abort);
+    stream.destroy();
+  };
+  return new StreamSource(decode(name, blocks()), () => storedBytes, stop);
+}
+
+function fileStream(fd: number, size = STREAM_BLOCK_BYTES): Readable {
+  return createReadStream('', { fd, autoClose: fd !== 0, highWaterMark: Math.min(size + 1, STREAM_BLOCK_BYTES) });
+}
+
+async function detectLayout(name: string, source: Source, hints: Hints): Promise<Layout> {
+  let sample: Sample | undefined;
+  for (const size of SAMPLE_SIZES) {
+    const reached = await source.reach(size + 1);
+    const body = source.body(0, Math.min(reached, size));
+    const bytes = Buffer.allocUnsafe(body.length);
+    copyBody(body, bytes);
+    sample = new Sample(name, bytes, reached <= size);
+    const layout = detect(sample, hints);
+    if (layout) return layout;
+    if (sample.isWhole || sample.lines(64).length === 64) throw refuseUnknown(sample);
+  }
+  if (!/^[[{"]/.test(sample?.lines(1)[0] ?? '')) throw refuseUnknown(sample as Sample);
+  throw new InputError('record-too-large', 'the first record is over the limit of 16 MiB', { file: name, line: 1 });
+}
+
+async function textDataset(name: string, source: Source, size: number | null, options: OpenOptions): Promise<Dataset> {
+  try {
+    return new TextDataset(name, await detectLayout(name, source, options.hints), source, size, options);
+  } catch (error) {
+    source.close();
+    throw error;
+  }
+}
+
+/** A pipe is read without blocking, so that no thread is stuck on it when the run is interrupted. */
+async function openDevice(path: string): Promise<Readable> {
+  if (path === STANDARD_INPUT) return fstatSync(0).isFile() ? fileStream(0) : process.stdin;
+  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  return fstatSync(fd).isFIFO() ? new (await import('node:net')).Socket({ fd, writable: false }) : fileStream(fd);
+}
+
+function openFile({ path, size: listedSize }: InputFile, options: OpenOptions): Promise<Dataset> {
+  const fd = openSync(path, 'r');
+  let head: Buffer;
+  let size: number;
+  try {
+    size = fstatSync(fd).size;
+    if (options.mustKeepSize && size !== listedSize)
+      throw new IoError('input-changed', `${path}: it changed during the run`);
+    head = Buffer.allocUnsafeSlow(Math.min(size, SAMPLE_SIZES[0]));
+    readFully(path, fd, head, 0);
+  } catch (error) {
+    closeSync(fd);
+    throw error;
+  }
+  const source = encodingOf(head)
+    ? streamSource(path, fileStream(fd, size), options.signal)
+    : new FileSource(path, fd, size, head);
+  return textDataset(path, source, size, options);
+}
+
+export async function openDataset(input: InputFile, options: OpenOptions): Promise<Dataset> {
+  const { path } = input;
+  try {
+    if (input.size !== null) return await openFile(input, options);
+    return await textDataset(path, streamSource(path, await openDevice(path), options.signal), null, options);
+  } catch (error) {
+    throw ioFailure(error, path, 'read');
+  }
+}

@@ -1,0 +1,81 @@
+// libzstd's streaming decoder, as zstddec builds it. We call it directly: the package's own loop spins on errors.
+
+import { ZSTDDecoder } from 'zstddec/stream';
+
+interface LibZstd {
+  memory: WebAssembly.Memory;
+  malloc(bytes: number): number;
+  ZSTD_createDCtx(): number;
+  ZSTD_freeDCtx(context: number): number;
+  ZSTD_decompressStream(context: number, output: number, input: number): number;
+}
+
+const BUFFER_BYTES = 1 << 20;
+
+export interface ZstdStep {
+  consumed: number;
+  /** Good until the next step. */
+  output: Uint8Array;
+  /** Whether the input so far ends with a whole frame. */
+  isAtFrameEnd: boolean;
+  /** libzstd's error number, or 0. */
+  error: number;
+}
+
+export class ZstdDecoder {
+  readonly #lib: LibZstd;
+  readonly #input: number;
+  readonly #output: number;
+  /** A `ZSTD_inBuffer` and a `ZSTD_outBuffer`: each an address, a size and a position. */
+  readonly #cursors: number;
+  #context = 0;
+  #isAtFrameEnd = true;
+
+  private constructor(lib: LibZstd) {
+    this.#lib = lib;
+    this.#input = lib.malloc(BUFFER_BYTES);
+    this.#output = lib.malloc(BUFFER_BYTES);
+    this.#cursors = lib.malloc(24);
+    this.reset();
+  }
+
+  static #library: Promise<LibZstd> | undefined;
+
+  static async create(): Promise<ZstdDecoder> {
+    ZstdDecoder.#library ??= new Promise((resolve, reject) => {
+      const loader = new ZSTDDecoder();
+      const initialise = loader._init;
+      loader._init = (source) => {
+        initialise(source);
+        resolve(source.instance.exports as unknown as LibZstd);
+      };
+      loader.init().catch(reject);
+    });
+    return new ZstdDecoder(await ZstdDecoder.#library);
+  }
+
+  /** Starts on a new stream. */
+  reset(): void {
+    this.#lib.ZSTD_freeDCtx(this.#context);
+    this.#context = this.#lib.ZSTD_createDCtx();
+    this.#isAtFrameEnd = true;
+  }
+
+  /** Decodes until the input or one buffer of output runs out. Call it again while it gives output. */
+  step(bytes: Uint8Array): ZstdStep {
+    const lib = this.#lib;
+    const length = Math.min(bytes.length, BUFFER_BYTES);
+    const cursors = (): Uint32Array => new Uint32Array(lib.memory.buffer, this.#cursors, 6);
+    new Uint8Array(lib.memory.buffer).set(bytes.subarray(0, length), this.#input);
+    cursors().set([this.#input, length, 0, this.#output, BUFFER_BYTES, 0]);
+    let [consumed, produced, result] = [0, 0, 0];
+    while (result >= 0 && produced < BUFFER_BYTES && (consumed < length || !this.#isAtFrameEnd)) {
+      result = lib.ZSTD_decompressStream(this.#context, this.#cursors + 12, this.#cursors);
+      this.#isAtFrameEnd = result === 0;
+      [, , consumed = 0, , , produced = 0] = cursors();
+      if (consumed === length) break;
+    }
+    const output = new Uint8Array(lib.memory.buffer, this.#output, produced);
+    return { consumed, output, isAtFrameEnd: this.#isAtFrameEnd, error: Math.max(-result, 0) };
+  }
+}

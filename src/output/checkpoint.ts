@@ -1,0 +1,136 @@
+// What `--resume` keeps in an output's work folder. docs/operations.md describes the format.
+
+import { createHash } from 'node:crypto';
+import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ioFailure, systemCode } from '../errors.js';
+import { readFully } from '../input/body.js';
+import type { Counts, Share } from '../input/dataset.js';
+import { statIfPresent } from '../input/discover.js';
+import { programVersion } from '../paths.js';
+import { GrowingFile, renameDurably } from './files.js';
+import { PART, type StagedFile } from './staged-file.js';
+import type { Totals } from './totals.js';
+
+export const CHECKPOINT = 'checkpoint.json';
+export const REJECTS = 'rejects';
+const FORMAT = 1;
+const END_BYTES = 64 << 10;
+
+/** What must be the same for a run to carry on from another's checkpoint. */
+export interface Identity {
+  version: string;
+  options: string;
+  inputs: string;
+}
+
+/** How far a job has come. The counts are from the start of its share of that input. */
+export interface Position extends Counts {
+  input: number;
+  /** The end of the last chunk that was written, or null at the start of the input. */
+  offset: number | null;
+}
+
+export interface Progress {
+  position: Position;
+  totals: Totals;
+  rejectsBytes: number;
+  /** Set once the output is whole: the time that it was last changed, which a rename keeps. */
+  finishedAt: number | null;
+}
+
+interface Checkpoint extends Identity, Progress {
+  format: typeof FORMAT;
+}
+
+function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}
+
+function fingerprint(path: string): unknown {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, 'r');
+    const { size, mtimeMs } = fstatSync(fd);
+    const end = Buffer.allocUnsafe(Math.min(size, END_BYTES));
+    const hash = createHash('sha256');
+    for (const position of new Set([0, size - end.length])) {
+      readFully(path, fd, end, position);
+      hash.update(end);
+    }
+    return [size, mtimeMs, hash.digest('hex')];
+  } catch (error) {
+    throw ioFailure(error, path, 'read');
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+export function identify(options: unknown, inputs: readonly { path: string; share: Share | null }[]): Identity {
+  const described = inputs.map(({ path, share }) => [path, share, fingerprint(path)]);
+  return { version: programVersion(), options: digestOf(options), inputs: digestOf(described) };
+}
+
+function readCheckpoint(output: StagedFile): Checkpoint | 'missing' | 'damaged' {
+  try {
+    const { digest, ...checkpoint } = JSON.parse(readFileSync(join(output.folder, CHECKPOINT), 'utf8'));
+    return checkpoint.format !== FORMAT || digest === digestOf(checkpoint) ? checkpoint : 'damaged';
+  } catch (error) {
+    return systemCode(error) === 'ENOENT' ? 'missing' : 'damaged';
+  }
+}
+
+function isFinishedFile(path: string, { totals, finishedAt }: Progress): boolean {
+  const stats = statIfPresent(path);
+  return stats?.size === totals.bytesOut && stats.mtimeMs === finishedAt;
+}
+
+export type Resumption =
+  | { kind: 'new' }
+  | { kind: 'restart'; reason: string }
+  /** `unpublished`: whole, but the run ended before the rename. */
+  | { kind: 'partial' | 'unpublished' | 'published'; progress: Progress };
+
+export function findResumption(output: StagedFile, identity: Identity): Resumption {
+  const saved = readCheckpoint(output);
+  const restart = (reason: string): Resumption => ({ kind: 'restart', reason });
+  if (saved === 'missing') return { kind: 'new' };
+  if (saved === 'damaged') return restart('its checkpoint is damaged');
+  if (saved.format !== FORMAT || saved.version !== identity.version) return restart('the program version changed');
+  if (saved.options !== identity.options) return restart('the options changed');
+  if (saved.inputs !== identity.inputs) return restart('the input changed');
+
+  const { position, totals, rejectsBytes, finishedAt } = saved;
+  const progress = { position, totals, rejectsBytes, finishedAt };
+  const sizeOf = (name: string): number => statIfPresent(join(output.folder, name))?.size ?? 0;
+  if (sizeOf(REJECTS) < rejectsBytes) return restart('its list of bad records is gone');
+  if (finishedAt === null)
+    return sizeOf(PART) >= totals.bytesOut ? { kind: 'partial', progress } : restart('its partial output is gone');
+  if (isFinishedFile(join(output.folder, PART), progress)) return { kind: 'unpublished', progress };
+  return isFinishedFile(output.path, progress)
+    ? { kind: 'published', progress }
+    : restart('the output was changed or removed');
+}
+
+/** Syncs the files that the checkpoint vouches for, and then stores it. `progress` is read at once. */
+export async function saveCheckpoint(
+  output: StagedFile,
+  identity: Identity,
+  progress: Progress,
+  vouchedFor: GrowingFile[],
+): Promise<void> {
+  const checkpoint: Checkpoint = { format: FORMAT, ...identity, ...progress };
+  const text = JSON.stringify({ ...checkpoint, digest: digestOf(checkpoint) });
+  for (const file of vouchedFor) await file.sync();
+  output.lock.assertHeld();
+  const draft = new GrowingFile(join(output.folder, `${CHECKPOINT}.new`), output.name);
+  try {
+    draft.write(Buffer.from(text));
+    await draft.sync();
+    await renameDurably(draft.path, join(output.folder, CHECKPOINT));
+  } catch (error) {
+    throw ioFailure(error, output.name, 'write');
+  } finally {
+    draft.close();
+  }
+}

@@ -1,0 +1,69 @@
+// A job's output file, with its checkpoints when the run may be resumed.
+
+import { fstatSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  CHECKPOINT,
+  findResumption,
+  type Identity,
+  type Progress,
+  REJECTS,
+  type Resumption,
+  saveCheckpoint,
+} from './checkpoint.js';
+import type { GrowingFile } from './files.js';
+import type { JobOutput } from './job-output.js';
+import { Spool } from './rejects.js';
+import { PART, type StagedFile } from './staged-file.js';
+
+export class FileOutput implements JobOutput {
+  readonly resumption: Resumption;
+  readonly spool: Spool | undefined;
+  readonly #staged: StagedFile;
+  readonly #identity: Identity | null;
+  #part: GrowingFile | undefined;
+  #hasCheckpoint: boolean;
+  #isPublished = false;
+
+  /** Without an `identity`, it keeps no checkpoints. */
+  constructor(staged: StagedFile, identity: Identity | null) {
+    this.#staged = staged;
+    this.#identity = identity;
+    this.resumption = identity ? findResumption(staged, identity) : { kind: 'new' };
+    const progress = 'progress' in this.resumption ? this.resumption.progress : undefined;
+    this.#hasCheckpoint = progress !== undefined;
+    this.#isPublished = this.resumption.kind === 'published';
+    this.spool = identity ? new Spool(join(staged.folder, REJECTS), staged.name, progress?.rejectsBytes) : undefined;
+    if (progress && progress.finishedAt !== null) return;
+    // A checkpoint must never vouch for another run's bytes.
+    if (!progress) for (const name of [CHECKPOINT, REJECTS]) rmSync(join(staged.folder, name), { force: true });
+    this.#part = staged.open(progress?.totals.bytesOut);
+  }
+
+  write(bytes: Uint8Array): void {
+    this.#part?.write(bytes);
+  }
+
+  overwriteHead(bytes: Uint8Array): void {
+    this.#part?.overwrite(bytes, 0);
+  }
+
+  async checkpoint(progress: Progress): Promise<void> {
+    if (!this.#identity || !this.#part) return;
+    await saveCheckpoint(this.#staged, this.#identity, progress, [this.#part, ...(this.spool?.openFiles ?? [])]);
+    this.#hasCheckpoint = true;
+  }
+
+  async publish(progress: Progress): Promise<void> {
+    if (this.#isPublished) return;
+    if (this.#part && this.#identity)
+      await this.checkpoint({ ...progress, finishedAt: fstatSync(this.#part.fd).mtimeMs });
+    else await this.#part?.sync();
+    await this.#staged.publish();
+    this.#isPublished = true;
+  }
+
+  release(): void {
+    this.#staged.release(this.#hasCheckpoint ? [CHECKPOINT, REJECTS, PART] : []);
+  }
+}

@@ -1,0 +1,139 @@
+// Keeps two runs off one output. Each run leaves a file named after itself in the output's work folder and then
+// looks for others, so at most one can find itself alone. Nothing has to be taken over atomically.
+
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { IoError, systemCode } from '../errors.js';
+
+const PREFIX = 'lock+';
+const HEARTBEAT_MS = 1000;
+/** A run on another machine, or in another container, is dead once its heartbeat has stood still this long. */
+const SILENCE_MS = 10_000;
+const ATTEMPTS = 4;
+
+function orEmpty(read: () => string): string {
+  try {
+    return read();
+  } catch {
+    return '';
+  }
+}
+
+/** Equal for processes that can see each other's ids. */
+function processSpace(): string {
+  const boot = orEmpty(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8));
+  return `${hostname().slice(0, 64)}-${boot}-${orEmpty(() => readlinkSync('/proc/self/ns/pid'))}`.replace(
+    /[^\w.-]/g,
+    '',
+  );
+}
+
+/** When a process started, where the system tells, so that a reused id is not mistaken for it. Null once it is gone. */
+function birthOf(pid: number): string | null {
+  const fields = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))
+    .replace(/^.*\) /s, '')
+    .split(' ');
+  if (fields.length > 1) return fields[0] === 'Z' ? null : (fields[19] ?? '');
+  try {
+    process.kill(pid, 0);
+    return '';
+  } catch (error) {
+    return systemCode(error) === 'EPERM' ? '' : null;
+  }
+}
+
+let self: { space: string; birth: string | null } | undefined;
+
+async function isBeating(path: string, signal: AbortSignal): Promise<boolean> {
+  const beat = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  const first = beat();
+  // Clocks differ between machines, so only a very old heartbeat is judged by its age.
+  if (first === undefined || Date.now() - first > 60 * SILENCE_MS) return false;
+  for (let waited = 0; waited < SILENCE_MS && beat() === first; waited += 100) {
+    await sleep(100);
+    signal.throwIfAborted();
+  }
+  return (beat() ?? first) !== first;
+}
+
+async function isAlive(folder: string, name: string, signal: AbortSignal): Promise<boolean> {
+  const [, space, pid, birth] = name.split('+');
+  if (space !== self?.space) return isBeating(join(folder, name), signal);
+  const found = birthOf(Number(pid));
+  return found === birth || found === '';
+}
+
+export class Lock {
+  readonly #path: string;
+  readonly #output: string;
+  readonly #heartbeat: NodeJS.Timeout;
+
+  private constructor(folder: string, output: string) {
+    self ??= { space: processSpace(), birth: birthOf(process.pid) };
+    this.#path = join(
+      folder,
+      `${PREFIX}${self.space}+${process.pid}+${self.birth}+${Math.random().toString(36).slice(2)}`,
+    );
+    this.#output = output;
+    writeFileSync(this.#path, '');
+    const beat = (): string => orEmpty(() => String(utimesSync(this.#path, new Date(), new Date())));
+    this.#heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
+  }
+
+  /** Creates `folder` if need be. */
+  static async take(folder: string, output: string, signal: AbortSignal): Promise<Lock> {
+    for (let attempt = 1; ; attempt++) {
+      let lock: Lock | undefined;
+      try {
+        if (!existsSync(folder)) mkdirSync(folder);
+        lock = new Lock(folder, output);
+        await lock.#clearOthers(folder, signal);
+        return lock;
+      } catch (error) {
+        lock?.release();
+        // Two runs that start together both step back, and one that ends removes the folder.
+        const isRace = ['output-locked', 'EEXIST', 'ENOENT'].includes(systemCode(error) ?? '');
+        if (!isRace || attempt === ATTEMPTS) throw error;
+        await sleep(10 + Math.random() * 50);
+      }
+    }
+  }
+
+  async #clearOthers(folder: string, signal: AbortSignal): Promise<void> {
+    for (const name of readdirSync(folder)) {
+      if (!name.startsWith(PREFIX) || join(folder, name) === this.#path) continue;
+      if (await isAlive(folder, name, signal)) {
+        const cause = `another run (process ${name.split('+')[2]}) is writing it; wait for that one, or stop it`;
+        throw new IoError('output-locked', `${this.#output}: ${cause}`);
+      }
+      rmSync(join(folder, name), { force: true });
+    }
+  }
+
+  /** False once another run has judged this one dead. */
+  get isHeld(): boolean {
+    return existsSync(this.#path);
+  }
+
+  assertHeld(): void {
+    if (!this.isHeld)
+      throw new IoError('output-locked', `${this.#output}: another run took it over while this one stood still`);
+  }
+
+  release(): void {
+    clearInterval(this.#heartbeat);
+    rmSync(this.#path, { force: true });
+  }
+}

@@ -1,0 +1,82 @@
+// `--rejects`. Each job lists its bad records in a spool, and the spools are joined in order at the end.
+
+import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ioFailure } from '../errors.js';
+import { GrowingFile } from './files.js';
+import { openWholeFile, type WholeFile } from './staged-file.js';
+import type { Rejection } from './totals.js';
+
+export class Spool {
+  readonly path: string;
+  readonly #name: string;
+  #file: GrowingFile | undefined;
+  #length: number;
+
+  /** Keeps the first `length` bytes that an earlier run wrote. */
+  constructor(path: string, name: string, length = 0) {
+    this.path = path;
+    this.#name = name;
+    this.#length = length;
+  }
+
+  get length(): number {
+    return this.#length;
+  }
+
+  /** The file, if it has been written to since it was last closed. */
+  get openFiles(): GrowingFile[] {
+    return this.#file ? [this.#file] : [];
+  }
+
+  add(rejections: Rejection[]): void {
+    this.#file ??= new GrowingFile(this.path, this.#name, this.#length);
+    this.#file.write(Buffer.from(rejections.map((rejection) => `${JSON.stringify(rejection)}\n`).join('')));
+    this.#length = this.#file.length;
+  }
+
+  close(): void {
+    this.#file?.close();
+    this.#file = undefined;
+  }
+}
+
+export class RejectsFile {
+  readonly name: string;
+  readonly #file: WholeFile;
+  readonly #folder: string;
+  #spools = 0;
+
+  private constructor(name: string, file: WholeFile) {
+    this.name = name;
+    this.#file = file;
+    this.#folder = file.folder ?? mkdtempSync(join(tmpdir(), 'attackmap-'));
+  }
+
+  static async open(name: string, signal: AbortSignal): Promise<RejectsFile> {
+    return new RejectsFile(name, await openWholeFile(name, signal));
+  }
+
+  /** A spool that lasts until `release`. */
+  newSpool(): Spool {
+    return new Spool(join(this.#folder, `spool-${this.#spools++}`), this.name);
+  }
+
+  async publish(spools: Spool[]): Promise<void> {
+    try {
+      for (const { path, length } of spools.filter((spool) => spool.length)) {
+        for await (const block of createReadStream(path, { end: length - 1, highWaterMark: 1 << 20 }))
+          this.#file.write(block);
+      }
+    } catch (error) {
+      throw ioFailure(error, this.name, 'write');
+    }
+    await this.#file.publish();
+  }
+
+  release(): void {
+    if (!this.#file.folder) rmSync(this.#folder, { recursive: true, force: true });
+    this.#file.release();
+  }
+}

@@ -1,0 +1,107 @@
+// What a run has counted so far. Plain JSON, since checkpoints store it.
+
+import { Sums } from '../../assembly/abi.js';
+import { type BoardSize, type FaultCode, type RuleSet, STATUSES } from '../names.js';
+
+export interface Rejection {
+  file: string;
+  line: number;
+  index: number;
+  code: FaultCode;
+  message: string;
+  text: string;
+}
+
+export interface Cause {
+  count: number;
+  examples: Rejection[];
+}
+
+/** The report's sums over the boards that share a heat map. */
+export interface BoardSums {
+  rules: RuleSet;
+  heatSize: BoardSize;
+  /** Bin `n` counts the boards whose `safe`, shifted down by this, is `n`; the last bin takes all above. */
+  safeShift: number;
+  /** In the slots of `Sums`. */
+  slots: number[];
+}
+
+export interface Totals {
+  rules: RuleSet[];
+  boards: number;
+  written: number;
+  rejected: number;
+  /** In the order of `STATUSES`; all zero when `status` is not computed. */
+  statuses: number[];
+  hasStatus: boolean;
+  /** Whether detection saw a well-formed board, in this share of the inputs or outside it. */
+  sawBoard: boolean;
+  bytesIn: number;
+  bytesOut: number;
+  causes: Partial<Record<FaultCode, Cause>>;
+  sums: BoardSums[];
+}
+
+const EXAMPLES = 3;
+const EXAMPLE_LENGTH = 200;
+
+export function emptyTotals(): Totals {
+  const counts = { boards: 0, written: 0, rejected: 0, bytesIn: 0, bytesOut: 0 };
+  return {
+    ...counts,
+    rules: [],
+    statuses: STATUSES.map(() => 0),
+    hasStatus: false,
+    sawBoard: false,
+    causes: {},
+    sums: [],
+  };
+}
+
+export function addCounts(target: number[], counts: ArrayLike<number>): void {
+  for (let index = 0; index < target.length; index++) target[index] = (target[index] ?? 0) + (counts[index] ?? 0);
+}
+
+function addCause(totals: Totals, code: FaultCode, count: number, examples: Rejection[]): void {
+  const cause = totals.causes[code] ?? { count: 0, examples: [] };
+  totals.causes[code] = cause;
+  totals.rejected += count;
+  cause.count += count;
+  for (const example of examples.slice(0, EXAMPLES - cause.examples.length)) {
+    cause.examples.push({ ...example, text: example.text.slice(0, EXAMPLE_LENGTH) });
+  }
+}
+
+export function addRejection(totals: Totals, rejection: Rejection): void {
+  addCause(totals, rejection.code, 1, [rejection]);
+}
+
+export function addSums(
+  totals: Totals,
+  { rules, heatSize, safeShift }: Omit<BoardSums, 'slots'>,
+  slots: ArrayLike<number>,
+): void {
+  const kind = JSON.stringify([rules, heatSize, safeShift]);
+  let sums = totals.sums.find((other) => JSON.stringify([other.rules, other.heatSize, other.safeShift]) === kind);
+  if (!sums) {
+    sums = { rules, heatSize, safeShift, slots: new Array(Sums.End).fill(0) };
+    totals.sums.push(sums);
+  }
+  addCounts(sums.slots, slots);
+}
+
+export function mergeTotals(all: readonly Totals[]): Totals {
+  const merged = emptyTotals();
+  for (const totals of all) {
+    for (const name of ['boards', 'written', 'bytesIn', 'bytesOut'] as const) merged[name] += totals[name];
+    merged.rules = [...new Set([...merged.rules, ...totals.rules])];
+    merged.hasStatus ||= totals.hasStatus;
+    merged.sawBoard ||= totals.sawBoard;
+    addCounts(merged.statuses, totals.statuses);
+    for (const [code, { count, examples }] of Object.entries(totals.causes))
+      addCause(merged, code as FaultCode, count, examples);
+    for (const sums of totals.sums) addSums(merged, sums, sums.slots);
+  }
+  return merged;
+}

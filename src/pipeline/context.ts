@@ -1,0 +1,128 @@
+// What the jobs of one run share.
+
+import { setMaxListeners } from 'node:events';
+import { Warning } from '../../assembly/abi.js';
+import { AbortError } from '../errors.js';
+import type { OpenOptions } from '../input/open.js';
+import type { Seconds } from '../output/summary.js';
+import { Core } from '../wasm/core.js';
+import { coreModule } from '../wasm/module.js';
+import type { RunOptions, Tuning } from './options.js';
+import { Pool } from './pool.js';
+import type { Settings } from './settings.js';
+import type { Target } from './targets.js';
+
+const CHUNK_BYTES = 1 << 20;
+/** Planes are many times the size of their boards' text. */
+const PLANE_CHUNK_BYTES = 256 << 10;
+const TASKS_PER_WORKER = 3;
+const LEAST_CHUNKS_FOR_WORKERS = 8;
+/** About how much larger than its archive a text of boards is. */
+const EXPANSION = 4;
+const PROGRESS_MILLISECONDS = 100;
+
+const WARNINGS: [Warning, string][] = [
+  [Warning.NoSide, 'a FEN has no side to move, so White moves'],
+  [
+    Warning.Formula,
+    "a cell that a spreadsheet would run as a formula was given a leading '; --no-escape-formulas leaves such cells alone",
+  ],
+  [
+    Warning.NotUtf8,
+    'text that is not UTF-8 was written as U+FFFD; csv and tsv output keep the bytes of CSV and FEN input',
+  ],
+];
+
+export class RunContext {
+  readonly settings: Settings;
+  readonly tuning: Required<Tuning>;
+  readonly core = new Core(coreModule());
+  readonly pool: Pool;
+  readonly mostTasks: number;
+  readonly openOptions: OpenOptions;
+  readonly seconds: Seconds = { wall: 0, read: 0, kernel: 0, write: 0 };
+  /** Over all jobs, with what earlier runs did. */
+  readonly counts = { boards: 0, rejected: 0, bytes: 0 };
+  /** By this run alone. */
+  solvedBoards = 0;
+  readonly #options: RunOptions;
+  readonly #stopper = new AbortController();
+  readonly #started: number;
+  readonly #totalBytes: number | null;
+  #scanCore: Core | undefined;
+  #givenWarnings = 0;
+  #lastProgress: number;
+  readonly #onAbort = (): void => this.fail(new AbortError(this.#options.signal?.reason));
+
+  constructor(settings: Settings, targets: Target[], options: RunOptions, tuning: Tuning, started: number) {
+    this.settings = settings;
+    this.#options = options;
+    this.#started = this.#lastProgress = started;
+    const chunkBytes = tuning.chunkBytes ?? (settings.to === 'npy' ? PLANE_CHUNK_BYTES : CHUNK_BYTES);
+    this.tuning = { checkpointMilliseconds: 1000, onlyWorkers: false, ...tuning, chunkBytes };
+
+    const sizes = targets
+      .flatMap(({ portions }) => portions)
+      .map(({ input, share }) => (share ? Math.min(input.size ?? Number.NaN, share.to) - share.from : 0));
+    const knownBytes = sizes.reduce((sum, size) => sum + size, 0);
+    this.#totalBytes = Number.isNaN(knownBytes) ? null : knownBytes;
+    const leastBytes = this.tuning.onlyWorkers ? 0 : LEAST_CHUNKS_FOR_WORKERS * chunkBytes;
+    const workers = Math.min(
+      settings.threads - 1,
+      Math.ceil(((this.#totalBytes ?? Number.POSITIVE_INFINITY) * EXPANSION + 1) / leastBytes),
+    );
+    this.pool = new Pool({
+      workers,
+      tasksPerWorker: TASKS_PER_WORKER,
+      leastBytes,
+      onFailure: (error) => this.fail(error),
+    });
+    this.mostTasks = (workers + 1) * (TASKS_PER_WORKER + 1);
+
+    const core = (): Core => {
+      this.#scanCore ??= new Core(coreModule());
+      return this.#scanCore;
+    };
+    this.openOptions = { hints: settings.hints, mustKeepSize: settings.shard !== null, signal: this.signal, core };
+    setMaxListeners(0, this.signal);
+    if (options.signal?.aborted) this.#onAbort();
+    options.signal?.addEventListener('abort', this.#onAbort);
+    if (!settings.resume && knownBytes >= leastBytes) this.pool.expect(knownBytes);
+  }
+
+  /** Aborted, with the failure as its reason, as soon as anything fails. */
+  get signal(): AbortSignal {
+    return this.#stopper.signal;
+  }
+
+  fail(error: unknown): void {
+    this.#stopper.abort(error);
+  }
+
+  get elapsedSeconds(): number {
+    return (performance.now() - this.#started) / 1000;
+  }
+
+  warn(message: string): void {
+    if (!this.#options.quiet) this.#options.onWarning?.(message);
+  }
+
+  /** Gives each of the core's warnings once. */
+  warnOnce(file: string, bits: number): void {
+    for (const [bit, message] of WARNINGS) if (bits & bit & ~this.#givenWarnings) this.warn(`${file}: ${message}`);
+    this.#givenWarnings |= bits;
+  }
+
+  reportProgress(isFinal = false): void {
+    const now = performance.now();
+    if (!isFinal && now - this.#lastProgress < PROGRESS_MILLISECONDS) return;
+    this.#lastProgress = now;
+    const { boards, bytes } = this.counts;
+    this.#options.onProgress?.({ boards, bytes, totalBytes: this.#totalBytes, seconds: this.elapsedSeconds });
+  }
+
+  async close(): Promise<void> {
+    this.#options.signal?.removeEventListener('abort', this.#onAbort);
+    await this.pool.close();
+  }
+}

@@ -1,0 +1,141 @@
+// Spreads one job's pieces over the threads, and hands back their results in order. It bounds the tasks that have
+// been started but not yet written, so a slow reader of the output holds up the input.
+
+import { setImmediate } from 'node:timers/promises';
+import type { Core } from '../wasm/core.js';
+import type { Pool } from './pool.js';
+import { copyToShared, type Piece, type PieceResult, runPiece, runTask } from './task.js';
+
+export interface Parcel {
+  piece: Piece;
+  /** Called in order. It must use the result's output before it first waits for anything but the output's sink. */
+  deliver(result: PieceResult): Promise<void>;
+}
+
+export interface ConveyorOptions {
+  core: Core;
+  pool: Pool;
+  signal: AbortSignal;
+  /** Pieces are gathered into a task until it has this many bytes. */
+  taskBytes: number;
+  mostTasks: number;
+  onlyWorkers: boolean;
+  onFailure(error: unknown): void;
+}
+
+interface Carried extends Parcel {
+  actions: (() => void)[];
+}
+
+/** Shared memory for one task. Slots are reused, since fresh pages cost more than the copy. */
+interface Slot {
+  input: SharedArrayBuffer;
+  output: SharedArrayBuffer;
+}
+
+/** Signals, timers and the workers' replies wait no longer than this for the main thread. */
+const TURN_MILLISECONDS = 0.5;
+
+function share(pieces: Piece[], slot: Slot): Piece[] {
+  const bytes = pieces.reduce((sum, { body }) => sum + (body.kind === 'memory' ? body.length : 0), 0);
+  if (bytes > slot.input.byteLength) slot.input = new SharedArrayBuffer(Math.ceil(bytes * 1.25));
+  let used = 0;
+  return pieces.map((piece) => {
+    if (piece.body.kind !== 'memory') return piece;
+    const start = used;
+    for (const part of piece.body.parts) used += copyToShared(part, slot.input, used).length;
+    return { ...piece, body: { ...piece.body, parts: [new Uint8Array(slot.input, start, used - start)] } };
+  });
+}
+
+export class Conveyor {
+  readonly #options: ConveyorOptions;
+  readonly #freeSlots: Slot[] = [];
+  /** For each task on its way, oldest first: when it has been delivered. These never reject. */
+  readonly #deliveries: Promise<void>[] = [];
+  #gathered: Carried[] = [];
+  /** The newest parcel that is on its way. */
+  #lastSent: Carried | undefined;
+  #gatheredBytes = 0;
+  #turnStarted = 0;
+
+  constructor(options: ConveyorOptions) {
+    this.#options = options;
+  }
+
+  async add(parcel: Parcel): Promise<void> {
+    const { pool, taskBytes } = this.#options;
+    this.#gathered.push({ ...parcel, actions: [] });
+    this.#gatheredBytes += parcel.piece.body.length;
+    if (this.#gatheredBytes >= taskBytes || !pool.isStarted) await this.#dispatch();
+  }
+
+  /** Calls `action` once everything added so far has been delivered, and before anything added later is. */
+  afterwards(action: () => void): void {
+    const last = this.#gathered.at(-1) ?? this.#lastSent;
+    if (last) last.actions.push(action);
+    else action();
+  }
+
+  /** Waits until everything that was added has been delivered. */
+  async drain(): Promise<void> {
+    if (this.#gathered.length) await this.#dispatch();
+    await this.settle();
+    this.#options.signal.throwIfAborted();
+  }
+
+  /** Waits until nothing is being delivered any more. */
+  async settle(): Promise<void> {
+    await this.#deliveries.at(-1);
+  }
+
+  async #dispatch(): Promise<void> {
+    const { core, pool, signal, mostTasks, onlyWorkers } = this.#options;
+    const parcels = this.#gathered;
+    this.#gathered = [];
+    this.#gatheredBytes = 0;
+    if (onlyWorkers) await pool.ready();
+    if (this.#deliveries.length >= mostTasks) await this.#deliveries[0];
+    signal.throwIfAborted();
+
+    const isForWorker = pool.hasRoom || (onlyWorkers && pool.isStarted);
+    if (isForWorker || this.#deliveries.length) await this.#send(parcels, isForWorker);
+    else for (const parcel of parcels) await runPiece(core, parcel.piece, (result) => this.#deliver(parcel, result));
+    if (performance.now() - this.#turnStarted < TURN_MILLISECONDS) return;
+    await setImmediate();
+    this.#turnStarted = performance.now();
+  }
+
+  async #deliver(parcel: Carried, result: PieceResult): Promise<void> {
+    this.#options.signal.throwIfAborted();
+    await parcel.deliver(result);
+    if (parcel === this.#lastSent) this.#lastSent = undefined;
+    for (const action of parcel.actions) action();
+  }
+
+  async #send(parcels: Carried[], isForWorker: boolean): Promise<void> {
+    const { core, pool, signal, onFailure } = this.#options;
+    const slot = this.#freeSlots.pop() ?? { input: new SharedArrayBuffer(0), output: new SharedArrayBuffer(0) };
+    const pieces = parcels.map(({ piece }) => piece);
+    const running = isForWorker
+      ? pool.run({ pieces: share(pieces, slot), slot: slot.output })
+      : runTask(core, { pieces, slot: slot.output });
+    // A failure is taken up in its turn, below.
+    const finished = running.catch(() => {});
+    const previous = this.#deliveries.at(-1);
+    this.#lastSent = parcels.at(-1);
+    const deliver = async (): Promise<void> => {
+      await previous;
+      signal.throwIfAborted();
+      const { results, slot: output } = await running;
+      for (const [index, parcel] of parcels.entries()) await this.#deliver(parcel, results[index] as PieceResult);
+      this.#freeSlots.push({ ...slot, output });
+    };
+    this.#deliveries.push(
+      deliver()
+        .catch(onFailure)
+        .then(() => void this.#deliveries.shift()),
+    );
+    if (!isForWorker) await finished;
+  }
+}

@@ -1,0 +1,40 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { ioFailure } from '../errors.js';
+import type { Identity } from '../output/checkpoint.js';
+import type { JobOutput } from '../output/job-output.js';
+import { StreamSink } from '../output/sink.js';
+import { openWholeFile, StagedFile } from '../output/staged-file.js';
+import type { RunContext } from './context.js';
+import type { Recipe } from './settings.js';
+import type { Target } from './targets.js';
+
+async function identityOfJob({ portions }: Target, { settings, tuning }: RunContext): Promise<Identity> {
+  const { hints, to, gzip, columns, tests, planes, onError, escapeFormulas, shard } = settings;
+  const recipe: Recipe = { hints, to, gzip, columns, tests, planes, onError, escapeFormulas, shard };
+  // Rejects and the report's sums are gathered only when asked for.
+  const extras = [Boolean(settings.rejects), Boolean(settings.report), tuning.chunkBytes];
+  const { identify } = await import('../output/checkpoint.js');
+  return identify(
+    [recipe, extras],
+    portions.map(({ input, share }) => ({ path: input.path, share })),
+  );
+}
+
+export async function openOutput(target: Target, context: RunContext): Promise<JobOutput> {
+  const { destination } = target;
+  const { settings, signal } = context;
+  if (destination.kind === 'stream') return new StreamSink(destination.stream, signal);
+  if (destination.kind === 'device') return openWholeFile(destination.path, signal);
+  let staged: StagedFile | undefined;
+  try {
+    if (settings.destination.kind === 'folder') mkdirSync(dirname(destination.path), { recursive: true });
+    const identity = settings.resume ? await identityOfJob(target, context) : null;
+    const { FileOutput } = await import('../output/file-output.js');
+    staged = await StagedFile.lock(destination.path, signal);
+    return new FileOutput(staged, identity);
+  } catch (error) {
+    staged?.release();
+    throw ioFailure(error, destination.path, 'write');
+  }
+}

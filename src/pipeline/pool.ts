@@ -1,0 +1,94 @@
+// The workers. The main thread is one of the run's threads, so there is one worker fewer than `threads`.
+
+import { fileURLToPath } from 'node:url';
+import type { Piscina } from 'piscina';
+import { fromPlainError, IoError, messageOf } from '../errors.js';
+import { WORKER_URL } from '../paths.js';
+import { coreModule } from '../wasm/module.js';
+import type { Task, TaskResult } from './task.js';
+import type { WorkerReply } from './worker.js';
+
+const NO_WORK: Task = { pieces: [], slot: new SharedArrayBuffer(0) };
+
+export interface PoolOptions {
+  workers: number;
+  /** A worker must have its next tasks at hand while the main thread is busy with one of its own. */
+  tasksPerWorker: number;
+  /** Below this much input, starting workers takes longer than they save. */
+  leastBytes: number;
+  onFailure(error: unknown): void;
+}
+
+export class Pool {
+  readonly #options: PoolOptions;
+  #piscina: Piscina | undefined;
+  #starting: Promise<void> | undefined;
+  #room = 0;
+  #expectedBytes = 0;
+  #isClosed = false;
+
+  constructor(options: PoolOptions) {
+    this.#options = options;
+  }
+
+  /** Starts the workers, in the background, once enough input has been announced. */
+  expect(bytes: number): void {
+    this.#expectedBytes += bytes;
+    if (this.#starting || !this.#options.workers || this.#expectedBytes < this.#options.leastBytes) return;
+    this.#starting = this.#start().catch((error) => void this.#fail(error));
+  }
+
+  #fail(error: unknown): IoError {
+    const failure = new IoError('worker-failed', `a worker thread died: ${messageOf(error)}`, { cause: error });
+    if (!this.#isClosed) this.#options.onFailure(failure);
+    return failure;
+  }
+
+  async #start(): Promise<void> {
+    const { workers, tasksPerWorker } = this.#options;
+    const { Piscina } = await import('piscina');
+    if (this.#isClosed) return;
+    const piscina = new Piscina({
+      filename: fileURLToPath(WORKER_URL),
+      workerData: coreModule(),
+      minThreads: workers,
+      maxThreads: workers,
+      concurrentTasksPerWorker: tasksPerWorker,
+      stricterFIFO: true,
+      // With atomics, a worker holds back each result until it has done all the tasks that it was given.
+      atomics: 'disabled',
+      recordTiming: false,
+      execArgv: [],
+    });
+    this.#piscina = piscina.on('error', (error) => this.#fail(error));
+    await piscina.run(NO_WORK);
+    this.#room = workers * tasksPerWorker;
+  }
+
+  get isStarted(): boolean {
+    return this.#starting !== undefined;
+  }
+
+  async ready(): Promise<void> {
+    await this.#starting;
+  }
+
+  get hasRoom(): boolean {
+    return this.#room > 0;
+  }
+
+  async run(task: Task): Promise<TaskResult> {
+    this.#room--;
+    const reply: WorkerReply = await (this.#piscina as Piscina)
+      .run(task)
+      .catch((error) => Promise.reject(this.#fail(error)));
+    this.#room++;
+    if ('failure' in reply) throw fromPlainError(reply.failure);
+    return reply;
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#piscina?.destroy();
+  }
+}

@@ -1,0 +1,236 @@
+// Checks the options, before any input is opened.
+
+import type { Writable } from 'node:stream';
+import { UsageError } from '../errors.js';
+import { quote } from '../faults.js';
+import { STANDARD_INPUT, statIfPresent } from '../input/discover.js';
+import type { Hints } from '../input/layout.js';
+import {
+  ERROR_POLICIES,
+  type ErrorPolicy,
+  INPUT_FORMATS,
+  isOneOf,
+  OUTPUT_FORMATS,
+  type OutputFormat,
+  PLANES,
+  type Plane,
+  RULE_SETS,
+} from '../names.js';
+import { isDevice } from '../output/staged-file.js';
+import { usableCores } from './cores.js';
+import type { RunOptions } from './options.js';
+import { parseTest, type Test } from './where.js';
+
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+export type Destination = { kind: 'stream'; stream: Writable } | { kind: 'device' | 'file' | 'folder'; path: string };
+
+/** Everything that decides which bytes an input gives. */
+export interface Recipe {
+  hints: Hints;
+  to: OutputFormat;
+  gzip: boolean;
+  columns: string[] | null;
+  tests: Test[];
+  planes: Plane[];
+  onError: ErrorPolicy;
+  escapeFormulas: boolean;
+  shard: Shard | null;
+}
+
+export interface Settings extends Recipe {
+  inputs: string[];
+  destination: Destination;
+  threads: number;
+  maxErrors: number;
+  resume: boolean;
+  rejects: string | undefined;
+  summary: string | undefined;
+  report: string | undefined;
+}
+
+const OPTION_TYPES: Record<keyof RunOptions, string> = {
+  inputs: 'string object',
+  output: 'string object',
+  rules: 'string',
+  from: 'string',
+  delimiter: 'string',
+  header: 'boolean',
+  field: 'string number',
+  to: 'string',
+  columns: 'string object',
+  where: 'string object',
+  planes: 'string object',
+  threads: 'number',
+  onError: 'string',
+  rejects: 'string',
+  maxErrors: 'number',
+  summary: 'string',
+  report: 'string',
+  resume: 'boolean',
+  shard: 'string',
+  escapeFormulas: 'boolean',
+  quiet: 'boolean',
+  signal: 'object',
+  onProgress: 'function',
+  onWarning: 'function',
+};
+
+const FORMAT_OF_EXTENSION: Record<string, OutputFormat> = {
+  '': 'csv',
+  csv: 'csv',
+  tsv: 'tsv',
+  jsonl: 'jsonl',
+  ndjson: 'jsonl',
+  parquet: 'parquet',
+  npy: 'npy',
+};
+const OTHER_ARCHIVES = /\.(?:zst|zstd|xz|bz2|zip|7z|lz4|br)$/i;
+const DELIMITER_NAMES: Record<string, string> = { tab: '\t', '\\t': '\t', comma: ',', semicolon: ';', bar: '|' };
+const MAX_THREADS = 1024;
+
+function checkTypes(options: RunOptions): void {
+  if (typeof options !== 'object' || options === null) throw new UsageError('run takes an object of options');
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(OPTION_TYPES, name)) throw new UsageError(`unknown option ${quote(name)}`);
+    if (value === undefined) continue;
+    const isRightType = value !== null && OPTION_TYPES[name as keyof RunOptions].includes(typeof value);
+    if (!isRightType) throw new UsageError(`the option ${name} has the wrong type`);
+    if (value === '') throw new UsageError(`--${name} is empty`);
+  }
+}
+
+export function oneOf<Name extends string>(flag: string, names: readonly Name[], value: unknown): Name | undefined {
+  if (value === undefined || isOneOf(names, value)) return value;
+  throw new UsageError(`${flag} ${quote(String(value))} is not one of ${names.join(', ')}`);
+}
+
+export function wholeNumber(
+  flag: string,
+  value: number | undefined,
+  least: number,
+  most = Number.MAX_SAFE_INTEGER,
+): number | undefined {
+  if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return value;
+  throw new UsageError(
+    `${flag} takes a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : ''}`,
+  );
+}
+
+function stringsOf(flag: string, value: string | readonly string[] | undefined): string[] {
+  const list = [value ?? []].flat();
+  if (list.some((item) => typeof item !== 'string')) throw new UsageError(`${flag} takes strings`);
+  return list;
+}
+
+function namesOf(flag: string, value: string | readonly string[]): string[] {
+  const names = typeof value === 'string' ? value.split(',').map((name) => name.trim()) : stringsOf(flag, value);
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated !== undefined) throw new UsageError(`${flag} names ${quote(repeated)} twice`);
+  if (!names.length) throw new UsageError(`${flag} is empty`);
+  return names;
+}
+
+function parseHints(options: RunOptions): Hints {
+  const given = options.delimiter;
+  const delimiter = given !== undefined && Object.hasOwn(DELIMITER_NAMES, given) ? DELIMITER_NAMES[given] : given;
+  if (delimiter !== undefined && !/^[\t!#-,.:-@\\^_`|~]$/.test(delimiter)) {
+    throw new UsageError('--delimiter takes one punctuation mark, such as , ; or |, or the word tab');
+  }
+  const from = oneOf('--from', INPUT_FORMATS, options.from);
+  const field = options.field?.toString();
+  if (field !== undefined && isOneOf(['grid', 'uva', 'fen'], from))
+    throw new UsageError(`--field does not apply to ${from} input`);
+  return { rules: oneOf('--rules', RULE_SETS, options.rules), from, delimiter, header: options.header, field };
+}
+
+function parseShard(text: string | undefined): Shard | null {
+  if (text === undefined) return null;
+  const [, index, count] = (/^(\d{1,9})\/(\d{1,9})$/.exec(text) ?? []).map(Number);
+  if (index === undefined || count === undefined || index >= count) {
+    throw new UsageError(`--shard ${quote(text)} is not I/N with I from 0 to N-1, such as 0/4`);
+  }
+  return { index, count };
+}
+
+export function parseDestination(output: string | Writable | undefined): Destination {
+  if (output === '-') return { kind: 'stream', stream: process.stdout };
+  if (typeof output !== 'string') {
+    if (typeof output?.write !== 'function') throw new UsageError('output is required: a path or a writable stream');
+    return { kind: 'stream', stream: output };
+  }
+  if (output === '/dev/stdout') return parseDestination('-');
+  if (/[/\\]$/.test(output) || statIfPresent(output)?.isDirectory()) return { kind: 'folder', path: output };
+  return { kind: isDevice(output) ? 'device' : 'file', path: output };
+}
+
+/** Whether a file is to be compressed, going by its name. */
+export function wantsGzip(path: string): boolean {
+  if (OTHER_ARCHIVES.test(path))
+    throw new UsageError(`${path}: output can be compressed only as gzip; end its name with .gz`);
+  return /\.gz$/i.test(path);
+}
+
+function chooseFormat(destination: Destination, given: OutputFormat | undefined): Pick<Recipe, 'to' | 'gzip'> {
+  const path = destination.kind === 'file' ? destination.path : '';
+  const gzip = wantsGzip(path);
+  const extension = (/[^/.]\.([^/.]+)$/.exec(gzip ? path.slice(0, -3) : path)?.[1] ?? '').toLowerCase();
+  const to = given ?? (Object.hasOwn(FORMAT_OF_EXTENSION, extension) ? FORMAT_OF_EXTENSION[extension] : undefined);
+  if (!to) {
+    throw new UsageError(
+      `${path}: cannot tell a format from .${extension}; use .csv, .tsv, .jsonl, .parquet or .npy, or give --to`,
+    );
+  }
+  const isPlainFile = !gzip && (destination.kind === 'file' || destination.kind === 'folder');
+  if (to === 'npy' && !isPlainFile) throw new UsageError('npy needs an uncompressed file; give -o FILE.npy');
+  if (to === 'parquet' && gzip) throw new UsageError(`${path}: Parquet is compressed already; drop the .gz`);
+  return { to, gzip };
+}
+
+function checkCombinations(settings: Settings, options: RunOptions): void {
+  const { to, inputs, destination } = settings;
+  const refuse = (isWrong: boolean, message: string): void => {
+    if (isWrong) throw new UsageError(message);
+  };
+  refuse(settings.columns !== null && (to === 'judge' || to === 'npy'), `--columns does not apply to ${to} output`);
+  refuse(options.planes !== undefined && to !== 'npy', '--planes applies only to npy output');
+  refuse(options.maxErrors !== undefined && settings.onError === 'fail', '--max-errors needs --on-error skip or keep');
+  refuse(
+    settings.resume && (destination.kind === 'stream' || destination.kind === 'device'),
+    '--resume needs -o FILE or -o DIR/',
+  );
+  refuse(inputs.filter((input) => input === STANDARD_INPUT).length > 1, 'standard input can be read only once');
+}
+
+export function resolveSettings(options: RunOptions): Settings {
+  checkTypes(options);
+  const destination = parseDestination(options.output);
+  const format = chooseFormat(destination, oneOf('--to', OUTPUT_FORMATS, options.to));
+  const inputs = stringsOf('inputs', options.inputs);
+  const planes = namesOf('--planes', options.planes ?? 'counts').map(
+    (name) => oneOf('--planes', PLANES, name) as Plane,
+  );
+  const settings: Settings = {
+    hints: parseHints(options),
+    ...format,
+    columns: options.columns === undefined ? null : namesOf('--columns', options.columns),
+    tests: stringsOf('--where', options.where).map(parseTest),
+    planes: format.to === 'npy' ? planes : [],
+    onError: oneOf('--on-error', ERROR_POLICIES, options.onError) ?? 'fail',
+    escapeFormulas: options.escapeFormulas ?? true,
+    shard: parseShard(options.shard),
+    inputs: inputs.length ? inputs : [STANDARD_INPUT],
+    destination,
+    threads: wholeNumber('--threads', options.threads, 1, MAX_THREADS) ?? usableCores(),
+    maxErrors: wholeNumber('--max-errors', options.maxErrors, 0) ?? Number.POSITIVE_INFINITY,
+    resume: options.resume ?? false,
+    rejects: options.rejects,
+    summary: options.summary,
+    report: options.report,
+  };
+  checkCombinations(settings, options);
+  return settings;
+}

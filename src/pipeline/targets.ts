@@ -1,0 +1,113 @@
+// Decides which share of which inputs goes to which output.
+
+import { join, resolve } from 'node:path';
+import { UsageError } from '../errors.js';
+import { type Share, WHOLE } from '../input/dataset.js';
+import { discoverInputs, type InputFile, identityOf, KNOWN_EXTENSION } from '../input/discover.js';
+import type { OutputFormat } from '../names.js';
+import { isStandardOutput } from '../output/sink.js';
+import { isDevice } from '../output/staged-file.js';
+import type { Destination, Settings, Shard } from './settings.js';
+
+export interface Portion {
+  input: InputFile;
+  /** Null when the input falls to other shards. */
+  share: Share | null;
+}
+
+/** One output, and every input that has a say in its columns. */
+export interface Target {
+  destination: Destination;
+  portions: Portion[];
+}
+
+export function extensionOf(format: OutputFormat): string {
+  return format === 'judge' ? 'txt' : format;
+}
+
+export function partName(index: number): string {
+  return `part-${String(index).padStart(5, '0')}`;
+}
+
+/** Shards split the inputs' bytes, taken end to end, into equal ranges. */
+function portionsOf(inputs: InputFile[], shard: Shard | null): Portion[] {
+  if (!shard) return inputs.map((input) => ({ input, share: WHOLE }));
+  // An empty file counts as a byte, so that one shard has it.
+  const weightOf = ({ size }: InputFile): number => Math.max(size ?? 0, 1);
+  const total = BigInt(inputs.reduce((sum, input) => sum + weightOf(input), 0));
+  const [low = 0, high = 0] = [shard.index, shard.index + 1].map((index) =>
+    Number((total * BigInt(index)) / BigInt(shard.count)),
+  );
+  let end = 0;
+  return inputs.map((input) => {
+    const start = end;
+    end += weightOf(input);
+    const isOwned = Math.max(low, start) < Math.min(high, end);
+    return {
+      input,
+      share: isOwned ? { from: Math.max(low - start, 0), to: high < end ? high - start : WHOLE.to } : null,
+    };
+  });
+}
+
+function mirror(folder: string, portions: Portion[], { to, shard }: Settings): Target[] {
+  const sources = new Map<string, string>();
+  return portions.flatMap((portion) => {
+    const { path: source, relativePath } = portion.input;
+    const stem = relativePath.replace(KNOWN_EXTENSION.test(relativePath) ? KNOWN_EXTENSION : /\.(?:gz|zst|zstd)$/i, '');
+    const path = join(folder, [stem, ...(shard ? [partName(shard.index)] : []), extensionOf(to)].join('.'));
+    const rival = sources.get(path);
+    if (rival !== undefined)
+      throw new UsageError(`${rival} and ${source} would both be written to ${path}; rename one, or run them apart`);
+    sources.set(path, source);
+    return portion.share || portions.length === 1 ? [{ destination: { kind: 'file', path }, portions: [portion] }] : [];
+  });
+}
+
+function sideFiles({ rejects, summary, report }: Settings): string[] {
+  return [rejects, summary, report].filter((path) => path !== undefined);
+}
+
+function refuseOverwriting(inputs: InputFile[], targets: Target[], settings: Settings): void {
+  const byIdentity = new Map(inputs.map((input) => [input.identity, input.path]));
+  const paths = [
+    ...targets.flatMap(({ destination }) => ('path' in destination ? [destination.path] : [])),
+    ...sideFiles(settings),
+  ];
+  const seen = new Set<string>();
+  for (const path of paths.filter((path) => !isDevice(path))) {
+    const identity = identityOf(path);
+    if (identity && byIdentity.has(identity))
+      throw new UsageError(`${path}: it is both an input and an output; write to another file`);
+    if (seen.has(identity ?? resolve(path))) throw new UsageError(`${path}: it is named for two outputs`);
+    seen.add(identity ?? resolve(path));
+  }
+  const redirected = redirectedOutput(settings.destination);
+  if (redirected && byIdentity.has(redirected)) {
+    throw new UsageError(
+      `${byIdentity.get(redirected)}: it is both an input and standard output; write to another file`,
+    );
+  }
+}
+
+function redirectedOutput(destination: Destination): string | null {
+  return destination.kind === 'stream' && isStandardOutput(destination.stream) ? identityOf(1) : null;
+}
+
+export async function findTargets(settings: Settings): Promise<Target[]> {
+  const { destination, shard, resume } = settings;
+  const written = [...sideFiles(settings), ...('path' in destination ? [destination.path] : [])];
+  const outputs = [...written.map(identityOf), redirectedOutput(destination)].filter((identity) => identity !== null);
+  const inputs = await discoverInputs(settings.inputs, new Set(outputs));
+  const pipe = inputs.find(({ size }) => size === null);
+  if (pipe && (shard || resume))
+    throw new UsageError(
+      `${shard ? '--shard' : '--resume'} needs files, and ${pipe.path === '-' ? 'standard input' : pipe.path} is not one`,
+    );
+
+  const portions = portionsOf(inputs, shard);
+  const targets =
+    destination.kind === 'folder' ? mirror(destination.path, portions, settings) : [{ destination, portions }];
+  refuseOverwriting(inputs, targets, settings);
+  return targets;
+}

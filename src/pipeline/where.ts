@@ -1,0 +1,54 @@
+// The tests of `--where`.
+
+import { Comparison } from '../../assembly/abi.js';
+import { UsageError } from '../errors.js';
+import { quote } from '../faults.js';
+import { FAULT_CODES, FLAWS, isOneOf, RESULT_COLUMNS, type ResultColumn, STATUSES } from '../names.js';
+import type { PlanTest } from '../wasm/plan.js';
+
+export interface Test {
+  column: ResultColumn;
+  comparison: Comparison;
+  /** An empty string is the empty value. */
+  values: string[];
+}
+
+/** In the order of `Comparison`. */
+const OPERATORS = ['=', '!=', '<', '<=', '>', '>='];
+const WORDS: Partial<Record<ResultColumn, readonly string[]>> = { status: STATUSES, flaw: FLAWS, error: FAULT_CODES };
+const TEXT_COLUMNS: ResultColumn[] = ['board', 'file', 'comment'];
+const NUMBER = /^(?:\d+|0x[0-9a-f]+)$/i;
+
+const isNumeric = (column: ResultColumn): boolean => !WORDS[column] && !TEXT_COLUMNS.includes(column);
+
+export function parseTest(text: string): Test {
+  const wrong = (cause: string): UsageError => new UsageError(`--where ${quote(text)}: ${cause}`);
+  const [, column, operator, rest] = /^\s*(\w+)\s*(==?|!=|<=?|>=?)\s*(.*)$/s.exec(text) ?? [];
+  if (operator === undefined || rest === undefined) {
+    throw wrong(
+      `write a column, one of ${OPERATORS.join(' ')} and a value, such as status=checkmate,stalemate or safe<=3`,
+    );
+  }
+  if (!isOneOf(RESULT_COLUMNS, column)) throw wrong(`the result columns are ${RESULT_COLUMNS.join(', ')}`);
+  const comparison: Comparison = OPERATORS.indexOf(operator.replace('==', '='));
+  const values = rest.split(',').map((value) => value.trim());
+  const isOrdering = comparison > Comparison.NotEqual;
+  if (isOrdering && !isNumeric(column)) throw wrong(`${column} takes only = and !=`);
+  if (isOrdering && (values.length > 1 || !values[0])) throw wrong(`${operator} takes one number`);
+  const words = WORDS[column];
+  for (const value of values.filter(Boolean)) {
+    if (words && !words.includes(value)) throw wrong(`${column} is one of ${words.join(', ')}, or empty`);
+    if (isNumeric(column) && !NUMBER.test(value)) throw wrong(`${column} takes a whole number, in decimal or as 0x…`);
+  }
+  return { column, comparison, values };
+}
+
+function littleEndian(number: string): Uint8Array {
+  const digits = BigInt(number).toString(16);
+  return Buffer.from(digits.length % 2 ? `0${digits}` : digits, 'hex').reverse();
+}
+
+export function planTest({ column, comparison, values }: Test): PlanTest {
+  const encode = (value: string): Uint8Array => (value && isNumeric(column) ? littleEndian(value) : Buffer.from(value));
+  return { column: RESULT_COLUMNS.indexOf(column), comparison, values: values.map(encode) };
+}
