@@ -40,18 +40,19 @@ function parseSize({ rules, size }: GenerateOptions): BoardSize {
 
 /** Checks the options at once. Each block of the dataset is good until the next is taken. */
 export function generateBlocks(options: GenerateOptions): Iterable<Uint8Array> {
-  const rules = oneOf('--rules', RULE_SETS, options.rules) as RuleSet;
+  const rules = oneOf('--rules', RULE_SETS, options.rules);
+  const count = wholeNumber('--count', options.count, 0);
+  if (!rules || count === undefined) throw new UsageError('generate needs --rules and --count');
   const format = oneOf(`with --rules ${rules}, --to`, FORMATS[rules], options.to) ?? (FORMATS[rules][0] as Format);
-  const count = wholeNumber('--count', options.count, 0) as number;
   const seed = wholeNumber('--seed', options.seed, 0) ?? 1;
   const size = parseSize(options);
   const next = new Core(coreModule()).generator(RULE_SETS.indexOf(rules), READERS[format], size, seed);
   const perBlock = Math.ceil(BLOCK_BYTES / ((size.width + 1) * size.height + 1));
-  function* blocks(): Iterable<Uint8Array> {
-    for (let left = count; left > 0; left -= perBlock) yield next(Math.min(left, perBlock));
+  function* blocks(left: number): Iterable<Uint8Array> {
+    for (; left > 0; left -= perBlock) yield next(Math.min(left, perBlock));
     yield Buffer.from(format === 'uva' ? '0 0 0\n' : '');
   }
-  return blocks();
+  return blocks(count);
 }
 
 export async function generate(

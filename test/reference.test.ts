@@ -10,6 +10,7 @@ import {
   uvaToFen,
 } from './reference/index.js';
 import { corpusPath, describeCorpus } from './support/corpus.js';
+import { CORRECTIONS } from './support/corrections.js';
 
 const REFERENCES = { chess: referenceChess, xiangqi: referenceXiangqi };
 type RuleSet = keyof typeof REFERENCES;
@@ -17,12 +18,6 @@ type RuleSet = keyof typeof REFERENCES;
 /** The large tables are sampled, unless ATTACKMAP_FULL_CORPUS is set. */
 const STRIDE = process.env.ATTACKMAP_FULL_CORPUS ? 1 : 10;
 const SLOW = { timeout: 120_000 };
-
-/** Rows in which the corpus breaks the rules it tests, with the right answers. */
-const CORRECTIONS: Record<string, object> = {
-  // The chariot checks Red with Black to move; the corpus's 11 moves include taking the general.
-  '4k4/9/9/9/4r4/9/9/9/9/4K4 b': { status: 'illegal', moves: null, flaw: 'opposite-check' },
-};
 
 const read = (file: string) => readFileSync(corpusPath(file), 'utf8').trim();
 const readLines = (file: string) => read(file).split(/\r?\n/);
