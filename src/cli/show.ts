@@ -1,3 +1,25 @@
-import type { Command } from './command.js';
+import type { ShowOptions } from '../show/show.js';
+import { type Command, numberFlag, textFlag } from './command.js';
+import { INPUT_FLAGS } from './run-flags.js';
 
-export const showCommand: Command = { name: 'show', describe: '', flags: {}, examples: [], handle: async () => 3 };
+export const showCommand: Command<ShowOptions> = {
+  name: 'show',
+  operands: 'BOARD|FILE',
+  describe: 'Draw one board: its attacked and safe squares, and why it is mate',
+  flags: {
+    index: numberFlag('Which record of the file, from 1, bad records counted; default: 1'),
+    svg: textFlag('Also draw it in this SVG file; - prints the SVG alone'),
+    ...INPUT_FLAGS,
+  },
+  examples: [
+    ['show "6rk/5Npp/8/8/8/8/8/6K1 b"', 'A chess or Xiangqi FEN'],
+    ['show UUU/UPU/UUU', 'ChessCover rows'],
+    ['show 2 1 4 G 10 5 R 6 4', 'A UVa 1589 case'],
+    ['show puzzles.csv --index 12 --svg 12.svg', 'A record of a file'],
+  ],
+  async handle({ operands, ...options }, signal) {
+    const { show } = await import('../show/show.js');
+    process.stdout.write(await show(operands, options, signal));
+    return 0;
+  },
+};

@@ -1,5 +1,15 @@
+// The page that `run --report` writes. It has no script, and asks for nothing outside itself.
+
+import { Sums } from '../../assembly/abi.js';
+import { plural } from '../faults.js';
+import { STATUSES } from '../names.js';
 import type { Summary } from '../output/summary.js';
-import type { Totals } from '../output/totals.js';
+import type { BoardSums, Cause, Totals } from '../output/totals.js';
+import { heatMaps } from './heat-map.js';
+import { boardsIn, histogram } from './histogram.js';
+import { REPORT_STYLE } from './report-style.js';
+import { RULE_TITLES } from './scene.js';
+import { escapeMarkup, formatCount, formatShare } from './text.js';
 
 export interface ReportData {
   inputs: string[];
@@ -7,6 +17,154 @@ export interface ReportData {
   totals: Totals;
 }
 
+const NAMED_INPUTS = 3;
+const LISTED_INPUTS = 500;
+/** With an output for each input, every size of ChessCover board has sums of its own. */
+const MOST_BOARD_KINDS = 8;
+
+const code = (text: string): string => `<code><bdi>${escapeMarkup(text)}</bdi></code>`;
+const inputName = (path: string): string => (path === '-' ? 'standard input' : path);
+
+function formatBytes(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 4);
+  return power ? `${(bytes / 1000 ** power).toFixed(1)} ${'kMGT'[power - 1]}B` : plural(bytes, 'byte');
+}
+
+function formatSeconds(seconds: number): string {
+  return seconds < 1 ? `${(seconds * 1000).toFixed(seconds < 0.01 ? 1 : 0)} ms` : `${seconds.toFixed(2)} s`;
+}
+
+function section(id: string, heading: string, note: string, cards: string): string {
+  return `<section id="${id}"><h2>${heading}</h2><p class="note">${note}</p><div class="cards">\n${cards}\n</div></section>`;
+}
+
+type Bar = [label: string, value: number, shown: string];
+
+function barTable(bars: Bar[], whole: number, hue: string): string {
+  const rows = bars.map(([label, value, shown]) => {
+    const bar = value ? `<i style="width:${((100 * value) / whole).toFixed(2)}%"></i>` : '';
+    const share = `<td class="share">${escapeMarkup(formatShare(value, whole))}</td>`;
+    return `<tr><th scope="row">${label}</th><td class="track">${bar}</td><td>${shown}</td>${share}</tr>`;
+  });
+  return `<table class="bars ${hue}">${rows.join('')}</table>`;
+}
+
+function titleOf({ boards, rules }: Totals): string {
+  if (!boards) return 'No boards';
+  return plural(boards, rules.length === 1 && rules[0] ? `${RULE_TITLES[rules[0]]} board` : 'board').replace(
+    'Chess ',
+    'chess ',
+  );
+}
+
+function inputList(inputs: string[]): string {
+  const names = inputs.slice(0, LISTED_INPUTS).map((path) => code(inputName(path)));
+  if (inputs.length <= NAMED_INPUTS) return `<p class="note">From ${names.join(', ') || 'no input'}</p>`;
+  const rest = inputs.length - names.length;
+  const items = [...names, ...(rest ? [`and ${formatCount(rest)} more`] : [])].map((item) => `<li>${item}</li>`);
+  return `<details><summary>From ${plural(inputs.length, 'input')}</summary><ul>${items.join('')}</ul></details>`;
+}
+
+function header({ inputs, summary, totals }: ReportData): string {
+  const figures = [
+    ['Boards read', formatCount(summary.boards)],
+    ['Rows written', formatCount(summary.written)],
+    ['Bad records', formatCount(summary.rejected)],
+    ['Boards a second', formatCount(summary.boards_per_second)],
+  ].map(([name, value]) => `<div class="card"><dt>${name}</dt><dd>${value}</dd></div>`);
+  return `<header><p class="brand">attackmap report</p><h1>${titleOf(totals)}</h1>${inputList(inputs)}
+<dl class="figures">${figures.join('')}</dl></header>`;
+}
+
+function boardSection(sums: BoardSums, index: number, isAlone: boolean): string {
+  const { rules, heatSize, slots } = sums;
+  const boards = boardsIn(sums);
+  const size = `${heatSize.width}×${heatSize.height}`;
+  const kind = rules === 'chesscover' ? `${RULE_TITLES[rules]}, ${size} map` : RULE_TITLES[rules];
+  const rescaled = slots[Sums.Rescaled] ?? 0;
+  const notes = [
+    `How often each ${rules === 'xiangqi' ? 'point' : 'square'} is attacked, in percent of ${plural(boards, 'board')}.`,
+    rescaled &&
+      `${plural(rescaled, 'board')} of another size ${rescaled === 1 ? 'was' : 'were'} resampled onto the ${size} map: each of its squares takes the one under its middle.`,
+  ];
+  const cards = `${heatMaps(sums, boards)}\n${histogram(sums, boards)}`;
+  return section(`boards-${index + 1}`, isAlone ? 'Attacks and safety' : kind, notes.filter(Boolean).join(' '), cards);
+}
+
+function boardSections({ sums }: Totals): string[] {
+  const kinds = sums.filter(boardsIn).sort((a, b) => boardsIn(b) - boardsIn(a));
+  if (!kinds.length) return ['<h2>Attacks and safety</h2><p class="note">There were no boards to map.</p>'];
+  const shown = kinds.slice(0, MOST_BOARD_KINDS).map((kind, index) => boardSection(kind, index, kinds.length === 1));
+  const rest = kinds.slice(MOST_BOARD_KINDS);
+  if (!rest.length) return shown;
+  const boards = rest.reduce((sum, kind) => sum + boardsIn(kind), 0);
+  return [
+    ...shown,
+    `<p class="note">Not drawn: ${plural(rest.length, 'rarer map')}, of ${plural(boards, 'board')}.</p>`,
+  ];
+}
+
+function statusSection({ statuses }: Totals): string {
+  const positions = statuses.reduce((sum, count) => sum + count, 0);
+  if (!positions) return '';
+  const bars = statuses.map((count, status): Bar => [STATUSES[status] as string, count, formatCount(count)]);
+  const card = `<div class="card wide">${barTable(bars, positions, 'cool')}</div>`;
+  return section('status', 'Status', `For the side to move, in ${plural(positions, 'position')}.`, card);
+}
+
+function causeCard(name: string, { count, examples }: Cause): string {
+  const items = examples.map(({ file, line, message, text }) => {
+    const record = text ? `<pre>${escapeMarkup(text.trim())}</pre>` : '';
+    return `<li>${code(`${file}:${line}`)}: ${escapeMarkup(message)}${record}</li>`;
+  });
+  return `<div class="card wide cause"><h3>${code(name)}<span>${plural(count, 'record')}</span></h3><ul>${items.join('')}</ul></div>`;
+}
+
+function badRecordSection({ causes, rejected, boards }: Totals): string {
+  const cards = Object.entries(causes)
+    .sort(([, a], [, b]) => b.count - a.count)
+    .map(([name, cause]) => causeCard(name, cause));
+  const share = escapeMarkup(formatShare(rejected, rejected + boards));
+  const note = rejected
+    ? `${plural(rejected, 'record')} (${share}) could not be read. These are the first of each cause; <code>--rejects FILE</code> lists them all.`
+    : 'None.';
+  return section('bad-records', 'Bad records', note, cards.join('\n'));
+}
+
+function timingSection({ seconds, threads, bytes_in, bytes_out, peak_rss_bytes }: Summary): string {
+  const stages = (['read', 'kernel', 'write'] as const).map(
+    (stage): Bar => [stage, seconds[stage], formatSeconds(seconds[stage])],
+  );
+  const work = seconds.read + seconds.kernel + seconds.write;
+  const sizes = Object.entries({ 'Bytes in': bytes_in, 'Bytes out': bytes_out, 'Peak memory': peak_rss_bytes }).map(
+    ([name, bytes]) => `<tr><th scope="row">${name}</th><td>${formatBytes(bytes)}</td></tr>`,
+  );
+  const cards = `<div class="card"><h3>Work, summed over threads</h3>${barTable(stages, work, 'cool')}</div>
+<div class="card"><h3>Sizes</h3><table class="bars">${sizes.join('')}</table></div>`;
+  const note = `${formatSeconds(seconds.wall)} from start to finish, with ${plural(threads, 'thread')}.`;
+  return section('timings', 'Timings', note, cards);
+}
+
 export function renderReport(data: ReportData): string {
-  return JSON.stringify(data);
+  const { summary, totals } = data;
+  const body = [...boardSections(totals), statusSection(totals), badRecordSection(totals), timingSection(summary)];
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>${titleOf(totals)}: attackmap report</title>
+<style>${REPORT_STYLE}</style>
+</head>
+<body>
+${header(data)}
+<main>
+${body.join('\n')}
+</main>
+<footer>Made by attackmap ${escapeMarkup(summary.version)}. The charts count every board that was read, written or not.</footer>
+</body>
+</html>
+`;
 }

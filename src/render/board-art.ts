@@ -1,0 +1,55 @@
+// The parts of an empty board in SVG, shared by the picture of one board and the report's heat maps.
+
+import { countTo, fileLabel, type Grid, rankLabel } from './coordinates.js';
+
+/** The side of a square. A board is drawn from (0,0), with each Xiangqi point in the middle of a square. */
+export const UNIT = 100;
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export function centreOf({ width, height }: Grid, square: number): Point {
+  return { x: ((square % width) + 0.5) * UNIT, y: (height - Math.floor(square / width) - 0.5) * UNIT };
+}
+
+export function squareRect(grid: Grid, square: number, attributes: string): string {
+  const { x, y } = centreOf(grid, square);
+  return `<rect x="${x - UNIT / 2}" y="${y - UNIT / 2}" width="${UNIT}" height="${UNIT}" ${attributes}/>`;
+}
+
+/** Centred on the point by `dy`, which more viewers honour than `dominant-baseline`. */
+export function centredText({ x, y }: Point, size: number, attributes: string, markup: string | number): string {
+  return `<text x="${x}" y="${y}" dy=".35em" font-size="${size}" text-anchor="middle" ${attributes}>${markup}</text>`;
+}
+
+/** Path data for the ranks, the files that stop at the river, and the palaces. */
+export function xiangqiLines(): string {
+  const ranks = countTo(10).map((rank) => `M50 ${50 + rank * UNIT}h800`);
+  const files = countTo(9).map((file) => `M${50 + file * UNIT} 50${file % 8 ? 'v400m0 100v400' : 'v900'}`);
+  const palaces = [50, 750].map((top) => `M350 ${top}l200 200m0-200l-200 200`);
+  return [...ranks, ...files, ...palaces].join('');
+}
+
+export const CJK_FONTS = `'Kaiti TC',KaiTi,'Noto Serif CJK TC','Songti TC','Noto Sans CJK TC',serif`;
+
+export function riverName(size: number, attributes: string): string {
+  const font = `font-family="${CJK_FONTS}" ${attributes}`;
+  return [...'楚河漢界']
+    .map((character, index) => centredText({ x: [200, 300, 600, 700][index] as number, y: 500 }, size, font, character))
+    .join('');
+}
+
+/** Rank labels to the left of the board and file labels below it, within `2 * size` of its edge. */
+export function boardLabels(grid: Grid, size: number, attributes: string): string {
+  const stride = Math.ceil((1.5 * size) / UNIT);
+  const labelled = (length: number): number[] => countTo(length).filter((index) => index % stride === 0);
+  const files = labelled(grid.width).map((file) =>
+    centredText({ x: (file + 0.5) * UNIT, y: grid.height * UNIT + size }, size, attributes, fileLabel(grid, file)),
+  );
+  const ranks = labelled(grid.height).map((row) =>
+    centredText({ x: -size, y: (row + 0.5) * UNIT }, size, attributes, rankLabel(grid, grid.height - 1 - row)),
+  );
+  return [...files, ...ranks].join('');
+}

@@ -1,0 +1,143 @@
+// A scene's board in SVG: the squares, their marks, the pieces, and arrows for what holds the king.
+
+import {
+  boardLabels,
+  centredText,
+  centreOf,
+  type Point,
+  riverName,
+  squareRect,
+  UNIT,
+  xiangqiLines,
+} from './board-art.js';
+import { countTo, isDarkSquare, squareName } from './coordinates.js';
+import { pieceArt } from './piece-art.js';
+import { encodePng } from './png.js';
+import { type King, type Mark, markOf, pieceName, type Scene } from './scene.js';
+
+export const COLOURS = { ink: '#23201d', muted: '#6b6358', red: '#b8231b', green: '#2b8057', blue: '#1f5596' };
+
+/** A board `width` by `height` in the picture's own units. */
+export interface BoardDrawing {
+  width: number;
+  height: number;
+  markup: string;
+}
+
+const ORIGIN: Point = { x: 0, y: 0 };
+const LABEL_SIZE = 13;
+const LARGEST_SQUARE = 64;
+
+const placed = ({ x, y }: Point, markup: string): string => `<g transform="translate(${x} ${y})">${markup}</g>`;
+
+/** The mark of an empty square, centred on (0,0). A Xiangqi point needs a disc to hide the lines beneath it. */
+export function markArt({ rules }: Scene, mark: Mark, count: number): string {
+  if (mark === 'safe') return `<circle r="11" fill="${COLOURS.green}"/>`;
+  const disc = rules === 'xiangqi' ? '<circle r="22" fill="#f5bfa9" stroke="#cf7f66" stroke-width="1.5"/>' : '';
+  if (mark === 'exposed')
+    return `${disc}<path d="M-9-9L9 9M9-9L-9 9" stroke="#8c1a12" stroke-width="4" stroke-linecap="round"/>`;
+  return disc + centredText(ORIGIN, disc ? 28 : 34, 'font-weight="600" fill="#8c1a12"', count);
+}
+
+function ground(scene: Scene): string {
+  if (scene.rules === 'xiangqi') {
+    return [
+      '<rect width="900" height="1000" rx="14" fill="#f1dcae"/>',
+      '<rect x="50" y="450" width="800" height="100" fill="#d9dfc4"/>',
+      `<path d="${xiangqiLines()}" fill="none" stroke="#8a6a3c" stroke-width="2"/>`,
+      '<rect x="50" y="50" width="800" height="900" fill="none" stroke="#8a6a3c" stroke-width="4"/>',
+      riverName(46, 'fill="#7b8566"'),
+    ].join('');
+  }
+  const fillOf = (square: number): string => {
+    const isUnsafe = !scene.isSafe[square] && (!scene.pieces[square] || scene.enemy.counts[square]);
+    const [light, dark] = isUnsafe ? ['#f7cbb8', '#e8a78f'] : ['#f3ecd9', '#d3cbad'];
+    return `fill="${isDarkSquare(scene, square) ? dark : light}"`;
+  };
+  const squares = scene.pieces.map((_, square) => squareRect(scene, square, fillOf(square)));
+  return `<g shape-rendering="crispEdges">${squares.join('')}</g>`;
+}
+
+function squareArt(scene: Scene, square: number): string {
+  const piece = scene.pieces[square];
+  const count = scene.enemy.counts[square] as number;
+  const counts = scene.sides.map(({ name, counts }) => `${counts[square]} ${name}`.trim()).join(', ');
+  const title = `<title>${squareName(scene, square)}${piece ? `, ${pieceName(scene.rules, piece)}` : ''}; attackers: ${counts}</title>`;
+  if (!piece) return placed(centreOf(scene, square), title + markArt(scene, markOf(scene, square), count));
+  const disc = '<circle r="15" fill="#8c1a12" stroke="#fff" stroke-width="2"/>';
+  const badge = placed({ x: 33, y: -33 }, disc + centredText(ORIGIN, 21, 'font-weight="700" fill="#fff"', count));
+  return placed(centreOf(scene, square), title + pieceArt(scene.rules, piece) + (count ? badge : ''));
+}
+
+/** An arrow that stops `gap` short of the middle of its target. */
+export function arrowArt(from: Point, to: Point, isCheck: boolean, gap: number): string {
+  const length = Math.round(Math.hypot(to.x - from.x, to.y - from.y)) - gap;
+  const angle = ((Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI).toFixed(1);
+  const [colour, shaft, head] = isCheck ? [COLOURS.red, 5, 15] : [COLOURS.blue, 3, 11];
+  const outline = `M0 ${-shaft}H${length - 2 * head}V${-head}L${length} 0L${length - 2 * head} ${head}V${shaft}H0z`;
+  return `<path transform="translate(${from.x} ${from.y}) rotate(${angle})" d="${outline}" fill="${colour}"/>`;
+}
+
+export function ringArt(colour: string, radius: number): string {
+  return `<circle r="${radius}" fill="none" stroke="${colour}" stroke-width="5"/>`;
+}
+
+function kingArt(scene: Scene, { square: king, checkers, steps }: King): string {
+  const at = (square: number): Point => centreOf(scene, square);
+  const radius = (square: number): number => (scene.pieces[square] ? 47 : 31);
+  const rings = steps
+    .filter(({ isOpen, threats }) => isOpen || threats.length)
+    .map(({ square, isOpen }) => placed(at(square), ringArt(isOpen ? COLOURS.green : COLOURS.blue, radius(square))));
+  // A checker has its own arrow, which one to a step would mostly lie on.
+  const guards = steps.flatMap(({ square, threats }) =>
+    threats
+      .filter((from) => !checkers.includes(from))
+      .map((from) => arrowArt(at(from), at(square), false, radius(square))),
+  );
+  const checks = checkers.map((from) => arrowArt(at(from), at(king), true, 47));
+  const halo = `<circle r="48" fill="${COLOURS.red}" fill-opacity=".35"/>${ringArt(COLOURS.red, 47)}`;
+  return [...rings, ...guards, ...checks, checkers.length ? placed(at(king), halo) : ''].join('');
+}
+
+/** Every square in full, within `room` across. */
+export function detailedBoard(scene: Scene, room: number): BoardDrawing {
+  const margin = 2 * LABEL_SIZE;
+  const side = Math.min(LARGEST_SQUARE, (room - margin) / scene.width, (1.5 * room) / scene.height);
+  const scale = Math.floor(side) / UNIT;
+  const layers = [
+    ground(scene),
+    boardLabels(scene, Math.round(LABEL_SIZE / scale), `fill="${COLOURS.muted}"`),
+    scene.king ? kingArt(scene, scene.king) : '',
+    ...countTo(scene.pieces.length).map((square) => squareArt(scene, square)),
+  ];
+  return {
+    width: scene.width * Math.floor(side) + margin,
+    height: scene.height * Math.floor(side) + margin,
+    markup: `<g transform="translate(${margin} 0) scale(${scale})">${layers.join('\n')}</g>`,
+  };
+}
+
+/** The colours of `pixelBoard`: safe, one attacker to four or more, and a piece. */
+export const PIXEL_KEY: [colour: string, meaning: string][] = [
+  ['#2b9a66', 'safe'],
+  ['#fae0d2', '1 attacker'],
+  ['#f2b79f', '2'],
+  ['#e38a6e', '3'],
+  ['#c4553d', '4 or more'],
+  [COLOURS.ink, 'a piece'],
+];
+const THINNEST = 24;
+
+/** A pixel a square, for a board too large for figures. */
+export function pixelBoard(scene: Scene, room: number): BoardDrawing {
+  const palette = PIXEL_KEY.map(([colour]) => colour);
+  const png = encodePng(scene, palette, (column, row) => {
+    const square = (scene.height - 1 - row) * scene.width + column;
+    return scene.pieces[square] ? 5 : Math.min(scene.enemy.counts[square] as number, 4);
+  });
+  const scale = room / Math.max(scene.width, scene.height);
+  const extent = (squares: number): number => Math.max(Math.round(squares * scale), THINNEST);
+  const [width, height] = [extent(scene.width), extent(scene.height)];
+  const fit = `width="${width}" height="${height}" preserveAspectRatio="none" style="image-rendering:pixelated"`;
+  return { width, height, markup: `<image ${fit} href="data:image/png;base64,${png.toString('base64')}"/>` };
+}

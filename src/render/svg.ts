@@ -1,0 +1,119 @@
+// A scene as one SVG card: the verdict, the board, its key, and the reasons.
+
+import { squareName } from './coordinates.js';
+import { legendOf, type Scene, stepsHeading } from './scene.js';
+import { arrowArt, COLOURS, detailedBoard, markArt, PIXEL_KEY, pixelBoard, ringArt } from './svg-board.js';
+import { escapeMarkup, wrap } from './text.js';
+
+const WIDTH = 600;
+const MARGIN = 30;
+const ROOM = WIDTH - 2 * MARGIN;
+const LARGEST_DETAILED_SIDE = 32;
+/** SVG cannot wrap text, so lines are broken by this guess at a letter's width in ems, which errs on the wide side. */
+const LETTER_WIDTH = 0.54;
+const FONTS = `system-ui,-apple-system,'Segoe UI',Roboto,'Helvetica Neue',Arial,sans-serif`;
+
+type KeyEntry = [art: string, meaning: string];
+
+interface TextStyle {
+  size: number;
+  attributes?: string;
+  indent?: number;
+  letterWidth?: number;
+}
+
+/** Stacks things down the card. */
+class Column {
+  readonly parts: string[] = [];
+  y = MARGIN - 8;
+
+  line(text: string, { size, attributes = '', indent = 0 }: TextStyle): void {
+    const place = `x="${MARGIN + indent}" y="${Math.round(this.y + 1.05 * size)}"`;
+    this.parts.push(`<text ${place} font-size="${size}" ${attributes}>${escapeMarkup(text)}</text>`);
+  }
+
+  paragraph(text: string, style: TextStyle): void {
+    const { size, indent = 0, letterWidth = LETTER_WIDTH } = style;
+    for (const line of wrap(text, Math.floor((ROOM - indent) / (size * letterWidth)))) {
+      this.line(line, style);
+      this.y += Math.round(1.45 * size);
+    }
+  }
+
+  /** Entries flow in rows. Each one's art is a square wide, and centred on (0,0). */
+  key(entries: KeyEntry[]): void {
+    const size = 13;
+    let x = 0;
+    for (const [art, meaning] of entries) {
+      const width = Math.round(28 + meaning.length * size * LETTER_WIDTH);
+      if (x + width > ROOM) [x, this.y] = [0, this.y + 26];
+      this.parts.push(`<g transform="translate(${MARGIN + x + 10} ${this.y + 9}) scale(.42)">${art}</g>`);
+      this.line(meaning, { size, indent: x + 26, attributes: `fill="${COLOURS.muted}"` });
+      x += width + 12;
+    }
+    this.y += 26;
+  }
+
+  rule(): void {
+    this.parts.push(`<path d="M${MARGIN} ${this.y + 8}h${ROOM}" stroke="#e3dccd"/>`);
+    this.y += 22;
+  }
+}
+
+function keyOf(scene: Scene): KeyEntry[] {
+  const entries = legendOf(scene).map(([mark, meaning]): KeyEntry => [markArt(scene, mark, 2), meaning]);
+  const { checkers = [], steps = [] } = scene.king ?? {};
+  if (checkers.length) entries.push([arrowArt({ x: -26, y: 0 }, { x: 26, y: 0 }, true, 0), 'check']);
+  if (steps.some(({ threats }) => threats.length)) entries.push([ringArt(COLOURS.blue, 19), 'a step that fails']);
+  if (steps.some(({ isOpen }) => isOpen)) entries.push([ringArt(COLOURS.green, 19), 'an open step']);
+  return entries;
+}
+
+function addBoard(column: Column, scene: Scene): void {
+  const isDetailed = Math.max(scene.width, scene.height) <= LARGEST_DETAILED_SIDE;
+  const { width, height, markup } = isDetailed ? detailedBoard(scene, ROOM) : pixelBoard(scene, ROOM);
+  column.parts.push(`<g transform="translate(${Math.floor((WIDTH - width) / 2)} ${column.y})">${markup}</g>`);
+  column.y += height + 12;
+  const swatch = (colour: string): string => `<rect x="-20" y="-20" width="40" height="40" rx="6" fill="${colour}"/>`;
+  column.key(isDetailed ? keyOf(scene) : PIXEL_KEY.map(([colour, meaning]) => [swatch(colour), meaning]));
+}
+
+function addReasons(column: Column, scene: Scene): void {
+  const size = 15;
+  if (scene.remarks.length) column.rule();
+  for (const remark of scene.remarks) column.paragraph(remark, { size });
+  if (!scene.king) return;
+  column.y += 10;
+  column.paragraph(stepsHeading(scene, scene.king), { size, attributes: 'font-weight="700"' });
+  for (const { square, isOpen, reason } of scene.king.steps) {
+    column.y += 2;
+    const attributes = `font-weight="700" fill="${isOpen ? COLOURS.green : COLOURS.blue}"`;
+    column.line(squareName(scene, square), { size, attributes });
+    column.paragraph(reason, { size, indent: scene.numbering === 'uva' ? 52 : 32 });
+  }
+}
+
+export function renderSvg(scene: Scene): string {
+  const muted = `fill="${COLOURS.muted}"`;
+  const column = new Column();
+  column.paragraph(scene.headline, { size: 24, attributes: 'font-weight="700"' });
+  column.paragraph(scene.facts.join(' · '), { size: 15, attributes: muted });
+  column.y += 16;
+  addBoard(column, scene);
+  addReasons(column, scene);
+  if (scene.captions.length) column.rule();
+  for (const caption of scene.captions) {
+    const attributes = `${muted} font-family="ui-monospace,Menlo,Consolas,monospace"`;
+    column.paragraph(caption, { size: 11, attributes, letterWidth: /[^ -~…]/.test(caption) ? 1 : 0.61 });
+  }
+
+  const height = column.y + MARGIN - 10;
+  const frame = `width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" style="max-width:100%;height:auto"`;
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" ${frame} role="img" font-family="${FONTS}" fill="${COLOURS.ink}">`,
+    `<title>${escapeMarkup(`${scene.headline} (${scene.facts.join(', ')})`)}</title>`,
+    `<rect x=".5" y=".5" width="${WIDTH - 1}" height="${height - 1}" rx="14" fill="#fffdf8" stroke="#e3dccd"/>`,
+    ...column.parts,
+    '</svg>\n',
+  ].join('\n');
+}

@@ -1,0 +1,94 @@
+// A scene for a terminal 80 columns wide.
+
+import { stripVTControlCharacters, styleText } from 'node:util';
+import { PIECE_KINDS } from '../names.js';
+import { squareName } from './coordinates.js';
+import { legendOf, pieceName, type Scene, stepsHeading } from './scene.js';
+import {
+  countsBoard,
+  letterOf,
+  markStyle,
+  overviewBoard,
+  type Paint,
+  SHADES,
+  SYMBOLS,
+  squaresBoard,
+  xiangqiBoard,
+} from './terminal-boards.js';
+import { wrap } from './text.js';
+
+const COLUMNS = 80;
+const GAP = '   ';
+/** The largest boards that are drawn with three characters a square, and with one. */
+const ROOMY = { width: 24, height: 32 };
+const COMPACT = { width: 72, height: 72 };
+const OVERVIEW_ROWS = 36;
+
+const widthOf = (line: string): number => stripVTControlCharacters(line).length;
+
+/** Side by side if they fit, else one below another. */
+function arrange(blocks: string[][]): string[] {
+  const widths = blocks.map((block) => Math.max(...block.map(widthOf)));
+  if (widths.reduce((sum, width) => sum + GAP.length + width) > COLUMNS)
+    return blocks.flatMap((block, index) => (index ? ['', ...block.map((line) => `    ${line}`)] : block));
+  const padded = (line: string, width: number): string => line + ' '.repeat(width - widthOf(line));
+  return (blocks[0] ?? []).map((_, row) =>
+    blocks.map((block, index) => padded(block[row] ?? '', widths[index] as number)).join(GAP),
+  );
+}
+
+function legend(scene: Scene, paint: Paint): string[] {
+  const { rules, pieces, sides } = scene;
+  const marks = legendOf(scene).map(
+    ([mark, meaning]) => `${paint(markStyle(scene, mark), ` ${SYMBOLS[mark as keyof typeof SYMBOLS]} `)} ${meaning}`,
+  );
+  const kinds = [...PIECE_KINDS[rules]]
+    .reverse()
+    .filter((kind) => pieces.includes(kind) || pieces.includes(kind.toLowerCase()))
+    .map((kind) => `${letterOf(scene, kind)} ${pieceName(rules, kind)}`);
+  const capitals = sides.length > 1 ? `; ${sides[0]?.name} in capitals` : '';
+  const key = kinds.length ? wrap(kinds.join(', ') + capitals, COLUMNS - 1) : [];
+  return [marks.slice(0, 2).join('  '), ...marks.slice(2), ...key.map((line) => paint(['dim'], ` ${line}`))];
+}
+
+function picture(scene: Scene, paint: Paint): string[] {
+  const { width, height } = scene;
+  if (width <= ROOMY.width && height <= ROOMY.height) {
+    const board = scene.rules === 'xiangqi' ? xiangqiBoard(scene, paint) : squaresBoard(scene, paint, false);
+    const counts = scene.sides.map((side) => countsBoard(scene, side, paint));
+    return [...arrange([board, ...counts]), '', ...legend(scene, paint)];
+  }
+  if (width <= COMPACT.width && height <= COMPACT.height)
+    return [...squaresBoard(scene, paint, true), '', ...legend(scene, paint), ' +  attacked by ten or more'];
+  const [blockWidth, blockHeight] = [Math.ceil(width / COMPACT.width), Math.ceil(height / OVERVIEW_ROWS)];
+  const shares = ['none', 'up to 1/3', 'up to 2/3', 'more', 'all'].map((share, shade) => `${SHADES[shade]} ${share}`);
+  return [
+    ...overviewBoard(scene, paint, blockWidth, blockHeight),
+    '',
+    `A character stands for ${blockWidth}×${blockHeight} squares; --svg FILE draws every square.`,
+    `Safe among them: ${shares.join('  ')}`,
+  ];
+}
+
+function kingSteps(scene: Scene, paint: Paint): string[] {
+  if (!scene.king) return [];
+  const steps = scene.king.steps.flatMap(({ square, isOpen, reason }) => {
+    const label = `  ${squareName(scene, square)}:`;
+    return wrap(reason, COLUMNS - label.length - 1).map(
+      (line, row) => `${row ? ' '.repeat(label.length) : paint([isOpen ? 'green' : 'red'], label)} ${line}`,
+    );
+  });
+  return [paint(['bold'], `${stepsHeading(scene, scene.king)}:`), ...steps];
+}
+
+export function renderTerminal(scene: Scene, hasColour: boolean): string {
+  const paint: Paint = (style, text) => (hasColour && text ? styleText(style, text, { validateStream: false }) : text);
+  const paragraphs = [
+    [paint(['bold'], scene.headline), scene.facts.join(', '), ...scene.captions.map((text) => paint(['dim'], text))],
+    picture(scene, paint),
+    scene.remarks.flatMap((remark) => wrap(remark, COLUMNS)),
+    kingSteps(scene, paint),
+  ];
+  const text = paragraphs.flatMap((lines) => (lines.length ? [lines.map((line) => line.trimEnd()).join('\n')] : []));
+  return `${text.join('\n\n')}\n`;
+}

@@ -1,0 +1,27 @@
+// Text on its way into a terminal, a page or a picture.
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+/** What XML forbids, and the marks that would reorder the text around them. */
+const UNFIT = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\p{Bidi_Control}]/gu;
+
+/** Makes any text safe as the content or as a quoted attribute of an HTML or SVG element. */
+export function escapeMarkup(text: string): string {
+  return text.replace(UNFIT, '').replace(/[&<>"']/g, (mark) => ENTITIES[mark] as string);
+}
+
+/** Breaks at spaces into lines of at most `width` characters, and within a word only if it is longer than that. */
+export function wrap(text: string, width: number): string[] {
+  const lines = text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{${width}}`, 'gsu')) ?? [];
+  return lines.map((line) => line.trimEnd());
+}
+
+export const formatCount = (count: number): string => count.toLocaleString('en-US');
+
+/** Never rounds a few to none, nor most to all. */
+export function formatShare(part: number, whole: number): string {
+  if (!part) return '0%';
+  if (part === whole) return '100%';
+  const percent = (100 * part) / whole;
+  if (percent < 0.05) return '<0.1%';
+  return percent >= 99.95 ? '>99.9%' : `${percent.toFixed(1)}%`;
+}

@@ -1,0 +1,51 @@
+// The `show` command: finds one board, and draws it.
+
+import { styleText } from 'node:util';
+import { UsageError } from '../errors.js';
+import { identityOf } from '../input/discover.js';
+import { isDevice, writeWholeFile } from '../output/staged-file.js';
+import type { RunOptions } from '../pipeline/options.js';
+import { resolveSettings, wholeNumber } from '../pipeline/settings.js';
+import { renderSvg } from '../render/svg.js';
+import { renderTerminal } from '../render/terminal.js';
+import { Core } from '../wasm/core.js';
+import { coreModule } from '../wasm/module.js';
+import { describeBoard } from './describe.js';
+import { findSubject, openSubject, type Subject } from './operands.js';
+import { readRecord } from './record.js';
+
+export interface ShowOptions extends Pick<RunOptions, 'rules' | 'from' | 'delimiter' | 'header' | 'field'> {
+  index?: number;
+  svg?: string;
+}
+
+const STANDARD_OUTPUT = ['-', '/dev/stdout'];
+
+function checkSvgPath(path: string, subject: Subject): void {
+  if (!path) throw new UsageError('--svg takes the name of a file');
+  if (STANDARD_OUTPUT.includes(path) || isDevice(path)) return;
+  const identity = identityOf(path);
+  if (identity && 'file' in subject && identity === subject.file.identity)
+    throw new UsageError(`${path}: it is both the input and the output; write to another file`);
+}
+
+/** `styleText` weighs the terminal, NO_COLOR and FORCE_COLOR, but in Node 20 only when it is given a single style. */
+const wantsColour = (): boolean => styleText('red', '?') !== '?';
+
+/** Writes the SVG file if one is asked for, and resolves to the text for standard output. */
+export async function show(operands: string[], options: ShowOptions, signal: AbortSignal): Promise<string> {
+  const { index: givenIndex, svg, ...inputOptions } = options;
+  const index = wholeNumber('--index', givenIndex, 1) ?? 1;
+  const { hints } = resolveSettings({ ...inputOptions, output: '-' });
+  const subject = await findSubject(operands);
+  if (svg !== undefined) checkSvgPath(svg, subject);
+
+  const core = new Core(coreModule());
+  const dataset = await openSubject(subject, { hints, signal, mustKeepSize: false, core: () => core });
+  const record = await readRecord(dataset, index, signal).finally(() => dataset.close());
+  const scene = describeBoard(record, 'file' in subject ? `${dataset.name}, record ${index}` : null);
+
+  if (svg !== undefined && STANDARD_OUTPUT.includes(svg)) return renderSvg(scene);
+  if (svg !== undefined) await writeWholeFile(svg, renderSvg(scene), signal);
+  return renderTerminal(scene, wantsColour());
+}
