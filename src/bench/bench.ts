@@ -1,0 +1,101 @@
+// `attackmap bench`, from its options to its exit code.
+
+import { UsageError } from '../errors.js';
+import { discoverInputs, identityOf } from '../input/discover.js';
+import { usableCores } from '../pipeline/cores.js';
+import { resolveSettings, wholeNumber } from '../pipeline/settings.js';
+import { withScratch } from './files.js';
+import { chooseStandard, generatedSource, givenSources, type Source, solverOn } from './inputs.js';
+import { measure } from './measure.js';
+import { type OutcomeOptions, prepareOutcome, type Terminal } from './outcome.js';
+import { BenchFailure, createResult } from './result.js';
+import { renderTable } from './table.js';
+import type { InputFlags, Workload } from './workload.js';
+
+export interface BenchOptions extends InputFlags, OutcomeOptions {
+  inputs: string[];
+  against?: string;
+  count?: number;
+  /** Thread counts, joined by commas. */
+  threads?: string;
+}
+
+const DEFAULT_COUNT = 1_500_000;
+
+const inputFlags = ({ rules, from, delimiter, header, field }: BenchOptions): InputFlags => ({
+  rules,
+  from,
+  delimiter,
+  header,
+  field,
+});
+
+/** By default: 1, 2, 4 and so on, and all the cores. */
+function threadCounts(given: string | undefined): number[] {
+  const cores = usableCores();
+  const doublings = Array.from({ length: Math.ceil(Math.log2(cores)) }, (_, power) => 2 ** power);
+  return [...new Set(given?.split(',').map(Number) ?? [...doublings, cores])].sort((a, b) => a - b);
+}
+
+async function checkOptions(options: BenchOptions): Promise<void> {
+  for (const flag of ['json', 'svg', 'compare', 'against'] as const)
+    if (options[flag]?.trim() === '') throw new UsageError(`--${flag} is empty`);
+  for (const threads of threadCounts(options.threads))
+    resolveSettings({ ...inputFlags(options), inputs: options.inputs, threads, output: '-' });
+  wholeNumber('--samples', options.samples, 1);
+  wholeNumber('--count', options.count, 1);
+  if (options.inputs.length && options.count !== undefined)
+    throw new UsageError('--count applies only to generated inputs');
+  const written = [options.json, options.svg].flatMap((path) => (path && identityOf(path)) ?? []);
+  const clash = (await discoverInputs(options.inputs)).find(({ identity }) => identity && written.includes(identity));
+  if (clash) throw new UsageError(`${clash.path}: it is both an input and an output; write to another file`);
+}
+
+async function findSources(
+  options: BenchOptions,
+  folder: string,
+  { onStatus }: Terminal,
+  signal: AbortSignal,
+): Promise<Source[]> {
+  const { inputs, against, count = DEFAULT_COUNT } = options;
+  if (inputs.length) return givenSources(inputs, inputFlags(options), { fileByFile: Boolean(against), folder, signal });
+  const chosen = chooseStandard(inputFlags(options));
+  if (against && chosen.length > 1)
+    throw new UsageError('--against needs an INPUT, or --rules and --from to choose one generated input');
+  const sources: Source[] = [];
+  for (const standard of chosen) {
+    onStatus(`Generating the input of ${standard.name}`);
+    sources.push(await generatedSource(standard, count, folder, signal));
+  }
+  return sources;
+}
+
+/** A bad record must stop the run here, since it would put the answers out of line. */
+function withSolver({ name, input, flags }: Source, command: string): Omit<Workload, 'threads'> {
+  return {
+    name: name.replace(/ to CSV$/, ' to judge'),
+    input,
+    flags: { ...flags, to: 'judge', onError: undefined },
+    rivals: [solverOn(input, command)],
+  };
+}
+
+export async function bench(options: BenchOptions, terminal: Terminal, signal: AbortSignal): Promise<number> {
+  const { against, samples } = options;
+  await checkOptions(options);
+  const conclude = await prepareOutcome(options, terminal, signal);
+  const threads = threadCounts(options.threads);
+  try {
+    const result = await withScratch(async (folder) => {
+      const sources = await findSources(options, folder, terminal, signal);
+      const workloads = sources.map((source) => ({ ...(against ? withSolver(source, against) : source), threads }));
+      return createResult(await measure(workloads, { samples, signal, onStatus: terminal.onStatus }));
+    });
+    terminal.print(renderTable(result));
+    return (await conclude(result)) ? 0 : 1;
+  } catch (error) {
+    if (!(error instanceof BenchFailure)) throw error;
+    terminal.say(error.message);
+    return 1;
+  }
+}

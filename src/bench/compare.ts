@@ -1,0 +1,88 @@
+// The gate: holds a result against an earlier one.
+
+import type { BenchResult, Timing, WorkloadResult } from './result.js';
+import { estimateMedian, ratio, scaled } from './statistics.js';
+
+export interface Verdict {
+  /** A line for each timing that was compared. */
+  lines: string[];
+  warnings: string[];
+  failures: string[];
+}
+
+/** Fewer samples say nothing about the noise. */
+export const LEAST_SAMPLES = 3;
+/** A gate makes a dozen comparisons a night, so two would raise false alarms. */
+const STANDARD_ERRORS = 3;
+
+function describeMachine({ machine, versions }: BenchResult): string {
+  const gibibytes = Math.round(machine.memory_bytes / 2 ** 30);
+  return `${machine.cpu}, ${machine.cores} cores, ${gibibytes} GiB, ${machine.platform} ${machine.arch}, Node ${versions.node}`;
+}
+
+/** In per cent of the earlier time for a board. */
+function slowdown(old: Timing, now: Timing): { percent: number; noise: number } {
+  const times = ratio(estimateMedian(now.seconds), estimateMedian(old.seconds));
+  const { value, spread } = scaled(times, (100 * old.boards) / now.boards);
+  return { percent: value - 100, noise: STANDARD_ERRORS * spread };
+}
+
+function compareTiming(label: string, old: Timing, now: Timing, maxSlowdown: number, verdict: Verdict): void {
+  // The core's share of an input depends on where chunks are cut, which a new version may change.
+  const coversSameBoards = now.kind === 'run' || old.bytes === now.bytes;
+  if (coversSameBoards && old.digest !== now.digest)
+    verdict.failures.push(`${label}: the results changed on the same input (digest ${old.digest}, now ${now.digest})`);
+  if (Math.min(old.seconds.length, now.seconds.length) < LEAST_SAMPLES) {
+    verdict.warnings.push(`${label}: its speed is not compared, since that takes ${LEAST_SAMPLES} samples a side`);
+    return;
+  }
+  const { percent, noise } = slowdown(old, now);
+  const change = `${label}: takes ${Math.abs(percent).toFixed(1)}% ${percent > 0 ? 'more' : 'less'} time (noise ${noise.toFixed(1)}%)`;
+  verdict.lines.push(change);
+  if (percent - noise > maxSlowdown) verdict.failures.push(`${change}, over the limit of ${maxSlowdown}%`);
+  else if (percent > maxSlowdown) verdict.warnings.push(`${change}; noise may explain it, so try more --samples`);
+}
+
+function whyNotComparable(old: WorkloadResult, now: WorkloadResult): string | undefined {
+  if (old.input.digest !== now.input.digest) return 'its input has changed';
+  if (old.flags.join(' ') !== now.flags.join(' ')) return `its flags were ${old.flags.join(' ')}`;
+  return undefined;
+}
+
+const isGated = ({ kind }: Timing): boolean => kind === 'run' || kind === 'core';
+
+/** Pairs items by name, and warns of those that only one side has. */
+function pairUp<Item extends { name: string }>(
+  old: Item[],
+  now: Item[],
+  warn: (message: string) => void,
+): [old: Item, now: Item][] {
+  for (const { name } of old) if (!now.some((item) => item.name === name)) warn(`${name}: only in the earlier result`);
+  return now.flatMap((item) => {
+    const earlier = old.find(({ name }) => name === item.name);
+    if (!earlier) warn(`${item.name}: not in the earlier result`);
+    return earlier ? [[earlier, item]] : [];
+  });
+}
+
+export function compareResults(old: BenchResult, now: BenchResult, maxSlowdown: number): Verdict {
+  const verdict: Verdict = { lines: [], warnings: [], failures: [] };
+  const warn = (message: string): void => void verdict.warnings.push(message);
+  if (describeMachine(old) !== describeMachine(now))
+    warn(`the machine differs: it was ${describeMachine(old)}, and is now ${describeMachine(now)}`);
+
+  for (const [earlier, workload] of pairUp(old.workloads, now.workloads, warn)) {
+    const warnOfWorkload = (message: string): void => warn(`${workload.name}: ${message}`);
+    const obstacle = whyNotComparable(earlier, workload);
+    if (obstacle) {
+      warnOfWorkload(`not compared, because ${obstacle}`);
+      continue;
+    }
+    const pairs = pairUp(earlier.timings.filter(isGated), workload.timings.filter(isGated), warnOfWorkload);
+    for (const [before, after] of pairs)
+      compareTiming(`${workload.name}: ${after.name}`, before, after, maxSlowdown, verdict);
+  }
+  if (!verdict.lines.length)
+    verdict.failures.push('no timing could be compared; use the inputs and flags of the earlier result, or replace it');
+  return verdict;
+}

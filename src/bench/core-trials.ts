@@ -1,0 +1,117 @@
+// Times the core alone, in this process, on the start of an input that is already in memory.
+
+import type { Hash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import { Stage } from '../../assembly/abi.js';
+import { copyBody } from '../input/body.js';
+import { WHOLE } from '../input/dataset.js';
+import type { InputFile } from '../input/discover.js';
+import { openDataset } from '../input/open.js';
+import { resolveSettings } from '../pipeline/settings.js';
+import { Table } from '../pipeline/table.js';
+import { Core } from '../wasm/core.js';
+import { coreModule } from '../wasm/module.js';
+import { finishDigest, startDigest } from './files.js';
+import type { Sample, Trial, WorkloadFlags } from './workload.js';
+
+const CHUNK_BYTES = 1 << 20;
+const MOST_BYTES = 16 << 20;
+/** The branch predictor can learn an input that is much smaller than this. */
+const TRUSTED_BYTES = 4 << 20;
+const SAMPLE_SECONDS = 0.04;
+/** Time for V8 to put its optimised code in place. */
+const WARM_UP_SECONDS = 0.15;
+
+const STAGES = [
+  { name: 'core, to the end of parsing', kind: 'parse', stage: Stage.Parse },
+  { name: 'core, to the end of solving', kind: 'solve', stage: Stage.Solve },
+  { name: 'core alone', kind: 'core', stage: Stage.Format },
+] as const;
+
+interface HeldChunk {
+  plan: Uint8Array;
+  bytes: Buffer;
+  isLast: boolean;
+}
+
+/** Resolves to none when the core is not given the input as text. */
+async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: AbortSignal): Promise<HeldChunk[]> {
+  const recipe = resolveSettings({ output: '-', ...flags });
+  const core = new Core(coreModule());
+  const chunks: HeldChunk[] = [];
+  let table: Table | undefined;
+  let held = 0;
+  for (const file of files) {
+    const dataset = await openDataset(file, { hints: recipe.hints, mustKeepSize: false, signal, core: () => core });
+    try {
+      if (dataset.layout.format === 'parquet') return [];
+      if (!dataset.layout.hasRecords) continue;
+      table ??= await Table.create(dataset, { recipe, hasReport: Boolean(flags.report), core, warn: () => {} });
+      const plan = table.planFor(dataset);
+      for await (const { body, isLast } of dataset.chunks(WHOLE, CHUNK_BYTES)) {
+        const bytes = Buffer.allocUnsafe(body.length);
+        copyBody(body, bytes);
+        chunks.push({ plan, bytes, isLast });
+        held += bytes.length;
+        if (held >= MOST_BYTES) return chunks;
+      }
+    } finally {
+      dataset.close();
+    }
+  }
+  return chunks;
+}
+
+/** One pass over the chunks. The clock runs only while the core does. */
+function pass(core: Core, chunks: HeldChunk[], stage: Stage, hash?: Hash): Pick<Sample, 'seconds' | 'boards'> {
+  let milliseconds = 0;
+  let boards = 0;
+  for (const { plan, bytes, isLast } of chunks) {
+    core.setPlan(plan);
+    for (let rest = bytes; rest.length; ) {
+      core.input(rest.length).set(rest);
+      const started = performance.now();
+      const { consumed, records, badRecords, output } = core.process({ isLast, stage });
+      milliseconds += performance.now() - started;
+      boards += records - badRecords.length;
+      hash?.update(output);
+      rest = rest.subarray(consumed || rest.length);
+    }
+  }
+  return { seconds: milliseconds / 1000, boards };
+}
+
+/** The mean time of a pass, over as many as fill `leastSeconds`. */
+async function timePasses(
+  core: Core,
+  chunks: HeldChunk[],
+  stage: Stage,
+  leastSeconds: number,
+): Promise<Omit<Sample, 'bytes'>> {
+  await setImmediate();
+  const end = performance.now() + leastSeconds * 1000;
+  const hash = startDigest();
+  let { seconds, boards } = pass(core, chunks, stage, hash);
+  let passes = 1;
+  for (; performance.now() < end; passes++) seconds += pass(core, chunks, stage).seconds;
+  return { seconds: seconds / passes, boards, digest: stage === Stage.Format ? finishDigest(hash) : null };
+}
+
+export async function coreTrials(
+  files: InputFile[],
+  flags: WorkloadFlags,
+  signal: AbortSignal,
+): Promise<{ trials: Trial[]; notes: string[] }> {
+  const chunks = await loadChunks(files, flags, signal);
+  if (!chunks.length) return { trials: [], notes: ['the core is timed alone only on text inputs'] };
+  const bytes = chunks.reduce((sum, chunk) => sum + chunk.bytes.length, 0);
+  const core = new Core(coreModule());
+  await timePasses(core, chunks, Stage.Format, WARM_UP_SECONDS);
+
+  const trials = STAGES.map(({ name, kind, stage }): Trial => {
+    const take = async (): Promise<Sample> => ({ ...(await timePasses(core, chunks, stage, SAMPLE_SECONDS)), bytes });
+    return { name, kind, take };
+  });
+  const caveat = "so small an input flatters the core, and the whole run is mostly Node's start-up";
+  return { trials, notes: bytes < TRUSTED_BYTES ? [caveat] : [] };
+}
