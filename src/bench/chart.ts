@@ -36,7 +36,8 @@ function barLabel(timing: Timing, lead: Timing): string {
   if (timing.kind !== 'rival') return rate;
   if (timing.difference) return `${rate} (differs)`;
   const { value } = speedRatio(lead, timing);
-  return value >= 1.5 ? `${rate} (attackmap: ${figure(value)}×)` : rate;
+  // Only a short bar leaves room for the ratio.
+  return value >= 1.5 ? `${rate} (top bar: ${figure(value)}×)` : rate;
 }
 
 function drawPanel(workload: WorkloadResult): string[] {
