@@ -16,6 +16,7 @@ export const SEMICOLON: u32 = 0x3b;
 export const OPEN_BRACKET: u32 = 0x5b;
 export const BACKSLASH: u32 = 0x5c;
 export const CLOSE_BRACKET: u32 = 0x5d;
+export const LOWER_A: u32 = 0x61;
 export const OPEN_BRACE: u32 = 0x7b;
 export const CLOSE_BRACE: u32 = 0x7d;
 /** The bit that makes an ASCII letter lower-case. */
@@ -24,7 +25,7 @@ export const LOWER: u32 = 0x20;
 /** NUL, tab, LF, VT, FF, CR, the DOS end-of-file mark and space. */
 const BLANKS: u64 = 0x1_0400_3e01;
 
-/** The code of a one-letter literal; folds to a constant. */
+/** The code of a one-letter literal, at the cost of a load. */
 @inline
 export function ascii(letter: string): u32 {
   return load<u16>(changetype<usize>(letter));
@@ -57,7 +58,7 @@ export function isDigit(byte: u32): bool {
 
 @inline
 export function isLetter(byte: u32): bool {
-  return (byte | LOWER) - 0x61 < 26;
+  return (byte | LOWER) - LOWER_A < 26;
 }
 
 /** Joining files leaves a byte order mark at the start of a line. */

@@ -64,6 +64,8 @@ export class Record {
   found: i32;
   expected: i32;
   isWritten: bool;
+  /** Set when the board's text is known to need no quotes or escapes. */
+  isPlain: bool;
 
 
   @inline get analysis(): Analysis {
@@ -86,6 +88,7 @@ export class Record {
     this.end = end;
     this.setBoardText(start, end);
     this.fault = Fault.None;
+    this.isPlain = false;
   }
 
 

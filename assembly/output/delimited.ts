@@ -6,6 +6,7 @@ import {
   ascii,
   bitsOf,
   byteAt,
+  copyBytes,
   isDigit,
   isLetter,
   isLineBreak,
@@ -18,16 +19,17 @@ import {
 } from '../core/bytes';
 import { Cell, CELL_BYTES, CellType, reachOf } from '../core/cell';
 import { plan } from '../core/plan';
-import { recordAt } from '../core/record';
+import { Record, recordAt } from '../core/record';
 import { numbering, putMask, putWord } from './cells';
 
 /** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
 const FORMULA_OPENERS: u32 = 0x24_0005;
+const PLUS: u32 = 0x2b;
 
 
 @inline
 function opensFormula(byte: u32): bool {
-  const offset = byte - ascii('+');
+  const offset = byte - PLUS;
   return <bool>((<u32>(offset < 32)) & (FORMULA_OPENERS >> offset));
 }
 
@@ -103,31 +105,50 @@ export function writeDelimitedHeader(row: usize): usize {
   return endRow(row, out);
 }
 
+/** Most FENs take just the first step, which spares a branch that could not be predicted. */
+@inline
+function putPlainText(out: usize, start: usize, end: usize): usize {
+  v128.store(out, v128.load(start));
+  v128.store(out, v128.load(start, 16), 16);
+  v128.store(out, v128.load(start, 32), 32);
+  v128.store(out, v128.load(start, 48), 48);
+  v128.store(out, v128.load(start, 64), 64);
+  if (end - start > 80) copyBytes(out + 80, start + 80, end);
+  return out + end - start;
+}
+
+function putOtherCell(out: usize, cell: Cell, record: Record, index: u32): usize {
+  if (cell.type == CellType.Index) return putNumber(out, numbering.firstIndex + index);
+  const start = cell.type == CellType.File ? plan.file.start : load<usize>(cell.address(record));
+  const end = cell.type == CellType.File ? plan.file.end : load<usize>(cell.address(record), 4);
+  return putText(out, start, end, i8x16.splat(<i8>plan.outputDelimiter));
+}
+
 export function writeDelimited(out: usize, count: u32): usize {
   const delimiter = plan.outputDelimiter;
   const delimiters = i8x16.splat(<i8>delimiter);
-  const cellsEnd = plan.cellsEnd;
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     if (!record.isWritten) continue;
     const reach = reachOf(record);
     const row = out;
-    for (let at = plan.cells; at < cellsEnd; at += CELL_BYTES) {
+    let at = plan.cells;
+    do {
       const cell = changetype<Cell>(at);
       const type = cell.type;
       if (cell.isWithin(reach)) {
         const address = cell.address(record);
         if (type == CellType.Mask) out = putMask(out, cell, record);
-        else if (type == CellType.Count) out = putNumber(out, load<u32>(address));
-        else if (type == CellType.Word) out = putWord(out, cell.word(record));
-        else if (type == CellType.Span) out = putText(out, load<usize>(address), load<usize>(address, 4), delimiters);
         else if (type == CellType.Field)
           out = putText(out, record.field(cell.place).start, record.field(cell.place).end, delimiters);
-        else if (type == CellType.Index) out = putNumber(out, numbering.firstIndex + index);
-        else out = putText(out, plan.file.start, plan.file.end, delimiters);
+        else if (type == CellType.Count) out = putNumber(out, load<u32>(address));
+        else if (type == CellType.Word) out = putWord(out, cell.word(record));
+        else if (type == CellType.Span && record.isPlain)
+          out = putPlainText(out, load<usize>(address), load<usize>(address, 4));
+        else out = putOtherCell(out, cell, record, index);
       }
       out = put(out, delimiter);
-    }
+    } while ((at += CELL_BYTES) < plan.cellsEnd);
     out = endRow(row, out);
   }
   return out;

@@ -1,47 +1,38 @@
-import { Rules } from '../../abi';
-import { filesOf, ranksOf } from '../../core/board';
-import { byteAt, skipBlanks, SPACE, trimEnd } from '../../core/bytes';
+import { skipBlanks, trimEnd } from '../../core/bytes';
 import { plan } from '../../core/plan';
-import { BLOCK, Record, recordAt } from '../../core/record';
-import { endsField, parsePlacement, preparePlacement, spreadPlacement, takeSpreadPlacement } from './placement';
-import { parseState, parseUsualState } from './state';
+import { Record, recordAt } from '../../core/record';
+import { teachLetters } from './letters';
+import { endsField, parsePlacement } from './placement';
+import { placementLength, placeQuickly, prepareRanks } from './quick-placement';
+import { parseStateQuickly, prepareOpenings } from './quick-state';
+import { parseState } from './state';
 
-const PLACEMENT_ENDS = memory.data(<i32>(BLOCK * 4), 4);
+let preparedRules: i32 = -1;
 
-function parseUnusualFen(record: Record, placementEnd: usize, isPlaced: bool, rules: Rules): void {
+function parseUnusualFen(record: Record, placed: usize): void {
+  let placementEnd = record.boardStart + placed;
   const start = skipBlanks(record.boardStart, record.boardEnd);
   record.setBoardText(start, trimEnd(start, record.boardEnd));
-  if (!isPlaced || placementEnd > record.boardEnd || !endsField(placementEnd, record.boardEnd)) {
-    placementEnd = parsePlacement(record, rules);
+  if (!placed || placementEnd > record.boardEnd || !endsField(placementEnd, record.boardEnd)) {
+    placementEnd = parsePlacement(record, plan.rules);
   }
-  if (!record.fault) parseState(record, placementEnd, rules);
+  if (!record.fault) parseState(record, placementEnd, plan.rules);
 }
 
-function spreadAll(count: u32): void {
-  for (let index: u32 = 0; index < count; index++) {
-    store<u32>(index * 4, spreadPlacement(index, recordAt(index).boardStart), PLACEMENT_ENDS);
+/** Reads each record's board text as a FEN. */
+export function parseFens(count: u32): void {
+  const rules = plan.rules;
+  if (rules != preparedRules) {
+    preparedRules = rules;
+    teachLetters(rules);
+    prepareRanks(rules);
+    prepareOpenings(rules);
   }
-}
-
-
-@inline
-function finishAll(count: u32, rules: Rules): void {
+  placeQuickly(count, rules);
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     if (record.fault) continue;
-    record.board.width = filesOf(rules);
-    record.board.height = ranksOf(rules);
-    const placementEnd = <usize>load<u32>(index * 4, PLACEMENT_ENDS);
-    const isPlaced = takeSpreadPlacement(index, record.board, rules);
-    if (!isPlaced || !parseUsualState(record, placementEnd, rules))
-      parseUnusualFen(record, placementEnd, isPlaced, rules);
+    const placed = placementLength(index);
+    if (!placed || !parseStateQuickly(record, record.boardStart + placed)) parseUnusualFen(record, placed);
   }
-}
-
-/** Reads each record's board text as a FEN. Two passes, as a vector load stalls on bytes that were just stored. */
-export function parseFens(count: u32): void {
-  preparePlacement(plan.rules);
-  spreadAll(count);
-  if (plan.rules == Rules.Chess) finishAll(count, Rules.Chess);
-  else finishAll(count, Rules.Xiangqi);
 }

@@ -41,8 +41,6 @@ function pieceBit(a: v128, b: v128, c: v128, d: v128, index: i32): u64 {
   return (<u64>low) | ((<u64>high) << 32);
 }
 
-
-@inline
 export function loadPosition(board: Board): void {
   const a = v128.load(board.squares);
   const b = v128.load(board.squares, 16);

@@ -6,22 +6,17 @@ import { addBitsToBytes } from '../../core/bytes';
 import { Search } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { recordAt } from '../../core/record';
-import { attacksOf, bit, lowest, RANK_1, RANK_8 } from './attacks';
-import { kingMaps, knightMaps, pawnMaps, sliderMaps } from './maps';
+import { attacksOf, bishopAttacks, bit, forward, lowest, RANK_1, RANK_8, rookAttacks } from './attacks';
+import { sliderMaps } from './maps';
 import { findMovesBesides } from './moves';
 import { attackersOf, findPinned, loadPosition, position } from './position';
 import { findCastlingRooks, findPassedSquare, hasStaleRight } from './rights';
+import { emptySquares, Survey, surveyAt, surveyBoards } from './survey';
 
-
+/** One side's bitboard of the survey's field at `offset`. */
 @inline
-function bySide(pieces: u64): v128 {
-  return v128.and(i64x2.splat(pieces), v128.load(changetype<usize>(position)));
-}
-
-
-@inline
-function laneOf(maps: v128, side: u32): u64 {
-  return select<u64>(i64x2.extract_lane(maps, 1), i64x2.extract_lane(maps, 0), side);
+function ofSide(survey: Survey, offset: usize, side: u32): u64 {
+  return load<u64>(changetype<usize>(survey) + side * 8 + offset);
 }
 
 
@@ -30,11 +25,26 @@ function asMask(squares: u64): v128 {
   return i64x2.splat(squares);
 }
 
-function sliderMapsWithout(lifted: u64): v128 {
-  return sliderMaps(bySide(position.straight), bySide(position.diagonal), i64x2.splat(~position.occupied | lifted));
+/** What the enemy's sliders attack once the kings of `side` are lifted. */
+function slidersThroughKing(survey: Survey, side: u32): u64 {
+  const kings = i64x2.splat(ofSide(survey, offsetof<Survey>('kings'), side));
+  const maps = sliderMaps(survey.straight, survey.diagonal, v128.or(emptySquares(survey), kings));
+  return select<u64>(i64x2.extract_lane(maps, 0), i64x2.extract_lane(maps, 1), side);
+}
+
+/** Whether anything but the king can move. Out of check, a pawn off the king's lines that can step settles it. */
+function hasOtherMove(board: Board, survey: Survey, occupied: u64, isCheck: bool): bool {
+  const side = board.side;
+  const king = lowest(ofSide(survey, offsetof<Survey>('kings'), side));
+  const unpinned =
+    ofSide(survey, offsetof<Survey>('pawns'), side) & ~(rookAttacks(king, occupied) | bishopAttacks(king, occupied));
+  if (!isCheck && forward(unpinned, side) & ~occupied) return true;
+  loadPosition(board);
+  return findMovesBesides(board, 0, Search.Any) != 0;
 }
 
 function countAttackers(board: Board): usize {
+  loadPosition(board);
   const counts = scratch.take(128);
   memory.fill(counts, 0, 128);
   for (let rest = position.occupied; rest; rest &= rest - 1) {
@@ -57,6 +67,7 @@ function findRightsFlaw(board: Board): Flaw {
 }
 
 function addLegalDetails(board: Board, analysis: Analysis, kingSteps: u64): void {
+  loadPosition(board);
   const side = board.side;
   if (plan.wants & Want.Flaw) analysis.flaw = findRightsFlaw(board);
   if (plan.wants & Want.Moves) analysis.moves = findMovesBesides(board, kingSteps, Search.Count);
@@ -67,55 +78,52 @@ function addLegalDetails(board: Board, analysis: Analysis, kingSteps: u64): void
 
 
 @inline
-function solve(board: Board, analysis: Analysis, wants: u32): void {
-  loadPosition(board);
+function solve(board: Board, survey: Survey, analysis: Analysis, wants: u32): void {
   const side = board.side;
-  const own = position.piecesOf(side);
-  const ownKings = position.kings & own;
-  const enemyKings = position.kings & ~own;
-  const kingSteps = kingMaps(bySide(position.kings));
-  const leapers = v128.or(kingSteps, v128.or(knightMaps(bySide(position.knights)), pawnMaps(bySide(position.pawns))));
-  const maps = v128.or(leapers, sliderMapsWithout(0));
-  const white = <u64>i64x2.extract_lane(maps, 0);
-  const black = <u64>i64x2.extract_lane(maps, 1);
-  analysis.whiteAttacks = asMask(white);
-  analysis.blackAttacks = asMask(black);
+  const enemy = side ^ 1;
+  const own = ofSide(survey, offsetof<Survey>('pieces'), side);
+  const enemies = ofSide(survey, offsetof<Survey>('pieces'), enemy);
+  const ownKings = ofSide(survey, offsetof<Survey>('kings'), side);
+  const enemyKings = ofSide(survey, offsetof<Survey>('kings'), enemy);
+  const ours = ofSide(survey, offsetof<Survey>('attacks'), side);
+  const theirs = ofSide(survey, offsetof<Survey>('attacks'), enemy);
+  const attacks = survey.attacks;
+  analysis.whiteAttacks = attacks;
+  analysis.blackAttacks = i64x2.shuffle(attacks, attacks, 1, 1);
 
   // Lifting the king changes nothing unless something attacks it.
-  let danger = laneOf(maps, side ^ 1);
-  const isCheck = (danger & ownKings) != 0;
-  if (isCheck) danger |= laneOf(sliderMapsWithout(ownKings), side ^ 1);
-  const safeMap = ~(position.occupied | danger);
+  const isCheck = (theirs & ownKings) != 0;
+  const danger = isCheck ? theirs | slidersThroughKing(survey, side) : theirs;
+  const safeMap = ~(own | enemies | danger);
   analysis.safeMap = asMask(safeMap);
   analysis.safe = <u32>popcnt(safeMap);
-  if (wants & Want.Hanging) {
-    analysis.hanging = asMask(
-      ((position.white & black & ~white) | (position.black & white & ~black)) & ~position.kings,
-    );
-  }
+  if (wants & Want.Hanging)
+    analysis.hanging = asMask(((own & theirs & ~ours) | (enemies & ours & ~theirs)) & ~(ownKings | enemyKings));
   if (wants & Want.Counts) analysis.counts = countAttackers(board);
   if (!(wants & Want.Status)) return;
 
   let flaw = Flaw.None;
   if (popcnt(ownKings) != 1 || popcnt(enemyKings) != 1) flaw = Flaw.Kings;
-  else if (position.pawns & (RANK_1 | RANK_8)) flaw = Flaw.Placement;
-  else if (laneOf(maps, side) & enemyKings) flaw = Flaw.OppositeCheck;
+  else if (v128.any_true(v128.and(survey.pawns, i64x2.splat(RANK_1 | RANK_8)))) flaw = Flaw.Placement;
+  else if (ours & enemyKings) flaw = Flaw.OppositeCheck;
   analysis.flaw = flaw;
   if (flaw) {
     analysis.status = Status.Illegal;
     return;
   }
-  const steps = laneOf(kingSteps, side) & ~(own | danger);
-  if (steps || findMovesBesides(board, 0, Search.Any)) analysis.status = isCheck ? Status.Check : Status.None;
+  const steps = ofSide(survey, offsetof<Survey>('kingSteps'), side) & ~(own | danger);
+  if (steps || hasOtherMove(board, survey, own | enemies, isCheck))
+    analysis.status = isCheck ? Status.Check : Status.None;
   else analysis.status = isCheck ? Status.Checkmate : Status.Stalemate;
   if (wants & (Want.Flaw | Want.Moves | Want.Checkers | Want.Pinned)) addLegalDetails(board, analysis, steps);
 }
 
 export function solveChess(count: u32): void {
   const wants = plan.wants;
+  surveyBoards(count);
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
-    if (!record.fault) solve(record.board, record.analysis, wants);
+    if (!record.fault) solve(record.board, surveyAt(index), record.analysis, wants);
   }
 }
 

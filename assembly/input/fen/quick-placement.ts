@@ -1,0 +1,174 @@
+// The first field of a FEN, without a branch on its bytes. Each byte covers some squares, and a rank's widths, such
+// as 2 1 4 1 for "2p4R", are looked up among all the ways to fill a rank. That checks the rank, and gives the
+// shuffle that moves its pieces to their files.
+
+import { Rules } from '../../abi';
+import { BLACK_PIECE, Board, filesOf, ranksOf } from '../../core/board';
+import { bitsOf, LOWER, LOWER_A, matches, SLASH } from '../../core/bytes';
+import { BLOCK, recordAt } from '../../core/record';
+import { KINDS } from './letters';
+
+/** The longest placement is 99 bytes. */
+const SCANNED_BYTES: usize = 112;
+
+// What the scan leaves for each record: a piece and a width for each byte, a bit for each slash, and the length.
+const PIECES: usize = 0;
+const WIDTHS: usize = SCANNED_BYTES;
+const SLASHES: usize = 2 * SCANNED_BYTES;
+const LENGTH: usize = SLASHES + 16;
+const SCAN_BYTES: usize = 256;
+/** A malformed placement can be read past the end of its scan. */
+const SCANS = memory.data(<i32>((BLOCK + 1) * SCAN_BYTES), 64);
+
+/** One way to fill a rank. Its key has a width a byte; a ninth width shares the first byte. */
+@unmanaged
+@final
+class RankShape {
+  shuffle: v128;
+  key: u64;
+}
+
+/** Found by trial: it sends every key of eight files, and every key of nine, to a slot of its own. */
+const MULTIPLIER: u64 = 0xfca7cb5fbf05f8fb;
+const SLOT_BITS: u64 = 11;
+const SHAPES = memory.data(32 << (<i32>SLOT_BITS), 64);
+/** For each length of a rank's text, the bits of its key. None for a length that cannot be. */
+const KEY_MASKS = memory.data(256 * 8, 8);
+
+
+@inline
+function shapeFor(key: u64): RankShape {
+  return changetype<RankShape>(SHAPES + ((<usize>((key * MULTIPLIER) >> (64 - SLOT_BITS))) << 5));
+}
+
+export function prepareRanks(rules: Rules): void {
+  const files = filesOf(rules);
+  memory.fill(SHAPES, 0, 32 << (<i32>SLOT_BITS));
+  // An unused slot's key is 0, so the slot that 0 itself is sent to needs another.
+  shapeFor(0).key = 1;
+  for (let length: u32 = 1; length <= 8; length++)
+    store<u64>(KEY_MASKS + length * 8, (<u64>0x0f0f0f0f0f0f0f0f) >> (64 - length * 8));
+  store<u64>(KEY_MASKS + 9 * 8, files == 9 ? u64.MAX_VALUE : 0);
+  // Each bit of `breaks` says whether a new byte starts after that file.
+  for (let breaks: u32 = 0; breaks < (<u32>1) << (files - 1); breaks++) {
+    let key: u64 = 0;
+    for (let file: u32 = 0; file < files; file++) {
+      const byte = popcnt(breaks & (((<u32>1) << file) - 1));
+      key += byte == 8 ? 0x10 : (<u64>1) << (byte * 8);
+    }
+    const shape = shapeFor(key);
+    shape.key = key;
+    for (let file: u32 = 0; file < files; file++) {
+      store<u8>(changetype<usize>(shape) + file, popcnt(breaks & (((<u32>1) << file) - 1)));
+    }
+  }
+}
+
+/** Returns a bit for each of the sixteen bytes that has no place in a placement. */
+@inline
+function scanSixteen(text: usize, scan: usize, offset: usize): u64 {
+  const bytes = v128.load(text + offset);
+  const letters = i8x16.sub(v128.or(bytes, i8x16.splat(<i8>LOWER)), i8x16.splat(<i8>LOWER_A));
+  const kinds = v128.or(
+    i8x16.swizzle(v128.load(KINDS), letters),
+    i8x16.swizzle(v128.load(KINDS, 16), i8x16.sub(letters, i8x16.splat(16))),
+  );
+  const colours = v128.and(i8x16.gt_s(bytes, i8x16.splat(<i8>(LOWER_A - 1))), i8x16.splat(<i8>BLACK_PIECE));
+  // From the slash, whose width no rank can hold, to the digit 9.
+  const gaps = i8x16.swizzle(
+    i8x16(15, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0, 0),
+    i8x16.sub(bytes, i8x16.splat(<i8>SLASH)),
+  );
+  const widths = v128.or(gaps, i8x16.min_u(kinds, i8x16.splat(1)));
+  v128.store(scan + offset, v128.or(kinds, colours), PIECES);
+  v128.store(scan + offset, widths, WIDTHS);
+  store<u16>(scan + offset / 8, bitsOf(matches(bytes, SLASH)), SLASHES);
+  return (<u64>bitsOf(matches(widths, 0))) << (offset & 63);
+}
+
+function scanAll(count: u32): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const text = recordAt(index).boardStart;
+    const scan = SCANS + index * SCAN_BYTES;
+    let strays = scanSixteen(text, scan, 0) | scanSixteen(text, scan, 16);
+    strays |= scanSixteen(text, scan, 32) | scanSixteen(text, scan, 48);
+    let length = <usize>ctz(strays);
+    for (let offset: usize = 64; !strays && offset < SCANNED_BYTES; offset += 16) {
+      strays = scanSixteen(text, scan, offset);
+      length = 64 + <usize>ctz(strays);
+    }
+    store<usize>(scan, length, LENGTH);
+  }
+}
+
+/** The length of the placement of record `index`; after `placeQuickly`, 0 if it was turned down. */
+@inline
+export function placementLength(index: u32): usize {
+  return load<usize>(SCANS + index * SCAN_BYTES, LENGTH);
+}
+
+/** Places the rank that is `length` bytes from `start`. Returns 0 if it is well-formed. */
+@inline
+function placeRank(squares: usize, start: usize, length: usize, rules: Rules): u64 {
+  const ninth = rules == Rules.Chess ? 0 : (<u64>load<u8>(start, WIDTHS + 8)) << 4;
+  const key = (load<u64>(start, WIDTHS) | ninth) & load<u64>((length & 255) * 8, KEY_MASKS);
+  const shape = shapeFor(key);
+  const pieces = i8x16.swizzle(v128.load(start, PIECES), shape.shuffle);
+  v128.store64_lane(squares, pieces, 0);
+  if (rules != Rules.Chess) v128.store8_lane(squares + 8, pieces, 8);
+  return key ^ shape.key;
+}
+
+/** The length of the text that `placeHalf` last read. */
+let halfLength: usize = 0;
+
+/** Places four or five ranks from the top down. `slashes` has a bit for the end of each, counted from `start`. */
+@inline
+function placeHalf(squares: usize, start: usize, slashes: u64, rules: Rules): u64 {
+  const files = filesOf(rules);
+  const first = <usize>ctz(slashes);
+  const second = <usize>ctz((slashes &= slashes - 1));
+  const third = <usize>ctz((slashes &= slashes - 1));
+  const fourth = <usize>ctz((slashes &= slashes - 1));
+  let wrong = placeRank(squares, start, first, rules);
+  wrong |= placeRank(squares - files, start + first + 1, second - first - 1, rules);
+  wrong |= placeRank(squares - 2 * files, start + second + 1, third - second - 1, rules);
+  wrong |= placeRank(squares - 3 * files, start + third + 1, fourth - third - 1, rules);
+  halfLength = rules == Rules.Chess ? fourth : <usize>ctz(slashes & (slashes - 1));
+  if (rules == Rules.Chess) return wrong;
+  return wrong | placeRank(squares - 4 * files, start + fourth + 1, halfLength - fourth - 1, rules);
+}
+
+/** Fills the board from the scan of record `index`, and returns whether the placement is well-formed. */
+@inline
+function placeRanks(index: u32, board: Board, rules: Rules): bool {
+  const scan = SCANS + index * SCAN_BYTES;
+  const half = (filesOf(rules) * ranksOf(rules)) / 2;
+  const topRank = board.squares + 2 * half - filesOf(rules);
+  let wrong = placeHalf(topRank, scan, load<u64>(scan, SLASHES), rules);
+  // Half a board fits the 57 bits that one load gives. The placement's end stands in for a last slash.
+  const middle = halfLength + 1;
+  const rest = placementLength(index) - middle;
+  const slashes = (load<u64>(scan + (middle >> 3), SLASHES) >> (middle & 7)) | ((<u64>1) << rest);
+  wrong |= placeHalf(topRank - half, scan + middle, slashes, rules);
+  return !(wrong | (halfLength ^ rest));
+}
+
+
+@inline
+function placeAll(count: u32, rules: Rules): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const board = recordAt(index).board;
+    board.width = filesOf(rules);
+    board.height = ranksOf(rules);
+    if (!placeRanks(index, board, rules)) store<usize>(SCANS + index * SCAN_BYTES, 0, LENGTH);
+  }
+}
+
+/** Two passes, as a vector load stalls on bytes that were just stored. */
+export function placeQuickly(count: u32, rules: Rules): void {
+  scanAll(count);
+  // As an if-else, the optimiser would merge the two loops and lose their constants.
+  placeAll(rules == Rules.Chess ? count : 0, Rules.Chess);
+  placeAll(rules == Rules.Xiangqi ? count : 0, Rules.Xiangqi);
+}
