@@ -34,6 +34,10 @@ export function xiangqiLines(): string {
 
 export const CJK_FONTS = `'Kaiti TC',KaiTi,'Noto Serif CJK TC','Songti TC','Noto Sans CJK TC',serif`;
 
+export function riverBed(attributes: string): string {
+  return `<rect x="50" y="450" width="800" height="100" ${attributes}/>`;
+}
+
 export function riverName(size: number, attributes: string): string {
   const font = `font-family="${CJK_FONTS}" ${attributes}`;
   return [...'楚河漢界']

@@ -2,7 +2,16 @@
 
 import { Sums } from '../../assembly/abi.js';
 import type { BoardSums } from '../output/totals.js';
-import { boardLabels, centredText, centreOf, riverName, squareRect, UNIT, xiangqiLines } from './board-art.js';
+import {
+  boardLabels,
+  centredText,
+  centreOf,
+  riverBed,
+  riverName,
+  squareRect,
+  UNIT,
+  xiangqiLines,
+} from './board-art.js';
 import { type Grid, squareName } from './coordinates.js';
 import { sideName } from './scene.js';
 import { escapeMarkup, formatCount, formatShare } from './text.js';
@@ -22,6 +31,7 @@ interface Heat {
 
 /** On a larger map the figures would be too small to read. */
 const LARGEST_WITH_FIGURES = 14;
+const XIANGQI_GROUND = `${riverBed('class="river"')}<path class="lines" d="${xiangqiLines()}"/>${riverName(32, 'class="label"')}`;
 
 function scaleOf(percents: number[]): Scale {
   const low = Math.min(Math.floor(Math.min(...percents) / 10) * 10, 90);
@@ -33,7 +43,7 @@ function cell(grid: Grid, square: number, count: number, boards: number, { low, 
   const level = (percent - low) / (high - low);
   const centre = centreOf(grid, square);
   const fill = `class="heat" fill-opacity="${(0.05 + 0.95 * level).toFixed(3)}"`;
-  const disc = (attributes: string): string => `<circle cx="${centre.x}" cy="${centre.y}" r="36" ${attributes}/>`;
+  const disc = (attributes: string): string => `<circle cx="${centre.x}" cy="${centre.y}" r="33" ${attributes}/>`;
   const shape = grid.rules === 'xiangqi' ? disc('class="point"') + disc(fill) : squareRect(grid, square, fill);
   const hasFigures = Math.max(grid.width, grid.height) <= LARGEST_WITH_FIGURES;
   const figure = hasFigures ? centredText(centre, 30, level > 0.7 ? 'class="strong"' : '', Math.round(percent)) : '';
@@ -45,8 +55,7 @@ function figure(grid: Grid, { title, hue, counts }: Heat, boards: number, scale:
   const longerSide = Math.max(grid.width, grid.height, 6) * UNIT;
   const labelSize = Math.round(longerSide / 28);
   const [width, height] = [grid.width * UNIT + 2 * labelSize, grid.height * UNIT + 2 * labelSize];
-  const lines =
-    grid.rules === 'xiangqi' ? `<path class="lines" d="${xiangqiLines()}"/>${riverName(32, 'class="label"')}` : '';
+  const lines = grid.rules === 'xiangqi' ? XIANGQI_GROUND : '';
   const cells = counts.map((count, square) => cell(grid, square, count, boards, scale));
   // A small or tall board is not stretched to the card's width.
   const share = grid.rules === 'chesscover' ? Math.ceil((100 * width) / (longerSide + 2 * labelSize)) : 100;

@@ -13,6 +13,7 @@ interface Bin {
 }
 
 const MOST_TICKS = 6;
+const MOST_SPACED_BARS = 64;
 
 function binsOf({ slots, safeShift }: BoardSums): Bin[] {
   const span = 2 ** safeShift;
@@ -66,7 +67,7 @@ export function histogram(sums: BoardSums, boards: number): string {
 <h3>Safe squares on a board</h3>
 <p class="note">${range}</p>
 <p class="peak">${plural(tallest, 'board')}</p>
-<div class="histogram" role="img" aria-label="${range}">${bars.join('')}</div>
+<div class="histogram${bins.length > MOST_SPACED_BARS ? ' dense' : ''}" role="img" aria-label="${range}">${bars.join('')}</div>
 ${table(bins, boards)}
 </figure>`;
 }

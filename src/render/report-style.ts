@@ -30,6 +30,7 @@ footer { margin-top: 2.5rem; }
 .cards, .figures { display: grid; gap: 1rem; margin-top: 1rem; grid-template-columns: repeat(2, minmax(0, 1fr)); }
 .figures { grid-template-columns: repeat(4, minmax(0, 1fr)); margin-top: 1.5rem; }
 .figures dd { font-size: clamp(1.1rem, 2.6vw, 1.6rem); font-weight: 700; }
+.cards:empty { display: none; }
 .wide { grid-column: 1 / -1; }
 @media (max-width: 44rem) {
   .cards { grid-template-columns: minmax(0, 1fr); }
@@ -42,6 +43,7 @@ svg { display: block; margin: .75rem auto .5rem; fill: var(--ink); }
 rect.heat { stroke: var(--card); stroke-width: 3; }
 .point { fill: var(--card); stroke: var(--grid); stroke-width: 1.5; }
 .lines { fill: none; stroke: var(--grid); stroke-width: 3; }
+.river { fill: var(--line); opacity: .6; }
 .strong { fill: var(--on-heat); }
 .label { fill: var(--muted); }
 .scale { display: flex; gap: .5rem; align-items: center; color: var(--muted); font-size: .8rem; }
@@ -55,6 +57,7 @@ rect.heat { stroke: var(--card); stroke-width: 3; }
 .histogram div { flex: 1; max-width: 4rem; position: relative; }
 .histogram div:hover { background: var(--page); }
 .histogram i { position: absolute; inset: auto 7% 0; min-height: 1px; border-radius: 2px 2px 0 0; background: var(--green); }
+.dense i { inset: auto 0 0; border-radius: 0; }
 .histogram span {
   position: absolute; top: 100%; left: 50%; transform: translate(-50%, .25rem);
   color: var(--muted); font-size: .75rem; white-space: nowrap;

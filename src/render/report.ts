@@ -24,6 +24,7 @@ const MOST_BOARD_KINDS = 8;
 
 const code = (text: string): string => `<code><bdi>${escapeMarkup(text)}</bdi></code>`;
 const inputName = (path: string): string => (path === '-' ? 'standard input' : path);
+const boardsInAll = (kinds: BoardSums[]): number => kinds.reduce((sum, kind) => sum + boardsIn(kind), 0);
 
 function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 4);
@@ -35,7 +36,7 @@ function formatSeconds(seconds: number): string {
 }
 
 function section(id: string, heading: string, note: string, cards: string): string {
-  return `<section id="${id}"><h2>${heading}</h2><p class="note">${note}</p><div class="cards">\n${cards}\n</div></section>`;
+  return `<section id="${id}"><h2>${heading}</h2><p class="note">${note}</p>\n<div class="cards">${cards}</div></section>`;
 }
 
 type Bar = [label: string, value: number, shown: string];
@@ -49,11 +50,12 @@ function barTable(bars: Bar[], whole: number, hue: string): string {
   return `<table class="bars ${hue}">${rows.join('')}</table>`;
 }
 
-function titleOf({ boards, rules }: Totals): string {
+function titleOf({ boards, rules: [rules, ...others] }: Totals): string {
   if (!boards) return 'No boards';
-  return plural(boards, rules.length === 1 && rules[0] ? `${RULE_TITLES[rules[0]]} board` : 'board').replace(
-    'Chess ',
-    'chess ',
+  if (!rules || others.length) return plural(boards, 'board');
+  return plural(
+    boards,
+    rules === 'chesscover' ? 'ChessCover board' : `${rules === 'chess' ? rules : 'Xiangqi'} position`,
   );
 }
 
@@ -97,17 +99,20 @@ function boardSections({ sums }: Totals): string[] {
   const shown = kinds.slice(0, MOST_BOARD_KINDS).map((kind, index) => boardSection(kind, index, kinds.length === 1));
   const rest = kinds.slice(MOST_BOARD_KINDS);
   if (!rest.length) return shown;
-  const boards = rest.reduce((sum, kind) => sum + boardsIn(kind), 0);
+  const boards = boardsInAll(rest);
   return [
     ...shown,
     `<p class="note">Not drawn: ${plural(rest.length, 'rarer map')}, of ${plural(boards, 'board')}.</p>`,
   ];
 }
 
-function statusSection({ statuses }: Totals): string {
-  const positions = statuses.reduce((sum, count) => sum + count, 0);
+function statusSection({ statuses, sums }: Totals): string {
+  const positions = boardsInAll(sums.filter(({ rules }) => rules !== 'chesscover'));
   if (!positions) return '';
-  const bars = statuses.map((count, status): Bar => [STATUSES[status] as string, count, formatCount(count)]);
+  // ChessCover boards have no status, so `none` is what the others leave of the positions.
+  const others = statuses.slice(1);
+  const counts = [others.reduce((rest, count) => rest - count, positions), ...others];
+  const bars = counts.map((count, status): Bar => [STATUSES[status] as string, count, formatCount(count)]);
   const card = `<div class="card wide">${barTable(bars, positions, 'cool')}</div>`;
   return section('status', 'Status', `For the side to move, in ${plural(positions, 'position')}.`, card);
 }

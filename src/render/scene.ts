@@ -44,7 +44,8 @@ export interface Scene extends Grid {
 }
 
 /** `exposed` is unsafe although nothing attacks it yet: it lies behind the king, or faces the enemy general. */
-export type Mark = 'piece' | 'safe' | 'attacked' | 'exposed';
+export type EmptyMark = 'safe' | 'attacked' | 'exposed';
+export type Mark = EmptyMark | 'piece';
 
 export function markOf({ pieces, isSafe, enemy }: Scene, square: number): Mark {
   if (pieces[square]) return 'piece';
@@ -53,9 +54,9 @@ export function markOf({ pieces, isSafe, enemy }: Scene, square: number): Mark {
 }
 
 /** What each mark on the scene's empty squares means. */
-export function legendOf(scene: Scene): [mark: Mark, meaning: string][] {
+export function legendOf(scene: Scene): [mark: EmptyMark, meaning: string][] {
   const { rules, enemy, pieces } = scene;
-  const legend: [Mark, string][] = [
+  const legend: [EmptyMark, string][] = [
     ['safe', 'safe'],
     ['attacked', `attacked by that many ${enemy.name ? `${enemy.name.toLowerCase()} ` : ''}pieces`],
   ];

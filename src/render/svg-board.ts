@@ -5,6 +5,7 @@ import {
   centredText,
   centreOf,
   type Point,
+  riverBed,
   riverName,
   squareRect,
   UNIT,
@@ -32,7 +33,7 @@ const placed = ({ x, y }: Point, markup: string): string => `<g transform="trans
 
 /** The mark of an empty square, centred on (0,0). A Xiangqi point needs a disc to hide the lines beneath it. */
 export function markArt({ rules }: Scene, mark: Mark, count: number): string {
-  if (mark === 'safe') return `<circle r="11" fill="${COLOURS.green}"/>`;
+  if (mark === 'safe') return `<circle r="${rules === 'xiangqi' ? 9 : 11}" fill="${COLOURS.green}"/>`;
   const disc = rules === 'xiangqi' ? '<circle r="22" fill="#f5bfa9" stroke="#cf7f66" stroke-width="1.5"/>' : '';
   if (mark === 'exposed')
     return `${disc}<path d="M-9-9L9 9M9-9L-9 9" stroke="#8c1a12" stroke-width="4" stroke-linecap="round"/>`;
@@ -43,7 +44,7 @@ function ground(scene: Scene): string {
   if (scene.rules === 'xiangqi') {
     return [
       '<rect width="900" height="1000" rx="14" fill="#f1dcae"/>',
-      '<rect x="50" y="450" width="800" height="100" fill="#d9dfc4"/>',
+      riverBed('fill="#d9dfc4"'),
       `<path d="${xiangqiLines()}" fill="none" stroke="#8a6a3c" stroke-width="2"/>`,
       '<rect x="50" y="50" width="800" height="900" fill="none" stroke="#8a6a3c" stroke-width="4"/>',
       riverName(46, 'fill="#7b8566"'),
@@ -119,11 +120,11 @@ export function detailedBoard(scene: Scene, room: number): BoardDrawing {
 
 /** The colours of `pixelBoard`: safe, one attacker to four or more, and a piece. */
 export const PIXEL_KEY: [colour: string, meaning: string][] = [
-  ['#2b9a66', 'safe'],
-  ['#fae0d2', '1 attacker'],
-  ['#f2b79f', '2'],
-  ['#e38a6e', '3'],
-  ['#c4553d', '4 or more'],
+  ['#c8e8d2', 'safe'],
+  ['#e8917a', '1 attacker'],
+  ['#cf5b43', '2'],
+  ['#a8301f', '3'],
+  ['#6e140c', '4 or more'],
   [COLOURS.ink, 'a piece'],
 ];
 const THINNEST = 24;

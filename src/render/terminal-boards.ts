@@ -1,13 +1,13 @@
 // Boards as lines of text. Every mark is a character, so colour only repeats what the text says.
 
 import type { styleText } from 'node:util';
-import { countTo, fileLabel, isDarkSquare, rankLabel, ranksFromTop } from './coordinates.js';
-import { type Attackers, isWhite, type Mark, markOf, type Piece, type Scene } from './scene.js';
+import { countTo, fileLabel, rankLabel, ranksFromTop } from './coordinates.js';
+import { type Attackers, type EmptyMark, isWhite, markOf, type Piece, type Scene } from './scene.js';
 
 export type Style = Extract<Parameters<typeof styleText>[0], unknown[]>;
 export type Paint = (style: Style, text: string) => string;
 
-export const SYMBOLS: Record<Exclude<Mark, 'piece'>, string> = { safe: '·', attacked: '1', exposed: 'x' };
+export const SYMBOLS: Record<EmptyMark, string> = { safe: '·', attacked: '1', exposed: 'x' };
 /** From no safe squares to nothing else. */
 export const SHADES = '█▓▒░·';
 
@@ -23,16 +23,16 @@ function symbolOf(scene: Scene, square: number): string {
   return mark === 'attacked' ? String(scene.enemy.counts[square]) : SYMBOLS[mark];
 }
 
-export function markStyle({ rules }: Scene, mark: Mark, isDark = true): Style {
-  if (rules === 'xiangqi') return ['bold', mark === 'safe' ? 'green' : mark === 'attacked' ? 'red' : 'yellow'];
-  if (mark === 'safe') return ['black', isDark ? 'bgGreen' : 'bgGreenBright'];
-  return ['black', mark === 'exposed' ? 'bgYellow' : isDark ? 'bgRed' : 'bgRedBright'];
-}
+export const MARK_STYLES: Record<EmptyMark, Style> = {
+  safe: ['bold', 'green'],
+  attacked: ['bold', 'red'],
+  exposed: ['bold', 'yellow'],
+};
 
 function styleOf(scene: Scene, square: number): Style {
-  const piece = scene.pieces[square];
-  if (!piece) return markStyle(scene, markOf(scene, square), isDarkSquare(scene, square));
-  if (!isWhite(piece)) return ['bold', 'whiteBright', 'bgBlack'];
+  const mark = markOf(scene, square);
+  if (mark !== 'piece') return MARK_STYLES[mark];
+  if (!isWhite(scene.pieces[square] as Piece)) return ['bold', 'whiteBright', 'bgBlack'];
   return scene.rules === 'xiangqi' ? ['bold', 'whiteBright', 'bgRed'] : ['black', 'bgWhiteBright'];
 }
 

@@ -7,7 +7,7 @@ import { legendOf, pieceName, type Scene, stepsHeading } from './scene.js';
 import {
   countsBoard,
   letterOf,
-  markStyle,
+  MARK_STYLES,
   overviewBoard,
   type Paint,
   SHADES,
@@ -40,7 +40,7 @@ function arrange(blocks: string[][]): string[] {
 function legend(scene: Scene, paint: Paint): string[] {
   const { rules, pieces, sides } = scene;
   const marks = legendOf(scene).map(
-    ([mark, meaning]) => `${paint(markStyle(scene, mark), ` ${SYMBOLS[mark as keyof typeof SYMBOLS]} `)} ${meaning}`,
+    ([mark, meaning]) => `${paint(MARK_STYLES[mark], ` ${SYMBOLS[mark]} `)} ${meaning}`,
   );
   const kinds = [...PIECE_KINDS[rules]]
     .reverse()

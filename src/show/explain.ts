@@ -68,7 +68,7 @@ export class Explainer {
   #attacker(from: number, to: number, vacated = to): string {
     const line = this.#between(from, to);
     const screen = line.find((square) => square !== vacated && this.#at(square));
-    if (screen !== undefined) return `${this.#named(from)} (over ${this.#named(screen)})`;
+    if (screen !== undefined) return `${this.#named(from)} over ${this.#named(screen)}`;
     return line.includes(vacated) ? `${this.#named(from)} (once the ${this.#kind(vacated)} moves)` : this.#named(from);
   }
 
@@ -124,7 +124,7 @@ export class Explainer {
       }
       case 'placement': {
         const strays = this.#where((piece, square) => isMisplaced(rules, piece, square));
-        return `No game can put ${listed(strays.map((square) => this.#namedWithSide(square)))} there.`;
+        return `No game can lead to ${listed(strays.map((square) => this.#namedWithSide(square)))}.`;
       }
       case 'opposite-check':
         return this.#oppositeCheck();

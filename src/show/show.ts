@@ -2,7 +2,7 @@
 
 import { styleText } from 'node:util';
 import { UsageError } from '../errors.js';
-import { identityOf } from '../input/discover.js';
+import { identityOf, STANDARD_INPUT } from '../input/discover.js';
 import { isDevice, writeWholeFile } from '../output/staged-file.js';
 import type { RunOptions } from '../pipeline/options.js';
 import { resolveSettings, wholeNumber } from '../pipeline/settings.js';
@@ -43,7 +43,8 @@ export async function show(operands: string[], options: ShowOptions, signal: Abo
   const core = new Core(coreModule());
   const dataset = await openSubject(subject, { hints, signal, mustKeepSize: false, core: () => core });
   const record = await readRecord(dataset, index, signal).finally(() => dataset.close());
-  const scene = describeBoard(record, 'file' in subject ? `${dataset.name}, record ${index}` : null);
+  const source = dataset.name === STANDARD_INPUT ? 'standard input' : dataset.name;
+  const scene = describeBoard(record, 'file' in subject ? `${source}, record ${index}` : null);
 
   if (svg !== undefined && STANDARD_OUTPUT.includes(svg)) return renderSvg(scene);
   if (svg !== undefined) await writeWholeFile(svg, renderSvg(scene), signal);
