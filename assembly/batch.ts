@@ -1,6 +1,6 @@
 // The one loop: read, parse, solve, filter and format a chunk, a block of records at a time.
 
-import { Fault, Option, Reject, Stage, Tally } from './abi';
+import { Fault, Option, Reject, Rules, Stage, Tally } from './abi';
 import { Want } from './core/analysis';
 import { addToTally, fieldStore, input, output, scratch, TALLY } from './core/buffers';
 import { byteAt, CR, LF, PADDING } from './core/bytes';
@@ -94,7 +94,7 @@ function rejectFaults(count: u32): u32 {
 
 function chooseRows(count: u32): void {
   const keepsFaults = plan.has(Option.KeepFaults);
-  const countsStatuses = (plan.wants & Want.Status) != 0;
+  const countsStatuses = (plan.wants & Want.Status) != 0 && plan.rules != Rules.ChessCover;
   const hasTests = plan.tests != null;
   let written: u32 = 0;
   for (let index: u32 = 0; index < count; index++) {
