@@ -3,6 +3,7 @@
 
 import { constants } from 'node:os';
 import { AbortError, type AttackmapError, asAttackmapError, InputError, UsageError } from '../errors.js';
+import { releaseStagedFiles } from '../output/staged-file.js';
 import { benchCommand } from './bench.js';
 import type { Command } from './command.js';
 import { generateCommand } from './generate.js';
@@ -55,6 +56,7 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> | undefined {
 for (const signal of SIGNALS) process.on(signal, onSignal);
 // A failed write reaches the command that made it; where nobody is listening, there is nobody to tell.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.on('exit', releaseStagedFiles);
 process.on('uncaughtException', (error) => process.exit(exitCodeOf(asAttackmapError(error))));
 
 const exitCode = await main();

@@ -66,6 +66,14 @@ function walk(folder: string, prefix: string, avoided: Set<string>, found: Input
   return found;
 }
 
+/** Links can lead to one folder by several ways. Only the shortest counts, or its files would be read twice. */
+function byShortestWays(base: string, matches: string[]): string[] {
+  const depthOf = (way: string): number => (way === '.' ? 0 : way.split('/').length);
+  const ways = [...new Set(matches.map(dirname))].sort((a, b) => depthOf(b) - depthOf(a) || (a < b ? 1 : -1));
+  const shortest = new Set(new Map(ways.map((way) => [identityOf(join(base, way)), way])).values());
+  return matches.filter((match) => shortest.has(dirname(match)));
+}
+
 async function expandGlob(pattern: string, outputs: Set<string>): Promise<InputFile[]> {
   const { glob } = await import('tinyglobby');
   const base = pattern.slice(0, pattern.lastIndexOf('/', pattern.search(GLOB_MARK)) + 1) || '.';
@@ -75,10 +83,11 @@ async function expandGlob(pattern: string, outputs: Set<string>): Promise<InputF
   });
   const isOutput = (match: string): boolean =>
     match !== '.' && (outputs.has(identityOf(join(base, match)) ?? '') || isOutput(dirname(match)));
-  return matches.sort().flatMap((match) => {
+  return byShortestWays(base, matches.sort()).flatMap((match) => {
     const path = join(base, match);
     const stats = statIfPresent(path);
-    return stats && !isOutput(match) ? [inputFile(path, match, stats)] : [];
+    // A match above the base must not lead out of a mirroring output folder.
+    return stats && !isOutput(match) ? [inputFile(path, match.replace(/^(?:\.\.\/)+/, ''), stats)] : [];
   });
 }
 

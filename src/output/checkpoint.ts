@@ -43,11 +43,11 @@ interface Checkpoint extends Identity, Progress {
   format: typeof FORMAT;
 }
 
-function digestOf(value: unknown): string {
+export function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
 
-function fingerprint(path: string): unknown {
+export function fingerprint(path: string): [size: number, modified: number, endsHash: string] {
   let fd: number | undefined;
   try {
     fd = openSync(path, 'r');
@@ -74,7 +74,8 @@ export function identify(options: unknown, inputs: readonly { path: string; shar
 function readCheckpoint(output: StagedFile): Checkpoint | 'missing' | 'damaged' {
   try {
     const { digest, ...checkpoint } = JSON.parse(readFileSync(join(output.folder, CHECKPOINT), 'utf8'));
-    return checkpoint.format !== FORMAT || digest === digestOf(checkpoint) ? checkpoint : 'damaged';
+    const isOtherFormat = Number.isInteger(checkpoint.format) && checkpoint.format !== FORMAT;
+    return isOtherFormat || digest === digestOf(checkpoint) ? checkpoint : 'damaged';
   } catch (error) {
     return systemCode(error) === 'ENOENT' ? 'missing' : 'damaged';
   }

@@ -16,13 +16,14 @@ import type { JobOutput } from './job-output.js';
 import { Spool } from './rejects.js';
 import { PART, type StagedFile } from './staged-file.js';
 
+const RESUMABLE = [CHECKPOINT, REJECTS, PART];
+
 export class FileOutput implements JobOutput {
   readonly resumption: Resumption;
   readonly spool: Spool | undefined;
   readonly #staged: StagedFile;
   readonly #identity: Identity | null;
   #part: GrowingFile | undefined;
-  #hasCheckpoint: boolean;
   #isPublished = false;
 
   /** Without an `identity`, it keeps no checkpoints. */
@@ -31,7 +32,7 @@ export class FileOutput implements JobOutput {
     this.#identity = identity;
     this.resumption = identity ? findResumption(staged, identity) : { kind: 'new' };
     const progress = 'progress' in this.resumption ? this.resumption.progress : undefined;
-    this.#hasCheckpoint = progress !== undefined;
+    if (progress) staged.kept = RESUMABLE;
     this.#isPublished = this.resumption.kind === 'published';
     this.spool = identity ? new Spool(join(staged.folder, REJECTS), staged.name, progress?.rejectsBytes) : undefined;
     if (progress && progress.finishedAt !== null) return;
@@ -51,7 +52,7 @@ export class FileOutput implements JobOutput {
   async checkpoint(progress: Progress): Promise<void> {
     if (!this.#identity || !this.#part) return;
     await saveCheckpoint(this.#staged, this.#identity, progress, [this.#part, ...(this.spool?.openFiles ?? [])]);
-    this.#hasCheckpoint = true;
+    this.#staged.kept = RESUMABLE;
   }
 
   async publish(progress: Progress): Promise<void> {
@@ -64,6 +65,6 @@ export class FileOutput implements JobOutput {
   }
 
   release(): void {
-    this.#staged.release(this.#hasCheckpoint ? [CHECKPOINT, REJECTS, PART] : []);
+    this.#staged.release();
   }
 }

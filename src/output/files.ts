@@ -1,6 +1,6 @@
 // Small steps on files that must survive a crash.
 
-import { closeSync, fdatasync, fsync, ftruncateSync, openSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, fdatasync, fsync, ftruncateSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { ioFailure, systemCode } from '../errors.js';
@@ -47,19 +47,31 @@ export class GrowingFile implements Sink {
   }
 }
 
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something, or is gone already.
+  }
+}
+
 /** Not every system lets a folder be opened or synced. */
 const UNSUPPORTED = ['EISDIR', 'EINVAL', 'EPERM', 'EACCES', 'ENOTSUP'];
 
-/** Renames, and makes the new name last. */
-export async function renameDurably(from: string, to: string): Promise<void> {
-  renameSync(from, to);
+/** Makes the changes to a folder's names last. */
+export async function syncFolder(path: string): Promise<void> {
   let folder: number | undefined;
   try {
-    folder = openSync(dirname(to), 'r');
+    folder = openSync(path, 'r');
     await promisify(fsync)(folder);
   } catch (error) {
     if (!UNSUPPORTED.includes(systemCode(error) ?? '')) throw error;
   } finally {
     if (folder !== undefined) closeSync(folder);
   }
+}
+
+export async function renameDurably(from: string, to: string): Promise<void> {
+  renameSync(from, to);
+  await syncFolder(dirname(to));
 }

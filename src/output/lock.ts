@@ -2,13 +2,16 @@
 // looks for others, so at most one can find itself alone. Nothing has to be taken over atomically.
 
 import {
+  closeSync,
   existsSync,
+  fstatSync,
+  lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   readlinkSync,
   rmSync,
-  statSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
@@ -56,8 +59,29 @@ function birthOf(pid: number): string | null {
 
 let self: { space: string; birth: string | null } | undefined;
 
+/** The file is opened, because NFS answers a plain `stat` from its cache. */
+function lastBeat(path: string): number | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, 'r');
+    return fstatSync(fd).mtimeMs;
+  } catch {
+    return lstatSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** A link is refused, since whatever the folder holds gets removed. */
+function makeWorkFolder(folder: string, output: string): void {
+  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  if (!stats) mkdirSync(folder);
+  else if (!stats.isDirectory())
+    throw new IoError('io', `${output}: its work folder ${folder} is a link or a file; remove that`);
+}
+
 async function isBeating(path: string, signal: AbortSignal): Promise<boolean> {
-  const beat = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  const beat = (): number | undefined => lastBeat(path);
   const first = beat();
   // Clocks differ between machines, so only a very old heartbeat is judged by its age.
   if (first === undefined || Date.now() - first > 60 * SILENCE_MS) return false;
@@ -97,7 +121,7 @@ export class Lock {
     for (let attempt = 1; ; attempt++) {
       let lock: Lock | undefined;
       try {
-        if (!existsSync(folder)) mkdirSync(folder);
+        makeWorkFolder(folder, output);
         lock = new Lock(folder, output);
         await lock.#clearOthers(folder, signal);
         return lock;
@@ -134,6 +158,7 @@ export class Lock {
 
   release(): void {
     clearInterval(this.#heartbeat);
-    rmSync(this.#path, { force: true });
+    // A lock that cannot be removed dies with its process.
+    orEmpty(() => String(rmSync(this.#path, { force: true })));
   }
 }

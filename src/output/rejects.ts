@@ -63,11 +63,11 @@ export class RejectsFile {
     return new Spool(join(this.#folder, `spool-${this.#spools++}`), this.name);
   }
 
-  async publish(spools: Spool[]): Promise<void> {
+  async publish(spools: Pick<Spool, 'path' | 'length'>[]): Promise<void> {
     try {
       for (const { path, length } of spools.filter((spool) => spool.length)) {
         for await (const block of createReadStream(path, { end: length - 1, highWaterMark: 1 << 20 }))
-          this.#file.write(block);
+          await this.#file.write(block);
       }
     } catch (error) {
       throw ioFailure(error, this.name, 'write');

@@ -33,10 +33,10 @@ export class StreamSink implements Sink {
   readonly #onClose = (): void => this.#onError(new Error('it was closed'));
   readonly #onAbort = (): void => this.#fail(this.#signal.reason);
 
-  constructor(stream: Writable, signal: AbortSignal) {
+  constructor(stream: Writable, signal: AbortSignal, name?: string) {
     this.#stream = stream.on('error', this.#onError).on('close', this.#onClose);
     this.#signal = signal;
-    this.#name = isStandardOutput(stream) ? 'standard output' : 'the output stream';
+    this.#name = name ?? (isStandardOutput(stream) ? 'standard output' : 'the output stream');
     this.#isFile = isStandardOutput(stream) && fstatSync(1).isFile();
     signal.addEventListener('abort', this.#onAbort);
   }

@@ -1,12 +1,13 @@
 // An output that appears under its name only when whole. Until then it lives in a hidden work folder beside it.
 
-import { chmodSync, closeSync, openSync, readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ioFailure, UsageError } from '../errors.js';
 import { statIfPresent } from '../input/discover.js';
-import { GrowingFile, renameDurably } from './files.js';
+import { openDevice } from './device.js';
+import { GrowingFile, removeIfEmpty, renameDurably } from './files.js';
 import { Lock } from './lock.js';
-import { type Sink, writeFully } from './sink.js';
+import type { Sink } from './sink.js';
 
 export const PART = 'part';
 
@@ -18,12 +19,25 @@ export function isDevice(path: string): boolean {
   );
 }
 
+export function workFolderOf(path: string): string {
+  return join(dirname(path), `.${basename(path)}.attackmap`);
+}
+
+const unreleased = new Set<StagedFile>();
+
+/** For a process that must end before its runs have cleared up. */
+export function releaseStagedFiles(): void {
+  for (const file of unreleased) file.release();
+}
+
 export class StagedFile {
   readonly name: string;
   /** Where the file will be, links followed. */
   readonly path: string;
   readonly folder: string;
   readonly lock: Lock;
+  /** The files in the work folder that outlast `release`. */
+  kept: readonly string[] = [];
   #part: GrowingFile | undefined;
 
   private constructor(name: string, path: string, folder: string, lock: Lock) {
@@ -31,6 +45,7 @@ export class StagedFile {
     this.path = path;
     this.folder = folder;
     this.lock = lock;
+    unreleased.add(this);
   }
 
   static async lock(name: string, signal: AbortSignal): Promise<StagedFile> {
@@ -38,7 +53,7 @@ export class StagedFile {
       const stats = statIfPresent(name);
       if (stats?.isDirectory()) throw new UsageError(`${name}: it is a folder, where a file is to be written`);
       const path = stats ? realpathSync(name) : name;
-      const folder = join(dirname(path), `.${basename(path)}.attackmap`);
+      const folder = workFolderOf(path);
       return new StagedFile(name, path, folder, await Lock.take(folder, name, signal));
     } catch (error) {
       throw ioFailure(error, name, 'write');
@@ -63,19 +78,20 @@ export class StagedFile {
     }
   }
 
-  /** Unlocks, and removes the work folder but for the files named in `keep`. */
-  release(keep: readonly string[] = []): void {
+  /** Unlocks, and removes the work folder but for the `kept` files. */
+  release(): void {
+    if (!unreleased.delete(this)) return;
     try {
       this.#part?.close();
       const leftovers = this.lock.isHeld ? readdirSync(this.folder) : [];
       for (const name of leftovers) {
-        if (!keep.includes(name) && !name.startsWith('lock')) rmSync(join(this.folder, name), { force: true });
+        if (!this.kept.includes(name) && !name.startsWith('lock')) rmSync(join(this.folder, name), { force: true });
       }
-      this.lock.release();
-      rmdirSync(this.folder);
     } catch {
-      // The folder stays while it holds kept files or another run's lock, and the next run clears up the rest.
+      // The next run clears up the rest.
     }
+    this.lock.release();
+    removeIfEmpty(this.folder);
   }
 }
 
@@ -83,24 +99,12 @@ export class StagedFile {
 export interface WholeFile extends Sink {
   /** A place for other files that `release` is to remove. A device has none. */
   folder?: string;
-  write(bytes: Uint8Array): void;
   publish(): Promise<void>;
   release(): void;
 }
 
 export async function openWholeFile(name: string, signal: AbortSignal): Promise<WholeFile> {
-  if (isDevice(name)) {
-    try {
-      const fd = openSync(name, 'a');
-      return {
-        write: (bytes) => writeFully(name, fd, bytes, null),
-        publish: async () => {},
-        release: () => closeSync(fd),
-      };
-    } catch (error) {
-      throw ioFailure(error, name, 'write');
-    }
-  }
+  if (isDevice(name)) return openDevice(name, signal);
   const staged = await StagedFile.lock(name, signal);
   let part: GrowingFile | undefined;
   const opened = (): GrowingFile => {
@@ -122,7 +126,7 @@ export async function openWholeFile(name: string, signal: AbortSignal): Promise<
 export async function writeWholeFile(name: string, text: string, signal = new AbortController().signal): Promise<void> {
   const file = await openWholeFile(name, signal);
   try {
-    file.write(Buffer.from(text));
+    await file.write(Buffer.from(text));
     await file.publish();
   } finally {
     file.release();

@@ -1,5 +1,3 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { ioFailure } from '../errors.js';
 import type { Identity } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
@@ -28,7 +26,6 @@ export async function openOutput(target: Target, context: RunContext): Promise<J
   if (destination.kind === 'device') return openWholeFile(destination.path, signal);
   let staged: StagedFile | undefined;
   try {
-    if (settings.destination.kind === 'folder') mkdirSync(dirname(destination.path), { recursive: true });
     const identity = settings.resume ? await identityOfJob(target, context) : null;
     const { FileOutput } = await import('../output/file-output.js');
     staged = await StagedFile.lock(destination.path, signal);

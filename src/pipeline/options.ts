@@ -1,4 +1,5 @@
 import type { Writable } from 'node:stream';
+import type { InputFile } from '../input/discover.js';
 import type { ErrorPolicy, InputFormat, OutputFormat, Plane, RuleSet } from '../names.js';
 
 export interface Progress {
@@ -43,6 +44,14 @@ export interface RunOptions {
   onProgress?: (progress: Progress) => void;
   /** Called with each warning, and with each notice about resuming. */
   onWarning?: (message: string) => void;
+}
+
+/**
+ * Makes a run one part of a larger job, whose owner lists the inputs, judges the totals and writes the report.
+ * `report` then only asks for the report's sums.
+ */
+export interface PartOfJob {
+  inputs: InputFile[];
 }
 
 /** Sizes that tests shrink, to reach with small inputs what large ones reach. */

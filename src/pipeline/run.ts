@@ -1,53 +1,43 @@
 // A whole run: from options to jobs, and from their totals to the summary.
 
-import { asAttackmapError, InputError } from '../errors.js';
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { asAttackmapError, InputError, ioFailure } from '../errors.js';
 import { plural } from '../faults.js';
+import { removeIfEmpty } from '../output/files.js';
 import { RejectsFile } from '../output/rejects.js';
 import { openWholeFile, type WholeFile } from '../output/staged-file.js';
 import { type Summary, summarise } from '../output/summary.js';
-import { mergeTotals, type Rejection, type Totals } from '../output/totals.js';
+import { mergeTotals, type Totals } from '../output/totals.js';
 import { RunContext } from './context.js';
 import { Job } from './job.js';
-import type { RunOptions, Tuning } from './options.js';
+import type { PartOfJob, RunOptions, Tuning } from './options.js';
 import { resolveSettings, type Settings } from './settings.js';
-import { findTargets, type Target } from './targets.js';
+import { findInputs, findTargets, type Target } from './targets.js';
+import { checkBadRecords, closingWarnings } from './verdict.js';
 
 export interface RunResult {
   summary: Summary;
   totals: Totals;
-}
-
-function firstRejection({ causes }: Totals): Rejection | undefined {
-  return Object.values(causes)[0]?.examples[0];
-}
-
-/** Throws if the bad records fail the run as a whole. `isShard`: other runs may have had the good ones. */
-export function checkBadRecords(totals: Totals, maxErrors: number, isShard = false): void {
-  const first = firstRejection(totals);
-  if (!first) return;
-  if (totals.rejected > maxErrors) {
-    throw new InputError(
-      'too-many-errors',
-      `${first.message} (the first of ${totals.rejected} bad records, more than --max-errors allows)`,
-      first,
-    );
-  }
-  if (!totals.boards && !(isShard && totals.sawBoard)) {
-    throw new InputError(
-      'no-good-records',
-      `${first.message} (every record is bad; check --from, --rules and --field)`,
-      first,
-    );
-  }
+  /** By this run alone, without what it resumed from. */
+  solvedBoards: number;
 }
 
 /** Runs a few jobs at a time, so that one waiting for its archive or its sync leaves no thread idle. */
-async function runJobs(jobs: Job[], context: RunContext, rejects: RejectsFile | undefined): Promise<Totals> {
+async function runJobs(
+  jobs: Job[],
+  context: RunContext,
+  rejects: RejectsFile | undefined,
+  isPart: boolean,
+): Promise<Totals> {
   const { settings, signal } = context;
   const waiting = jobs.values();
   const undecided: Job[] = [];
   const work = async (): Promise<void> => {
     for (const job of waiting) {
+      // Skipping finished outputs waits for nothing, and would keep signals out.
+      await setImmediate();
       signal.throwIfAborted();
       await job.write(rejects);
       // Whether an output of bad records alone may appear depends on the other jobs, and --max-errors on them all.
@@ -59,34 +49,42 @@ async function runJobs(jobs: Job[], context: RunContext, rejects: RejectsFile | 
   await Promise.all(Array.from({ length: lanes }, () => work().catch((error) => context.fail(error))));
   signal.throwIfAborted();
   const totals = mergeTotals(jobs.map((job) => job.totals));
-  checkBadRecords(totals, settings.maxErrors, (settings.shard?.count ?? 1) > 1);
+  if (!isPart) checkBadRecords(totals, settings.maxErrors, (settings.shard?.count ?? 1) > 1);
   for (const job of undecided) await job.publish();
   return totals;
 }
 
 function warnAtEnd(jobs: Job[], totals: Totals, context: RunContext): void {
-  const { to, onError, rejects } = context.settings;
   const finished = jobs.filter((job) => job.wasFinished).length;
   if (finished) context.warn(`skipped ${plural(finished, 'output')} that an earlier run had finished`);
-  const first = firstRejection(totals);
-  if (first) {
-    const what = `${onError === 'keep' ? 'kept' : 'skipped'} ${plural(totals.rejected, 'bad record')}`;
-    context.warn(
-      `${first.file}:${first.line}: ${first.message} (${what} in all; ${rejects ? `see ${rejects}` : '--rejects FILE lists them'})`,
-    );
-  }
-  const dropped = totals.boards + totals.rejected - totals.written;
-  if (dropped && (to === 'npy' || to === 'judge')) {
-    context.warn(`dropped ${plural(dropped, 'row')}, so the ${to} output no longer lines up with the input`);
-  }
+  for (const warning of closingWarnings(totals, context.settings)) context.warn(warning);
+}
+
+/** Makes the folders of `-o DIR/`. Those that stay empty are removed on release. */
+function makeFolders(targets: Target[]): { release(): void } {
+  const made: string[] = [];
+  const release = (): void => made.toReversed().forEach(removeIfEmpty);
+  const make = (folder: string): void => {
+    if (existsSync(folder)) return;
+    make(dirname(folder));
+    try {
+      // Recursive, because another shard may have made it by now.
+      if (mkdirSync(folder, { recursive: true })) made.push(folder);
+    } catch (error) {
+      release();
+      throw ioFailure(error, folder, 'write');
+    }
+  };
+  for (const { destination } of targets) if ('path' in destination) make(dirname(destination.path));
+  return { release };
 }
 
 async function publishText(file: WholeFile | undefined, text: () => string | Promise<string>): Promise<void> {
-  file?.write(Buffer.from(await text()));
+  await file?.write(Buffer.from(await text()));
   await file?.publish();
 }
 
-async function runTargets(targets: Target[], context: RunContext): Promise<RunResult> {
+async function runTargets(targets: Target[], context: RunContext, isPart: boolean): Promise<RunResult> {
   const { settings, signal } = context;
   const jobs = targets.map((target) => new Job(target, context));
   const held: { release(): void }[] = [...jobs];
@@ -99,18 +97,19 @@ async function runTargets(targets: Target[], context: RunContext): Promise<RunRe
     if (file) held.push(file);
     return file;
   };
+  const folders = makeFolders(settings.destination.kind === 'folder' ? targets : []);
   try {
     const rejects = await claim(settings.rejects, RejectsFile.open);
     const summaryFile = await claim(settings.summary, openWholeFile);
-    const reportFile = await claim(settings.report, openWholeFile);
+    const reportFile = await claim(isPart ? undefined : settings.report, openWholeFile);
     const publishRejects = async (): Promise<void> => rejects?.publish(jobs.flatMap((job) => job.spool ?? []));
-    const totals = await runJobs(jobs, context, rejects).catch(async (error) => {
+    const totals = await runJobs(jobs, context, rejects, isPart).catch(async (error) => {
       if (error instanceof InputError && jobs.some((job) => job.spool?.length)) await publishRejects();
       throw error;
     });
     await publishRejects();
     context.reportProgress(true);
-    warnAtEnd(jobs, totals, context);
+    if (!isPart) warnAtEnd(jobs, totals, context);
 
     const summary = summarise(
       totals,
@@ -125,21 +124,22 @@ async function runTargets(targets: Target[], context: RunContext): Promise<RunRe
       (await import('../render/report.js')).renderReport({ inputs, summary, totals }),
     );
     await publishText(summaryFile, () => `${JSON.stringify(summary, null, 2)}\n`);
-    return { summary, totals };
+    return { summary, totals, solvedBoards: context.solvedBoards };
   } finally {
     for (const file of held) file.release();
+    folders.release();
   }
 }
 
 /** `run`, for callers inside the package. */
-export async function runTuned(options: RunOptions, tuning: Tuning = {}): Promise<RunResult> {
+export async function runTuned(options: RunOptions, tuning: Tuning = {}, part?: PartOfJob): Promise<RunResult> {
   const started = performance.now();
   let context: RunContext | undefined;
   try {
     const settings: Settings = resolveSettings(options);
-    const targets = await findTargets(settings);
+    const targets = findTargets(settings, part?.inputs ?? (await findInputs(settings)));
     context = new RunContext(settings, targets, options, tuning, started);
-    return await runTargets(targets, context);
+    return await runTargets(targets, context, part !== undefined);
   } catch (error) {
     throw asAttackmapError(error);
   } finally {

@@ -90,7 +90,7 @@ const FORMAT_OF_EXTENSION: Record<string, OutputFormat> = {
 };
 const OTHER_ARCHIVES = /\.(?:zst|zstd|xz|bz2|zip|7z|lz4|br)$/i;
 const DELIMITER_NAMES: Record<string, string> = { tab: '\t', '\\t': '\t', comma: ',', semicolon: ';', bar: '|' };
-const MAX_THREADS = 1024;
+export const MAX_THREADS = 1024;
 
 function checkTypes(options: RunOptions): void {
   if (typeof options !== 'object' || options === null) throw new UsageError('run takes an object of options');

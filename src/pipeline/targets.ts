@@ -94,11 +94,15 @@ function redirectedOutput(destination: Destination): string | null {
   return destination.kind === 'stream' && isStandardOutput(destination.stream) ? identityOf(1) : null;
 }
 
-export async function findTargets(settings: Settings): Promise<Target[]> {
-  const { destination, shard, resume } = settings;
+export async function findInputs(settings: Settings): Promise<InputFile[]> {
+  const { destination } = settings;
   const written = [...sideFiles(settings), ...('path' in destination ? [destination.path] : [])];
   const outputs = [...written.map(identityOf), redirectedOutput(destination)].filter((identity) => identity !== null);
-  const inputs = await discoverInputs(settings.inputs, new Set(outputs));
+  return discoverInputs(settings.inputs, new Set(outputs));
+}
+
+export function findTargets(settings: Settings, inputs: InputFile[]): Target[] {
+  const { destination, shard, resume } = settings;
   const pipe = inputs.find(({ size }) => size === null);
   if (pipe && (shard || resume))
     throw new UsageError(

@@ -1,0 +1,51 @@
+// Outputs that are written in place: /dev/null, /dev/stderr, a named pipe.
+
+import { closeSync, constants, openSync, statSync } from 'node:fs';
+import type { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ioFailure, systemCode } from '../errors.js';
+import { StreamSink, writeFully } from './sink.js';
+import type { WholeFile } from './staged-file.js';
+
+const POLL_MILLISECONDS = 20;
+
+function overStream(stream: Writable, name: string, signal: AbortSignal, close?: () => void): WholeFile {
+  const sink = new StreamSink(stream, signal, name);
+  const release = (): void => {
+    sink.release();
+    close?.();
+  };
+  return { write: (bytes) => sink.write(bytes), publish: async () => {}, release };
+}
+
+/** A pipe is opened and written without blocking, so that a missing or slow reader cannot keep signals out. */
+async function openPipe(name: string, signal: AbortSignal): Promise<WholeFile> {
+  const { Socket } = await import('node:net');
+  for (;;) {
+    signal.throwIfAborted();
+    try {
+      const socket = new Socket({ fd: openSync(name, constants.O_WRONLY | constants.O_NONBLOCK), readable: false });
+      return overStream(socket, name, signal, () => socket.destroy());
+    } catch (error) {
+      if (systemCode(error) !== 'ENXIO') throw error;
+      await sleep(POLL_MILLISECONDS);
+    }
+  }
+}
+
+export async function openDevice(name: string, signal: AbortSignal): Promise<WholeFile> {
+  // These cannot be opened again when they are sockets, as they are under systemd.
+  if (name === '/dev/stdout') return overStream(process.stdout, name, signal);
+  if (name === '/dev/stderr') return overStream(process.stderr, name, signal);
+  try {
+    if (statSync(name).isFIFO()) return await openPipe(name, signal);
+    const fd = openSync(name, 'a');
+    return {
+      write: (bytes) => writeFully(name, fd, bytes, null),
+      publish: async () => {},
+      release: () => closeSync(fd),
+    };
+  } catch (error) {
+    throw ioFailure(error, name, 'write');
+  }
+}

@@ -1,0 +1,49 @@
+// What the totals of a whole run mean: a failure, or warnings.
+
+import { InputError } from '../errors.js';
+import { plural } from '../faults.js';
+import type { Rejection, Totals } from '../output/totals.js';
+import type { Settings } from './settings.js';
+
+function firstRejection({ causes }: Totals): Rejection | undefined {
+  return Object.values(causes)[0]?.examples[0];
+}
+
+/** Throws if the bad records fail the run as a whole. `isShard`: other runs may have had the good ones. */
+export function checkBadRecords(totals: Totals, maxErrors: number, isShard = false): void {
+  const first = firstRejection(totals);
+  if (!first) return;
+  if (totals.rejected > maxErrors) {
+    throw new InputError(
+      'too-many-errors',
+      `${first.message} (the first of ${totals.rejected} bad records, more than --max-errors allows)`,
+      first,
+    );
+  }
+  if (!totals.boards && !(isShard && totals.sawBoard)) {
+    throw new InputError(
+      'no-good-records',
+      `${first.message} (every record is bad; check --from, --rules and --field)`,
+      first,
+    );
+  }
+}
+
+export function closingWarnings(
+  totals: Totals,
+  { to, onError, rejects }: Pick<Settings, 'to' | 'onError' | 'rejects'>,
+): string[] {
+  const warnings: string[] = [];
+  const first = firstRejection(totals);
+  if (first) {
+    const what = `${onError === 'keep' ? 'kept' : 'skipped'} ${plural(totals.rejected, 'bad record')}`;
+    warnings.push(
+      `${first.file}:${first.line}: ${first.message} (${what} in all; ${rejects ? `see ${rejects}` : '--rejects FILE lists them'})`,
+    );
+  }
+  const dropped = totals.boards + totals.rejected - totals.written;
+  if (dropped && (to === 'npy' || to === 'judge')) {
+    warnings.push(`dropped ${plural(dropped, 'row')}, so the ${to} output no longer lines up with the input`);
+  }
+  return warnings;
+}
