@@ -1,7 +1,7 @@
 import { getSystemErrorMap } from 'node:util';
 import type { FaultCode } from './names.js';
 
-export type UsageCode = 'usage' | 'no-input' | 'ambiguous-input' | 'missing-dependency';
+export type UsageCode = 'usage' | 'no-input' | 'ambiguous-input' | 'missing-dependency' | 'bad-job' | 'outside-root';
 export type InputCode =
   | FaultCode
   | 'not-boards'
@@ -11,7 +11,15 @@ export type InputCode =
   | 'inputs-differ'
   | 'too-many-errors'
   | 'no-good-records';
-export type IoCode = 'io' | 'closed-pipe' | 'output-locked' | 'input-changed' | 'worker-failed' | 'internal';
+export type IoCode =
+  | 'io'
+  | 'closed-pipe'
+  | 'output-locked'
+  | 'input-changed'
+  | 'worker-failed'
+  | 'queue-server'
+  | 'job-replaced'
+  | 'internal';
 export type ErrorCode = UsageCode | InputCode | IoCode | 'aborted';
 
 /** Every failure of the library. `code` is stable; the wording of `message` is not. */

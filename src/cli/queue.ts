@@ -1,3 +1,102 @@
-import type { Command } from './command.js';
+import { isatty } from 'node:tty';
+import { UsageError } from '../errors.js';
+import { plural } from '../faults.js';
+import { MAX_THREADS, wholeNumber } from '../pipeline/settings.js';
+import type { Server } from '../queue/server.js';
+import { type Command, numberFlag, textFlag } from './command.js';
+import { RUN_FLAGS, type RunFlags } from './run-flags.js';
+import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';
 
-export const queueCommands: Command[] = [];
+const QUEUE = { group: 'Queue:' };
+
+const redis = textFlag('The Redis or Valkey server, as redis://HOST:PORT; default: ATTACKMAP_REDIS_URL', {
+  ...QUEUE,
+  // The usual message would repeat the values, passwords and all.
+  coerce: (value: string | string[]) => {
+    if (Array.isArray(value)) throw new UsageError('--redis takes one URL');
+    return value;
+  },
+});
+
+const warn = (message: string): void => say(`warning: ${message}`);
+
+async function withServer(
+  url: string | undefined,
+  signal: AbortSignal,
+  use: (server: Server) => Promise<void>,
+): Promise<number> {
+  const { parseAddress, Server } = await import('../queue/server.js');
+  const server = await Server.connect(parseAddress(url ?? process.env.ATTACKMAP_REDIS_URL), signal);
+  try {
+    await use(server);
+    return 0;
+  } finally {
+    server.close();
+  }
+}
+
+const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?: boolean }> = {
+  name: 'queue submit',
+  operands: 'INPUT...',
+  describe: 'Split a job into shards, and put them on the queue',
+  flags: {
+    redis,
+    shards: numberFlag('How many parts; default: one for each 256 MiB of input', QUEUE),
+    wait: { type: 'boolean', describe: 'Follow the job to its end, and exit as run would', ...QUEUE },
+    ...RUN_FLAGS,
+    output: { ...RUN_FLAGS.output, describe: 'DIR/, for part-NNNNN.EXT and _summary.json' },
+    to: { ...RUN_FLAGS.to, describe: 'The format of the parts, as for run; default: csv' },
+    threads: { ...RUN_FLAGS.threads, describe: 'For each shard, where the worker does not say' },
+    resume: { ...RUN_FLAGS.resume, hidden: true },
+    shard: { ...RUN_FLAGS.shard, hidden: true },
+  },
+  examples: [['queue submit /data/in -o /data/out/ --shards 64 --wait', 'Label a folder on every worker']],
+  async handle({ operands, redis: url, wait, ...flags }, signal) {
+    const { planJob } = await import('../queue/manifest.js');
+    const { submit } = await import('../queue/submit.js');
+    const { waitForJob } = await import('../queue/wait.js');
+    const job = await planJob({ ...flags, inputs: operands, signal });
+    return withServer(url, signal, async (server) => {
+      const submission = await submit(server, job, flags.threads, signal);
+      if (!flags.quiet) say(`${job.folder}: submitted ${plural(job.manifest.shards, 'shard')} to ${server.name}`);
+      if (!wait) return;
+      const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };
+      const summary = await waitForJob(server, submission, job.manifest, listeners);
+      clearProgress();
+      if (!flags.quiet) say(closingLine(summary));
+    });
+  },
+};
+
+const workCommand: Command<{ redis?: string; root: string; threads?: number; quiet?: boolean }> = {
+  name: 'queue work',
+  describe: 'Do shards from the queue until stopped',
+  flags: {
+    redis,
+    root: textFlag('Touch no path outside this folder', { demandOption: true, ...QUEUE }),
+    threads: numberFlag('Default: what the job asks for, else the cores that this process may use', QUEUE),
+    quiet: { type: 'boolean', alias: 'q', describe: 'Print only errors', ...QUEUE },
+  },
+  examples: [['queue work --redis redis://queue.example:6379 --root /data', 'Serve jobs under /data']],
+  async handle({ redis: url, quiet, ...flags }, signal) {
+    const { Root } = await import('../queue/root.js');
+    const { work } = await import('../queue/work.js');
+    const root = new Root(flags.root);
+    const threads = wholeNumber('--threads', flags.threads, 1, MAX_THREADS);
+    const listeners = { onFailure: say, onNotice: quiet ? () => {} : say, onWarning: quiet ? undefined : warn };
+    return withServer(url, signal, (server) => work(server, { root, threads, signal, ...listeners }));
+  },
+};
+
+const statusCommand: Command<{ redis?: string }> = {
+  name: 'queue status',
+  describe: 'List the jobs of the last week, and how far they are',
+  flags: { redis },
+  examples: [['queue status --redis redis://queue.example:6379', 'A line for each job']],
+  async handle({ redis: url }, signal) {
+    const { formatStatus, readStatus } = await import('../queue/status.js');
+    return withServer(url, signal, async (server) => void process.stdout.write(formatStatus(await readStatus(server))));
+  },
+};
+
+export const queueCommands: Command[] = [submitCommand, workCommand, statusCommand];

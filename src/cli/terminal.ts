@@ -12,9 +12,10 @@ export function clearProgress(): void {
   isProgressShown = false;
 }
 
+/** A server's URL that was typed in the wrong place comes back in the message, and must do so without its password. */
 export function say(message: string): void {
   clearProgress();
-  process.stderr.write(`${message}\n`);
+  process.stderr.write(`${message.replace(/((?:redis|valkey)s?:\/\/?).*@/gis, '$1***@')}\n`);
 }
 
 /** Rewrites one line, on a terminal only. */

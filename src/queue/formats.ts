@@ -1,0 +1,145 @@
+// What submitters and workers tell each other. docs/operations.md describes these formats.
+
+import { type AttackmapError, fromPlainError, IoError, type PlainError, toPlainError, UsageError } from '../errors.js';
+import { ERROR_POLICIES, INPUT_FORMATS, OUTPUT_FORMATS, RULE_SETS } from '../names.js';
+import { digestOf } from '../output/checkpoint.js';
+import type { Summary } from '../output/summary.js';
+import type { Totals } from '../output/totals.js';
+import { MAX_THREADS } from '../pipeline/settings.js';
+import {
+  absolutePath,
+  among,
+  flag,
+  hex,
+  isObject,
+  list,
+  number,
+  optional,
+  parseJson,
+  record,
+  type Shape,
+  text,
+  type ValueOf,
+  whole,
+} from './shapes.js';
+
+export const FORMAT = 1;
+export const MAX_SHARDS = 10_000;
+export const ID_DIGITS = 32;
+export const TICKET_DIGITS = 16;
+const LAST_DATE = 8.64e15;
+
+const manifest = record({
+  format: among([FORMAT]),
+  version: text,
+  shards: whole(1, MAX_SHARDS),
+  inputs: list(record({ path: absolutePath, size: whole(), modified: number, ends: hex(64) }), 1),
+  options: record({
+    rules: optional(among(RULE_SETS)),
+    from: optional(among(INPUT_FORMATS)),
+    delimiter: optional(text),
+    header: optional(flag),
+    field: optional(text),
+    to: among(OUTPUT_FORMATS),
+    columns: optional(list(text)),
+    where: list(text),
+    planes: optional(text),
+    onError: among(ERROR_POLICIES),
+    maxErrors: optional(whole()),
+    escapeFormulas: flag,
+  }),
+  sideFiles: record({
+    rejects: optional(absolutePath),
+    summary: optional(absolutePath),
+    report: optional(absolutePath),
+  }),
+});
+
+/** The whole job. It is kept in the output folder, so that the server does not hold the inputs once for each shard. */
+export type Manifest = ValueOf<typeof manifest>;
+
+export const isShardJob = record({
+  format: among([FORMAT]),
+  folder: absolutePath,
+  /** The manifest's id. */
+  id: hex(ID_DIGITS),
+  /** Tells one submission of a manifest from another. */
+  ticket: hex(TICKET_DIGITS),
+  submittedAt: whole(0, LAST_DATE),
+  shard: whole(0, MAX_SHARDS - 1),
+  threads: optional(whole(1, MAX_THREADS)),
+});
+
+/** The data of one BullMQ job. */
+export type ShardJob = ValueOf<typeof isShardJob>;
+export type Submission = Omit<ShardJob, 'shard'>;
+
+/** The return value of one BullMQ job. */
+export interface ShardReply extends Pick<Summary, 'boards' | 'written' | 'rejected'> {
+  format: typeof FORMAT;
+}
+
+export interface Stamp {
+  size: number;
+  modified: number;
+}
+
+export interface Finished {
+  format: typeof FORMAT;
+  ticket: string;
+  /** The part that this vouches for. */
+  part: Stamp;
+  rejectsBytes: number;
+  summary: Summary;
+  totals: Totals;
+  solvedBoards: number;
+  warnings: string[];
+}
+
+export interface Failed {
+  format: typeof FORMAT;
+  error: PlainError;
+}
+
+/** How a shard ended, for good. */
+export type ShardResult = Finished | Failed;
+
+export function idOf(described: unknown): string {
+  return digestOf(described).slice(0, ID_DIGITS);
+}
+
+export function badJob(cause: string): UsageError {
+  return new UsageError(cause, 'bad-job');
+}
+
+function checked<Value>(value: unknown, shape: Shape<Value>, name: string): Value {
+  if (shape(value)) return value;
+  if (isObject(value) && number(value.format) && value.format !== FORMAT)
+    throw badJob(
+      `${name} has format ${value.format}, and this worker reads format ${FORMAT}; use one version everywhere`,
+    );
+  throw badJob(`${name} is not as attackmap queue submit writes it; submit the job again`);
+}
+
+export function checkShardJob(data: unknown): ShardJob {
+  return checked(data, isShardJob, 'the job');
+}
+
+export function parseManifest(json: string, path: string, id: string): Manifest {
+  const parsed = checked(parseJson(json), manifest, path);
+  if (idOf(parsed) !== id) throw badJob(`${path}: it was changed; submit the job again`);
+  return parsed;
+}
+
+export function failed(error: unknown): Failed {
+  return { format: FORMAT, error: toPlainError(error) };
+}
+
+/** The error of a failed BullMQ job, whose reason is a `Failed` unless BullMQ itself gave the job up. */
+export function errorOfReason(reason: string): AttackmapError {
+  const parsed = parseJson(reason);
+  const error = isObject(parsed) && parsed.format === FORMAT ? parsed.error : undefined;
+  if (isObject(error) && [error.name, error.code, error.message].every(text))
+    return fromPlainError(error as unknown as PlainError);
+  return new IoError('worker-failed', `a shard was given up: ${reason}`);
+}

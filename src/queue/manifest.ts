@@ -1,0 +1,128 @@
+// Turns the options of `queue submit` into a manifest, refusing now what every worker would refuse later.
+
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { UsageError } from '../errors.js';
+import { type InputFile, STANDARD_INPUT, statIfPresent } from '../input/discover.js';
+import { fingerprint } from '../output/checkpoint.js';
+import { isDevice } from '../output/staged-file.js';
+import { programVersion } from '../paths.js';
+import { RunContext } from '../pipeline/context.js';
+import { Opener } from '../pipeline/opener.js';
+import type { RunOptions } from '../pipeline/options.js';
+import { resolveSettings, type Settings, wholeNumber } from '../pipeline/settings.js';
+import { Table } from '../pipeline/table.js';
+import { findInputs, findTargets, type Target } from '../pipeline/targets.js';
+import { FORMAT, MAX_SHARDS, type Manifest } from './formats.js';
+import { isReservedName } from './job-folder.js';
+import { followLinks } from './root.js';
+
+const SHARD_BYTES = 256 << 20;
+const SIDE_FILES = ['rejects', 'summary', 'report'] as const;
+
+export interface SubmitOptions extends Omit<RunOptions, 'output'> {
+  output?: string;
+  shards?: number;
+}
+
+export interface PlannedJob {
+  folder: string;
+  manifest: Manifest;
+}
+
+function settingsOf({ shards: _, output, ...options }: SubmitOptions): Settings {
+  if (options.shard !== undefined) throw new UsageError('--shard does not apply to a queue; give --shards N');
+  if (options.resume === false)
+    throw new UsageError('--no-resume does not apply to a queue, whose shards always resume');
+  const settings = resolveSettings({ ...options, resume: undefined, output: output ?? '-' });
+  if (settings.destination.kind !== 'folder')
+    throw new UsageError('queue submit needs -o DIR/, a folder for the parts');
+  if (settings.inputs.includes(STANDARD_INPUT))
+    throw new UsageError('queue submit needs files, since workers cannot read standard input');
+  return settings;
+}
+
+function isReserved(folder: string, path: string): boolean {
+  const isUnder = (base: string, file: string): boolean => isReservedName(relative(base, file).split(sep)[0] ?? '');
+  return isUnder(folder, resolve(path)) || isUnder(followLinks(folder), followLinks(resolve(path)));
+}
+
+function checkPaths(folder: string, inputs: InputFile[], settings: Settings): void {
+  for (const { path, size } of inputs) {
+    if (size === null) throw new UsageError(`queue submit needs files, and ${path} is not one`);
+    if (isReserved(folder, path))
+      throw new UsageError(`${path}: it is both an input and an output; write to another folder`);
+  }
+  for (const flag of SIDE_FILES) {
+    const path = settings[flag];
+    if (path === undefined) continue;
+    if (isDevice(path) || statIfPresent(path)?.isDirectory())
+      throw new UsageError(`--${flag} needs a file that workers can write, and ${path} is not one`);
+    if (isReserved(folder, path))
+      throw new UsageError(`--${flag} cannot be ${basename(path)}, which the queue writes itself`);
+    const parent = dirname(resolve(path));
+    if (parent !== folder && !statIfPresent(parent)?.isDirectory())
+      throw new UsageError(`--${flag} ${path}: its folder does not exist`);
+  }
+}
+
+/** Whether options such as `--columns` and `--field` fit shows only once an input is open. */
+async function checkAgainstInput(
+  folder: string,
+  settings: Settings,
+  inputs: InputFile[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const [target] = findTargets({ ...settings, destination: { kind: 'file', path: folder } }, inputs) as [Target];
+  const context = new RunContext({ ...settings, threads: 1 }, [target], { output: '-', signal }, {}, performance.now());
+  const opener = new Opener(target.portions, context.openOptions);
+  try {
+    await Table.create(await opener.openLead(), {
+      recipe: settings,
+      hasReport: false,
+      core: context.core,
+      warn: () => {},
+    });
+  } finally {
+    opener.closeAll();
+    await context.close();
+  }
+}
+
+export async function planJob(options: SubmitOptions): Promise<PlannedJob> {
+  const settings = settingsOf(options);
+  const shards = wholeNumber('--shards', options.shards, 1, MAX_SHARDS);
+  const folder = resolve(options.output as string);
+  const found = await findInputs(settings);
+  checkPaths(folder, found, settings);
+  await checkAgainstInput(folder, settings, found, options.signal);
+
+  const inputs = found.map(({ path }) => {
+    const [size, modified, ends] = fingerprint(path);
+    return { path: resolve(path), size, modified, ends };
+  });
+  const bytes = inputs.reduce((sum, { size }) => sum + size, 0);
+  const { hints, to, columns, planes, onError, escapeFormulas } = settings;
+  const [rejects, summary, report] = SIDE_FILES.map((flag) => settings[flag] && resolve(settings[flag]));
+  const manifest: Manifest = {
+    format: FORMAT,
+    version: programVersion(),
+    shards: shards ?? Math.min(Math.ceil(bytes / SHARD_BYTES) || 1, MAX_SHARDS),
+    inputs,
+    options: {
+      rules: hints.rules,
+      from: hints.from,
+      delimiter: hints.delimiter,
+      header: hints.header,
+      field: hints.field,
+      to,
+      columns: columns ?? undefined,
+      where: [options.where ?? []].flat(),
+      planes: planes.join(',') || undefined,
+      onError,
+      maxErrors: options.maxErrors,
+      escapeFormulas,
+    },
+    sideFiles: { rejects, summary, report },
+  };
+  return { folder, manifest };
+}

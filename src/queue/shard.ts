@@ -1,0 +1,131 @@
+// A worker's side of one job: checks it, writes its part, and settles the whole job if it was the last.
+
+import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { fromPlainError, InputError, IoError } from '../errors.js';
+import { type InputFile, identityOf } from '../input/discover.js';
+import { workFolderOf } from '../output/staged-file.js';
+import { programVersion } from '../paths.js';
+import type { RunOptions, Tuning } from '../pipeline/options.js';
+import { runTuned } from '../pipeline/run.js';
+import {
+  badJob,
+  type Finished,
+  FORMAT,
+  failed,
+  type Manifest,
+  parseManifest,
+  type ShardJob,
+  type ShardReply,
+  type ShardResult,
+} from './formats.js';
+import { hasStamp, JobFolder, readIfPresent, stampOf, writeRecord } from './job-folder.js';
+import type { Root } from './root.js';
+import { settle } from './settle.js';
+
+export interface ShardOptions extends Pick<RunOptions, 'threads' | 'onProgress' | 'onWarning'> {
+  root: Root;
+  signal: AbortSignal;
+  tuning?: Tuning;
+}
+
+/** Reads the manifest, once it is known that nothing this shard will touch is outside the root. */
+function admit(job: ShardJob, folder: JobFolder, root: Root): Manifest {
+  for (const path of [folder.path, folder.work, folder.manifest]) root.admit(path);
+  folder.assertCurrent();
+  const manifest = parseManifest(readIfPresent(folder.manifest) ?? '', folder.manifest, job.id);
+  if (manifest.version !== programVersion())
+    throw badJob(
+      `the job is from attackmap ${manifest.version}, and the worker is ${programVersion()}; use one version everywhere`,
+    );
+  if (job.shard >= manifest.shards) throw badJob(`the job has no shard ${job.shard}`);
+  for (const { path } of manifest.inputs) root.admit(path);
+  const outputs = [
+    ...Object.values(folder.filesOf(job.shard, manifest.options.to)),
+    ...Object.values(manifest.sideFiles),
+  ];
+  for (const path of [...outputs, folder.summary, folder.failure]) if (path) root.admitOutput(path);
+  return manifest;
+}
+
+function unchangedInputs({ inputs }: Manifest): InputFile[] {
+  return inputs.map((input) => {
+    const { path, size } = input;
+    if (!hasStamp(path, input))
+      throw new IoError(
+        'input-changed',
+        `${path}: it was changed or removed after the job was submitted; submit it again`,
+      );
+    return { path, relativePath: basename(path), size, identity: identityOf(path) };
+  });
+}
+
+async function writePart(
+  job: ShardJob,
+  folder: JobFolder,
+  manifest: Manifest,
+  options: ShardOptions,
+): Promise<Finished> {
+  const files = folder.filesOf(job.shard, manifest.options.to);
+  const warnings: string[] = [];
+  const onWarning = (message: string): void => {
+    // Notices about resuming are for the worker's log alone.
+    if (!message.startsWith(files.stagedPart)) warnings.push(message);
+    options.onWarning?.(message.replace(files.stagedPart, () => files.part));
+  };
+  const runOptions: RunOptions = {
+    ...manifest.options,
+    output: files.stagedPart,
+    rejects: manifest.sideFiles.rejects && files.rejects,
+    report: manifest.sideFiles.report,
+    shard: `${job.shard}/${manifest.shards}`,
+    resume: true,
+    threads: options.threads ?? job.threads,
+    signal: options.signal,
+    onProgress: options.onProgress,
+    onWarning,
+  };
+  const inputs = unchangedInputs(manifest);
+  // Checked again however the run ends: an input that is being rewritten can look like bad input.
+  const outcome = await runTuned(runOptions, options.tuning, { inputs }).finally(() => unchangedInputs(manifest));
+  const part = stampOf(files.stagedPart);
+  if (!part) throw new IoError('output-locked', `${files.part}: another worker has just published it`);
+  const rejectsBytes = stampOf(files.rejects)?.size ?? 0;
+  return { format: FORMAT, ticket: job.ticket, part, rejectsBytes, ...outcome, warnings };
+}
+
+async function solve(
+  job: ShardJob,
+  folder: JobFolder,
+  manifest: Manifest,
+  options: ShardOptions,
+): Promise<ShardResult> {
+  const files = folder.filesOf(job.shard, manifest.options.to);
+  await folder.withdrawSummary();
+  const result = await writePart(job, folder, manifest, options).catch((error) => {
+    if (error instanceof InputError) return failed(error);
+    throw error;
+  });
+  // The result comes first, and counts once its part is in place. A part without one would have to be made again.
+  await writeRecord(files.result, result);
+  if ('error' in result) rmSync(workFolderOf(files.stagedPart), { recursive: true, force: true });
+  else await folder.publish(files.stagedPart, files.part);
+  return result;
+}
+
+/** Safe to repeat, and to kill at any point. */
+export async function runShard(job: ShardJob, options: ShardOptions): Promise<ShardReply> {
+  const folder = new JobFolder(job.folder, job.id);
+  const manifest = admit(job, folder, options.root);
+  try {
+    const result = folder.resultOf(job.shard, manifest.options.to) ?? (await solve(job, folder, manifest, options));
+    const verdict = await settle(job, folder, manifest, options.root, options.signal);
+    if ('error' in result) throw fromPlainError(result.error);
+    if (verdict) throw verdict;
+    const { boards, written, rejected } = result.summary;
+    return { format: FORMAT, boards, written, rejected };
+  } catch (error) {
+    folder.assertCurrent();
+    throw error;
+  }
+}

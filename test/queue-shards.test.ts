@@ -1,0 +1,276 @@
+// What submitters and workers do on the shared file system, which needs no server.
+
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { checkShardJob, idOf } from '../dist/src/queue/formats.js';
+import { JobFolder } from '../dist/src/queue/job-folder.js';
+import { planJob } from '../dist/src/queue/manifest.js';
+import { Root } from '../dist/src/queue/root.js';
+import { runShard } from '../dist/src/queue/shard.js';
+import { asLines, fens, killRun, listing, pauseRun, runInProcess, textOf } from './support/jobs.js';
+import { scratch } from './support/product.js';
+
+const { signal } = new AbortController();
+const tuning = { chunkBytes: 1024, checkpointMilliseconds: 0 };
+const PARTS = ['part-00000.jsonl', 'part-00001.jsonl'];
+
+function sharedDisk(files = { 'in/a.fen': asLines(fens(400)) }) {
+  const root = scratch(files);
+  const at = (...names) => join(root, ...names);
+  const options = { inputs: at('in'), output: at('out/'), to: 'jsonl', shards: 2 };
+  const submit = async (extra) => {
+    const { folder, manifest } = await planJob({ ...options, ...extra });
+    const id = idOf(manifest);
+    const files = new JobFolder(folder, id);
+    await files.install(manifest, signal);
+    const job = { format: 1, folder, id, ticket: '0'.repeat(16), submittedAt: Date.now() };
+    return { files, jobs: Array.from({ length: manifest.shards }, (_, shard) => ({ ...job, shard })) };
+  };
+  const work = (job, onWarning) => runShard(job, { root: new Root(root), threads: 1, signal, tuning, onWarning });
+  const workAll = async ({ jobs }) => {
+    for (const job of jobs) await work(job);
+  };
+  const published = () =>
+    readdirSync(at('out'))
+      .filter((name) => !name.startsWith('.'))
+      .sort();
+  const expectWhole = async () => {
+    await runInProcess({ inputs: at('in'), output: at('whole.jsonl') });
+    expect(published()).toEqual(['_summary.json', ...PARTS]);
+    expect(PARTS.map((part) => textOf(at('out', part))).join('')).toBe(textOf(at('whole.jsonl')));
+    expect(JSON.parse(textOf(at('out/_summary.json')))).toMatchObject({ schema: 1, boards: 400 });
+  };
+  return { root, at, options, submit, work, workAll, published, expectWhole };
+}
+
+describe('a shard', () => {
+  test('done twice, or submitted again, is not written again', async () => {
+    const { at, submit, workAll, expectWhole } = sharedDisk();
+    const first = await submit();
+    await workAll(first);
+    const { ino, mtimeMs } = statSync(at('out', PARTS[0]));
+    await workAll(first);
+    rmSync(at('out', PARTS[1]));
+    await workAll(await submit());
+    expect(statSync(at('out', PARTS[0]))).toMatchObject({ ino, mtimeMs });
+    await expectWhole();
+  });
+
+  test('that another worker is on is left to it', async () => {
+    const { root, submit, work, expectWhole } = sharedDisk();
+    const { jobs } = await submit();
+    const finish = await pauseRun({ job: jobs[0], root, tuning, step: 5 });
+    await expect(work(jobs[0])).rejects.toMatchObject({ code: 'output-locked' });
+    await work(jobs[1]);
+    await finish();
+    await expectWhole();
+  });
+
+  test('whose worker was killed carries on from its checkpoint', async () => {
+    const { root, submit, work, expectWhole } = sharedDisk();
+    const { jobs } = await submit();
+    await killRun({ job: jobs[0], root, tuning, renameTo: 'checkpoint.json', isAfter: true });
+    const notices = [];
+    for (const job of jobs) await work(job, (message) => notices.push(message));
+    expect(notices).toEqual([expect.stringMatching(/resuming after [1-9]/)]);
+    await expectWhole();
+  });
+
+  test.each([
+    ['.result', false],
+    ['.result', true],
+    [`out/${PARTS[1]}`, true],
+    ['out/_summary.json', false],
+  ])(
+    'that is last and dies at the rename to %s (after it: %s) still leads to the summary',
+    async (renameTo, isAfter) => {
+      const { root, submit, work, published, expectWhole } = sharedDisk();
+      const { jobs } = await submit();
+      await work(jobs[0]);
+      await killRun({ job: jobs[1], root, tuning, renameTo, isAfter });
+      expect(published()).not.toContain('_summary.json');
+      await work(jobs[1]);
+      await expectWhole();
+    },
+  );
+
+  test('refuses an input that has changed', async () => {
+    const { at, submit, work, published } = sharedDisk();
+    const { jobs } = await submit();
+    appendFileSync(at('in/a.fen'), '\n');
+    await expect(work(jobs[0])).rejects.toMatchObject({ code: 'input-changed' });
+    expect(published()).toEqual([]);
+  });
+});
+
+describe('another job in the same folder', () => {
+  test('starts from no parts and no summary, and leaves other files', async () => {
+    const { at, submit, workAll, published, expectWhole } = sharedDisk();
+    await workAll(await submit({ to: 'csv', shards: 3 }));
+    writeFileSync(at('out/notes.md'), '');
+    const second = await submit();
+    expect(published()).toEqual(['notes.md']);
+    rmSync(at('out/notes.md'));
+    await workAll(second);
+    await expectWhole();
+  });
+
+  test.each([`out/${PARTS[1]}`, 'out/_summary.json'])(
+    'is safe from an older worker that is about to publish %s',
+    async (renameTo) => {
+      const { root, submit, work, workAll, expectWhole } = sharedDisk();
+      const { jobs } = await submit({ columns: 'safe', where: 'safe>30' });
+      await work(jobs[0]);
+      const finish = await pauseRun({ job: jobs[1], root, tuning, renameTo });
+      await workAll(await submit());
+      expect((await finish()).stdout).toMatch(/job-replaced/);
+      await expect(work(jobs[0])).rejects.toMatchObject({ code: 'job-replaced' });
+      await expectWhole();
+    },
+  );
+});
+
+test("an older job's worker cannot overwrite a newer job's side file", async () => {
+  const { root, at, submit, work } = sharedDisk();
+  const [older] = (await submit({ shards: 1, where: 'safe>99', summary: at('s.json') })).jobs;
+  const finish = await pauseRun({ job: older, root, tuning, renameTo: '/s.json' });
+  const [newer] = (await submit({ shards: 1, summary: at('s.json') })).jobs;
+  await expect(work(newer)).rejects.toMatchObject({ code: 'output-locked' });
+  await finish();
+  await work(newer);
+  expect(JSON.parse(textOf(at('s.json'))).written).toBe(400);
+  expect(textOf(at('out/_summary.json'))).toBe(textOf(at('s.json')));
+});
+
+describe('rules about bad records apply to the totals', () => {
+  const bad = asLines(fens(50, { badEvery: 1 }));
+  const lenient = { onError: 'skip', from: 'fen', rules: 'chess' };
+
+  test.each([
+    ['too-many-errors', asLines(fens(400, { badEvery: 90 })), { maxErrors: 3 }, 4],
+    ['no-good-records', bad, {}, 50],
+  ])('%s', async (code, text, extra, rejected) => {
+    const { at, submit, work, published } = sharedDisk({ 'in/a.fen': text });
+    const { jobs, files } = await submit({ ...lenient, ...extra, rejects: at('bad.jsonl') });
+    await work(jobs[0]);
+    await expect(work(jobs[1])).rejects.toMatchObject({ code });
+    expect(files.readFailure().error.code).toBe(code);
+    expect(published()).not.toContain('_summary.json');
+    expect(textOf(at('bad.jsonl')).match(/\n/g)).toHaveLength(rejected);
+  });
+
+  test('one shard of bad records alone fails nothing', async () => {
+    const { at, submit, workAll } = sharedDisk({ 'in/a.fen': bad, 'in/b.fen': asLines(fens(10)) });
+    await workAll(await submit(lenient));
+    expect(JSON.parse(textOf(at('out/_summary.json')))).toMatchObject({ boards: 10, rejected: 50 });
+  });
+});
+
+describe('a worker', () => {
+  const moveOut = (path, outside) => {
+    renameSync(path, join(outside, 'moved'));
+    symlinkSync(join(outside, 'moved'), path);
+  };
+  const stagingOf = (files) => join(files.work, `.${PARTS[0]}.attackmap`);
+  test.each([
+    ['an input', ({ at, outside }) => moveOut(at('in/a.fen'), outside)],
+    ["an input's folder", ({ at, outside }) => moveOut(at('in'), outside)],
+    ['the output folder', ({ at, outside }) => moveOut(at('out'), outside)],
+    ["the job's work folder", ({ files, outside }) => moveOut(files.work, outside)],
+    ["a side file's folder", ({ at, outside }) => moveOut(at('side'), outside)],
+    ['a side file', ({ at, outside }) => symlinkSync(join(outside, 'file'), at('side/s.json'))],
+    ["a side file's work folder", ({ at, outside }) => symlinkSync(outside, at('side/.s.json.attackmap'))],
+    ['a part', ({ at, outside }) => symlinkSync(join(outside, 'file'), at('out', PARTS[0]))],
+    ["a part's work folder", ({ files, outside }) => symlinkSync(outside, stagingOf(files))],
+    [
+      'a partial part',
+      ({ files, outside }) => {
+        mkdirSync(stagingOf(files));
+        symlinkSync(join(outside, 'file'), join(stagingOf(files), 'part'));
+      },
+    ],
+  ])('refuses %s that is a link out of its root', async (_, link) => {
+    const { at, submit, work } = sharedDisk({ 'in/a.fen': asLines(fens(9)), 'side/x': '' });
+    const outside = scratch({ file: 'precious' });
+    const { jobs, files } = await submit({ shards: 1, summary: at('side/s.json') });
+    link({ at, files, outside });
+    const before = listing(outside);
+    await expect(work(jobs[0])).rejects.toMatchObject({ code: 'outside-root' });
+    expect([listing(outside), textOf(outside, 'file')]).toEqual([before, 'precious']);
+  });
+
+  test('takes a root that is a link, but not a folder whose name only starts like it', () => {
+    const folder = scratch({ 'data/a': '', 'data-2/a': '' });
+    symlinkSync('data', join(folder, 'link'));
+    const root = new Root(join(folder, 'link'));
+    expect(root.admit(join(folder, 'link/new/..b'))).toMatch(/data\/new\/..b$/);
+    expect(() => root.admit(join(folder, 'data-2/a'))).toThrow(/outside/);
+  });
+
+  test('refuses jobs and manifests that submit would not write', async () => {
+    const { submit, work } = sharedDisk();
+    const { jobs, files } = await submit();
+    const [job] = jobs;
+    expect(checkShardJob(job)).toBe(job);
+    for (const change of [
+      { id: '../..' },
+      { folder: 'out' },
+      { folder: '/a/../b' },
+      { shard: -1 },
+      { shard: '0' },
+      { threads: 0 },
+      { extra: 1 },
+      { ticket: undefined },
+    ])
+      expect(() => checkShardJob({ ...job, ...change }), JSON.stringify(change)).toThrow(/not as attackmap/);
+    expect(() => checkShardJob(null)).toThrow(/not as attackmap/);
+    expect(() => checkShardJob({ ...job, format: 2 })).toThrow(/has format 2/);
+    await expect(work({ ...job, shard: 2 })).rejects.toThrow(/no shard 2/);
+
+    const manifest = JSON.parse(textOf(files.manifest));
+    writeFileSync(files.manifest, JSON.stringify({ ...manifest, shards: 3 }));
+    await expect(work(job)).rejects.toThrow(/it was changed/);
+    for (const [change, message] of [
+      [{ version: '0.0.1' }, /one version/],
+      [{ options: { ...manifest.options, output: 'x' } }, /not as attackmap/],
+    ]) {
+      const other = { ...manifest, ...change };
+      await new JobFolder(job.folder, idOf(other)).install(other, signal);
+      await expect(work({ ...job, id: idOf(other) })).rejects.toThrow(message);
+    }
+  });
+});
+
+test.each([
+  [() => ({ shard: '0/2' }), /--shard does not apply/],
+  [() => ({ resume: false }), /--no-resume/],
+  [() => ({ shards: 0 }), /--shards takes/],
+  [() => ({ inputs: [] }), /standard input/],
+  [() => ({ inputs: '/dev/null' }), /needs files/],
+  [() => ({ output: undefined }), /-o DIR\//],
+  [(at) => ({ output: at('out.csv') }), /-o DIR\//],
+  [() => ({ columns: 'nonesuch' }), /nonesuch/],
+  [() => ({ where: 'attacks=1' }), /attacks/],
+  [() => ({ maxErrors: 1 }), /--max-errors needs/],
+  [() => ({ summary: '/dev/null' }), /--summary needs a file/],
+  [(at) => ({ summary: at('out/_summary.json') }), /writes itself/],
+  [(at) => ({ report: at('nowhere/r.html') }), /does not exist/],
+  [(at) => ({ inputs: at('in/a.fen'), rejects: at('in/a.fen') }), /both an input and an output/],
+  [(at) => ({ inputs: at('old/part-00000.csv'), output: at('old/') }), /both an input and an output/],
+])('submit refuses at once: %s', async (change, message) => {
+  const { at, options } = sharedDisk({ 'in/a.fen': asLines(fens(2)), 'old/part-00000.csv': '' });
+  await expect(planJob({ ...options, ...change(at) })).rejects.toMatchObject({
+    name: 'UsageError',
+    message: expect.stringMatching(message),
+  });
+});
