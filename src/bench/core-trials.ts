@@ -7,6 +7,7 @@ import { copyBody } from '../input/body.js';
 import { WHOLE } from '../input/dataset.js';
 import type { InputFile } from '../input/discover.js';
 import { openDataset } from '../input/open.js';
+import { TextDataset } from '../input/text-dataset.js';
 import { resolveSettings } from '../pipeline/settings.js';
 import { Table } from '../pipeline/table.js';
 import { Core } from '../wasm/core.js';
@@ -44,7 +45,7 @@ async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: Abor
   for (const file of files) {
     const dataset = await openDataset(file, { hints: recipe.hints, mustKeepSize: false, signal, core: () => core });
     try {
-      if (dataset.layout.format === 'parquet') return [];
+      if (!(dataset instanceof TextDataset)) return [];
       if (!dataset.layout.hasRecords) continue;
       table ??= await Table.create(dataset, { recipe, hasReport: Boolean(flags.report), core, warn: () => {} });
       const plan = table.planFor(dataset);
