@@ -5,11 +5,13 @@ import {
   ascii,
   byteAt,
   CLOSE_BRACKET,
+  COMMA,
   findLineEnd,
   isBlank,
   isLetter,
   OPEN_BRACKET,
   QUOTE,
+  SEMICOLON,
   skipBlanks,
   SLASH,
   trimEnd,
@@ -51,6 +53,21 @@ function readTagLine(record: Record): bool {
   return true;
 }
 
+/** What a spreadsheet saves for an empty row. */
+function isOnlySeparators(at: usize, end: usize): bool {
+  while (at < end && (byteAt(at) == SEMICOLON || byteAt(at) == COMMA || isBlank(byteAt(at)))) at++;
+  return at == end;
+}
+
+
+@inline
+function holdsRecord(record: Record): bool {
+  const first = byteAt(record.start);
+  if (first == OPEN_BRACKET) return readTagLine(record);
+  if (first == SEMICOLON || first == COMMA) return !isOnlySeparators(record.start, record.end);
+  return first != ascii('#');
+}
+
 export function readFenLines(): u32 {
   const end = cursor.end;
   let at = skipBlanks(cursor.at, end);
@@ -58,9 +75,8 @@ export function readFenLines(): u32 {
   while (at < end && count < plan.blockSize) {
     const record = recordAt(count);
     const lineEnd = findLineEnd(at);
-    const first = byteAt(at);
     record.begin(at, trimEnd(at, lineEnd));
-    if (first == OPEN_BRACKET ? readTagLine(record) : first != ascii('#')) count++;
+    if (holdsRecord(record)) count++;
     at = skipBlanks(lineEnd + 1, end);
   }
   cursor.at = at;

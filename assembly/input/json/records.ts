@@ -128,5 +128,6 @@ export function findJsonArrayCut(start: usize, end: usize): usize {
   let cut: usize = 0;
   for (let at = findElementEnd(start, end); at < end && byteAt(at) == COMMA; at = findElementEnd(cut, end))
     cut = at + 1;
-  return cut;
+  // A chunk that starts on its first element's line has the right line to report if that element never ends.
+  return cut && skipBlanks(cut, end) < end ? skipBlanks(cut, end) : cut;
 }

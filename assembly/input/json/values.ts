@@ -35,16 +35,25 @@ let hasBoard = false;
 /** The unescaped key of the member that is being read. */
 let keyStart: usize = 0;
 let keyLength: usize = 0;
+let likelyField: u32 = 0;
+let likelyKey: Text = changetype<Text>(0);
 
 function fail(fault: Fault, at: usize): usize {
   record.fail(fault, at);
   return 0;
 }
 
+function skipNuls(at: usize): usize {
+  while (!byteAt(at)) at++;
+  return at;
+}
+
+/** NULs at the end of a line count as space. */
 function skipSomeSpace(at: usize): usize {
   for (; at < limit; at++) {
     const byte = byteAt(at);
     if (isLineBreak(byte)) lineBreaksSeen++;
+    else if (!byte && isLineBreak(byteAt(skipNuls(at)))) at = skipNuls(at) - 1;
     else if (byte != SPACE && byte != TAB) break;
   }
   return at;
@@ -102,12 +111,22 @@ function isKey(key: Text): bool {
   return key.length == keyLength && sameBytes(key.start, keyStart, keyLength);
 }
 
-/** The number of the plan's field for the current key, or the number of fields. */
+/**
+ * The number of the plan's field for the current key, or the number of fields. Records mostly keep one order of keys,
+ * so the search starts after the last key found, and goes round.
+ */
 function findField(): u32 {
-  let key = plan.keys;
-  let index: u32 = 0;
-  for (; index < plan.fieldCount && !isKey(key); index++) key = key.next;
-  return index;
+  for (let left = plan.fieldCount; left; left--) {
+    if (likelyField == plan.fieldCount) {
+      likelyField = 0;
+      likelyKey = plan.keys;
+    }
+    const key = likelyKey;
+    likelyKey = key.next;
+    likelyField++;
+    if (isKey(key)) return likelyField - 1;
+  }
+  return plan.fieldCount;
 }
 
 /** Copies a value to `scratch` without the space between its tokens, and returns where it starts there. */
@@ -233,6 +252,7 @@ export function readJsonRecord(target: Record, start: usize, end: usize): usize 
   record = target;
   limit = end;
   hasBoard = false;
+  likelyField = plan.fieldCount;
   target.begin(start, start);
   target.fields = fieldStore.take(plan.fieldCount * FIELD_BYTES);
   clearFields(target);

@@ -4,7 +4,7 @@ import { UsageError } from '../../errors.js';
 import { quote } from '../../faults.js';
 import type { RuleSet } from '../../names.js';
 import type { Hints } from '../layout.js';
-import { boardShape, commonest, isCoverRow, likelyRules, trimBlanks } from './shapes.js';
+import { boardShape, commonest, isCoverRow, likelyRules, looksLikeBoard, trimBlanks } from './shapes.js';
 
 /** A field and its values in the sample. A list of rows is given as JSON text. */
 export interface Candidate {
@@ -24,6 +24,11 @@ export function listNames(names: string[]): string {
 
 function filledValues({ values }: Candidate): string[] {
   return values.map(trimBlanks).filter(Boolean);
+}
+
+/** Lists of pieces, such as `Q/R` or `["p","q"]`, are ChessCover boards only by accident. */
+function hasEmptySquares({ values }: Candidate): boolean {
+  return values.some((value) => /[U\d]|uu/.test(value));
 }
 
 /** What a field's values say about the rules. */
@@ -46,7 +51,6 @@ export function findBoardField<Chosen extends Candidate>(
   hints: Hints,
 ): BoardField<Chosen> | null {
   const isBoard = (value: string): boolean => boardShape(value) !== null;
-  const isDamagedBoard = (value: string): boolean => /[/[]/.test(value) && likelyRules(value) !== null;
   const mostly = (test: typeof isBoard) => (values: string[]) =>
     values.filter(test).length * 2 >= Math.max(values.length, 1);
   const fitsRules = (value: string): boolean => isBoard(value) && likelyRules(value) === hints.rules;
@@ -54,9 +58,10 @@ export function findBoardField<Chosen extends Candidate>(
     mostly(fitsRules),
     mostly(isBoard),
     (values: string[]) => values.some(isBoard),
-    mostly(isDamagedBoard),
+    mostly(looksLikeBoard),
   ]) {
-    const found = candidates.filter((candidate) => holdsBoards(filledValues(candidate)));
+    const possible = candidates.filter((candidate) => holdsBoards(filledValues(candidate)));
+    const found = possible.some(hasEmptySquares) ? possible.filter(hasEmptySquares) : possible;
     if (found.length > 1) {
       const names = listNames(found.map(({ name }) => name));
       throw new UsageError(

@@ -4,11 +4,13 @@ import { Input } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
 import type { RuleSet } from '../../names.js';
 import { type Hints, type Layout, layoutOf } from '../layout.js';
-import { detectJson } from './json.js';
+import { BOARD_NAME } from './header.js';
+import { detectJson, splitRecords } from './json.js';
 import { isBinary, refuseGames, refuseKnownSignature } from './refusals.js';
+import { splitRows } from './rows.js';
 import type { Sample } from './sample.js';
 import { boardShape, commonest, isCoverRow, likelyRules } from './shapes.js';
-import { detectTable } from './table.js';
+import { DELIMITERS, detectTable } from './table.js';
 
 type PlainFormat = 'grid' | 'uva' | 'fen';
 
@@ -18,14 +20,19 @@ const RULES_OF: Record<PlainFormat, RuleSet[]> = { grid: ['chesscover'], uva: ['
 /** Lines that all agree settle it sooner than lines that do not. */
 const FEW_LINES = 8;
 const MANY_LINES = 200;
+const ENOUGH_RECORDS = 64;
 
 const TAG = /^\[[A-Za-z]\w*\s+"/;
 const FEN_TAG = /\[FEN\s*"([^"]*)/i;
 const JSON_OBJECT = /^\{\s*(?:"[^"]*"\s*:|\}|$)/;
 const JSON_ARRAY = /^\[\s*(?:[{["\]]|null|$)/;
 const UVA_TOKENS = /^(?:[GRHC]|-?\d+)(?:[ \t]+(?:[GRHC]|-?\d+))*$/i;
+const COMMENT_OR_EMPTY_ROW = /^(?:#|[;,\s]*$)/;
+const COLUMN_NAME = /^[\p{L}_][\p{L}\p{N}_ .-]{0,63}$/u;
+const TABLE_ROW = /^[^[{].*[,;|\t]/;
 
-const holdsRecord = (line: string): boolean => !line.startsWith('#') && (!TAG.test(line) || FEN_TAG.test(line));
+const holdsRecord = (line: string): boolean =>
+  !COMMENT_OR_EMPTY_ROW.test(line) && (!TAG.test(line) || FEN_TAG.test(line));
 const boardTextOf = (line: string): string =>
   (line.startsWith('[') ? FEN_TAG.exec(line)?.[1]?.trim() : undefined) ?? line;
 
@@ -64,9 +71,16 @@ function tableAbove(sample: Sample, firstLine: string, hints: Hints): Layout | n
   if (formatOfLine(firstLine) || likelyRules(boardTextOf(firstLine))) return null;
   const table = detectTable(sample, hints);
   if (!table || table.dataStart === sample.start) return null;
-  return table.fields.length > 1 || /^[\p{L}_][\p{L}\p{N}_ .-]{0,63}$/u.test(table.fields[0]?.name ?? '')
-    ? table
-    : null;
+  const names = table.fields.map(({ name }) => name);
+  if (names.length === 1) return COLUMN_NAME.test(names[0] as string) ? table : null;
+  const separator = String.fromCharCode(table.delimiter);
+  return sample.text.includes(separator, table.dataStart) || names.some((name) => BOARD_NAME.test(name)) ? table : null;
+}
+
+/** The format of a line that is a board, whole or damaged. A table's row with a few U's in it is neither. */
+function formatOfDamagedLine(line: string): PlainFormat | null {
+  const format = formatOfRules(likelyRules(boardTextOf(line)));
+  return format === 'grid' && TABLE_ROW.test(line) ? null : format;
 }
 
 function detectFromContent(sample: Sample, hints: Hints): Layout | null {
@@ -76,6 +90,9 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   const [first] = lines;
   if (TAG.test(sample.lines(1)[0] ?? '') && !FEN_TAG.test(sample.text)) throw refuseGames(sample);
   if (first === undefined) {
+    // Rows whose first cells are like #1 are not comments.
+    const table = sample.lines(1).length ? detectTable(sample, { ...hints, field: undefined }) : null;
+    if (table?.hasBoard) return detectTable(sample, hints);
     return sample.isWhole ? layoutOf('fen', Input.Fen, { rules: hints.rules ?? null, hasRecords: false }) : null;
   }
 
@@ -97,10 +114,18 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   const isOneBareColumn = table?.fields.length === 1 && table.dataStart === sample.start && !first.startsWith('"');
   if (table && !isOneBareColumn) return table;
   if (isBinary(sample) && !table) return null;
-  const damaged = lines.map((line) => formatOfRules(likelyRules(boardTextOf(line)))).filter(Boolean);
+  const damaged = lines.map(formatOfDamagedLine).filter(Boolean);
   const fallback =
     (damaged.length * 2 >= lines.length ? commonest(damaged) : null) ?? (plain === 'grid' && !table ? null : plain);
   return fallback && plainLayout(sample, fallback, lines, hints);
+}
+
+/** Whether the sample shows so few records, however many lines they take, that boards may yet come after it. */
+export function showsFewRecords(sample: Sample): boolean {
+  const lines = sample.lines(ENOUGH_RECORDS, holdsRecord);
+  if (lines.length < ENOUGH_RECORDS) return true;
+  if (lines[0]?.startsWith('[')) return splitRecords(sample).texts.length < ENOUGH_RECORDS;
+  return DELIMITERS.some((delimiter) => splitRows(sample, delimiter, ENOUGH_RECORDS).length < ENOUGH_RECORDS);
 }
 
 /** Returns null when the sample holds no boards; a longer sample might. */

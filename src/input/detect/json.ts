@@ -1,7 +1,7 @@
 // Finds the keys of JSON records, and the path to their boards.
 
 import { Input, MAX_JSON_DEPTH } from '../../../assembly/abi.js';
-import { fieldNamed, type Hints, type Layout, layoutOf } from '../layout.js';
+import { type Field, fieldNamed, type Hints, type Layout, layoutOf } from '../layout.js';
 import {
   type BoardField,
   type Candidate,
@@ -11,7 +11,9 @@ import {
   unknownField,
   unknownRules,
 } from './board-field.js';
+import { parseSampleText, spellKeys, splitElements } from './json-text.js';
 import { bytesOf, type Sample } from './sample.js';
+import { isCoverRow } from './shapes.js';
 
 /** Keys come from the whole sample, but this many values of a field are enough to tell whether it holds boards. */
 const MOST_VALUES = 100;
@@ -24,33 +26,30 @@ function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function parseAll(texts: string[]): unknown[] {
-  return texts.flatMap((text) => {
-    try {
-      return [JSON.parse(bytesOf(text).toString())];
-    } catch {
-      // The core reports broken records, with their lines.
-      return [];
-    }
-  });
+/** The records' keys, in the order in which they first appear. */
+function fieldsOf(texts: string[], values: unknown[]): Field[] {
+  const keys = [...new Set(values.filter(isObject).flatMap(Object.keys))];
+  // Parsing moves keys that are numbers to the front, and loses bytes that are not UTF-8.
+  if (!keys.some((key) => /^\d+$|\ufffd/.test(key))) return keys.map(fieldNamed);
+  const spellings = new Set(texts.flatMap((text, index) => (isObject(values[index]) ? spellKeys(text) : [])));
+  return Array.from(spellings, bytesOf).map((bytes) => ({ name: bytes.toString(), bytes }));
 }
 
-/** The texts of the whole elements that follow an array's opening bracket. */
-function splitElements(text: string, start: number): string[] {
-  const elements: string[] = [];
-  const token = /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"|[[\]{},]/g;
-  let depth = 0;
-  token.lastIndex = start;
-  for (let match = token.exec(text); match && depth >= 0; match = token.exec(text)) {
-    const mark = match[0];
-    if (mark === '[' || mark === '{') depth++;
-    else if (mark === ']' || mark === '}') depth--;
-    if (depth < 0 || (depth === 0 && mark === ',')) {
-      elements.push(text.slice(start, match.index));
-      start = token.lastIndex;
-    }
-  }
-  return depth < 0 ? elements : [...elements, text.slice(start)];
+/** Whether the input is one array of records, and not lines that are arrays. */
+function isOneArray(sample: Sample): boolean {
+  const [first = '', second] = sample.lines(2);
+  if (!first.startsWith('[')) return false;
+  if (second !== undefined) return parseSampleText(first) === undefined;
+  const rows = /^\[\s*"/.test(first) && parseSampleText(first);
+  return !(Array.isArray(rows) && rows.every((row) => typeof row === 'string' && isCoverRow(row)));
+}
+
+/** The texts of the sample's records, and where the first starts. */
+export function splitRecords(sample: Sample): { isArray: boolean; dataStart: number; texts: string[] } {
+  const isArray = isOneArray(sample);
+  const dataStart = isArray ? sample.text.indexOf('[') + 1 : sample.start;
+  const texts = isArray ? splitElements(sample.text, dataStart) : sample.lines(Number.POSITIVE_INFINITY);
+  return { isArray, dataStart, texts };
 }
 
 /** Every string, and every array of strings, that objects alone lead to. */
@@ -95,19 +94,19 @@ export function findBoardPath(
 
 /** Returns null when no field holds boards. */
 export function detectJson(sample: Sample, hints: Hints): Layout | null {
-  const [first = '', second] = sample.lines(2);
-  const isArray = first.startsWith('[') && !(second !== undefined && parseAll([first]).length);
-  const dataStart = isArray ? sample.text.indexOf('[') + 1 : sample.start;
-  const texts = isArray ? splitElements(sample.text, dataStart) : sample.lines(Number.POSITIVE_INFINITY);
-  const records = parseAll(texts);
-  const keys = [...new Set(records.filter(isObject).flatMap(Object.keys))];
+  const { isArray, dataStart, texts } = splitRecords(sample);
+  const values = texts.map(parseSampleText);
+  // The core reports broken records, with their lines.
+  const records = values.filter((value) => value !== undefined);
+  const fields = fieldsOf(texts, values);
+  const keys = fields.map(({ name }) => name);
   const layout = layoutOf('json', isArray ? Input.JsonArray : Input.JsonLines, {
-    fields: keys.map(fieldNamed),
+    fields,
     mayHaveMoreFields: !sample.isWhole,
     dataStart,
     linesBefore: sample.linesBefore(dataStart),
   });
-  if (isArray && sample.isWhole && /^\s*\][\s\0]*$/.test(sample.text.slice(dataStart))) {
+  if (isArray && sample.isWhole && /^[\s\0]*\][\s\0]*$/.test(sample.text.slice(dataStart))) {
     return { ...layout, rules: hints.rules ?? null, hasRecords: false };
   }
   if (!records.length) return null;

@@ -2,9 +2,16 @@
 
 import { InputError } from '../../errors.js';
 import { quote } from '../../faults.js';
+import { parseSampleText } from './json-text.js';
 import { bytesOf, type Sample } from './sample.js';
 
 const UNPACK = 'unpack it first, or use gzip or zstd';
+
+const PGN = 'PGN games, which hold moves; export their positions as FEN first';
+const RECORD_LIMIT = 16 << 20;
+const PLACEMENT = /(?:[1-9pnbrqkaceh]{1,9}\/){7}/i;
+/** Enough of a sample to explain it by. */
+const GLANCE = 64 << 10;
 
 const SIGNATURES: [start: string | RegExp, description: string][] = [
   ['version https://git-lfs.', 'a Git LFS pointer, not the data; fetch the real file with `git lfs pull`'],
@@ -37,7 +44,7 @@ export function refuseKnownSignature(sample: Sample): void {
 }
 
 export function refuseGames(sample: Sample): InputError {
-  return refusal(sample, 'PGN games, which hold moves; export their positions as FEN first');
+  return refusal(sample, PGN);
 }
 
 export function isBinary(sample: Sample): boolean {
@@ -48,17 +55,41 @@ export function isBinary(sample: Sample): boolean {
   return controls * 20 > head.length;
 }
 
+function showStart(line: string): string {
+  return `it starts ${quote(bytesOf(line.slice(0, 60)).toString())}`;
+}
+
+function describeJson(head: string, firstLine: string): string {
+  const [, wrapper] = /^\s*\{[^[{]*?"(\w+)"\s*:\s*\[/.exec(head) ?? [];
+  if (wrapper && PLACEMENT.test(head))
+    return `JSON with its records inside "${wrapper}"; take them out, as with \`jq -c '.${wrapper}[]'\``;
+  if (firstLine === '{') return 'JSON objects that span lines; put each on one line, as with `jq -c .`';
+  if (/^\[\s*\{/.test(firstLine) && parseSampleText(firstLine) && PLACEMENT.test(firstLine))
+    return "several JSON arrays; join their records, as with `jq -c '.[]'`";
+  if (/[:,[]\s*-?(?:NaN|Infinity)\b/.test(head))
+    return 'JSON with NaN or Infinity, which JSON lacks; write null instead';
+  const advice = 'give a record a line or one array of records, and name the field with --field';
+  return `JSON that is broken, cut off or has no field of boards (${showStart(firstLine)}); ${advice}`;
+}
+
+function describeText(head: string, firstLine: string): string {
+  if (/^1\. ?[a-hN][a-h1-8]/.test(firstLine)) return PGN;
+  if (PLACEMENT.test(head)) {
+    const advice = 'a FEN must start its line or fill a cell or a JSON field, and quotes must be closed';
+    return `text with FENs inside other text (${showStart(firstLine)}); ${advice}`;
+  }
+  const advice = 'if it holds boards, say how with --from, --field and --rules';
+  return `other text, or a table with no field of boards or a quote never closed (${showStart(firstLine)}); ${advice}`;
+}
+
 export function refuseUnknown(sample: Sample): InputError {
   if (isBinary(sample)) return refusal(sample, 'binary data');
   const [line = ''] = sample.lines(1);
-  const start = quote(bytesOf(line.slice(0, 60)).toString());
-  if (/^[[{]/.test(line)) {
-    const advice = 'give a record a line or one array of records, and name the field with --field';
-    return refusal(sample, `JSON that is broken, cut off or has no field of boards (it starts ${start}); ${advice}`);
+  // Only a record that never ends makes the sample grow so long.
+  if (line && !sample.isWhole && sample.text.length > RECORD_LIMIT) {
+    const cause = 'one of the first records is over the limit of 16 MiB, or a quote or bracket in it is never closed';
+    return new InputError('record-too-large', cause, { file: sample.name, line: 1 });
   }
-  const advice = 'if it holds boards, say how with --from, --field and --rules';
-  return refusal(
-    sample,
-    `other text, or a table with no field of boards or a quote never closed (it starts ${start}); ${advice}`,
-  );
+  const describe = /^[[{]/.test(line) ? describeJson : describeText;
+  return refusal(sample, describe(sample.text.slice(sample.start, GLANCE), line));
 }

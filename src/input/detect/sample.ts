@@ -1,6 +1,7 @@
 import { trimBlanks } from './shapes.js';
 
-const BYTE_ORDER_MARK = '\xef\xbb\xbf';
+/** A file that was read with its mark and saved with another has two. */
+const BYTE_ORDER_MARKS = /^(?:\xef\xbb\xbf){0,4}/;
 
 /** The leading bytes of an input. `text` has a character for each byte, so its offsets are the input's. */
 export class Sample {
@@ -15,7 +16,7 @@ export class Sample {
     this.name = name;
     this.text = bytes.toString('latin1');
     this.isWhole = isWhole;
-    this.start = this.text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
+    this.start = BYTE_ORDER_MARKS.exec(this.text)?.[0].length ?? 0;
   }
 
   /** The first lines that are not blank, trimmed. A line that the sample cuts short counts only if it is alone. */

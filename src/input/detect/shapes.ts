@@ -4,6 +4,8 @@ import type { RuleSet } from '../../names.js';
 
 const FEN =
   /^([1-9pnbrqkaceh]{1,9}(?:\/[1-9pnbrqkaceh]{1,9}){7}((?:\/[1-9pnbrqkaceh]{1,9}){2})?)(?: +[wbr](?: +[-a-hkq]{1,4} +(?:-|[a-h][1-8]))?(?: +\d+){0,2}(?![^\s\0;,|]))?/i;
+/** Tabs part a FEN's fields only when they cannot be a table's cells: when the rights follow the side. */
+const TABBED_STATE = /^\t[wbr]\t[-a-hkq]{1,4}\t(?:-|[a-h][1-8])(?!\S)/i;
 const SLASHED_ROWS = /^(?=.*\/)[uqrbkp][uqrbkp/]*[uqrbkp]$/i;
 const LISTED_ROWS = /^[[{]\s*["'][uqrbkp][uqrbkp"',\s]*[\]}]$/i;
 const ROW = /^[uqrbkp]+$/i;
@@ -29,7 +31,8 @@ export function boardShape(text: string): Shape | null {
   const fen = FEN.exec(text);
   if (fen && (fen[0] !== fen[1] || /\d/.test(fen[0]))) {
     const rest = text.slice(fen[0].length);
-    if (rest && (!/^[ ;]/.test(rest) || /^ *[,\t|]/.test(rest))) return null;
+    const isAnotherCell = !/^[ ;]/.test(rest) || /^ *[,\t|]/.test(rest);
+    if (rest && isAnotherCell && !TABBED_STATE.test(rest)) return null;
     return { rules: fen[2] ? 'xiangqi' : 'chess', hasComment: rest !== '' };
   }
   return SLASHED_ROWS.test(text) || LISTED_ROWS.test(text) ? { rules: 'chesscover', hasComment: false } : null;
@@ -45,6 +48,13 @@ function share(text: string, pattern: RegExp): number {
 
 function rankWidth(rank: string): number {
   return [...rank].reduce((width, letter) => width + (Number(letter) || 1), 0);
+}
+
+/** Whether a text is a FEN's first rank or two, or ends as a FEN does: too little to tell the rules by. */
+export function isFenFragment(text: string): boolean {
+  const [, firstRank = ''] = /^([1-9pnbrqkaceh]{1,9})(?:\/|$)/i.exec(text) ?? [];
+  const isRank = /\D/.test(firstRank) || text.includes('/');
+  return (isRank && [8, 9].includes(rankWidth(firstRank))) || / [wb] [-KQkq]{1,4} (?:-|[a-h][36])/.test(text);
 }
 
 /** The rules of a board, or of what looks like a damaged one. */
@@ -63,6 +73,11 @@ export function likelyRules(text: string): RuleSet | null {
   const letters = glance.replace(/[[\]{}"',/]/g, '');
   const oneCase = Math.max(share(letters, /[UQRBKP]/g), share(letters, /[uqrbkp]/g));
   return oneCase >= 0.5 && (/U|uu/.test(letters) || oneCase === 1) ? 'chesscover' : null;
+}
+
+/** Whether a field's value is a board, whole or damaged. */
+export function looksLikeBoard(value: string): boolean {
+  return /[/[{]/.test(value) && likelyRules(value) !== null;
 }
 
 /** The value that comes up most often; of equals, the one that got there first. */
