@@ -131,8 +131,11 @@ export function analyze(board: string, options: { rules: 'chess' | 'xiangqi' }):
 export function analyze(board: string | readonly string[], options?: AnalyzeOptions): Analysis;
 export function analyze(board: string | readonly string[], options: AnalyzeOptions = {}): Analysis {
   const text = textOf(board);
+  if (typeof options !== 'object' || options === null) throw new UsageError('the options are an object: { rules }');
   const rules = options.rules ?? (typeof board === 'string' ? likelyRules(text.trim()) : null) ?? 'chesscover';
   if (!isOneOf(RULE_SETS, rules)) throw new UsageError(`rules must be one of ${RULE_SETS.join(', ')}`);
+  if (rules !== 'chesscover' && /[\r\n]/.test(text.trim()))
+    throw new UsageError('analyze takes one position, on one line; use run for several');
   const row = solve(text, rules, PLANS[rules]);
   const mask = (): bigint => readMask(row, rules) as bigint;
   const common = { board: readText(row) as string, safe: readCount(row) as number, safeMap: mask() };
