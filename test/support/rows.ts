@@ -1,5 +1,5 @@
 // Runs the library on a text, and reads back what it wrote.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runToMemory, scratch } from './product.js';
 
@@ -38,4 +38,35 @@ export async function npyOf(contents: Contents, options: object = {}) {
 
 export function maskText(mask: bigint | null, squares: number): string | null {
   return mask === null ? null : `0x${mask.toString(16).padStart(Math.ceil(squares / 4), '0')}`;
+}
+
+export interface Outcome {
+  text: string;
+  /** The lines of `--rejects`, without the file's name. */
+  rejects: Row[];
+  failure?: { code: string; line: number | undefined };
+}
+
+/** Makes a function that runs on any contents and tells all that came of it, failure included. */
+export function outcomes(): (contents: Contents, options?: object, tuning?: object) => Promise<Outcome> {
+  const folder = scratch();
+  const [input, rejects] = [join(folder, 'input'), join(folder, 'rejects.jsonl')];
+  return async (contents, options = {}, tuning = {}) => {
+    writeFileSync(input, contents);
+    writeFileSync(rejects, '');
+    const result = await runToMemory({ inputs: [input], rejects, ...options }, tuning).then(
+      ({ text }) => ({ text }),
+      ({ code, line }) => ({ text: '', failure: { code, line } }),
+    );
+    const listed = parseJsonLines(readFileSync(rejects, 'utf8'));
+    return { ...result, rejects: listed.map(({ file: _, ...rest }) => rest) };
+  };
+}
+
+/** The error that the run must end with. */
+export function failureOf(contents: Contents, options: object = {}, tuning: object = {}) {
+  return runOn(contents, options, tuning).then(
+    ({ text }) => Promise.reject(new Error(`the run did not fail, and wrote: ${text.slice(0, 200)}`)),
+    (error) => error,
+  );
 }

@@ -1,0 +1,137 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { describe, expect, it } from 'vitest';
+import {
+  AbortError,
+  AttackmapError,
+  analyze,
+  getSafe,
+  InputError,
+  IoError,
+  run,
+  UsageError,
+} from '../dist/src/index.js';
+import { scratch } from './support/product.js';
+import { inputFile } from './support/rows.js';
+import { MATE, ROOK, XIANGQI } from './support/samples.js';
+
+function thrownBy(action: () => unknown): unknown {
+  try {
+    return action();
+  } catch (error) {
+    return error;
+  }
+}
+
+describe('getSafe and analyze', () => {
+  it('have the TopCoder signature', () => {
+    expect(getSafe(['UUU', 'UPU', 'UUU'])).toBe(4);
+  });
+
+  it('tell the rules from the board', () => {
+    expect(analyze('uu/up')).toMatchObject({ rules: 'chesscover', board: 'UU/UP', safeMap: 0b1001n });
+    expect(analyze('UU\r\nUP\r\n')).toEqual(analyze(['UU', 'UP']));
+    expect(analyze(` ${MATE} ;won\n`)).toMatchObject({
+      rules: 'chess',
+      board: MATE,
+      checkers: 1n << 56n,
+      comment: 'won',
+    });
+    expect(analyze(XIANGQI)).toMatchObject({ rules: 'xiangqi', width: 9, height: 10, status: 'stalemate' });
+  });
+
+  it('give an impossible position as a result', () => {
+    expect(analyze('8/8/8/8/8/8/8/8 w')).toMatchObject({ status: 'illegal', flaw: 'kings', safe: 64, moves: null });
+  });
+
+  it.each([
+    ['empty-board', () => getSafe([])],
+    ['empty-board', () => analyze('')],
+    ['row-length', () => getSafe(['UU', 'U'])],
+    ['unknown-letter', () => getSafe(['U","U'])],
+    ['board-too-large', () => getSafe(['U'.repeat(1025)])],
+    ['record-too-large', () => analyze('U'.repeat(17 << 20))],
+    ['rank-count', () => analyze('4k3/8/8 w')],
+    ['bad-side', () => analyze(ROOK.replace('w', 'x'))],
+    ['wrong-rules', () => analyze(ROOK, { rules: 'xiangqi' })],
+  ])('throw an InputError with the code %s, and still work afterwards', (code, action) => {
+    const error = thrownBy(action);
+    expect(error).toBeInstanceOf(InputError);
+    expect(error).toMatchObject({ code });
+    expect(analyze(ROOK).moves).toBe(15);
+  });
+
+  it.each([[undefined], [[1]], [ROOK, { rules: 'go' }], [ROOK, null], [ROOK, 'xiangqi'], [`${ROOK}\n${MATE}`]])(
+    'throw a UsageError for wrong arguments (%#)',
+    (...args) => {
+      expect(thrownBy(() => analyze(...args))).toBeInstanceOf(UsageError);
+    },
+  );
+});
+
+describe('run', () => {
+  it('resolves to the summary that it writes, and reports progress', async () => {
+    const folder = scratch({ 'in.fen': `${ROOK}\n${MATE}\n` });
+    const [inputs, output, summaryPath] = ['in.fen', 'out.csv', 'summary.json'].map((name) => join(folder, name));
+    const seen: object[] = [];
+    const summary = await run({
+      inputs,
+      output,
+      summary: summaryPath,
+      threads: 1,
+      onProgress: (now) => seen.push(now),
+    });
+    const number = expect.any(Number);
+    expect(summary).toEqual({
+      schema: 1,
+      version: expect.stringMatching(/^\d+\.\d+\.\d+/),
+      rules: 'chess',
+      threads: 1,
+      boards: 2,
+      written: 2,
+      rejected: 0,
+      status: { none: 1, check: 0, checkmate: 1, stalemate: 0, illegal: 0 },
+      bytes_in: readFileSync(inputs).length,
+      bytes_out: readFileSync(output).length,
+      seconds: { wall: number, read: number, kernel: number, write: number },
+      boards_per_second: number,
+      peak_rss_bytes: number,
+    });
+    expect(JSON.parse(readFileSync(summaryPath, 'utf8'))).toEqual(summary);
+    expect(seen.at(-1)).toMatchObject({ boards: 2, bytes: summary.bytes_in });
+  });
+
+  it('leaves a stream open, and counts statuses only when they are computed', async () => {
+    const output = new PassThrough();
+    expect(await run({ inputs: [inputFile(ROOK)], output, columns: ['index'] })).not.toHaveProperty('status');
+    expect([String(output.read()), output.writable]).toEqual(['index\n1\n', true]);
+  });
+
+  it.each([
+    [{ output: undefined }, UsageError, 'usage'],
+    [{ colums: 'safe' }, UsageError, 'usage'],
+    [{ threads: '2' }, UsageError, 'usage'],
+    [{ inputs: ['no-such-file.fen'] }, UsageError, 'no-input'],
+    [{ rules: 'xiangqi' }, InputError, 'wrong-rules'],
+    [{ output: 'package.json/out.csv' }, IoError, 'io'],
+    [{ signal: AbortSignal.abort() }, AbortError, 'aborted'],
+  ])('rejects %o with a typed error', async (options, type, code) => {
+    const error = await run({ inputs: [inputFile(ROOK)], output: new PassThrough(), ...options }).catch(
+      (thrown) => thrown,
+    );
+    expect(error).toBeInstanceOf(type);
+    expect(error).toBeInstanceOf(AttackmapError);
+    expect(error.code).toBe(code);
+  });
+
+  it('prints nothing, and leaves the process to go on and to end', () => {
+    const cwd = scratch({ 'in.fen': '4k3/8/8/8/8/8/8/4K3\nbad/8\n' });
+    const script = `import { run } from '${new URL('../dist/src/index.js', import.meta.url)}';
+      await run({ inputs: 'in.fen', output: 'out.csv', onError: 'skip' });
+      await run({ inputs: 'in.fen', output: 'out.csv' }).catch((error) => console.log(error.name));`;
+    const result = spawnSync(process.execPath, ['--input-type=module', '-e', script], { cwd, encoding: 'utf8' });
+    expect(result).toMatchObject({ status: 0, stdout: 'InputError\n', stderr: '' });
+  });
+});
