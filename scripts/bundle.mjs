@@ -4,7 +4,9 @@ import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-const external = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== 'yargs');
+// The worker is CommonJS, and not every Node that we support can require the ES modules that Parquet needs.
+const bundled = ['yargs', 'hyparquet', 'hyparquet-writer', 'zstddec'];
+const external = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !bundled.includes(name));
 const common = { bundle: true, platform: 'node', target: 'node20', external, outdir: 'dist/bin', logLevel: 'warning' };
 
 rmSync('dist/bin', { recursive: true, force: true });

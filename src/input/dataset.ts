@@ -1,13 +1,14 @@
-import type { TextBody } from './body.js';
+import type { ValueType } from '../parquet/types.js';
+import type { Body, TextBody } from './body.js';
 import type { Layout } from './layout.js';
 
 /** Whole records. `start` and `end` are positions in the dataset, from which reading can carry on. */
-export interface Chunk {
+export interface Chunk<Held extends Body = TextBody> {
   start: number;
   end: number;
   /** Whether the input ends with it. */
   isLast: boolean;
-  body: TextBody;
+  body: Held;
 }
 
 /** The part of an input that a shard owns, in stored bytes. `to` is infinite for the part that has its end. */
@@ -27,15 +28,17 @@ export interface Counts {
 export interface Dataset {
   readonly name: string;
   readonly layout: Layout;
+  /** The type that each field keeps in Parquet output. Text has none. */
+  readonly fieldTypes?: ValueType[];
   /** The chunks of a share, which depend only on the input's bytes. `resumeAt` is the end of one of them. */
-  chunks(share: Share, chunkBytes: number, resumeAt?: number): AsyncIterable<Chunk>;
+  chunks(share: Share, chunkBytes: number, resumeAt?: number): AsyncIterable<Chunk<Body>>;
   /** Some of the first records, without using them up. */
-  firstChunk(): Promise<Chunk>;
-  countRecords(chunk: Chunk): number;
+  firstChunk(): Promise<Chunk<Body>>;
+  countRecords(chunk: Chunk<Body>): number;
   /** What comes before the share's first chunk. This can take a pass over all of that. */
   countBefore(share: Share): Promise<Counts>;
   /** How many stored bytes of the share have been read by the end of a chunk, or by the end of the share. */
-  storedBytes(share: Share, chunk?: Chunk): number;
+  storedBytes(share: Share, chunk?: Chunk<Body>): number;
   close(): void;
 }
 

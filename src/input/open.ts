@@ -2,12 +2,12 @@
 
 import { closeSync, constants, createReadStream, fstatSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { InputError, IoError, ioFailure } from '../errors.js';
+import { InputError, IoError, ioFailure, UsageError } from '../errors.js';
 import { copyBody, readFully } from './body.js';
 import type { Dataset } from './dataset.js';
 import { decode, encodingOf } from './decode.js';
 import { detect } from './detect/detect.js';
-import { refuseUnknown } from './detect/refusals.js';
+import { isBinary, refuseKnownSignature, refuseUnknown } from './detect/refusals.js';
 import { Sample } from './detect/sample.js';
 import { type InputFile, STANDARD_INPUT } from './discover.js';
 import type { Hints, Layout } from './layout.js';
@@ -17,6 +17,7 @@ import { MAX_CHUNK_BYTES, type Scanner, TextDataset } from './text-dataset.js';
 /** Detection looks at the first of these that holds a board. */
 const SAMPLE_SIZES = [256 << 10, 2 << 20, MAX_CHUNK_BYTES] as const;
 const STREAM_BLOCK_BYTES = 1 << 20;
+const PARQUET_NAME = /\.parquet$/i;
 
 export interface OpenOptions extends Scanner {
   hints: Hints;
@@ -52,6 +53,13 @@ function fileStream(fd: number, size = STREAM_BLOCK_BYTES): Readable {
   return createReadStream('', { fd, autoClose: fd !== 0, highWaterMark: Math.min(size + 1, STREAM_BLOCK_BYTES) });
 }
 
+/** For a sample that does not start as Parquet does, of an input that is said to be Parquet. */
+function refuseAsParquet(sample: Sample): InputError {
+  refuseKnownSignature(sample);
+  const cause = 'it is not Parquet, or its start is damaged: its first bytes are not PAR1; fetch or write it again';
+  return new InputError('corrupt-parquet', cause, { file: sample.name });
+}
+
 async function detectLayout(name: string, source: Source, hints: Hints): Promise<Layout> {
   let sample: Sample | undefined;
   for (const size of SAMPLE_SIZES) {
@@ -60,8 +68,12 @@ async function detectLayout(name: string, source: Source, hints: Hints): Promise
     const bytes = Buffer.allocUnsafe(body.length);
     copyBody(body, bytes);
     sample = new Sample(name, bytes, reached <= size);
+    const isNamedParquet = !hints.from && PARQUET_NAME.test(name);
+    if ((hints.from === 'parquet' && bytes.length) || (isNamedParquet && isBinary(sample)))
+      throw refuseAsParquet(sample);
     const layout = detect(sample, hints);
     if (layout) return layout;
+    if (isNamedParquet) throw refuseAsParquet(sample);
     if (sample.isWhole || sample.lines(64).length === 64) throw refuseUnknown(sample);
   }
   if (!/^[[{"]/.test(sample?.lines(1)[0] ?? '')) throw refuseUnknown(sample as Sample);
@@ -84,20 +96,32 @@ async function openDevice(path: string): Promise<Readable> {
   return fstatSync(fd).isFIFO() ? new (await import('node:net')).Socket({ fd, writable: false }) : fileStream(fd);
 }
 
-function openFile({ path, size: listedSize }: InputFile, options: OpenOptions): Promise<Dataset> {
+function isParquet(name: string, head: Buffer, { from }: Hints): boolean {
+  const magic = head.toString('latin1', 0, 4);
+  // An encrypted file's magic is too like the start of a header to count by itself.
+  if (magic === 'PARE') return from === 'parquet' || (!from && PARQUET_NAME.test(name));
+  if (magic === 'PAR1' && from && from !== 'parquet')
+    throw new UsageError(`${name}: it is Parquet, not ${from}; drop or change --from`);
+  return magic === 'PAR1';
+}
+
+async function openFile({ path, size: listedSize }: InputFile, options: OpenOptions): Promise<Dataset> {
   const fd = openSync(path, 'r');
   let head: Buffer;
   let size: number;
+  let parquet: typeof import('../parquet/read/dataset.js') | undefined;
   try {
     size = fstatSync(fd).size;
     if (options.mustKeepSize && size !== listedSize)
       throw new IoError('input-changed', `${path}: it changed during the run`);
     head = Buffer.allocUnsafeSlow(Math.min(size, SAMPLE_SIZES[0]));
     readFully(path, fd, head, 0);
+    if (isParquet(path, head, options.hints)) parquet = await import('../parquet/read/dataset.js');
   } catch (error) {
     closeSync(fd);
     throw error;
   }
+  if (parquet) return parquet.openParquet(path, fd, size, options);
   const source = encodingOf(head)
     ? streamSource(path, fileStream(fd, size), options.signal)
     : new FileSource(path, fd, size, head);

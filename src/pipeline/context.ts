@@ -4,6 +4,7 @@ import { setMaxListeners } from 'node:events';
 import { Warning } from '../../assembly/abi.js';
 import { AbortError } from '../errors.js';
 import type { OpenOptions } from '../input/open.js';
+import type { OutputFormat } from '../names.js';
 import type { Seconds } from '../output/summary.js';
 import { Core } from '../wasm/core.js';
 import { coreModule } from '../wasm/module.js';
@@ -15,6 +16,8 @@ import type { Target } from './targets.js';
 const CHUNK_BYTES = 1 << 20;
 /** Planes are many times the size of their boards' text. */
 const PLANE_CHUNK_BYTES = 256 << 10;
+/** Each chunk of text becomes a row group. */
+const ROW_GROUP_CHUNK_BYTES = 8 << 20;
 const TASKS_PER_WORKER = 3;
 const LEAST_CHUNKS_FOR_WORKERS = 8;
 /** About how much larger than its archive a text of boards is. */
@@ -58,7 +61,11 @@ export class RunContext {
     this.settings = settings;
     this.#options = options;
     this.#started = this.#lastProgress = started;
-    const chunkBytes = tuning.chunkBytes ?? (settings.to === 'npy' ? PLANE_CHUNK_BYTES : CHUNK_BYTES);
+    const sizesByFormat: Partial<Record<OutputFormat, number>> = {
+      npy: PLANE_CHUNK_BYTES,
+      parquet: ROW_GROUP_CHUNK_BYTES,
+    };
+    const chunkBytes = tuning.chunkBytes ?? sizesByFormat[settings.to] ?? CHUNK_BYTES;
     this.tuning = { checkpointMilliseconds: 1000, onlyWorkers: false, ...tuning, chunkBytes };
 
     const sizes = targets
@@ -66,7 +73,7 @@ export class RunContext {
       .map(({ input, share }) => (share ? Math.min(input.size ?? Number.NaN, share.to) - share.from : 0));
     const knownBytes = sizes.reduce((sum, size) => sum + size, 0);
     this.#totalBytes = Number.isNaN(knownBytes) ? null : knownBytes;
-    const leastBytes = this.tuning.onlyWorkers ? 0 : LEAST_CHUNKS_FOR_WORKERS * chunkBytes;
+    const leastBytes = this.tuning.onlyWorkers ? 0 : LEAST_CHUNKS_FOR_WORKERS * Math.min(chunkBytes, CHUNK_BYTES);
     const workers = Math.min(
       settings.threads - 1,
       Math.ceil(((this.#totalBytes ?? Number.POSITIVE_INFINITY) * EXPANSION + 1) / leastBytes),

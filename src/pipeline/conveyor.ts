@@ -2,9 +2,10 @@
 // been started but not yet written, so a slow reader of the output holds up the input.
 
 import { setImmediate } from 'node:timers/promises';
+import { bytesIn } from '../input/body.js';
 import type { Core } from '../wasm/core.js';
 import type { Pool } from './pool.js';
-import { copyToShared, type Piece, type PieceResult, runPiece, runTask } from './task.js';
+import { copyToShared, isHeavy, type Piece, type PieceResult, runPiece, runTask } from './task.js';
 
 export interface Parcel {
   piece: Piece;
@@ -66,7 +67,7 @@ export class Conveyor {
   async add(parcel: Parcel): Promise<void> {
     const { pool, taskBytes } = this.#options;
     this.#gathered.push({ ...parcel, actions: [] });
-    this.#gatheredBytes += parcel.piece.body.length;
+    this.#gatheredBytes += bytesIn(parcel.piece.body);
     if (this.#gatheredBytes >= taskBytes || !pool.isStarted) await this.#dispatch();
   }
 
@@ -95,12 +96,15 @@ export class Conveyor {
     this.#gathered = [];
     this.#gatheredBytes = 0;
     if (onlyWorkers) await pool.ready();
-    if (this.#deliveries.length >= mostTasks) await this.#deliveries[0];
+    const hasHeavy = parcels.some(({ piece }) => isHeavy(piece));
+    while (this.#deliveries.length >= (hasHeavy ? mostTasks / 2 : mostTasks)) await this.#deliveries[0];
     signal.throwIfAborted();
 
-    const isForWorker = pool.hasRoom || (onlyWorkers && pool.isStarted);
+    const isForWorker = pool.hasRoom(hasHeavy) || (onlyWorkers && pool.isStarted);
     if (isForWorker || this.#deliveries.length) await this.#send(parcels, isForWorker);
-    else for (const parcel of parcels) await runPiece(core, parcel.piece, (result) => this.#deliver(parcel, result));
+    else
+      for (const parcel of parcels)
+        await runPiece(core, parcel.piece, (result) => this.#deliver(parcel, result), signal);
     if (performance.now() - this.#turnStarted < TURN_MILLISECONDS) return;
     await setImmediate();
     this.#turnStarted = performance.now();
@@ -119,7 +123,7 @@ export class Conveyor {
     const pieces = parcels.map(({ piece }) => piece);
     const running = isForWorker
       ? pool.run({ pieces: share(pieces, slot), slot: slot.output })
-      : runTask(core, { pieces, slot: slot.output });
+      : runTask(core, { pieces, slot: slot.output }, signal);
     // A failure is taken up in its turn, below.
     const finished = running.catch(() => {});
     const previous = this.#deliveries.at(-1);

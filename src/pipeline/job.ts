@@ -1,6 +1,7 @@
 // Makes one output from its inputs.
 
 import { AbortError } from '../errors.js';
+import { bytesIn } from '../input/body.js';
 import { RecordTooLarge } from '../input/dataset.js';
 import type { Progress } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
@@ -32,6 +33,8 @@ export class Job {
   };
   #saving: Promise<void> | undefined;
   #savedAt = 0;
+  /** Whether a later run could make use of a checkpoint of part of the output. */
+  #canCarryOn = true;
 
   constructor(target: Target, context: RunContext) {
     const { core, pool, signal, mostTasks, tuning } = context;
@@ -72,12 +75,14 @@ export class Job {
       warn: (message) => context.warn(message),
     });
     const container = await createContainer(settings, table);
-    const ledger = new Ledger(context, table, output, this.spool, this.#progress);
+    const ledger = new Ledger(context, table, container, output, this.spool, this.#progress);
     this.totals.rules = lead.layout.rules ? [lead.layout.rules] : [];
     this.totals.hasStatus = table.hasStatus;
     this.totals.sawBoard ||= lead.layout.hasBoard;
     if (output.resumption?.kind !== 'partial') await ledger.write(container.head());
+    this.#canCarryOn = !container.tail;
     await this.#writeRows(table, ledger);
+    if (container.tail) await ledger.write(container.tail());
     if (container.finalHead) output.overwriteHead?.(container.finalHead(this.totals.written));
   }
 
@@ -131,7 +136,7 @@ export class Job {
     const context = this.#context;
     const { dataset, share, index } = reading;
     const { gzip, report, threads } = context.settings;
-    const plan = table.planFor(dataset);
+    const work = table.workFor(dataset);
     for (const warning of dataset.layout.warnings) context.warn(warning);
     this.totals.sawBoard ||= dataset.layout.hasBoard;
     this.#opener.openAhead(index, threads - 1);
@@ -141,7 +146,7 @@ export class Job {
     try {
       for await (const chunk of dataset.chunks(share, context.tuning.chunkBytes, resumed?.offset ?? undefined)) {
         const piece = {
-          plan,
+          ...work,
           body: chunk.body,
           isLast: chunk.isLast,
           firstIndex: nextIndex,
@@ -149,7 +154,7 @@ export class Job {
           wantsSums: Boolean(report),
         };
         if (isNumbered) nextIndex += dataset.countRecords(chunk);
-        context.pool.expect(chunk.body.length);
+        context.pool.expect(bytesIn(chunk.body));
         await this.#conveyor.add({
           piece,
           deliver: (result) => ledger.addChunk(reading, chunk, piece, result).then(() => this.#saveIfDue()),
@@ -177,6 +182,7 @@ export class Job {
 
   async #save(): Promise<void> {
     this.#savedAt = performance.now();
+    if (!this.#canCarryOn) return;
     await this.#output?.checkpoint?.(this.#progress).catch((error) => this.#context.fail(error));
   }
 

@@ -3,13 +3,14 @@
 import { Fault } from '../../assembly/abi.js';
 import { InputError } from '../errors.js';
 import { describeFault, endsRun, faultCode, plural } from '../faults.js';
-import { bodyFrom } from '../input/body.js';
+import { type Body, bodyFrom } from '../input/body.js';
 import type { Chunk, Counts, Dataset, Share } from '../input/dataset.js';
 import type { Progress } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { Spool } from '../output/rejects.js';
 import { addCounts, addRejection, addSums, type Rejection } from '../output/totals.js';
 import type { BadRecord } from '../wasm/core.js';
+import type { Container } from './containers.js';
 import type { RunContext } from './context.js';
 import type { Table } from './table.js';
 import { type Piece, type PieceResult, runPiece } from './task.js';
@@ -46,12 +47,21 @@ export class Ledger {
   isSettled = true;
   readonly #context: RunContext;
   readonly #table: Table;
+  readonly #container: Container;
   readonly #output: JobOutput;
   readonly #spool: Spool | undefined;
 
-  constructor(context: RunContext, table: Table, output: JobOutput, spool: Spool | undefined, progress: Progress) {
+  constructor(
+    context: RunContext,
+    table: Table,
+    container: Container,
+    output: JobOutput,
+    spool: Spool | undefined,
+    progress: Progress,
+  ) {
     this.#context = context;
     this.#table = table;
+    this.#container = container;
     this.#output = output;
     this.#spool = spool;
     this.progress = progress;
@@ -66,7 +76,7 @@ export class Ledger {
     this.#context.seconds.write += (performance.now() - started) / 1000;
   }
 
-  async addChunk(reading: Reading, chunk: Chunk, piece: Piece, result: PieceResult): Promise<void> {
+  async addChunk(reading: Reading, chunk: Chunk<Body>, piece: Piece, result: PieceResult): Promise<void> {
     this.isSettled = false;
     this.#moveTo(reading.index);
     await this.#add(reading, result);
@@ -77,7 +87,8 @@ export class Ledger {
         body: bodyFrom(piece.body, result.consumed),
         firstIndex: (piece.firstIndex ?? 1) + result.records,
       };
-      result = await runPiece(this.#context.core, piece, (rest) => ({ ...rest, output: Buffer.from(rest.output) }));
+      const { core, signal } = this.#context;
+      result = await runPiece(core, piece, (rest) => ({ ...rest, output: Buffer.from(rest.output) }), signal);
       await this.#add(reading, result);
     }
     this.progress.position.offset = chunk.end;
@@ -112,6 +123,7 @@ export class Ledger {
   async #add(reading: Reading, result: PieceResult): Promise<void> {
     const context = this.#context;
     const { totals, position } = this.progress;
+    if (result.rowGroup) this.#container.addGroup?.(result.rowGroup, totals.bytesOut);
     await this.write(result.output);
     context.warnOnce(reading.dataset.name, result.warnings);
     if (result.badRecords.length) this.#reject(reading, await reading.origin(), result.badRecords);

@@ -73,8 +73,9 @@ export class Pool {
     await this.#starting;
   }
 
-  get hasRoom(): boolean {
-    return this.#room > 0;
+  /** A heavy task may not take a worker's last place. */
+  hasRoom(isHeavy: boolean): boolean {
+    return this.#room > (isHeavy ? this.#options.workers : 0);
   }
 
   async run(task: Task): Promise<TaskResult> {

@@ -18,12 +18,14 @@ import {
   RULE_SETS,
   type RuleSet,
 } from '../names.js';
+import type { NamedType } from '../parquet/write/footer.js';
 import type { Core } from '../wasm/core.js';
 import { encodePlan, type PlanCell } from '../wasm/plan.js';
 import { ValuesReader } from '../wasm/values.js';
 import { checkResult, chooseColumns, keysOf, type OutputColumn, RENAMED, resultsOf } from './columns.js';
+import { checkTypes, feedFromParquet, groupColumns } from './parquet-columns.js';
 import type { Recipe } from './settings.js';
-import { runPiece } from './task.js';
+import { runPiece, type Work } from './task.js';
 import { planTest } from './where.js';
 
 const OUTPUTS: Record<OutputFormat, Output> = {
@@ -68,7 +70,7 @@ export class Table {
   readonly #context: TableContext;
   readonly #lead: Dataset;
   readonly #results: ResultColumn[];
-  #last: { layout: string; plan: Uint8Array } | undefined;
+  #last: { layout: string; work: Work } | undefined;
 
   private constructor(lead: Dataset, context: TableContext) {
     const { recipe } = context;
@@ -119,7 +121,8 @@ export class Table {
     return layout.format === 'json' && this.#context.recipe.to === 'jsonl' && !this.#context.recipe.columns;
   }
 
-  #checkAgreement({ name, layout }: Dataset): void {
+  #checkAgreement(dataset: Dataset): void {
+    const { name, layout } = dataset;
     const differ = (how: string, advice: string): InputError =>
       new InputError('inputs-differ', `${how}; ${advice}, or write an output for each input with -o DIR/`, {
         file: name,
@@ -144,6 +147,7 @@ export class Table {
         `its fields differ from those of ${this.#lead.name}: it ${ways.join(' and ')}`,
         'pick shared ones with --columns',
       );
+    if (to === 'parquet') checkTypes(this.columns, this.rules, dataset, this.#lead);
     if (this.uses('comment')) checkResult('--columns', 'comment', this.rules, layout);
   }
 
@@ -190,8 +194,8 @@ export class Table {
     return options.reduce((bits, [option, isOn]) => (isOn ? bits | option : bits), 0);
   }
 
-  /** The encoded plan for an input. Inputs that are alike in turn share one, which the core then need not load again. */
-  planFor(dataset: Dataset): Uint8Array {
+  /** Inputs that are alike in turn share one plan, which the core then need not load again. */
+  workFor(dataset: Dataset): Work {
     const { layout } = dataset;
     const { recipe } = this.#context;
     const file = this.uses('file') ? dataset.name : '';
@@ -204,12 +208,16 @@ export class Table {
       boardField,
       boardPath,
       fields.map(({ name }) => name),
+      dataset.fieldTypes,
     ]);
-    if (this.#last?.layout === description) return this.#last.plan;
+    if (this.#last?.layout === description) return this.#last.work;
     if (layout.hasRecords && dataset !== this.#lead) this.#checkAgreement(dataset);
+    const isToParquet = recipe.to === 'parquet';
+    const allCells = this.#cellsFor(layout);
+    const fed = layout.format === 'parquet' ? feedFromParquet(allCells.cells, boardField, isToParquet) : undefined;
     const plan = encodePlan({
       ...readingPlan(layout),
-      ...this.#cellsFor(layout),
+      ...(fed ?? allCells),
       rules: RULE_SETS.indexOf(this.rules),
       output: OUTPUTS[recipe.to],
       options: this.#options(layout),
@@ -221,8 +229,22 @@ export class Table {
       planes: recipe.planes.map((plane) => PLANES.indexOf(plane)),
       tests: recipe.tests.map(planTest),
     });
-    if (layout.hasRecords) this.#last = { layout: description, plan };
-    return plan;
+    const keepsAllRows = recipe.onError !== 'skip' && !recipe.tests.length;
+    const group = isToParquet ? { columns: groupColumns(this.columns, this.rules, dataset), keepsAllRows } : undefined;
+    const work = { plan, stopsAtFault: recipe.onError === 'fail', fields: fed?.fields, group };
+    if (layout.hasRecords) this.#last = { layout: description, work };
+    return work;
+  }
+
+  planFor(dataset: Dataset): Uint8Array {
+    return this.workFor(dataset).plan;
+  }
+
+  parquetSchema(): NamedType[] {
+    return groupColumns(this.columns, this.rules, this.#lead).map(({ type }, index) => ({
+      name: Buffer.from((this.columns[index] as OutputColumn).heading.bytes).toString(),
+      type,
+    }));
   }
 
   /** The header row, for the formats that have one. */

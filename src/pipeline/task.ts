@@ -1,12 +1,23 @@
 // The work on chunks, which is the same on the main thread and in a worker.
 
 import { gzipSync } from 'node:zlib';
-import { copyBody, type TextBody } from '../input/body.js';
+import { type Body, copyBody, type TextBody } from '../input/body.js';
+import type { GroupPlan, WrittenGroup } from '../parquet/plan.js';
 import type { Core, Outcome } from '../wasm/core.js';
 
-export interface Piece {
+/** What is to be done with every chunk of one input. */
+export interface Work {
   plan: Uint8Array;
-  body: TextBody;
+  /** Whether the plan has `Option.StopAtFault`. */
+  stopsAtFault?: boolean;
+  /** For Parquet input: the fields that the plan has keys for. */
+  fields?: number[];
+  /** For Parquet output. */
+  group?: GroupPlan;
+}
+
+export interface Piece extends Work {
+  body: Body;
   isLast: boolean;
   firstIndex?: number;
   gzip?: boolean;
@@ -15,6 +26,8 @@ export interface Piece {
 
 export interface PieceResult extends Outcome {
   sums: Uint32Array | undefined;
+  /** What the output holds, if it is a Parquet row group. */
+  rowGroup?: WrittenGroup;
   seconds: { read: number; kernel: number; write: number };
 }
 
@@ -35,21 +48,33 @@ export function compress(bytes: Uint8Array): Uint8Array {
   return gzipSync(bytes, { level: 3, chunkSize: 1 << 18 });
 }
 
-/** `use` gets the result at once: its output may be a view of the core's memory, which the next piece overwrites. */
+/** A heavy piece takes several times the memory and the time of a chunk of text. */
+export function isHeavy({ body, group }: Piece): boolean {
+  return body.kind === 'rows' || group !== undefined;
+}
+
+/**
+ * `use` gets the result at once: its output may be a view of memory that the next piece overwrites.
+ * With a `signal`, a heavy piece lets the event loop turn as it goes.
+ */
 export async function runPiece<Used>(
   core: Core,
   piece: Piece,
   use: (result: PieceResult) => Used,
+  signal?: AbortSignal,
 ): Promise<Awaited<Used>> {
-  return await use(solvePiece(core, piece));
+  if (piece.body.kind !== 'rows' && !piece.group) return await use(solveText(core, piece, piece.body));
+  return await (await import('./parquet-piece.js')).runParquetPiece(core, piece, use, signal);
 }
 
-function solvePiece(core: Core, { plan, body, isLast, firstIndex, gzip, wantsSums }: Piece): PieceResult {
+/** One call of the core. */
+export function solveText(core: Core, piece: Piece, body: TextBody, outputLimit?: number): PieceResult {
+  const { plan, isLast, firstIndex, gzip, wantsSums } = piece;
   const started = performance.now();
   core.setPlan(plan);
   copyBody(body, core.input(body.length));
   const read = performance.now();
-  const outcome = core.process({ isLast, firstIndex });
+  const outcome = core.process({ isLast, firstIndex, outputLimit });
   const solved = performance.now();
   const output = gzip && outcome.output.length ? compress(outcome.output) : outcome.output;
   const seconds = {
@@ -66,7 +91,7 @@ export function copyToShared(bytes: Uint8Array, shared: SharedArrayBuffer, offse
   return copy;
 }
 
-export async function runTask(core: Core, { pieces, slot }: Task): Promise<TaskResult> {
+export async function runTask(core: Core, { pieces, slot }: Task, signal?: AbortSignal): Promise<TaskResult> {
   const results: PieceResult[] = [];
   let used = 0;
   const keep = (result: PieceResult): void => {
@@ -78,6 +103,6 @@ export async function runTask(core: Core, { pieces, slot }: Task): Promise<TaskR
     results.push({ ...result, output: copyToShared(result.output, slot, used) });
     used += length;
   };
-  for (const piece of pieces) await runPiece(core, piece, keep);
+  for (const piece of pieces) await runPiece(core, piece, keep, signal);
   return { results, slot };
 }

@@ -1,0 +1,17 @@
+import { setImmediate } from 'node:timers/promises';
+
+/** Called between the steps of long work. It throws if the run is to stop. */
+export type Pause = () => Promise<void>;
+
+const TURN_MILLISECONDS = 10;
+
+/** With a signal, it lets the event loop turn now and then. A worker has none: it is simply ended. */
+export function pauseFor(signal: AbortSignal | undefined): Pause {
+  let turnStarted = performance.now();
+  return async () => {
+    if (!signal || performance.now() - turnStarted < TURN_MILLISECONDS) return;
+    await setImmediate();
+    signal.throwIfAborted();
+    turnStarted = performance.now();
+  };
+}

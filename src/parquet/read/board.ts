@@ -1,0 +1,92 @@
+// Finds the field that holds the boards, from the first rows of the fields that could.
+
+import { InputError } from '../../errors.js';
+import {
+  type BoardField,
+  type Candidate,
+  describeBoardField,
+  findBoardField,
+  indexOfField,
+  listNames,
+  unknownField,
+  unknownRules,
+} from '../../input/detect/board-field.js';
+import type { Hints } from '../../input/layout.js';
+import type { Pause } from '../pause.js';
+import type { NamedShape, ParquetFile, Shape } from '../plan.js';
+import { loadCodecs } from './codecs.js';
+import { NULL } from './encodings.js';
+import { openField, reach } from './fields.js';
+import type { Footer } from './footer.js';
+import { isText } from './json.js';
+
+const MOST_VALUES = 100;
+const MOST_BYTES = 2 << 20;
+/** How far to look for values in a field that starts with nulls. */
+const MOST_ROWS = 200_000;
+
+export type ShapeCandidate = Candidate & NamedShape;
+
+/** Each field, and what structs alone lead to, under its dotted path. */
+function reachableShapes(members: NamedShape[], prefix = ''): NamedShape[] {
+  const named = members.map(({ name, shape }) => ({ name: prefix + name, shape }));
+  const inner = named.flatMap(({ name, shape }) =>
+    shape.kind === 'struct' ? reachableShapes(shape.members, `${name}.`) : [],
+  );
+  return [...named, ...inner];
+}
+
+function couldHoldBoards(shape: Shape): boolean {
+  const value = shape.kind === 'list' ? shape.item : shape;
+  return value.kind === 'leaf' && isText(value.type);
+}
+
+async function sampleValues(file: ParquetFile, { groups }: Footer, shape: Shape, pause: Pause): Promise<string[]> {
+  const values: string[] = [];
+  let bytes = 0;
+  for (const group of couldHoldBoards(shape) ? groups : []) {
+    await loadCodecs(group);
+    const reader = openField(file, group, shape);
+    for (let row = 0; row < group.rows; row++) {
+      if (reader.endRow <= row) await reach(reader, row, Math.min(row + MOST_VALUES, group.rows), pause);
+      const { view, starts, ends } = reader.cells;
+      const start = starts[row - reader.firstRow] as number;
+      const length = Math.min((ends[row - reader.firstRow] as number) - start, MOST_BYTES);
+      if (start !== NULL && length) values.push(Buffer.from(view.buffer, view.byteOffset + start, length).toString());
+      bytes += length;
+      if (values.length === MOST_VALUES || bytes >= MOST_BYTES || group.rowsBefore + row >= MOST_ROWS) return values;
+    }
+  }
+  return values;
+}
+
+/** Null only when the file has no rows. */
+export async function findBoard(
+  file: ParquetFile,
+  footer: Footer,
+  hints: Hints,
+  pause: Pause,
+): Promise<BoardField<ShapeCandidate> | null> {
+  const { fields, groups } = footer;
+  const reachable = reachableShapes(fields);
+  const names = reachable.map(({ name }) => name);
+  const sample = async (field: NamedShape): Promise<ShapeCandidate> => ({
+    ...field,
+    values: await sampleValues(file, footer, field.shape, pause),
+  });
+  if (hints.field !== undefined) {
+    const named =
+      reachable[names.indexOf(hints.field)] ?? fields[indexOfField(names.slice(0, fields.length), hints.field)];
+    if (!named) throw unknownField(file.name, hints.field, names);
+    if (!groups.length) return null;
+    const found = describeBoardField(await sample(named), hints);
+    if (!found.rules) throw unknownRules(file.name, named.name);
+    return found;
+  }
+  const candidates: ShapeCandidate[] = [];
+  for (const field of reachable) candidates.push(await sample(field));
+  const found = findBoardField(file.name, candidates, hints);
+  if (found || !groups.length) return found;
+  const cause = `no boards found in its fields (${listNames(names)}); if one holds them, give --field and --rules`;
+  throw new InputError('not-boards', cause, { file: file.name });
+}

@@ -1,0 +1,149 @@
+// A Parquet file as a dataset. Its positions are row numbers, and its chunks are row groups, or slices of large ones.
+
+import { closeSync } from 'node:fs';
+import { Input } from '../../../assembly/abi.js';
+import type { Chunk, Counts, Dataset, Share } from '../../input/dataset.js';
+import { fieldNamed, type Hints, type Layout, layoutOf } from '../../input/layout.js';
+import { pauseFor } from '../pause.js';
+import { BOARD_KEY, type ParquetFile, type RowsBody, type Shape } from '../plan.js';
+import { STRING, type ValueType } from '../types.js';
+import { findBoard } from './board.js';
+import { type Footer, readFooter, type SizedGroup } from './footer.js';
+
+/** Groups of the usual 122,880 rows stay whole. */
+const MOST_SLICE_ROWS = 1 << 17;
+const MOST_SLICE_BYTES = 48 << 20;
+/** A slice has a row for this many bytes of a text's chunk, so that what shrinks chunks shrinks slices too. */
+const CHUNK_BYTES_PER_ROW = 8;
+const FIRST_CHUNK_ROWS = 256;
+
+/** With the places in the file that stand for it, which rise with its number even if its bytes lie elsewhere. */
+interface PlacedGroup extends SizedGroup {
+  from: number;
+  to: number;
+}
+
+function place(groups: SizedGroup[], size: number): PlacedGroup[] {
+  const total = groups.reduce((sum, { storedBytes }) => sum + storedBytes + 1, 0);
+  let before = 0;
+  return groups.map((group) => {
+    const from = (before / total) * size;
+    before += group.storedBytes + 1;
+    return { ...group, from, to: (before / total) * size };
+  });
+}
+
+const middleOf = ({ from, to }: PlacedGroup): number => (from + to) / 2;
+
+class ParquetDataset implements Dataset {
+  readonly name: string;
+  readonly layout: Layout;
+  readonly fieldTypes: ValueType[];
+  readonly #file: ParquetFile;
+  readonly #size: number;
+  readonly #groups: PlacedGroup[];
+  readonly #fields: Shape[];
+  readonly #board: Shape | undefined;
+  #isOpen = true;
+
+  constructor(file: ParquetFile, size: number, footer: Footer, layout: Layout, board: Shape | undefined) {
+    this.name = file.name;
+    this.layout = layout;
+    this.#file = file;
+    this.#size = size;
+    this.#groups = place(footer.groups, size);
+    this.#fields = footer.fields.map(({ shape }) => shape);
+    this.#board = board;
+    this.fieldTypes = this.#fields.map((shape) => (shape.kind === 'leaf' ? shape.type : STRING));
+    if (!layout.hasRecords) this.close();
+  }
+
+  #chunk(group: PlacedGroup, start: number, length: number): Chunk<RowsBody> {
+    const { rowsBefore, rows, columns } = group;
+    return {
+      start: rowsBefore + start,
+      end: rowsBefore + start + length,
+      isLast: group === this.#groups.at(-1) && start + length === rows,
+      body: {
+        kind: 'rows',
+        file: this.#file,
+        group: { rowsBefore, rows, columns },
+        fields: this.#fields,
+        board: this.#board as Shape,
+        boardField: this.layout.boardField,
+        start,
+        length,
+        // Dictionaries can make rows look smaller than they are.
+        bytes: Math.max((group.uncompressedBytes * length) / rows, length * 32),
+      },
+    };
+  }
+
+  async *chunks(share: Share, chunkBytes: number, resumeAt = 0): AsyncIterable<Chunk<RowsBody>> {
+    const mostRows = Math.min(Math.ceil(chunkBytes / CHUNK_BYTES_PER_ROW), MOST_SLICE_ROWS);
+    for (const group of this.#groups) {
+      if (middleOf(group) < share.from || middleOf(group) >= share.to) continue;
+      const slices = Math.ceil(Math.max(group.rows / mostRows, group.uncompressedBytes / MOST_SLICE_BYTES));
+      const sliceRows = Math.ceil(group.rows / slices);
+      for (let start = Math.max(resumeAt - group.rowsBefore, 0); start < group.rows; start += sliceRows)
+        yield this.#chunk(group, start, Math.min(sliceRows, group.rows - start));
+    }
+  }
+
+  async firstChunk(): Promise<Chunk<RowsBody>> {
+    const group = this.#groups[0] as PlacedGroup;
+    return this.#chunk(group, 0, Math.min(group.rows, FIRST_CHUNK_ROWS));
+  }
+
+  countRecords({ body }: Chunk<RowsBody>): number {
+    return body.length;
+  }
+
+  async countBefore(share: Share): Promise<Counts> {
+    const last = this.#groups.findLast((group) => middleOf(group) < share.from);
+    const rows = last ? last.rowsBefore + last.rows : 0;
+    return { lines: rows, records: rows };
+  }
+
+  storedBytes(share: Share, chunk?: Chunk<RowsBody>): number {
+    let end = this.#size;
+    const group = chunk && this.#groups.findLast(({ rowsBefore }) => rowsBefore < chunk.end);
+    if (group) end = Math.floor(group.from + ((group.to - group.from) * (chunk.end - group.rowsBefore)) / group.rows);
+    return Math.max(Math.min(end, share.to) - share.from, 0);
+  }
+
+  close(): void {
+    if (this.#isOpen) closeSync(this.#file.fd);
+    this.#isOpen = false;
+  }
+}
+
+let openings = 0;
+
+/** Takes over the descriptor. */
+export async function openParquet(
+  name: string,
+  fd: number,
+  size: number,
+  { hints, signal }: { hints: Hints; signal: AbortSignal },
+): Promise<Dataset> {
+  try {
+    const file = { name, fd, id: ++openings };
+    const footer = readFooter(file, size);
+    const found = await findBoard(file, footer, hints, pauseFor(signal));
+    const board = found?.chosen.shape;
+    const boardField = footer.fields.findIndex(({ shape }) => shape === board);
+    const layout = layoutOf('parquet', Input.JsonLines, {
+      rules: found?.rules ?? hints.rules ?? null,
+      hasRecords: footer.groups.length > 0,
+      hasBoard: found?.hasBoard ?? false,
+      fields: footer.fields.map((field) => fieldNamed(field.name)),
+      boardField: boardField < 0 ? footer.fields.length : boardField,
+      boardPath: [BOARD_KEY],
+    });
+    return new ParquetDataset(file, size, footer, layout, board);
+  } catch (error) {
+    closeSync(fd);
+    throw error;
+  }
+}

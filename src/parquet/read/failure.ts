@@ -1,0 +1,18 @@
+import { AttackmapError, InputError, messageOf } from '../../errors.js';
+
+/** The file may be sound, but uses something that we cannot read. */
+export class Unsupported extends Error {}
+
+export function check(isTrue: unknown, otherwise: string): asserts isTrue {
+  if (!isTrue) throw new Error(otherwise);
+}
+
+/** Whatever a decoder throws is the file's fault. Our own errors, such as a failed read, pass through. */
+export function blameFile(error: unknown, file: string, place: string): AttackmapError {
+  if (error instanceof AttackmapError) return error;
+  if (error instanceof Unsupported) return new InputError('corrupt-parquet', error.message, { file });
+  const isExplained = error instanceof Error && error.name === 'Error';
+  const detail = isExplained ? messageOf(error) : 'it cannot be decoded';
+  const cause = `the Parquet file is corrupt or cut off (${place}: ${detail}); fetch or write it again`;
+  return new InputError('corrupt-parquet', cause, { file });
+}

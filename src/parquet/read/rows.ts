@@ -1,0 +1,114 @@
+// Walks a chunk's rows a batch at a time, and gives each batch to the core as JSON Lines.
+
+import type { BadRecord } from '../../wasm/core.js';
+import { ByteList } from '../bytes.js';
+import type { Pause } from '../pause.js';
+import { memberKey, type RowsBody, type Shape } from '../plan.js';
+import { loadCodecs } from './codecs.js';
+import { type FieldReader, MOST_BATCH_ROWS, openField, reach, recordTooLarge } from './fields.js';
+import { MOST_RECORD_BYTES } from './nested.js';
+
+const MOST_BATCH_BYTES = 2 << 20;
+
+interface Member {
+  opening: string;
+  reader: FieldReader;
+}
+
+/** One for each thread. It keeps its place in a row group, so that each slice need not start at the group's top. */
+export class RowReader {
+  readonly #lines = new ByteList();
+  #body: RowsBody | undefined;
+  /** By field. */
+  #readers = new Map<number, FieldReader>();
+  #members: Member[] = [];
+
+  /** `fed` are the fields that the core needs besides the board, and `others` those that only the caller needs. */
+  async open(body: RowsBody, fed: number[], others: number[]): Promise<void> {
+    const { file, group, fields, board, boardField, start } = body;
+    const isSameGroup = this.#body?.file.id === file.id && this.#body.group.rowsBefore === group.rowsBefore;
+    const earlier = isSameGroup ? this.#readers : undefined;
+    const readerOf = (field: number): FieldReader => {
+      const reader = earlier?.get(field);
+      if (reader && reader.earliestRow <= start) return reader;
+      return openField(file, group, field === boardField ? board : (fields[field] as Shape));
+    };
+    this.#body = body;
+    this.#readers = new Map([...new Set([boardField, ...fed, ...others])].map((field) => [field, readerOf(field)]));
+    this.#members = [...new Set([...fed, boardField])].map((field, index) => ({
+      opening: `${index ? ',' : '{'}"${memberKey(field, boardField)}":`,
+      reader: this.field(field),
+    }));
+    await loadCodecs(group);
+  }
+
+  /** Lets go of the pages. */
+  close(): void {
+    this.#body = undefined;
+    this.#readers.clear();
+    this.#members = [];
+  }
+
+  field(field: number): FieldReader {
+    return this.#readers.get(field) as FieldReader;
+  }
+
+  has(field: number): boolean {
+    return this.#readers.has(field);
+  }
+
+  /** Readies the cells of some rows from `row`, and returns the row after them. */
+  async nextBatch(row: number, pause: Pause): Promise<number> {
+    const { start, length } = this.#body as RowsBody;
+    let end = Math.min(start + length, row + MOST_BATCH_ROWS);
+    let widest = 1;
+    for (const reader of this.#readers.values()) {
+      await reach(reader, row, start + length, pause);
+      end = Math.min(end, reader.endRow);
+      widest += reader.cells.longest;
+    }
+    return widest * (end - row) > MOST_BATCH_BYTES ? this.#endWithinBytes(row, end) : end;
+  }
+
+  #endWithinBytes(row: number, end: number): number {
+    const { file, group } = this.#body as RowsBody;
+    const readers = [...this.#readers.values()];
+    const first = row;
+    for (let total = 0; row < end && total < MOST_BATCH_BYTES; row++) {
+      let bytes = 0;
+      for (const { cells, firstRow } of readers)
+        bytes += (cells.ends[row - firstRow] as number) - (cells.starts[row - firstRow] as number);
+      if (bytes > MOST_RECORD_BYTES && row > first) break;
+      if (bytes > MOST_RECORD_BYTES) throw recordTooLarge(file, group.rowsBefore + row);
+      total += bytes;
+    }
+    return row;
+  }
+
+  /** Good until the next call. */
+  jsonLines(row: number, end: number): Uint8Array {
+    const lines = this.#lines;
+    for (lines.length = 0; row < end; row++) {
+      for (const { opening, reader } of this.#members) {
+        lines.addAscii(opening);
+        reader.writeRow(lines, row);
+      }
+      lines.addAscii('}\n');
+    }
+    return lines.contents;
+  }
+
+  /** Shows the user the board as the file has it, not the JSON that it travelled in. `row` is its batch's first. */
+  restate(record: BadRecord, row: number): BadRecord {
+    const reader = this.field((this.#body as RowsBody).boardField);
+    const lines = this.#lines;
+    lines.length = 0;
+    reader.writeRow(lines, row + record.record);
+    const json = lines.contents.toString();
+    const text: string = json.startsWith('"') ? JSON.parse(json) : json;
+    let { near } = record;
+    if (near.startsWith('{"')) near = text.slice(0, near.length);
+    while (!text.includes(near)) near = near.slice(0, -1);
+    return { ...record, text, near };
+  }
+}

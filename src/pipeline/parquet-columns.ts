@@ -1,0 +1,75 @@
+// How an output's columns map to Parquet's, on the way in and on the way out.
+
+import { Column } from '../../assembly/abi.js';
+import { InputError } from '../errors.js';
+import { quote } from '../faults.js';
+import type { Dataset } from '../input/dataset.js';
+import type { ResultColumn, RuleSet } from '../names.js';
+import { BOARD_KEY, type GroupPlan, memberKey } from '../parquet/plan.js';
+import { INT32, INT64, STRING, typeName, UINT64, type ValueType } from '../parquet/types.js';
+import type { PlanCell } from '../wasm/plan.js';
+import { keysOf, type OutputColumn } from './columns.js';
+
+const MASKS: ResultColumn[] = [
+  'safe_map',
+  'attacks',
+  'white_attacks',
+  'black_attacks',
+  'checkers',
+  'pinned',
+  'hanging',
+];
+
+function resultType(result: ResultColumn, rules: RuleSet): ValueType {
+  if (result === 'safe' || result === 'moves') return INT32;
+  if (result === 'index') return INT64;
+  return rules === 'chess' && MASKS.includes(result) ? UINT64 : STRING;
+}
+
+/** Where an input has the values of each column, and their types. Fields of text are strings. */
+export function groupColumns(columns: OutputColumn[], rules: RuleSet, dataset: Dataset): GroupPlan['columns'] {
+  const keys = keysOf(dataset.layout.fields);
+  return columns.map((column) => {
+    if ('result' in column) return { type: resultType(column.result, rules) };
+    const field = keys.indexOf(column.key);
+    const type = dataset.fieldTypes?.[field];
+    return type ? { type, field } : { type: STRING };
+  });
+}
+
+export function checkTypes(columns: OutputColumn[], rules: RuleSet, dataset: Dataset, lead: Dataset): void {
+  const namesIn = (input: Dataset): string[] => groupColumns(columns, rules, input).map(({ type }) => typeName(type));
+  const [found, wanted] = [namesIn(dataset), namesIn(lead)];
+  const ways = columns.flatMap(({ heading }, index) =>
+    found[index] === wanted[index] ? [] : [`${quote(heading.name)} is ${found[index]}, not ${wanted[index]}`],
+  );
+  if (!ways.length) return;
+  const advice = 'leave such fields out with --columns, or write an output for each input with -o DIR/';
+  throw new InputError(
+    'inputs-differ',
+    `its types differ from those of ${lead.name}: ${ways.join(' and ')}; ${advice}`,
+    {
+      file: dataset.name,
+    },
+  );
+}
+
+/**
+ * Narrows a plan's cells and keys to the fields of Parquet input that the core must see.
+ * On their way to Parquet output, fields go round the core.
+ */
+export function feedFromParquet(
+  allCells: PlanCell[],
+  boardField: number,
+  isToParquet: boolean,
+): { cells: PlanCell[]; keys: Uint8Array[]; fields: number[] } {
+  const isField = (cell: PlanCell): boolean => cell.column === Column.Field;
+  const kept = allCells.filter((cell) => !isToParquet || !isField(cell));
+  const fields = [...new Set(kept.filter(isField).map(({ field }) => field as number))];
+  const keys = new Set([...fields.map((field) => memberKey(field, boardField)), BOARD_KEY]);
+  return {
+    cells: kept.map((cell) => (isField(cell) ? { ...cell, field: fields.indexOf(cell.field as number) } : cell)),
+    keys: [...keys].map((key) => Buffer.from(key)),
+    fields,
+  };
+}
