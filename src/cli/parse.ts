@@ -11,13 +11,16 @@ export interface Invocation {
   args: Arguments<never>;
 }
 
+/** @types/yargs lacks this method. */
+type HidingArgv = Argv & { usageConfiguration(settings: { 'hide-types': boolean }): Argv };
+
 const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 
 function createParser(argv: string[]): Argv {
-  return yargs(argv)
+  return (yargs(argv) as HidingArgv)
+    .usageConfiguration({ 'hide-types': true })
     .scriptName('attackmap')
     .parserConfiguration({ 'parse-positional-numbers': false, 'dot-notation': false })
-    .usageConfiguration({ 'hide-types': true })
     .locale('en')
     .help(false)
     .version(false)

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { STATUSES, type Status } from '../names.js';
 import { programVersion } from '../paths.js';
 import type { Totals } from './totals.js';
@@ -24,7 +25,15 @@ export interface Summary {
   peak_rss_bytes: number;
 }
 
+const PROCESS_STATUS = '/proc/self/status';
+
 export type Seconds = Summary['seconds'];
+
+/** On Linux, `maxRSS` starts from the size of the parent process. */
+function peakMemory(): number {
+  const status = existsSync(PROCESS_STATUS) ? readFileSync(PROCESS_STATUS, 'utf8') : '';
+  return 1024 * Number(/^VmHWM:\s*(\d+)/m.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
+}
 
 export function summarise(totals: Totals, threads: number, seconds: Seconds, solvedBoards: number): Summary {
   const rounded = Object.entries(seconds).map(([name, value]) => [name, Math.round(value * 1e6) / 1e6]);
@@ -45,6 +54,6 @@ export function summarise(totals: Totals, threads: number, seconds: Seconds, sol
     bytes_out: totals.bytesOut,
     seconds: Object.fromEntries(rounded) as Seconds,
     boards_per_second: Math.round(solvedBoards / seconds.wall),
-    peak_rss_bytes: process.resourceUsage().maxRSS * 1024,
+    peak_rss_bytes: peakMemory(),
   };
 }
