@@ -184,6 +184,17 @@ describe('Parquet output', () => {
     expect(text).toBe('n\n1\n3\n3\n');
   });
 
+  test('a required column stays so, unless another input could bring nulls', async () => {
+    const { folder, parquet } = await twins();
+    const output = join(folder, 'out.parquet');
+    const repetitionIn = (path) => query(`SELECT repetition_type FROM parquet_schema('${path}') WHERE name = 'n'`);
+    await run({ inputs: [parquet], output });
+    expect([await repetitionIn(parquet), await repetitionIn(output)]).toEqual([[['REQUIRED']], [['REQUIRED']]]);
+    const nulls = await writeParquet(join(folder, 'nulls.parquet'), `SELECT NULL::BIGINT AS n, '${FEN}' AS fen`);
+    await run({ inputs: [parquet, nulls], output, columns: ['n'] });
+    expect(await cellsOf(output, 'count(n), count(*)')).toEqual([[`${ROWS}`, `${ROWS + 1}`]]);
+  });
+
   test('into a folder, jobs that share a thread keep their rows apart', async () => {
     const folder = scratch();
     const inputs = [];

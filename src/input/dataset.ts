@@ -30,6 +30,8 @@ export interface Dataset {
   readonly layout: Layout;
   /** The type that each field keeps in Parquet output. Text has none. */
   readonly fieldTypes?: ValueType[];
+  /** For each field, whether the input rules out nulls. */
+  readonly requiredFields?: boolean[];
   /** The chunks of a share, which depend only on the input's bytes. `resumeAt` is the end of one of them. */
   chunks(share: Share, chunkBytes: number, resumeAt?: number): AsyncIterable<Chunk<Body>>;
   /** Some of the first records, without using them up. */

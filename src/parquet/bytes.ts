@@ -10,16 +10,21 @@ export class ByteList {
   bytes = Buffer.allocUnsafeSlow(1024);
   view = viewOf(this.bytes);
   length = 0;
+  #capacity = this.bytes.length;
 
   get contents(): Buffer {
     return this.bytes.subarray(0, this.length);
   }
 
   reserve(more: number): void {
-    if (this.length + more <= this.bytes.length) return;
-    const larger = Buffer.allocUnsafeSlow(Math.max(this.bytes.length * 2, this.length + more));
+    if (this.length + more > this.#capacity) this.#grow(more);
+  }
+
+  #grow(more: number): void {
+    const larger = Buffer.allocUnsafeSlow(Math.max(this.#capacity * 2, this.length + more));
     larger.set(this.contents);
     this.bytes = larger;
+    this.#capacity = larger.length;
     this.view = viewOf(larger);
   }
 

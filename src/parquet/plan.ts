@@ -75,7 +75,7 @@ export function memberKey(field: number, boardField: number): string {
 
 /** How to make a row group. A column's values are the core's next cell, unless it names a field of Parquet input. */
 export interface GroupPlan {
-  columns: { type: ValueType; field?: number }[];
+  columns: { type: ValueType; field?: number; isRequired?: boolean }[];
   /** Whether the run either writes every row or fails. */
   keepsAllRows: boolean;
 }

@@ -2,6 +2,7 @@
 
 import { countPlanes, npyHeader } from '../output/npy.js';
 import type { WrittenGroup } from '../parquet/plan.js';
+import { schemaOf } from './parquet-columns.js';
 import type { Recipe } from './settings.js';
 import type { Table } from './table.js';
 import { compress } from './task.js';
@@ -18,7 +19,7 @@ export interface Container {
 
 async function parquetContainer(table: Table): Promise<Container> {
   const { FooterWriter, MAGIC } = await import('../parquet/write/footer.js');
-  const footer = new FooterWriter(table.parquetSchema());
+  const footer = new FooterWriter(schemaOf(table.columns, table.groupColumns()));
   return { head: () => MAGIC, addGroup: (group, offset) => footer.add(group, offset), tail: () => footer.finish() };
 }
 

@@ -71,6 +71,7 @@ export class Job {
     const table = await Table.create(lead, {
       recipe: settings,
       hasReport: Boolean(settings.report),
+      hasOneInput: this.#target.portions.length === 1,
       core,
       warn: (message) => context.warn(message),
     });

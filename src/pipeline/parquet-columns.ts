@@ -7,6 +7,7 @@ import type { Dataset } from '../input/dataset.js';
 import type { ResultColumn, RuleSet } from '../names.js';
 import { BOARD_KEY, type GroupPlan, memberKey } from '../parquet/plan.js';
 import { INT32, INT64, STRING, typeName, UINT64, type ValueType } from '../parquet/types.js';
+import type { NamedType } from '../parquet/write/footer.js';
 import type { PlanCell } from '../wasm/plan.js';
 import { keysOf, type OutputColumn } from './columns.js';
 
@@ -26,15 +27,28 @@ function resultType(result: ResultColumn, rules: RuleSet): ValueType {
   return rules === 'chess' && MASKS.includes(result) ? UINT64 : STRING;
 }
 
-/** Where an input has the values of each column, and their types. Fields of text are strings. */
-export function groupColumns(columns: OutputColumn[], rules: RuleSet, dataset: Dataset): GroupPlan['columns'] {
+/**
+ * Where an input has the values of each column, and their types. Fields of text are strings.
+ * A field stays required only if the input `isAlone`, since another might have nulls in it.
+ */
+export function groupColumns(
+  columns: OutputColumn[],
+  rules: RuleSet,
+  dataset: Dataset,
+  isAlone = false,
+): GroupPlan['columns'] {
   const keys = keysOf(dataset.layout.fields);
   return columns.map((column) => {
     if ('result' in column) return { type: resultType(column.result, rules) };
     const field = keys.indexOf(column.key);
     const type = dataset.fieldTypes?.[field];
-    return type ? { type, field } : { type: STRING };
+    return type ? { type, field, isRequired: isAlone && dataset.requiredFields?.[field] } : { type: STRING };
   });
+}
+
+export function schemaOf(columns: OutputColumn[], planned: GroupPlan['columns']): NamedType[] {
+  const names = columns.map(({ heading }) => Buffer.from(heading.bytes).toString());
+  return planned.map(({ type, isRequired }, index) => ({ name: names[index] as string, type, isRequired }));
 }
 
 export function checkTypes(columns: OutputColumn[], rules: RuleSet, dataset: Dataset, lead: Dataset): void {

@@ -18,7 +18,7 @@ import {
   RULE_SETS,
   type RuleSet,
 } from '../names.js';
-import type { NamedType } from '../parquet/write/footer.js';
+import type { GroupPlan } from '../parquet/plan.js';
 import type { Core } from '../wasm/core.js';
 import { encodePlan, type PlanCell } from '../wasm/plan.js';
 import { ValuesReader } from '../wasm/values.js';
@@ -41,6 +41,7 @@ const STATUS_COLUMNS: ResultColumn[] = ['status', 'moves', 'checkers', 'pinned',
 export interface TableContext {
   recipe: Recipe;
   hasReport: boolean;
+  hasOneInput?: boolean;
   core: Core;
   warn(message: string): void;
 }
@@ -230,21 +231,18 @@ export class Table {
       tests: recipe.tests.map(planTest),
     });
     const keepsAllRows = recipe.onError !== 'skip' && !recipe.tests.length;
-    const group = isToParquet ? { columns: groupColumns(this.columns, this.rules, dataset), keepsAllRows } : undefined;
+    const group = isToParquet ? { columns: this.groupColumns(dataset), keepsAllRows } : undefined;
     const work = { plan, stopsAtFault: recipe.onError === 'fail', fields: fed?.fields, group };
     if (layout.hasRecords) this.#last = { layout: description, work };
     return work;
   }
 
-  planFor(dataset: Dataset): Uint8Array {
-    return this.workFor(dataset).plan;
+  groupColumns(dataset = this.#lead): GroupPlan['columns'] {
+    return groupColumns(this.columns, this.rules, dataset, this.#context.hasOneInput);
   }
 
-  parquetSchema(): NamedType[] {
-    return groupColumns(this.columns, this.rules, this.#lead).map(({ type }, index) => ({
-      name: Buffer.from((this.columns[index] as OutputColumn).heading.bytes).toString(),
-      type,
-    }));
+  planFor(dataset: Dataset): Uint8Array {
+    return this.workFor(dataset).plan;
   }
 
   /** The header row, for the formats that have one. */

@@ -39,6 +39,7 @@ class ParquetDataset implements Dataset {
   readonly name: string;
   readonly layout: Layout;
   readonly fieldTypes: ValueType[];
+  readonly requiredFields: boolean[];
   readonly #file: ParquetFile;
   readonly #size: number;
   readonly #groups: PlacedGroup[];
@@ -55,6 +56,7 @@ class ParquetDataset implements Dataset {
     this.#fields = footer.fields.map(({ shape }) => shape);
     this.#board = board;
     this.fieldTypes = this.#fields.map((shape) => (shape.kind === 'leaf' ? shape.type : STRING));
+    this.requiredFields = this.#fields.map((shape) => !shape.definition);
     if (!layout.hasRecords) this.close();
   }
 

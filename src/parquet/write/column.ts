@@ -1,11 +1,11 @@
-// Encodes one nullable column of a row group as PLAIN pages, compressed with snappy.
+// Encodes one column of a row group as PLAIN pages, compressed with snappy.
 
 import { crc32 } from 'node:zlib';
 import { Encodings, PageTypes } from 'hyparquet/src/constants.js';
-import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
 import { ByteList } from '../bytes.js';
 import type { WrittenColumn } from '../plan.js';
 import type { ValueType } from '../types.js';
+import { snappy } from './snappy.js';
 import { encodeStruct } from './thrift.js';
 
 const PAGE_BYTES = 256 << 10;
@@ -39,14 +39,17 @@ const page = new ByteList();
 
 export class ColumnWriter {
   readonly #type: ValueType;
-  readonly #isPresent = new ByteList();
+  readonly #isRequired: boolean;
+  readonly #isPresent = new Uint8Array(PAGE_ROWS);
   readonly #values = new ByteList();
   readonly #parts: Uint8Array[] = [];
+  #pageRows = 0;
   #uncompressedLength = 0;
   /** Of the pages so far. */
   length = 0;
 
-  constructor(type: ValueType) {
+  constructor(type: ValueType, isRequired: boolean) {
+    this.#isRequired = isRequired;
     this.#type = type;
   }
 
@@ -55,29 +58,38 @@ export class ColumnWriter {
   }
 
   add(view: DataView, start: number, end: number): void {
-    if (!this.#type.width) this.#values.addInt32(end - start);
-    this.#values.addRange(view, start, end);
+    const values = this.#values;
+    const { width } = this.#type;
+    if (width === 4 || width === 8) {
+      values.reserve(width);
+      values.view.setInt32(values.length, view.getInt32(start, true), true);
+      if (width === 8) values.view.setInt32(values.length + 4, view.getInt32(start + 4, true), true);
+      values.length += width;
+    } else {
+      if (!width) values.addInt32(end - start);
+      values.addRange(view, start, end);
+    }
     this.#endRow(1);
   }
 
   #endRow(isPresent: number): void {
-    this.#isPresent.addByte(isPresent);
-    if (this.#isPresent.length === PAGE_ROWS || this.#values.length >= PAGE_BYTES) this.#endPage();
+    this.#isPresent[this.#pageRows++] = isPresent;
+    if (this.#pageRows === PAGE_ROWS || this.#values.length >= PAGE_BYTES) this.#endPage();
   }
 
   #endPage(): void {
     page.length = 0;
-    addLevels(page, this.#isPresent.contents);
+    if (!this.#isRequired) addLevels(page, this.#isPresent.subarray(0, this.#pageRows));
     if (this.#type.physical === 'BOOLEAN') addPackedBits(page, this.#values.contents);
     else page.add(this.#values.contents);
-    const body = snappyCompress(page.contents);
+    const body = snappy(page.contents);
     const header = encodeStruct({
       field_1: PageTypes.indexOf('DATA_PAGE'),
       field_2: page.length,
       field_3: body.length,
       field_4: crc32(body) | 0,
       field_5: {
-        field_1: this.#isPresent.length,
+        field_1: this.#pageRows,
         field_2: Encodings.indexOf('PLAIN'),
         field_3: Encodings.indexOf('RLE'),
         field_4: Encodings.indexOf('RLE'),
@@ -86,12 +98,12 @@ export class ColumnWriter {
     this.#parts.push(header, body);
     this.length += header.length + body.length;
     this.#uncompressedLength += header.length + page.length;
-    this.#isPresent.length = this.#values.length = 0;
+    this.#pageRows = this.#values.length = 0;
   }
 
   /** Adds the column's bytes to `out`. */
   finish(out: ByteList): WrittenColumn {
-    if (this.#isPresent.length) this.#endPage();
+    if (this.#pageRows) this.#endPage();
     for (const part of this.#parts) out.add(part);
     return {
       length: this.length,

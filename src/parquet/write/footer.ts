@@ -19,6 +19,7 @@ import { addStructList, encodeStruct, type Struct } from './thrift.js';
 export interface NamedType {
   name: string;
   type: ValueType;
+  isRequired?: boolean;
 }
 
 export const MAGIC = Buffer.from('PAR1');
@@ -48,12 +49,12 @@ function newAnnotation({ logical }: ValueType): unknown {
   };
 }
 
-function schemaElement({ name, type }: NamedType): Struct {
+function schemaElement({ name, type, isRequired }: NamedType): Struct {
   const decimal = type.logical?.type === 'DECIMAL' ? type.logical : undefined;
   return {
     field_1: ParquetTypes.indexOf(type.physical),
     field_2: type.physical === 'FIXED_LEN_BYTE_ARRAY' ? type.width : undefined,
-    field_3: FieldRepetitionTypes.indexOf('OPTIONAL'),
+    field_3: FieldRepetitionTypes.indexOf(isRequired ? 'REQUIRED' : 'OPTIONAL'),
     field_4: name,
     field_6: oldAnnotation(type),
     field_7: decimal?.scale,

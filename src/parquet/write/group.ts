@@ -62,11 +62,12 @@ export class GroupWriter {
   constructor({ columns, keepsAllRows }: GroupPlan, source?: RowSource) {
     const canCopy = keepsAllRows && source?.body.length === source?.body.group.rows;
     this.#source = source;
-    this.#columns = columns.map(({ type, field }) => {
+    this.#columns = columns.map(({ type, field, isRequired = false }) => {
       const shape = field === undefined ? undefined : source?.body.fields[field];
-      // Our columns are nullable, and a required one has no levels to say so.
-      if (field !== undefined && canCopy && shape?.kind === 'leaf' && shape.definition) return { field, leaf: shape };
-      const writer = new ColumnWriter(type);
+      // A nullable column's pages have levels, and a required one's have none.
+      const fits = shape?.kind === 'leaf' && isRequired === !shape.definition;
+      if (field !== undefined && canCopy && fits) return { field, leaf: shape };
+      const writer = new ColumnWriter(type, isRequired);
       if (field === undefined) this.#cellWriters.push(writer);
       else this.#fieldColumns.push({ field, isJson: shape?.kind !== 'leaf', writer });
       return writer;
