@@ -1,11 +1,20 @@
 // The flags of `run`, with Parquet on either side.
 
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { parquetWriteBuffer } from 'hyparquet-writer';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { Output } from '../dist/assembly/abi.js';
 import { run } from '../dist/src/index.js';
+import { WHOLE } from '../dist/src/input/dataset.js';
+import { openDataset } from '../dist/src/input/open.js';
+import { readingPlan } from '../dist/src/input/text-dataset.js';
+import { runParquetPiece } from '../dist/src/pipeline/parquet-piece.js';
 import { runTuned } from '../dist/src/pipeline/run.js';
+import { Core } from '../dist/src/wasm/core.js';
+import { coreModule } from '../dist/src/wasm/module.js';
+import { encodePlan } from '../dist/src/wasm/plan.js';
 import { cellsOf, linesOf, query, typesOf, writeParquet } from './support/duckdb.ts';
 import { attackmap, generated, runToMemory, scratch } from './support/product.ts';
 
@@ -185,14 +194,22 @@ describe('Parquet output', () => {
   });
 
   test('a required column stays so, unless another input could bring nulls', async () => {
-    const { folder, parquet } = await twins();
-    const output = join(folder, 'out.parquet');
-    const repetitionIn = (path) => query(`SELECT repetition_type FROM parquet_schema('${path}') WHERE name = 'n'`);
-    await run({ inputs: [parquet], output });
-    expect([await repetitionIn(parquet), await repetitionIn(output)]).toEqual([[['REQUIRED']], [['REQUIRED']]]);
-    const nulls = await writeParquet(join(folder, 'nulls.parquet'), `SELECT NULL::BIGINT AS n, '${FEN}' AS fen`);
-    await run({ inputs: [parquet, nulls], output, columns: ['n'] });
-    expect(await cellsOf(output, 'count(n), count(*)')).toEqual([[`${ROWS}`, `${ROWS + 1}`]]);
+    const columnData = [
+      { name: 'n', data: [1, 2], type: 'INT32', nullable: false },
+      { name: 'fen', data: [FEN, FEN], type: 'STRING', nullable: false },
+    ];
+    const folder = scratch({ 'in.parquet': Buffer.from(parquetWriteBuffer({ columnData })) });
+    const [input, output] = [join(folder, 'in.parquet'), join(folder, 'out.parquet')];
+    for (const onError of ['fail', 'skip']) {
+      await run({ inputs: [input], output, onError });
+      expect(await query(`SELECT repetition_type FROM parquet_schema('${output}') WHERE name = 'n'`)).toEqual([
+        ['REQUIRED'],
+      ]);
+      expect(await cellsOf(output, 'n, fen')).toEqual(await cellsOf(input));
+    }
+    const nulls = await writeParquet(join(folder, 'nulls.parquet'), `SELECT NULL::INTEGER AS n, '${FEN}' AS fen`);
+    await run({ inputs: [input, nulls], output, columns: ['n'] });
+    expect(await query(`FROM '${output}'`)).toEqual([[1], [2], [null]]);
   });
 
   test('into a folder, jobs that share a thread keep their rows apart', async () => {
@@ -232,17 +249,17 @@ describe('Parquet output', () => {
     }
     expect((await run({ inputs: [noRows, parquet, noBytes], output })).written).toBe(ROWS);
   });
+});
 
-  test('an aborted run stops inside a row group', async () => {
-    const folder = scratch();
-    const sql = `SELECT '${FEN}' AS fen, range(n % 40) AS l FROM range(120000) t(n)`;
-    const inputs = [await writeParquet(join(folder, 'in.parquet'), sql)];
-    const stopper = new AbortController();
-    const progress = [];
-    const options = { inputs, threads: 1, signal: stopper.signal, onProgress: ({ boards }) => progress.push(boards) };
-    const running = run({ ...options, output: join(folder, 'out.parquet') });
-    setTimeout(() => stopper.abort(), 50);
-    await expect(running).rejects.toMatchObject({ code: 'aborted' });
-    expect([progress, readdirSync(folder)]).toEqual([[], ['in.parquet']]);
-  });
+test('a thread hears of an abort inside a row group', async () => {
+  const sql = `SELECT '${FEN}' AS fen, range(n % 40) AS l FROM range(120000) t(n)`;
+  const path = await writeParquet(join(scratch(), 'in.parquet'), sql);
+  const stopper = new AbortController();
+  const dataset = await openDataset({ path, size: statSync(path).size }, { hints: {}, signal: stopper.signal });
+  onTestFinished(() => dataset.close());
+  const { value: chunk } = await dataset.chunks(WHOLE, 1 << 20).next();
+  const plan = encodePlan({ ...readingPlan(dataset.layout), output: Output.Judge });
+  const piece = { plan, body: chunk.body, isLast: true, fields: [1] };
+  setImmediate(() => stopper.abort(new Error('stop')));
+  await expect(runParquetPiece(new Core(coreModule()), piece, () => {}, stopper.signal)).rejects.toThrow('stop');
 });
