@@ -123,8 +123,8 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
 /** Whether the sample shows so few records, however many lines they take, that boards may yet come after it. */
 export function showsFewRecords(sample: Sample): boolean {
   const lines = sample.lines(ENOUGH_RECORDS, holdsRecord);
-  if (lines.length < ENOUGH_RECORDS) return true;
   if (lines[0]?.startsWith('[')) return splitRecords(sample).texts.length < ENOUGH_RECORDS;
+  if (lines.length < ENOUGH_RECORDS) return true;
   return DELIMITERS.some((delimiter) => splitRows(sample, delimiter, ENOUGH_RECORDS).length < ENOUGH_RECORDS);
 }
 

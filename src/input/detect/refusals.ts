@@ -59,10 +59,14 @@ function showStart(line: string): string {
   return `it starts ${quote(bytesOf(line.slice(0, 60)).toString())}`;
 }
 
+/** The key of an object's array, when that array holds the boards. */
+function findWrapper(head: string): string | undefined {
+  return PLACEMENT.test(head) ? /^\s*\{[^[{]*?"(\w+)"\s*:\s*\[/.exec(head)?.[1] : undefined;
+}
+
 function describeJson(head: string, firstLine: string): string {
-  const [, wrapper] = /^\s*\{[^[{]*?"(\w+)"\s*:\s*\[/.exec(head) ?? [];
-  if (wrapper && PLACEMENT.test(head))
-    return `JSON with its records inside "${wrapper}"; take them out, as with \`jq -c '.${wrapper}[]'\``;
+  const wrapper = findWrapper(head);
+  if (wrapper) return `JSON with its records inside "${wrapper}"; take them out, as with \`jq -c '.${wrapper}[]'\``;
   if (firstLine === '{') return 'JSON objects that span lines; put each on one line, as with `jq -c .`';
   if (/^\[\s*\{/.test(firstLine) && parseSampleText(firstLine) && PLACEMENT.test(firstLine))
     return "several JSON arrays; join their records, as with `jq -c '.[]'`";
@@ -85,11 +89,12 @@ function describeText(head: string, firstLine: string): string {
 export function refuseUnknown(sample: Sample): InputError {
   if (isBinary(sample)) return refusal(sample, 'binary data');
   const [line = ''] = sample.lines(1);
+  const head = sample.text.slice(sample.start, GLANCE);
   // Only a record that never ends makes the sample grow so long.
-  if (line && !sample.isWhole && sample.text.length > RECORD_LIMIT) {
+  if (line && !sample.isWhole && sample.text.length > RECORD_LIMIT && !findWrapper(head)) {
     const cause = 'one of the first records is over the limit of 16 MiB, or a quote or bracket in it is never closed';
     return new InputError('record-too-large', cause, { file: sample.name, line: 1 });
   }
   const describe = /^[[{]/.test(line) ? describeJson : describeText;
-  return refusal(sample, describe(sample.text.slice(sample.start, GLANCE), line));
+  return refusal(sample, describe(head, line));
 }
