@@ -49,7 +49,7 @@ describe.each(DATASETS)('$name, mutated', (dataset) => {
     expect(finished).toBeGreaterThan(ROUNDS / 8);
   });
 
-  it.skipIf(dataset.name === 'uva')('keeps the damage within its record', async () => {
+  it('keeps the damage within its record', async () => {
     const random = new Random(2);
     const outcomeOf = outcomes();
     const good = dataset.parts.filter(({ fault }) => !fault);
@@ -58,7 +58,10 @@ describe.each(DATASETS)('$name, mutated', (dataset) => {
       const [, record = '', gap] = /^(.*?)(,?\s*)$/s.exec(random.pick(good.slice(0, -1)).text) ?? [];
       const before = `${dataset.head}${first?.text.repeat(2)}`;
       const after = `${gap}${dataset.name === 'grid' ? '\n' : ''}${last?.text}${dataset.tail}`;
-      const bytes = Buffer.concat([Buffer.from(before), mutate(random, Buffer.from(record)), Buffer.from(after)]);
+      const damaged = mutate(random, Buffer.from(record));
+      // In UVa's stream of tokens, a piece in a header's place is one piece too many for the case before it.
+      if (dataset.name === 'uva' && /^[\0- ]*[GRHC](?![!-\xff])/i.test(damaged.toString('latin1'))) continue;
+      const bytes = Buffer.concat([Buffer.from(before), damaged, Buffer.from(after)]);
       const { text, failure } = await outcomeOf(bytes, { ...dataset.hints, onError: 'keep', columns: 'safe,error' });
       const rows = linesOf(text);
       if (failure) expect(LOST_ENDS, show(bytes)).toContain(failure.code);

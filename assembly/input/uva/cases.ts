@@ -8,7 +8,7 @@ import { putFen } from '../../core/fen-text';
 import { plan } from '../../core/plan';
 import { BLOCK, Record, recordAt, SLICES } from '../../core/record';
 import { cursor } from '../cursor';
-import { countIntegers, countOwnIntegers, integerAt, isInteger, nextToken, pieceOf, PIECES } from './tokens';
+import { countIntegers, countOwnIntegers, integerAt, isHeader, isInteger, nextToken, pieceOf, PIECES } from './tokens';
 
 const BLACK_GENERAL = GENERAL | BLACK_PIECE;
 
@@ -51,7 +51,7 @@ function readAnyCase(record: Record, start: usize, squares: usize, shift: usize)
   let promised: i32 = -1;
   record.begin(start, start);
   clearSquares(squares, shift);
-  if (countIntegers(at, end, 3) == 3) {
+  if (isHeader(at, end)) {
     promised = integerAt(at);
     placePiece(record, at, BLACK_GENERAL, squares, shift);
     at = nextToken(nextToken(nextToken(at, end), end), end);
@@ -61,7 +61,7 @@ function readAnyCase(record: Record, start: usize, squares: usize, shift: usize)
 
   let pieces: i32 = 0;
   let generals: i32 = 0;
-  while (at < end && countIntegers(at, end, 3) < 3) {
+  while (at < end && !isHeader(at, end)) {
     const piece = pieceOf(at, end);
     // What follows a whole case is a record of its own, unless it is one piece too many.
     if (pieces == promised && pieces && !piece) break;

@@ -4,6 +4,8 @@ import { CANNON, CHARIOT, GENERAL, HORSE } from '../../core/board';
 import { ascii, byteAt, DASH, isBlank, isDigit, isLineBreak, LOWER, skipBlanks, ZERO } from '../../core/bytes';
 
 const LARGEST: i32 = 1_000_000;
+/** How far to look along integers: a whole number of triples. */
+const LONGEST_RUN: u32 = 12;
 
 /** The red piece for each letter, or 0. */
 export const PIECES = memory.data(256);
@@ -67,6 +69,20 @@ export function countOwnIntegers(word: usize, end: usize): u32 {
     at = findTokenEnd(at, end);
   }
   return isPiece ? min<u32>(all, 2) : all % 3;
+}
+
+/**
+ * Whether a header starts at `at`. Integers that a damaged case left on lines of their own do not start one, or the
+ * case after them would be lost too.
+ */
+export function isHeader(at: usize, end: usize): bool {
+  const integers = countIntegers(at, end, LONGEST_RUN);
+  if (integers < 3) return false;
+  if (integers % 3 == 0) return true;
+  if (integers % 3 == 2) at = nextToken(at, end);
+  at = findTokenEnd(at, end);
+  for (const next = skipBlanks(at, end); at < next; at++) if (isLineBreak(byteAt(at))) return false;
+  return true;
 }
 
 /** The last header in the window that comes straight after a whole piece, or 0. */
