@@ -205,6 +205,15 @@ describe('an input with no boards', () => {
   });
 });
 
+describe('JSON on one line of over 16 MiB', () => {
+  it.each([
+    ['no field of boards', `[${`{"name":"${'x'.repeat(999)}"},`.repeat(17_000)}{}]`],
+    ['inside "data"', `{"data":[${`"${ROOK}",`.repeat(520_000)}""]}`],
+  ])('is refused for what it is: %s', async (words, text) => {
+    expect(await failureOf(text)).toMatchObject({ code: 'not-boards', message: expect.stringContaining(words) });
+  });
+});
+
 describe('a first record longer than the sample', () => {
   const long = 'x'.repeat(300_000);
 
@@ -212,6 +221,9 @@ describe('a first record longer than the sample', () => {
     ['fen', `${ROOK} ;${long}\n`],
     ['csv', `note,fen\n${long},${ROOK}\n`],
     ['csv full of quotes', `note,fen\n"${'""'.repeat(1_200_000)}",${ROOK}\n`],
+    ['csv of many lines', `note,fen\n"${'line\n'.repeat(70_000)}",${ROOK}\n`],
+    ['indented JSON', JSON.stringify([{ plies: times(50_000, String), fen: ROOK }], null, 2)],
+    ['fen under many comments', `${'# note\n'.repeat(50_000)}${ROOK}\n`],
     ['JSON Lines', `{"note":"${long}","fen":"${ROOK}"}\n`],
     ['a JSON array full of escapes', `[{"note":"${'\\n'.repeat(5_000_000)}","fen":"${ROOK}"}]`],
     ['JSON of many keys', `{${times(30_000, (key) => `"k${key}":1,`).join('')}"fen":"${ROOK}"}`],

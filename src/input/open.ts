@@ -6,7 +6,7 @@ import { InputError, IoError, ioFailure, UsageError } from '../errors.js';
 import { copyBody, readFully } from './body.js';
 import type { Dataset } from './dataset.js';
 import { decode, encodingOf } from './decode.js';
-import { detect } from './detect/detect.js';
+import { detect, showsFewRecords } from './detect/detect.js';
 import { isBinary, refuseKnownSignature, refuseUnknown } from './detect/refusals.js';
 import { Sample } from './detect/sample.js';
 import { type InputFile, STANDARD_INPUT } from './discover.js';
@@ -74,10 +74,9 @@ async function detectLayout(name: string, source: Source, hints: Hints): Promise
     const layout = detect(sample, hints);
     if (layout) return layout;
     if (isNamedParquet) throw refuseAsParquet(sample);
-    if (sample.isWhole || sample.lines(64).length === 64) throw refuseUnknown(sample);
+    if (sample.isWhole || !showsFewRecords(sample)) break;
   }
-  if (!/^[[{"]/.test(sample?.lines(1)[0] ?? '')) throw refuseUnknown(sample as Sample);
-  throw new InputError('record-too-large', 'the first record is over the limit of 16 MiB', { file: name, line: 1 });
+  throw refuseUnknown(sample as Sample);
 }
 
 async function textDataset(name: string, source: Source, size: number | null, options: OpenOptions): Promise<Dataset> {
