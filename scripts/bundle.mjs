@@ -1,20 +1,53 @@
-// Bundles the command and the worker. Loading yargs and our modules file by file would triple the start-up time.
+// Bundles the command and the worker. Loading yargs, piscina and our modules file by file would take longer than
+// solving a million boards.
 
-import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 
-const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-// The worker is CommonJS, and not every Node that we support can require the ES modules that Parquet needs.
-const bundled = ['yargs', 'hyparquet', 'hyparquet-writer', 'zstddec'];
-const external = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !bundled.includes(name));
-const common = { bundle: true, platform: 'node', target: 'node20', external, outdir: 'dist/bin', logLevel: 'warning' };
+const { peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const piscina = dirname(createRequire(import.meta.url).resolve('piscina'));
+const packages = new Set();
+
+async function bundle(options) {
+  const { metafile } = await build({
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    external: [...Object.keys(peerDependencies), 'tinyglobby', '@napi-rs/nice'],
+    outdir: 'dist/bin',
+    metafile: true,
+    logLevel: 'warning',
+    ...options,
+  });
+  for (const input of Object.keys(metafile.inputs)) {
+    const folder = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0];
+    if (folder) packages.add(folder);
+  }
+}
+
+function noticeOf(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+  return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), 'utf8'))].join(
+    '\n\n',
+  );
+}
 
 rmSync('dist/bin', { recursive: true, force: true });
-await build({ ...common, entryPoints: { attackmap: 'dist/src/cli/main.js' }, format: 'esm', splitting: true });
-await build({
-  ...common,
-  entryPoints: ['dist/src/pipeline/worker.js'],
-  format: 'cjs',
-  outExtension: { '.js': '.cjs' },
+await bundle({
+  entryPoints: { attackmap: 'dist/src/cli/main.js' },
+  format: 'esm',
+  splitting: true,
+  alias: { 'string-width': './scripts/stand-ins/string-width.mjs', piscina: './scripts/stand-ins/piscina.mjs' },
 });
+await bundle({ entryPoints: ['dist/src/pipeline/worker.js'], format: 'cjs', outExtension: { '.js': '.cjs' } });
+await bundle({
+  entryPoints: ['main.js', 'worker.js'].map((name) => join(piscina, name)),
+  format: 'cjs',
+  outdir: 'dist/bin/piscina',
+});
+writeFileSync('dist/bin/piscina/package.json', '{ "type": "commonjs" }\n');
+writeFileSync('dist/bin/LICENSES.txt', [...packages].sort().map(noticeOf).join('\n\n\n'));
 chmodSync('dist/bin/attackmap.js', 0o755);

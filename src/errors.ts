@@ -8,6 +8,7 @@ export type InputCode =
   | 'corrupt-archive'
   | 'window-too-large'
   | 'corrupt-parquet'
+  | 'unsupported-parquet'
   | 'inputs-differ'
   | 'too-many-errors'
   | 'no-good-records';

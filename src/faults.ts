@@ -37,8 +37,13 @@ export function quote(text: string): string {
   return JSON.stringify(text).replace(/\p{Cc}/gu, '?');
 }
 
+/** With commas between the thousands. `toLocaleString` takes milliseconds to load its tables. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+}
+
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 type Describe = (details: FaultDetails & { token: string }, rules: RuleSet) => string;
@@ -48,7 +53,7 @@ const DESCRIPTIONS: Record<FaultCode, Describe> = {
   'row-length': ({ found, expected }) =>
     `a row has ${plural(found, 'square')}, but the board's first row has ${expected}; a blank line separates boards`,
   'empty-board': () => 'the board is empty',
-  'board-too-large': () => `the board is over the limit of ${MAX_SIDE.toLocaleString('en-US')} squares a side`,
+  'board-too-large': () => `the board is over the limit of ${formatCount(MAX_SIDE)} squares a side`,
   'bad-row-list': () => 'the list of rows is malformed; write it as ["UU","UQ"] or {"UU","UQ"}',
   'rank-length': ({ found, expected }, rules) =>
     `rank ${expected} from the top has ${plural(found, 'square')}; a ${rules} rank has ${rules === 'chess' ? 8 : 9}`,

@@ -49,7 +49,9 @@ test.each([
   }
   expect(codes).toContain('corrupt-parquet');
   // Without checksums, damage can pass for other values.
-  expect(['corrupt-parquet', 'not-boards', 'no-good-records']).toEqual(expect.arrayContaining([...codes]));
+  expect(['corrupt-parquet', 'unsupported-parquet', 'not-boards', 'no-good-records']).toEqual(
+    expect.arrayContaining([...codes]),
+  );
 });
 
 test('a file that is cut off anywhere is refused, and leaves no output', async () => {

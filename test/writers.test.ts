@@ -206,7 +206,8 @@ describe('files', () => {
 });
 
 describe('npy', () => {
-  const hasNumPy = spawnSync('python3', ['-c', 'import numpy']).status === 0;
+  const python = process.env.ATTACKMAP_PYTHON ?? 'python3';
+  const hasNumPy = spawnSync(python, ['-c', 'import numpy']).status === 0;
 
   it('loads in NumPy as (boards, planes, ranks, files)', async ({ skip }) => {
     skip(!hasNumPy && !process.env.ATTACKMAP_REQUIRE_ALL, 'python3 with NumPy is not installed');
@@ -214,7 +215,7 @@ describe('npy', () => {
     const script = `import json, sys, numpy
 a = numpy.load(sys.argv[1], mmap_mode="r")
 print(json.dumps([str(a.dtype), a.shape, a[2, 0].ravel().tolist(), numpy.argwhere(a[2, 2:]).tolist()]))`;
-    const { stdout, stderr } = spawnSync('python3', ['-c', script, path], { encoding: 'utf8' });
+    const { stdout, stderr } = spawnSync(python, ['-c', script, path], { encoding: 'utf8' });
     expect(stderr).toBe('');
     const [chariot, red, black] = ['3,8,0', '6,0,4', '13,9,3'].map((place) => place.split(',').map(Number));
     expect(JSON.parse(stdout)).toEqual([

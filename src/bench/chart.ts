@@ -1,7 +1,7 @@
 // A result as an SVG: a panel of bars for each workload.
 
 import { type BenchResult, boardsPerSecond, speedRatio, type Timing, timingOf, type WorkloadResult } from './result.js';
-import { describeInput, describeSetting, describeStages, figure, formatCount, isShown } from './wording.js';
+import { abbreviate, describeInput, describeSetting, describeStages, figure, isShown } from './wording.js';
 
 const MARGIN = 24;
 const HEAD_HEIGHT = 92;
@@ -32,7 +32,7 @@ const barsOf = ({ timings }: WorkloadResult): Timing[] =>
   timings.filter((timing) => isShown(timing) && timing.kind !== 'read');
 
 function barLabel(timing: Timing, lead: Timing): string {
-  const rate = formatCount(boardsPerSecond(timing));
+  const rate = abbreviate(boardsPerSecond(timing));
   if (timing.kind !== 'rival') return rate;
   if (timing.difference) return `${rate} (differs)`;
   const { value } = speedRatio(lead, timing);

@@ -4,11 +4,11 @@ import { plural } from '../faults.js';
 import { type BenchResult, boardsPerSecond, speedRatio, type Timing, timingOf, type WorkloadResult } from './result.js';
 import { estimate } from './statistics.js';
 import {
+  abbreviate,
   describeInput,
   describeSetting,
   describeStages,
   figure,
-  formatCount,
   formatSeconds,
   isShown,
 } from './wording.js';
@@ -28,7 +28,7 @@ function timingRow(timing: Timing, lead: Timing): string[] {
     timing.name,
     formatSeconds(seconds),
     timing.seconds.length > 1 ? `±${((100 * spread) / seconds).toFixed(1)}%` : '',
-    formatCount(boardsPerSecond(timing)),
+    abbreviate(boardsPerSecond(timing)),
     figure(timing.bytes / seconds / 1e6),
     timing.difference ? 'differs' : `${figure(speedRatio(timing, lead).value)}×`,
     timing.peak_rss_bytes ? figure(Math.max(...timing.peak_rss_bytes) / 1e6) : '',

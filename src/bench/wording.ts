@@ -1,14 +1,14 @@
 // The phrases that the table and the chart share.
 
-import { plural } from '../faults.js';
+import { formatCount, plural } from '../faults.js';
 import { type BenchResult, stageShares, type Timing, type WorkloadResult } from './result.js';
 
 /** Three significant digits, and never an exponent. */
 export function figure(value: number): string {
-  return Math.abs(value) >= 99.95 ? Math.round(value).toLocaleString('en-US') : value.toPrecision(3);
+  return Math.abs(value) >= 99.95 ? formatCount(Math.round(value)) : value.toPrecision(3);
 }
 
-export function formatCount(count: number): string {
+export function abbreviate(count: number): string {
   if (count >= 999_500) return `${figure(count / 1e6)} M`;
   return count >= 999.5 ? `${figure(count / 1e3)} k` : figure(count);
 }

@@ -1,6 +1,6 @@
 // What the commands say on standard error.
 
-import { plural } from '../faults.js';
+import { formatCount, plural } from '../faults.js';
 import type { Summary } from '../output/summary.js';
 import type { Progress } from '../pipeline/options.js';
 
@@ -54,6 +54,6 @@ export function progressPrinter(): (progress: Progress) => void {
 }
 
 export function closingLine({ boards, written, rejected, seconds, boards_per_second }: Summary): string {
-  const counts = `${plural(boards, 'board')}, ${written.toLocaleString('en-US')} written, ${rejected.toLocaleString('en-US')} rejected`;
+  const counts = `${plural(boards, 'board')}, ${formatCount(written)} written, ${formatCount(rejected)} rejected`;
   return `${counts} in ${seconds.wall.toFixed(2)} s (${formatRate(boards_per_second)} boards/s)`;
 }

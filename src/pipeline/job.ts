@@ -1,6 +1,7 @@
 // Makes one output from its inputs.
 
 import { AbortError } from '../errors.js';
+import { formatCount } from '../faults.js';
 import { bytesIn } from '../input/body.js';
 import { RecordTooLarge } from '../input/dataset.js';
 import type { Progress } from '../output/checkpoint.js';
@@ -101,7 +102,7 @@ export class Job {
     counts.rejected += this.totals.rejected;
     counts.bytes += this.totals.bytesIn;
     if (!this.wasFinished)
-      this.#context.warn(`${destination.path}: resuming after ${this.totals.boards.toLocaleString('en-US')} boards`);
+      this.#context.warn(`${destination.path}: resuming after ${formatCount(this.totals.boards)} boards`);
   }
 
   async #writeRows(table: Table, ledger: Ledger): Promise<void> {

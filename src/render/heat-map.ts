@@ -1,6 +1,7 @@
 // The report's maps of how often each square is attacked.
 
 import { Sums } from '../../assembly/abi.js';
+import { formatCount } from '../faults.js';
 import type { BoardSums } from '../output/totals.js';
 import {
   boardLabels,
@@ -14,7 +15,7 @@ import {
 } from './board-art.js';
 import { type Grid, squareName } from './coordinates.js';
 import { sideName } from './scene.js';
-import { escapeMarkup, formatCount, formatShare } from './text.js';
+import { escapeMarkup, formatShare } from './text.js';
 
 /** The percentages at the pale and the strong end of the colours. */
 interface Scale {

@@ -1,9 +1,9 @@
 // The report's chart of the spread of `safe`.
 
 import { SAFE_BINS, Sums } from '../../assembly/abi.js';
-import { plural } from '../faults.js';
+import { formatCount, plural } from '../faults.js';
 import type { BoardSums } from '../output/totals.js';
-import { escapeMarkup, formatCount, formatShare } from './text.js';
+import { escapeMarkup, formatShare } from './text.js';
 
 interface Bin {
   /** The least `safe` that it holds. */

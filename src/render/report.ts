@@ -1,7 +1,7 @@
 // The page that `run --report` writes. It has no script, and asks for nothing outside itself.
 
 import { Sums } from '../../assembly/abi.js';
-import { plural } from '../faults.js';
+import { formatCount, plural } from '../faults.js';
 import { STATUSES } from '../names.js';
 import type { Summary } from '../output/summary.js';
 import type { BoardSums, Cause, Totals } from '../output/totals.js';
@@ -9,7 +9,7 @@ import { heatMaps } from './heat-map.js';
 import { boardsIn, histogram } from './histogram.js';
 import { REPORT_STYLE } from './report-style.js';
 import { RULE_TITLES } from './scene.js';
-import { escapeMarkup, formatCount, formatShare } from './text.js';
+import { escapeMarkup, formatShare } from './text.js';
 
 export interface ReportData {
   inputs: string[];

@@ -15,8 +15,6 @@ export function wrap(text: string, width: number): string[] {
   return lines.map((line) => line.trimEnd());
 }
 
-export const formatCount = (count: number): string => count.toLocaleString('en-US');
-
 /** Never rounds a few to none, nor most to all. */
 export function formatShare(part: number, whole: number): string {
   if (!part) return '0%';

@@ -10,7 +10,7 @@ export function check(isTrue: unknown, otherwise: string): asserts isTrue {
 /** Whatever a decoder throws is the file's fault. Our own errors, such as a failed read, pass through. */
 export function blameFile(error: unknown, file: string, place: string): AttackmapError {
   if (error instanceof AttackmapError) return error;
-  if (error instanceof Unsupported) return new InputError('corrupt-parquet', error.message, { file });
+  if (error instanceof Unsupported) return new InputError('unsupported-parquet', error.message, { file });
   const isExplained = error instanceof Error && error.name === 'Error';
   const detail = isExplained ? messageOf(error) : 'it cannot be decoded';
   const cause = `the Parquet file is corrupt or cut off (${place}: ${detail}); fetch or write it again`;

@@ -1,0 +1,5 @@
+// Stands in for piscina in the bundle. It is CommonJS that finds its worker by `__dirname`, so it has a bundle of its own.
+
+import { createRequire } from 'node:module';
+
+export const Piscina = createRequire(import.meta.url)('./piscina/main.js');
