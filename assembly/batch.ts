@@ -1,6 +1,6 @@
 // The one loop: read, parse, solve, filter and format a chunk, a block of records at a time.
 
-import { Fault, Option, Reject, Rules, Stage, Tally } from './abi';
+import { Fault, Option, Reject, Rules, Stage, STATUS_COUNT, Tally } from './abi';
 import { Want } from './core/analysis';
 import { addToTally, fieldStore, input, output, scratch, TALLY } from './core/buffers';
 import { byteAt, CR, LF, PADDING } from './core/bytes';
@@ -92,17 +92,24 @@ function rejectFaults(count: u32): u32 {
   return count;
 }
 
-function chooseRows(count: u32): void {
-  const keepsFaults = plan.has(Option.KeepFaults);
-  const countsStatuses = (plan.wants & Want.Status) != 0 && plan.rules != Rules.ChessCover;
-  const hasTests = plan.tests != null;
-  let written: u32 = 0;
+function countStatuses(count: u32): void {
+  // A byte for each status, which is room enough for a block.
+  let counts: u64 = 0;
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
-    const isWritten = (!record.fault || keepsFaults) && (!hasTests || passesAllTests(record, index));
-    record.isWritten = isWritten;
-    written += <u32>isWritten;
-    if (countsStatuses && !record.fault) addToTally(Tally.Statuses + record.analysis.status, 1);
+    counts += (<u64>!record.fault) << (record.analysis.status * 8);
+  }
+  for (let status = 0; status < STATUS_COUNT; status++)
+    addToTally(Tally.Statuses + status, <u8>(counts >> (status * 8)));
+}
+
+/** A record starts out as one to write, so a block without faults or tests needs no look. */
+function chooseRows(count: u32, hasFaults: bool): void {
+  let written = count;
+  for (let index: u32 = 0; index < count && (hasFaults || plan.tests != null); index++) {
+    const record = recordAt(index);
+    record.isWritten = (!record.fault || plan.has(Option.KeepFaults)) && passesAllTests(record, index);
+    written -= <u32>!record.isWritten;
   }
   addToTally(Tally.Written, written);
 }
@@ -111,11 +118,13 @@ function chooseRows(count: u32): void {
 function processBlock(count: u32, stage: Stage): bool {
   parseBoards(count);
   if (plan.has(Option.FixedSize)) checkSizes(count);
+  const rejectsBefore = tally(Tally.Rejects);
   const usable = rejectFaults(count);
   if (usable && stage >= Stage.Solve) {
     if (plan.wants) solveBoards(usable);
     if (plan.has(Option.Report)) addToSums(usable);
-    chooseRows(usable);
+    if (plan.wants & Want.Status && plan.rules != Rules.ChessCover) countStatuses(usable);
+    chooseRows(usable, tally(Tally.Rejects) != rejectsBefore);
     if (stage == Stage.Format) writeRows(usable);
   }
   return usable == count;

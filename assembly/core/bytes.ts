@@ -1,6 +1,6 @@
 // Byte helpers. Every buffer has PADDING spare bytes after it, so a vector may be read or written past an end.
 
-export const PADDING: usize = 256;
+export const PADDING: usize = 512;
 
 export const TAB: u32 = 0x09;
 export const LF: u32 = 0x0a;

@@ -88,6 +88,7 @@ export class Record {
     this.end = end;
     this.setBoardText(start, end);
     this.fault = Fault.None;
+    this.isWritten = true;
     this.isPlain = false;
   }
 

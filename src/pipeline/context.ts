@@ -13,13 +13,21 @@ import { Pool } from './pool.js';
 import type { Settings } from './settings.js';
 import type { Target } from './targets.js';
 
-const CHUNK_BYTES = 1 << 20;
-/** Planes are many times the size of their boards' text. */
-const PLANE_CHUNK_BYTES = 256 << 10;
-/** Each chunk of text becomes a row group. */
-const ROW_GROUP_CHUNK_BYTES = 8 << 20;
+/**
+ * Each chunk costs the host a fixed share of a millisecond, so it is as large as leaves its output a few megabytes.
+ * For Parquet, each becomes a row group.
+ */
+const CHUNK_BYTES: Record<OutputFormat, number> = {
+  judge: 4 << 20,
+  csv: 2 << 20,
+  tsv: 2 << 20,
+  jsonl: 1 << 20,
+  npy: 256 << 10,
+  parquet: 8 << 20,
+};
 const TASKS_PER_WORKER = 3;
 const LEAST_CHUNKS_FOR_WORKERS = 8;
+const LEAST_BYTES_FOR_WORKERS = 8 << 20;
 /** About how much larger than its archive a text of boards is. */
 const EXPANSION = 4;
 const PROGRESS_MILLISECONDS = 100;
@@ -61,11 +69,7 @@ export class RunContext {
     this.settings = settings;
     this.#options = options;
     this.#started = this.#lastProgress = started;
-    const sizesByFormat: Partial<Record<OutputFormat, number>> = {
-      npy: PLANE_CHUNK_BYTES,
-      parquet: ROW_GROUP_CHUNK_BYTES,
-    };
-    const chunkBytes = tuning.chunkBytes ?? sizesByFormat[settings.to] ?? CHUNK_BYTES;
+    const chunkBytes = tuning.chunkBytes ?? CHUNK_BYTES[settings.to];
     this.tuning = { checkpointMilliseconds: 1000, onlyWorkers: false, ...tuning, chunkBytes };
 
     const sizes = targets
@@ -73,7 +77,9 @@ export class RunContext {
       .map(({ input, share }) => (share ? Math.min(input.size ?? Number.NaN, share.to) - share.from : 0));
     const knownBytes = sizes.reduce((sum, size) => sum + size, 0);
     this.#totalBytes = Number.isNaN(knownBytes) ? null : knownBytes;
-    const leastBytes = this.tuning.onlyWorkers ? 0 : LEAST_CHUNKS_FOR_WORKERS * Math.min(chunkBytes, CHUNK_BYTES);
+    const leastBytes = this.tuning.onlyWorkers
+      ? 0
+      : Math.min(LEAST_CHUNKS_FOR_WORKERS * chunkBytes, LEAST_BYTES_FOR_WORKERS);
     const workers = Math.min(
       settings.threads - 1,
       Math.ceil(((this.#totalBytes ?? Number.POSITIVE_INFINITY) * EXPANSION + 1) / leastBytes),

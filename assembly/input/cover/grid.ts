@@ -20,6 +20,7 @@ import { Record, recordAt } from '../../core/record';
 import { cursor } from '../cursor';
 import { findLineCut } from '../lines';
 import { acceptRows, countLetters, opensRowList, parseCoverBoard } from './board';
+import { fitsTemplate, learnShape, template } from './repeat';
 
 const CRLF: u32 = CR | (LF << 8);
 
@@ -45,7 +46,6 @@ function readAnyRecord(record: Record, start: usize): usize {
 }
 
 /** Reads bare rows that an empty line follows, and returns where to go on; or 0 for anything else. */
-@inline
 function readTidyRecord(record: Record, start: usize): usize {
   const width = countLetters(start);
   const isCrlf = load<u16>(start + width) == CRLF;
@@ -72,7 +72,16 @@ function readTidyRecord(record: Record, start: usize): usize {
   if (height - 1 >= <u32>MAX_SIDE || !isLineBreak(byteAt(row))) return 0;
   record.begin(start, row - stride + width);
   acceptRows(record, start, stride, width, height);
+  learnShape(record.board);
   return row + 1;
+}
+
+
+@inline
+function readRepeatedRecord(record: Record, start: usize): usize {
+  record.begin(start, start + template.length - 1 - template.stride + template.width);
+  acceptRows(record, start, template.stride, template.width, template.height);
+  return start + template.length;
 }
 
 export function readGrid(): u32 {
@@ -81,7 +90,7 @@ export function readGrid(): u32 {
   let count: u32 = 0;
   while (at < end && count < plan.blockSize) {
     const record = recordAt(count++);
-    const next = readTidyRecord(record, at);
+    const next = fitsTemplate(at) ? readRepeatedRecord(record, at) : readTidyRecord(record, at);
     at = skipBlanks(next ? next : readAnyRecord(record, at), end);
   }
   cursor.at = at;

@@ -4,7 +4,6 @@ import { maskAt, Want } from '../../core/analysis';
 import { Board } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import { bitsOf } from '../../core/bytes';
-import { lookUpLetters } from '../../core/cover-letters';
 import { plan } from '../../core/plan';
 import { BLOCK, recordAt } from '../../core/record';
 
@@ -15,10 +14,15 @@ const LANES: usize = BLOCK * 2;
 const HEIGHTS = memory.data(<i32>LANES, 16);
 const FILES = memory.data(<i32>LANES, 16);
 
-// Three bits tell the kinds apart:   rook S   bishop D   queen S D   knight S L   pawn D L
-const STRAIGHT: usize = 0;
-const DIAGONAL: usize = LANES;
-const LEAPER: usize = 2 * LANES;
+// With 12 added, three bits tell the letters apart, in either case:
+//          U  Q  R  B  K  P
+//   bit 0  1  1  .  .  1  .
+//   bit 1  .  .  1  1  1  .
+//   bit 4  .  1  1  .  1  1
+const SPREAD: i8 = 12;
+const BIT_0: usize = 0;
+const BIT_1: usize = LANES;
+const BIT_4: usize = 2 * LANES;
 const ROW_BYTES: usize = 3 * LANES;
 const ROWS = memory.data(<i32>(SMALL_SIDE * ROW_BYTES), 16);
 
@@ -26,7 +30,6 @@ const ROWS = memory.data(<i32>(SMALL_SIDE * ROW_BYTES), 16);
 @unmanaged
 @final
 class SweptRow {
-  inside: v128;
   empty: v128;
   straight: v128;
   diagonal: v128;
@@ -51,16 +54,15 @@ function sweptRow(row: u32): SweptRow {
 export function loadLane(lane: u32, board: Board): void {
   store<u16>(lane * 2, board.height, HEIGHTS);
   store<u16>(lane * 2, ((<u32>1) << board.width) - 1, FILES);
-  const kinds = i8x16(0x40, 0, 0, 0, 0, <i8>0xa0, 0, 0, 0, 0, 0x60, <i8>0xc0, <i8>0x80, 0, 0, 0);
   const stride = board.stride;
   let letters = board.rows;
   let row = ROWS + lane * 2;
   const end = row + board.height * ROW_BYTES;
   do {
-    const bits = lookUpLetters(kinds, v128.load(letters));
-    store<u16>(row, bitsOf(bits), STRAIGHT);
-    store<u16>(row, bitsOf(i16x8.shl(bits, 1)), DIAGONAL);
-    store<u16>(row, bitsOf(i16x8.shl(bits, 2)), LEAPER);
+    const bits = i8x16.add(v128.load(letters), i8x16.splat(SPREAD));
+    store<u16>(row, bitsOf(i16x8.shl(bits, 7)), BIT_0);
+    store<u16>(row, bitsOf(i16x8.shl(bits, 6)), BIT_1);
+    store<u16>(row, bitsOf(i16x8.shl(bits, 3)), BIT_4);
     letters += stride;
     row += ROW_BYTES;
   } while (row < end);
@@ -99,19 +101,19 @@ function splitKinds(first: u32, height: u32): void {
   for (let index: u32 = 0; index < height; index++) {
     const bits = ROWS + index * ROW_BYTES + first * 2;
     const inside = v128.and(files, i16x8.gt_s(heights, i16x8.splat(<i16>index)));
-    const straight = v128.and(v128.load(bits, STRAIGHT), inside);
-    const diagonal = v128.and(v128.load(bits, DIAGONAL), inside);
-    const leapers = v128.load(bits, LEAPER);
-    const knights = v128.and(straight, leapers);
-    const empty = v128.andnot(inside, v128.or(straight, diagonal));
+    const bit0 = v128.and(v128.load(bits, BIT_0), inside);
+    const bit1 = v128.and(v128.load(bits, BIT_1), inside);
+    const bit4 = v128.and(v128.load(bits, BIT_4), inside);
+    const knights = v128.and(bit0, bit1);
+    const straight = v128.and(bit4, v128.xor(bit0, bit1));
+    const empty = v128.andnot(bit0, bit4);
     const row = sweptRow(index);
-    row.inside = inside;
     row.empty = empty;
-    row.straight = v128.andnot(straight, leapers);
-    row.diagonal = v128.andnot(diagonal, leapers);
-    row.near = v128.or(bothWays(knights, 2), bothWays(v128.and(diagonal, leapers), 1));
+    row.straight = straight;
+    row.diagonal = v128.bitselect(v128.andnot(bit0, bit1), bit1, bit4);
+    row.near = v128.or(bothWays(knights, 2), bothWays(v128.andnot(bit4, v128.or(bit0, bit1)), 1));
     row.far = bothWays(knights, 1);
-    row.attacked = alongRow(v128.andnot(straight, leapers), empty);
+    row.attacked = alongRow(straight, empty);
   }
 }
 
