@@ -95,7 +95,7 @@ export class Conveyor {
     const parcels = this.#gathered;
     this.#gathered = [];
     this.#gatheredBytes = 0;
-    if (onlyWorkers) await pool.ready();
+    await (onlyWorkers ? pool.ready() : pool.loaded());
     const hasHeavy = parcels.some(({ piece }) => isHeavy(piece));
     while (this.#deliveries.length >= (hasHeavy ? mostTasks / 2 : mostTasks)) await this.#deliveries[0];
     signal.throwIfAborted();

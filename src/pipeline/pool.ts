@@ -23,6 +23,7 @@ export class Pool {
   readonly #options: PoolOptions;
   #piscina: Piscina | undefined;
   #starting: Promise<void> | undefined;
+  #loading: Promise<unknown> | undefined;
   #room = 0;
   #expectedBytes = 0;
   #isClosed = false;
@@ -46,7 +47,9 @@ export class Pool {
 
   async #start(): Promise<void> {
     const { workers, tasksPerWorker } = this.#options;
-    const { Piscina } = await import('piscina');
+    const loading = import('piscina');
+    this.#loading = loading;
+    const { Piscina } = await loading;
     if (this.#isClosed) return;
     const piscina = new Piscina({
       filename: fileURLToPath(WORKER_URL),
@@ -67,6 +70,11 @@ export class Pool {
 
   get isStarted(): boolean {
     return this.#starting !== undefined;
+  }
+
+  /** Loading takes several turns of the main thread, and the workers cannot start while chunks come between them. */
+  async loaded(): Promise<void> {
+    await this.#loading?.catch(() => {});
   }
 
   async ready(): Promise<void> {
