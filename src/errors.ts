@@ -65,12 +65,12 @@ export class IoError extends AttackmapError<IoCode> {
   override readonly name = 'IoError';
 }
 
-/** The run's `signal` was aborted. */
+/** The run's `signal` was aborted, or one of its callbacks threw. */
 export class AbortError extends AttackmapError<'aborted'> {
   override readonly name = 'AbortError';
 
-  constructor(reason?: unknown) {
-    super('aborted', 'interrupted', { cause: reason });
+  constructor(reason?: unknown, message = 'interrupted') {
+    super('aborted', message, { cause: reason });
   }
 }
 

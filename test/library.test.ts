@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { describe, expect, it } from 'vitest';
@@ -13,7 +13,7 @@ import {
   run,
   UsageError,
 } from '../dist/src/index.js';
-import { scratch } from './support/product.js';
+import { attackmap, scratch } from './support/product.js';
 import { inputFile } from './support/rows.js';
 import { MATE, ROOK, XIANGQI } from './support/samples.js';
 
@@ -113,6 +113,12 @@ describe('run', () => {
     [{ output: undefined }, UsageError, 'usage'],
     [{ colums: 'safe' }, UsageError, 'usage'],
     [{ threads: '2' }, UsageError, 'usage'],
+    [{ signal: new AbortController() }, UsageError, 'usage'],
+    [{ output: { write() {} } }, UsageError, 'usage'],
+    [{ summary: 'folder/' }, UsageError, 'usage'],
+    [{ rejects: 'bad.jsonl.gz' }, UsageError, 'usage'],
+    [{ output: '-', summary: '-' }, UsageError, 'usage'],
+    [{ inputs: [] }, UsageError, 'no-input'],
     [{ inputs: ['no-such-file.fen'] }, UsageError, 'no-input'],
     [{ rules: 'xiangqi' }, InputError, 'wrong-rules'],
     [{ output: 'package.json/out.csv' }, IoError, 'io'],
@@ -126,10 +132,51 @@ describe('run', () => {
     expect(error.code).toBe(code);
   });
 
+  it.each(['onProgress', 'onWarning'])('stops, and publishes nothing, when %s throws', async (name) => {
+    const folder = scratch({ 'in.fen': `${ROOK}\nbad/8\n` });
+    const cause = new Error('mine');
+    const callback = () => {
+      throw cause;
+    };
+    const options = { inputs: join(folder, 'in.fen'), output: join(folder, 'out.csv'), [name]: callback };
+    await expect(run({ ...options, onError: 'skip' })).rejects.toMatchObject({ code: 'aborted', cause });
+    expect(readdirSync(folder)).toEqual(['in.fen']);
+  });
+
+  it('stops when an asynchronous callback rejects', async () => {
+    const cause = new Error('mine');
+    const inputs = inputFile('4k3/8/8/8/8/8/8/4K3');
+    const running = run({ inputs, output: new PassThrough(), onWarning: () => Promise.reject(cause) });
+    await expect(running).rejects.toMatchObject({ code: 'aborted', cause });
+  });
+
+  it('writes an output whose name is as long as a name can be', async () => {
+    const folder = scratch();
+    const name = `${'é'.repeat(125)}x.csv`;
+    await run({ inputs: inputFile(ROOK), output: join(folder, name) });
+    expect(readdirSync(folder)).toEqual([name]);
+  });
+
+  it('warns of a Parquet field that SQL would take for a result', async () => {
+    const warnings: string[] = [];
+    const inputs = inputFile(`fen,Status,Moves\n${ROOK},new,e2e4\n`);
+    await run({ inputs, output: join(scratch(), 'out.parquet'), onWarning: (text) => warnings.push(text) });
+    expect(warnings).toEqual([expect.stringContaining('"Status"')]);
+  });
+
+  it('writes the summary to standard output, given -', () => {
+    const cwd = scratch({ 'in.fen': ROOK });
+    const { stdout } = attackmap(['run', 'in.fen', '-o', 'out.csv', '--summary', '-'], { cwd });
+    expect(JSON.parse(stdout).boards).toBe(1);
+    expect(readdirSync(cwd)).toEqual(['in.fen', 'out.csv']);
+  });
+
   it('prints nothing, and leaves the process to go on and to end', () => {
     const cwd = scratch({ 'in.fen': '4k3/8/8/8/8/8/8/4K3\nbad/8\n' });
     const script = `import { run } from '${new URL('../dist/src/index.js', import.meta.url)}';
-      await run({ inputs: 'in.fen', output: 'out.csv', onError: 'skip' });
+      const { signal } = new AbortController();
+      const start = (_, n) => run({ inputs: 'in.fen', output: n + '.csv', onError: 'skip', signal });
+      await Promise.all(Array.from({ length: 12 }, start));
       await run({ inputs: 'in.fen', output: 'out.csv' }).catch((error) => console.log(error.name));`;
     const result = spawnSync(process.execPath, ['--input-type=module', '-e', script], { cwd, encoding: 'utf8' });
     expect(result).toMatchObject({ status: 0, stdout: 'InputError\n', stderr: '' });

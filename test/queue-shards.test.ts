@@ -255,7 +255,7 @@ test.each([
   [() => ({ shard: '0/2' }), /--shard does not apply/],
   [() => ({ resume: false }), /--no-resume/],
   [() => ({ shards: 0 }), /--shards takes/],
-  [() => ({ inputs: [] }), /standard input/],
+  [() => ({ inputs: undefined }), /standard input/],
   [() => ({ inputs: '/dev/null' }), /needs files/],
   [() => ({ output: undefined }), /-o DIR\//],
   [(at) => ({ output: at('out.csv') }), /-o DIR\//],

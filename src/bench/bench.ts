@@ -41,7 +41,12 @@ async function checkOptions(options: BenchOptions): Promise<void> {
   for (const flag of ['json', 'svg', 'compare', 'against'] as const)
     if (options[flag]?.trim() === '') throw new UsageError(`--${flag} is empty`);
   for (const threads of threadCounts(options.threads))
-    resolveSettings({ ...inputFlags(options), inputs: options.inputs, threads, output: '-' });
+    resolveSettings({
+      ...inputFlags(options),
+      inputs: options.inputs?.length ? options.inputs : undefined,
+      threads,
+      output: '-',
+    });
   wholeNumber('--samples', options.samples, 1);
   wholeNumber('--count', options.count, 1);
   if (options.inputs.length && options.count !== undefined)

@@ -55,7 +55,7 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
     const { planJob } = await import('../queue/manifest.js');
     const { submit } = await import('../queue/submit.js');
     const { waitForJob } = await import('../queue/wait.js');
-    const job = await planJob({ ...flags, inputs: operands, signal });
+    const job = await planJob({ ...flags, inputs: operands.length ? operands : undefined, signal });
     return withServer(url, signal, async (server) => {
       const submission = await submit(server, job, flags.threads, signal);
       if (!flags.quiet) say(`${job.folder}: submitted ${plural(job.manifest.shards, 'shard')} to ${server.name}`);

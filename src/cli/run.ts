@@ -5,6 +5,11 @@ import type { Command } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
 import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';
 
+function isTerminal(path: string | undefined): boolean {
+  if (path === '-' || path === '/dev/stdout') return isatty(1);
+  return path === '/dev/tty' || (path === '/dev/stderr' && isatty(2));
+}
+
 export const runCommand: Command<RunFlags> = {
   name: 'run',
   operands: '[INPUT...]',
@@ -17,16 +22,16 @@ export const runCommand: Command<RunFlags> = {
     ['run in/ -o out/ --resume', 'Label what is new in a folder'],
   ],
   async handle({ operands, output = '-', ...flags }, signal) {
-    if (output === '-' && flags.to === 'parquet' && isatty(1))
-      throw new UsageError('Parquet is binary; give -o FILE.parquet');
+    if (isTerminal(output) && flags.to === 'parquet') throw new UsageError('Parquet is binary; give -o FILE.parquet');
     if (!operands.length && isatty(0) && !flags.quiet)
       say('Reading boards from the keyboard; end with Ctrl-D, or see attackmap run --help.');
-    // Rows on the terminal would run into the progress line.
-    const showsProgress = !flags.quiet && isatty(2) && !(output === '-' && isatty(1));
+    // Data on the terminal would run into the progress line.
+    const showsProgress =
+      !flags.quiet && isatty(2) && ![output, flags.rejects, flags.summary, flags.report].some(isTerminal);
     const onWarning = (message: string): void => say(`warning: ${message}`);
     const summary = await run({
       ...flags,
-      inputs: operands,
+      inputs: operands.length ? operands : undefined,
       output,
       signal,
       onWarning,

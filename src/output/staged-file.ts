@@ -10,6 +10,7 @@ import { Lock } from './lock.js';
 import type { Sink } from './sink.js';
 
 export const PART = 'part';
+const MAX_NAME_BYTES = 255;
 
 /** Whether a path names something like /dev/null, /dev/stdout or a named pipe, which a rename would replace. */
 export function isDevice(path: string): boolean {
@@ -19,8 +20,13 @@ export function isDevice(path: string): boolean {
   );
 }
 
+/** A name with no room for the suffix is replaced by its hash. Loading `crypto` only then keeps start-up short. */
 export function workFolderOf(path: string): string {
-  return join(dirname(path), `.${basename(path)}.attackmap`);
+  const name = basename(path);
+  const whole = `.${name}.attackmap`;
+  if (Buffer.byteLength(whole) <= MAX_NAME_BYTES) return join(dirname(path), whole);
+  const hash = process.getBuiltinModule('node:crypto').createHash('sha256').update(name).digest('hex');
+  return join(dirname(path), `.${hash}.attackmap`);
 }
 
 const unreleased = new Set<StagedFile>();

@@ -10,6 +10,8 @@ import type { Recipe } from './settings.js';
 /** `key` is what `--columns` calls the field, and how it is found again in another input. */
 export type OutputColumn = { heading: Field } & ({ result: ResultColumn } | { key: string });
 
+type Warn = (message: string) => void;
+
 const EVERY_RULE_SET: ResultColumn[] = ['board', 'file', 'index', 'safe', 'safe_map', 'comment', 'error'];
 export const RENAMED = 'input_';
 
@@ -57,17 +59,9 @@ function defaultColumns(recipe: Recipe, rules: RuleSet, layout: Layout): OutputC
   return [...fields, ...results.map(resultColumn)];
 }
 
-export function chooseColumns(
-  recipe: Recipe,
-  rules: RuleSet,
-  layout: Layout,
-  warn: (message: string) => void,
-): OutputColumn[] {
-  if (recipe.to === 'judge' || recipe.to === 'npy') return [];
-  if (!recipe.columns) return defaultColumns(recipe, rules, layout);
+function namedColumns(columns: string[], recipe: Recipe, rules: RuleSet, layout: Layout, warn: Warn): OutputColumn[] {
   const keys = keysOf(layout.fields);
-  const names =
-    recipe.onError === 'keep' && !recipe.columns.includes('error') ? [...recipe.columns, 'error'] : recipe.columns;
+  const names = recipe.onError === 'keep' && !columns.includes('error') ? [...columns, 'error'] : columns;
   return names.map((name) => {
     if (isOneOf(RESULT_COLUMNS, name)) {
       checkResult('--columns', name, rules, layout);
@@ -80,4 +74,25 @@ export function chooseColumns(
     }
     return { key: name, heading: fieldNamed(name) };
   });
+}
+
+/** SQL engines ignore case in names: asked for `status`, they would give an input's `Status`. */
+function warnOfLookalikes(columns: OutputColumn[], warn: Warn): void {
+  const results = columns.flatMap((column) => ('result' in column ? [column.result] : []));
+  for (const { name } of columns.map(({ heading }) => heading)) {
+    const lower = name.toLowerCase();
+    if (name !== lower && isOneOf(results, lower))
+      warn(
+        `the field ${quote(name)} and the result ${lower} differ only in case, which SQL engines ignore; leave one out with --columns`,
+      );
+  }
+}
+
+export function chooseColumns(recipe: Recipe, rules: RuleSet, layout: Layout, warn: Warn): OutputColumn[] {
+  if (recipe.to === 'judge' || recipe.to === 'npy') return [];
+  const columns = recipe.columns
+    ? namedColumns(recipe.columns, recipe, rules, layout, warn)
+    : defaultColumns(recipe, rules, layout);
+  if (recipe.to === 'parquet') warnOfLookalikes(columns, warn);
+  return columns;
 }

@@ -37,7 +37,7 @@ export class Reading {
   }
 }
 
-export function rejectionError({ code, message, file, line }: Rejection, advice = ''): InputError {
+function rejectionError({ code, message, file, line }: Rejection, advice = ''): InputError {
   return new InputError(code, message + advice, { file, line });
 }
 

@@ -10,6 +10,7 @@ import { RejectsFile } from '../output/rejects.js';
 import { openWholeFile, type WholeFile } from '../output/staged-file.js';
 import { type Summary, summarise } from '../output/summary.js';
 import { mergeTotals, type Totals } from '../output/totals.js';
+import { guardCallbacks } from './callbacks.js';
 import { RunContext } from './context.js';
 import { Job } from './job.js';
 import type { PartOfJob, RunOptions, Tuning } from './options.js';
@@ -50,6 +51,10 @@ async function runJobs(
   signal.throwIfAborted();
   const totals = mergeTotals(jobs.map((job) => job.totals));
   if (!isPart) checkBadRecords(totals, settings.maxErrors, (settings.shard?.count ?? 1) > 1);
+  // The last calls come before the output appears, since a callback can still stop the run.
+  context.reportProgress(true);
+  if (!isPart) warnAtEnd(jobs, totals, context);
+  signal.throwIfAborted();
   for (const job of undecided) await job.publish();
   return totals;
 }
@@ -108,8 +113,6 @@ async function runTargets(targets: Target[], context: RunContext, isPart: boolea
       throw error;
     });
     await publishRejects();
-    context.reportProgress(true);
-    if (!isPart) warnAtEnd(jobs, totals, context);
 
     const summary = summarise(
       totals,
@@ -138,7 +141,8 @@ export async function runTuned(options: RunOptions, tuning: Tuning = {}, part?: 
   try {
     const settings: Settings = resolveSettings(options);
     const targets = findTargets(settings, part?.inputs ?? (await findInputs(settings)));
-    context = new RunContext(settings, targets, options, tuning, started);
+    const guarded = guardCallbacks(options, (error) => context?.fail(error));
+    context = new RunContext(settings, targets, guarded, tuning, started);
     return await runTargets(targets, context, part !== undefined);
   } catch (error) {
     throw asAttackmapError(error);

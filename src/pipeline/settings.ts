@@ -16,6 +16,7 @@ import {
   type Plane,
   RULE_SETS,
 } from '../names.js';
+import { isStandardOutput } from '../output/sink.js';
 import { isDevice } from '../output/staged-file.js';
 import { usableCores } from './cores.js';
 import type { RunOptions } from './options.js';
@@ -88,6 +89,8 @@ const FORMAT_OF_EXTENSION: Record<string, OutputFormat> = {
   parquet: 'parquet',
   npy: 'npy',
 };
+const FOLDER_MARK = /[/\\]$/;
+const GZIP = /\.gz$/i;
 const OTHER_ARCHIVES = /\.(?:zst|zstd|xz|bz2|zip|7z|lz4|br)$/i;
 const DELIMITER_NAMES: Record<string, string> = { tab: '\t', '\\t': '\t', comma: ',', semicolon: ';', bar: '|' };
 export const MAX_THREADS = 1024;
@@ -101,6 +104,8 @@ function checkTypes(options: RunOptions): void {
     if (!isRightType) throw new UsageError(`the option ${name} has the wrong type`);
     if (value === '') throw new UsageError(`--${name} is empty`);
   }
+  if (options.signal && !(options.signal instanceof AbortSignal))
+    throw new UsageError("the option signal takes an AbortSignal, such as a controller's signal");
 }
 
 export function oneOf<Name extends string>(flag: string, names: readonly Name[], value: unknown): Name | undefined {
@@ -159,11 +164,12 @@ function parseShard(text: string | undefined): Shard | null {
 export function parseDestination(output: string | Writable | undefined): Destination {
   if (output === '-') return { kind: 'stream', stream: process.stdout };
   if (typeof output !== 'string') {
-    if (typeof output?.write !== 'function') throw new UsageError('output is required: a path or a writable stream');
+    if (typeof output?.write !== 'function' || typeof output.on !== 'function')
+      throw new UsageError('output is required: a path or a writable stream');
     return { kind: 'stream', stream: output };
   }
   if (output === '/dev/stdout') return parseDestination('-');
-  if (/[/\\]$/.test(output) || statIfPresent(output)?.isDirectory()) return { kind: 'folder', path: output };
+  if (FOLDER_MARK.test(output) || statIfPresent(output)?.isDirectory()) return { kind: 'folder', path: output };
   return { kind: isDevice(output) ? 'device' : 'file', path: output };
 }
 
@@ -171,7 +177,29 @@ export function parseDestination(output: string | Writable | undefined): Destina
 export function wantsGzip(path: string): boolean {
   if (OTHER_ARCHIVES.test(path))
     throw new UsageError(`${path}: output can be compressed only as gzip; end its name with .gz`);
-  return /\.gz$/i.test(path);
+  return GZIP.test(path);
+}
+
+/** A file that is written beside the output. */
+function parseSideFile(flag: string, path: string | undefined, destination: Destination): string | undefined {
+  if (path === undefined) return undefined;
+  if (path === '-') {
+    if (destination.kind === 'stream' && isStandardOutput(destination.stream))
+      throw new UsageError(`${flag} - needs standard output, which has the rows; give -o FILE`);
+    return '/dev/stdout';
+  }
+  if (FOLDER_MARK.test(path)) throw new UsageError(`${flag} takes a file, and ${path} names a folder`);
+  if (GZIP.test(path) || OTHER_ARCHIVES.test(path))
+    throw new UsageError(`${flag} is not compressed; drop the last extension of ${path}`);
+  return path;
+}
+
+function parseInputs(given: RunOptions['inputs']): string[] {
+  const inputs = stringsOf('inputs', given ?? STANDARD_INPUT);
+  // A search that found nothing must not leave its caller waiting for standard input.
+  if (!inputs.length) throw new UsageError("inputs is empty; for standard input, leave it out or give '-'", 'no-input');
+  if (inputs.includes('')) throw new UsageError('an input has an empty name', 'no-input');
+  return inputs;
 }
 
 function chooseFormat(destination: Destination, given: OutputFormat | undefined): Pick<Recipe, 'to' | 'gzip'> {
@@ -209,7 +237,6 @@ export function resolveSettings(options: RunOptions): Settings {
   checkTypes(options);
   const destination = parseDestination(options.output);
   const format = chooseFormat(destination, oneOf('--to', OUTPUT_FORMATS, options.to));
-  const inputs = stringsOf('inputs', options.inputs);
   const planes = namesOf('--planes', options.planes ?? 'counts').map(
     (name) => oneOf('--planes', PLANES, name) as Plane,
   );
@@ -222,14 +249,14 @@ export function resolveSettings(options: RunOptions): Settings {
     onError: oneOf('--on-error', ERROR_POLICIES, options.onError) ?? 'fail',
     escapeFormulas: options.escapeFormulas ?? true,
     shard: parseShard(options.shard),
-    inputs: inputs.length ? inputs : [STANDARD_INPUT],
+    inputs: parseInputs(options.inputs),
     destination,
     threads: wholeNumber('--threads', options.threads, 1, MAX_THREADS) ?? usableCores(),
     maxErrors: wholeNumber('--max-errors', options.maxErrors, 0) ?? Number.POSITIVE_INFINITY,
     resume: options.resume ?? false,
-    rejects: options.rejects,
-    summary: options.summary,
-    report: options.report,
+    rejects: parseSideFile('--rejects', options.rejects, destination),
+    summary: parseSideFile('--summary', options.summary, destination),
+    report: parseSideFile('--report', options.report, destination),
   };
   checkCombinations(settings, options);
   return settings;

@@ -25,7 +25,7 @@ import {
 
 export const FORMAT = 1;
 export const MAX_SHARDS = 10_000;
-export const ID_DIGITS = 32;
+const ID_DIGITS = 32;
 export const TICKET_DIGITS = 16;
 const LAST_DATE = 8.64e15;
 

@@ -27,7 +27,7 @@ export function followLinks(path: string): string {
   return join(followLinks(dirname(path)), basename(path));
 }
 
-export function isWithin(folder: string, path: string): boolean {
+function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

@@ -1,0 +1,26 @@
+// The caller's callbacks and signal, made safe to use from the middle of a run.
+
+import { AbortError, messageOf } from '../errors.js';
+import type { RunOptions } from './options.js';
+
+/** A callback that throws or rejects stops the run as a signal does: between two chunks, and resumable. */
+export function guardCallbacks(options: RunOptions, stop: (error: AbortError) => void): RunOptions {
+  const guard = <Value>(name: string, callback?: (value: Value) => unknown): ((value: Value) => void) | undefined => {
+    const fail = (thrown: unknown): void => stop(new AbortError(thrown, `${name} threw: ${messageOf(thrown)}`));
+    if (!callback) return undefined;
+    return (value) => {
+      try {
+        Promise.resolve(callback(value)).catch(fail);
+      } catch (thrown) {
+        fail(thrown);
+      }
+    };
+  };
+  return {
+    ...options,
+    // Node prints a warning when more than ten runs listen to one signal, but not when they depend on it.
+    signal: options.signal && AbortSignal.any([options.signal]),
+    onProgress: guard('onProgress', options.onProgress),
+    onWarning: guard('onWarning', options.onWarning),
+  };
+}
