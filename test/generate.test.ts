@@ -75,6 +75,11 @@ describe('generate', () => {
     );
   });
 
+  it('does not put plain text under the name of another format', () => {
+    const args = ['generate', '--rules', 'chess', '--count', '1', '-o', 'out.parquet'];
+    expect(attackmap(args, { cwd: scratch() }).status).toBe(2);
+  });
+
   it('writes the same boards to standard output and to a compressed file', () => {
     const cwd = scratch();
     const args = ['generate', '--rules', 'chess', '--count', '20', '--seed', '4'];

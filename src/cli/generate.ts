@@ -1,3 +1,4 @@
+import { UsageError } from '../errors.js';
 import type { GenerateOptions } from '../generate.js';
 import { RULE_SETS } from '../names.js';
 import { type Command, numberFlag, textFlag } from './command.js';
@@ -19,6 +20,10 @@ export const generateCommand: Command<GenerateOptions & { output?: string }> = {
     ['generate --rules chess --count 1e6 -o games.fen', 'Positions from random play'],
   ],
   async handle(options, signal) {
+    if (/\.(?:parquet|npy|json|jsonl|ndjson)(?:\.gz)?$/i.test(options.output ?? ''))
+      throw new UsageError(
+        `${options.output}: generate writes plain text; for other formats, pipe it to attackmap run`,
+      );
     const { generate } = await import('../generate.js');
     await generate(options, options.output ?? '-', signal);
     return 0;
