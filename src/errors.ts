@@ -24,18 +24,20 @@ export type IoCode =
 export type ErrorCode = UsageCode | InputCode | IoCode | 'aborted';
 
 /** Every failure of the library. `code` is stable; the wording of `message` is not. */
-export class AttackmapError<Code extends ErrorCode = ErrorCode> extends Error {
-  readonly code: Code;
+export class AttackmapError extends Error {
+  // Not a type parameter, which `instanceof` would turn into `any`.
+  readonly code: ErrorCode;
 
-  constructor(code: Code, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
   }
 }
 
 /** The options are wrong, or do not fit the input. */
-export class UsageError extends AttackmapError<UsageCode> {
+export class UsageError extends AttackmapError {
   override readonly name = 'UsageError';
+  declare readonly code: UsageCode;
 
   constructor(message: string, code: UsageCode = 'usage') {
     super(code, message);
@@ -48,8 +50,9 @@ export interface Place {
 }
 
 /** The input holds something that cannot be read. */
-export class InputError extends AttackmapError<InputCode> {
+export class InputError extends AttackmapError {
   override readonly name = 'InputError';
+  declare readonly code: InputCode;
   readonly file: string | undefined;
   readonly line: number | undefined;
 
@@ -61,13 +64,19 @@ export class InputError extends AttackmapError<InputCode> {
 }
 
 /** Reading, writing or a worker failed. */
-export class IoError extends AttackmapError<IoCode> {
+export class IoError extends AttackmapError {
   override readonly name = 'IoError';
+  declare readonly code: IoCode;
+
+  constructor(code: IoCode, message: string, options?: ErrorOptions) {
+    super(code, message, options);
+  }
 }
 
 /** The run's `signal` was aborted, or one of its callbacks threw. */
-export class AbortError extends AttackmapError<'aborted'> {
+export class AbortError extends AttackmapError {
   override readonly name = 'AbortError';
+  declare readonly code: 'aborted';
 
   constructor(reason?: unknown, message = 'interrupted') {
     super('aborted', message, { cause: reason });

@@ -2,6 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import ts from 'typescript';
 import { describe, expect, it } from 'vitest';
 import {
   AbortError,
@@ -169,6 +171,17 @@ describe('run', () => {
     const { stdout } = attackmap(['run', 'in.fen', '-o', 'out.csv', '--summary', '-'], { cwd });
     expect(JSON.parse(stdout).boards).toBe(1);
     expect(readdirSync(cwd)).toEqual(['in.fen', 'out.csv']);
+  });
+
+  it('has types under which a misspelt error code does not compile', () => {
+    const source = `import { AttackmapError } from '${fileURLToPath(new URL('../dist/src/index.js', import.meta.url))}';
+      export const right = (error: unknown) => error instanceof AttackmapError && error.code === 'usage';
+      export const wrong = (error: unknown) => error instanceof AttackmapError && error.code === 'usgae';`;
+    const options = { strict: true, skipLibCheck: true, module: ts.ModuleKind.NodeNext, types: [] };
+    const path = join(scratch({ 'user.mts': source }), 'user.mts');
+    const program = ts.createProgram([path], options);
+    const problems = program.getSemanticDiagnostics(program.getSourceFile(path));
+    expect(problems.map(({ messageText }) => messageText)).toEqual([expect.stringContaining('usgae')]);
   });
 
   it('prints nothing, and leaves the process to go on and to end', () => {
