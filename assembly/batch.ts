@@ -130,9 +130,11 @@ function processBlock(count: u32, stage: Stage): bool {
   return usable == count;
 }
 
-function prepareBuffers(length: usize): void {
+function prepareBuffers(length: usize, outputLimit: usize): void {
   sealInput(length);
   output.clear();
+  // Growing step by step would leave each outgrown copy in memory.
+  output.reserve(outputLimit + (outputLimit >> 2));
   scratch.clear();
   // A record's text can be unescaped twice, tidied, joined, flattened and counted; small boards need more than their text.
   scratch.reserve(8 * length + BLOCK * 512);
@@ -147,7 +149,7 @@ function prepareBuffers(length: usize): void {
  * once the output passes `outputLimit` or the table of rejects is full.
  */
 export function process(length: usize, isLast: bool, firstIndex: f64, stage: Stage, outputLimit: usize): void {
-  prepareBuffers(length);
+  prepareBuffers(length, outputLimit);
   cursor.at = linesCountedTo = input.start;
   cursor.end = input.start + length;
   cursor.isLast = isLast;

@@ -34,6 +34,8 @@ export interface Dataset {
   readonly requiredFields?: boolean[];
   /** The chunks of a share, which depend only on the input's bytes. `resumeAt` is the end of one of them. */
   chunks(share: Share, chunkBytes: number, resumeAt?: number): AsyncIterable<Chunk<Body>>;
+  /** A chunk is good until the next is asked for; or, once held, until the returned function is called. */
+  hold?(chunk: Chunk<Body>): (() => void) | undefined;
   /** Some of the first records, without using them up. */
   firstChunk(): Promise<Chunk<Body>>;
   countRecords(chunk: Chunk<Body>): number;

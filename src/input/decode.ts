@@ -2,6 +2,7 @@
 
 import { InputError } from '../errors.js';
 
+/** A block may be overwritten once the next is asked for. */
 type Blocks = AsyncIterable<Uint8Array>;
 type Encoding = 'gzip' | 'zstd' | 'utf-16le' | 'utf-16be';
 
@@ -15,6 +16,7 @@ export function encodingOf(head: Uint8Array): Encoding | null {
   if (isSkippableFrame || (a === 0x28 && b === 0xb5 && c === 0x2f && d === 0xfd)) return 'zstd';
   if (a === 0xff && b === 0xfe) return c === 0 && d === 0 ? null : 'utf-16le';
   if (a === 0xfe && b === 0xff) return 'utf-16be';
+  if (a !== 0 && b !== 0) return null;
   // Without a byte order mark, every other byte of ASCII is zero.
   const pattern = Array.from(head.subarray(0, TELLING_BYTES), (byte) => (byte ? 1 : 0)).join('');
   if (/^(?:10){3,}$/.test(pattern)) return 'utf-16le';
@@ -33,7 +35,7 @@ async function peek(blocks: Blocks): Promise<[head: Buffer, all: Blocks]> {
   for (let length = 0; length < TELLING_BYTES; ) {
     const { done, value } = await iterator.next();
     if (done) break;
-    first.push(value);
+    first.push(value.length < TELLING_BYTES ? Buffer.from(value) : value);
     length += value.length;
   }
   async function* all(): Blocks {

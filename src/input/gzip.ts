@@ -3,7 +3,7 @@ import { AttackmapError, messageOf, systemCode } from '../errors.js';
 import { corruptArchive } from './decode.js';
 
 /** zlib works on the thread pool, and large blocks double its speed. */
-const BLOCK_BYTES = 1 << 20;
+const BLOCK_BYTES = 2 << 20;
 
 export async function* gunzip(name: string, blocks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   const inflater = createGunzip({ chunkSize: BLOCK_BYTES });

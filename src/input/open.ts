@@ -6,18 +6,24 @@ import { InputError, IoError, ioFailure, UsageError } from '../errors.js';
 import { copyBody, readFully } from './body.js';
 import type { Dataset } from './dataset.js';
 import { decode, encodingOf } from './decode.js';
-import { detect, showsFewRecords } from './detect/detect.js';
+import { detect, detectAtGlance, showsFewRecords } from './detect/detect.js';
 import { isBinary, refuseKnownSignature, refuseUnknown } from './detect/refusals.js';
 import { Sample } from './detect/sample.js';
 import { type InputFile, STANDARD_INPUT } from './discover.js';
 import type { Hints, Layout } from './layout.js';
-import { FileSource, type Source, StreamSource } from './sources.js';
+import { FileSource, type Source } from './sources.js';
+import { StreamSource } from './stream-source.js';
 import { MAX_CHUNK_BYTES, type Scanner, TextDataset } from './text-dataset.js';
 
 /** Detection looks at the first of these that holds a board. */
 const SAMPLE_SIZES = [256 << 10, 2 << 20, MAX_CHUNK_BYTES] as const;
+/** What is read of a file on opening it. */
+const HEAD_BYTES = 1024;
 const STREAM_BLOCK_BYTES = 1 << 20;
 const PARQUET_NAME = /\.parquet$/i;
+
+/** A `Sample` copies its bytes, so one buffer serves them all. */
+const sampleSpace = Buffer.allocUnsafeSlow(SAMPLE_SIZES[0]);
 
 export interface OpenOptions extends Scanner {
   hints: Hints;
@@ -65,7 +71,8 @@ async function detectLayout(name: string, source: Source, hints: Hints): Promise
   for (const size of SAMPLE_SIZES) {
     const reached = await source.reach(size + 1);
     const body = source.body(0, Math.min(reached, size));
-    const bytes = Buffer.allocUnsafe(body.length);
+    const bytes =
+      body.length <= sampleSpace.length ? sampleSpace.subarray(0, body.length) : Buffer.allocUnsafe(body.length);
     copyBody(body, bytes);
     sample = new Sample(name, bytes, reached <= size);
     const isNamedParquet = !hints.from && PARQUET_NAME.test(name);
@@ -113,7 +120,7 @@ async function openFile({ path, size: listedSize }: InputFile, options: OpenOpti
     size = fstatSync(fd).size;
     if (options.mustKeepSize && size !== listedSize)
       throw new IoError('input-changed', `${path}: it changed during the run`);
-    head = Buffer.allocUnsafeSlow(Math.min(size, SAMPLE_SIZES[0]));
+    head = Buffer.allocUnsafe(Math.min(size, HEAD_BYTES));
     readFully(path, fd, head, 0);
     if (isParquet(path, head, options.hints)) parquet = await import('../parquet/read/dataset.js');
   } catch (error) {
@@ -121,10 +128,11 @@ async function openFile({ path, size: listedSize }: InputFile, options: OpenOpti
     throw error;
   }
   if (parquet) return parquet.openParquet(path, fd, size, options);
-  const source = encodingOf(head)
-    ? streamSource(path, fileStream(fd, size), options.signal)
-    : new FileSource(path, fd, size, head);
-  return textDataset(path, source, size, options);
+  if (encodingOf(head))
+    return textDataset(path, streamSource(path, fileStream(fd, size), options.signal), size, options);
+  const source = new FileSource(path, fd, size, head);
+  const layout = detectAtGlance(new Sample(path, head, false), options.hints);
+  return layout ? new TextDataset(path, layout, source, size, options) : textDataset(path, source, size, options);
 }
 
 export async function openDataset(input: InputFile, options: OpenOptions): Promise<Dataset> {

@@ -139,6 +139,10 @@ export class TextDataset implements Dataset {
     yield* this.#walk(resumeAt ?? (await this.#startOf(share)), share.to, chunkBytes);
   }
 
+  hold({ start }: Chunk): (() => void) | undefined {
+    return this.#source.hold?.(start);
+  }
+
   async firstChunk(): Promise<Chunk> {
     return (await this.#next(this.layout.dataStart, WHOLE.to, FIRST_CHUNK_BYTES))[0];
   }

@@ -10,7 +10,7 @@ interface LibZstd {
   ZSTD_decompressStream(context: number, output: number, input: number): number;
 }
 
-const BUFFER_BYTES = 1 << 20;
+const BUFFER_BYTES = 2 << 20;
 
 export interface ZstdStep {
   consumed: number;

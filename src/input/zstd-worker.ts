@@ -1,31 +1,35 @@
-// The thread that decompresses one zstd stream at a time. Each request gets one reply.
+// The thread that decompresses one zstd stream at a time. Each request gets one reply. The bytes go through the two
+// shared buffers in `workerData`.
 
-import { type MessagePort, parentPort } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { ZstdDecoder, type ZstdStep } from './zstd-decoder.js';
+
+export interface ZstdBuffers {
+  input: Uint8Array;
+  output: Uint8Array;
+}
 
 export interface ZstdRequest {
   isNewStream: boolean;
-  /** More input, once the last has been used up. */
-  input?: Uint8Array;
+  /** The range of the input that is still to be decoded. */
+  start: number;
+  end: number;
 }
 
-export interface ZstdReply extends Omit<ZstdStep, 'consumed'> {
-  needsInput: boolean;
+export interface ZstdReply extends Omit<ZstdStep, 'output'> {
+  produced: number;
 }
 
 // With `fetch` about, zstddec would load a whole HTTP client to read its own embedded module.
 Reflect.deleteProperty(globalThis, 'fetch');
 
 const port = parentPort as MessagePort;
+const buffers = workerData as ZstdBuffers;
 const decoder = await ZstdDecoder.create();
-let pending: Uint8Array = new Uint8Array();
 
-port.on('message', ({ isNewStream, input }: ZstdRequest) => {
+port.on('message', ({ isNewStream, start, end }: ZstdRequest) => {
   if (isNewStream) decoder.reset();
-  pending = input ?? pending;
-  const { consumed, output, isAtFrameEnd, error } = decoder.step(pending);
-  pending = pending.subarray(consumed);
-  const copy = output.slice();
-  const needsInput = !pending.length && (isAtFrameEnd || !output.length);
-  port.postMessage({ output: copy, isAtFrameEnd, error, needsInput } satisfies ZstdReply, [copy.buffer]);
+  const { output, ...step } = decoder.step(buffers.input.subarray(start, end));
+  buffers.output.set(output);
+  port.postMessage({ ...step, produced: output.length } satisfies ZstdReply);
 });

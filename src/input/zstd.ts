@@ -3,32 +3,45 @@ import { Worker } from 'node:worker_threads';
 import { InputError, IoError, messageOf } from '../errors.js';
 import { ZSTD_WORKER_URL } from '../paths.js';
 import { corruptArchive } from './decode.js';
-import type { ZstdReply, ZstdRequest } from './zstd-worker.js';
+import type { ZstdBuffers, ZstdReply, ZstdRequest } from './zstd-worker.js';
 
 /** libzstd's number for a window over its default limit of 128 MiB. */
 const WINDOW_TOO_LARGE = 16;
 const IDLE_MILLISECONDS = 1000;
 
-/** Threads wait here a moment between streams, so that a folder of small archives does not start one for each. */
-const idle = new Map<Worker, NodeJS.Timeout>();
+const INPUT_BYTES = 1 << 20;
+/** The most that one step of the decoder gives. */
+const OUTPUT_BYTES = 2 << 20;
 
-function borrowThread(): Worker {
-  for (const [worker, timer] of idle) {
-    clearTimeout(timer);
-    idle.delete(worker);
-    return worker;
-  }
-  // A failure reaches whoever is waiting for a reply; between requests, the next one finds the thread gone.
-  return new Worker(ZSTD_WORKER_URL, { execArgv: [] }).on('error', () => {});
+interface Thread extends ZstdBuffers {
+  worker: Worker;
 }
 
-function returnThread(worker: Worker): void {
-  const retire = (): void => {
-    idle.delete(worker);
-    void worker.terminate();
+/** Threads wait here a moment between streams, so that a folder of small archives does not start one for each. */
+const idle = new Map<Thread, NodeJS.Timeout>();
+
+function borrowThread(): Thread {
+  for (const [thread, timer] of idle) {
+    clearTimeout(timer);
+    idle.delete(thread);
+    return thread;
+  }
+  const [input, output] = [INPUT_BYTES, OUTPUT_BYTES].map((bytes) => new Uint8Array(new SharedArrayBuffer(bytes)));
+  const buffers = { input, output } as ZstdBuffers;
+  // A failure reaches whoever is waiting for a reply; between requests, the next one finds the thread gone.
+  return {
+    ...buffers,
+    worker: new Worker(ZSTD_WORKER_URL, { execArgv: [], workerData: buffers }).on('error', () => {}),
   };
-  worker.unref();
-  idle.set(worker, setTimeout(retire, IDLE_MILLISECONDS).unref());
+}
+
+function returnThread(thread: Thread): void {
+  const retire = (): void => {
+    idle.delete(thread);
+    void thread.worker.terminate();
+  };
+  thread.worker.unref();
+  idle.set(thread, setTimeout(retire, IDLE_MILLISECONDS).unref());
 }
 
 async function ask(worker: Worker, request: ZstdRequest): Promise<ZstdReply> {
@@ -52,21 +65,26 @@ function failure(file: string, error: number): InputError {
   return new InputError('window-too-large', `its zstd window is over the limit of 128 MiB; ${advice}`, { file });
 }
 
+/** Each block is good until the next is asked for. */
 export async function* unzstd(name: string, blocks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  const worker = borrowThread();
+  const thread = borrowThread();
   let reply: ZstdReply | undefined;
   try {
     for await (const block of blocks) {
-      let input: Uint8Array | undefined = block;
-      do {
-        reply = await ask(worker, { isNewStream: !reply, input });
-        input = undefined;
-        if (reply.error) throw failure(name, reply.error);
-        if (reply.output.length) yield reply.output;
-      } while (!reply.needsInput);
+      for (let taken = 0; taken < block.length; taken += INPUT_BYTES) {
+        const input = block.subarray(taken, taken + INPUT_BYTES);
+        thread.input.set(input);
+        let start = 0;
+        do {
+          reply = await ask(thread.worker, { isNewStream: !reply, start, end: input.length });
+          start += reply.consumed;
+          if (reply.error) throw failure(name, reply.error);
+          if (reply.produced) yield thread.output.subarray(0, reply.produced);
+        } while (start < input.length || (reply.produced === OUTPUT_BYTES && !reply.isAtFrameEnd));
+      }
     }
     if (!reply?.isAtFrameEnd) throw corruptArchive(name, 'zstd', 'cut off');
   } finally {
-    returnThread(worker);
+    returnThread(thread);
   }
 }

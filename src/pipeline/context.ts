@@ -90,7 +90,7 @@ export class RunContext {
       leastBytes,
       onFailure: (error) => this.fail(error),
     });
-    this.mostTasks = (workers + 1) * (TASKS_PER_WORKER + 1);
+    this.mostTasks = (workers + 1) * TASKS_PER_WORKER;
 
     const core = (): Core => {
       this.#scanCore ??= new Core(coreModule());

@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { bytesIn } from '../input/body.js';
 import type { Core } from '../wasm/core.js';
 import type { Pool } from './pool.js';
-import { copyToShared, isHeavy, type Piece, type PieceResult, runPiece, runTask } from './task.js';
+import { isHeavy, type Piece, type PieceResult, runPiece, runTask } from './task.js';
 
 export interface Parcel {
   piece: Piece;
@@ -28,30 +28,15 @@ interface Carried extends Parcel {
   actions: (() => void)[];
 }
 
-/** Shared memory for one task. Slots are reused, since fresh pages cost more than the copy. */
-interface Slot {
-  input: SharedArrayBuffer;
-  output: SharedArrayBuffer;
-}
-
+/** Each piece may keep a file open until it is delivered. */
+const MOST_PIECES = 24;
 /** Signals, timers and the workers' replies wait no longer than this for the main thread. */
-const TURN_MILLISECONDS = 0.5;
-
-function share(pieces: Piece[], slot: Slot): Piece[] {
-  const bytes = pieces.reduce((sum, { body }) => sum + (body.kind === 'memory' ? body.length : 0), 0);
-  if (bytes > slot.input.byteLength) slot.input = new SharedArrayBuffer(Math.ceil(bytes * 1.25));
-  let used = 0;
-  return pieces.map((piece) => {
-    if (piece.body.kind !== 'memory') return piece;
-    const start = used;
-    for (const part of piece.body.parts) used += copyToShared(part, slot.input, used).length;
-    return { ...piece, body: { ...piece.body, parts: [new Uint8Array(slot.input, start, used - start)] } };
-  });
-}
+const TURN_MILLISECONDS = 1.5;
 
 export class Conveyor {
   readonly #options: ConveyorOptions;
-  readonly #freeSlots: Slot[] = [];
+  /** Shared memory for a task's output. It is reused, since fresh pages cost more than the copy. */
+  readonly #freeSlots: SharedArrayBuffer[] = [];
   /** For each task on its way, oldest first: when it has been delivered. These never reject. */
   readonly #deliveries: Promise<void>[] = [];
   #gathered: Carried[] = [];
@@ -66,9 +51,10 @@ export class Conveyor {
 
   async add(parcel: Parcel): Promise<void> {
     const { pool, taskBytes } = this.#options;
-    this.#gathered.push({ ...parcel, actions: [] });
+    this.#gathered.push({ piece: parcel.piece, deliver: parcel.deliver, actions: [] });
     this.#gatheredBytes += bytesIn(parcel.piece.body);
-    if (this.#gatheredBytes >= taskBytes || !pool.isStarted) await this.#dispatch();
+    const isFull = this.#gatheredBytes >= taskBytes || this.#gathered.length >= MOST_PIECES;
+    if (isFull || !pool.isStarted) await this.#dispatch();
   }
 
   /** Calls `action` once everything added so far has been delivered, and before anything added later is. */
@@ -119,11 +105,9 @@ export class Conveyor {
 
   async #send(parcels: Carried[], isForWorker: boolean): Promise<void> {
     const { core, pool, signal, onFailure } = this.#options;
-    const slot = this.#freeSlots.pop() ?? { input: new SharedArrayBuffer(0), output: new SharedArrayBuffer(0) };
+    const slot = this.#freeSlots.pop() ?? new SharedArrayBuffer(0);
     const pieces = parcels.map(({ piece }) => piece);
-    const running = isForWorker
-      ? pool.run({ pieces: share(pieces, slot), slot: slot.output })
-      : runTask(core, { pieces, slot: slot.output }, signal);
+    const running = isForWorker ? pool.run({ pieces, slot }) : runTask(core, { pieces, slot }, signal);
     // A failure is taken up in its turn, below.
     const finished = running.catch(() => {});
     const previous = this.#deliveries.at(-1);
@@ -133,7 +117,7 @@ export class Conveyor {
       signal.throwIfAborted();
       const { results, slot: output } = await running;
       for (const [index, parcel] of parcels.entries()) await this.#deliver(parcel, results[index] as PieceResult);
-      this.#freeSlots.push({ ...slot, output });
+      this.#freeSlots.push(output);
     };
     this.#deliveries.push(
       deliver()

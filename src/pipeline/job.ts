@@ -16,6 +16,7 @@ import { openOutput } from './open-output.js';
 import { Opener } from './opener.js';
 import { Table } from './table.js';
 import type { Target } from './targets.js';
+import type { PieceResult } from './task.js';
 
 export class Job {
   spool: Spool | undefined;
@@ -148,19 +149,22 @@ export class Job {
     try {
       for await (const chunk of dataset.chunks(share, context.tuning.chunkBytes, resumed?.offset ?? undefined)) {
         const piece = {
-          ...work,
           body: chunk.body,
           isLast: chunk.isLast,
           firstIndex: nextIndex,
           gzip,
           wantsSums: Boolean(report),
+          ...work,
         };
         if (isNumbered) nextIndex += dataset.countRecords(chunk);
         context.pool.expect(bytesIn(chunk.body));
-        await this.#conveyor.add({
-          piece,
-          deliver: (result) => ledger.addChunk(reading, chunk, piece, result).then(() => this.#saveIfDue()),
-        });
+        const letGo = dataset.hold?.(chunk);
+        const deliver = async (result: PieceResult): Promise<void> => {
+          await ledger.addChunk(reading, chunk, piece, result);
+          letGo?.();
+          this.#saveIfDue();
+        };
+        await this.#conveyor.add({ piece, deliver });
       }
     } catch (error) {
       if (!(error instanceof RecordTooLarge)) throw error;

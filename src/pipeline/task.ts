@@ -43,6 +43,8 @@ export interface TaskResult {
   slot: SharedArrayBuffer;
 }
 
+const LEAST_SLOT_BYTES = 4 << 20;
+
 /** Each piece is a gzip member of its own, so threads compress side by side and a run can resume between them. */
 export function compress(bytes: Uint8Array): Uint8Array {
   return gzipSync(bytes, { level: 3, chunkSize: 1 << 18 });
@@ -82,10 +84,10 @@ export function solveText(core: Core, piece: Piece, body: TextBody, outputLimit?
     kernel: (solved - read) / 1000,
     write: (performance.now() - solved) / 1000,
   };
-  return { ...outcome, output, seconds, sums: wantsSums ? core.takeSums() : undefined };
+  return Object.assign(outcome, { output, seconds, sums: wantsSums ? core.takeSums() : undefined });
 }
 
-export function copyToShared(bytes: Uint8Array, shared: SharedArrayBuffer, offset: number): Uint8Array {
+function copyToShared(bytes: Uint8Array, shared: SharedArrayBuffer, offset: number): Uint8Array {
   const copy = new Uint8Array(shared, offset, bytes.length);
   copy.set(bytes);
   return copy;
@@ -97,7 +99,8 @@ export async function runTask(core: Core, { pieces, slot }: Task, signal?: Abort
   const keep = (result: PieceResult): void => {
     const { length } = result.output;
     if (used + length > slot.byteLength) {
-      slot = new SharedArrayBuffer(Math.ceil((used + length) * 1.25));
+      // Pages that are never touched cost nothing, and an outgrown slot is slow to be freed.
+      slot = new SharedArrayBuffer(Math.max(2 * (used + length), LEAST_SLOT_BYTES));
       used = 0;
     }
     results.push({ ...result, output: copyToShared(result.output, slot, used) });

@@ -1,12 +1,11 @@
 import { Flaw, Status } from '../../abi';
 import { Analysis, Want } from '../../core/analysis';
-import { BLACK_PIECE, Board, KIND_BITS, NO_SQUARE } from '../../core/board';
-import { scratch } from '../../core/buffers';
-import { addBitsToBytes } from '../../core/bytes';
+import { Board, NO_SQUARE } from '../../core/board';
 import { Search } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { recordAt } from '../../core/record';
-import { attacksOf, bishopAttacks, bit, forward, lowest, RANK_1, RANK_8, rookAttacks } from './attacks';
+import { bishopAttacks, bit, forward, lowest, RANK_1, RANK_8, rookAttacks } from './attacks';
+import { countAttackers } from './counts';
 import { sliderMaps } from './maps';
 import { findMovesBesides } from './moves';
 import { attackersOf, findPinned, loadPosition, position } from './position';
@@ -41,23 +40,6 @@ function hasOtherMove(board: Board, survey: Survey, occupied: u64, isCheck: bool
   if (!isCheck && forward(unpinned, side) & ~occupied) return true;
   loadPosition(board);
   return findMovesBesides(board, 0, Search.Any) != 0;
-}
-
-function countAttackers(board: Board): usize {
-  loadPosition(board);
-  const counts = scratch.take(128);
-  memory.fill(counts, 0, 128);
-  for (let rest = position.occupied; rest; rest &= rest - 1) {
-    const piece = board.pieceAt(lowest(rest));
-    const side = piece / BLACK_PIECE;
-    const attacks = attacksOf(piece & KIND_BITS, side, lowest(rest), position.occupied);
-    const plane = counts + side * 64;
-    addBitsToBytes(plane, <u32>attacks);
-    addBitsToBytes(plane + 16, <u32>(attacks >> 16));
-    addBitsToBytes(plane + 32, <u32>(attacks >> 32));
-    addBitsToBytes(plane + 48, <u32>(attacks >> 48));
-  }
-  return counts;
 }
 
 function findRightsFlaw(board: Board): Flaw {
@@ -99,7 +81,7 @@ function solve(board: Board, survey: Survey, analysis: Analysis, wants: u32): vo
   analysis.safe = <u32>popcnt(safeMap);
   if (wants & Want.Hanging)
     analysis.hanging = asMask(((own & theirs & ~ours) | (enemies & ours & ~theirs)) & ~(ownKings | enemyKings));
-  if (wants & Want.Counts) analysis.counts = countAttackers(board);
+  if (wants & Want.Counts) analysis.counts = countAttackers(survey);
   if (!(wants & Want.Status)) return;
 
   let flaw = Flaw.None;

@@ -11,6 +11,7 @@ export class Survey {
   pieces: v128;
   kings: v128;
   pawns: v128;
+  knights: v128;
   straight: v128;
   diagonal: v128;
   kingSteps: v128;
@@ -55,13 +56,15 @@ export function surveyBoards(count: u32): void {
     const kings = v128.and(fours, twos);
     const pawns = v128.andnot(ones, v128.or(twos, fours));
     survey.pieces = v128.or(ones, v128.or(twos, fours));
+    const knights = v128.andnot(twos, v128.or(ones, fours));
     survey.kings = kings;
+    survey.knights = knights;
     survey.pawns = pawns;
     survey.straight = v128.andnot(fours, twos);
     survey.diagonal = v128.and(ones, v128.or(twos, fours));
     const kingSteps = kingMaps(kings);
     survey.kingSteps = kingSteps;
-    survey.attacks = v128.or(kingSteps, v128.or(knightMaps(v128.andnot(twos, v128.or(ones, fours))), pawnMaps(pawns)));
+    survey.attacks = v128.or(kingSteps, v128.or(knightMaps(knights), pawnMaps(pawns)));
   }
   for (let index: u32 = 0; index < count; index++) {
     const survey = surveyAt(index);

@@ -22,6 +22,8 @@ const KINDS = memory.data(<i32>(3 * KINDS_BYTES), 16);
 const RAYS_BYTES: usize = 2 * MAX_SIDE + 2 * MARGIN;
 const RAYS = memory.data(<i32>(3 * RAYS_BYTES), 16);
 
+const SIDE_RAYS = memory.data(MAX_SIDE, 16);
+
 
 @inline
 function firstLanes(count: u32): v128 {
@@ -48,13 +50,38 @@ function eitherSide(kinds: usize, distance: usize, kind: i8): v128 {
   return i8x16.add(only(v128.load(kinds - distance), kind), only(v128.load(kinds + distance), kind));
 }
 
-function countAlongRow(kinds: usize, counts: usize, width: u32, isForward: bool): void {
-  const step = isForward ? 1 : -1;
-  let ray: u32 = 0;
-  for (let file: u32 = isForward ? 0 : width - 1; file < width; file += step) {
-    store<u8>(counts + file, load<u8>(counts + file) + ray);
-    const kind: u32 = load<u8>(kinds + file);
-    ray = (kind & STRAIGHT) | (ray & (<u32>(kind == 0)));
+/** Where a square is empty, takes the kind that `nearer` has for it. */
+@inline
+function orElse(kinds: v128, nearer: v128): v128 {
+  return v128.or(kinds, v128.and(nearer, matches(kinds, 0)));
+}
+
+/** `before` ends with the last piece to the left of these squares. Returns the last piece at or left of each. */
+@inline
+function lastPieces(kinds: v128, before: v128): v128 {
+  const last = i8x16.shuffle(before, before, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15);
+  const none = i8x16.splat(0);
+  kinds = orElse(kinds, i8x16.shuffle(none, kinds, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30));
+  kinds = orElse(kinds, i8x16.shuffle(none, kinds, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29));
+  kinds = orElse(kinds, i8x16.shuffle(none, kinds, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27));
+  kinds = orElse(kinds, i8x16.shuffle(none, kinds, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23));
+  return orElse(kinds, last);
+}
+
+
+@inline
+function mirrored(lanes: v128, isMirrored: bool): v128 {
+  return isMirrored ? i8x16.shuffle(lanes, lanes, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0) : lanes;
+}
+
+/** Leaves in SIDE_RAYS whether a ray reaches each square from the left, or from the right. */
+function findSideRays(kinds: usize, width: u32, isFromRight: bool): void {
+  let before = i8x16.splat(0);
+  for (let file: u32 = isFromRight ? (width - 1) & ~15 : 0; file < width; file += isFromRight ? -16 : 16) {
+    const last = lastPieces(mirrored(v128.load(kinds + file), isFromRight), before);
+    const seen = i8x16.shuffle(before, last, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30);
+    v128.store(file, only(mirrored(seen, isFromRight), STRAIGHT), SIDE_RAYS);
+    before = last;
   }
 }
 
@@ -75,20 +102,21 @@ function sweep(board: Board, counts: usize, isDownwards: bool): void {
     const letters = board.rows + row * board.stride;
     const rowCounts = counts + (height - 1 - row) * width;
     for (let file: u32 = 0; file < width; file += 16) {
-      const inside = firstLanes(width - file);
-      const kinds = v128.and(lookUpLetters(table, v128.load(letters + file)), inside);
-      v128.store(current + file, kinds);
+      v128.store(current + file, v128.and(lookUpLetters(table, v128.load(letters + file)), firstLanes(width - file)));
+    }
+    findSideRays(current, width, isDownwards);
+    for (let file: u32 = 0; file < width; file += 16) {
+      const kinds = v128.load(current + file);
       const empty = matches(kinds, 0);
       const diagonal = i16x8.shr_u(only(kinds, DIAGONAL), 1);
-      let found = cross(RAYS + file, empty, only(kinds, STRAIGHT));
+      let found = i8x16.add(v128.load(file, SIDE_RAYS), cross(RAYS + file, empty, only(kinds, STRAIGHT)));
       found = i8x16.add(found, cross(RAYS + RAYS_BYTES + done + file, empty, diagonal));
       found = i8x16.add(found, cross(RAYS + 2 * RAYS_BYTES + height - done + file, empty, diagonal));
       const knights = i8x16.add(eitherSide(near + file, 2, KNIGHT), eitherSide(far + file, 1, KNIGHT));
       found = i8x16.add(found, i8x16.add(i16x8.shr_u(knights, 2), i16x8.shr_u(eitherSide(near + file, 1, PAWN), 3)));
-      const sum = i8x16.add(v128.load(rowCounts + file), v128.and(found, inside));
+      const sum = i8x16.add(v128.load(rowCounts + file), v128.and(found, firstLanes(width - file)));
       v128.store(rowCounts + file, v128.or(sum, v128.andnot(i8x16.splat(OCCUPIED), empty)));
     }
-    countAlongRow(current, rowCounts, width, isDownwards);
     const oldest = far;
     far = near;
     near = current;

@@ -120,6 +120,26 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   return fallback && plainLayout(sample, fallback, lines, hints);
 }
 
+const isUvaPiece = (line: string): boolean => /^[GRHC] /i.test(line);
+
+/**
+ * The layout of an input whose first lines are all bare boards of one kind, which is what `detect` would find from a
+ * far longer sample; else null. This keeps a folder of small files quick.
+ */
+export function detectAtGlance(sample: Sample, hints: Hints): Layout | null {
+  if (hints.from || hints.field !== undefined || hints.delimiter || hints.header) return null;
+  const lines = sample.lines(FEW_LINES);
+  const [first, ...rest] = lines.map((line) => {
+    if (isCoverRow(line)) return 'chesscover';
+    return boardShape(line)?.rules ?? (line.length < 200 && UVA_TOKENS.test(line) ? 'uva' : null);
+  });
+  if (!first || lines.length < FEW_LINES || rest.some((kind) => kind !== first)) return null;
+  const rules = first === 'uva' ? 'xiangqi' : first;
+  if ((first === 'uva' && !lines.some(isUvaPiece)) || (hints.rules ?? rules) !== rules) return null;
+  const format = first === 'uva' ? 'uva' : (formatOfRules(rules) as PlainFormat);
+  return layoutOf(format, READERS[format], { rules, hasBoard: true, dataStart: sample.start });
+}
+
 /** Whether the sample shows so few records, however many lines they take, that boards may yet come after it. */
 export function showsFewRecords(sample: Sample): boolean {
   const lines = sample.lines(ENOUGH_RECORDS, holdsRecord);
