@@ -1,4 +1,4 @@
-import { linkSync, symlinkSync } from 'node:fs';
+import { linkSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
@@ -17,7 +17,18 @@ async function filesRead(folder, ...inputs) {
 describe('finding inputs', () => {
   test('a folder gives its known, visible files in order, at any depth', async () => {
     const folder = scratch(
-      each('b.fen', 'a/z.EPD', 'a/b/c.txt', 'B.fen', '10.fen', '9.fen', '.h.fen', '.git/x.fen', 'notes.md'),
+      each(
+        'b.fen',
+        'a/z.EPD',
+        'a/b/c.txt',
+        'B.fen',
+        '10.fen',
+        '9.fen',
+        '.h.fen',
+        '.git/x.fen',
+        'notes.md',
+        '_summary.json',
+      ),
     );
     expect(await filesRead(folder, '')).toEqual(['10.fen', '9.fen', 'B.fen', 'a/b/c.txt', 'a/z.EPD', 'b.fen']);
   });
@@ -40,6 +51,17 @@ describe('finding inputs', () => {
     expect(await filesRead(folder, 'in')).toEqual(['in/a.fen', 'in/more/b.fen']);
     expect(await filesRead(folder, 'in/**/*.fen')).toEqual(['in/a.fen', 'in/more/b.fen']);
   });
+
+  test.runIf(process.platform === 'linux').each(['file', 'file/*.fen', 'folder'])(
+    'a name that is not UTF-8 is not passed over in %s',
+    async (input) => {
+      const folder = scratch(each('file/a.fen', 'folder/a.fen'));
+      const latin1 = (path) => Buffer.concat([Buffer.from(folder), Buffer.from(path, 'latin1')]);
+      writeFileSync(latin1('/file/é.fen'), FEN);
+      mkdirSync(latin1('/folder/é'));
+      await expect(filesRead(folder, input)).rejects.toThrow('not UTF-8');
+    },
+  );
 
   test.each(['missing.fen', '*.csv', 'docs'])('%s matches nothing, which is a usage error', async (input) => {
     await expect(filesRead(scratch(each('a.fen', 'docs/x.md')), 'a.fen', input)).rejects.toMatchObject({

@@ -1,12 +1,14 @@
 // Turns the inputs that the user named into a list of files, in a stable order.
 
-import { fstatSync, readdirSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, fstatSync, readdirSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ioFailure, systemCode, UsageError } from '../errors.js';
 
 export const STANDARD_INPUT = '-';
 export const KNOWN_EXTENSION =
   /\.(?:txt|grid|in|uva|fen|epd|csv|tsv|json|jsonl|ndjson|parquet)(?:\.(?:gz|zst|zstd))?$/i;
+/** Left out of folders, so that a queued job's parts can be read again. */
+export const QUEUE_SUMMARY = '_summary.json';
 const GLOB_MARK = /[*?[{]/;
 
 export interface InputFile {
@@ -44,20 +46,27 @@ function inputFile(path: string, relativePath: string, stats: Stats): InputFile 
     : { path, relativePath, size: null, identity: null };
 }
 
-function listFolder(folder: string): string[] {
+function listFolder(folder: string): Dirent[] {
   try {
-    return readdirSync(folder).sort();
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
     throw ioFailure(error, folder, 'read');
   }
 }
 
+/** A name that is not UTF-8 is listed with U+FFFD in it, and then leads nowhere. Its boards must not go missing unseen. */
+function refuseMangled(path: string): void {
+  if (basename(path).includes('\ufffd')) throw new UsageError(`${path}: its name is not UTF-8; rename it`, 'no-input');
+}
+
 /** `avoided` holds the outputs, and gains each folder as it is entered, so that a link cannot lead round in a circle. */
 function walk(folder: string, prefix: string, avoided: Set<string>, found: InputFile[]): InputFile[] {
-  for (const name of listFolder(folder)) {
-    if (name.startsWith('.')) continue;
+  for (const entry of listFolder(folder)) {
+    const { name } = entry;
+    if (name.startsWith('.') || name === QUEUE_SUMMARY) continue;
     const path = join(folder, name);
     const stats = statIfPresent(path);
+    if (!stats && (entry.isDirectory() || KNOWN_EXTENSION.test(name))) refuseMangled(path);
     if (!stats && KNOWN_EXTENSION.test(name)) throw new UsageError(`${path}: the link leads to no file`, 'no-input');
     if (!stats || avoided.has(identify(stats))) continue;
     if (stats.isDirectory()) walk(path, `${prefix}${name}/`, avoided.add(identify(stats)), found);
@@ -86,6 +95,7 @@ async function expandGlob(pattern: string, outputs: Set<string>): Promise<InputF
   return byShortestWays(base, matches.sort()).flatMap((match) => {
     const path = join(base, match);
     const stats = statIfPresent(path);
+    if (!stats) refuseMangled(path);
     // A match above the base must not lead out of a mirroring output folder.
     return stats && !isOutput(match) ? [inputFile(path, match.replace(/^(?:\.\.\/)+/, ''), stats)] : [];
   });

@@ -4,7 +4,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { IoError, ioFailure, systemCode } from '../errors.js';
-import { statIfPresent } from '../input/discover.js';
+import { QUEUE_SUMMARY as SUMMARY, statIfPresent } from '../input/discover.js';
 import { OUTPUT_FORMATS, type OutputFormat } from '../names.js';
 import { digestOf } from '../output/checkpoint.js';
 import { renameDurably, syncFolder } from '../output/files.js';
@@ -13,7 +13,6 @@ import { extensionOf, partName } from '../pipeline/targets.js';
 import { type Failed, FORMAT, type Manifest, type ShardResult, type Stamp } from './formats.js';
 import { isObject, parseJson } from './shapes.js';
 
-const SUMMARY = '_summary.json';
 const WORK = '.attackmap-queue';
 const PART = new RegExp(`^part-\\d{5}\\.(?:${OUTPUT_FORMATS.map(extensionOf).join('|')})$`);
 
