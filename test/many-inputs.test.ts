@@ -205,3 +205,12 @@ test.each([
   const tree = Object.entries(files).map(([name, text]) => [`sys/fs/cgroup/${name}`, text]);
   expect(cpuQuota(scratch(Object.fromEntries(groups ? [...tree, ['proc/self/cgroup', groups]] : [])))).toBe(quota);
 });
+
+test.each([
+  [`["${FEN}"]`, {}],
+  [`["${FEN}"]`, { to: 'jsonl' }],
+  [`{"position":"${FEN}"}`, { columns: 'fen,safe' }],
+])('a JSON input whose rows would lose their board is refused: %s %o', async (later, options) => {
+  const inputs = scratch({ 'a.jsonl': `{"fen":"${FEN}"}`, 'b.json': later });
+  await expect(runToMemory({ inputs, ...options })).rejects.toMatchObject({ code: 'inputs-differ' });
+});

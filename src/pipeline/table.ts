@@ -122,6 +122,13 @@ export class Table {
     return layout.format === 'json' && this.#context.recipe.to === 'jsonl' && !this.#context.recipe.columns;
   }
 
+  /** JSON records may lack any field, unless that leaves their rows without the board that the lead's rows have. */
+  #mayLack(layout: Layout, key: string): boolean {
+    if (layout.format !== 'json') return false;
+    const { fields, boardField } = this.#lead.layout;
+    return key !== keysOf(fields)[boardField] || (this.#passesAllMembers(layout) && layout.fields.length > 0);
+  }
+
   #checkAgreement(dataset: Dataset): void {
     const { name, layout } = dataset;
     const differ = (how: string, advice: string): InputError =>
@@ -138,7 +145,7 @@ export class Table {
     const wanted = this.columns.flatMap((column) => ('key' in column ? [column.key] : []));
     const { columns, to } = this.#context.recipe;
     const writesAllFields = !columns && to !== 'judge' && to !== 'npy';
-    const missing = layout.format === 'json' ? [] : wanted.filter((key) => !keys.includes(key));
+    const missing = wanted.filter((key) => !keys.includes(key) && !this.#mayLack(layout, key));
     const extra = writesAllFields && !this.#passesAllMembers(layout) ? keys.filter((key) => !wanted.includes(key)) : [];
     const ways = [missing.length && `lacks ${listNames(missing)}`, extra.length && `adds ${listNames(extra)}`].filter(
       Boolean,
