@@ -12,7 +12,7 @@ export const PEERS = { chess: 'chessops', xiangqi: 'elephantops' };
 export const START_UP_SHARE = 0.02;
 const PREFIX_STEP = 50_000;
 /** A prefix is this much longer than it need be, since a peer speeds up after the short trial that sizes it. */
-const PREFIX_MARGIN = 1.3;
+const PREFIX_MARGIN = 3;
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const compiled = new Set();

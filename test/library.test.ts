@@ -195,3 +195,16 @@ describe('run', () => {
     expect(result).toMatchObject({ status: 0, stdout: 'InputError\n', stderr: '' });
   });
 });
+
+it('reports a stream that throws from write as an I/O failure', async () => {
+  const inputs = join(scratch({ 'in.txt': 'UU\nUQ\n' }), 'in.txt');
+  const output = new Writable({
+    write() {
+      throw new Error('no room');
+    },
+  });
+  await expect(run({ inputs, output })).rejects.toMatchObject({
+    code: 'io',
+    message: expect.stringContaining('no room'),
+  });
+});

@@ -48,7 +48,11 @@ export class StreamSink implements Sink {
     const block = isStandardOutput(this.#stream) ? bytes : Buffer.from(bytes);
     return new Promise((resolve, reject) => {
       this.#fail = reject;
-      this.#stream.write(block, (error) => (error ? this.#onError(error) : resolve()));
+      try {
+        this.#stream.write(block, (error) => (error ? this.#onError(error) : resolve()));
+      } catch (error) {
+        this.#onError(error);
+      }
     });
   }
 

@@ -73,7 +73,7 @@ function collectCandidates(records: unknown[]): PathCandidate[] {
 }
 
 /** Finds the boards in parsed records whose top-level keys are `keys`. Returns null when no field holds any. */
-export function findBoardPath(
+function findBoardPath(
   file: string,
   records: unknown[],
   keys: string[],
