@@ -136,7 +136,7 @@ function prepareBuffers(length: usize, outputLimit: usize): void {
   // Growing step by step would leave each outgrown copy in memory.
   output.reserve(outputLimit + (outputLimit >> 2));
   scratch.clear();
-  // A record's text can be unescaped twice, tidied, joined, flattened and counted; small boards need more than their text.
+  // A record's text can be unescaped, tidied, joined and counted, and a small board needs more than its text.
   scratch.reserve(8 * length + BLOCK * 512);
   fieldStore.clear();
   // The shortest JSON member is four bytes and a comma.

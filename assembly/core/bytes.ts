@@ -63,7 +63,7 @@ export function isLetter(byte: u32): bool {
 
 /** Joining files leaves a byte order mark at the start of a line. */
 @inline
-export function isByteOrderMark(at: usize): bool {
+function isByteOrderMark(at: usize): bool {
   return (load<u32>(at) & 0xffffff) == 0xbfbbef;
 }
 

@@ -7,7 +7,7 @@ export const BLOCK: u32 = 64;
 
 const HEAD_BYTES: usize = 64;
 export const ANALYSIS_OFFSET: usize = HEAD_BYTES;
-export const RECORD_BYTES: usize = HEAD_BYTES + ANALYSIS_BYTES + BOARD_BYTES;
+const RECORD_BYTES: usize = HEAD_BYTES + ANALYSIS_BYTES + BOARD_BYTES;
 const RECORDS = memory.data(<i32>(BLOCK * RECORD_BYTES), 64);
 
 /**

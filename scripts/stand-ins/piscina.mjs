@@ -1,4 +1,4 @@
-// Stands in for piscina in the bundle. It is CommonJS that finds its worker by `__dirname`, so it has a bundle of its own.
+// Stands in for piscina in the bundle. It finds its worker by `__dirname`, so it has a CommonJS bundle of its own.
 
 import { createRequire } from 'node:module';
 

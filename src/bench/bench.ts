@@ -20,7 +20,7 @@ export interface BenchOptions extends InputFlags, OutcomeOptions {
   threads?: string;
 }
 
-const DEFAULT_COUNT = 1_500_000;
+const DEFAULT_COUNT = 1_200_000;
 
 const inputFlags = ({ rules, from, delimiter, header, field }: BenchOptions): InputFlags => ({
   rules,

@@ -19,7 +19,7 @@ export const benchCommand: Command<Omit<BenchOptions, 'inputs'>> = {
     compare: textFlag('Fail if results or speed fall short of this earlier --json file'),
     'max-slowdown': numberFlag('With --compare: the slowdown to allow, in per cent; default: 10'),
     against: textFlag('Time and check your solver; {} is the file, else it is on standard input'),
-    count: numberFlag('Boards in each generated input; default: 1.5e6'),
+    count: numberFlag('Boards in each generated input; default: 1.2e6'),
     samples: numberFlag('Samples of each timing; default: 5 to 15, as time allows'),
     threads: textFlag('Thread counts, such as 1,4; default: 1, 2, 4 and so on up to the cores'),
   },

@@ -14,7 +14,7 @@ import type { Settings } from './settings.js';
 import type { Target } from './targets.js';
 
 /**
- * Each chunk costs the host a fixed share of a millisecond, so it is as large as leaves its output a few megabytes.
+ * Each chunk costs the host a fixed time, so chunks are as large as they can be while their output stays small.
  * For Parquet, each becomes a row group.
  */
 const CHUNK_BYTES: Record<OutputFormat, number> = {

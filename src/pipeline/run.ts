@@ -151,7 +151,7 @@ export async function runTuned(options: RunOptions, tuning: Tuning = {}, part?: 
   }
 }
 
-/** Does what `attackmap run` does, and resolves to its summary. It prints nothing, and rejects with an `AttackmapError`. */
+/** Does what `attackmap run` does, and resolves to its summary. It rejects with an `AttackmapError`. */
 export async function run(options: RunOptions): Promise<Summary> {
   return (await runTuned(options)).summary;
 }

@@ -8,9 +8,7 @@ import {
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COMMA,
-  findLineEnd,
   isLineBreak,
-  LOWER,
   OPEN_BRACE,
   OPEN_BRACKET,
   put,
@@ -20,7 +18,6 @@ import {
   SLASH,
   trimEnd,
   ascii,
-  SEMICOLON,
 } from '../../core/bytes';
 import { areCoverLetters, upperCase } from '../../core/cover-letters';
 import { plan } from '../../core/plan';

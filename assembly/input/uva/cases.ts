@@ -3,7 +3,7 @@
 import { Fault, Rules } from '../../abi';
 import { BLACK, BLACK_PIECE, GENERAL, NO_SQUARE } from '../../core/board';
 import { scratch } from '../../core/buffers';
-import { byteAt, CR, isDigit, LF, skipBlanks, SPACE, trimEnd } from '../../core/bytes';
+import { byteAt, CR, isDigit, LF, skipBlanks, trimEnd } from '../../core/bytes';
 import { putFen } from '../../core/fen-text';
 import { plan } from '../../core/plan';
 import { BLOCK, Record, recordAt, SLICES } from '../../core/record';

@@ -19,7 +19,7 @@ teachLetter(ascii('R'), CHARIOT);
 teachLetter(ascii('H'), HORSE);
 teachLetter(ascii('C'), CANNON);
 
-export function findTokenEnd(at: usize, end: usize): usize {
+function findTokenEnd(at: usize, end: usize): usize {
   while (at < end && !isBlank(byteAt(at))) at++;
   return at;
 }

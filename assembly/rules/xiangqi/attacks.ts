@@ -22,7 +22,7 @@ const PALACES = memory.data<u64>([0xe0_7038, 0, 0, 0x381_c0e0_0000], 16);
 
 
 @inline
-export function halfOf(side: u32): v128 {
+function halfOf(side: u32): v128 {
   return v128.load(side * 16, HALVES);
 }
 
