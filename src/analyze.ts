@@ -4,6 +4,7 @@ import { Column, Input, Output, Plane } from '../assembly/abi.js';
 import { InputError, UsageError } from './errors.js';
 import { describeFault, faultCode } from './faults.js';
 import { likelyRules } from './input/detect/shapes.js';
+import { MAX_RECORD_BYTES } from './limits.js';
 import { BOARD_SIZES, type BoardSize, type Flaw, isOneOf, RULE_SETS, type RuleSet, type Status } from './names.js';
 import { Core } from './wasm/core.js';
 import { coreModule } from './wasm/module.js';
@@ -76,7 +77,6 @@ const PLANS: Record<RuleSet, Uint8Array> = {
   chess: planFor('chess', POSITION_COLUMNS, [Plane.Counts]),
 };
 const SAFE_PLAN = planFor('chesscover', [Column.Safe], []);
-const MAX_BOARD_BYTES = 16 << 20;
 
 let sharedCore: Core | undefined;
 
@@ -94,7 +94,7 @@ function textOf(board: string | readonly string[]): string {
 
 function solve(text: string, rules: RuleSet, plan: Uint8Array): ValuesReader {
   const length = Buffer.byteLength(text);
-  if (length > MAX_BOARD_BYTES) throw new InputError('record-too-large', 'the board is over the limit of 16 MiB');
+  if (length > MAX_RECORD_BYTES) throw new InputError('record-too-large', 'the board is over the limit of 16 MiB');
   const core = analysisCore();
   core.setPlan(plan);
   core.input(length).write(text);

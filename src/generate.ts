@@ -2,8 +2,9 @@
 
 import type { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { Input, MAX_SIDE } from '../assembly/abi.js';
+import { MAX_SIDE } from '../assembly/abi.js';
 import { AbortError, UsageError } from './errors.js';
+import { PLAIN_READERS, type PlainFormat } from './input/layout.js';
 import { type BoardSize, RULE_SETS, type RuleSet } from './names.js';
 import type { JobOutput } from './output/job-output.js';
 import { StreamSink } from './output/sink.js';
@@ -13,11 +14,8 @@ import { compress } from './pipeline/task.js';
 import { Core } from './wasm/core.js';
 import { coreModule } from './wasm/module.js';
 
-const READERS = { grid: Input.Grid, uva: Input.Uva, fen: Input.Fen };
-type Format = keyof typeof READERS;
-
 /** The first is the default. */
-const FORMATS: Record<RuleSet, Format[]> = { chesscover: ['grid'], xiangqi: ['fen', 'uva'], chess: ['fen'] };
+const FORMATS: Record<RuleSet, PlainFormat[]> = { chesscover: ['grid'], xiangqi: ['fen', 'uva'], chess: ['fen'] };
 const BLOCK_BYTES = 1 << 20;
 
 export interface GenerateOptions {
@@ -26,7 +24,7 @@ export interface GenerateOptions {
   seed?: number;
   /** ChessCover's width and height, such as `10x10`. */
   size?: string;
-  to?: Format;
+  to?: PlainFormat;
 }
 
 function parseSize({ rules, size }: GenerateOptions): BoardSize {
@@ -43,10 +41,10 @@ export function generateBlocks(options: GenerateOptions): Iterable<Uint8Array> {
   const rules = oneOf('--rules', RULE_SETS, options.rules);
   const count = wholeNumber('--count', options.count, 0);
   if (!rules || count === undefined) throw new UsageError('generate needs --rules and --count');
-  const format = oneOf(`with --rules ${rules}, --to`, FORMATS[rules], options.to) ?? (FORMATS[rules][0] as Format);
+  const format = oneOf(`with --rules ${rules}, --to`, FORMATS[rules], options.to) ?? (FORMATS[rules][0] as PlainFormat);
   const seed = wholeNumber('--seed', options.seed, 0) ?? 1;
   const size = parseSize(options);
-  const next = new Core(coreModule()).generator(RULE_SETS.indexOf(rules), READERS[format], size, seed);
+  const next = new Core(coreModule()).generator(RULE_SETS.indexOf(rules), PLAIN_READERS[format], size, seed);
   const perBlock = Math.ceil(BLOCK_BYTES / ((size.width + 1) * size.height + 1));
   function* blocks(left: number): Iterable<Uint8Array> {
     for (; left > 0; left -= perBlock) yield next(Math.min(left, perBlock));

@@ -39,7 +39,7 @@ function putAnyCase(out: usize): usize {
   return put(out, LF);
 }
 
-/** A legal case with Black in check. Most of those that are not mates are drawn again. */
+/** A legal case with Black in check. Half of those that are not mates are drawn again. */
 export function putRandomCase(out: usize): usize {
   let end: usize;
   do {

@@ -9,6 +9,7 @@ export const KNOWN_EXTENSION =
   /\.(?:txt|grid|in|uva|fen|epd|csv|tsv|json|jsonl|ndjson|parquet)(?:\.(?:gz|zst|zstd))?$/i;
 /** Left out of folders, so that a queued job's parts can be read again. */
 export const QUEUE_SUMMARY = '_summary.json';
+export const ARCHIVE_EXTENSION = /\.(?:gz|zst|zstd)$/i;
 const GLOB_MARK = /[*?[{]/;
 
 export interface InputFile {

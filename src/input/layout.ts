@@ -1,5 +1,9 @@
-import type { Input } from '../../assembly/abi.js';
+import { Input } from '../../assembly/abi.js';
 import type { InputFormat, RuleSet } from '../names.js';
+
+/** The formats that have no fields, each with its reader. */
+export const PLAIN_READERS = { grid: Input.Grid, uva: Input.Uva, fen: Input.Fen };
+export type PlainFormat = keyof typeof PLAIN_READERS;
 
 export interface Field {
   name: string;

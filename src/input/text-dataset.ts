@@ -2,6 +2,7 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { Input, Output, Rules, Stage } from '../../assembly/abi.js';
+import { MAX_RECORD_BYTES } from '../limits.js';
 import { RULE_SETS } from '../names.js';
 import type { Core } from '../wasm/core.js';
 import { type CorePlan, encodePlan } from '../wasm/plan.js';
@@ -11,7 +12,7 @@ import type { Layout } from './layout.js';
 import type { Source } from './sources.js';
 
 /** The limit on a record, and room for what shows that it has ended. */
-export const MAX_CHUNK_BYTES = (16 << 20) + 64;
+export const MAX_CHUNK_BYTES = MAX_RECORD_BYTES + 64;
 const PEEK_BYTES = 2048;
 const FIRST_CHUNK_BYTES = 64 << 10;
 const SCAN_BYTES = 1 << 20;

@@ -1,6 +1,7 @@
 // libzstd's streaming decoder, as zstddec builds it. We call it directly: the package's own loop spins on errors.
 
 import { ZSTDDecoder } from 'zstddec/stream';
+import { ZSTD_STEP_BYTES } from '../limits.js';
 
 interface LibZstd {
   memory: WebAssembly.Memory;
@@ -9,8 +10,6 @@ interface LibZstd {
   ZSTD_freeDCtx(context: number): number;
   ZSTD_decompressStream(context: number, output: number, input: number): number;
 }
-
-const BUFFER_BYTES = 2 << 20;
 
 export interface ZstdStep {
   consumed: number;
@@ -33,8 +32,8 @@ export class ZstdDecoder {
 
   private constructor(lib: LibZstd) {
     this.#lib = lib;
-    this.#input = lib.malloc(BUFFER_BYTES);
-    this.#output = lib.malloc(BUFFER_BYTES);
+    this.#input = lib.malloc(ZSTD_STEP_BYTES);
+    this.#output = lib.malloc(ZSTD_STEP_BYTES);
     this.#cursors = lib.malloc(24);
     this.reset();
   }
@@ -64,12 +63,12 @@ export class ZstdDecoder {
   /** Decodes until the input or one buffer of output runs out. Call it again while it gives output. */
   step(bytes: Uint8Array): ZstdStep {
     const lib = this.#lib;
-    const length = Math.min(bytes.length, BUFFER_BYTES);
+    const length = Math.min(bytes.length, ZSTD_STEP_BYTES);
     const cursors = (): Uint32Array => new Uint32Array(lib.memory.buffer, this.#cursors, 6);
     new Uint8Array(lib.memory.buffer).set(bytes.subarray(0, length), this.#input);
-    cursors().set([this.#input, length, 0, this.#output, BUFFER_BYTES, 0]);
+    cursors().set([this.#input, length, 0, this.#output, ZSTD_STEP_BYTES, 0]);
     let [consumed, produced, result] = [0, 0, 0];
-    while (result >= 0 && produced < BUFFER_BYTES && (consumed < length || !this.#isAtFrameEnd)) {
+    while (result >= 0 && produced < ZSTD_STEP_BYTES && (consumed < length || !this.#isAtFrameEnd)) {
       result = lib.ZSTD_decompressStream(this.#context, this.#cursors + 12, this.#cursors);
       this.#isAtFrameEnd = result === 0;
       [, , consumed = 0, , , produced = 0] = cursors();

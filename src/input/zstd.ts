@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { InputError, IoError, messageOf } from '../errors.js';
+import { ZSTD_STEP_BYTES } from '../limits.js';
 import { ZSTD_WORKER_URL } from '../paths.js';
 import { corruptArchive } from './decode.js';
 import type { ZstdBuffers, ZstdReply, ZstdRequest } from './zstd-worker.js';
@@ -10,8 +11,6 @@ const WINDOW_TOO_LARGE = 16;
 const IDLE_MILLISECONDS = 1000;
 
 const INPUT_BYTES = 1 << 20;
-/** The most that one step of the decoder gives. */
-const OUTPUT_BYTES = 2 << 20;
 
 interface Thread extends ZstdBuffers {
   worker: Worker;
@@ -26,7 +25,7 @@ function borrowThread(): Thread {
     idle.delete(thread);
     return thread;
   }
-  const [input, output] = [INPUT_BYTES, OUTPUT_BYTES].map((bytes) => new Uint8Array(new SharedArrayBuffer(bytes)));
+  const [input, output] = [INPUT_BYTES, ZSTD_STEP_BYTES].map((bytes) => new Uint8Array(new SharedArrayBuffer(bytes)));
   const buffers = { input, output } as ZstdBuffers;
   // A failure reaches whoever is waiting for a reply; between requests, the next one finds the thread gone.
   return {
@@ -80,7 +79,7 @@ export async function* unzstd(name: string, blocks: AsyncIterable<Uint8Array>): 
           start += reply.consumed;
           if (reply.error) throw failure(name, reply.error);
           if (reply.produced) yield thread.output.subarray(0, reply.produced);
-        } while (start < input.length || (reply.produced === OUTPUT_BYTES && !reply.isAtFrameEnd));
+        } while (start < input.length || (reply.produced === ZSTD_STEP_BYTES && !reply.isAtFrameEnd));
       }
     }
     if (!reply?.isAtFrameEnd) throw corruptArchive(name, 'zstd', 'cut off');

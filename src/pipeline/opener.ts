@@ -1,4 +1,5 @@
 import type { Dataset } from '../input/dataset.js';
+import { ARCHIVE_EXTENSION } from '../input/discover.js';
 import { type OpenOptions, openDataset } from '../input/open.js';
 import type { Portion } from './targets.js';
 
@@ -28,7 +29,7 @@ export class Opener {
   openAhead(index: number, count: number): void {
     for (let ahead = index + 1; ahead <= index + count; ahead++) {
       const portion = this.#portions[ahead];
-      if (portion?.share && /\.(?:gz|zst|zstd)$/i.test(portion.input.path)) void this.open(ahead);
+      if (portion?.share && ARCHIVE_EXTENSION.test(portion.input.path)) void this.open(ahead);
     }
   }
 

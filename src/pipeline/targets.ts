@@ -3,7 +3,7 @@
 import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
 import { type Share, WHOLE } from '../input/dataset.js';
-import { discoverInputs, type InputFile, identityOf, KNOWN_EXTENSION } from '../input/discover.js';
+import { ARCHIVE_EXTENSION, discoverInputs, type InputFile, identityOf, KNOWN_EXTENSION } from '../input/discover.js';
 import type { OutputFormat } from '../names.js';
 import { isStandardOutput } from '../output/sink.js';
 import { isDevice } from '../output/staged-file.js';
@@ -54,7 +54,7 @@ function mirror(folder: string, portions: Portion[], { to, shard }: Settings): T
   const sources = new Map<string, string>();
   return portions.flatMap((portion) => {
     const { path: source, relativePath } = portion.input;
-    const stem = relativePath.replace(KNOWN_EXTENSION.test(relativePath) ? KNOWN_EXTENSION : /\.(?:gz|zst|zstd)$/i, '');
+    const stem = relativePath.replace(KNOWN_EXTENSION.test(relativePath) ? KNOWN_EXTENSION : ARCHIVE_EXTENSION, '');
     const path = join(folder, [stem, ...(shard ? [partName(shard.index)] : []), extensionOf(to)].join('.'));
     const rival = sources.get(path);
     if (rival !== undefined)

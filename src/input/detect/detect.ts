@@ -3,7 +3,7 @@
 import { Input } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
 import type { RuleSet } from '../../names.js';
-import { type Hints, type Layout, layoutOf } from '../layout.js';
+import { type Hints, type Layout, layoutOf, PLAIN_READERS, type PlainFormat } from '../layout.js';
 import { BOARD_NAME } from './header.js';
 import { detectJson, splitRecords } from './json.js';
 import { isBinary, refuseGames, refuseKnownSignature } from './refusals.js';
@@ -12,9 +12,6 @@ import type { Sample } from './sample.js';
 import { boardShape, commonest, isCoverRow, likelyRules } from './shapes.js';
 import { DELIMITERS, detectTable } from './table.js';
 
-type PlainFormat = 'grid' | 'uva' | 'fen';
-
-const READERS: Record<PlainFormat, Input> = { grid: Input.Grid, uva: Input.Uva, fen: Input.Fen };
 const RULES_OF: Record<PlainFormat, RuleSet[]> = { grid: ['chesscover'], uva: ['xiangqi'], fen: ['chess', 'xiangqi'] };
 
 /** Lines that all agree settle it sooner than lines that do not. */
@@ -58,7 +55,7 @@ function plainLayout(sample: Sample, format: PlainFormat, lines: string[], hints
   }
   const fenRules = (): RuleSet | null =>
     commonest(lines.map((line) => likelyRules(boardTextOf(line))).filter((rules) => rules !== 'chesscover'));
-  return layoutOf(format, READERS[format], {
+  return layoutOf(format, PLAIN_READERS[format], {
     rules: hints.rules ?? (format === 'fen' ? fenRules() : null) ?? (allowed[0] as RuleSet),
     hasRecords: lines.length > 0 || !sample.isWhole,
     hasBoard: lines.some((line) => formatOfLine(line) === format),
@@ -137,7 +134,7 @@ export function detectAtGlance(sample: Sample, hints: Hints): Layout | null {
   const rules = first === 'uva' ? 'xiangqi' : first;
   if ((first === 'uva' && !lines.some(isUvaPiece)) || (hints.rules ?? rules) !== rules) return null;
   const format = first === 'uva' ? 'uva' : (formatOfRules(rules) as PlainFormat);
-  return layoutOf(format, READERS[format], { rules, hasBoard: true, dataStart: sample.start });
+  return layoutOf(format, PLAIN_READERS[format], { rules, hasBoard: true, dataStart: sample.start });
 }
 
 /** Whether the sample shows so few records, however many lines they take, that boards may yet come after it. */

@@ -2,13 +2,13 @@
 
 import { InputError } from '../../errors.js';
 import { quote } from '../../faults.js';
+import { MAX_RECORD_BYTES } from '../../limits.js';
 import { parseSampleText } from './json-text.js';
 import { bytesOf, type Sample } from './sample.js';
 
 const UNPACK = 'unpack it first, or use gzip or zstd';
 
 const PGN = 'PGN games, which hold moves; export their positions as FEN first';
-const RECORD_LIMIT = 16 << 20;
 const PLACEMENT = /(?:[1-9pnbrqkaceh]{1,9}\/){7}/i;
 /** Enough of a sample to explain it by. */
 const GLANCE = 64 << 10;
@@ -91,7 +91,7 @@ export function refuseUnknown(sample: Sample): InputError {
   const [line = ''] = sample.lines(1);
   const head = sample.text.slice(sample.start, GLANCE);
   // Only a record that never ends makes the sample grow so long.
-  if (line && !sample.isWhole && sample.text.length > RECORD_LIMIT && !findWrapper(head)) {
+  if (line && !sample.isWhole && sample.text.length > MAX_RECORD_BYTES && !findWrapper(head)) {
     const cause = 'one of the first records is over the limit of 16 MiB, or a quote or bracket in it is never closed';
     return new InputError('record-too-large', cause, { file: sample.name, line: 1 });
   }

@@ -1,13 +1,14 @@
 // Reads a field of one row group as a cell for each row, whether the field is flat or nested.
 
 import { InputError } from '../../errors.js';
+import { MAX_RECORD_BYTES } from '../../limits.js';
 import { ByteList } from '../bytes.js';
 import type { Pause } from '../pause.js';
 import type { Leaf, ParquetFile, RowGroup, Shape } from '../plan.js';
 import { type Cells, NULL } from './encodings.js';
 import { check } from './failure.js';
 import { type JsonWriter, jsonWriterOf } from './json.js';
-import { LevelCursor, MOST_RECORD_BYTES, type ValueWriter, valueWriter } from './nested.js';
+import { LevelCursor, type ValueWriter, valueWriter } from './nested.js';
 import { NO_PAGE, PageReader } from './pages.js';
 import { leavesOf } from './schema.js';
 
@@ -126,9 +127,9 @@ class NestedReader extends FieldReader {
     for (text.length = 0; rows < mostRows && text.length < NESTED_BATCH_BYTES; rows++) {
       const start = text.length;
       for (const cursor of this.#cursors) check(!cursor.repetition(), 'a row starts inside a list');
-      this.#write(text, start + MOST_RECORD_BYTES);
+      this.#write(text, start + MAX_RECORD_BYTES);
       longest = Math.max(longest, text.length - start);
-      if (longest > MOST_RECORD_BYTES) throw recordTooLarge(this.#file, this.#group.rowsBefore + this.firstRow + rows);
+      if (longest > MAX_RECORD_BYTES) throw recordTooLarge(this.#file, this.#group.rowsBefore + this.firstRow + rows);
       const isNull = text.bytes[start] === 'null'.charCodeAt(0);
       starts[rows] = isNull ? NULL : start;
       ends[rows] = isNull ? NULL : text.length;

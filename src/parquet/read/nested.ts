@@ -8,7 +8,6 @@ import { jsonWriterOf, QUOTE, writeString } from './json.js';
 import { NO_PAGE, type PageReader } from './pages.js';
 import { leavesOf } from './schema.js';
 
-export const MOST_RECORD_BYTES = 16 << 20;
 const DISAGREE = 'the parts of a nested value do not agree';
 
 /** A place among one stored column's entries. */

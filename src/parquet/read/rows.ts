@@ -1,12 +1,12 @@
 // Walks a chunk's rows a batch at a time, and gives each batch to the core as JSON Lines.
 
+import { MAX_RECORD_BYTES } from '../../limits.js';
 import type { BadRecord } from '../../wasm/core.js';
 import { ByteList } from '../bytes.js';
 import type { Pause } from '../pause.js';
 import { memberKey, type RowsBody, type Shape } from '../plan.js';
 import { loadCodecs } from './codecs.js';
 import { type FieldReader, MOST_BATCH_ROWS, openField, reach, recordTooLarge } from './fields.js';
-import { MOST_RECORD_BYTES } from './nested.js';
 
 const MOST_BATCH_BYTES = 2 << 20;
 
@@ -78,8 +78,8 @@ export class RowReader {
       let bytes = 0;
       for (const { cells, firstRow } of readers)
         bytes += (cells.ends[row - firstRow] as number) - (cells.starts[row - firstRow] as number);
-      if (bytes > MOST_RECORD_BYTES && row > first) break;
-      if (bytes > MOST_RECORD_BYTES) throw recordTooLarge(file, group.rowsBefore + row);
+      if (bytes > MAX_RECORD_BYTES && row > first) break;
+      if (bytes > MAX_RECORD_BYTES) throw recordTooLarge(file, group.rowsBefore + row);
       total += bytes;
     }
     return row;
