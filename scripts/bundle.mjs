@@ -42,7 +42,7 @@ await bundle({
   splitting: true,
   alias: { 'string-width': './scripts/stand-ins/string-width.mjs', piscina: './scripts/stand-ins/piscina.mjs' },
 });
-await bundle({ entryPoints: ['dist/src/pipeline/worker.js'], format: 'cjs', outExtension: { '.js': '.cjs' } });
+await bundle({ entryPoints: ['dist/src/run/worker.js'], format: 'cjs', outExtension: { '.js': '.cjs' } });
 await bundle({
   entryPoints: ['main.js', 'worker.js'].map((name) => join(piscina, name)),
   format: 'cjs',

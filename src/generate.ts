@@ -3,16 +3,16 @@
 import type { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { MAX_SIDE } from '../assembly/abi.js';
+import { Core } from './engine/core.js';
+import { coreModule } from './engine/module.js';
 import { AbortError, UsageError } from './errors.js';
 import { PLAIN_READERS, type PlainFormat } from './input/layout.js';
+import { StreamSink } from './io/sink.js';
+import { openWholeFile } from './io/staged-file.js';
 import { type BoardSize, RULE_SETS, type RuleSet } from './names.js';
 import type { JobOutput } from './output/job-output.js';
-import { StreamSink } from './output/sink.js';
-import { openWholeFile } from './output/staged-file.js';
-import { oneOf, parseDestination, wantsGzip, wholeNumber } from './pipeline/settings.js';
-import { compress } from './pipeline/task.js';
-import { Core } from './wasm/core.js';
-import { coreModule } from './wasm/module.js';
+import { oneOf, parseDestination, wantsGzip, wholeNumber } from './plan/settings.js';
+import { compress } from './run/task.js';
 
 /** The first is the default. */
 const FORMATS: Record<RuleSet, PlainFormat[]> = { chesscover: ['grid'], xiangqi: ['fen', 'uva'], chess: ['fen'] };

@@ -1,8 +1,8 @@
-export type { Analysis, AnalyzeOptions, ChessCoverAnalysis, PositionAnalysis } from './analyze.js';
-export { analyze, getSafe } from './analyze.js';
+export type { Analysis, AnalyzeOptions, ChessCoverAnalysis, PositionAnalysis } from './engine/analyze.js';
+export { analyze, getSafe } from './engine/analyze.js';
 export type { ErrorCode } from './errors.js';
 export { AbortError, AttackmapError, InputError, IoError, UsageError } from './errors.js';
 export type { Flaw, RuleSet, Status } from './names.js';
 export type { Summary } from './output/summary.js';
-export type { Progress, RunOptions } from './pipeline/options.js';
-export { run } from './pipeline/run.js';
+export type { Progress, RunOptions } from './plan/options.js';
+export { run } from './run/run.js';

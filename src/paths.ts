@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 
 export const CORE_URL = new URL('../core.wasm', import.meta.url);
 export const WORKER_URL = new URL('../bin/worker.cjs', import.meta.url);
-export const ZSTD_WORKER_URL = new URL('../src/input/zstd-worker.js', import.meta.url);
+export const ZSTD_WORKER_URL = new URL('../src/codecs/zstd-worker.js', import.meta.url);
 export const COMMAND_URL = new URL('../bin/attackmap.js', import.meta.url);
 
 let version: string | undefined;

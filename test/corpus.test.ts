@@ -1,7 +1,7 @@
 // Real files, read with no flag but --on-error, --columns and --to.
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { analysisCore, analyze } from '../dist/src/analyze.js';
+import { analysisCore, analyze } from '../dist/src/engine/analyze.js';
 import { corpusPath, describeCorpus } from './support/corpus.js';
 import { CORRECTIONS } from './support/corrections.js';
 import { attackmap, runToMemory } from './support/product.js';

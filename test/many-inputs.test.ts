@@ -2,7 +2,7 @@ import { linkSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { cpuQuota } from '../dist/src/pipeline/cores.js';
+import { cpuQuota } from '../dist/src/io/cores.js';
 import { asLines, asZstd, fens, listing, runInProcess, textOf } from './support/jobs.js';
 import { attackmap, runToMemory, scratch } from './support/product.js';
 

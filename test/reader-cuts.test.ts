@@ -1,9 +1,9 @@
 // Where the chunks are cut, and who solves them, must never show.
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { analysisCore } from '../dist/src/analyze.js';
+import { analysisCore } from '../dist/src/engine/analyze.js';
 import { WHOLE } from '../dist/src/input/dataset.js';
-import { openDataset } from '../dist/src/input/open.js';
+import { openDataset } from '../dist/src/run/open-input.js';
 import { inputFile, outcomes } from './support/rows.js';
 import { DATASETS, expectedOf, RESULTS, ROOK, textOf } from './support/samples.js';
 

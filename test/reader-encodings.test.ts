@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { decode } from '../dist/src/input/decode.js';
+import { decode } from '../dist/src/codecs/decode.js';
 import { attackmap } from './support/product.js';
 import { times } from './support/random.js';
 import { failureOf, outcomes, rowsOf, runOn } from './support/rows.js';

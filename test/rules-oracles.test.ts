@@ -4,7 +4,7 @@ import { Chess } from 'chessops/chess';
 import { perft } from 'chessops/debug';
 import { makeFen, parseFen } from 'chessops/fen';
 import { describe, expect, it, vi } from 'vitest';
-import { analysisCore, analyze } from '../dist/src/analyze.js';
+import { analysisCore, analyze } from '../dist/src/engine/analyze.js';
 import { referenceChess, referenceXiangqi } from './reference/index.js';
 import { chessWithRights, crowdedXiangqi } from './support/boards.js';
 import { generated } from './support/product.js';

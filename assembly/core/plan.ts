@@ -1,4 +1,4 @@
-// What the host asked for. `loadPlan` reads the encoding that src/wasm/plan.ts writes.
+// What the host asked for. `loadPlan` reads the encoding that src/engine/plan.ts writes.
 
 import { Column, Comparison, Input, Option, Output, Plane, Rules } from '../abi';
 import { Want } from './analysis';

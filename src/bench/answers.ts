@@ -3,8 +3,8 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
-import { quote } from '../faults.js';
-import { run } from '../pipeline/run.js';
+import { run } from '../run/run.js';
+import { quote } from '../schema/faults.js';
 import type { Rival, Workload } from './workload.js';
 
 const SHOWN_CHARACTERS = 400;

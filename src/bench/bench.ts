@@ -2,8 +2,8 @@
 
 import { UsageError } from '../errors.js';
 import { discoverInputs, identityOf } from '../input/discover.js';
-import { usableCores } from '../pipeline/cores.js';
-import { resolveSettings, wholeNumber } from '../pipeline/settings.js';
+import { usableCores } from '../io/cores.js';
+import { resolveSettings, wholeNumber } from '../plan/settings.js';
 import { withScratch } from './files.js';
 import { chooseStandard, generatedSource, givenSources, type Source, solverOn } from './inputs.js';
 import { measure } from './measure.js';

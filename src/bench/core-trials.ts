@@ -3,15 +3,15 @@
 import type { Hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { Stage } from '../../assembly/abi.js';
-import { copyBody } from '../input/body.js';
+import { Core } from '../engine/core.js';
+import { coreModule } from '../engine/module.js';
 import { WHOLE } from '../input/dataset.js';
 import type { InputFile } from '../input/discover.js';
-import { openDataset } from '../input/open.js';
 import { TextDataset } from '../input/text-dataset.js';
-import { resolveSettings } from '../pipeline/settings.js';
-import { Table } from '../pipeline/table.js';
-import { Core } from '../wasm/core.js';
-import { coreModule } from '../wasm/module.js';
+import { copyBody } from '../io/body.js';
+import { Table } from '../plan/output-plan.js';
+import { resolveSettings } from '../plan/settings.js';
+import { openDataset } from '../run/open-input.js';
 import { finishDigest, startDigest } from './files.js';
 import type { Sample, Trial, WorkloadFlags } from './workload.js';
 

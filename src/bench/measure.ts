@@ -1,8 +1,8 @@
 // The harness: warms up every trial and checks its results, then samples the trials in turn.
 
 import { UsageError } from '../errors.js';
-import { plural } from '../faults.js';
 import { discoverInputs } from '../input/discover.js';
+import { plural } from '../schema/faults.js';
 import { describeDifference } from './answers.js';
 import { coreTrials } from './core-trials.js';
 import { digestFiles, withScratch } from './files.js';

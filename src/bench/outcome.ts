@@ -1,7 +1,7 @@
 // What becomes of a result: its files, the gate, and the exit code.
 
 import { UsageError } from '../errors.js';
-import { openWholeFile, writeWholeFile } from '../output/staged-file.js';
+import { openWholeFile, writeWholeFile } from '../io/staged-file.js';
 import { renderChart } from './chart.js';
 import { compareResults, LEAST_SAMPLES } from './compare.js';
 import { type BenchResult, readResult } from './result.js';

@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { ioFailure, UsageError } from '../errors.js';
+import { usableCores } from '../io/cores.js';
 import { programVersion } from '../paths.js';
-import { usableCores } from '../pipeline/cores.js';
 import { type Estimate, estimate, median, ratio, scaled } from './statistics.js';
 
 const SCHEMA = 1;

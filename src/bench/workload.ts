@@ -1,6 +1,6 @@
 // What there is to measure.
 
-import type { RunOptions } from '../pipeline/options.js';
+import type { RunOptions } from '../plan/options.js';
 import type { Launch } from './child.js';
 import type { Timing } from './result.js';
 

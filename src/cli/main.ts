@@ -3,7 +3,7 @@
 
 import { constants } from 'node:os';
 import { AbortError, type AttackmapError, asAttackmapError, InputError, UsageError } from '../errors.js';
-import { releaseStagedFiles } from '../output/staged-file.js';
+import { releaseStagedFiles } from '../io/staged-file.js';
 import { benchCommand } from './bench.js';
 import type { Command } from './command.js';
 import { generateCommand } from './generate.js';

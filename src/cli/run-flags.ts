@@ -2,7 +2,7 @@
 
 import type { Options } from 'yargs';
 import { ERROR_POLICIES, INPUT_FORMATS, OUTPUT_FORMATS, PLANES, RULE_SETS } from '../names.js';
-import type { RunOptions } from '../pipeline/options.js';
+import type { RunOptions } from '../plan/options.js';
 import { numberFlag, textFlag } from './command.js';
 
 export type RunFlags = Omit<RunOptions, 'inputs' | 'output' | 'signal' | 'onProgress' | 'onWarning'> & {

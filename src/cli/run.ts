@@ -1,6 +1,6 @@
 import { isatty } from 'node:tty';
 import { UsageError } from '../errors.js';
-import { run } from '../pipeline/run.js';
+import { run } from '../run/run.js';
 import type { Command } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
 import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';

@@ -1,8 +1,8 @@
 // What the commands say on standard error.
 
-import { formatCount, plural } from '../faults.js';
 import type { Summary } from '../output/summary.js';
-import type { Progress } from '../pipeline/options.js';
+import type { Progress } from '../plan/options.js';
+import { formatCount, plural } from '../schema/faults.js';
 
 const CLEAR_LINE = '\r\x1b[K';
 let isProgressShown = false;

@@ -1,5 +1,5 @@
+import type { Body, TextBody } from '../io/body.js';
 import type { ValueType } from '../parquet/types.js';
-import type { Body, TextBody } from './body.js';
 import type { Layout } from './layout.js';
 
 /** Whole records. `start` and `end` are positions in the dataset, from which reading can carry on. */

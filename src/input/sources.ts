@@ -1,7 +1,7 @@
 // An input's text, after any decompression and transcoding.
 
 import { closeSync } from 'node:fs';
-import { sliceParts, type TextBody } from './body.js';
+import { sliceParts, type TextBody } from '../io/body.js';
 
 export interface Source {
   /** Whether any range can be read at any time. Otherwise the ranges must move forward. */

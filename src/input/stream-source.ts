@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { sliceParts, type TextBody } from './body.js';
+import { sliceParts, type TextBody } from '../io/body.js';
 import type { Source } from './sources.js';
 
 const READ_AHEAD = 4 << 20;

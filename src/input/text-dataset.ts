@@ -2,11 +2,11 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { Input, Output, Rules, Stage } from '../../assembly/abi.js';
+import type { Core } from '../engine/core.js';
+import { type CorePlan, encodePlan } from '../engine/plan.js';
+import { copyBody, type TextBody } from '../io/body.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
 import { RULE_SETS } from '../names.js';
-import type { Core } from '../wasm/core.js';
-import { type CorePlan, encodePlan } from '../wasm/plan.js';
-import { copyBody, type TextBody } from './body.js';
 import { type Chunk, type Counts, type Dataset, RecordTooLarge, type Share, WHOLE } from './dataset.js';
 import type { Layout } from './layout.js';
 import type { Source } from './sources.js';

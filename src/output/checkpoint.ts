@@ -4,12 +4,12 @@ import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ioFailure, systemCode } from '../errors.js';
-import { readFully } from '../input/body.js';
 import type { Counts, Share } from '../input/dataset.js';
 import { statIfPresent } from '../input/discover.js';
+import { readFully } from '../io/body.js';
+import { GrowingFile, renameDurably } from '../io/files.js';
+import { PART, type StagedFile } from '../io/staged-file.js';
 import { programVersion } from '../paths.js';
-import { GrowingFile, renameDurably } from './files.js';
-import { PART, type StagedFile } from './staged-file.js';
 import type { Totals } from './totals.js';
 
 export const CHECKPOINT = 'checkpoint.json';

@@ -2,6 +2,8 @@
 
 import { fstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { GrowingFile } from '../io/files.js';
+import { PART, type StagedFile } from '../io/staged-file.js';
 import {
   CHECKPOINT,
   findResumption,
@@ -11,10 +13,8 @@ import {
   type Resumption,
   saveCheckpoint,
 } from './checkpoint.js';
-import type { GrowingFile } from './files.js';
 import type { JobOutput } from './job-output.js';
 import { Spool } from './rejects.js';
-import { PART, type StagedFile } from './staged-file.js';
 
 const RESUMABLE = [CHECKPOINT, REJECTS, PART];
 

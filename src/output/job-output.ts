@@ -1,6 +1,6 @@
+import type { Sink } from '../io/sink.js';
 import type { Progress, Resumption } from './checkpoint.js';
 import type { Spool } from './rejects.js';
-import type { Sink } from './sink.js';
 
 /** Where one job writes. Only a file can do the optional things. */
 export interface JobOutput extends Sink {

@@ -4,8 +4,8 @@ import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ioFailure } from '../errors.js';
-import { GrowingFile } from './files.js';
-import { openWholeFile, type WholeFile } from './staged-file.js';
+import { GrowingFile } from '../io/files.js';
+import { openWholeFile, type WholeFile } from '../io/staged-file.js';
 import type { Rejection } from './totals.js';
 
 export class Spool {

@@ -5,7 +5,7 @@ import { ERROR_POLICIES, INPUT_FORMATS, OUTPUT_FORMATS, RULE_SETS } from '../nam
 import { digestOf } from '../output/checkpoint.js';
 import type { Summary } from '../output/summary.js';
 import type { Totals } from '../output/totals.js';
-import { MAX_THREADS } from '../pipeline/settings.js';
+import { MAX_THREADS } from '../plan/settings.js';
 import {
   absolutePath,
   among,

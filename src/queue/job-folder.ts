@@ -5,11 +5,11 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:f
 import { basename, join } from 'node:path';
 import { IoError, ioFailure, systemCode } from '../errors.js';
 import { QUEUE_SUMMARY as SUMMARY, statIfPresent } from '../input/discover.js';
+import { renameDurably, syncFolder } from '../io/files.js';
+import { StagedFile, writeWholeFile } from '../io/staged-file.js';
 import { OUTPUT_FORMATS, type OutputFormat } from '../names.js';
 import { digestOf } from '../output/checkpoint.js';
-import { renameDurably, syncFolder } from '../output/files.js';
-import { StagedFile, writeWholeFile } from '../output/staged-file.js';
-import { extensionOf, partName } from '../pipeline/targets.js';
+import { extensionOf, partName } from '../plan/targets.js';
 import { type Failed, FORMAT, type Manifest, type ShardResult, type Stamp } from './formats.js';
 import { isObject, parseJson } from './shapes.js';
 

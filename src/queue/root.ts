@@ -4,7 +4,7 @@ import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { ioFailure, systemCode, UsageError } from '../errors.js';
 import { statIfPresent } from '../input/discover.js';
-import { workFolderOf } from '../output/staged-file.js';
+import { workFolderOf } from '../io/staged-file.js';
 import { badJob } from './formats.js';
 
 /** The system call's answer, or nothing where the path does not lead. */

@@ -2,11 +2,11 @@
 // so if the last worker dies here, the worker that takes its shard over gets here too.
 
 import { fromPlainError, InputError } from '../errors.js';
+import { openWholeFile, StagedFile, writeWholeFile } from '../io/staged-file.js';
 import { RejectsFile } from '../output/rejects.js';
-import { openWholeFile, StagedFile, writeWholeFile } from '../output/staged-file.js';
 import { type Summary, summarise } from '../output/summary.js';
 import { mergeTotals, type Totals } from '../output/totals.js';
-import { checkBadRecords } from '../pipeline/verdict.js';
+import { checkBadRecords } from '../run/verdict.js';
 import { type Finished, failed, type Manifest, type ShardResult, type Submission } from './formats.js';
 import { type JobFolder, stampOf, writeRecord } from './job-folder.js';
 import type { Root } from './root.js';

@@ -4,10 +4,10 @@ import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fromPlainError, InputError, IoError } from '../errors.js';
 import { type InputFile, identityOf } from '../input/discover.js';
-import { workFolderOf } from '../output/staged-file.js';
+import { workFolderOf } from '../io/staged-file.js';
 import { programVersion } from '../paths.js';
-import type { RunOptions, Tuning } from '../pipeline/options.js';
-import { runTuned } from '../pipeline/run.js';
+import type { RunOptions, Tuning } from '../plan/options.js';
+import { runTuned } from '../run/run.js';
 import {
   badJob,
   type Finished,

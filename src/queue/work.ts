@@ -3,8 +3,8 @@
 import { once } from 'node:events';
 import type { Job } from 'bullmq';
 import { AbortError, asAttackmapError, type ErrorCode } from '../errors.js';
-import { plural } from '../faults.js';
-import type { Progress } from '../pipeline/options.js';
+import type { Progress } from '../plan/options.js';
+import { plural } from '../schema/faults.js';
 import { checkShardJob, failed, type ShardReply } from './formats.js';
 import { QUEUE_NAME, type Server } from './server.js';
 import { runShard, type ShardOptions } from './shard.js';

@@ -1,8 +1,8 @@
 // The report's maps of how often each square is attacked.
 
 import { Sums } from '../../assembly/abi.js';
-import { formatCount } from '../faults.js';
 import type { BoardSums } from '../output/totals.js';
+import { formatCount } from '../schema/faults.js';
 import {
   boardLabels,
   centredText,

@@ -1,8 +1,8 @@
 // The report's chart of the spread of `safe`.
 
 import { SAFE_BINS, Sums } from '../../assembly/abi.js';
-import { formatCount, plural } from '../faults.js';
 import type { BoardSums } from '../output/totals.js';
+import { formatCount, plural } from '../schema/faults.js';
 import { escapeMarkup, formatShare } from './text.js';
 
 interface Bin {

@@ -1,10 +1,10 @@
 // From a record to the scene that the terminal and the SVG both draw.
 
-import { analyze, type ChessCoverAnalysis, type PositionAnalysis } from '../analyze.js';
-import { plural } from '../faults.js';
+import { analyze, type ChessCoverAnalysis, type PositionAnalysis } from '../engine/analyze.js';
 import type { Status } from '../names.js';
 import type { Grid } from '../render/coordinates.js';
 import { type Piece, pieceName, RULE_TITLES, type Scene, sideName } from '../render/scene.js';
+import { plural } from '../schema/faults.js';
 import { Explainer } from './explain.js';
 import { bitsOf, readPieces, squaresOf } from './probes.js';
 import type { BoardRecord } from './record.js';

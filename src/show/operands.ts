@@ -1,18 +1,18 @@
 // Tells a board on the command line from the name of a file, and opens either as a dataset.
 
 import { existsSync } from 'node:fs';
+import { boardShape, likelyRules } from '../engine/shapes.js';
 import { UsageError } from '../errors.js';
-import { quote } from '../faults.js';
 import type { Dataset } from '../input/dataset.js';
 import { detect } from '../input/detect/detect.js';
 import { refuseUnknown } from '../input/detect/refusals.js';
 import { Sample } from '../input/detect/sample.js';
-import { boardShape, likelyRules } from '../input/detect/shapes.js';
 import { discoverInputs, type InputFile, KNOWN_EXTENSION, STANDARD_INPUT } from '../input/discover.js';
-import { type OpenOptions, openDataset } from '../input/open.js';
 import { FileSource } from '../input/sources.js';
 import { TextDataset } from '../input/text-dataset.js';
 import type { InputFormat } from '../names.js';
+import { type OpenOptions, openDataset } from '../run/open-input.js';
+import { quote } from '../schema/faults.js';
 
 export type Subject = { file: InputFile } | { text: string; format: InputFormat };
 

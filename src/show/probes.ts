@@ -1,11 +1,11 @@
 // Questions that have no column. The rules live in the core, so each is answered by giving it a board made to order.
 
 import { Input, Output, Plane } from '../../assembly/abi.js';
-import { analysisCore, analyze, type PositionAnalysis } from '../analyze.js';
+import { analysisCore, analyze, type PositionAnalysis } from '../engine/analyze.js';
+import { encodePlan } from '../engine/plan.js';
+import { ValuesReader } from '../engine/values.js';
 import { BOARD_SIZES, PIECE_KINDS, RULE_SETS, type RuleSet } from '../names.js';
 import { isWhite, type Piece } from '../render/scene.js';
-import { encodePlan } from '../wasm/plan.js';
-import { ValuesReader } from '../wasm/values.js';
 
 export type GameRules = PositionAnalysis['rules'];
 

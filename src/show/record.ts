@@ -2,18 +2,18 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { Column, Fault, Output } from '../../assembly/abi.js';
+import { Core } from '../engine/core.js';
+import { coreModule } from '../engine/module.js';
+import { encodePlan } from '../engine/plan.js';
+import { ValuesReader } from '../engine/values.js';
 import { InputError, UsageError } from '../errors.js';
-import { describeFault, endsRun, type FaultDetails, faultCode, plural } from '../faults.js';
-import { bodyFrom } from '../input/body.js';
 import { type Dataset, RecordTooLarge, WHOLE } from '../input/dataset.js';
 import { readingPlan } from '../input/text-dataset.js';
+import { bodyFrom } from '../io/body.js';
 import type { InputFormat, RuleSet } from '../names.js';
-import { type PieceResult, runPiece } from '../pipeline/task.js';
-import { parseTest, planTest } from '../pipeline/where.js';
-import { Core } from '../wasm/core.js';
-import { coreModule } from '../wasm/module.js';
-import { encodePlan } from '../wasm/plan.js';
-import { ValuesReader } from '../wasm/values.js';
+import { parseTest, planTest } from '../plan/where.js';
+import { type PieceResult, runPiece } from '../run/task.js';
+import { describeFault, endsRun, type FaultDetails, faultCode, plural } from '../schema/faults.js';
 
 export interface BoardRecord {
   rules: RuleSet;

@@ -1,15 +1,15 @@
 // The `show` command: finds one board, and draws it.
 
 import { styleText } from 'node:util';
+import { Core } from '../engine/core.js';
+import { coreModule } from '../engine/module.js';
 import { UsageError } from '../errors.js';
 import { identityOf, STANDARD_INPUT } from '../input/discover.js';
-import { isDevice, writeWholeFile } from '../output/staged-file.js';
-import type { RunOptions } from '../pipeline/options.js';
-import { resolveSettings, wholeNumber } from '../pipeline/settings.js';
+import { isDevice, writeWholeFile } from '../io/staged-file.js';
+import type { RunOptions } from '../plan/options.js';
+import { resolveSettings, wholeNumber } from '../plan/settings.js';
 import { renderSvg } from '../render/svg.js';
 import { renderTerminal } from '../render/terminal.js';
-import { Core } from '../wasm/core.js';
-import { coreModule } from '../wasm/module.js';
 import { describeBoard } from './describe.js';
 import { findSubject, openSubject, type Subject } from './operands.js';
 import { readRecord } from './record.js';

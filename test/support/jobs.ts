@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
-import { runTuned } from '../../dist/src/pipeline/run.js';
+import { runTuned } from '../../dist/src/run/run.js';
 import { generated } from './product.js';
 
 /** Whole numbers below a limit, the same for a seed. */

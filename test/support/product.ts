@@ -8,7 +8,7 @@ import { Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { generateBlocks } from '../../dist/src/generate.js';
-import { runTuned } from '../../dist/src/pipeline/run.js';
+import { runTuned } from '../../dist/src/run/run.js';
 
 export const COMMAND = fileURLToPath(new URL('../../dist/bin/attackmap.js', import.meta.url));
 

@@ -1,6 +1,6 @@
 // Runs the library with small chunks, and stops at a chosen step.
 
-import { runTuned } from '../../dist/src/pipeline/run.js';
+import { runTuned } from '../../dist/src/run/run.js';
 import { stopAtStep } from './stop-at-step.mjs';
 
 const { options, tuning, ...stop } = JSON.parse(process.argv[2]);

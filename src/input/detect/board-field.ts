@@ -1,10 +1,10 @@
 // Chooses the field that holds the boards, in any format that has fields.
 
+import { boardShape, commonest, isCoverRow, likelyRules, looksLikeBoard, trimBlanks } from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
-import { quote } from '../../faults.js';
 import type { RuleSet } from '../../names.js';
+import { quote } from '../../schema/faults.js';
 import type { Hints } from '../layout.js';
-import { boardShape, commonest, isCoverRow, likelyRules, looksLikeBoard, trimBlanks } from './shapes.js';
 
 /** A field and its values in the sample. A list of rows is given as JSON text. */
 export interface Candidate {

@@ -1,6 +1,7 @@
 // Works out an input's format and rules from its leading sample.
 
 import { Input } from '../../../assembly/abi.js';
+import { boardShape, commonest, isCoverRow, likelyRules } from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
 import type { RuleSet } from '../../names.js';
 import { type Hints, type Layout, layoutOf, PLAIN_READERS, type PlainFormat } from '../layout.js';
@@ -9,7 +10,6 @@ import { detectJson, splitRecords } from './json.js';
 import { isBinary, refuseGames, refuseKnownSignature } from './refusals.js';
 import { splitRows } from './rows.js';
 import type { Sample } from './sample.js';
-import { boardShape, commonest, isCoverRow, likelyRules } from './shapes.js';
 import { DELIMITERS, detectTable } from './table.js';
 
 const RULES_OF: Record<PlainFormat, RuleSet[]> = { grid: ['chesscover'], uva: ['xiangqi'], fen: ['chess', 'xiangqi'] };

@@ -1,6 +1,7 @@
 // Finds the keys of JSON records, and the path to their boards.
 
 import { Input, MAX_JSON_DEPTH } from '../../../assembly/abi.js';
+import { isCoverRow } from '../../engine/shapes.js';
 import { type Field, fieldNamed, type Hints, type Layout, layoutOf } from '../layout.js';
 import {
   type BoardField,
@@ -13,7 +14,6 @@ import {
 } from './board-field.js';
 import { parseSampleText, spellKeys, splitElements } from './json-text.js';
 import { bytesOf, type Sample } from './sample.js';
-import { isCoverRow } from './shapes.js';
 
 /** Keys come from the whole sample, but this many values of a field are enough to tell whether it holds boards. */
 const MOST_VALUES = 100;

@@ -1,8 +1,8 @@
 // Says what a file that holds no boards looks like.
 
 import { InputError } from '../../errors.js';
-import { quote } from '../../faults.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
+import { quote } from '../../schema/faults.js';
 import { parseSampleText } from './json-text.js';
 import { bytesOf, type Sample } from './sample.js';
 

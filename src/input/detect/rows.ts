@@ -1,7 +1,7 @@
 // Splits a sample into a table's rows, as the core does.
 
+import { trimBlanks } from '../../engine/shapes.js';
 import type { Sample } from './sample.js';
-import { trimBlanks } from './shapes.js';
 
 export interface Row {
   /** Trimmed. */

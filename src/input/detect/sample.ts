@@ -1,4 +1,4 @@
-import { trimBlanks } from './shapes.js';
+import { trimBlanks } from '../../engine/shapes.js';
 
 /** A file that was read with its mark and saved with another has two. */
 const BYTE_ORDER_MARKS = /^(?:\xef\xbb\xbf){0,4}/;

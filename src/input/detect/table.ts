@@ -1,13 +1,13 @@
 // Finds a table's separator, header and board field.
 
 import { Input } from '../../../assembly/abi.js';
-import { plural, quote } from '../../faults.js';
+import { boardShape, commonest } from '../../engine/shapes.js';
+import { plural, quote } from '../../schema/faults.js';
 import { type Field, fieldNamed, type Hints, type Layout, layoutOf } from '../layout.js';
 import { describeBoardField, findBoardField, indexOfField, unknownField, unknownRules } from './board-field.js';
 import { BOARD_NAME, findHeader, hasBoard } from './header.js';
 import { type Row, splitRows } from './rows.js';
 import { bytesOf, type Sample } from './sample.js';
-import { boardShape, commonest } from './shapes.js';
 
 export const DELIMITERS = [',', '\t', ';', '|'];
 const FIRST_ROWS = 40;

@@ -12,7 +12,7 @@ import {
   unknownRules,
 } from '../../input/detect/board-field.js';
 import type { Hints } from '../../input/layout.js';
-import type { Pause } from '../pause.js';
+import type { Pause } from '../../pause.js';
 import type { NamedShape, ParquetFile, Shape } from '../plan.js';
 import { loadCodecs } from './codecs.js';
 import { NULL } from './encodings.js';

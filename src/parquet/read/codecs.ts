@@ -1,6 +1,6 @@
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import type { CompressionCodec } from 'hyparquet';
-import type { ZstdDecoder } from '../../input/zstd-decoder.js';
+import type { ZstdDecoder } from '../../codecs/zstd-decoder.js';
 import type { RowGroup } from '../plan.js';
 import { check, Unsupported } from './failure.js';
 import { unsnappy } from './snappy.js';
@@ -10,7 +10,7 @@ let zstd: ZstdDecoder | undefined;
 /** Call it before reading any of the group's pages. */
 export async function loadCodecs({ columns }: RowGroup): Promise<void> {
   if (zstd || !columns.some(({ codec }) => codec === 'ZSTD')) return;
-  zstd = await (await import('../../input/zstd-decoder.js')).ZstdDecoder.create();
+  zstd = await (await import('../../codecs/zstd-decoder.js')).ZstdDecoder.create();
 }
 
 function unzstd(decoder: ZstdDecoder, input: Buffer, length: number): Buffer {

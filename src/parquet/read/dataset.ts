@@ -4,7 +4,7 @@ import { closeSync } from 'node:fs';
 import { Input } from '../../../assembly/abi.js';
 import type { Chunk, Counts, Dataset, Share } from '../../input/dataset.js';
 import { fieldNamed, type Hints, type Layout, layoutOf } from '../../input/layout.js';
-import { pauseFor } from '../pause.js';
+import { pauseFor } from '../../pause.js';
 import { BOARD_KEY, type ParquetFile, type RowsBody, type Shape } from '../plan.js';
 import { STRING, type ValueType } from '../types.js';
 import { findBoard } from './board.js';

@@ -2,8 +2,8 @@
 
 import { InputError } from '../../errors.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
+import type { Pause } from '../../pause.js';
 import { ByteList } from '../bytes.js';
-import type { Pause } from '../pause.js';
 import type { Leaf, ParquetFile, RowGroup, Shape } from '../plan.js';
 import { type Cells, NULL } from './encodings.js';
 import { check } from './failure.js';

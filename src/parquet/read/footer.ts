@@ -2,7 +2,7 @@
 
 import type { ColumnChunk } from 'hyparquet';
 import { parquetMetadata } from 'hyparquet/src/metadata.js';
-import { readFully } from '../../input/body.js';
+import { readFully } from '../../io/body.js';
 import type { Leaf, NamedShape, ParquetFile, RowGroup, StoredColumn } from '../plan.js';
 import { blameFile, check, Unsupported } from './failure.js';
 import { leavesOf, readSchema } from './schema.js';

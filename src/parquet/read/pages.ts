@@ -3,7 +3,7 @@
 import { crc32 } from 'node:zlib';
 import type { Encoding, PageHeader } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
-import { readFully } from '../../input/body.js';
+import { readFully } from '../../io/body.js';
 import { viewOf } from '../bytes.js';
 import type { Leaf, ParquetFile, RowGroup, StoredColumn, WrittenColumn } from '../plan.js';
 import { decompress } from './codecs.js';

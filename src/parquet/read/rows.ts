@@ -1,9 +1,9 @@
 // Walks a chunk's rows a batch at a time, and gives each batch to the core as JSON Lines.
 
+import type { BadRecord } from '../../engine/core.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
-import type { BadRecord } from '../../wasm/core.js';
+import type { Pause } from '../../pause.js';
 import { ByteList } from '../bytes.js';
-import type { Pause } from '../pause.js';
 import { memberKey, type RowsBody, type Shape } from '../plan.js';
 import { loadCodecs } from './codecs.js';
 import { type FieldReader, MOST_BATCH_ROWS, openField, reach, recordTooLarge } from './fields.js';

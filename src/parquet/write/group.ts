@@ -2,9 +2,9 @@
 
 import { isUtf8 } from 'node:buffer';
 import { Warning } from '../../../assembly/abi.js';
-import { ValuesReader } from '../../wasm/values.js';
+import { ValuesReader } from '../../engine/values.js';
+import type { Pause } from '../../pause.js';
 import { type ByteList, viewOf } from '../bytes.js';
-import type { Pause } from '../pause.js';
 import type { GroupPlan, Leaf, RowsBody, WrittenColumn, WrittenGroup } from '../plan.js';
 import { NULL } from '../read/encodings.js';
 import type { FieldReader } from '../read/fields.js';

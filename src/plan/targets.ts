@@ -4,9 +4,9 @@ import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
 import { type Share, WHOLE } from '../input/dataset.js';
 import { ARCHIVE_EXTENSION, discoverInputs, type InputFile, identityOf, KNOWN_EXTENSION } from '../input/discover.js';
+import { isStandardOutput } from '../io/sink.js';
+import { isDevice } from '../io/staged-file.js';
 import type { OutputFormat } from '../names.js';
-import { isStandardOutput } from '../output/sink.js';
-import { isDevice } from '../output/staged-file.js';
 import type { Destination, Settings, Shard } from './settings.js';
 
 export interface Portion {

@@ -1,10 +1,10 @@
 // Which columns are written, and under what names.
 
 import { UsageError } from '../errors.js';
-import { quote } from '../faults.js';
 import { listNames } from '../input/detect/board-field.js';
 import { type Field, fieldNamed, type Layout } from '../input/layout.js';
 import { isOneOf, RESULT_COLUMNS, type ResultColumn, type RuleSet } from '../names.js';
+import { quote } from '../schema/faults.js';
 import type { Recipe } from './settings.js';
 
 /** `key` is what `--columns` calls the field, and how it is found again in another input. */

@@ -2,9 +2,9 @@
 
 import { countPlanes, npyHeader } from '../output/npy.js';
 import type { WrittenGroup } from '../parquet/plan.js';
-import { schemaOf } from './parquet-columns.js';
-import type { Recipe } from './settings.js';
-import type { Table } from './table.js';
+import type { Table } from '../plan/output-plan.js';
+import { schemaOf } from '../plan/parquet-columns.js';
+import type { Recipe } from '../plan/settings.js';
 import { compress } from './task.js';
 
 export interface Container {

@@ -2,8 +2,8 @@
 // been started but not yet written, so a slow reader of the output holds up the input.
 
 import { setImmediate } from 'node:timers/promises';
-import { bytesIn } from '../input/body.js';
-import type { Core } from '../wasm/core.js';
+import type { Core } from '../engine/core.js';
+import { bytesIn } from '../io/body.js';
 import type { Pool } from './pool.js';
 import { isHeavy, type Piece, type PieceResult, runPiece, runTask } from './task.js';
 

@@ -1,7 +1,7 @@
 // The caller's callbacks and signal, made safe to use from the middle of a run.
 
 import { AbortError, messageOf } from '../errors.js';
-import type { RunOptions } from './options.js';
+import type { RunOptions } from '../plan/options.js';
 
 /** A callback that throws or rejects stops the run as a signal does: between two chunks, and resumable. */
 export function guardCallbacks(options: RunOptions, stop: (error: AbortError) => void): RunOptions {

@@ -11,8 +11,8 @@ import {
   WORD_BYTES,
   Words,
 } from '../../assembly/abi.js';
-import type { FaultDetails } from '../faults.js';
 import { type BoardSize, FAULT_CODES, FLAWS, STATUSES } from '../names.js';
+import type { FaultDetails } from '../schema/faults.js';
 
 interface CoreExports {
   memory: WebAssembly.Memory;

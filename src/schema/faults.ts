@@ -1,7 +1,7 @@
 // What to tell the user about each bad record.
 
-import { Fault, MAX_JSON_DEPTH, MAX_SIDE } from '../assembly/abi.js';
-import { FAULT_CODES, type FaultCode, RULE_SETS, type RuleSet } from './names.js';
+import { Fault, MAX_JSON_DEPTH, MAX_SIDE } from '../../assembly/abi.js';
+import { FAULT_CODES, type FaultCode, RULE_SETS, type RuleSet } from '../names.js';
 
 export interface FaultDetails {
   fault: Fault;

@@ -2,16 +2,16 @@
 
 import { setMaxListeners } from 'node:events';
 import { Warning } from '../../assembly/abi.js';
+import { Core } from '../engine/core.js';
+import { coreModule } from '../engine/module.js';
 import { AbortError } from '../errors.js';
-import type { OpenOptions } from '../input/open.js';
 import type { OutputFormat } from '../names.js';
 import type { Seconds } from '../output/summary.js';
-import { Core } from '../wasm/core.js';
-import { coreModule } from '../wasm/module.js';
-import type { RunOptions, Tuning } from './options.js';
+import type { RunOptions, Tuning } from '../plan/options.js';
+import type { Settings } from '../plan/settings.js';
+import type { Target } from '../plan/targets.js';
+import type { OpenOptions } from './open-input.js';
 import { Pool } from './pool.js';
-import type { Settings } from './settings.js';
-import type { Target } from './targets.js';
 
 /**
  * Each chunk costs the host a fixed time, so chunks are as large as they can be while their output stays small.

@@ -1,11 +1,11 @@
 import { ioFailure } from '../errors.js';
+import { StreamSink } from '../io/sink.js';
+import { openWholeFile, StagedFile } from '../io/staged-file.js';
 import type { Identity } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
-import { StreamSink } from '../output/sink.js';
-import { openWholeFile, StagedFile } from '../output/staged-file.js';
+import type { Recipe } from '../plan/settings.js';
+import type { Target } from '../plan/targets.js';
 import type { RunContext } from './context.js';
-import type { Recipe } from './settings.js';
-import type { Target } from './targets.js';
 
 async function identityOfJob({ portions }: Target, { settings, tuning }: RunContext): Promise<Identity> {
   const { hints, to, gzip, columns, tests, planes, onError, escapeFormulas, shard } = settings;

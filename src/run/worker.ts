@@ -1,8 +1,8 @@
 // What a piscina worker runs.
 
 import { workerData } from 'node:worker_threads';
+import { Core } from '../engine/core.js';
 import { type PlainError, toPlainError } from '../errors.js';
-import { Core } from '../wasm/core.js';
 import { runTask, type Task, type TaskResult } from './task.js';
 
 export type WorkerReply = TaskResult | { failure: PlainError };

@@ -1,14 +1,14 @@
 // A piece with Parquet at either end. It takes many calls of the core, and the thread may pause between them.
 
 import { STATUS_COUNT, Sums } from '../../assembly/abi.js';
-import { endsRun } from '../faults.js';
-import { bodyFrom, type TextBody } from '../input/body.js';
+import type { Core } from '../engine/core.js';
+import { bodyFrom, type TextBody } from '../io/body.js';
 import { ByteList } from '../parquet/bytes.js';
-import { type Pause, pauseFor } from '../parquet/pause.js';
 import type { RowsBody } from '../parquet/plan.js';
 import { RowReader } from '../parquet/read/rows.js';
 import { GroupWriter } from '../parquet/write/group.js';
-import type { Core } from '../wasm/core.js';
+import { type Pause, pauseFor } from '../pause.js';
+import { endsRun } from '../schema/faults.js';
 import { type Piece, type PieceResult, solveText } from './task.js';
 
 /** Past either of these a piece stops early, as the core does. */

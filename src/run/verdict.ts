@@ -1,9 +1,9 @@
 // What the totals of a whole run mean: a failure, or warnings.
 
 import { InputError } from '../errors.js';
-import { plural } from '../faults.js';
 import type { Rejection, Totals } from '../output/totals.js';
-import type { Settings } from './settings.js';
+import type { Settings } from '../plan/settings.js';
+import { plural } from '../schema/faults.js';
 
 function firstRejection({ causes }: Totals): Rejection | undefined {
   return Object.values(causes)[0]?.examples[0];

@@ -2,9 +2,11 @@
 
 import type { Writable } from 'node:stream';
 import { UsageError } from '../errors.js';
-import { quote } from '../faults.js';
 import { STANDARD_INPUT, statIfPresent } from '../input/discover.js';
 import type { Hints } from '../input/layout.js';
+import { usableCores } from '../io/cores.js';
+import { isStandardOutput } from '../io/sink.js';
+import { isDevice } from '../io/staged-file.js';
 import {
   ERROR_POLICIES,
   type ErrorPolicy,
@@ -16,9 +18,7 @@ import {
   type Plane,
   RULE_SETS,
 } from '../names.js';
-import { isStandardOutput } from '../output/sink.js';
-import { isDevice } from '../output/staged-file.js';
-import { usableCores } from './cores.js';
+import { quote } from '../schema/faults.js';
 import type { RunOptions } from './options.js';
 import { parseTest, type Test } from './where.js';
 

@@ -1,15 +1,15 @@
 // One board at a time, through the same core as `run`.
 
-import { Column, Input, Output, Plane } from '../assembly/abi.js';
-import { InputError, UsageError } from './errors.js';
-import { describeFault, faultCode } from './faults.js';
-import { likelyRules } from './input/detect/shapes.js';
-import { MAX_RECORD_BYTES } from './limits.js';
-import { BOARD_SIZES, type BoardSize, type Flaw, isOneOf, RULE_SETS, type RuleSet, type Status } from './names.js';
-import { Core } from './wasm/core.js';
-import { coreModule } from './wasm/module.js';
-import { encodePlan } from './wasm/plan.js';
-import { ValuesReader } from './wasm/values.js';
+import { Column, Input, Output, Plane } from '../../assembly/abi.js';
+import { InputError, UsageError } from '../errors.js';
+import { MAX_RECORD_BYTES } from '../limits.js';
+import { BOARD_SIZES, type BoardSize, type Flaw, isOneOf, RULE_SETS, type RuleSet, type Status } from '../names.js';
+import { describeFault, faultCode } from '../schema/faults.js';
+import { Core } from './core.js';
+import { coreModule } from './module.js';
+import { encodePlan } from './plan.js';
+import { likelyRules } from './shapes.js';
+import { ValuesReader } from './values.js';
 
 interface CommonAnalysis extends BoardSize {
   /** The board on one line. */

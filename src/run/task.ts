@@ -1,9 +1,9 @@
 // The work on chunks, which is the same on the main thread and in a worker.
 
 import { gzipSync } from 'node:zlib';
-import { type Body, copyBody, type TextBody } from '../input/body.js';
+import type { Core, Outcome } from '../engine/core.js';
+import { type Body, copyBody, type TextBody } from '../io/body.js';
 import type { GroupPlan, WrittenGroup } from '../parquet/plan.js';
-import type { Core, Outcome } from '../wasm/core.js';
 
 /** What is to be done with every chunk of one input. */
 export interface Work {
@@ -66,7 +66,7 @@ export async function runPiece<Used>(
   signal?: AbortSignal,
 ): Promise<Awaited<Used>> {
   if (piece.body.kind !== 'rows' && !piece.group) return await use(solveText(core, piece, piece.body));
-  return await (await import('./parquet-piece.js')).runParquetPiece(core, piece, use, signal);
+  return await (await import('./parquet-chunk.js')).runParquetPiece(core, piece, use, signal);
 }
 
 /** One call of the core. */

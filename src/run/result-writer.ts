@@ -1,18 +1,18 @@
 // Takes one job's results in order: writes their rows, numbers their bad records, and keeps the totals.
 
 import { Fault } from '../../assembly/abi.js';
+import type { BadRecord } from '../engine/core.js';
 import { InputError } from '../errors.js';
-import { describeFault, endsRun, faultCode, plural } from '../faults.js';
-import { type Body, bodyFrom } from '../input/body.js';
 import type { Chunk, Counts, Dataset, Share } from '../input/dataset.js';
+import { type Body, bodyFrom } from '../io/body.js';
 import type { Progress } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { Spool } from '../output/rejects.js';
 import { addCounts, addRejection, addSums, type Rejection } from '../output/totals.js';
-import type { BadRecord } from '../wasm/core.js';
+import type { Table } from '../plan/output-plan.js';
+import { describeFault, endsRun, faultCode, plural } from '../schema/faults.js';
 import type { Container } from './containers.js';
 import type { RunContext } from './context.js';
-import type { Table } from './table.js';
 import { type Piece, type PieceResult, runPiece } from './task.js';
 
 /** One input of a job, while it is being read. */

@@ -1,21 +1,21 @@
 // Makes one output from its inputs.
 
 import { AbortError } from '../errors.js';
-import { formatCount } from '../faults.js';
-import { bytesIn } from '../input/body.js';
 import { RecordTooLarge } from '../input/dataset.js';
+import { bytesIn } from '../io/body.js';
 import type { Progress } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { RejectsFile, Spool } from '../output/rejects.js';
 import { emptyTotals, type Totals } from '../output/totals.js';
+import { Table } from '../plan/output-plan.js';
+import type { Target } from '../plan/targets.js';
+import { formatCount } from '../schema/faults.js';
 import { createContainer } from './containers.js';
 import type { RunContext } from './context.js';
-import { Conveyor } from './conveyor.js';
-import { Ledger, Reading } from './ledger.js';
 import { openOutput } from './open-output.js';
 import { Opener } from './opener.js';
-import { Table } from './table.js';
-import type { Target } from './targets.js';
+import { Ledger, Reading } from './result-writer.js';
+import { Conveyor } from './scheduler.js';
 import type { PieceResult } from './task.js';
 
 export class Job {

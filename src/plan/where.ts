@@ -1,10 +1,10 @@
 // The tests of `--where`.
 
 import { Comparison } from '../../assembly/abi.js';
+import type { PlanTest } from '../engine/plan.js';
 import { UsageError } from '../errors.js';
-import { quote } from '../faults.js';
 import { FAULT_CODES, FLAWS, isOneOf, RESULT_COLUMNS, type ResultColumn, STATUSES } from '../names.js';
-import type { PlanTest } from '../wasm/plan.js';
+import { quote } from '../schema/faults.js';
 
 export interface Test {
   column: ResultColumn;

@@ -2,18 +2,18 @@
 
 import { closeSync, constants, createReadStream, fstatSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
+import { decode, encodingOf } from '../codecs/decode.js';
 import { InputError, IoError, ioFailure, UsageError } from '../errors.js';
-import { copyBody, readFully } from './body.js';
-import type { Dataset } from './dataset.js';
-import { decode, encodingOf } from './decode.js';
-import { detect, detectAtGlance, showsFewRecords } from './detect/detect.js';
-import { isBinary, refuseKnownSignature, refuseUnknown } from './detect/refusals.js';
-import { Sample } from './detect/sample.js';
-import { type InputFile, STANDARD_INPUT } from './discover.js';
-import type { Hints, Layout } from './layout.js';
-import { FileSource, type Source } from './sources.js';
-import { StreamSource } from './stream-source.js';
-import { MAX_CHUNK_BYTES, type Scanner, TextDataset } from './text-dataset.js';
+import type { Dataset } from '../input/dataset.js';
+import { detect, detectAtGlance, showsFewRecords } from '../input/detect/detect.js';
+import { isBinary, refuseKnownSignature, refuseUnknown } from '../input/detect/refusals.js';
+import { Sample } from '../input/detect/sample.js';
+import { type InputFile, STANDARD_INPUT } from '../input/discover.js';
+import type { Hints, Layout } from '../input/layout.js';
+import { FileSource, type Source } from '../input/sources.js';
+import { StreamSource } from '../input/stream-source.js';
+import { MAX_CHUNK_BYTES, type Scanner, TextDataset } from '../input/text-dataset.js';
+import { copyBody, readFully } from '../io/body.js';
 
 /** Detection looks at the first of these that holds a board. */
 const SAMPLE_SIZES = [256 << 10, 2 << 20, MAX_CHUNK_BYTES] as const;

@@ -1,14 +1,14 @@
 // How an output's columns map to Parquet's, on the way in and on the way out.
 
 import { Column } from '../../assembly/abi.js';
+import type { PlanCell } from '../engine/plan.js';
 import { InputError } from '../errors.js';
-import { quote } from '../faults.js';
 import type { Dataset } from '../input/dataset.js';
 import type { ResultColumn, RuleSet } from '../names.js';
 import { BOARD_KEY, type GroupPlan, memberKey } from '../parquet/plan.js';
 import { INT32, INT64, STRING, typeName, UINT64, type ValueType } from '../parquet/types.js';
 import type { NamedType } from '../parquet/write/footer.js';
-import type { PlanCell } from '../wasm/plan.js';
+import { quote } from '../schema/faults.js';
 import { keysOf, type OutputColumn } from './columns.js';
 
 const MASKS: ResultColumn[] = [

@@ -4,18 +4,18 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { asAttackmapError, InputError, ioFailure } from '../errors.js';
-import { plural } from '../faults.js';
-import { removeIfEmpty } from '../output/files.js';
+import { removeIfEmpty } from '../io/files.js';
+import { openWholeFile, type WholeFile } from '../io/staged-file.js';
 import { RejectsFile } from '../output/rejects.js';
-import { openWholeFile, type WholeFile } from '../output/staged-file.js';
 import { type Summary, summarise } from '../output/summary.js';
 import { mergeTotals, type Totals } from '../output/totals.js';
+import type { PartOfJob, RunOptions, Tuning } from '../plan/options.js';
+import { resolveSettings, type Settings } from '../plan/settings.js';
+import { findInputs, findTargets, type Target } from '../plan/targets.js';
+import { plural } from '../schema/faults.js';
 import { guardCallbacks } from './callbacks.js';
 import { RunContext } from './context.js';
 import { Job } from './job.js';
-import type { PartOfJob, RunOptions, Tuning } from './options.js';
-import { resolveSettings, type Settings } from './settings.js';
-import { findInputs, findTargets, type Target } from './targets.js';
 import { checkBadRecords, closingWarnings } from './verdict.js';
 
 export interface RunResult {

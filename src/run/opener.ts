@@ -1,7 +1,7 @@
 import type { Dataset } from '../input/dataset.js';
 import { ARCHIVE_EXTENSION } from '../input/discover.js';
-import { type OpenOptions, openDataset } from '../input/open.js';
-import type { Portion } from './targets.js';
+import type { Portion } from '../plan/targets.js';
+import { type OpenOptions, openDataset } from './open-input.js';
 
 /** Opens each of a job's inputs once, and keeps track of those that are still open. */
 export class Opener {

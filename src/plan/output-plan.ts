@@ -1,7 +1,10 @@
 // The shape of one output, settled by the first input that has records, and the plan that fits each input to it.
 
 import { Column, MAX_HEAT_SIDE, Option, Output, SAFE_BINS } from '../../assembly/abi.js';
-import { coverSize } from '../analyze.js';
+import { coverSize } from '../engine/analyze.js';
+import type { Core } from '../engine/core.js';
+import { encodePlan, type PlanCell } from '../engine/plan.js';
+import { ValuesReader } from '../engine/values.js';
 import { InputError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import { listNames } from '../input/detect/board-field.js';
@@ -19,13 +22,10 @@ import {
   type RuleSet,
 } from '../names.js';
 import type { GroupPlan } from '../parquet/plan.js';
-import type { Core } from '../wasm/core.js';
-import { encodePlan, type PlanCell } from '../wasm/plan.js';
-import { ValuesReader } from '../wasm/values.js';
+import { runPiece, type Work } from '../run/task.js';
 import { checkResult, chooseColumns, keysOf, type OutputColumn, RENAMED, resultsOf } from './columns.js';
 import { checkTypes, feedFromParquet, groupColumns } from './parquet-columns.js';
 import type { Recipe } from './settings.js';
-import { runPiece, type Work } from './task.js';
 import { planTest } from './where.js';
 
 const OUTPUTS: Record<OutputFormat, Output> = {

@@ -2,9 +2,9 @@
 
 import { fileURLToPath } from 'node:url';
 import type { Piscina } from 'piscina';
+import { coreModule } from '../engine/module.js';
 import { fromPlainError, IoError, messageOf } from '../errors.js';
 import { WORKER_URL } from '../paths.js';
-import { coreModule } from '../wasm/module.js';
 import type { Task, TaskResult } from './task.js';
 import type { WorkerReply } from './worker.js';
 
