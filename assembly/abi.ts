@@ -32,13 +32,13 @@ export enum Output {
   JsonLines,
   Planes,
   /**
-   * For each row, the record's number in this call as a u32, then each cell as an i32 length and its bytes.
+   * For each row, the record's number in the chunk as a u32, then each cell as an i32 length and its bytes.
    * Counts are u32, `index` is u64, chess masks are u64, and everything else is UTF-8 text.
    */
   Values,
 }
 
-/** How far `process` takes each record. */
+/** How far the core takes each record. */
 export enum Stage {
   Count,
   Parse,
@@ -46,27 +46,42 @@ export enum Stage {
   Format,
 }
 
-export enum Column {
-  Board,
+/** How a cell's value is stored. Writers and filters switch on these few, and know no column by name. */
+export enum CellType {
+  Count,
+  Mask,
+  /** A number in the table of `Words`. */
+  Word,
+  /** A start and an end. */
+  Span,
   File,
   Index,
-  Safe,
-  SafeMap,
-  Attacks,
-  Status,
-  WhiteAttacks,
-  BlackAttacks,
-  Moves,
-  Checkers,
-  Pinned,
-  Hanging,
-  Flaw,
-  Comment,
-  Error,
   /** One of the input's fields. */
   Field,
   /** The members of a JSON record that the plan has no key for. */
   OtherFields,
+}
+
+/** What a row must have for a cell to have a value. */
+export enum Needs {
+  Nothing,
+  Board,
+  LegalBoard,
+}
+
+/** What the plan needs computed. Whatever is not wanted may hold anything. */
+export enum Want {
+  Safe = 1,
+  /** The attack maps and the safe map. */
+  Maps = 2,
+  Status = 4,
+  Flaw = 8,
+  Moves = 16,
+  Checkers = 32,
+  Pinned = 64,
+  Hanging = 128,
+  Counts = 256,
+  BoardText = 512,
 }
 
 export enum Plane {
@@ -157,7 +172,7 @@ export enum Words {
   Status = 0,
   Flaw = 8,
   Fault = 16,
-  End = 64,
+  End = 96,
 }
 
 export enum Warning {
@@ -166,20 +181,20 @@ export enum Warning {
   NotUtf8 = 4,
 }
 
-/** The u32 slots of what one call of `process` did. */
+/** The u32 slots of what `advance` did: in the whole chunk so far, and from `Boards` on in its last call. */
 export enum Tally {
-  Consumed,
   Lines,
   Records,
+  Boards,
   Written,
   Rejects,
   Warnings,
   OutputLength,
   Statuses,
-  End = 12,
+  End = Statuses + STATUS_COUNT,
 }
 
-/** The i32 slots of one bad record. Offsets count from the input's start; the rest from the call's. */
+/** The i32 slots of one bad record. They count from the chunk's start. */
 export enum Reject {
   Record,
   Line,

@@ -1,12 +1,13 @@
-// The one loop: read, parse, solve, filter and format a chunk, a block of records at a time.
+// The one loop: read and parse a block of records, expand them into rows, and solve, filter and format those.
 
-import { Fault, Option, Reject, Rules, Stage, STATUS_COUNT, Tally } from './abi';
-import { Want } from './core/analysis';
+import { Fault, Option, Reject, Rules, Stage, STATUS_COUNT, Tally, Want } from './abi';
+import { BLOCK, recordAt, rowAt } from './core/block';
 import { addToTally, fieldStore, input, output, scratch, TALLY } from './core/buffers';
 import { byteAt, CR, LF, PADDING } from './core/bytes';
 import { countLines } from './core/lines';
 import { plan } from './core/plan';
-import { BLOCK, FIELD_BYTES, Record, recordAt } from './core/record';
+import { FIELD_BYTES, Record } from './core/record';
+import { expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
 import { BLOCK_FIELD_BYTES, cursor } from './input/cursor';
 import { findCut, flattenBoardText, parseBoards, readRecords } from './input/read';
 import { numbering } from './output/cells';
@@ -20,6 +21,13 @@ export const REJECTS = memory.data(<i32>(MAX_REJECTS * Reject.Slots * 4), 4);
 
 /** Line breaks are counted up to here. */
 let linesCountedTo: usize = 0;
+let lastStage = Stage.Format;
+let chunkIndex: u64 = 0;
+/** Set once the chunk has no more records, or a bad one has ended the run. */
+let isRead = false;
+let blockHasFaults = false;
+/** The scratch memory up to here belongs to the block of records, and the rest to each block of rows in turn. */
+let recordScratchEnd: usize = 0;
 
 
 @inline
@@ -59,7 +67,7 @@ function addReject(record: Record, index: u32): void {
   const reject = REJECTS + tally(Tally.Rejects) * Reject.Slots * 4;
   // A fault in unescaped or rearranged text has no place in the input but its record's.
   const at = record.faultAt - record.start <= record.end - record.start ? record.faultAt : record.start;
-  store<u32>(reject + Reject.Record * 4, numbering.firstInCall + index);
+  store<u32>(reject + Reject.Record * 4, numbering.firstInChunk + index);
   store<u32>(reject + Reject.Line * 4, countLinesTo(at));
   store<u32>(reject + Reject.Fault * 4, record.fault);
   store<i32>(reject + Reject.Found * 4, record.found);
@@ -96,79 +104,100 @@ function countStatuses(count: u32): void {
   // A byte for each status, which is room enough for a block.
   let counts: u64 = 0;
   for (let index: u32 = 0; index < count; index++) {
-    const record = recordAt(index);
-    counts += (<u64>!record.fault) << (record.analysis.status * 8);
+    const row = rowAt(index);
+    counts += (<u64>!row.fault) << (row.status * 8);
   }
   for (let status = 0; status < STATUS_COUNT; status++)
     addToTally(Tally.Statuses + status, <u8>(counts >> (status * 8)));
 }
 
-/** A record starts out as one to write, so a block without faults or tests needs no look. */
-function chooseRows(count: u32, hasFaults: bool): void {
+/** A row starts out as one to write, so a block without faults or tests needs no look. */
+function chooseRows(count: u32): void {
+  let boards = count;
   let written = count;
-  for (let index: u32 = 0; index < count && (hasFaults || plan.tests != null); index++) {
-    const record = recordAt(index);
-    record.isWritten = (!record.fault || plan.has(Option.KeepFaults)) && passesAllTests(record, index);
-    written -= <u32>!record.isWritten;
+  for (let index: u32 = 0; index < count && (blockHasFaults || plan.tests != null); index++) {
+    const row = rowAt(index);
+    row.isWritten = (!row.fault || plan.has(Option.KeepFaults)) && passesAllTests(row);
+    boards -= <u32>(row.fault != Fault.None);
+    written -= <u32>!row.isWritten;
   }
+  addToTally(Tally.Boards, boards);
   addToTally(Tally.Written, written);
 }
 
-/** Returns false when a bad record ends the run. */
-function processBlock(count: u32, stage: Stage): bool {
+function processRows(): void {
+  scratch.next = recordScratchEnd;
+  const count = nextRows();
+  if (!count) return;
+  if (lastStage >= Stage.Solve) {
+    if (plan.wants) solveBoards(count);
+    if (plan.has(Option.Report)) addToSums(count);
+    if (plan.wants & Want.Status && plan.rules != Rules.ChessCover) countStatuses(count);
+  }
+  chooseRows(count);
+  if (lastStage == Stage.Format) writeRows(count, textBehindRows(count));
+}
+
+function processRecords(): void {
+  scratch.clear();
+  fieldStore.clear();
+  numbering.firstInChunk = tally(Tally.Records);
+  numbering.firstIndex = chunkIndex + numbering.firstInChunk;
+  const count = readRecords();
+  addToTally(Tally.Records, count);
+  isRead = !count;
+  if (isRead || lastStage == Stage.Count) return;
   parseBoards(count);
   if (plan.has(Option.FixedSize)) checkSizes(count);
   const rejectsBefore = tally(Tally.Rejects);
   const usable = rejectFaults(count);
-  if (usable && stage >= Stage.Solve) {
-    if (plan.wants) solveBoards(usable);
-    if (plan.has(Option.Report)) addToSums(usable);
-    if (plan.wants & Want.Status && plan.rules != Rules.ChessCover) countStatuses(usable);
-    chooseRows(usable, tally(Tally.Rejects) != rejectsBefore);
-    if (stage == Stage.Format) writeRows(usable);
-  }
-  return usable == count;
+  isRead = usable < count;
+  blockHasFaults = tally(Tally.Rejects) != rejectsBefore;
+  recordScratchEnd = scratch.next;
+  expandRecords(usable);
 }
 
-function prepareBuffers(length: usize, outputLimit: usize): void {
+/** Gets ready to take the `length` bytes of input as far as `stage`. */
+export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage): void {
   sealInput(length);
-  output.clear();
-  // Growing step by step would leave each outgrown copy in memory.
-  output.reserve(outputLimit + (outputLimit >> 2));
   scratch.clear();
   // A record's text can be unescaped, tidied, joined and counted, and a small board needs more than its text.
   scratch.reserve(8 * length + BLOCK * 512);
   fieldStore.clear();
   // The shortest JSON member is four bytes and a comma.
   fieldStore.reserve(BLOCK_FIELD_BYTES + (plan.fieldCount + length / 4) * FIELD_BYTES);
-  memory.fill(TALLY, 0, Tally.End * 4);
-}
-
-/**
- * Takes the `length` bytes of input as far as `stage`, and fills in the tally. It stops early, between records,
- * once the output passes `outputLimit` or the table of rejects is full.
- */
-export function process(length: usize, isLast: bool, firstIndex: f64, stage: Stage, outputLimit: usize): void {
-  prepareBuffers(length, outputLimit);
+  memory.fill(TALLY, 0, Tally.Boards * 4);
   cursor.at = linesCountedTo = input.start;
   cursor.end = input.start + length;
   cursor.isLast = isLast;
   cursor.isClosed = false;
-  let isGoing = true;
-  while (isGoing) {
-    scratch.clear();
-    fieldStore.clear();
-    numbering.firstInCall = tally(Tally.Records);
-    numbering.firstIndex = <u64>firstIndex + numbering.firstInCall;
-    const count = readRecords();
-    if (!count) break;
-    addToTally(Tally.Records, count);
-    if (stage != Stage.Count) isGoing = processBlock(count, stage);
-    const isFull = output.used >= outputLimit || tally(Tally.Rejects) + BLOCK > MAX_REJECTS;
-    if (isFull && cursor.at < cursor.end) break;
+  chunkIndex = <u64>firstIndex;
+  lastStage = stage;
+  isRead = false;
+  expandRecords(0);
+}
+
+/**
+ * Carries on with the chunk, into an empty output, and fills in the tally. It stops between two blocks once the output
+ * passes `outputLimit` or the table of rejects is full. Returns whether the chunk is done.
+ */
+export function advance(outputLimit: usize): bool {
+  output.clear();
+  // Growing step by step would leave each outgrown copy in memory.
+  output.reserve(outputLimit + (outputLimit >> 2));
+  memory.fill(TALLY + Tally.Boards * 4, 0, (Tally.End - Tally.Boards) * 4);
+  while (hasRowsLeft() || !isRead) {
+    const isFull = output.used >= outputLimit;
+    if (hasRowsLeft()) {
+      if (isFull) break;
+      processRows();
+    } else {
+      if ((isFull || tally(Tally.Rejects) + BLOCK > MAX_REJECTS) && cursor.at < cursor.end) break;
+      processRecords();
+    }
   }
-  const end = min(cursor.at, cursor.end);
-  countLinesTo(end);
-  addToTally(Tally.Consumed, <u32>(end - input.start));
   addToTally(Tally.OutputLength, <u32>output.used);
+  if (hasRowsLeft() || !isRead) return false;
+  countLinesTo(min(cursor.at, cursor.end));
+  return true;
 }

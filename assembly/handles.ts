@@ -1,10 +1,10 @@
 // The addresses that the host reads and writes, and its questions about the board that was processed last.
 
 import { REJECTS } from './batch';
-import { encodedPlan, plan } from './core/plan';
+import { recordAt } from './core/block';
 import { output, TALLY } from './core/buffers';
 import { WORDS } from './core/cell';
-import { recordAt } from './core/record';
+import { encodedPlan, plan } from './core/plan';
 import { SUMS } from './output/sums';
 import { countPaths, findThreats } from './rules/rules';
 

@@ -1,4 +1,4 @@
-export { cut, process, reserveInput } from './batch';
+export { advance, begin, cut, reserveInput } from './batch';
 export { loadPlan } from './core/plan';
 export { generate, startGenerating } from './generate/boards';
 export {

@@ -3,7 +3,7 @@
 import { STANDARD_WORKLOADS } from '../dist/src/bench/inputs.js';
 import { speedRatio } from '../dist/src/bench/result.js';
 import { difference, estimate, scaled } from '../dist/src/bench/statistics.js';
-import { resultsOf } from '../dist/src/plan/columns.js';
+import { resultsOf } from '../dist/src/schema/columns.js';
 import { hasZstd } from './datasets.mjs';
 import { BASELINE, baseline, PEERS, peerRivals } from './rivals.mjs';
 import { againstRival, peakMegabytes, peerStartUp, requireSameResults, rivalOf, runOf, target } from './targets.mjs';

@@ -15,7 +15,7 @@ async function bundle(options) {
     bundle: true,
     platform: 'node',
     target: 'node20',
-    external: [...Object.keys(peerDependencies), 'tinyglobby', '@napi-rs/nice'],
+    external: [...Object.keys(peerDependencies), 'tinyglobby', '@bokuweb/zstd-wasm', '@napi-rs/nice'],
     outdir: 'dist/bin',
     metafile: true,
     logLevel: 'warning',

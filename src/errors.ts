@@ -1,5 +1,4 @@
-import { getSystemErrorMap } from 'node:util';
-import type { FaultCode } from './names.js';
+import type { FaultCode } from './schema/faults.js';
 
 export type UsageCode = 'usage' | 'no-input' | 'ambiguous-input' | 'missing-dependency' | 'bad-job' | 'outside-root';
 export type InputCode =
@@ -83,28 +82,8 @@ export class AbortError extends AttackmapError {
   }
 }
 
-export function systemCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
-}
-
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-const ADVICE: Record<string, string> = {
-  ENOSPC: '; free some space and run again',
-  EDQUOT: '; free some space and run again',
-  EACCES: '; check its permissions',
-  ENOENT: '; check that its folder exists',
-};
-
-/** Names the file in a failed system call. Our own errors pass through. */
-export function ioFailure(error: unknown, path: string, action: 'read' | 'write'): AttackmapError {
-  if (error instanceof AttackmapError) return error;
-  const code = systemCode(error) ?? '';
-  if (code === 'EPIPE') return new IoError('closed-pipe', `${path}: the reader closed the pipe`, { cause: error });
-  const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException)?.errno ?? 0)?.[1] ?? messageOf(error);
-  return new IoError('io', `${path}: cannot ${action} it: ${reason}${ADVICE[code] ?? ''}`, { cause: error });
 }
 
 export function asAttackmapError(error: unknown): AttackmapError {

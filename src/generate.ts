@@ -3,16 +3,17 @@
 import type { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { MAX_SIDE } from '../assembly/abi.js';
+import { compressorFor } from './codecs/compress.js';
 import { Core } from './engine/core.js';
 import { coreModule } from './engine/module.js';
 import { AbortError, UsageError } from './errors.js';
-import { PLAIN_READERS, type PlainFormat } from './input/layout.js';
 import { StreamSink } from './io/sink.js';
 import { openWholeFile } from './io/staged-file.js';
-import { type BoardSize, RULE_SETS, type RuleSet } from './names.js';
 import type { JobOutput } from './output/job-output.js';
-import { oneOf, parseDestination, wantsGzip, wholeNumber } from './plan/settings.js';
-import { compress } from './run/task.js';
+import { compressionOf, oneOf, parseDestination, wholeNumber } from './plan/settings.js';
+import type { PlainFormat } from './schema/formats.js';
+import { INPUT_FORMATS } from './schema/formats.js';
+import { ALL_RULES, type BoardSize, RULE_SETS, type RuleSet } from './schema/rule-sets.js';
 
 /** The first is the default. */
 const FORMATS: Record<RuleSet, PlainFormat[]> = { chesscover: ['grid'], xiangqi: ['fen', 'uva'], chess: ['fen'] };
@@ -38,13 +39,13 @@ function parseSize({ rules, size }: GenerateOptions): BoardSize {
 
 /** Checks the options at once. Each block of the dataset is good until the next is taken. */
 export function generateBlocks(options: GenerateOptions): Iterable<Uint8Array> {
-  const rules = oneOf('--rules', RULE_SETS, options.rules);
+  const rules = oneOf('--rules', ALL_RULES, options.rules);
   const count = wholeNumber('--count', options.count, 0);
   if (!rules || count === undefined) throw new UsageError('generate needs --rules and --count');
   const format = oneOf(`with --rules ${rules}, --to`, FORMATS[rules], options.to) ?? (FORMATS[rules][0] as PlainFormat);
   const seed = wholeNumber('--seed', options.seed, 0) ?? 1;
   const size = parseSize(options);
-  const next = new Core(coreModule()).generator(RULE_SETS.indexOf(rules), PLAIN_READERS[format], size, seed);
+  const next = new Core(coreModule()).generator(RULE_SETS[rules].id, INPUT_FORMATS[format].plain.reader, size, seed);
   const perBlock = Math.ceil(BLOCK_BYTES / ((size.width + 1) * size.height + 1));
   function* blocks(left: number): Iterable<Uint8Array> {
     for (; left > 0; left -= perBlock) yield next(Math.min(left, perBlock));
@@ -62,12 +63,12 @@ export async function generate(
   const destination = parseDestination(output);
   if (destination.kind === 'folder')
     throw new UsageError(`${destination.path}: generate writes one file, not a folder`);
-  const gzip = destination.kind === 'file' && wantsGzip(destination.path);
+  const compress = await compressorFor(destination.kind === 'file' ? compressionOf(destination.path) : null);
   const file = destination.kind === 'stream' ? undefined : await openWholeFile(destination.path, signal);
   const sink: JobOutput = file ?? new StreamSink((destination as { stream: Writable }).stream, signal);
   try {
     for (const block of blocks) {
-      await sink.write(gzip ? compress(block) : block);
+      await sink.write(compress(block));
       await setImmediate();
       if (signal.aborted) throw new AbortError(signal.reason);
     }

@@ -2,7 +2,8 @@ export type { Analysis, AnalyzeOptions, ChessCoverAnalysis, PositionAnalysis } f
 export { analyze, getSafe } from './engine/analyze.js';
 export type { ErrorCode } from './errors.js';
 export { AbortError, AttackmapError, InputError, IoError, UsageError } from './errors.js';
-export type { Flaw, RuleSet, Status } from './names.js';
 export type { Summary } from './output/summary.js';
 export type { Progress, RunOptions } from './plan/options.js';
 export { run } from './run/run.js';
+export type { RuleSet } from './schema/rule-sets.js';
+export type { Flaw, Status } from './schema/words.js';

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 
 // This file is built into dist/src and bundled into dist/bin, so each path must hold from both.
 
-export const CORE_URL = new URL('../core.wasm', import.meta.url);
 export const WORKER_URL = new URL('../bin/worker.cjs', import.meta.url);
 export const ZSTD_WORKER_URL = new URL('../src/codecs/zstd-worker.js', import.meta.url);
 export const COMMAND_URL = new URL('../bin/attackmap.js', import.meta.url);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { FAULT_CODES } from '../dist/src/names.js';
+import { FAULT_CODES } from '../dist/src/schema/faults.js';
 import { runToMemory, scratch } from './support/product.js';
 import { times } from './support/random.js';
 import { failureOf, inputFile, linesOf, npyOf, outcomes, parseJsonLines, rowsOf, runOn } from './support/rows.js';

@@ -77,7 +77,7 @@ describe('wrong usage', () => {
     [{ to: 'npy' }, 'uncompressed file'],
     [{ to: 'judge', columns: 'safe' }, '--columns'],
     [{ output: 'out.xlsx' }, '--to'],
-    [{ output: 'out.csv.zst' }, 'gzip'],
+    [{ output: 'out.csv.xz' }, 'gzip'],
     [{ output: 'out.npy.gz' }, 'uncompressed file'],
     [{ output: 'out.npy', planes: 'moves' }, 'counts, attacks, pieces'],
     [{ planes: 'counts' }, 'npy'],

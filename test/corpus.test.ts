@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { analysisCore, analyze } from '../dist/src/engine/analyze.js';
 import { corpusPath, describeCorpus } from './support/corpus.js';
-import { CORRECTIONS } from './support/corrections.js';
 import { attackmap, runToMemory } from './support/product.js';
 import { linesOf, parseJsonLines } from './support/rows.js';
 
@@ -31,7 +30,7 @@ describeCorpus('the corpus', () => {
     const [header = [], ...table] = linesOf(read(file)).map((line) => line.trim().split(','));
     const columns = header.filter((name) => name !== 'why');
     const expected = table.map((cells) => {
-      const row = { ...Object.fromEntries(columns.map((name, i) => [name, cells[i]])), ...CORRECTIONS[cells[0] ?? ''] };
+      const row = Object.fromEntries(columns.map((name, i) => [name, cells[i]]));
       return Object.values(row).join();
     });
     expect(expected).toHaveLength(count);

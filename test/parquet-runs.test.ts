@@ -13,8 +13,8 @@ import { run } from '../dist/src/index.js';
 import { WHOLE } from '../dist/src/input/dataset.js';
 import { readingPlan } from '../dist/src/input/text-dataset.js';
 import { openDataset } from '../dist/src/run/open-input.js';
-import { runParquetPiece } from '../dist/src/run/parquet-chunk.js';
 import { runTuned } from '../dist/src/run/run.js';
+import { solveChunk } from '../dist/src/run/solve-chunk.js';
 import { cellsOf, linesOf, query, typesOf, writeParquet } from './support/duckdb.ts';
 import { attackmap, generated, runToMemory, scratch } from './support/product.ts';
 
@@ -259,7 +259,7 @@ test('a thread hears of an abort inside a row group', async () => {
   onTestFinished(() => dataset.close());
   const { value: chunk } = await dataset.chunks(WHOLE, 1 << 20).next();
   const plan = encodePlan({ ...readingPlan(dataset.layout), output: Output.Judge });
-  const piece = { plan, body: chunk.body, isLast: true, fields: [1] };
+  const task = { plan, body: chunk.body, isLast: true, fields: [1] };
   setImmediate(() => stopper.abort(new Error('stop')));
-  await expect(runParquetPiece(new Core(coreModule()), piece, () => {}, stopper.signal)).rejects.toThrow('stop');
+  await expect(solveChunk(new Core(coreModule()), task, stopper.signal).next()).rejects.toThrow('stop');
 });

@@ -183,7 +183,7 @@ describe('without a server', () => {
     const project = fileURLToPath(new URL('..', import.meta.url));
     const cwd = small();
     for (const name of ['dist', 'package.json']) cpSync(join(project, name), join(cwd, name), { recursive: true });
-    mkdirSync(join(cwd, 'node_modules'));
+    mkdirSync(join(cwd, 'node_modules/@bokuweb'), { recursive: true });
     for (const name of Object.keys(JSON.parse(textOf(project, 'package.json')).dependencies))
       symlinkSync(join(project, 'node_modules', name), join(cwd, 'node_modules', name));
     const installed = (...args) =>

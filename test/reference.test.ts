@@ -10,7 +10,6 @@ import {
   uvaToFen,
 } from './reference/index.js';
 import { corpusPath, describeCorpus } from './support/corpus.js';
-import { CORRECTIONS } from './support/corrections.js';
 
 const REFERENCES = { chess: referenceChess, xiangqi: referenceXiangqi };
 type RuleSet = keyof typeof REFERENCES;
@@ -54,7 +53,7 @@ describeCorpus('the reference, against the corpus', () => {
     const rows = sample(readTable(file), stride);
     expect(rows).not.toHaveLength(0);
     for (const { board, expected } of rows) {
-      expect(REFERENCES[rules](board), board).toMatchObject(CORRECTIONS[board] ?? expected);
+      expect(REFERENCES[rules](board), board).toMatchObject(expected);
     }
   });
 

@@ -1,25 +1,8 @@
-/** What the plan needs of the rules. Whatever is not wanted may hold anything. */
-export enum Want {
-  Safe = 1,
-  /** The attack maps and the safe map. */
-  Maps = 2,
-  Status = 4,
-  Flaw = 8,
-  Moves = 16,
-  Checkers = 32,
-  Pinned = 64,
-  Hanging = 128,
-  Counts = 256,
-}
-
-export const ANALYSIS_BYTES: usize = 128;
-
 /**
  * The results for one board. A chess or Xiangqi mask is held in place, lowest bit first. A ChessCover mask can
  * be far longer, so its slot holds the address of its bits; its one attack map is `whiteAttacks`.
  */
 @unmanaged
-@final
 export class Analysis {
   safeMap: v128;
   whiteAttacks: v128;

@@ -25,7 +25,7 @@ export const NO_SQUARE: i32 = -1;
 
 /** Room for 90 squares and the overshoot of a vector store. */
 const SQUARE_BYTES: usize = 112;
-export const BOARD_BYTES: usize = 144;
+export const BOARD_BYTES: usize = ((offsetof<Board>() + 15) & ~15) + SQUARE_BYTES;
 
 /** The upper-case letter of each kind, from kind 1. */
 @inline

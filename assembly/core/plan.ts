@@ -1,10 +1,9 @@
 // What the host asked for. `loadPlan` reads the encoding that src/engine/plan.ts writes.
 
-import { Column, Comparison, Input, Option, Output, Plane, Rules } from '../abi';
-import { Want } from './analysis';
+import { CellType, Comparison, Input, Needs, Option, Output, Rules, Want } from '../abi';
+import { BLOCK } from './block';
 import { Buffer } from './buffers';
-import { Cell, CELL_BYTES, describeCell, wantsOf } from './cell';
-import { BLOCK } from './record';
+import { Cell, CELL_BYTES } from './cell';
 
 /** A length and its bytes, padded to four. Texts in a list follow one another. */
 @unmanaged
@@ -57,6 +56,10 @@ class Plan {
   heatWidth: u32;
   heatHeight: u32;
   safeShift: u32;
+  /** Bits of `Want`. */
+  wants: u32;
+  /** How many layers the planes make together. */
+  layerCount: u32;
   file: Text;
   /** JSON: a key for each field, and the keys that lead to the board. */
   keys: Text;
@@ -68,7 +71,6 @@ class Plan {
   cellsEnd: usize;
   tests: Test | null;
 
-  wants: u32;
   wantsBoardText: bool;
   isSliced: bool;
   /** The most that a row can take, apart from what grows with its record's text. */
@@ -104,13 +106,13 @@ function readTexts(count: u32): Text {
 
 function readCell(): Cell {
   const cell = changetype<Cell>(parts.take(CELL_BYTES));
-  const column = <Column>readNumber();
-  describeCell(cell, column, readNumber());
+  cell.type = <CellType>readNumber();
+  cell.place = readNumber();
+  cell.needs = <Needs>readNumber();
+  cell.firstWord = readNumber();
   const name = readTexts(1);
   cell.nameStart = name.start;
   cell.nameEnd = name.end;
-  plan.wants |= wantsOf(column);
-  if (column == Column.Board) plan.wantsBoardText = true;
   plan.rowBytes += 64 + name.length * ESCAPED_BYTES;
   return cell;
 }
@@ -131,10 +133,8 @@ function readTests(): void {
 function readPlanes(): void {
   plan.planeCount = readNumber();
   plan.planes = cursor;
-  for (let index: u32 = 0; index < plan.planeCount; index++) {
-    if (readNumber() != Plane.Pieces) plan.wants |= Want.Counts;
-    plan.rowBytes += (plan.rules == Rules.ChessCover ? 5 : 14) * plan.width * plan.height;
-  }
+  cursor += plan.planeCount * 4;
+  plan.rowBytes += plan.layerCount * plan.width * plan.height;
 }
 
 export function loadPlan(): void {
@@ -151,9 +151,9 @@ export function loadPlan(): void {
   plan.pathLength = readNumber();
   plan.path = readTexts(plan.pathLength);
 
-  plan.wants = plan.has(Option.Report) ? Want.Safe | Want.Maps | Want.Status : 0;
-  if (plan.output == Output.Judge) plan.wants |= plan.rules == Rules.ChessCover ? Want.Safe : Want.Status;
-  plan.wantsBoardText = false;
+  // The readers make the board's text, and the solvers all the rest.
+  plan.wantsBoardText = (plan.wants & Want.BoardText) != 0;
+  plan.wants &= ~Want.BoardText;
   plan.rowBytes = 2048 + plan.file.length * ESCAPED_BYTES;
   readPlanes();
   plan.cells = parts.next;

@@ -1,12 +1,12 @@
-import { Status } from '../abi';
-import { Analysis, ANALYSIS_BYTES, Want } from '../core/analysis';
+import { Status, Want } from '../abi';
+import { Analysis } from '../core/analysis';
 import { BLACK, BLACK_PIECE, Board, BOARD_BYTES, CANNON, CHARIOT, GENERAL, HORSE } from '../core/board';
 import { ascii, LF, put, putNumber, SPACE } from '../core/bytes';
 import { solveXiangqiBoard } from '../rules/xiangqi/solve';
 import { randomBelow } from './random';
 
 const board = changetype<Board>(memory.data(<i32>BOARD_BYTES, 16));
-const analysis = changetype<Analysis>(memory.data(<i32>ANALYSIS_BYTES, 16));
+const analysis = changetype<Analysis>(memory.data(offsetof<Analysis>(), 16));
 /** What the contest allows Red besides its general. */
 const SPARE_PIECES = memory.data<u8>([<u8>CHARIOT, <u8>CHARIOT, <u8>HORSE, <u8>HORSE, <u8>CANNON, <u8>CANNON]);
 

@@ -1,10 +1,11 @@
 // Sends each input format to its reader.
 
 import { Input, Rules } from '../abi';
+import { recordAt } from '../core/block';
 import { scratch } from '../core/buffers';
 import { byteAt, copyBytes, isLineBreak, put, skipBlanks, SLASH, SPACE, trimEnd } from '../core/bytes';
 import { plan } from '../core/plan';
-import { Record, recordAt } from '../core/record';
+import { Record } from '../core/record';
 import { parseCoverBoard } from './cover/board';
 import { findGridCut, readGrid } from './cover/grid';
 import { findCsvCut } from './csv/quotes';
@@ -40,8 +41,10 @@ export function readRecords(): u32 {
       return readJsonLines();
     case Input.JsonArray:
       return readJsonArray();
-    default:
+    case Input.Board:
       return readWholeText();
+    default:
+      return unreachable();
   }
 }
 
@@ -82,7 +85,10 @@ export function findCut(start: usize, end: usize, startsAtRecord: bool): usize {
       return findCsvCut(start, end, plan.inputDelimiter);
     case Input.JsonArray:
       return findJsonArrayCut(start, end);
-    default:
+    case Input.Fen:
+    case Input.JsonLines:
       return findLineCut(start, end);
+    default:
+      return unreachable();
   }
 }

@@ -1,24 +1,30 @@
-// What the writers and the filter share: reading a cell's value from its record.
+// What the writers and the filter share: reading a cell's value from its row.
 
 import { Rules } from '../abi';
 import { Cell, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
-import { Record } from '../core/record';
+import { Row } from '../core/row';
 
-/** The `index` of the block's first record, and its number in this call. */
+/** The `index` of the block's first record, and its number in the chunk. */
 @unmanaged
 @final
 class Numbering {
   firstIndex: u64;
-  firstInCall: u32;
+  firstInChunk: u32;
 }
 
 export const numbering = changetype<Numbering>(memory.data(offsetof<Numbering>(), 8));
 
 
 @inline
-export function areaOf(record: Record): u32 {
-  return record.board.width * record.board.height;
+export function indexOf(row: Row): u64 {
+  return numbering.firstIndex + row.recordIndex;
+}
+
+
+@inline
+export function areaOf(row: Row): u32 {
+  return row.board.width * row.board.height;
 }
 
 /** The address of the bits of the mask whose slot in the analysis is at `slot`. */
@@ -45,10 +51,10 @@ function putDigits(out: usize, bits: usize, digits: u32): usize {
 
 /** `0x` and a digit for every four squares. */
 @inline
-export function putMask(out: usize, cell: Cell, record: Record): usize {
+export function putMask(out: usize, cell: Cell, row: Row): usize {
   store<u16>(out, 0x7830);
-  if (plan.rules != Rules.Chess) return putDigits(out + 2, maskBits(cell.address(record)), (areaOf(record) + 3) >> 2);
-  putSixteenDigits(out + 2, v128.load64_zero(cell.address(record)));
+  if (plan.rules != Rules.Chess) return putDigits(out + 2, maskBits(cell.address(row)), (areaOf(row) + 3) >> 2);
+  putSixteenDigits(out + 2, v128.load64_zero(cell.address(row)));
   return out + 18;
 }
 

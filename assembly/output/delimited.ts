@@ -1,6 +1,7 @@
 // CSV and TSV.
 
-import { Option, Warning } from '../abi';
+import { CellType, Option, Warning } from '../abi';
+import { recordOf, rowAt } from '../core/block';
 import { warn } from '../core/buffers';
 import {
   ascii,
@@ -17,10 +18,10 @@ import {
   putNumber,
   QUOTE,
 } from '../core/bytes';
-import { Cell, CELL_BYTES, CellType, reachOf } from '../core/cell';
+import { Cell, CELL_BYTES, reachOf } from '../core/cell';
 import { plan } from '../core/plan';
-import { Record, recordAt } from '../core/record';
-import { numbering, putMask, putWord } from './cells';
+import { Row } from '../core/row';
+import { indexOf, putMask, putWord } from './cells';
 
 /** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
 const FORMULA_OPENERS: u32 = 0x24_0005;
@@ -92,17 +93,17 @@ function putText(out: usize, start: usize, end: usize, delimiter: v128): usize {
 
 /** Replaces the last delimiter. A row of one empty cell is quoted, since readers pass over an empty line. */
 @inline
-function endRow(row: usize, out: usize): usize {
-  return put(out - 1 == row ? put(put(row, QUOTE), QUOTE) : out - 1, LF);
+function endRow(line: usize, out: usize): usize {
+  return put(out - 1 == line ? put(put(line, QUOTE), QUOTE) : out - 1, LF);
 }
 
-export function writeDelimitedHeader(row: usize): usize {
-  let out = row;
+export function writeDelimitedHeader(line: usize): usize {
+  let out = line;
   for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
     const cell = changetype<Cell>(at);
     out = put(putAwkwardText(out, cell.nameStart, cell.nameEnd), plan.outputDelimiter);
   }
-  return endRow(row, out);
+  return endRow(line, out);
 }
 
 /** Most FENs take just the first step, which spares a branch that could not be predicted. */
@@ -117,39 +118,46 @@ function putPlainText(out: usize, start: usize, end: usize): usize {
   return out + end - start;
 }
 
-function putOtherCell(out: usize, cell: Cell, record: Record, index: u32): usize {
-  if (cell.type == CellType.Index) return putNumber(out, numbering.firstIndex + index);
-  const start = cell.type == CellType.File ? plan.file.start : load<usize>(cell.address(record));
-  const end = cell.type == CellType.File ? plan.file.end : load<usize>(cell.address(record), 4);
-  return putText(out, start, end, i8x16.splat(<i8>plan.outputDelimiter));
+function putOtherCell(out: usize, cell: Cell, row: Row): usize {
+  const delimiter = i8x16.splat(<i8>plan.outputDelimiter);
+  switch (cell.type) {
+    case CellType.Index:
+      return putNumber(out, indexOf(row));
+    case CellType.File:
+      return putText(out, plan.file.start, plan.file.end, delimiter);
+    case CellType.Span:
+      return putText(out, load<usize>(cell.address(row)), load<usize>(cell.address(row), 4), delimiter);
+    default:
+      return unreachable();
+  }
 }
 
 export function writeDelimited(out: usize, count: u32): usize {
   const delimiter = plan.outputDelimiter;
   const delimiters = i8x16.splat(<i8>delimiter);
   for (let index: u32 = 0; index < count; index++) {
-    const record = recordAt(index);
-    if (!record.isWritten) continue;
-    const reach = reachOf(record);
-    const row = out;
+    const row = rowAt(index);
+    if (!row.isWritten) continue;
+    const reach = reachOf(row);
+    const line = out;
     let at = plan.cells;
     do {
       const cell = changetype<Cell>(at);
       const type = cell.type;
       if (cell.isWithin(reach)) {
-        const address = cell.address(record);
-        if (type == CellType.Mask) out = putMask(out, cell, record);
+        const address = cell.address(row);
+        if (type == CellType.Mask) out = putMask(out, cell, row);
         else if (type == CellType.Field)
-          out = putText(out, record.field(cell.place).start, record.field(cell.place).end, delimiters);
+          out = putText(out, recordOf(row).field(cell.place).start, recordOf(row).field(cell.place).end, delimiters);
         else if (type == CellType.Count) out = putNumber(out, load<u32>(address));
-        else if (type == CellType.Word) out = putWord(out, cell.word(record));
-        else if (type == CellType.Span && record.isPlain)
+        else if (type == CellType.Word) out = putWord(out, cell.word(row));
+        else if (type == CellType.Span && row.isPlain)
           out = putPlainText(out, load<usize>(address), load<usize>(address, 4));
-        else out = putOtherCell(out, cell, record, index);
+        else out = putOtherCell(out, cell, row);
       }
       out = put(out, delimiter);
     } while ((at += CELL_BYTES) < plan.cellsEnd);
-    out = endRow(row, out);
+    out = endRow(line, out);
   }
   return out;
 }

@@ -1,11 +1,11 @@
 // `--where`. A value of no bytes is the empty value; counts and masks are little-endian numbers of any length.
 
-import { Comparison } from '../abi';
+import { CellType, Comparison } from '../abi';
 import { byteAt, sameBytes } from '../core/bytes';
-import { CellType, reachOf, wordLength } from '../core/cell';
+import { reachOf, wordLength } from '../core/cell';
 import { plan, Test, Text } from '../core/plan';
-import { Record } from '../core/record';
-import { areaOf, maskBits, numbering } from './cells';
+import { Row } from '../core/row';
+import { areaOf, indexOf, maskBits } from './cells';
 
 const INDEX = memory.data(8, 8);
 
@@ -35,29 +35,31 @@ function compare(test: Test, bytes: usize, length: u32, isNumber: bool): bool {
   return comparison == Comparison.Greater ? order > 0 : order >= 0;
 }
 
-function passes(test: Test, record: Record, index: u32): bool {
+function passes(test: Test, row: Row): bool {
   const cell = test.cell;
-  const address = cell.address(record);
-  if (!cell.isWithin(reachOf(record))) return compare(test, 0, 0, false);
+  const address = cell.address(row);
+  if (!cell.isWithin(reachOf(row))) return compare(test, 0, 0, false);
   switch (cell.type) {
     case CellType.Count:
       return compare(test, address, 4, true);
     case CellType.Mask:
-      return compare(test, maskBits(address), (areaOf(record) + 7) >> 3, true);
+      return compare(test, maskBits(address), (areaOf(row) + 7) >> 3, true);
     case CellType.Word:
-      return compare(test, cell.word(record), <u32>wordLength(cell.word(record)), false);
+      return compare(test, cell.word(row), <u32>wordLength(cell.word(row)), false);
     case CellType.Span:
       return compare(test, load<usize>(address), load<u32>(address, 4) - load<u32>(address), false);
     case CellType.Index:
-      store<u64>(INDEX, numbering.firstIndex + index);
+      store<u64>(INDEX, indexOf(row));
       return compare(test, INDEX, 8, true);
-    default:
+    case CellType.File:
       return compare(test, plan.file.start, plan.file.length, false);
+    default:
+      return unreachable();
   }
 }
 
-export function passesAllTests(record: Record, index: u32): bool {
+export function passesAllTests(row: Row): bool {
   let test = plan.tests;
-  while (test && passes(test, record, index)) test = test.next;
+  while (test && passes(test, row)) test = test.next;
   return test == null;
 }

@@ -1,9 +1,11 @@
-import { Option } from '../abi';
+import { CellType, Option } from '../abi';
+import { recordOf, rowAt } from '../core/block';
 import { CLOSE_BRACE, COLON, COMMA, LF, OPEN_BRACE, put, putNumber, QUOTE } from '../core/bytes';
-import { Cell, CELL_BYTES, CellType, reachOf, wordLength } from '../core/cell';
+import { Cell, CELL_BYTES, reachOf, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
-import { Field, FieldKind, Record, recordAt } from '../core/record';
-import { numbering, putMask, putWord } from './cells';
+import { Field, FieldKind } from '../core/record';
+import { Row } from '../core/row';
+import { indexOf, putMask, putWord } from './cells';
 import { putUtf8 } from './utf8';
 
 
@@ -24,9 +26,9 @@ function putField(out: usize, field: Field): usize {
   return field.kind == FieldKind.Text ? putString(out, field.start, field.end) : putNull(out);
 }
 
-function putOtherFields(out: usize, record: Record): usize {
-  for (let index = plan.fieldCount; index < record.fieldCount; index++) {
-    const field = record.field(index);
+function putOtherFields(out: usize, row: Row): usize {
+  for (let index = plan.fieldCount; index < recordOf(row).fieldCount; index++) {
+    const field = recordOf(row).field(index);
     out = put(putField(put(putUtf8(out, field.keyStart, field.keyEnd, false), COLON), field), COMMA);
   }
   return out;
@@ -34,15 +36,15 @@ function putOtherFields(out: usize, record: Record): usize {
 
 
 @inline
-function putValue(out: usize, cell: Cell, record: Record, index: u32): usize {
-  const address = cell.address(record);
+function putValue(out: usize, cell: Cell, row: Row): usize {
+  const address = cell.address(row);
   switch (cell.type) {
     case CellType.Count:
       return putNumber(out, load<u32>(address));
     case CellType.Mask:
-      return put(putMask(put(out, QUOTE), cell, record), QUOTE);
+      return put(putMask(put(out, QUOTE), cell, row), QUOTE);
     case CellType.Word:
-      return wordLength(cell.word(record)) ? put(putWord(put(out, QUOTE), cell.word(record)), QUOTE) : putNull(out);
+      return wordLength(cell.word(row)) ? put(putWord(put(out, QUOTE), cell.word(row)), QUOTE) : putNull(out);
     case CellType.Span:
       return load<usize>(address) == load<usize>(address, 4)
         ? putNull(out)
@@ -50,27 +52,33 @@ function putValue(out: usize, cell: Cell, record: Record, index: u32): usize {
     case CellType.File:
       return putString(out, plan.file.start, plan.file.end);
     case CellType.Index:
-      return putNumber(out, numbering.firstIndex + index);
+      return putNumber(out, indexOf(row));
+    case CellType.Field:
+      return putField(out, recordOf(row).field(cell.place));
     default:
-      return putField(out, record.field(cell.place));
+      return unreachable();
   }
 }
 
 export function writeJsonLines(out: usize, count: u32): usize {
   const omitsAbsent = plan.has(Option.OmitAbsent);
   for (let index: u32 = 0; index < count; index++) {
-    const record = recordAt(index);
-    if (!record.isWritten) continue;
-    const reach = reachOf(record);
+    const row = rowAt(index);
+    if (!row.isWritten) continue;
+    const reach = reachOf(row);
     const members = put(out, OPEN_BRACE);
     out = members;
     for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
       const cell = changetype<Cell>(at);
       if (cell.type == CellType.OtherFields) {
-        out = putOtherFields(out, record);
-      } else if (!omitsAbsent || cell.type != CellType.Field || record.field(cell.place).kind != FieldKind.Absent) {
+        out = putOtherFields(out, row);
+      } else if (
+        !omitsAbsent ||
+        cell.type != CellType.Field ||
+        recordOf(row).field(cell.place).kind != FieldKind.Absent
+      ) {
         out = put(putString(out, cell.nameStart, cell.nameEnd), COLON);
-        out = put(cell.isWithin(reach) ? putValue(out, cell, record, index) : putNull(out), COMMA);
+        out = put(cell.isWithin(reach) ? putValue(out, cell, row) : putNull(out), COMMA);
       }
     }
     out = put(put(out == members ? out : out - 1, CLOSE_BRACE), LF);

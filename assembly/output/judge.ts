@@ -1,7 +1,7 @@
 import { Input, Rules, STATUS_COUNT } from '../abi';
+import { rowAt } from '../core/block';
 import { LF, put, putAscii, putNumber } from '../core/bytes';
 import { plan } from '../core/plan';
-import { recordAt } from '../core/record';
 
 const NO: u64 = 0x0a4f4e;
 const YES: u64 = 0x0a534559;
@@ -14,14 +14,14 @@ export function writeJudge(out: usize, count: u32): usize {
   const answers = ANSWERS + (plan.input == Input.Uva ? STATUS_COUNT * 8 : 0);
   const isCount = plan.rules == Rules.ChessCover;
   for (let index: u32 = 0; index < count; index++) {
-    const record = recordAt(index);
-    if (!record.isWritten) continue;
-    if (record.fault) {
+    const row = rowAt(index);
+    if (!row.isWritten) continue;
+    if (row.fault) {
       out = putAscii(out, 'ERROR\n');
     } else if (isCount) {
-      out = put(putNumber(out, record.analysis.safe), LF);
+      out = put(putNumber(out, row.safe), LF);
     } else {
-      const answer = load<u64>(answers + record.analysis.status * 8);
+      const answer = load<u64>(answers + row.status * 8);
       store<u64>(out, answer);
       out += 8 - <usize>(clz(answer) >> 3);
     }

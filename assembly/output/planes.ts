@@ -1,11 +1,12 @@
 // The data of a NumPy array: for each board, a byte for each square of each plane.
 
 import { Plane, Rules } from '../abi';
+import { rowAt } from '../core/block';
 import { BLACK_PIECE, Board, kindLetters } from '../core/board';
 import { copyBytes, matches } from '../core/bytes';
 import { upperCase } from '../core/cover-letters';
 import { plan } from '../core/plan';
-import { Record, recordAt } from '../core/record';
+import { Row } from '../core/row';
 import { areaOf } from './cells';
 
 
@@ -30,8 +31,8 @@ function putCoverPieces(out: usize, board: Board): usize {
   const letters = kindLetters(Rules.ChessCover);
   for (let kind = 0; kind < letters.length; kind++) {
     const letter = letters.charCodeAt(kind);
-    for (let row = board.height; row; row--, out += board.width) {
-      const text = board.rows + (row - 1) * board.stride;
+    for (let rank = board.height; rank; rank--, out += board.width) {
+      const text = board.rows + (rank - 1) * board.stride;
       for (let file: u32 = 0; file < board.width; file += 16) {
         v128.store(out + file, asOnes(matches(upperCase(v128.load(text + file)), letter)));
       }
@@ -52,9 +53,9 @@ function putPieces(out: usize, board: Board, area: u32): usize {
   return out;
 }
 
-export function putPlanes(out: usize, record: Record): usize {
-  const area = areaOf(record);
-  const counts = record.analysis.counts;
+export function putPlanes(out: usize, row: Row): usize {
+  const area = areaOf(row);
+  const counts = row.counts;
   const countBytes = area * sideCount();
   for (let index: u32 = 0; index < plan.planeCount; index++) {
     if (planeAt(index) == Plane.Counts) {
@@ -63,26 +64,25 @@ export function putPlanes(out: usize, record: Record): usize {
       for (let offset: u32 = 0; offset < countBytes; offset += 16)
         v128.store(out + offset, asOnes(v128.load(counts + offset)));
       out += countBytes;
+    } else if (planeAt(index) == Plane.Pieces) {
+      out = plan.rules == Rules.ChessCover ? putCoverPieces(out, row.board) : putPieces(out, row.board, area);
     } else {
-      out = plan.rules == Rules.ChessCover ? putCoverPieces(out, record.board) : putPieces(out, record.board, area);
+      unreachable();
     }
   }
   return out;
 }
 
 function putUnknownPlanes(out: usize): usize {
-  let planes: u32 = 0;
-  for (let index: u32 = 0; index < plan.planeCount; index++) {
-    planes += sideCount() * (planeAt(index) == Plane.Pieces ? kindLetters(plan.rules).length : 1);
-  }
-  memory.fill(out, 255, planes * plan.width * plan.height);
-  return out + planes * plan.width * plan.height;
+  const bytes = plan.layerCount * plan.width * plan.height;
+  memory.fill(out, 255, bytes);
+  return out + bytes;
 }
 
 export function writePlanes(out: usize, count: u32): usize {
   for (let index: u32 = 0; index < count; index++) {
-    const record = recordAt(index);
-    if (record.isWritten) out = record.fault ? putUnknownPlanes(out) : putPlanes(out, record);
+    const row = rowAt(index);
+    if (row.isWritten) out = row.fault ? putUnknownPlanes(out) : putPlanes(out, row);
   }
   return out;
 }

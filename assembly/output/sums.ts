@@ -2,10 +2,10 @@
 
 import { MAX_HEAT_SIDE, Rules, SAFE_BINS, Sums } from '../abi';
 import { Analysis, hasBit } from '../core/analysis';
+import { rowAt } from '../core/block';
 import { Board } from '../core/board';
 import { addBitsToBytes } from '../core/bytes';
 import { plan } from '../core/plan';
-import { recordAt } from '../core/record';
 import { maskBits } from './cells';
 
 export const SUMS = memory.data(Sums.End * 4, 16);
@@ -30,9 +30,9 @@ function addHeat(heat: usize, bits: usize, area: u32): void {
 function addRescaledHeat(board: Board, bits: usize): void {
   increase(Sums.Rescaled, 1);
   for (let rank: u32 = 0; rank < plan.heatHeight; rank++) {
-    const row = (((2 * rank + 1) * board.height) / (2 * plan.heatHeight)) * board.width;
+    const first = (((2 * rank + 1) * board.height) / (2 * plan.heatHeight)) * board.width;
     for (let file: u32 = 0; file < plan.heatWidth; file++) {
-      const square = row + ((2 * file + 1) * board.width) / (2 * plan.heatWidth);
+      const square = first + ((2 * file + 1) * board.width) / (2 * plan.heatWidth);
       increase(Sums.WhiteHeat + rank * plan.heatWidth + file, <u32>hasBit(bits, square));
     }
   }
@@ -41,15 +41,15 @@ function addRescaledHeat(board: Board, bits: usize): void {
 export function addToSums(count: u32): void {
   const area = plan.heatWidth * plan.heatHeight;
   for (let index: u32 = 0; index < count; index++) {
-    const record = recordAt(index);
-    if (record.fault) continue;
-    const board = record.board;
-    const white = maskBits(changetype<usize>(record.analysis) + offsetof<Analysis>('whiteAttacks'));
-    increase(Sums.SafeBins + min<u32>(record.analysis.safe >> plan.safeShift, SAFE_BINS - 1), 1);
+    const row = rowAt(index);
+    if (row.fault) continue;
+    const board = row.board;
+    const white = maskBits(changetype<usize>(row) + offsetof<Analysis>('whiteAttacks'));
+    increase(Sums.SafeBins + min<u32>(row.safe >> plan.safeShift, SAFE_BINS - 1), 1);
     if (board.width == plan.heatWidth && board.height == plan.heatHeight) addHeat(BLOCK_HEAT, white, area);
     else addRescaledHeat(board, white);
     if (plan.rules == Rules.ChessCover) continue;
-    addHeat(BLOCK_HEAT + HEAT_SQUARES, changetype<usize>(record.analysis) + offsetof<Analysis>('blackAttacks'), area);
+    addHeat(BLOCK_HEAT + HEAT_SQUARES, changetype<usize>(row) + offsetof<Analysis>('blackAttacks'), area);
   }
   for (let square: usize = 0; square < area; square++) {
     increase(Sums.WhiteHeat + square, load<u8>(BLOCK_HEAT + square));

@@ -1,10 +1,12 @@
 // Typed cells for the host to take apart: see `Output.Values`. A good record's planes follow as one more cell.
 
-import { NULL_LENGTH, Rules } from '../abi';
-import { Cell, CELL_BYTES, CellType, reachOf } from '../core/cell';
+import { CellType, NULL_LENGTH, Rules } from '../abi';
+import { recordOf, rowAt } from '../core/block';
+import { Cell, CELL_BYTES, reachOf } from '../core/cell';
 import { plan } from '../core/plan';
-import { FieldKind, Record, recordAt } from '../core/record';
-import { numbering, putMask, putWord } from './cells';
+import { FieldKind } from '../core/record';
+import { Row } from '../core/row';
+import { indexOf, numbering, putMask, putWord } from './cells';
 import { putPlanes } from './planes';
 import { putUtf8 } from './utf8';
 
@@ -17,44 +19,46 @@ function putU64(out: usize, value: u64): usize {
 
 
 @inline
-function putValue(out: usize, cell: Cell, record: Record, index: u32): usize {
-  const address = cell.address(record);
+function putValue(out: usize, cell: Cell, row: Row): usize {
+  const address = cell.address(row);
   switch (cell.type) {
     case CellType.Count:
       return putU64(out, load<u32>(address)) - 4;
     case CellType.Mask:
-      return plan.rules == Rules.Chess ? putU64(out, load<u64>(address)) : putMask(out, cell, record);
+      return plan.rules == Rules.Chess ? putU64(out, load<u64>(address)) : putMask(out, cell, row);
     case CellType.Word:
-      return putWord(out, cell.word(record));
+      return putWord(out, cell.word(row));
     case CellType.Span:
       return putUtf8(out, load<usize>(address), load<usize>(address, 4), false);
     case CellType.File:
       return putUtf8(out, plan.file.start, plan.file.end, false);
     case CellType.Index:
-      return putU64(out, numbering.firstIndex + index);
+      return putU64(out, indexOf(row));
+    case CellType.Field:
+      return putUtf8(out, recordOf(row).field(cell.place).start, recordOf(row).field(cell.place).end, false);
     default:
-      return putUtf8(out, record.field(cell.place).start, record.field(cell.place).end, false);
+      return unreachable();
   }
 }
 
 export function writeValues(out: usize, count: u32): usize {
   for (let index: u32 = 0; index < count; index++) {
-    const record = recordAt(index);
-    if (!record.isWritten) continue;
-    const reach = reachOf(record);
-    store<u32>(out, numbering.firstInCall + index);
+    const row = rowAt(index);
+    if (!row.isWritten) continue;
+    const reach = reachOf(row);
+    store<u32>(out, numbering.firstInChunk + row.recordIndex);
     out += 4;
     for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
       const cell = changetype<Cell>(at);
       const value = out + 4;
-      const end = cell.isWithin(reach) ? putValue(value, cell, record, index) : value;
-      const isText = cell.type == CellType.Field && record.field(cell.place).kind == FieldKind.Text;
+      const end = cell.isWithin(reach) ? putValue(value, cell, row) : value;
+      const isText = cell.type == CellType.Field && recordOf(row).field(cell.place).kind == FieldKind.Text;
       store<i32>(out, end > value || isText ? <i32>(end - value) : NULL_LENGTH);
       out = end;
     }
     if (!plan.planeCount) continue;
-    const end = record.fault ? out + 4 : putPlanes(out + 4, record);
-    store<i32>(out, record.fault ? NULL_LENGTH : <i32>(end - out - 4));
+    const end = row.fault ? out + 4 : putPlanes(out + 4, row);
+    store<i32>(out, row.fault ? NULL_LENGTH : <i32>(end - out - 4));
     out = end;
   }
   return out;

@@ -3,7 +3,6 @@
 import { Output } from '../abi';
 import { output } from '../core/buffers';
 import { ESCAPED_BYTES, plan } from '../core/plan';
-import { recordAt } from '../core/record';
 import { writeDelimited, writeDelimitedHeader } from './delimited';
 import { writeJsonLines } from './jsonl';
 import { writeJudge } from './judge';
@@ -23,13 +22,16 @@ function writeAt(out: usize, count: u32): usize {
       return writeJsonLines(out, count);
     case Output.Planes:
       return writePlanes(out, count);
-    default:
+    case Output.Values:
       return writeValues(out, count);
+    default:
+      return unreachable();
   }
 }
 
-export function writeRows(count: u32): void {
-  output.reserve(count * plan.rowBytes + (recordAt(count - 1).end - recordAt(0).start) * OUTPUT_PER_INPUT_BYTE);
+/** `textBytes` is the most text of the input that the rows can repeat. */
+export function writeRows(count: u32, textBytes: usize): void {
+  output.reserve(count * plan.rowBytes + textBytes * OUTPUT_PER_INPUT_BYTE);
   output.next = writeAt(output.next, count);
 }
 

@@ -4,7 +4,7 @@ import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { run } from '../run/run.js';
-import { quote } from '../schema/faults.js';
+import { quote } from '../text.js';
 import type { Rival, Workload } from './workload.js';
 
 const SHOWN_CHARACTERS = 400;

@@ -1,8 +1,9 @@
 // `attackmap bench`, from its options to its exit code.
 
 import { UsageError } from '../errors.js';
-import { discoverInputs, identityOf } from '../input/discover.js';
+import { discoverInputs } from '../input/discover.js';
 import { usableCores } from '../io/cores.js';
+import { identityOf } from '../io/stat.js';
 import { resolveSettings, wholeNumber } from '../plan/settings.js';
 import { withScratch } from './files.js';
 import { chooseStandard, generatedSource, givenSources, type Source, solverOn } from './inputs.js';

@@ -7,11 +7,13 @@ import { Core } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { WHOLE } from '../input/dataset.js';
 import type { InputFile } from '../input/discover.js';
-import { TextDataset } from '../input/text-dataset.js';
+import type { TextBody } from '../io/body.js';
 import { copyBody } from '../io/body.js';
-import { Table } from '../plan/output-plan.js';
+import { OutputPlan } from '../plan/output-plan.js';
 import { resolveSettings } from '../plan/settings.js';
 import { openDataset } from '../run/open-input.js';
+import { Opener } from '../run/opener.js';
+import { sampleSizes } from '../run/scan.js';
 import { finishDigest, startDigest } from './files.js';
 import type { Sample, Trial, WorkloadFlags } from './workload.js';
 
@@ -37,21 +39,28 @@ interface HeldChunk {
 
 /** Resolves to none when the core is not given the input as text. */
 async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: AbortSignal): Promise<HeldChunk[]> {
-  const recipe = resolveSettings({ output: '-', ...flags });
+  const settings = resolveSettings({ output: '-', ...flags });
   const core = new Core(coreModule());
+  const options = { hints: settings.hints, mustKeepSize: false, signal, core: () => core };
   const chunks: HeldChunk[] = [];
-  let table: Table | undefined;
+  let outputPlan: OutputPlan | undefined;
   let held = 0;
   for (const file of files) {
-    const dataset = await openDataset(file, { hints: recipe.hints, mustKeepSize: false, signal, core: () => core });
+    const dataset = await openDataset(file, options);
     try {
-      if (!(dataset instanceof TextDataset)) return [];
+      if (dataset.layout.format === 'parquet') return [];
       if (!dataset.layout.hasRecords) continue;
-      table ??= await Table.create(dataset, { recipe, hasReport: Boolean(flags.report), core, warn: () => {} });
-      const plan = table.planFor(dataset);
+      outputPlan ??= await OutputPlan.create(dataset, {
+        settings,
+        hasReport: Boolean(flags.report),
+        sampleSizes: () => sampleSizes(dataset, new Opener([], options), signal),
+        core,
+        warn: () => {},
+      });
+      const plan = outputPlan.planFor(dataset);
       for await (const { body, isLast } of dataset.chunks(WHOLE, CHUNK_BYTES)) {
         const bytes = Buffer.allocUnsafe(body.length);
-        copyBody(body, bytes);
+        copyBody(body as TextBody, bytes);
         chunks.push({ plan, bytes, isLast });
         held += bytes.length;
         if (held >= MOST_BYTES) return chunks;
@@ -69,14 +78,13 @@ function pass(core: Core, chunks: HeldChunk[], stage: Stage, hash?: Hash): Pick<
   let boards = 0;
   for (const { plan, bytes, isLast } of chunks) {
     core.setPlan(plan);
-    for (let rest = bytes; rest.length; ) {
-      core.input(rest.length).set(rest);
-      const started = performance.now();
-      const { consumed, records, badRecords, output } = core.process({ isLast, stage });
+    core.input(bytes.length).set(bytes);
+    let started = performance.now();
+    for (const part of core.process({ isLast, stage })) {
       milliseconds += performance.now() - started;
-      boards += records - badRecords.length;
-      hash?.update(output);
-      rest = rest.subarray(consumed || rest.length);
+      boards += part.boards;
+      hash?.update(part.output);
+      started = performance.now();
     }
   }
   return { seconds: milliseconds / 1000, boards };

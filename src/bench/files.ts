@@ -5,7 +5,7 @@ import { closeSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { ioFailure } from '../errors.js';
+import { ioFailure } from '../io/failure.js';
 
 const BLOCK_BYTES = 1 << 20;
 const BLOCKS_PER_TURN = 32;

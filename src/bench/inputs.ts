@@ -3,9 +3,10 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { ioFailure, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import { type GenerateOptions, generate } from '../generate.js';
 import { discoverInputs, STANDARD_INPUT } from '../input/discover.js';
+import { ioFailure } from '../io/failure.js';
 import { IS_WINDOWS } from './child.js';
 import type { InputFlags, Rival, Workload } from './workload.js';
 

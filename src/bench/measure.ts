@@ -2,7 +2,7 @@
 
 import { UsageError } from '../errors.js';
 import { discoverInputs } from '../input/discover.js';
-import { plural } from '../schema/faults.js';
+import { plural } from '../text.js';
 import { describeDifference } from './answers.js';
 import { coreTrials } from './core-trials.js';
 import { digestFiles, withScratch } from './files.js';

@@ -2,8 +2,9 @@
 
 import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
-import { ioFailure, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import { usableCores } from '../io/cores.js';
+import { ioFailure } from '../io/failure.js';
 import { programVersion } from '../paths.js';
 import { type Estimate, estimate, median, ratio, scaled } from './statistics.js';
 

@@ -1,6 +1,6 @@
 // A result as text for the terminal.
 
-import { plural } from '../schema/faults.js';
+import { plural } from '../text.js';
 import { type BenchResult, boardsPerSecond, speedRatio, type Timing, timingOf, type WorkloadResult } from './result.js';
 import { estimate } from './statistics.js';
 import {

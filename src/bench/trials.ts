@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { IoError, UsageError } from '../errors.js';
 import type { Summary } from '../output/summary.js';
 import { COMMAND_URL } from '../paths.js';
-import { plural } from '../schema/faults.js';
+import { plural } from '../text.js';
 import { type Exit, IS_WINDOWS, SIDE_FILE, STDOUT_FILE, timeProcess } from './child.js';
 import { digestFiles, readBlocks } from './files.js';
 import { BenchFailure } from './result.js';

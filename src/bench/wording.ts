@@ -1,6 +1,6 @@
 // The phrases that the table and the chart share.
 
-import { formatCount, plural } from '../schema/faults.js';
+import { formatCount, plural } from '../text.js';
 import { type BenchResult, stageShares, type Timing, type WorkloadResult } from './result.js';
 
 /** Three significant digits, and never an exponent. */

@@ -1,13 +1,13 @@
 import { UsageError } from '../errors.js';
 import type { GenerateOptions } from '../generate.js';
-import { RULE_SETS } from '../names.js';
+import { ALL_RULES } from '../schema/rule-sets.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 
 export const generateCommand: Command<GenerateOptions & { output?: string }> = {
   name: 'generate',
   describe: 'Write a repeatable dataset of random boards',
   flags: {
-    rules: textFlag(RULE_SETS.join(', '), { demandOption: true }),
+    rules: textFlag(ALL_RULES.join(', '), { demandOption: true }),
     count: numberFlag('How many boards', { demandOption: true }),
     seed: numberFlag('The same seed gives the same boards; default: 1'),
     size: textFlag('For chesscover: WIDTHxHEIGHT; default: 10x10'),

@@ -2,7 +2,7 @@ import { isatty } from 'node:tty';
 import { UsageError } from '../errors.js';
 import { MAX_THREADS, wholeNumber } from '../plan/settings.js';
 import type { Server } from '../queue/server.js';
-import { plural } from '../schema/faults.js';
+import { plural } from '../text.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
 import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';

@@ -1,8 +1,12 @@
 // The flags of `run`, which `queue submit` takes too.
 
 import type { Options } from 'yargs';
-import { ERROR_POLICIES, INPUT_FORMATS, OUTPUT_FORMATS, PLANES, RULE_SETS } from '../names.js';
 import type { RunOptions } from '../plan/options.js';
+import { ERROR_POLICIES } from '../plan/options.js';
+import { INPUT_FORMATS, OUTPUT_FORMATS } from '../schema/formats.js';
+import { namesIn } from '../schema/names.js';
+import { PLANES } from '../schema/planes.js';
+import { ALL_RULES } from '../schema/rule-sets.js';
 import { numberFlag, textFlag } from './command.js';
 
 export type RunFlags = Omit<RunOptions, 'inputs' | 'output' | 'signal' | 'onProgress' | 'onWarning'> & {
@@ -15,20 +19,22 @@ const BAD_RECORDS = { group: 'Bad records:' };
 const JOB = { group: 'Job:' };
 
 export const INPUT_FLAGS: Record<string, Options> = {
-  rules: textFlag(RULE_SETS.join(', '), INPUT),
-  from: textFlag(INPUT_FORMATS.join(', '), INPUT),
+  rules: textFlag(ALL_RULES.join(', '), INPUT),
+  from: textFlag(namesIn(INPUT_FORMATS).join(', '), INPUT),
   delimiter: textFlag('The separator of a table: a character, or tab', INPUT),
   header: { type: 'boolean', describe: 'Whether a table has a header; --no-header if not', ...INPUT },
   field: textFlag('Where the board is: a name, a number from 1, or a dotted path', INPUT),
+  encoding: textFlag('Of text that is not UTF-8, such as gbk, big5 or latin1', INPUT),
 };
 
 export const RUN_FLAGS: Record<string, Options> = {
   ...INPUT_FLAGS,
+  exclude: textFlag('A glob of files to leave out of folders and globs', { repeats: true, ...INPUT }),
   output: textFlag('A file, or DIR/ for an output for each input; default: standard output', { alias: 'o', ...OUTPUT }),
-  to: textFlag(`${OUTPUT_FORMATS.join(', ')}; default: by the extension, else csv`, OUTPUT),
+  to: textFlag(`${namesIn(OUTPUT_FORMATS).join(', ')}; default: by the extension, else csv`, OUTPUT),
   columns: textFlag('The fields and results to write, such as board,safe,status', OUTPUT),
   where: textFlag('Keep the rows that pass, such as "safe<=3"; repeat it for "and"', { repeats: true, ...OUTPUT }),
-  planes: textFlag(`For npy: any of ${PLANES.join(', ')}; default: counts`, OUTPUT),
+  planes: textFlag(`For npy: any of ${namesIn(PLANES).join(', ')}; default: counts`, OUTPUT),
   'escape-formulas': {
     type: 'boolean',
     describe: "--no-escape-formulas: write cells like =SUM(A1) without a leading '",
@@ -40,6 +46,7 @@ export const RUN_FLAGS: Record<string, Options> = {
   rejects: textFlag('List the bad records in this JSON Lines file', BAD_RECORDS),
   'max-errors': numberFlag('With skip or keep, fail after more than this many', BAD_RECORDS),
   threads: numberFlag('Default: the cores that this process may use', JOB),
+  log: textFlag('Write what became of each input to this JSON Lines file', JOB),
   resume: { type: 'boolean', describe: 'Keep a checkpoint, and carry on from the last one', ...JOB },
   shard: textFlag('I/N: do part I, from 0, of N', JOB),
   quiet: { type: 'boolean', alias: 'q', describe: 'Print only errors on standard error', ...JOB },

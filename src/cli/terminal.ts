@@ -2,7 +2,7 @@
 
 import type { Summary } from '../output/summary.js';
 import type { Progress } from '../plan/options.js';
-import { formatCount, plural } from '../schema/faults.js';
+import { formatCount, plural } from '../text.js';
 
 const CLEAR_LINE = '\r\x1b[K';
 let isProgressShown = false;

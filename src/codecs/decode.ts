@@ -62,7 +62,3 @@ export async function* decode(name: string, blocks: Blocks, layers = 0): Blocks 
   else if (encoding === 'zstd') yield* decode(name, (await import('./zstd.js')).unzstd(name, all), layers + 1);
   else yield* encoding ? transcode(all, encoding) : all;
 }
-
-export function corruptArchive(file: string, kind: string, reason: string): InputError {
-  return new InputError('corrupt-archive', `the ${kind} archive is ${reason}; fetch or make it again`, { file });
-}

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { InputError, IoError, messageOf } from '../errors.js';
 import { ZSTD_STEP_BYTES } from '../limits.js';
 import { ZSTD_WORKER_URL } from '../paths.js';
-import { corruptArchive } from './decode.js';
+import { corruptArchive } from './corrupt.js';
 import type { ZstdBuffers, ZstdReply, ZstdRequest } from './zstd-worker.js';
 
 /** libzstd's number for a window over its default limit of 128 MiB. */

@@ -1,43 +1,53 @@
 // One board at a time, through the same core as `run`.
 
-import { Column, Input, Output, Plane } from '../../assembly/abi.js';
+import { type CellType, Input, type Needs, Output } from '../../assembly/abi.js';
 import { InputError, UsageError } from '../errors.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
-import { BOARD_SIZES, type BoardSize, type Flaw, isOneOf, RULE_SETS, type RuleSet, type Status } from '../names.js';
+import type { COLUMNS, ResultColumn, Storage } from '../schema/columns.js';
+import { columnNamed, resultsOf, storageOf } from '../schema/columns.js';
 import { describeFault, faultCode } from '../schema/faults.js';
+import { isOneOf } from '../schema/names.js';
+import type { Plane } from '../schema/planes.js';
+import type { BoardSize, GameRules, RuleSet } from '../schema/rule-sets.js';
+import { ALL_RULES, RULE_SETS } from '../schema/rule-sets.js';
 import { Core } from './core.js';
 import { coreModule } from './module.js';
 import { encodePlan } from './plan.js';
 import { likelyRules } from './shapes.js';
+import { toUtf8 } from './utf8.js';
 import { ValuesReader } from './values.js';
 
-interface CommonAnalysis extends BoardSize {
-  /** The board on one line. */
-  board: string;
-  safe: number;
-  /** In a mask, the square's bit is `rank * width + file`, where rank 0 is the last row written. */
-  safeMap: bigint;
-}
+type Columns = typeof COLUMNS;
 
-export interface ChessCoverAnalysis extends CommonAnalysis {
+type CamelCase<Name> = Name extends `${infer First}_${infer Rest}` ? `${First}${Capitalize<CamelCase<Rest>>}` : Name;
+
+type ValueOf<Column> =
+  | (Column extends { list: { words: readonly (infer Word)[] } }
+      ? Word
+      : Column extends { type: CellType.Mask }
+        ? bigint
+        : Column extends { type: CellType.Count }
+          ? number
+          : string)
+  | (Column extends { needs: Needs.LegalBoard } | { isOptional: true } ? null : never);
+
+/** A rule set's columns, in camelCase. In a mask, a square's bit is `rank * width + file`, from the last row written. */
+type Results<Rules extends RuleSet> = {
+  -readonly [Name in keyof Columns as Columns[Name] extends { isOfRun: true }
+    ? never
+    : Rules extends Columns[Name]['rules'][number]
+      ? CamelCase<Name>
+      : never]: ValueOf<Columns[Name]>;
+};
+
+export interface ChessCoverAnalysis extends BoardSize, Results<'chesscover'> {
   rules: 'chesscover';
-  attacks: bigint;
   /** How many pieces attack each square, by the square's bit. */
   counts: number[];
 }
 
-export interface PositionAnalysis extends CommonAnalysis {
-  rules: 'chess' | 'xiangqi';
-  status: Status;
-  whiteAttacks: bigint;
-  blackAttacks: bigint;
-  /** Null, like `checkers` and `pinned`, when the position is illegal. */
-  moves: number | null;
-  checkers: bigint | null;
-  pinned: bigint | null;
-  hanging: bigint;
-  flaw: Flaw | null;
-  comment: string | null;
+export interface PositionAnalysis extends BoardSize, Results<GameRules> {
+  rules: GameRules;
   /** How many of each side's pieces attack each square, by the square's bit. */
   whiteCounts: number[];
   blackCounts: number[];
@@ -50,33 +60,23 @@ export interface AnalyzeOptions {
   rules?: RuleSet;
 }
 
-const COVER_COLUMNS = [Column.Board, Column.Safe, Column.SafeMap, Column.Attacks];
-const POSITION_COLUMNS = [
-  Column.Board,
-  Column.Safe,
-  Column.SafeMap,
-  Column.Status,
-  Column.WhiteAttacks,
-  Column.BlackAttacks,
-  Column.Moves,
-  Column.Checkers,
-  Column.Pinned,
-  Column.Hanging,
-  Column.Flaw,
-  Column.Comment,
-];
-
-function planFor(rules: RuleSet, columns: Column[], planes: Plane[]): Uint8Array {
-  const cells = columns.map((column) => ({ column }));
-  return encodePlan({ rules: RULE_SETS.indexOf(rules), input: Input.Board, output: Output.Values, cells, planes });
+/** A plan for one board, and how to read the row that it gives. */
+interface Query {
+  rules: RuleSet;
+  plan: Uint8Array;
+  members: [name: string, storage: Storage][];
 }
 
-const PLANS: Record<RuleSet, Uint8Array> = {
-  chesscover: planFor('chesscover', COVER_COLUMNS, [Plane.Counts]),
-  xiangqi: planFor('xiangqi', POSITION_COLUMNS, [Plane.Counts]),
-  chess: planFor('chess', POSITION_COLUMNS, [Plane.Counts]),
-};
-const SAFE_PLAN = planFor('chesscover', [Column.Safe], []);
+function queryOf(rules: RuleSet, columns: ResultColumn[], planes: Plane[]): Query {
+  const cells = columns.map((source) => ({ source }));
+  return {
+    rules,
+    plan: encodePlan({ rules, input: Input.Board, output: Output.Values, cells, planes }),
+    members: columns.map((name) => [name.replace(/_(.)/g, (_, next) => next.toUpperCase()), storageOf(name, rules)]),
+  };
+}
+
+const queries: Partial<Record<RuleSet | 'safe', Query>> = {};
 
 let sharedCore: Core | undefined;
 
@@ -92,30 +92,20 @@ function textOf(board: string | readonly string[]): string {
   throw new UsageError('a board is a string or an array of ChessCover rows');
 }
 
-function solve(text: string, rules: RuleSet, plan: Uint8Array): ValuesReader {
-  const length = Buffer.byteLength(text);
-  if (length > MAX_RECORD_BYTES) throw new InputError('record-too-large', 'the board is over the limit of 16 MiB');
+function solve(text: string, { rules, plan, members }: Query): { results: Record<string, unknown>; planes: number[] } {
+  const bytes = toUtf8(text);
+  if (bytes.length > MAX_RECORD_BYTES)
+    throw new InputError('record-too-large', 'the board is over the limit of 16 MiB');
   const core = analysisCore();
   core.setPlan(plan);
-  core.input(length).write(text);
-  const { badRecords, output } = core.process();
+  core.input(bytes.length).set(bytes);
+  const { badRecords, output } = core.processFirst();
   if (badRecords[0]) throw new InputError(faultCode(badRecords[0].fault), describeFault(badRecords[0], rules));
   const row = new ValuesReader(output);
   row.nextRow();
-  return row;
-}
-
-const readText = (row: ValuesReader): string | null => (row.nextCell() ? row.text() : null);
-const readCount = (row: ValuesReader): number | null => (row.nextCell() ? row.count() : null);
-
-function readMask(row: ValuesReader, rules: RuleSet): bigint | null {
-  if (!row.nextCell()) return null;
-  return rules === 'chess' ? row.u64() : BigInt(row.text());
-}
-
-function readCounts(row: ValuesReader): number[] {
-  row.nextCell();
-  return Array.from(row.bytes.subarray(row.start, row.end));
+  const results: Record<string, unknown> = {};
+  for (const [name, storage] of members) results[name] = row.nextValue(storage);
+  return { results, planes: row.hasRow && row.nextCell() ? Array.from(row.bytes.subarray(row.start, row.end)) : [] };
 }
 
 /** The size of a ChessCover board, from its `board` column. */
@@ -133,32 +123,22 @@ export function analyze(board: string | readonly string[], options: AnalyzeOptio
   const text = textOf(board);
   if (typeof options !== 'object' || options === null) throw new UsageError('the options are an object: { rules }');
   const rules = options.rules ?? (typeof board === 'string' ? likelyRules(text.trim()) : null) ?? 'chesscover';
-  if (!isOneOf(RULE_SETS, rules)) throw new UsageError(`rules must be one of ${RULE_SETS.join(', ')}`);
+  if (!isOneOf(ALL_RULES, rules)) throw new UsageError(`rules must be one of ${ALL_RULES.join(', ')}`);
   if (rules !== 'chesscover' && /[\r\n]/.test(text.trim()))
     throw new UsageError('analyze takes one position, on one line; use run for several');
-  const row = solve(text, rules, PLANS[rules]);
-  const mask = (): bigint => readMask(row, rules) as bigint;
-  const common = { board: readText(row) as string, safe: readCount(row) as number, safeMap: mask() };
-  if (rules === 'chesscover')
-    return { rules, ...coverSize(common.board), ...common, attacks: mask(), counts: readCounts(row) };
-
-  const results = {
-    status: readText(row) as Status,
-    whiteAttacks: mask(),
-    blackAttacks: mask(),
-    moves: readCount(row),
-    checkers: readMask(row, rules),
-    pinned: readMask(row, rules),
-    hanging: mask(),
-    flaw: readText(row) as Flaw | null,
-    comment: readText(row),
-  };
-  const whiteCounts = readCounts(row);
-  const blackCounts = whiteCounts.splice(whiteCounts.length / 2);
-  return { rules, ...BOARD_SIZES[rules], ...common, ...results, whiteCounts, blackCounts };
+  queries[rules] ??= queryOf(
+    rules,
+    resultsOf(rules).filter((name) => !columnNamed(name).isOfRun),
+    ['counts'],
+  );
+  const { results, planes: counts } = solve(text, queries[rules]);
+  if (rules === 'chesscover') return { rules, ...coverSize(results.board as string), ...results, counts } as Analysis;
+  const blackCounts = counts.splice(counts.length / 2);
+  return { rules, ...RULE_SETS[rules].size, ...results, whiteCounts: counts, blackCounts } as Analysis;
 }
 
 /** TopCoder's ChessCover: how many empty squares no piece attacks. */
 export function getSafe(board: readonly string[]): number {
-  return readCount(solve(textOf(board), 'chesscover', SAFE_PLAN)) as number;
+  queries.safe ??= queryOf('chesscover', ['safe'], []);
+  return solve(textOf(board), queries.safe).results.safe as number;
 }

@@ -1,18 +1,11 @@
 // One instance of the WebAssembly core. The only code that knows an address in its memory.
 
-import {
-  type Input,
-  Reject,
-  type Rules,
-  STATUS_COUNT,
-  Stage,
-  Sums,
-  Tally,
-  WORD_BYTES,
-  Words,
-} from '../../assembly/abi.js';
-import { type BoardSize, FAULT_CODES, FLAWS, STATUSES } from '../names.js';
+import { type Input, Reject, type Rules, STATUS_COUNT, Stage, Sums, Tally, WORD_BYTES } from '../../assembly/abi.js';
 import type { FaultDetails } from '../schema/faults.js';
+import type { BoardSize } from '../schema/rule-sets.js';
+import type { WordList } from '../schema/words.js';
+import { WORD_LISTS } from '../schema/words.js';
+import { fromUtf8, toUtf8 } from './utf8.js';
 
 interface CoreExports {
   memory: WebAssembly.Memory;
@@ -25,7 +18,8 @@ interface CoreExports {
   loadPlan(): void;
   reserveInput(length: number): number;
   cut(length: number, startsAtRecord: boolean): number;
-  process(length: number, isLast: boolean, firstIndex: number, stage: Stage, outputLimit: number): void;
+  begin(length: number, isLast: boolean, firstIndex: number, stage: Stage): void;
+  advance(outputLimit: number): number;
   writeHeader(): number;
   threatsAt(square: number): number;
   perft(depth: number): number;
@@ -40,12 +34,22 @@ export interface BadRecord extends FaultDetails {
   text: string;
 }
 
-export interface Outcome {
-  /** Less than the input's length when the core stopped early. */
-  consumed: number;
+export interface Counts {
   lines: number;
   /** Bad ones too. */
   records: number;
+}
+
+export function sumCounts(a: Counts, b: Counts): Counts {
+  return { lines: a.lines + b.lines, records: a.records + b.records };
+}
+
+/** What the core did with a chunk, or with a part of one that has too much output or too many bad records for one go. */
+export interface Outcome {
+  /** Set in the chunk's last part: what the whole chunk holds. */
+  chunkCounts: Counts | undefined;
+  /** The rows that have a board, written or not. */
+  boards: number;
   written: number;
   /** Bits of `Warning`. */
   warnings: number;
@@ -73,20 +77,17 @@ export class Core {
 
   constructor(module: WebAssembly.Module) {
     this.#exports = new WebAssembly.Instance(module).exports as unknown as CoreExports;
-    this.#teachWords(Words.Status, STATUSES);
-    this.#teachWords(Words.Flaw + 1, FLAWS);
-    this.#teachWords(Words.Fault + 1, FAULT_CODES);
+    for (const list of Object.values(WORD_LISTS)) this.#teachWords(list);
   }
 
-  #view(address: number, length: number): Buffer {
-    return Buffer.from(this.#exports.memory.buffer, address >>> 0, length);
+  #view(address: number, length: number): Uint8Array {
+    return new Uint8Array(this.#exports.memory.buffer, address >>> 0, length);
   }
 
-  #teachWords(first: number, words: readonly string[]): void {
-    const slots = this.#view(this.#exports.wordsAddress.value + first * WORD_BYTES, words.length * WORD_BYTES);
-    words.forEach((word, index) => {
-      slots[(index + 1) * WORD_BYTES - 1] = slots.write(word, index * WORD_BYTES, 'latin1');
-    });
+  #teachWords({ first, hasEmpty, words }: WordList): void {
+    const address = this.#exports.wordsAddress.value + (first + Number(hasEmpty)) * WORD_BYTES;
+    const slots = words.map((word) => word.padEnd(WORD_BYTES - 1) + String.fromCharCode(word.length));
+    this.#view(address, words.length * WORD_BYTES).set(toUtf8(slots.join('')));
   }
 
   /** Takes a plan from `encodePlan`. */
@@ -98,7 +99,7 @@ export class Core {
   }
 
   /** The place to put the next input. */
-  input(length: number): Buffer {
+  input(length: number): Uint8Array {
     this.#input = this.#exports.reserveInput(length) >>> 0;
     this.#inputLength = length;
     return this.#view(this.#input, length);
@@ -109,45 +110,68 @@ export class Core {
     return this.#exports.cut(this.#inputLength, startsAtRecord);
   }
 
-  process({
+  /** Leaves out the input from `length` on. */
+  truncate(length: number): void {
+    this.#inputLength = length;
+  }
+
+  /** Takes the input through the core, a part at a time. Nothing else may use the core until the last part. */
+  *process({
     isLast = true,
     firstIndex = 1,
     stage = Stage.Format,
     outputLimit = OUTPUT_LIMIT,
-  }: ProcessOptions = {}): Outcome {
-    const exports = this.#exports;
-    exports.process(this.#inputLength, isLast, firstIndex, stage, outputLimit);
-    const tally = new Uint32Array(exports.memory.buffer, exports.tallyAddress.value, Tally.End);
-    const slot = (index: number): number => tally[index] as number;
+  }: ProcessOptions = {}): Generator<Outcome, void> {
+    this.#exports.begin(this.#inputLength, isLast, firstIndex, stage);
+    for (let isDone = false; !isDone; ) {
+      isDone = Boolean(this.#exports.advance(outputLimit));
+      yield this.#outcome(isDone);
+    }
+  }
+
+  /** For an input whose rows all fit in one part, or whose first rows are all that matter. */
+  processFirst(options?: ProcessOptions): Outcome {
+    return this.process(options).next().value as Outcome;
+  }
+
+  count(isLast: boolean): Counts {
+    return this.processFirst({ isLast, stage: Stage.Count }).chunkCounts as Counts;
+  }
+
+  #slots(address: number, count: number): (slot: number) => number {
+    const slots = new Int32Array(this.#exports.memory.buffer, address, count);
+    return (slot) => slots[slot] as number;
+  }
+
+  #outcome(isDone: boolean): Outcome {
+    const slot = this.#slots(this.#exports.tallyAddress.value, Tally.End);
     const statuses: number[] = [];
     for (let status = 0; status < STATUS_COUNT; status++) statuses.push(slot(Tally.Statuses + status));
     const badRecords: BadRecord[] = [];
     for (let index = 0; index < slot(Tally.Rejects); index++) badRecords.push(this.#badRecord(index));
     return {
-      consumed: slot(Tally.Consumed),
-      lines: slot(Tally.Lines),
-      records: slot(Tally.Records),
+      chunkCounts: isDone ? { lines: slot(Tally.Lines), records: slot(Tally.Records) } : undefined,
+      boards: slot(Tally.Boards),
       written: slot(Tally.Written),
       warnings: slot(Tally.Warnings),
       statuses,
       badRecords,
-      output: this.#view(exports.outputAddress(), slot(Tally.OutputLength)),
+      output: this.#view(this.#exports.outputAddress(), slot(Tally.OutputLength)),
     };
   }
 
   #badRecord(index: number): BadRecord {
-    const slots = this.#view(this.#exports.rejectsAddress.value + index * Reject.Slots * 4, Reject.Slots * 4);
-    const slot = (name: Reject): number => slots.readInt32LE(name * 4);
+    const slot = this.#slots(this.#exports.rejectsAddress.value + index * Reject.Slots * 4, Reject.Slots);
     const input = this.#view(this.#input, this.#inputLength);
-    const near = input.toString('utf8', slot(Reject.At), Math.min(slot(Reject.At) + NEAR_BYTES, slot(Reject.End)));
+    const near = input.subarray(slot(Reject.At), Math.min(slot(Reject.At) + NEAR_BYTES, slot(Reject.End)));
     return {
       record: slot(Reject.Record),
       line: slot(Reject.Line),
       fault: slot(Reject.Fault),
       found: slot(Reject.Found),
       expected: slot(Reject.Expected),
-      near: near.replace(/[\r\n].*/s, ''),
-      text: input.toString('utf8', slot(Reject.Start), slot(Reject.End)),
+      near: fromUtf8(near).replace(/[\r\n].*/s, ''),
+      text: fromUtf8(input.subarray(slot(Reject.Start), slot(Reject.End))),
     };
   }
 
@@ -167,8 +191,9 @@ export class Core {
 
   /** For the legal board just processed: the mask of the pieces that would attack the mover's king on `square`. */
   threatsAt(square: number): bigint {
-    const mask = this.#view(this.#exports.threatsAt(square), 16);
-    return mask.readBigUInt64LE(0) | (mask.readBigUInt64LE(8) << 64n);
+    const address = this.#exports.threatsAt(square);
+    const [low = 0n, high = 0n] = new BigUint64Array(this.#exports.memory.buffer, address, 2);
+    return low | (high << 64n);
   }
 
   /** For the legal board just processed: the number of ways to play `depth` moves, up to 6. */

@@ -1,10 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { CORE_URL } from '../paths.js';
+import { BINARY } from './binary.js';
 
 let compiled: WebAssembly.Module | undefined;
 
+function decodeBinary(): Uint8Array<ArrayBuffer> {
+  // Node's decoder saves milliseconds of start-up.
+  return globalThis.Buffer?.from(BINARY, 'base64') ?? Uint8Array.from(atob(BINARY), (byte) => byte.charCodeAt(0));
+}
+
 /** Compiled once for the process, and handed to workers, so that all threads share the optimised code. */
 export function coreModule(): WebAssembly.Module {
-  compiled ??= new WebAssembly.Module(readFileSync(CORE_URL));
+  compiled ??= new WebAssembly.Module(decodeBinary());
   return compiled;
 }

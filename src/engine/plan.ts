@@ -1,23 +1,32 @@
 // What the core is to do with a chunk, and the encoding of that which assembly/core/plan.ts reads.
 
-import type { Column, Comparison, Input, Output, Plane, Rules } from '../../assembly/abi.js';
-import type { BoardSize } from '../names.js';
+import { CellType, type Comparison, type Input, Needs, Option, Output, Want } from '../../assembly/abi.js';
+import type { ResultColumn } from '../schema/columns.js';
+import { COLUMNS, columnNamed } from '../schema/columns.js';
+import { isIn } from '../schema/names.js';
+import type { Plane } from '../schema/planes.js';
+import { countLayers, PLANES } from '../schema/planes.js';
+import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
+import { RULE_SETS } from '../schema/rule-sets.js';
+import { ROW_OFFSETS } from './binary.js';
+import { toUtf8 } from './utf8.js';
+
+/** A result, the input's field of that number, or the members of a JSON record that the plan has no key for. */
+export type CellSource = ResultColumn | number | 'other fields';
 
 export interface PlanCell {
-  column: Column;
-  /** For `Column.Field`. */
-  field?: number;
+  source: CellSource;
   name?: Uint8Array;
 }
 
 export interface PlanTest {
-  column: Column;
+  source: ResultColumn;
   comparison: Comparison;
   values: Uint8Array[];
 }
 
 export interface CorePlan {
-  rules: Rules;
+  rules: RuleSet;
   input: Input;
   output: Output;
   /** Bits of `Option`. */
@@ -42,21 +51,39 @@ const NO_BYTES = new Uint8Array();
 
 const padded = (length: number): number => (length + 3) & ~3;
 
+function describeCell(source: CellSource): [type: CellType, place: number, needs: Needs, firstWord: number] {
+  if (typeof source === 'number') return [CellType.Field, source, Needs.Nothing, 0];
+  if (source === 'other fields') return [CellType.OtherFields, 0, Needs.Nothing, 0];
+  const { type, field, needs, list } = columnNamed(source);
+  const place = field === undefined ? 0 : ROW_OFFSETS[field];
+  if (place === undefined) throw new Error(`the core's rows have no field ${field}`);
+  return [type, place, needs, list?.first ?? 0];
+}
+
+/** What the core must compute, as bits of `Want`. */
+export function wantsOf({ rules, output, options = 0, planes = [], cells = [], tests = [] }: CorePlan): number {
+  let wants = options & Option.Report ? Want.Safe | Want.Maps | Want.Status : 0;
+  if (output === Output.Judge) wants |= rules === 'chesscover' ? Want.Safe : Want.Status;
+  for (const plane of planes) wants |= PLANES[plane].wants;
+  for (const { source } of [...cells, ...tests]) if (isIn(COLUMNS, source)) wants |= COLUMNS[source].wants;
+  return wants;
+}
+
 export function encodePlan(plan: CorePlan): Uint8Array {
   const { keys = [], boardPath = [], planes = [], cells = [], tests = [], size, heatSize } = plan;
-  const items: (number | Uint8Array)[] = [plan.rules, plan.input, plan.output, plan.options ?? 0];
+  const items: (number | Uint8Array)[] = [RULE_SETS[plan.rules].id, plan.input, plan.output, plan.options ?? 0];
   const addList = (list: readonly (number | Uint8Array)[]): void => {
     items.push(list.length);
     for (const item of list) items.push(item);
   };
-  const addCell = (cell: PlanCell): void => void items.push(cell.column, cell.field ?? 0, cell.name ?? NO_BYTES);
+  const addCell = (cell: PlanCell): void => void items.push(...describeCell(cell.source), cell.name ?? NO_BYTES);
 
   items.push(plan.inputDelimiter ?? 0, plan.outputDelimiter ?? 0, keys.length, plan.boardField ?? 0);
   items.push(size?.width ?? 0, size?.height ?? 0, heatSize?.width ?? 0, heatSize?.height ?? 0, plan.safeShift ?? 0);
-  items.push(Buffer.from(plan.file ?? ''));
+  items.push(wantsOf(plan), countLayers(planes, plan.rules), toUtf8(plan.file ?? ''));
   addList(keys);
-  addList(boardPath.map((key) => Buffer.from(key)));
-  addList(planes);
+  addList(boardPath.map(toUtf8));
+  addList(planes.map((plane) => PLANES[plane].id));
   items.push(cells.length);
   cells.forEach(addCell);
   items.push(tests.length);
@@ -68,10 +95,12 @@ export function encodePlan(plan: CorePlan): Uint8Array {
 
   let length = 0;
   for (const item of items) length += typeof item === 'number' ? 4 : 4 + padded(item.length);
-  const bytes = Buffer.alloc(length);
+  const bytes = new Uint8Array(length);
+  const view = new DataView(bytes.buffer);
   let at = 0;
   for (const item of items) {
-    at = bytes.writeUInt32LE(typeof item === 'number' ? item : item.length, at);
+    view.setUint32(at, typeof item === 'number' ? item : item.length, true);
+    at += 4;
     if (typeof item === 'number') continue;
     bytes.set(item, at);
     at += padded(item.length);

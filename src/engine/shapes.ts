@@ -1,6 +1,6 @@
 // What a text looks like. This only steers detection: the core decides what is a board.
 
-import type { RuleSet } from '../names.js';
+import type { RuleSet } from '../schema/rule-sets.js';
 
 const FEN =
   /^([1-9pnbrqkaceh]{1,9}(?:\/[1-9pnbrqkaceh]{1,9}){7}((?:\/[1-9pnbrqkaceh]{1,9}){2})?)(?: +[wbr](?: +[-a-hkq]{1,4} +(?:-|[a-h][1-8]))?(?: +\d+){0,2}(?![^\s\0;,|]))?/i;

@@ -1,15 +1,17 @@
 import { NULL_LENGTH } from '../../assembly/abi.js';
+import type { Storage } from '../schema/columns.js';
+import { fromUtf8 } from './utf8.js';
 
 /** Walks the rows of `Output.Values`. Call `nextRow`, then `nextCell` once for each cell of the plan. */
 export class ValuesReader {
-  readonly bytes: Buffer;
+  readonly bytes: Uint8Array;
   readonly view: DataView;
   /** Where the current cell's bytes start and end. */
   start = 0;
   end = 0;
 
   constructor(output: Uint8Array) {
-    this.bytes = Buffer.from(output.buffer, output.byteOffset, output.length);
+    this.bytes = output;
     this.view = new DataView(output.buffer, output.byteOffset, output.length);
   }
 
@@ -32,14 +34,23 @@ export class ValuesReader {
   }
 
   text(): string {
-    return this.bytes.toString('utf8', this.start, this.end);
+    return fromUtf8(this.bytes.subarray(this.start, this.end));
   }
 
-  count(): number {
-    return this.bytes.readUInt32LE(this.start);
-  }
-
-  u64(): bigint {
-    return this.bytes.readBigUInt64LE(this.start);
+  /** Moves to the next cell, and returns its value. Masks are `bigint`. */
+  nextValue(storage: Storage): string | number | bigint | null {
+    if (!this.nextCell()) return null;
+    switch (storage) {
+      case 'u32':
+        return this.view.getUint32(this.start, true);
+      case 'i64':
+        return Number(this.view.getBigInt64(this.start, true));
+      case 'u64':
+        return this.view.getBigUint64(this.start, true);
+      case 'hex':
+        return BigInt(this.text());
+      case 'text':
+        return this.text();
+    }
   }
 }

@@ -1,15 +1,19 @@
 // Turns the inputs that the user named into a list of files, in a stable order.
 
-import { type Dirent, fstatSync, readdirSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ioFailure, systemCode, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
+import { ioFailure } from '../io/failure.js';
+import { identityIn, identityOf, statIfPresent } from '../io/stat.js';
+import { COMPRESSIONS, INPUT_FORMATS } from '../schema/formats.js';
 
 export const STANDARD_INPUT = '-';
-export const KNOWN_EXTENSION =
-  /\.(?:txt|grid|in|uva|fen|epd|csv|tsv|json|jsonl|ndjson|parquet)(?:\.(?:gz|zst|zstd))?$/i;
+const ARCHIVE = `\\.(?:${Object.values(COMPRESSIONS).flat().join('|')})`;
+const EXTENSIONS = Object.values(INPUT_FORMATS).flatMap(({ extensions }) => extensions);
+export const KNOWN_EXTENSION = new RegExp(`\\.(?:${EXTENSIONS.join('|')})(?:${ARCHIVE})?$`, 'i');
 /** Left out of folders, so that a queued job's parts can be read again. */
 export const QUEUE_SUMMARY = '_summary.json';
-export const ARCHIVE_EXTENSION = /\.(?:gz|zst|zstd)$/i;
+export const ARCHIVE_EXTENSION = new RegExp(`${ARCHIVE}$`, 'i');
 const GLOB_MARK = /[*?[{]/;
 
 export interface InputFile {
@@ -20,30 +24,13 @@ export interface InputFile {
   size: number | null;
   /** The same for every path to one file. Null for a pipe or a device. */
   identity: string | null;
-}
-
-function identify(stats: Stats): string {
-  return `${stats.dev}:${stats.ino}`;
-}
-
-export function statIfPresent(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    if (systemCode(error) === 'ENOTDIR') return undefined;
-    throw ioFailure(error, path, 'read');
-  }
-}
-
-/** The identity of the file or folder at a path or behind a descriptor. */
-export function identityOf(target: string | number): string | null {
-  const stats = typeof target === 'number' ? fstatSync(target) : statIfPresent(target);
-  return stats?.isFile() || stats?.isDirectory() ? identify(stats) : null;
+  /** Whether a folder or a glob brought it in, so that the user did not name it. */
+  isFound?: boolean;
 }
 
 function inputFile(path: string, relativePath: string, stats: Stats): InputFile {
   return stats.isFile()
-    ? { path, relativePath, size: stats.size, identity: identify(stats) }
+    ? { path, relativePath, size: stats.size, identity: identityIn(stats) }
     : { path, relativePath, size: null, identity: null };
 }
 
@@ -69,8 +56,8 @@ function walk(folder: string, prefix: string, avoided: Set<string>, found: Input
     const stats = statIfPresent(path);
     if (!stats && (entry.isDirectory() || KNOWN_EXTENSION.test(name))) refuseMangled(path);
     if (!stats && KNOWN_EXTENSION.test(name)) throw new UsageError(`${path}: the link leads to no file`, 'no-input');
-    if (!stats || avoided.has(identify(stats))) continue;
-    if (stats.isDirectory()) walk(path, `${prefix}${name}/`, avoided.add(identify(stats)), found);
+    if (!stats || avoided.has(identityIn(stats))) continue;
+    if (stats.isDirectory()) walk(path, `${prefix}${name}/`, avoided.add(identityIn(stats)), found);
     else if (stats.isFile() && KNOWN_EXTENSION.test(name)) found.push(inputFile(path, prefix + name, stats));
   }
   return found;
@@ -106,14 +93,14 @@ async function expand(input: string, outputs: Set<string>): Promise<InputFile[]>
   if (input === STANDARD_INPUT) return [{ path: input, relativePath: 'stdin', size: null, identity: identityOf(0) }];
   const stats = statIfPresent(input);
   if (stats && !stats.isDirectory()) return [inputFile(input, basename(input), stats)];
-  if (stats && outputs.has(identify(stats)))
+  if (stats && outputs.has(identityIn(stats)))
     throw new UsageError(`${input}: it is both an input and the output; write to another folder`);
   const files = stats
-    ? walk(input, '', new Set([...outputs, identify(stats)]), [])
+    ? walk(input, '', new Set([...outputs, identityIn(stats)]), [])
     : GLOB_MARK.test(input)
       ? await expandGlob(input, outputs)
       : [];
-  if (files.length) return files;
+  if (files.length) return files.map((file) => ({ ...file, isFound: true }));
   const cause = stats ? 'the folder holds no file with a known extension, such as .fen, .csv or .txt' : 'no such file';
   throw new UsageError(`${input}: ${cause}`, 'no-input');
 }

@@ -1,9 +1,6 @@
-import { Input } from '../../assembly/abi.js';
-import type { InputFormat, RuleSet } from '../names.js';
-
-/** The formats that have no fields, each with its reader. */
-export const PLAIN_READERS = { grid: Input.Grid, uva: Input.Uva, fen: Input.Fen };
-export type PlainFormat = keyof typeof PLAIN_READERS;
+import type { Input } from '../../assembly/abi.js';
+import type { InputFormat } from '../schema/formats.js';
+import type { RuleSet } from '../schema/rule-sets.js';
 
 export interface Field {
   name: string;
@@ -30,6 +27,8 @@ export interface Layout {
   dataStart: number;
   linesBefore: number;
   warnings: string[];
+  /** Set by detection to have the input decoded, and looked at again with this as a hint. */
+  encoding?: string;
 }
 
 /** What the user said about the inputs. */
@@ -39,6 +38,7 @@ export interface Hints {
   delimiter?: string;
   header?: boolean;
   field?: string;
+  encoding?: string;
 }
 
 export function fieldNamed(name: string): Field {

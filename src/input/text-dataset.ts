@@ -1,13 +1,14 @@
 // Cuts text into chunks at the ends of records.
 
 import { setImmediate } from 'node:timers/promises';
-import { Input, Output, Rules, Stage } from '../../assembly/abi.js';
-import type { Core } from '../engine/core.js';
+import { Output } from '../../assembly/abi.js';
+import type { Core, Counts } from '../engine/core.js';
 import { type CorePlan, encodePlan } from '../engine/plan.js';
 import { copyBody, type TextBody } from '../io/body.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
-import { RULE_SETS } from '../names.js';
-import { type Chunk, type Counts, type Dataset, RecordTooLarge, type Share, WHOLE } from './dataset.js';
+import { HAS_SEQUENTIAL_CUTS } from '../schema/formats.js';
+import type { ChunkOptions } from './dataset.js';
+import { type ByteRange, type Chunk, type Dataset, RecordTooLarge, WHOLE } from './dataset.js';
 import type { Layout } from './layout.js';
 import type { Source } from './sources.js';
 
@@ -20,7 +21,7 @@ const SCAN_BYTES = 1 << 20;
 /** The part of a plan that says how to read an input. */
 export function readingPlan(layout: Layout): Omit<CorePlan, 'output'> {
   return {
-    rules: layout.rules ? RULE_SETS.indexOf(layout.rules) : Rules.ChessCover,
+    rules: layout.rules ?? 'chesscover',
     input: layout.reader,
     inputDelimiter: layout.delimiter,
     keys: layout.fields.map(({ bytes }) => bytes),
@@ -35,7 +36,7 @@ export interface Scanner {
   signal: AbortSignal;
 }
 
-export class TextDataset implements Dataset {
+export class TextDataset implements Dataset<TextBody> {
   readonly name: string;
   readonly layout: Layout;
   readonly #source: Source;
@@ -52,9 +53,8 @@ export class TextDataset implements Dataset {
     this.#scanner = scanner;
   }
 
-  /** Whether a cut depends on all that came before it, as it does when quotes can hold line breaks. */
   get #isSequential(): boolean {
-    return this.layout.reader === Input.Csv || this.layout.reader === Input.JsonArray;
+    return HAS_SEQUENTIAL_CUTS[this.layout.reader];
   }
 
   #load(body: TextBody): Core {
@@ -103,8 +103,8 @@ export class TextDataset implements Dataset {
   }
 
   /** Walks the chunks before a share, letting signals through as it goes. */
-  async #scanBefore(share: Share, visit: (chunk: Chunk) => void): Promise<void> {
-    for await (const chunk of this.#walk(this.layout.dataStart, share.from, SCAN_BYTES)) {
+  async #scanBefore(range: ByteRange, visit: (chunk: Chunk) => void): Promise<void> {
+    for await (const chunk of this.#walk(this.layout.dataStart, range.from, SCAN_BYTES)) {
       visit(chunk);
       await setImmediate();
       this.#scanner.signal.throwIfAborted();
@@ -112,32 +112,34 @@ export class TextDataset implements Dataset {
   }
 
   /** A share starts at the last cut that shows before its first byte, which is where the share before it stops. */
-  async #startOf(share: Share): Promise<number> {
+  async #startOf(range: ByteRange): Promise<number> {
     let start = this.layout.dataStart;
-    if (share.from <= start) return start;
-    if (!this.#isSequential) return this.#cutBefore(start, share.from);
-    await this.#scanBefore(share, (chunk) => {
+    if (range.from <= start) return start;
+    if (!this.#isSequential) return this.#cutBefore(start, range.from);
+    await this.#scanBefore(range, (chunk) => {
       start = chunk.end;
     });
     return start;
   }
 
   /** An input that cannot be split goes to the share that has its middle. */
-  #effective(share: Share): Share | null {
-    if (this.#source.isSeekable) return share.from < share.to ? share : null;
+  #effective(range: ByteRange): ByteRange | null {
+    if (this.#source.isSeekable) return range.from < range.to ? range : null;
     const middle = Math.floor((this.#size ?? 0) / 2);
-    return share.from <= middle && middle < share.to ? WHOLE : null;
+    return range.from <= middle && middle < range.to ? WHOLE : null;
   }
 
-  async *chunks(given: Share, chunkBytes: number, resumeAt?: number): AsyncIterable<Chunk> {
-    const share = this.#effective(given);
-    if (!share || !this.layout.hasRecords) return;
+  async *chunks(given: ByteRange, chunkBytes: number, options: ChunkOptions = {}): AsyncIterable<Chunk> {
+    const range = this.#effective(given);
+    if (!range || !this.layout.hasRecords) return;
+    const resumeAt = options.resumeAt?.offset;
     if (resumeAt !== undefined) {
       this.#end = resumeAt;
       this.#source.drop(resumeAt);
       if ((await this.#source.reach(resumeAt + 1)) <= resumeAt) return;
     }
-    yield* this.#walk(resumeAt ?? (await this.#startOf(share)), share.to, chunkBytes);
+    for await (const chunk of this.#walk(resumeAt ?? (await this.#startOf(range)), range.to, chunkBytes))
+      yield options.wantsCounts ? { ...chunk, counts: this.#load(chunk.body).count(chunk.isLast) } : chunk;
   }
 
   hold({ start }: Chunk): (() => void) | undefined {
@@ -148,26 +150,22 @@ export class TextDataset implements Dataset {
     return (await this.#next(this.layout.dataStart, WHOLE.to, FIRST_CHUNK_BYTES))[0];
   }
 
-  countRecords({ body, isLast }: Chunk): number {
-    return this.#load(body).process({ stage: Stage.Count, isLast }).records;
-  }
-
-  async countBefore(share: Share): Promise<Counts> {
+  async countBefore(range: ByteRange): Promise<Counts> {
     const counts = { lines: this.layout.linesBefore, records: 0 };
-    if (!this.#source.isSeekable || share.from <= this.layout.dataStart) return counts;
-    await this.#scanBefore(share, ({ body }) => {
-      const { lines, records } = this.#load(body).process({ stage: Stage.Count, isLast: false });
+    if (!this.#source.isSeekable || range.from <= this.layout.dataStart) return counts;
+    await this.#scanBefore(range, ({ body }) => {
+      const { lines, records } = this.#load(body).count(false);
       counts.lines += lines;
       counts.records += records;
     });
     return counts;
   }
 
-  storedBytes(given: Share, chunk?: Chunk): number {
-    const share = this.#effective(given);
-    if (!share) return 0;
+  storedBytes(given: ByteRange, chunk?: Chunk): number {
+    const range = this.#effective(given);
+    if (!range) return 0;
     const end = chunk ? this.#source.storedBytesAt(chunk.end) : (this.#size ?? this.#source.storedBytesAt(this.#end));
-    return Math.max(Math.min(end, share.to) - share.from, 0);
+    return Math.max(Math.min(end, range.to) - range.from, 0);
   }
 
   close(): void {

@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
-import { IoError, ioFailure } from '../errors.js';
-import type { RowsBody } from '../parquet/plan.js';
+import { IoError } from '../errors.js';
+import { ioFailure } from './failure.js';
 
 /** A range of an open file, which any thread can read for itself. */
 export interface FileBody {
@@ -19,13 +19,6 @@ export interface MemoryBody {
 
 /** The bytes of a chunk of text. */
 export type TextBody = FileBody | MemoryBody;
-
-/** What a chunk holds. Its `length` is in bytes for text, and in rows for Parquet. */
-export type Body = TextBody | RowsBody;
-
-export function bytesIn(body: Body): number {
-  return body.kind === 'rows' ? body.bytes : body.length;
-}
 
 export function readFully(name: string, fd: number, target: Uint8Array, position: number): void {
   try {
@@ -60,11 +53,4 @@ export function sliceParts(parts: Uint8Array[], start: number, end: number): Mem
     at += part.length;
   }
   return { kind: 'memory', parts: sliced, length: end - start };
-}
-
-export function bodyFrom(body: TextBody, offset: number): TextBody;
-export function bodyFrom(body: Body, offset: number): Body;
-export function bodyFrom(body: Body, offset: number): Body {
-  if (body.kind === 'memory') return sliceParts(body.parts, offset, body.length);
-  return { ...body, start: body.start + offset, length: body.length - offset };
 }

@@ -3,9 +3,9 @@
 import { closeSync, constants, openSync, statSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ioFailure, systemCode } from '../errors.js';
+import { ioFailure, systemCode } from './failure.js';
+import type { WholeFile } from './sink.js';
 import { StreamSink, writeFully } from './sink.js';
-import type { WholeFile } from './staged-file.js';
 
 const POLL_MILLISECONDS = 20;
 

@@ -3,14 +3,16 @@
 import { closeSync, fdatasync, fsync, ftruncateSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
-import { ioFailure, systemCode } from '../errors.js';
+import { ioFailure, systemCode } from './failure.js';
 import { type Sink, writeFully } from './sink.js';
+import { WriteQueue } from './write-queue.js';
 
 /** A file that is written from front to back. `name` is what messages call it. */
 export class GrowingFile implements Sink {
   readonly path: string;
   readonly fd: number;
   readonly #name: string;
+  readonly #queue: WriteQueue;
   length: number;
 
   /** Keeps the file's first `length` bytes. With none, it is a new file, which a stalled run cannot have open. */
@@ -25,11 +27,13 @@ export class GrowingFile implements Sink {
     } catch (error) {
       throw ioFailure(error, name, 'write');
     }
+    this.#queue = new WriteQueue(name, this.fd);
   }
 
-  write(bytes: Uint8Array): void {
-    this.overwrite(bytes, this.length);
+  write(bytes: Uint8Array, inBackground = false): void | Promise<void> {
+    const writing = inBackground ? this.#queue.add(bytes, this.length) : this.overwrite(bytes, this.length);
     this.length += bytes.length;
+    return writing;
   }
 
   overwrite(bytes: Uint8Array, position: number): void {
@@ -37,6 +41,7 @@ export class GrowingFile implements Sink {
   }
 
   async sync(): Promise<void> {
+    await this.#queue.written;
     await promisify(fdatasync)(this.fd).catch((error) => {
       throw ioFailure(error, this.#name, 'write');
     });

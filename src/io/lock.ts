@@ -18,7 +18,8 @@ import {
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { IoError, systemCode } from '../errors.js';
+import { IoError } from '../errors.js';
+import { systemCode } from './failure.js';
 
 const PREFIX = 'lock+';
 const HEARTBEAT_MS = 1000;

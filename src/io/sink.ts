@@ -1,10 +1,24 @@
 import { fstatSync, writeSync } from 'node:fs';
 import type { Writable } from 'node:stream';
-import { ioFailure } from '../errors.js';
+import { ioFailure } from './failure.js';
+import { WriteQueue } from './write-queue.js';
 
 export interface Sink {
-  /** The bytes may be reused once this has returned and any promise it gave has settled. */
-  write(bytes: Uint8Array): void | Promise<void>;
+  /**
+   * The bytes may be reused once this has returned and any promise it gave has settled. Writes `inBackground` may
+   * follow one another without that wait; any other must not overlap them.
+   */
+  write(bytes: Uint8Array, inBackground?: boolean): void | Promise<void>;
+}
+
+/** A file to write once, from front to back: staged, or straight to a device. */
+export interface WholeFile extends Sink {
+  /** A place for other files that `release` is to remove. A device has none. */
+  folder?: string;
+  /** Does all that can fail for want of space, so that `publish` has only the name left to give. */
+  sync?(): Promise<void>;
+  publish(): Promise<void>;
+  release(): void;
 }
 
 export function writeFully(name: string, fd: number, bytes: Uint8Array, position: number | null): void {
@@ -21,14 +35,15 @@ export function isStandardOutput(stream: Writable): boolean {
   return (stream as Partial<typeof process.stdout>).fd === 1;
 }
 
-/** Writes to a stream one block at a time, and leaves it open. */
+/** Writes to a stream, and leaves it open. */
 export class StreamSink implements Sink {
   readonly #stream: Writable;
   readonly #signal: AbortSignal;
   readonly #name: string;
   /** Node's own stream over a redirected standard output overlooks a short write. */
-  readonly #isFile: boolean;
-  #fail: (error: unknown) => void = () => {};
+  readonly #file: WriteQueue | undefined;
+  /** How to fail each write that is under way. */
+  readonly #pending = new Set<(error: unknown) => void>();
   readonly #onError = (error: unknown): void => this.#fail(ioFailure(error, this.#name, 'write'));
   readonly #onClose = (): void => this.#onError(new Error('it was closed'));
   readonly #onAbort = (): void => this.#fail(this.#signal.reason);
@@ -37,19 +52,27 @@ export class StreamSink implements Sink {
     this.#stream = stream.on('error', this.#onError).on('close', this.#onClose);
     this.#signal = signal;
     this.#name = name ?? (isStandardOutput(stream) ? 'standard output' : 'the output stream');
-    this.#isFile = isStandardOutput(stream) && fstatSync(1).isFile();
+    this.#file = isStandardOutput(stream) && fstatSync(1).isFile() ? new WriteQueue(this.#name, 1) : undefined;
     signal.addEventListener('abort', this.#onAbort);
   }
 
-  write(bytes: Uint8Array): void | Promise<void> {
+  #fail(error: unknown): void {
+    for (const reject of this.#pending) reject(error);
+  }
+
+  write(bytes: Uint8Array, inBackground = false): void | Promise<void> {
     this.#signal.throwIfAborted();
-    if (this.#isFile) return writeFully(this.#name, 1, bytes, null);
+    if (this.#file) return inBackground ? this.#file.add(bytes, null) : writeFully(this.#name, 1, bytes, null);
     // Other streams may keep what they are given.
     const block = isStandardOutput(this.#stream) ? bytes : Buffer.from(bytes);
     return new Promise((resolve, reject) => {
-      this.#fail = reject;
+      this.#pending.add(reject);
       try {
-        this.#stream.write(block, (error) => (error ? this.#onError(error) : resolve()));
+        this.#stream.write(block, (error) => {
+          if (error) return this.#onError(error);
+          this.#pending.delete(reject);
+          resolve();
+        });
       } catch (error) {
         this.#onError(error);
       }

@@ -2,23 +2,16 @@
 
 import { chmodSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ioFailure, UsageError } from '../errors.js';
-import { statIfPresent } from '../input/discover.js';
+import { UsageError } from '../errors.js';
 import { openDevice } from './device.js';
+import { ioFailure } from './failure.js';
 import { GrowingFile, removeIfEmpty, renameDurably } from './files.js';
 import { Lock } from './lock.js';
-import type { Sink } from './sink.js';
+import type { WholeFile } from './sink.js';
+import { isDevice, statIfPresent } from './stat.js';
 
 export const PART = 'part';
 const MAX_NAME_BYTES = 255;
-
-/** Whether a path names something like /dev/null, /dev/stdout or a named pipe, which a rename would replace. */
-export function isDevice(path: string): boolean {
-  const stats = statIfPresent(path);
-  return (
-    stats !== undefined && !stats.isDirectory() && (!stats.isFile() || /^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path))
-  );
-}
 
 /** A name with no room for the suffix is replaced by its hash. Loading `crypto` only then keeps start-up short. */
 export function workFolderOf(path: string): string {
@@ -101,14 +94,6 @@ export class StagedFile {
   }
 }
 
-/** A file to write once, from front to back: staged, or straight to a device. */
-export interface WholeFile extends Sink {
-  /** A place for other files that `release` is to remove. A device has none. */
-  folder?: string;
-  publish(): Promise<void>;
-  release(): void;
-}
-
 export async function openWholeFile(name: string, signal: AbortSignal): Promise<WholeFile> {
   if (isDevice(name)) return openDevice(name, signal);
   const staged = await StagedFile.lock(name, signal);
@@ -117,11 +102,17 @@ export async function openWholeFile(name: string, signal: AbortSignal): Promise<
     part ??= staged.open();
     return part;
   };
+  let syncing: Promise<void> | undefined;
+  const sync = (): Promise<void> => {
+    syncing ??= opened().sync();
+    return syncing;
+  };
   return {
     folder: staged.folder,
     write: (bytes) => opened().write(bytes),
+    sync,
     publish: async () => {
-      await opened().sync();
+      await sync();
       await staged.publish();
     },
     release: () => staged.release(),

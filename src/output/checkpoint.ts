@@ -3,13 +3,15 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ioFailure, systemCode } from '../errors.js';
-import type { Counts, Share } from '../input/dataset.js';
-import { statIfPresent } from '../input/discover.js';
+import type { Counts } from '../engine/core.js';
+import type { ByteRange } from '../input/dataset.js';
 import { readFully } from '../io/body.js';
+import { ioFailure, systemCode } from '../io/failure.js';
 import { GrowingFile, renameDurably } from '../io/files.js';
 import { PART, type StagedFile } from '../io/staged-file.js';
+import { statIfPresent } from '../io/stat.js';
 import { programVersion } from '../paths.js';
+import type { InputTally } from './log.js';
 import type { Totals } from './totals.js';
 
 export const CHECKPOINT = 'checkpoint.json';
@@ -31,15 +33,17 @@ export interface Position extends Counts {
   offset: number | null;
 }
 
-export interface Progress {
+export interface JobState {
   position: Position;
   totals: Totals;
+  /** By input. */
+  tallies: InputTally[];
   rejectsBytes: number;
   /** Set once the output is whole: the time that it was last changed, which a rename keeps. */
   finishedAt: number | null;
 }
 
-interface Checkpoint extends Identity, Progress {
+interface Checkpoint extends Identity, JobState {
   format: typeof FORMAT;
 }
 
@@ -66,8 +70,8 @@ export function fingerprint(path: string): [size: number, modified: number, ends
   }
 }
 
-export function identify(options: unknown, inputs: readonly { path: string; share: Share | null }[]): Identity {
-  const described = inputs.map(({ path, share }) => [path, share, fingerprint(path)]);
+export function identify(options: unknown, inputs: readonly { path: string; range: ByteRange | null }[]): Identity {
+  const described = inputs.map(({ path, range }) => [path, range, fingerprint(path)]);
   return { version: programVersion(), options: digestOf(options), inputs: digestOf(described) };
 }
 
@@ -81,7 +85,7 @@ function readCheckpoint(output: StagedFile): Checkpoint | 'missing' | 'damaged' 
   }
 }
 
-function isFinishedFile(path: string, { totals, finishedAt }: Progress): boolean {
+function isFinishedFile(path: string, { totals, finishedAt }: JobState): boolean {
   const stats = statIfPresent(path);
   return stats?.size === totals.bytesOut && stats.mtimeMs === finishedAt;
 }
@@ -90,7 +94,7 @@ export type Resumption =
   | { kind: 'new' }
   | { kind: 'restart'; reason: string }
   /** `unpublished`: whole, but the run ended before the rename. */
-  | { kind: 'partial' | 'unpublished' | 'published'; progress: Progress };
+  | { kind: 'partial' | 'unpublished' | 'published'; state: JobState };
 
 export function findResumption(output: StagedFile, identity: Identity): Resumption {
   const saved = readCheckpoint(output);
@@ -101,26 +105,26 @@ export function findResumption(output: StagedFile, identity: Identity): Resumpti
   if (saved.options !== identity.options) return restart('the options changed');
   if (saved.inputs !== identity.inputs) return restart('the input changed');
 
-  const { position, totals, rejectsBytes, finishedAt } = saved;
-  const progress = { position, totals, rejectsBytes, finishedAt };
+  const { position, totals, tallies, rejectsBytes, finishedAt } = saved;
+  const state = { position, totals, tallies, rejectsBytes, finishedAt };
   const sizeOf = (name: string): number => statIfPresent(join(output.folder, name))?.size ?? 0;
   if (sizeOf(REJECTS) < rejectsBytes) return restart('its list of bad records is gone');
   if (finishedAt === null)
-    return sizeOf(PART) >= totals.bytesOut ? { kind: 'partial', progress } : restart('its partial output is gone');
-  if (isFinishedFile(join(output.folder, PART), progress)) return { kind: 'unpublished', progress };
-  return isFinishedFile(output.path, progress)
-    ? { kind: 'published', progress }
+    return sizeOf(PART) >= totals.bytesOut ? { kind: 'partial', state } : restart('its partial output is gone');
+  if (isFinishedFile(join(output.folder, PART), state)) return { kind: 'unpublished', state };
+  return isFinishedFile(output.path, state)
+    ? { kind: 'published', state }
     : restart('the output was changed or removed');
 }
 
-/** Syncs the files that the checkpoint vouches for, and then stores it. `progress` is read at once. */
+/** Syncs the files that the checkpoint vouches for, and then stores it. `state` is read at once. */
 export async function saveCheckpoint(
   output: StagedFile,
   identity: Identity,
-  progress: Progress,
+  state: JobState,
   vouchedFor: GrowingFile[],
 ): Promise<void> {
-  const checkpoint: Checkpoint = { format: FORMAT, ...identity, ...progress };
+  const checkpoint: Checkpoint = { format: FORMAT, ...identity, ...state };
   const text = JSON.stringify({ ...checkpoint, digest: digestOf(checkpoint) });
   for (const file of vouchedFor) await file.sync();
   output.lock.assertHeld();

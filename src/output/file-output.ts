@@ -8,7 +8,7 @@ import {
   CHECKPOINT,
   findResumption,
   type Identity,
-  type Progress,
+  type JobState,
   REJECTS,
   type Resumption,
   saveCheckpoint,
@@ -31,35 +31,37 @@ export class FileOutput implements JobOutput {
     this.#staged = staged;
     this.#identity = identity;
     this.resumption = identity ? findResumption(staged, identity) : { kind: 'new' };
-    const progress = 'progress' in this.resumption ? this.resumption.progress : undefined;
-    if (progress) staged.kept = RESUMABLE;
+    const state = 'state' in this.resumption ? this.resumption.state : undefined;
+    if (state) staged.kept = RESUMABLE;
     this.#isPublished = this.resumption.kind === 'published';
-    this.spool = identity ? new Spool(join(staged.folder, REJECTS), staged.name, progress?.rejectsBytes) : undefined;
-    if (progress && progress.finishedAt !== null) return;
+    this.spool = identity ? new Spool(join(staged.folder, REJECTS), staged.name, state?.rejectsBytes) : undefined;
+    if (state && state.finishedAt !== null) return;
     // A checkpoint must never vouch for another run's bytes.
-    if (!progress) for (const name of [CHECKPOINT, REJECTS]) rmSync(join(staged.folder, name), { force: true });
-    this.#part = staged.open(progress?.totals.bytesOut);
+    if (!state) for (const name of [CHECKPOINT, REJECTS]) rmSync(join(staged.folder, name), { force: true });
+    this.#part = staged.open(state?.totals.bytesOut);
   }
 
-  write(bytes: Uint8Array): void {
-    this.#part?.write(bytes);
+  write(bytes: Uint8Array, inBackground?: boolean): void | Promise<void> {
+    return this.#part?.write(bytes, inBackground);
   }
 
   overwriteHead(bytes: Uint8Array): void {
     this.#part?.overwrite(bytes, 0);
   }
 
-  async checkpoint(progress: Progress): Promise<void> {
+  async checkpoint(state: JobState): Promise<void> {
     if (!this.#identity || !this.#part) return;
-    await saveCheckpoint(this.#staged, this.#identity, progress, [this.#part, ...(this.spool?.openFiles ?? [])]);
+    await saveCheckpoint(this.#staged, this.#identity, state, [this.#part, ...(this.spool?.openFiles ?? [])]);
     this.#staged.kept = RESUMABLE;
   }
 
-  async publish(progress: Progress): Promise<void> {
-    if (this.#isPublished) return;
-    if (this.#part && this.#identity)
-      await this.checkpoint({ ...progress, finishedAt: fstatSync(this.#part.fd).mtimeMs });
+  async finish(state: JobState): Promise<void> {
+    if (this.#part && this.#identity) await this.checkpoint({ ...state, finishedAt: fstatSync(this.#part.fd).mtimeMs });
     else await this.#part?.sync();
+  }
+
+  async publish(): Promise<void> {
+    if (this.#isPublished) return;
     await this.#staged.publish();
     this.#isPublished = true;
   }

@@ -1,5 +1,5 @@
 import type { Sink } from '../io/sink.js';
-import type { Progress, Resumption } from './checkpoint.js';
+import type { JobState, Resumption } from './checkpoint.js';
 import type { Spool } from './rejects.js';
 
 /** Where one job writes. Only a file can do the optional things. */
@@ -8,7 +8,9 @@ export interface JobOutput extends Sink {
   /** Where the job's bad records go, if they must outlast this run. */
   readonly spool?: Spool | undefined;
   overwriteHead?(bytes: Uint8Array): void;
-  checkpoint?(progress: Progress): Promise<void>;
-  publish?(progress: Progress): Promise<void>;
+  checkpoint?(state: JobState): Promise<void>;
+  /** Makes the whole output last, so that `publish` has only the name left to give. */
+  finish?(state: JobState): Promise<void>;
+  publish?(): Promise<void>;
   release(): void;
 }

@@ -1,13 +1,8 @@
-import { type BoardSize, PIECE_KINDS, type Plane, type RuleSet } from '../names.js';
+import type { BoardSize } from '../schema/rule-sets.js';
 
 /** Always this long, so that the number of boards can be filled in at the end. */
 const HEADER_BYTES = 128;
 const MAGIC = '\x93NUMPY\x01\x00';
-
-export function countPlanes(planes: readonly Plane[], rules: RuleSet): number {
-  const perSide = planes.reduce((sum, plane) => sum + (plane === 'pieces' ? PIECE_KINDS[rules].length : 1), 0);
-  return rules === 'chesscover' ? perSide : 2 * perSide;
-}
 
 export function npyHeader(boards: number, planes: number, { width, height }: BoardSize): Uint8Array {
   const textBytes = HEADER_BYTES - MAGIC.length - 2;

@@ -3,9 +3,10 @@
 import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ioFailure } from '../errors.js';
+import { ioFailure } from '../io/failure.js';
 import { GrowingFile } from '../io/files.js';
-import { openWholeFile, type WholeFile } from '../io/staged-file.js';
+import type { WholeFile } from '../io/sink.js';
+import { openWholeFile } from '../io/staged-file.js';
 import type { Rejection } from './totals.js';
 
 export class Spool {
@@ -63,7 +64,7 @@ export class RejectsFile {
     return new Spool(join(this.#folder, `spool-${this.#spools++}`), this.name);
   }
 
-  async publish(spools: Pick<Spool, 'path' | 'length'>[]): Promise<void> {
+  async write(spools: Pick<Spool, 'path' | 'length'>[]): Promise<void> {
     try {
       for (const { path, length } of spools.filter((spool) => spool.length)) {
         for await (const block of createReadStream(path, { end: length - 1, highWaterMark: 1 << 20 }))
@@ -72,7 +73,11 @@ export class RejectsFile {
     } catch (error) {
       throw ioFailure(error, this.name, 'write');
     }
-    await this.#file.publish();
+    await this.#file.sync?.();
+  }
+
+  publish(): Promise<void> {
+    return this.#file.publish();
   }
 
   release(): void {

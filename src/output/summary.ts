@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { STATUSES, type Status } from '../names.js';
 import { programVersion } from '../paths.js';
+import type { Status } from '../schema/words.js';
+import { STATUSES } from '../schema/words.js';
 import type { Totals } from './totals.js';
 
 /** What `run` returns, and `--summary` writes. */

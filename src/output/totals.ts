@@ -1,7 +1,9 @@
 // What a run has counted so far. Plain JSON, since checkpoints store it.
 
 import { Sums } from '../../assembly/abi.js';
-import { type BoardSize, type FaultCode, type RuleSet, STATUSES } from '../names.js';
+import type { FaultCode } from '../schema/faults.js';
+import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
+import { STATUSES } from '../schema/words.js';
 
 export interface Rejection {
   file: string;

@@ -1,6 +1,7 @@
 // What the main thread tells a thread about Parquet work, and what it hears back. All of it is plain data.
 
 import type { CompressionCodec, Encoding } from 'hyparquet';
+import type { Dataset } from '../input/dataset.js';
 import type { ValueType } from './types.js';
 
 interface Levels {
@@ -17,14 +18,14 @@ export interface Leaf extends Levels {
 }
 
 /** How a field's values are put together from stored columns. A map is a list of structs of a key and a value. */
-export type Shape =
+export type FieldTree =
   | Leaf
-  | (Levels & { kind: 'struct'; members: NamedShape[] })
-  | (Levels & { kind: 'list' | 'map'; repetition: number; item: Shape });
+  | (Levels & { kind: 'struct'; members: NamedFieldTree[] })
+  | (Levels & { kind: 'list' | 'map'; repetition: number; item: FieldTree });
 
-export interface NamedShape {
+export interface NamedFieldTree {
   name: string;
-  shape: Shape;
+  shape: FieldTree;
 }
 
 /** Where one column of one row group is in its file. */
@@ -55,8 +56,8 @@ export interface RowsBody {
   kind: 'rows';
   file: ParquetFile;
   group: RowGroup;
-  fields: Shape[];
-  board: Shape;
+  fields: FieldTree[];
+  board: FieldTree;
   /** The field that is the board, or a number past the fields if the board is inside one. */
   boardField: number;
   /** In rows, from the start of the group. */
@@ -64,6 +65,18 @@ export interface RowsBody {
   length: number;
   /** About how many bytes the rows hold. */
   bytes: number;
+}
+
+/** A Parquet input, as the plan of an output sees it. */
+export interface TypedDataset extends Dataset<RowsBody> {
+  /** The type that each field keeps in Parquet output. */
+  readonly fieldTypes: ValueType[];
+  /** For each field, whether the input rules out nulls. */
+  readonly requiredFields: boolean[];
+}
+
+export function asParquet(dataset: Dataset): TypedDataset | undefined {
+  return dataset.layout.format === 'parquet' ? (dataset as TypedDataset) : undefined;
 }
 
 /** The core is given each row as a JSON object: the board under this key, and other fields under their numbers. */

@@ -1,25 +1,20 @@
 // Which columns are written, and under what names.
 
 import { UsageError } from '../errors.js';
-import { listNames } from '../input/detect/board-field.js';
 import { type Field, fieldNamed, type Layout } from '../input/layout.js';
-import { isOneOf, RESULT_COLUMNS, type ResultColumn, type RuleSet } from '../names.js';
-import { quote } from '../schema/faults.js';
-import type { Recipe } from './settings.js';
+import { RESULT_COLUMNS, type ResultColumn, resultsOf } from '../schema/columns.js';
+import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
+import { isOneOf } from '../schema/names.js';
+import type { RuleSet } from '../schema/rule-sets.js';
+import { listNames, quote } from '../text.js';
+import type { RowSettings } from './settings.js';
 
 /** `key` is what `--columns` calls the field, and how it is found again in another input. */
 export type OutputColumn = { heading: Field } & ({ result: ResultColumn } | { key: string });
 
 type Warn = (message: string) => void;
 
-const EVERY_RULE_SET: ResultColumn[] = ['board', 'file', 'index', 'safe', 'safe_map', 'comment', 'error'];
 export const RENAMED = 'input_';
-
-export function resultsOf(rules: RuleSet): ResultColumn[] {
-  return RESULT_COLUMNS.filter(
-    (name) => EVERY_RULE_SET.includes(name) || (name === 'attacks') === (rules === 'chesscover'),
-  );
-}
 
 /** A name for each field that no result and no other field has. */
 export function keysOf(fields: readonly Field[]): string[] {
@@ -44,11 +39,11 @@ export function checkResult(flag: string, name: ResultColumn, rules: RuleSet, la
 
 const resultColumn = (result: ResultColumn): OutputColumn => ({ result, heading: fieldNamed(result) });
 
-function defaultColumns(recipe: Recipe, rules: RuleSet, layout: Layout): OutputColumn[] {
+function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout): OutputColumn[] {
   const results: ResultColumn[] = layout.fields.length ? ['safe'] : ['board', 'safe'];
   if (rules !== 'chesscover') results.push('status', 'white_attacks', 'black_attacks');
-  if (recipe.onError === 'keep') results.push('error');
-  const allowsRepeats = recipe.to === 'csv' || recipe.to === 'tsv';
+  if (settings.onError === 'keep') results.push('error');
+  const allowsRepeats = OUTPUT_FORMATS[settings.to].delimiter !== '';
   const written = new Set<string>();
   const fields = keysOf(layout.fields).map((key, index): OutputColumn => {
     const field = layout.fields[index] as Field;
@@ -59,9 +54,15 @@ function defaultColumns(recipe: Recipe, rules: RuleSet, layout: Layout): OutputC
   return [...fields, ...results.map(resultColumn)];
 }
 
-function namedColumns(columns: string[], recipe: Recipe, rules: RuleSet, layout: Layout, warn: Warn): OutputColumn[] {
+function namedColumns(
+  columns: string[],
+  settings: RowSettings,
+  rules: RuleSet,
+  layout: Layout,
+  warn: Warn,
+): OutputColumn[] {
   const keys = keysOf(layout.fields);
-  const names = recipe.onError === 'keep' && !columns.includes('error') ? [...columns, 'error'] : columns;
+  const names = settings.onError === 'keep' && !columns.includes('error') ? [...columns, 'error'] : columns;
   return names.map((name) => {
     if (isOneOf(RESULT_COLUMNS, name)) {
       checkResult('--columns', name, rules, layout);
@@ -88,11 +89,11 @@ function warnOfLookalikes(columns: OutputColumn[], warn: Warn): void {
   }
 }
 
-export function chooseColumns(recipe: Recipe, rules: RuleSet, layout: Layout, warn: Warn): OutputColumn[] {
-  if (recipe.to === 'judge' || recipe.to === 'npy') return [];
-  const columns = recipe.columns
-    ? namedColumns(recipe.columns, recipe, rules, layout, warn)
-    : defaultColumns(recipe, rules, layout);
-  if (recipe.to === 'parquet') warnOfLookalikes(columns, warn);
+export function chooseColumns(settings: RowSettings, rules: RuleSet, layout: Layout, warn: Warn): OutputColumn[] {
+  if (!hasColumns(settings.to)) return [];
+  const columns = settings.columns
+    ? namedColumns(settings.columns, settings, rules, layout, warn)
+    : defaultColumns(settings, rules, layout);
+  if (settings.to === 'parquet') warnOfLookalikes(columns, warn);
   return columns;
 }

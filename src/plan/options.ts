@@ -1,6 +1,11 @@
 import type { Writable } from 'node:stream';
 import type { InputFile } from '../input/discover.js';
-import type { ErrorPolicy, InputFormat, OutputFormat, Plane, RuleSet } from '../names.js';
+import type { InputFormat, OutputFormat } from '../schema/formats.js';
+import type { Plane } from '../schema/planes.js';
+import type { RuleSet } from '../schema/rule-sets.js';
+
+export const ERROR_POLICIES = ['fail', 'skip', 'keep'] as const;
+export type ErrorPolicy = (typeof ERROR_POLICIES)[number];
 
 export interface Progress {
   /** Records read well so far. */
@@ -17,11 +22,14 @@ export interface RunOptions {
   inputs?: string | readonly string[];
   /** A file, a folder ending in `/`, or a stream, which is left open. */
   output: string | Writable;
+  /** Globs of files to leave out of folders and globs. */
+  exclude?: string | readonly string[];
   rules?: RuleSet;
   from?: InputFormat;
   delimiter?: string;
   header?: boolean;
   field?: string | number;
+  encoding?: string;
   to?: OutputFormat;
   columns?: string | readonly string[];
   /** One test, or several that must all pass. */
@@ -33,6 +41,7 @@ export interface RunOptions {
   maxErrors?: number;
   summary?: string;
   report?: string;
+  log?: string;
   resume?: boolean;
   /** `I/N`. */
   shard?: string;

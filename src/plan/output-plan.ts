@@ -1,108 +1,93 @@
 // The shape of one output, settled by the first input that has records, and the plan that fits each input to it.
 
-import { Column, MAX_HEAT_SIDE, Option, Output, SAFE_BINS } from '../../assembly/abi.js';
-import { coverSize } from '../engine/analyze.js';
+import { MAX_HEAT_SIDE, Option, SAFE_BINS, Want } from '../../assembly/abi.js';
 import type { Core } from '../engine/core.js';
 import { encodePlan, type PlanCell } from '../engine/plan.js';
-import { ValuesReader } from '../engine/values.js';
 import { InputError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
-import { listNames } from '../input/detect/board-field.js';
 import type { Layout } from '../input/layout.js';
 import { readingPlan } from '../input/text-dataset.js';
-import {
-  BOARD_SIZES,
-  type BoardSize,
-  isOneOf,
-  type OutputFormat,
-  PLANES,
-  RESULT_COLUMNS,
-  type ResultColumn,
-  RULE_SETS,
-  type RuleSet,
-} from '../names.js';
 import type { GroupPlan } from '../parquet/plan.js';
-import { runPiece, type Work } from '../run/task.js';
-import { checkResult, chooseColumns, keysOf, type OutputColumn, RENAMED, resultsOf } from './columns.js';
+import { asParquet } from '../parquet/plan.js';
+import { COLUMNS, RESULT_COLUMNS, type ResultColumn, resultsOf } from '../schema/columns.js';
+import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
+import { isOneOf } from '../schema/names.js';
+import { type BoardSize, RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
+import { listNames } from '../text.js';
+import { checkResult, chooseColumns, keysOf, type OutputColumn, RENAMED } from './columns.js';
 import { checkTypes, feedFromParquet, groupColumns } from './parquet-columns.js';
-import type { Recipe } from './settings.js';
+import type { RowSettings } from './settings.js';
 import { planTest } from './where.js';
 
-const OUTPUTS: Record<OutputFormat, Output> = {
-  csv: Output.Delimited,
-  tsv: Output.Delimited,
-  jsonl: Output.JsonLines,
-  parquet: Output.Values,
-  npy: Output.Planes,
-  judge: Output.Judge,
-};
-const STATUS_COLUMNS: ResultColumn[] = ['status', 'moves', 'checkers', 'pinned', 'flaw'];
+/** What is to be done with every chunk of one input. */
+export interface Work {
+  plan: Uint8Array;
+  /** Whether the plan has `Option.StopAtFault`. */
+  stopsAtFault?: boolean;
+  /** For Parquet input: the fields that the plan has keys for. */
+  fields?: number[];
+  /** For Parquet output. */
+  group?: GroupPlan;
+}
 
-export interface TableContext {
-  recipe: Recipe;
+export interface PlanContext {
+  settings: RowSettings;
   hasReport: boolean;
   hasOneInput?: boolean;
+  /** For an input without records: the rules of the run's other inputs. */
+  fallbackRules?: RuleSet | null;
+  /** The sizes of some of the first ChessCover boards. */
+  sampleSizes?(): Promise<BoardSize[]>;
+  /** Every input of the output in turn. Each is good until the next is asked for. */
+  inputs?(): AsyncIterable<Dataset>;
   core: Core;
   warn(message: string): void;
 }
 
-/** The sizes of the ChessCover boards among an input's first records. */
-async function sampleSizes(dataset: Dataset, core: Core): Promise<BoardSize[]> {
-  if (!dataset.layout.hasRecords) return [];
-  const plan = encodePlan({ ...readingPlan(dataset.layout), output: Output.Values, cells: [{ column: Column.Board }] });
-  const { body, isLast } = await dataset.firstChunk();
-  const rows = await runPiece(core, { plan, body, isLast }, ({ output }) => new ValuesReader(Buffer.from(output)));
-  const sizes: BoardSize[] = [];
-  while (rows.hasRow) {
-    rows.nextRow();
-    rows.nextCell();
-    sizes.push(coverSize(rows.text()));
-  }
-  return sizes;
-}
-
-export class Table {
+export class OutputPlan {
   readonly rules: RuleSet;
   readonly columns: OutputColumn[];
   /** The size of every board in `npy` output. */
   size: BoardSize = { width: 0, height: 0 };
   heatSize: BoardSize = { width: 1, height: 1 };
   safeShift = 0;
-  readonly #context: TableContext;
+  readonly #context: PlanContext;
   readonly #lead: Dataset;
   readonly #results: ResultColumn[];
   #last: { layout: string; work: Work } | undefined;
 
-  private constructor(lead: Dataset, context: TableContext) {
-    const { recipe } = context;
-    const tested = recipe.tests.map(({ column }) => column);
+  private constructor(lead: Dataset, context: PlanContext) {
+    const { settings } = context;
+    const tested = settings.tests.map(({ column }) => column);
     const isPositionColumn = (name: string): boolean =>
       isOneOf(RESULT_COLUMNS, name) && !resultsOf('chesscover').includes(name);
     // An empty input suits whatever was asked of it.
     this.rules =
-      lead.layout.rules ?? ([...tested, ...(recipe.columns ?? [])].some(isPositionColumn) ? 'chess' : 'chesscover');
-    this.columns = chooseColumns(recipe, this.rules, lead.layout, context.warn);
+      lead.layout.rules ??
+      context.fallbackRules ??
+      ([...tested, ...(settings.columns ?? [])].some(isPositionColumn) ? 'chess' : 'chesscover');
+    this.columns = chooseColumns(settings, this.rules, lead.layout, context.warn);
     for (const column of tested) checkResult('--where', column, this.rules, lead.layout);
     this.#results = [...tested, ...this.columns.flatMap((column) => ('result' in column ? [column.result] : []))];
     this.#context = context;
     this.#lead = lead;
   }
 
-  static async create(lead: Dataset, context: TableContext): Promise<Table> {
-    const table = new Table(lead, context);
-    if (table.rules !== 'chesscover') {
-      table.size = table.heatSize = BOARD_SIZES[table.rules];
-    } else if (context.hasReport || context.recipe.to === 'npy') {
-      const sizes = await sampleSizes(lead, context.core);
+  static async create(lead: Dataset, context: PlanContext): Promise<OutputPlan> {
+    const plan = new OutputPlan(lead, context);
+    if (plan.rules !== 'chesscover') {
+      plan.size = plan.heatSize = RULE_SETS[plan.rules].size;
+    } else if (context.hasReport || context.settings.to === 'npy') {
+      const sizes = (await context.sampleSizes?.()) ?? [];
       const largest = (side: keyof BoardSize): number => sizes.reduce((most, size) => Math.max(most, size[side]), 1);
-      table.size = sizes[0] ?? table.size;
-      table.heatSize = {
+      plan.size = sizes[0] ?? plan.size;
+      plan.heatSize = {
         width: Math.min(largest('width'), MAX_HEAT_SIDE),
         height: Math.min(largest('height'), MAX_HEAT_SIDE),
       };
-      table.safeShift = Math.max(Math.ceil(Math.log2((largest('width') * largest('height')) / (SAFE_BINS - 2))), 0);
+      plan.safeShift = Math.max(Math.ceil(Math.log2((largest('width') * largest('height')) / (SAFE_BINS - 2))), 0);
     }
-    return table;
+    return plan;
   }
 
   uses(column: ResultColumn): boolean {
@@ -110,16 +95,20 @@ export class Table {
   }
 
   get hasStatus(): boolean {
-    const { recipe, hasReport } = this.#context;
+    const { settings, hasReport } = this.#context;
     return (
       this.rules !== 'chesscover' &&
-      (hasReport || recipe.to === 'judge' || STATUS_COLUMNS.some((column) => this.uses(column)))
+      (hasReport || settings.to === 'judge' || this.#results.some((column) => COLUMNS[column].wants & Want.Status))
     );
   }
 
   /** Whether JSON records keep the members that the sample did not show. */
   #passesAllMembers(layout: Layout): boolean {
-    return layout.format === 'json' && this.#context.recipe.to === 'jsonl' && !this.#context.recipe.columns;
+    return (
+      layout.format === 'json' &&
+      OUTPUT_FORMATS[this.#context.settings.to].columns === 'free' &&
+      !this.#context.settings.columns
+    );
   }
 
   /** JSON records may lack any field, unless that leaves their rows without the board that the lead's rows have. */
@@ -143,8 +132,8 @@ export class Table {
     }
     const keys = keysOf(layout.fields);
     const wanted = this.columns.flatMap((column) => ('key' in column ? [column.key] : []));
-    const { columns, to } = this.#context.recipe;
-    const writesAllFields = !columns && to !== 'judge' && to !== 'npy';
+    const { columns, to } = this.#context.settings;
+    const writesAllFields = !columns && hasColumns(to);
     const missing = wanted.filter((key) => !keys.includes(key) && !this.#mayLack(layout, key));
     const extra = writesAllFields && !this.#passesAllMembers(layout) ? keys.filter((key) => !wanted.includes(key)) : [];
     const ways = [missing.length && `lacks ${listNames(missing)}`, extra.length && `adds ${listNames(extra)}`].filter(
@@ -169,11 +158,11 @@ export class Table {
         fieldKeys.push(key);
         keys.push(Buffer.from(key.startsWith(RENAMED) && isOneOf(RESULT_COLUMNS, plain) ? plain : key));
       }
-      return { column: Column.Field, field: fieldKeys.indexOf(key), name };
+      return { source: fieldKeys.indexOf(key), name };
     };
     const cells = this.columns.map((column): PlanCell => {
       const name = column.heading.bytes;
-      return 'key' in column ? fieldCell(column.key, name) : { column: RESULT_COLUMNS.indexOf(column.result), name };
+      return 'key' in column ? fieldCell(column.key, name) : { source: column.result, name };
     });
     if (!this.#passesAllMembers(layout)) return { cells, keys };
 
@@ -182,22 +171,22 @@ export class Table {
     const written = this.columns.flatMap((column) => ('key' in column ? [column.key] : []));
     const others = [...new Set([...fieldKeys, ...clashing])].filter((key) => !written.includes(key));
     cells.splice(written.length, 0, ...others.map((key) => fieldCell(key, Buffer.from(key))), {
-      column: Column.OtherFields,
+      source: 'other fields',
     });
     return { cells, keys };
   }
 
   #options(layout: Layout): number {
-    const { recipe, hasReport } = this.#context;
-    const isTable = recipe.to === 'csv' || recipe.to === 'tsv' || recipe.to === 'parquet';
+    const { settings, hasReport } = this.#context;
+    const isTable = OUTPUT_FORMATS[settings.to].columns === 'fixed';
     const options: [Option, boolean][] = [
-      [Option.StopAtFault, recipe.onError === 'fail'],
-      [Option.KeepFaults, recipe.onError === 'keep'],
-      [Option.GuardFormulas, recipe.escapeFormulas],
+      [Option.StopAtFault, settings.onError === 'fail'],
+      [Option.KeepFaults, settings.onError === 'keep'],
+      [Option.GuardFormulas, settings.escapeFormulas],
       [Option.Report, hasReport],
-      [Option.RefuseNewKeys, isTable && !recipe.columns],
+      [Option.RefuseNewKeys, isTable && !settings.columns],
       [Option.OmitAbsent, this.#passesAllMembers(layout)],
-      [Option.FixedSize, recipe.to === 'npy' && this.rules === 'chesscover'],
+      [Option.FixedSize, settings.to === 'npy' && this.rules === 'chesscover'],
     ];
     return options.reduce((bits, [option, isOn]) => (isOn ? bits | option : bits), 0);
   }
@@ -205,7 +194,7 @@ export class Table {
   /** Inputs that are alike in turn share one plan, which the core then need not load again. */
   workFor(dataset: Dataset): Work {
     const { layout } = dataset;
-    const { recipe } = this.#context;
+    const { settings } = this.#context;
     const file = this.uses('file') ? dataset.name : '';
     const { reader, rules, delimiter, boardField, boardPath, fields } = layout;
     const description = JSON.stringify([
@@ -216,30 +205,30 @@ export class Table {
       boardField,
       boardPath,
       fields.map(({ name }) => name),
-      dataset.fieldTypes,
+      asParquet(dataset)?.fieldTypes,
     ]);
     if (this.#last?.layout === description) return this.#last.work;
     if (layout.hasRecords && dataset !== this.#lead) this.#checkAgreement(dataset);
-    const isToParquet = recipe.to === 'parquet';
+    const isToParquet = settings.to === 'parquet';
     const allCells = this.#cellsFor(layout);
     const fed = layout.format === 'parquet' ? feedFromParquet(allCells.cells, boardField, isToParquet) : undefined;
     const plan = encodePlan({
       ...readingPlan(layout),
       ...(fed ?? allCells),
-      rules: RULE_SETS.indexOf(this.rules),
-      output: OUTPUTS[recipe.to],
+      rules: this.rules,
+      output: OUTPUT_FORMATS[settings.to].writer,
       options: this.#options(layout),
-      outputDelimiter: (recipe.to === 'tsv' ? '\t' : ',').charCodeAt(0),
+      outputDelimiter: OUTPUT_FORMATS[settings.to].delimiter.charCodeAt(0) || 0,
       size: this.size,
       heatSize: this.heatSize,
       safeShift: this.safeShift,
       file,
-      planes: recipe.planes.map((plane) => PLANES.indexOf(plane)),
-      tests: recipe.tests.map(planTest),
+      planes: settings.planes,
+      tests: settings.tests.map(planTest),
     });
-    const keepsAllRows = recipe.onError !== 'skip' && !recipe.tests.length;
+    const keepsAllRows = settings.onError !== 'skip' && !settings.tests.length;
     const group = isToParquet ? { columns: this.groupColumns(dataset), keepsAllRows } : undefined;
-    const work = { plan, stopsAtFault: recipe.onError === 'fail', fields: fed?.fields, group };
+    const work = { plan, stopsAtFault: settings.onError === 'fail', fields: fed?.fields, group };
     if (layout.hasRecords) this.#last = { layout: description, work };
     return work;
   }

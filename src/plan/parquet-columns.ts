@@ -1,31 +1,18 @@
 // How an output's columns map to Parquet's, on the way in and on the way out.
 
-import { Column } from '../../assembly/abi.js';
 import type { PlanCell } from '../engine/plan.js';
 import { InputError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
-import type { ResultColumn, RuleSet } from '../names.js';
-import { BOARD_KEY, type GroupPlan, memberKey } from '../parquet/plan.js';
+import { asParquet, BOARD_KEY, type GroupPlan, memberKey } from '../parquet/plan.js';
 import { INT32, INT64, STRING, typeName, UINT64, type ValueType } from '../parquet/types.js';
 import type { NamedType } from '../parquet/write/footer.js';
-import { quote } from '../schema/faults.js';
+import type { Storage } from '../schema/columns.js';
+import { storageOf } from '../schema/columns.js';
+import type { RuleSet } from '../schema/rule-sets.js';
+import { quote } from '../text.js';
 import { keysOf, type OutputColumn } from './columns.js';
 
-const MASKS: ResultColumn[] = [
-  'safe_map',
-  'attacks',
-  'white_attacks',
-  'black_attacks',
-  'checkers',
-  'pinned',
-  'hanging',
-];
-
-function resultType(result: ResultColumn, rules: RuleSet): ValueType {
-  if (result === 'safe' || result === 'moves') return INT32;
-  if (result === 'index') return INT64;
-  return rules === 'chess' && MASKS.includes(result) ? UINT64 : STRING;
-}
+const RESULT_TYPES: Record<Storage, ValueType> = { u32: INT32, i64: INT64, u64: UINT64, hex: STRING, text: STRING };
 
 /**
  * Where an input has the values of each column, and their types. Fields of text are strings.
@@ -38,11 +25,12 @@ export function groupColumns(
   isAlone = false,
 ): GroupPlan['columns'] {
   const keys = keysOf(dataset.layout.fields);
+  const parquet = asParquet(dataset);
   return columns.map((column) => {
-    if ('result' in column) return { type: resultType(column.result, rules) };
+    if ('result' in column) return { type: RESULT_TYPES[storageOf(column.result, rules)] };
     const field = keys.indexOf(column.key);
-    const type = dataset.fieldTypes?.[field];
-    return type ? { type, field, isRequired: isAlone && dataset.requiredFields?.[field] } : { type: STRING };
+    const type = parquet?.fieldTypes[field];
+    return type ? { type, field, isRequired: isAlone && parquet?.requiredFields[field] } : { type: STRING };
   });
 }
 
@@ -77,12 +65,12 @@ export function feedFromParquet(
   boardField: number,
   isToParquet: boolean,
 ): { cells: PlanCell[]; keys: Uint8Array[]; fields: number[] } {
-  const isField = (cell: PlanCell): boolean => cell.column === Column.Field;
+  const isField = (cell: PlanCell): boolean => typeof cell.source === 'number';
   const kept = allCells.filter((cell) => !isToParquet || !isField(cell));
-  const fields = [...new Set(kept.filter(isField).map(({ field }) => field as number))];
+  const fields = [...new Set(kept.filter(isField).map(({ source }) => source as number))];
   const keys = new Set([...fields.map((field) => memberKey(field, boardField)), BOARD_KEY]);
   return {
-    cells: kept.map((cell) => (isField(cell) ? { ...cell, field: fields.indexOf(cell.field as number) } : cell)),
+    cells: kept.map((cell) => (isField(cell) ? { ...cell, source: fields.indexOf(cell.source as number) } : cell)),
     keys: [...keys].map((key) => Buffer.from(key)),
     fields,
   };

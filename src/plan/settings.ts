@@ -2,24 +2,27 @@
 
 import type { Writable } from 'node:stream';
 import { UsageError } from '../errors.js';
-import { STANDARD_INPUT, statIfPresent } from '../input/discover.js';
+import { ARCHIVE_EXTENSION, STANDARD_INPUT } from '../input/discover.js';
 import type { Hints } from '../input/layout.js';
 import { usableCores } from '../io/cores.js';
 import { isStandardOutput } from '../io/sink.js';
-import { isDevice } from '../io/staged-file.js';
+import { isDevice, statIfPresent } from '../io/stat.js';
+import type { Compression } from '../schema/formats.js';
 import {
-  ERROR_POLICIES,
-  type ErrorPolicy,
+  COMPRESSIONS,
+  hasColumns,
   INPUT_FORMATS,
-  isOneOf,
+  isPlainFormat,
   OUTPUT_FORMATS,
   type OutputFormat,
-  PLANES,
-  type Plane,
-  RULE_SETS,
-} from '../names.js';
-import { quote } from '../schema/faults.js';
+} from '../schema/formats.js';
+import { isOneOf, namesIn } from '../schema/names.js';
+import type { Plane } from '../schema/planes.js';
+import { PLANES } from '../schema/planes.js';
+import { ALL_RULES } from '../schema/rule-sets.js';
+import { quote } from '../text.js';
 import type { RunOptions } from './options.js';
+import { ERROR_POLICIES, type ErrorPolicy } from './options.js';
 import { parseTest, type Test } from './where.js';
 
 export interface Shard {
@@ -30,10 +33,10 @@ export interface Shard {
 export type Destination = { kind: 'stream'; stream: Writable } | { kind: 'device' | 'file' | 'folder'; path: string };
 
 /** Everything that decides which bytes an input gives. */
-export interface Recipe {
+export interface RowSettings {
   hints: Hints;
   to: OutputFormat;
-  gzip: boolean;
+  compression: Compression | null;
   columns: string[] | null;
   tests: Test[];
   planes: Plane[];
@@ -42,8 +45,9 @@ export interface Recipe {
   shard: Shard | null;
 }
 
-export interface Settings extends Recipe {
+export interface Settings extends RowSettings {
   inputs: string[];
+  exclude: string[];
   destination: Destination;
   threads: number;
   maxErrors: number;
@@ -51,11 +55,14 @@ export interface Settings extends Recipe {
   rejects: string | undefined;
   summary: string | undefined;
   report: string | undefined;
+  log: string | undefined;
 }
 
 const OPTION_TYPES: Record<keyof RunOptions, string> = {
   inputs: 'string object',
+  exclude: 'string object',
   output: 'string object',
+  encoding: 'string',
   rules: 'string',
   from: 'string',
   delimiter: 'string',
@@ -71,6 +78,7 @@ const OPTION_TYPES: Record<keyof RunOptions, string> = {
   maxErrors: 'number',
   summary: 'string',
   report: 'string',
+  log: 'string',
   resume: 'boolean',
   shard: 'string',
   escapeFormulas: 'boolean',
@@ -80,18 +88,8 @@ const OPTION_TYPES: Record<keyof RunOptions, string> = {
   onWarning: 'function',
 };
 
-const FORMAT_OF_EXTENSION: Record<string, OutputFormat> = {
-  '': 'csv',
-  csv: 'csv',
-  tsv: 'tsv',
-  jsonl: 'jsonl',
-  ndjson: 'jsonl',
-  parquet: 'parquet',
-  npy: 'npy',
-};
 const FOLDER_MARK = /[/\\]$/;
-const GZIP = /\.gz$/i;
-const OTHER_ARCHIVES = /\.(?:zst|zstd|xz|bz2|zip|7z|lz4|br)$/i;
+const OTHER_ARCHIVES = /\.(?:xz|bz2|zip|7z|lz4|br)$/i;
 const DELIMITER_NAMES: Record<string, string> = { tab: '\t', '\\t': '\t', comma: ',', semicolon: ';', bar: '|' };
 export const MAX_THREADS = 1024;
 
@@ -139,17 +137,34 @@ function namesOf(flag: string, value: string | readonly string[]): string[] {
   return names;
 }
 
+/** The encoding's name as the Encoding Standard spells it. */
+function parseEncoding(label: string | undefined): string | undefined {
+  try {
+    return label && new TextDecoder(label).encoding;
+  } catch {
+    throw new UsageError(
+      `--encoding ${quote(String(label))} is not known; give one such as utf-8, gbk, big5 or latin1`,
+    );
+  }
+}
+
 function parseHints(options: RunOptions): Hints {
   const given = options.delimiter;
   const delimiter = given !== undefined && Object.hasOwn(DELIMITER_NAMES, given) ? DELIMITER_NAMES[given] : given;
   if (delimiter !== undefined && !/^[\t!#-,.:-@\\^_`|~]$/.test(delimiter)) {
     throw new UsageError('--delimiter takes one punctuation mark, such as , ; or |, or the word tab');
   }
-  const from = oneOf('--from', INPUT_FORMATS, options.from);
+  const from = oneOf('--from', namesIn(INPUT_FORMATS), options.from);
   const field = options.field?.toString();
-  if (field !== undefined && isOneOf(['grid', 'uva', 'fen'], from))
-    throw new UsageError(`--field does not apply to ${from} input`);
-  return { rules: oneOf('--rules', RULE_SETS, options.rules), from, delimiter, header: options.header, field };
+  if (field !== undefined && isPlainFormat(from)) throw new UsageError(`--field does not apply to ${from} input`);
+  return {
+    rules: oneOf('--rules', ALL_RULES, options.rules),
+    from,
+    delimiter,
+    header: options.header,
+    field,
+    encoding: parseEncoding(options.encoding),
+  };
 }
 
 function parseShard(text: string | undefined): Shard | null {
@@ -173,11 +188,14 @@ export function parseDestination(output: string | Writable | undefined): Destina
   return { kind: isDevice(output) ? 'device' : 'file', path: output };
 }
 
-/** Whether a file is to be compressed, going by its name. */
-export function wantsGzip(path: string): boolean {
+const lastExtension = (path: string): string => (/[^/.]\.([^/.]+)$/.exec(path)?.[1] ?? '').toLowerCase();
+
+/** How a file is to be compressed, going by its name. */
+export function compressionOf(path: string): Compression | null {
   if (OTHER_ARCHIVES.test(path))
-    throw new UsageError(`${path}: output can be compressed only as gzip; end its name with .gz`);
-  return GZIP.test(path);
+    throw new UsageError(`${path}: output can be compressed only as gzip or zstd; end its name with .gz or .zst`);
+  const extension = ARCHIVE_EXTENSION.exec(path)?.[0].slice(1).toLowerCase();
+  return namesIn(COMPRESSIONS).find((name) => isOneOf(COMPRESSIONS[name], extension)) ?? null;
 }
 
 /** A file that is written beside the output. */
@@ -189,7 +207,7 @@ function parseSideFile(flag: string, path: string | undefined, destination: Dest
     return '/dev/stdout';
   }
   if (FOLDER_MARK.test(path)) throw new UsageError(`${flag} takes a file, and ${path} names a folder`);
-  if (GZIP.test(path) || OTHER_ARCHIVES.test(path))
+  if (ARCHIVE_EXTENSION.test(path) || OTHER_ARCHIVES.test(path))
     throw new UsageError(`${flag} is not compressed; drop the last extension of ${path}`);
   return path;
 }
@@ -202,20 +220,30 @@ function parseInputs(given: RunOptions['inputs']): string[] {
   return inputs;
 }
 
-function chooseFormat(destination: Destination, given: OutputFormat | undefined): Pick<Recipe, 'to' | 'gzip'> {
+function formatOfExtension(extension: string): OutputFormat | undefined {
+  const isNamed = (name: OutputFormat): boolean =>
+    OUTPUT_FORMATS[name].isToldByName && OUTPUT_FORMATS[name].extensions.includes(extension);
+  return extension ? namesIn(OUTPUT_FORMATS).find(isNamed) : 'csv';
+}
+
+function chooseFormat(
+  destination: Destination,
+  given: OutputFormat | undefined,
+): Pick<RowSettings, 'to' | 'compression'> {
   const path = destination.kind === 'file' ? destination.path : '';
-  const gzip = wantsGzip(path);
-  const extension = (/[^/.]\.([^/.]+)$/.exec(gzip ? path.slice(0, -3) : path)?.[1] ?? '').toLowerCase();
-  const to = given ?? (Object.hasOwn(FORMAT_OF_EXTENSION, extension) ? FORMAT_OF_EXTENSION[extension] : undefined);
+  const compression = compressionOf(path);
+  const extension = lastExtension(path.replace(ARCHIVE_EXTENSION, ''));
+  const to = given ?? formatOfExtension(extension);
   if (!to) {
     throw new UsageError(
       `${path}: cannot tell a format from .${extension}; use .csv, .tsv, .jsonl, .parquet or .npy, or give --to`,
     );
   }
-  const isPlainFile = !gzip && (destination.kind === 'file' || destination.kind === 'folder');
+  const isPlainFile = !compression && (destination.kind === 'file' || destination.kind === 'folder');
   if (to === 'npy' && !isPlainFile) throw new UsageError('npy needs an uncompressed file; give -o FILE.npy');
-  if (to === 'parquet' && gzip) throw new UsageError(`${path}: Parquet is compressed already; drop the .gz`);
-  return { to, gzip };
+  if (to === 'parquet' && compression)
+    throw new UsageError(`${path}: Parquet is compressed already; drop the last extension`);
+  return { to, compression };
 }
 
 function checkCombinations(settings: Settings, options: RunOptions): void {
@@ -223,7 +251,7 @@ function checkCombinations(settings: Settings, options: RunOptions): void {
   const refuse = (isWrong: boolean, message: string): void => {
     if (isWrong) throw new UsageError(message);
   };
-  refuse(settings.columns !== null && (to === 'judge' || to === 'npy'), `--columns does not apply to ${to} output`);
+  refuse(settings.columns !== null && !hasColumns(to), `--columns does not apply to ${to} output`);
   refuse(options.planes !== undefined && to !== 'npy', '--planes applies only to npy output');
   refuse(options.maxErrors !== undefined && settings.onError === 'fail', '--max-errors needs --on-error skip or keep');
   refuse(
@@ -236,9 +264,9 @@ function checkCombinations(settings: Settings, options: RunOptions): void {
 export function resolveSettings(options: RunOptions): Settings {
   checkTypes(options);
   const destination = parseDestination(options.output);
-  const format = chooseFormat(destination, oneOf('--to', OUTPUT_FORMATS, options.to));
+  const format = chooseFormat(destination, oneOf('--to', namesIn(OUTPUT_FORMATS), options.to));
   const planes = namesOf('--planes', options.planes ?? 'counts').map(
-    (name) => oneOf('--planes', PLANES, name) as Plane,
+    (name) => oneOf('--planes', namesIn(PLANES), name) as Plane,
   );
   const settings: Settings = {
     hints: parseHints(options),
@@ -250,6 +278,7 @@ export function resolveSettings(options: RunOptions): Settings {
     escapeFormulas: options.escapeFormulas ?? true,
     shard: parseShard(options.shard),
     inputs: parseInputs(options.inputs),
+    exclude: stringsOf('--exclude', options.exclude),
     destination,
     threads: wholeNumber('--threads', options.threads, 1, MAX_THREADS) ?? usableCores(),
     maxErrors: wholeNumber('--max-errors', options.maxErrors, 0) ?? Number.POSITIVE_INFINITY,
@@ -257,6 +286,7 @@ export function resolveSettings(options: RunOptions): Settings {
     rejects: parseSideFile('--rejects', options.rejects, destination),
     summary: parseSideFile('--summary', options.summary, destination),
     report: parseSideFile('--report', options.report, destination),
+    log: parseSideFile('--log', options.log, destination),
   };
   checkCombinations(settings, options);
   return settings;

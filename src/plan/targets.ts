@@ -2,27 +2,28 @@
 
 import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
-import { type Share, WHOLE } from '../input/dataset.js';
-import { ARCHIVE_EXTENSION, discoverInputs, type InputFile, identityOf, KNOWN_EXTENSION } from '../input/discover.js';
+import { type ByteRange, WHOLE } from '../input/dataset.js';
+import { ARCHIVE_EXTENSION, discoverInputs, type InputFile, KNOWN_EXTENSION } from '../input/discover.js';
 import { isStandardOutput } from '../io/sink.js';
-import { isDevice } from '../io/staged-file.js';
-import type { OutputFormat } from '../names.js';
+import { identityOf, isDevice } from '../io/stat.js';
+import type { OutputFormat } from '../schema/formats.js';
+import { OUTPUT_FORMATS } from '../schema/formats.js';
 import type { Destination, Settings, Shard } from './settings.js';
 
-export interface Portion {
+export interface InputShare {
   input: InputFile;
   /** Null when the input falls to other shards. */
-  share: Share | null;
+  range: ByteRange | null;
 }
 
 /** One output, and every input that has a say in its columns. */
 export interface Target {
   destination: Destination;
-  portions: Portion[];
+  shares: InputShare[];
 }
 
 export function extensionOf(format: OutputFormat): string {
-  return format === 'judge' ? 'txt' : format;
+  return OUTPUT_FORMATS[format].extensions[0];
 }
 
 export function partName(index: number): string {
@@ -30,8 +31,8 @@ export function partName(index: number): string {
 }
 
 /** Shards split the inputs' bytes, taken end to end, into equal ranges. */
-function portionsOf(inputs: InputFile[], shard: Shard | null): Portion[] {
-  if (!shard) return inputs.map((input) => ({ input, share: WHOLE }));
+function sharesOf(inputs: InputFile[], shard: Shard | null): InputShare[] {
+  if (!shard) return inputs.map((input) => ({ input, range: WHOLE }));
   // An empty file counts as a byte, so that one shard has it.
   const weightOf = ({ size }: InputFile): number => Math.max(size ?? 0, 1);
   const total = BigInt(inputs.reduce((sum, input) => sum + weightOf(input), 0));
@@ -45,27 +46,27 @@ function portionsOf(inputs: InputFile[], shard: Shard | null): Portion[] {
     const isOwned = Math.max(low, start) < Math.min(high, end);
     return {
       input,
-      share: isOwned ? { from: Math.max(low - start, 0), to: high < end ? high - start : WHOLE.to } : null,
+      range: isOwned ? { from: Math.max(low - start, 0), to: high < end ? high - start : WHOLE.to } : null,
     };
   });
 }
 
-function mirror(folder: string, portions: Portion[], { to, shard }: Settings): Target[] {
+function mirror(folder: string, shares: InputShare[], { to, shard }: Settings): Target[] {
   const sources = new Map<string, string>();
-  return portions.flatMap((portion) => {
-    const { path: source, relativePath } = portion.input;
+  return shares.flatMap((share) => {
+    const { path: source, relativePath } = share.input;
     const stem = relativePath.replace(KNOWN_EXTENSION.test(relativePath) ? KNOWN_EXTENSION : ARCHIVE_EXTENSION, '');
     const path = join(folder, [stem, ...(shard ? [partName(shard.index)] : []), extensionOf(to)].join('.'));
     const rival = sources.get(path);
     if (rival !== undefined)
       throw new UsageError(`${rival} and ${source} would both be written to ${path}; rename one, or run them apart`);
     sources.set(path, source);
-    return portion.share || portions.length === 1 ? [{ destination: { kind: 'file', path }, portions: [portion] }] : [];
+    return share.range || shares.length === 1 ? [{ destination: { kind: 'file', path }, shares: [share] }] : [];
   });
 }
 
-function sideFiles({ rejects, summary, report }: Settings): string[] {
-  return [rejects, summary, report].filter((path) => path !== undefined);
+function sideFiles({ rejects, summary, report, log }: Settings): string[] {
+  return [rejects, summary, report, log].filter((path) => path !== undefined);
 }
 
 function refuseOverwriting(inputs: InputFile[], targets: Target[], settings: Settings): void {
@@ -109,9 +110,9 @@ export function findTargets(settings: Settings, inputs: InputFile[]): Target[] {
       `${shard ? '--shard' : '--resume'} needs files, and ${pipe.path === '-' ? 'standard input' : pipe.path} is not one`,
     );
 
-  const portions = portionsOf(inputs, shard);
+  const shares = sharesOf(inputs, shard);
   const targets =
-    destination.kind === 'folder' ? mirror(destination.path, portions, settings) : [{ destination, portions }];
+    destination.kind === 'folder' ? mirror(destination.path, shares, settings) : [{ destination, shares }];
   refuseOverwriting(inputs, targets, settings);
   return targets;
 }

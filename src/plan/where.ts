@@ -1,10 +1,11 @@
 // The tests of `--where`.
 
-import { Comparison } from '../../assembly/abi.js';
+import { CellType, Comparison } from '../../assembly/abi.js';
 import type { PlanTest } from '../engine/plan.js';
 import { UsageError } from '../errors.js';
-import { FAULT_CODES, FLAWS, isOneOf, RESULT_COLUMNS, type ResultColumn, STATUSES } from '../names.js';
-import { quote } from '../schema/faults.js';
+import { COLUMNS, columnNamed, RESULT_COLUMNS, type ResultColumn } from '../schema/columns.js';
+import { isOneOf } from '../schema/names.js';
+import { quote } from '../text.js';
 
 export interface Test {
   column: ResultColumn;
@@ -15,11 +16,10 @@ export interface Test {
 
 /** In the order of `Comparison`. */
 const OPERATORS = ['=', '!=', '<', '<=', '>', '>='];
-const WORDS: Partial<Record<ResultColumn, readonly string[]>> = { status: STATUSES, flaw: FLAWS, error: FAULT_CODES };
-const TEXT_COLUMNS: ResultColumn[] = ['board', 'file', 'comment'];
 const NUMBER = /^(?:\d+|0x[0-9a-f]+)$/i;
 
-const isNumeric = (column: ResultColumn): boolean => !WORDS[column] && !TEXT_COLUMNS.includes(column);
+const isNumeric = (column: ResultColumn): boolean =>
+  [CellType.Count, CellType.Mask, CellType.Index].includes(COLUMNS[column].type);
 
 export function parseTest(text: string): Test {
   const wrong = (cause: string): UsageError => new UsageError(`--where ${quote(text)}: ${cause}`);
@@ -35,7 +35,7 @@ export function parseTest(text: string): Test {
   const isOrdering = comparison > Comparison.NotEqual;
   if (isOrdering && !isNumeric(column)) throw wrong(`${column} takes only = and !=`);
   if (isOrdering && (values.length > 1 || !values[0])) throw wrong(`${operator} takes one number`);
-  const words = WORDS[column];
+  const words = columnNamed(column).list?.words;
   for (const value of values.filter(Boolean)) {
     if (words && !words.includes(value)) throw wrong(`${column} is one of ${words.join(', ')}, or empty`);
     if (isNumeric(column) && !NUMBER.test(value)) throw wrong(`${column} takes a whole number, in decimal or as 0x…`);
@@ -50,5 +50,5 @@ function littleEndian(number: string): Uint8Array {
 
 export function planTest({ column, comparison, values }: Test): PlanTest {
   const encode = (value: string): Uint8Array => (value && isNumeric(column) ? littleEndian(value) : Buffer.from(value));
-  return { column: RESULT_COLUMNS.indexOf(column), comparison, values: values.map(encode) };
+  return { source: column, comparison, values: values.map(encode) };
 }

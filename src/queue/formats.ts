@@ -1,11 +1,14 @@
 // What submitters and workers tell each other. docs/operations.md describes these formats.
 
 import { type AttackmapError, fromPlainError, IoError, type PlainError, toPlainError, UsageError } from '../errors.js';
-import { ERROR_POLICIES, INPUT_FORMATS, OUTPUT_FORMATS, RULE_SETS } from '../names.js';
 import { digestOf } from '../output/checkpoint.js';
 import type { Summary } from '../output/summary.js';
 import type { Totals } from '../output/totals.js';
+import { ERROR_POLICIES } from '../plan/options.js';
 import { MAX_THREADS } from '../plan/settings.js';
+import { INPUT_FORMATS, OUTPUT_FORMATS } from '../schema/formats.js';
+import { namesIn } from '../schema/names.js';
+import { ALL_RULES } from '../schema/rule-sets.js';
 import {
   absolutePath,
   among,
@@ -17,8 +20,8 @@ import {
   optional,
   parseJson,
   record,
-  type Shape,
   text,
+  type Validator,
   type ValueOf,
   whole,
 } from './shapes.js';
@@ -35,12 +38,12 @@ const manifest = record({
   shards: whole(1, MAX_SHARDS),
   inputs: list(record({ path: absolutePath, size: whole(), modified: number, ends: hex(64) }), 1),
   options: record({
-    rules: optional(among(RULE_SETS)),
-    from: optional(among(INPUT_FORMATS)),
+    rules: optional(among(ALL_RULES)),
+    from: optional(among(namesIn(INPUT_FORMATS))),
     delimiter: optional(text),
     header: optional(flag),
     field: optional(text),
-    to: among(OUTPUT_FORMATS),
+    to: among(namesIn(OUTPUT_FORMATS)),
     columns: optional(list(text)),
     where: list(text),
     planes: optional(text),
@@ -112,7 +115,7 @@ export function badJob(cause: string): UsageError {
   return new UsageError(cause, 'bad-job');
 }
 
-function checked<Value>(value: unknown, shape: Shape<Value>, name: string): Value {
+function checked<Value>(value: unknown, shape: Validator<Value>, name: string): Value {
   if (shape(value)) return value;
   if (isObject(value) && number(value.format) && value.format !== FORMAT)
     throw badJob(

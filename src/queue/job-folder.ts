@@ -3,18 +3,21 @@
 
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { IoError, ioFailure, systemCode } from '../errors.js';
-import { QUEUE_SUMMARY as SUMMARY, statIfPresent } from '../input/discover.js';
+import { IoError } from '../errors.js';
+import { QUEUE_SUMMARY as SUMMARY } from '../input/discover.js';
+import { ioFailure, systemCode } from '../io/failure.js';
 import { renameDurably, syncFolder } from '../io/files.js';
 import { StagedFile, writeWholeFile } from '../io/staged-file.js';
-import { OUTPUT_FORMATS, type OutputFormat } from '../names.js';
+import { statIfPresent } from '../io/stat.js';
 import { digestOf } from '../output/checkpoint.js';
 import { extensionOf, partName } from '../plan/targets.js';
+import { OUTPUT_FORMATS, type OutputFormat } from '../schema/formats.js';
+import { namesIn } from '../schema/names.js';
 import { type Failed, FORMAT, type Manifest, type ShardResult, type Stamp } from './formats.js';
 import { isObject, parseJson } from './shapes.js';
 
 const WORK = '.attackmap-queue';
-const PART = new RegExp(`^part-\\d{5}\\.(?:${OUTPUT_FORMATS.map(extensionOf).join('|')})$`);
+const PART = new RegExp(`^part-\\d{5}\\.(?:${namesIn(OUTPUT_FORMATS).map(extensionOf).join('|')})$`);
 
 /** Whether the job writes or removes a file of this name in its output folder. */
 export function isReservedName(name: string): boolean {
@@ -41,7 +44,7 @@ export function readIfPresent(path: string): string | undefined {
 }
 
 /** Listing a folder makes NFS look again, where a `stat` may be answered from its cache. */
-function namesIn(folder: string): string[] {
+function listFolder(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch (error) {
@@ -96,7 +99,9 @@ export class JobFolder {
 
   /** The shards that have left a result. */
   endedShards(): Set<number> {
-    return new Set(namesIn(this.work).flatMap((name) => /^part-(\d+)\.result$/.exec(name)?.slice(1).map(Number) ?? []));
+    return new Set(
+      listFolder(this.work).flatMap((name) => /^part-(\d+)\.result$/.exec(name)?.slice(1).map(Number) ?? []),
+    );
   }
 
   /** A shard's result, unless the files that it vouches for are no longer as it left them. */
@@ -109,11 +114,11 @@ export class JobFolder {
   }
 
   readFailure(): Failed | undefined {
-    return namesIn(this.work).includes(basename(this.failure)) ? readRecord(this.failure) : undefined;
+    return listFolder(this.work).includes(basename(this.failure)) ? readRecord(this.failure) : undefined;
   }
 
   get hasSummary(): boolean {
-    return namesIn(this.path).includes(SUMMARY);
+    return listFolder(this.path).includes(SUMMARY);
   }
 
   get isSettled(): boolean {
@@ -150,13 +155,13 @@ export class JobFolder {
     try {
       mkdirSync(jobs, { recursive: true });
       lock = await StagedFile.lock(this.summary, signal);
-      const others = namesIn(jobs).filter((name) => name !== basename(this.work));
+      const others = listFolder(jobs).filter((name) => name !== basename(this.work));
       // Renamed first: that stops their workers at a stroke, which removing file after file does not.
       for (const name of others) renameSync(join(jobs, name), join(jobs, `${name}-old`));
       await this.withdrawSummary();
       for (const name of others) rmSync(join(jobs, `${name}-old`), { recursive: true, force: true, maxRetries: 3 });
       if (!statIfPresent(this.manifest)) {
-        for (const name of namesIn(this.path)) if (PART.test(name)) rmSync(join(this.path, name), { force: true });
+        for (const name of listFolder(this.path)) if (PART.test(name)) rmSync(join(this.path, name), { force: true });
       }
       mkdirSync(this.work, { recursive: true });
       this.#forgetFailures(manifest.options.to);

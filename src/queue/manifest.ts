@@ -2,12 +2,12 @@
 
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../errors.js';
-import { type InputFile, STANDARD_INPUT, statIfPresent } from '../input/discover.js';
-import { isDevice } from '../io/staged-file.js';
+import { type InputFile, STANDARD_INPUT } from '../input/discover.js';
+import { isDevice, statIfPresent } from '../io/stat.js';
 import { fingerprint } from '../output/checkpoint.js';
 import { programVersion } from '../paths.js';
 import type { RunOptions } from '../plan/options.js';
-import { Table } from '../plan/output-plan.js';
+import { OutputPlan } from '../plan/output-plan.js';
 import { resolveSettings, type Settings, wholeNumber } from '../plan/settings.js';
 import { findInputs, findTargets, type Target } from '../plan/targets.js';
 import { RunContext } from '../run/context.js';
@@ -73,11 +73,20 @@ async function checkAgainstInput(
   signal?: AbortSignal,
 ): Promise<void> {
   const [target] = findTargets({ ...settings, destination: { kind: 'file', path: folder } }, inputs) as [Target];
-  const context = new RunContext({ ...settings, threads: 1 }, [target], { output: '-', signal }, {}, performance.now());
-  const opener = new Opener(target.portions, context.openOptions);
+  const context = new RunContext(
+    { ...settings, threads: 1 },
+    [target],
+    inputs,
+    { output: '-', signal },
+    {},
+    performance.now(),
+  );
+  const opener = new Opener(target.shares, context.openOptions);
   try {
-    await Table.create(await opener.openLead(), {
-      recipe: settings,
+    const lead = await opener.openLead();
+    if (!lead) throw opener.skipped.get(0);
+    await OutputPlan.create(lead, {
+      settings: settings,
       hasReport: false,
       core: context.core,
       warn: () => {},

@@ -2,9 +2,10 @@
 
 import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { ioFailure, systemCode, UsageError } from '../errors.js';
-import { statIfPresent } from '../input/discover.js';
+import { UsageError } from '../errors.js';
+import { ioFailure, systemCode } from '../io/failure.js';
 import { workFolderOf } from '../io/staged-file.js';
+import { statIfPresent } from '../io/stat.js';
 import { badJob } from './formats.js';
 
 /** The system call's answer, or nothing where the path does not lead. */

@@ -2,7 +2,8 @@
 
 import type * as BullMq from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
-import { AbortError, AttackmapError, IoError, messageOf, systemCode, UsageError } from '../errors.js';
+import { AbortError, AttackmapError, IoError, messageOf, UsageError } from '../errors.js';
+import { systemCode } from '../io/failure.js';
 
 export const QUEUE_NAME = 'attackmap';
 const CONNECT_MILLISECONDS = 5000;

@@ -64,7 +64,8 @@ async function joinRejects(path: string, lists: string[], folder: JobFolder, sig
   try {
     const spools = lists.map((list) => ({ path: list, length: stampOf(list)?.size ?? 0 }));
     folder.assertCurrent();
-    await file.publish(spools);
+    await file.write(spools);
+    await file.publish();
   } finally {
     file.release();
   }

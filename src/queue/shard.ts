@@ -3,8 +3,9 @@
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fromPlainError, InputError, IoError } from '../errors.js';
-import { type InputFile, identityOf } from '../input/discover.js';
+import type { InputFile } from '../input/discover.js';
 import { workFolderOf } from '../io/staged-file.js';
+import { identityOf } from '../io/stat.js';
 import { programVersion } from '../paths.js';
 import type { RunOptions, Tuning } from '../plan/options.js';
 import { runTuned } from '../run/run.js';

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import type { Job } from 'bullmq';
 import { AbortError, asAttackmapError, type ErrorCode } from '../errors.js';
 import type { Progress } from '../plan/options.js';
-import { plural } from '../schema/faults.js';
+import { plural } from '../text.js';
 import { checkShardJob, failed, type ShardReply } from './formats.js';
 import { QUEUE_NAME, type Server } from './server.js';
 import { runShard, type ShardOptions } from './shard.js';

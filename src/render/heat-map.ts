@@ -2,7 +2,7 @@
 
 import { Sums } from '../../assembly/abi.js';
 import type { BoardSums } from '../output/totals.js';
-import { formatCount } from '../schema/faults.js';
+import { formatCount } from '../text.js';
 import {
   boardLabels,
   centredText,

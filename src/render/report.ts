@@ -1,10 +1,10 @@
 // The page that `run --report` writes. It has no script, and asks for nothing outside itself.
 
 import { Sums } from '../../assembly/abi.js';
-import { STATUSES } from '../names.js';
 import type { Summary } from '../output/summary.js';
 import type { BoardSums, Cause, Totals } from '../output/totals.js';
-import { formatCount, plural } from '../schema/faults.js';
+import { STATUSES } from '../schema/words.js';
+import { formatCount, plural } from '../text.js';
 import { heatMaps } from './heat-map.js';
 import { boardsIn, histogram } from './histogram.js';
 import { REPORT_STYLE } from './report-style.js';

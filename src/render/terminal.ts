@@ -1,7 +1,7 @@
 // A scene for a terminal 80 columns wide.
 
 import { stripVTControlCharacters, styleText } from 'node:util';
-import { PIECE_KINDS } from '../names.js';
+import { RULE_SETS } from '../schema/rule-sets.js';
 import { squareName } from './coordinates.js';
 import { legendOf, pieceName, type Scene, stepsHeading } from './scene.js';
 import {
@@ -42,7 +42,7 @@ function legend(scene: Scene, paint: Paint): string[] {
   const marks = legendOf(scene).map(
     ([mark, meaning]) => `${paint(MARK_STYLES[mark], ` ${SYMBOLS[mark]} `)} ${meaning}`,
   );
-  const kinds = [...PIECE_KINDS[rules]]
+  const kinds = [...RULE_SETS[rules].pieceKinds]
     .reverse()
     .filter((kind) => pieces.includes(kind) || pieces.includes(kind.toLowerCase()))
     .map((kind) => `${letterOf(scene, kind)} ${pieceName(rules, kind)}`);

@@ -1,11 +1,12 @@
 // What an output format puts around its rows.
 
-import { countPlanes, npyHeader } from '../output/npy.js';
+import { compressorFor } from '../codecs/compress.js';
+import { npyHeader } from '../output/npy.js';
 import type { WrittenGroup } from '../parquet/plan.js';
-import type { Table } from '../plan/output-plan.js';
+import type { OutputPlan } from '../plan/output-plan.js';
 import { schemaOf } from '../plan/parquet-columns.js';
-import type { Recipe } from '../plan/settings.js';
-import { compress } from './task.js';
+import type { RowSettings } from '../plan/settings.js';
+import { countLayers } from '../schema/planes.js';
 
 export interface Container {
   head(): Uint8Array;
@@ -17,15 +18,16 @@ export interface Container {
   tail?(): Uint8Array;
 }
 
-async function parquetContainer(table: Table): Promise<Container> {
+async function parquetContainer(plan: OutputPlan): Promise<Container> {
   const { FooterWriter, MAGIC } = await import('../parquet/write/footer.js');
-  const footer = new FooterWriter(schemaOf(table.columns, table.groupColumns()));
+  const footer = new FooterWriter(schemaOf(plan.columns, plan.groupColumns()));
   return { head: () => MAGIC, addGroup: (group, offset) => footer.add(group, offset), tail: () => footer.finish() };
 }
 
-export async function createContainer(recipe: Recipe, table: Table): Promise<Container> {
-  if (recipe.to === 'parquet') return parquetContainer(table);
-  if (recipe.to !== 'npy') return { head: () => (recipe.gzip ? compress(table.header()) : table.header()) };
-  const finalHead = (rows: number): Uint8Array => npyHeader(rows, countPlanes(recipe.planes, table.rules), table.size);
+export async function createContainer(settings: RowSettings, plan: OutputPlan): Promise<Container> {
+  if (settings.to === 'parquet') return parquetContainer(plan);
+  const compress = await compressorFor(settings.compression);
+  if (settings.to !== 'npy') return { head: () => compress(plan.header()) };
+  const finalHead = (rows: number): Uint8Array => npyHeader(rows, countLayers(settings.planes, plan.rules), plan.size);
   return { head: () => finalHead(0), finalHead };
 }

@@ -5,26 +5,19 @@ import { Warning } from '../../assembly/abi.js';
 import { Core } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { AbortError } from '../errors.js';
-import type { OutputFormat } from '../names.js';
+import type { InputFile } from '../input/discover.js';
+import type { Survey, Surveyor, SurveyTask } from '../input/survey.js';
+import { survey } from '../input/survey.js';
 import type { Seconds } from '../output/summary.js';
 import type { RunOptions, Tuning } from '../plan/options.js';
 import type { Settings } from '../plan/settings.js';
-import type { Target } from '../plan/targets.js';
+import type { InputShare, Target } from '../plan/targets.js';
+import { OUTPUT_FORMATS } from '../schema/formats.js';
+import type { RuleSet } from '../schema/rule-sets.js';
 import type { OpenOptions } from './open-input.js';
+import { Opener } from './opener.js';
 import { Pool } from './pool.js';
 
-/**
- * Each chunk costs the host a fixed time, so chunks are as large as they can be while their output stays small.
- * For Parquet, each becomes a row group.
- */
-const CHUNK_BYTES: Record<OutputFormat, number> = {
-  judge: 4 << 20,
-  csv: 2 << 20,
-  tsv: 2 << 20,
-  jsonl: 1 << 20,
-  npy: 256 << 10,
-  parquet: 8 << 20,
-};
 const TASKS_PER_WORKER = 3;
 const LEAST_CHUNKS_FOR_WORKERS = 8;
 const LEAST_BYTES_FOR_WORKERS = 8 << 20;
@@ -47,10 +40,13 @@ const WARNINGS: [Warning, string][] = [
 export class RunContext {
   readonly settings: Settings;
   readonly tuning: Required<Tuning>;
+  /** The main thread's own core for chunks. */
   readonly core = new Core(coreModule());
   readonly pool: Pool;
-  readonly mostTasks: number;
+  readonly mostBatches: number;
   readonly openOptions: OpenOptions;
+  /** None on one thread, where each chunk is solved before the next is looked at. */
+  readonly surveyor: Surveyor | undefined;
   readonly seconds: Seconds = { wall: 0, read: 0, kernel: 0, write: 0 };
   /** Over all jobs, with what earlier runs did. */
   readonly counts = { boards: 0, rejected: 0, bytes: 0 };
@@ -61,20 +57,30 @@ export class RunContext {
   readonly #started: number;
   readonly #totalBytes: number | null;
   #scanCore: Core | undefined;
+  readonly #inputs: InputShare[];
+  #rules: Promise<RuleSet | null> | undefined;
   #givenWarnings = 0;
   #lastProgress: number;
   readonly #onAbort = (): void => this.fail(new AbortError(this.#options.signal?.reason));
 
-  constructor(settings: Settings, targets: Target[], options: RunOptions, tuning: Tuning, started: number) {
+  constructor(
+    settings: Settings,
+    targets: Target[],
+    inputs: InputFile[],
+    options: RunOptions,
+    tuning: Tuning,
+    started: number,
+  ) {
     this.settings = settings;
     this.#options = options;
+    this.#inputs = inputs.map((input) => ({ input, range: null }));
     this.#started = this.#lastProgress = started;
-    const chunkBytes = tuning.chunkBytes ?? CHUNK_BYTES[settings.to];
+    const chunkBytes = tuning.chunkBytes ?? OUTPUT_FORMATS[settings.to].chunkBytes;
     this.tuning = { checkpointMilliseconds: 1000, onlyWorkers: false, ...tuning, chunkBytes };
 
     const sizes = targets
-      .flatMap(({ portions }) => portions)
-      .map(({ input, share }) => (share ? Math.min(input.size ?? Number.NaN, share.to) - share.from : 0));
+      .flatMap(({ shares }) => shares)
+      .map(({ input, range }) => (range ? Math.min(input.size ?? Number.NaN, range.to) - range.from : 0));
     const knownBytes = sizes.reduce((sum, size) => sum + size, 0);
     this.#totalBytes = Number.isNaN(knownBytes) ? null : knownBytes;
     const leastBytes = this.tuning.onlyWorkers
@@ -90,13 +96,22 @@ export class RunContext {
       leastBytes,
       onFailure: (error) => this.fail(error),
     });
-    this.mostTasks = (workers + 1) * TASKS_PER_WORKER;
+    this.mostBatches = (workers + 1) * TASKS_PER_WORKER;
 
     const core = (): Core => {
       this.#scanCore ??= new Core(coreModule());
       return this.#scanCore;
     };
     this.openOptions = { hints: settings.hints, mustKeepSize: settings.shard !== null, signal: this.signal, core };
+    const {
+      pool,
+      tuning: { onlyWorkers },
+    } = this;
+    const surveyAnywhere = async (task: SurveyTask): Promise<Survey> => {
+      if (onlyWorkers) await pool.ready();
+      return pool.hasRoom(false) || (onlyWorkers && pool.isStarted) ? pool.survey(task) : survey(core(), task);
+    };
+    this.surveyor = workers ? { depth: this.mostBatches, survey: surveyAnywhere } : undefined;
     setMaxListeners(0, this.signal);
     if (options.signal?.aborted) this.#onAbort();
     options.signal?.addEventListener('abort', this.#onAbort);
@@ -110,6 +125,17 @@ export class RunContext {
 
   fail(error: unknown): void {
     this.#stopper.abort(error);
+  }
+
+  /** The rules of the first input that tells any. */
+  firstRules(): Promise<RuleSet | null> {
+    const find = async (): Promise<RuleSet | null> => {
+      for await (const { layout } of new Opener(this.#inputs, this.openOptions).peekAtFiles())
+        if (layout.rules) return layout.rules;
+      return null;
+    };
+    this.#rules ??= find();
+    return this.#rules;
   }
 
   get elapsedSeconds(): number {

@@ -1,103 +1,98 @@
 // Makes one output from its inputs.
 
-import { AbortError } from '../errors.js';
+import { setMaxListeners } from 'node:events';
+import { AbortError, InputError } from '../errors.js';
 import { RecordTooLarge } from '../input/dataset.js';
-import { bytesIn } from '../io/body.js';
-import type { Progress } from '../output/checkpoint.js';
+import type { JobState, Position } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
+import type { InputTally } from '../output/log.js';
 import type { RejectsFile, Spool } from '../output/rejects.js';
-import { emptyTotals, type Totals } from '../output/totals.js';
-import { Table } from '../plan/output-plan.js';
+import type { Totals } from '../output/totals.js';
+import { emptyTotals } from '../output/totals.js';
+import { OutputPlan } from '../plan/output-plan.js';
 import type { Target } from '../plan/targets.js';
-import { formatCount } from '../schema/faults.js';
+import { formatCount } from '../text.js';
+import { bytesIn } from './chunk-task.js';
 import { createContainer } from './containers.js';
 import type { RunContext } from './context.js';
 import { openOutput } from './open-output.js';
 import { Opener } from './opener.js';
-import { Ledger, Reading } from './result-writer.js';
-import { Conveyor } from './scheduler.js';
-import type { PieceResult } from './task.js';
+import { Reading, ResultWriter } from './result-writer.js';
+import { sampleSizes } from './scan.js';
+import { Scheduler } from './scheduler.js';
 
 export class Job {
+  readonly target: Target;
   spool: Spool | undefined;
   /** Whether an earlier run had finished it. */
   wasFinished = false;
-  readonly #target: Target;
+  isPublished = false;
+  /** Set when all its inputs were left out, so that it has no output: why the first was. */
+  emptiness: InputError | undefined;
   readonly #context: RunContext;
+  /** Aborted, with the failure as its reason, as soon as this job or the whole run fails. */
+  readonly #stopper = new AbortController();
   readonly #opener: Opener;
-  readonly #conveyor: Conveyor;
+  readonly #state: JobState;
   #output: JobOutput | undefined;
-  #progress: Progress = {
-    position: { input: 0, offset: null, lines: 0, records: 0 },
-    totals: emptyTotals(),
-    rejectsBytes: 0,
-    finishedAt: null,
-  };
   #saving: Promise<void> | undefined;
   #savedAt = 0;
   /** Whether a later run could make use of a checkpoint of part of the output. */
   #canCarryOn = true;
+  readonly #fail = (error: unknown): void => this.#stopper.abort(error);
 
   constructor(target: Target, context: RunContext) {
-    const { core, pool, signal, mostTasks, tuning } = context;
-    const onFailure = (error: unknown): void => context.fail(error);
-    this.#target = target;
+    const { signal } = this.#stopper;
+    setMaxListeners(0, signal);
+    this.target = target;
     this.#context = context;
-    this.#opener = new Opener(target.portions, context.openOptions);
-    this.#conveyor = new Conveyor({
-      core,
-      pool,
-      signal,
-      mostTasks,
-      onFailure,
-      taskBytes: tuning.chunkBytes / 2,
-      onlyWorkers: tuning.onlyWorkers,
-    });
+    this.#opener = new Opener(target.shares, { ...context.openOptions, signal }, context.settings.onError !== 'fail');
+    this.#state = {
+      position: { input: 0, offset: null, lines: 0, records: 0 },
+      totals: emptyTotals(),
+      tallies: target.shares.map(() => ({ boards: 0, rejected: 0 })),
+      rejectsBytes: 0,
+      finishedAt: null,
+    };
   }
 
   get totals(): Totals {
-    return this.#progress.totals;
+    return this.#state.totals;
+  }
+
+  get tallies(): readonly InputTally[] {
+    return this.#state.tallies;
   }
 
   /** Writes the whole output, but does not publish it. */
   async write(rejects: RejectsFile | undefined): Promise<void> {
-    const context = this.#context;
-    const output = await openOutput(this.#target, context);
-    this.#output = output;
-    this.spool = rejects && (output.spool ?? rejects.newSpool());
-    this.#takeUpEarlierRun(output);
-    if (this.wasFinished) return;
-
-    const { settings, core } = context;
-    const lead = await this.#opener.openLead();
-    const table = await Table.create(lead, {
-      recipe: settings,
-      hasReport: Boolean(settings.report),
-      hasOneInput: this.#target.portions.length === 1,
-      core,
-      warn: (message) => context.warn(message),
-    });
-    const container = await createContainer(settings, table);
-    const ledger = new Ledger(context, table, container, output, this.spool, this.#progress);
-    this.totals.rules = lead.layout.rules ? [lead.layout.rules] : [];
-    this.totals.hasStatus = table.hasStatus;
-    this.totals.sawBoard ||= lead.layout.hasBoard;
-    if (output.resumption?.kind !== 'partial') await ledger.write(container.head());
-    this.#canCarryOn = !container.tail;
-    await this.#writeRows(table, ledger);
-    if (container.tail) await ledger.write(container.tail());
-    if (container.finalHead) output.overwriteHead?.(container.finalHead(this.totals.written));
+    const { signal } = this.#context;
+    const stop = (): void => this.#fail(signal.reason);
+    signal.addEventListener('abort', stop);
+    try {
+      const output = await openOutput(this.target, this.#context);
+      this.#output = output;
+      this.spool = rejects && (output.spool ?? rejects.newSpool());
+      this.#takeUpEarlierRun(output);
+      if (!this.wasFinished) await this.#writeTo(output);
+    } catch (error) {
+      // An input that is being rewritten can look like bad input.
+      if (error instanceof InputError) this.#opener.assertUnchanged();
+      throw error;
+    } finally {
+      signal.removeEventListener('abort', stop);
+    }
   }
 
   #takeUpEarlierRun({ resumption }: JobOutput): void {
-    const { destination } = this.#target;
+    const { destination } = this.target;
     if (!resumption || resumption.kind === 'new' || !('path' in destination)) return;
     const { counts } = this.#context;
     if (resumption.kind === 'restart') {
       this.#context.warn(`${destination.path}: starting again, because ${resumption.reason}`);
       return;
     }
-    this.#progress = resumption.progress;
+    Object.assign(this.#state, resumption.state);
     this.wasFinished = resumption.kind !== 'partial';
     counts.boards += this.totals.boards;
     counts.rejected += this.totals.rejected;
@@ -106,25 +101,79 @@ export class Job {
       this.#context.warn(`${destination.path}: resuming after ${formatCount(this.totals.boards)} boards`);
   }
 
-  async #writeRows(table: Table, ledger: Ledger): Promise<void> {
-    const { signal } = this.#context;
-    const { position } = structuredClone(this.#progress);
+  async #writeTo(output: JobOutput): Promise<void> {
+    const context = this.#context;
+    const { settings } = context;
+    const opener = this.#opener;
+    const lead = await opener.openLead();
+    if (!lead) {
+      for (const index of this.target.shares.keys()) this.#noteSkipped(index);
+      this.emptiness = opener.skipped.get(0);
+      return;
+    }
+    const plan = await OutputPlan.create(lead, {
+      settings,
+      hasReport: Boolean(settings.report),
+      hasOneInput: this.target.shares.length === 1,
+      fallbackRules: lead.layout.rules ? null : await context.firstRules(),
+      sampleSizes: () => sampleSizes(lead, opener, this.#stopper.signal),
+      inputs: () => opener.peekAtFiles(),
+      core: context.openOptions.core(),
+      warn: (message) => context.warn(message),
+    });
+    const container = await createContainer(settings, plan);
+    const writer = new ResultWriter(context, plan, container, output, this.spool, this.#state);
+    this.totals.rules = lead.layout.rules ? [lead.layout.rules] : [];
+    this.totals.hasStatus = plan.hasStatus;
+    this.totals.sawBoard ||= lead.layout.hasBoard;
+    if (output.resumption?.kind !== 'partial') writer.write(container.head());
+    await writer.written;
+    this.#canCarryOn = !container.tail;
+    await this.#writeRows(plan, writer);
+    if (container.tail) writer.write(container.tail());
+    await writer.written;
+    if (container.finalHead) output.overwriteHead?.(container.finalHead(this.totals.written));
+  }
+
+  #noteSkipped(index: number): void {
+    const { code, message } = this.#opener.skipped.get(index) as InputError;
+    (this.#state.tallies[index] as InputTally).skipped = { code, message };
+    this.#context.warn(`${message} (skipped)`);
+  }
+
+  async #writeRows(plan: OutputPlan, writer: ResultWriter): Promise<void> {
+    const { core, pool, mostBatches, tuning } = this.#context;
+    const { signal } = this.#stopper;
+    const scheduler = new Scheduler({
+      core,
+      pool,
+      signal,
+      mostBatches,
+      batchBytes: tuning.chunkBytes / 2,
+      onlyWorkers: tuning.onlyWorkers,
+      written: () => writer.written,
+      onFailure: this.#fail,
+    });
+    const position = structuredClone(this.#state.position);
     this.#savedAt = performance.now();
     try {
-      for (const [index, { share }] of this.#target.portions.entries()) {
-        if (!share || index < position.input) continue;
-        const reading = new Reading(index, await this.#opener.open(index), share);
-        await this.#read(reading, table, ledger, index === position.input ? position : undefined);
+      for (const [index, { range }] of this.target.shares.entries()) {
+        if (!range || index < position.input) continue;
+        const dataset = await this.#opener.open(index);
+        const resumed = index === position.input ? position : undefined;
+        if (dataset) await this.#read(new Reading(index, dataset, range), plan, scheduler, writer, resumed);
+        else this.#noteSkipped(index);
       }
-      await this.#conveyor.drain();
+      await scheduler.drain();
     } catch (error) {
       // What went wrong earlier in the input comes first.
-      if (!signal.aborted && ledger.isSettled)
-        await this.#conveyor.drain().catch((earlier) => this.#context.fail(earlier));
-      this.#context.fail(error);
-      await this.#conveyor.settle();
+      if (!signal.aborted && (writer.isSettled || scheduler.isBusy)) await scheduler.drain().catch(this.#fail);
+      this.#fail(error);
+      await scheduler.settle();
+      // The rows before the failure still reach a stream.
+      await writer.written?.catch(() => {});
       await this.#saving;
-      if (signal.reason instanceof AbortError && ledger.isSettled) await this.#save();
+      if (signal.reason instanceof AbortError && writer.isSettled) await this.#save();
     }
     await this.#saving;
     signal.throwIfAborted();
@@ -132,47 +181,46 @@ export class Job {
 
   async #read(
     reading: Reading,
-    table: Table,
-    ledger: Ledger,
-    resumed: Progress['position'] | undefined,
+    plan: OutputPlan,
+    scheduler: Scheduler,
+    writer: ResultWriter,
+    resumed: Position | undefined,
   ): Promise<void> {
     const context = this.#context;
-    const { dataset, share, index } = reading;
-    const { gzip, report, threads } = context.settings;
-    const work = table.workFor(dataset);
+    const { dataset, range, index } = reading;
+    const { settings, surveyor, tuning } = context;
+    const work = { ...plan.workFor(dataset), compression: settings.compression, wantsSums: Boolean(settings.report) };
     for (const warning of dataset.layout.warnings) context.warn(warning);
     this.totals.sawBoard ||= dataset.layout.hasBoard;
-    this.#opener.openAhead(index, threads - 1);
+    this.#opener.openAhead(index, settings.threads - 1);
 
-    const isNumbered = table.uses('index');
-    let nextIndex = 1 + (isNumbered ? (await reading.origin()).records + (resumed?.records ?? 0) : 0);
+    const isNumbered = plan.uses('index');
+    let firstIndex = 1 + (isNumbered ? (await reading.origin(surveyor)).records + (resumed?.records ?? 0) : 0);
+    const resumeAt = resumed?.offset == null ? undefined : { ...resumed, offset: resumed.offset };
+    // On one thread, each chunk has been counted by the time that the next starts.
+    const wantsCounts = isNumbered && surveyor !== undefined;
     try {
-      for await (const chunk of dataset.chunks(share, context.tuning.chunkBytes, resumed?.offset ?? undefined)) {
-        const piece = {
-          body: chunk.body,
-          isLast: chunk.isLast,
-          firstIndex: nextIndex,
-          gzip,
-          wantsSums: Boolean(report),
-          ...work,
-        };
-        if (isNumbered) nextIndex += dataset.countRecords(chunk);
+      for await (const chunk of dataset.chunks(range, tuning.chunkBytes, { resumeAt, wantsCounts, surveyor })) {
+        let { counts } = chunk;
         context.pool.expect(bytesIn(chunk.body));
         const letGo = dataset.hold?.(chunk);
-        const deliver = async (result: PieceResult): Promise<void> => {
-          await ledger.addChunk(reading, chunk, piece, result);
+        await scheduler.add({ ...work, body: chunk.body, isLast: chunk.isLast, firstIndex }, async (part, isShared) => {
+          await writer.add(reading, chunk, part, isShared);
+          if (!part.chunkCounts) return;
+          counts = part.chunkCounts;
           letGo?.();
           this.#saveIfDue();
-        };
-        await this.#conveyor.add({ piece, deliver });
+        });
+        firstIndex += counts?.records ?? 0;
       }
     } catch (error) {
       if (!(error instanceof RecordTooLarge)) throw error;
-      await this.#conveyor.drain();
-      throw await ledger.tooLarge(reading);
+      await scheduler.drain();
+      throw await writer.tooLarge(reading);
     }
-    this.#conveyor.afterwards(() => {
-      ledger.endInput(reading);
+    scheduler.afterwards(() => {
+      this.#opener.assertUnchanged([index]);
+      writer.endInput(reading);
       this.#opener.close(index);
     });
   }
@@ -188,14 +236,19 @@ export class Job {
 
   async #save(): Promise<void> {
     this.#savedAt = performance.now();
-    if (!this.#canCarryOn) return;
-    await this.#output?.checkpoint?.(this.#progress).catch((error) => this.#context.fail(error));
+    if (this.#canCarryOn) await this.#output?.checkpoint?.(this.#state).catch(this.#fail);
+  }
+
+  /** Does all that can fail for want of space. */
+  async finish(): Promise<void> {
+    const started = performance.now();
+    await this.#output?.finish?.(this.#state);
+    this.#context.seconds.write += (performance.now() - started) / 1000;
   }
 
   async publish(): Promise<void> {
-    const started = performance.now();
-    await this.#output?.publish?.(this.#progress);
-    this.#context.seconds.write += (performance.now() - started) / 1000;
+    await this.#output?.publish?.();
+    this.isPublished = true;
     this.release();
   }
 

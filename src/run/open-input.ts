@@ -3,7 +3,7 @@
 import { closeSync, constants, createReadStream, fstatSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { decode, encodingOf } from '../codecs/decode.js';
-import { InputError, IoError, ioFailure, UsageError } from '../errors.js';
+import { InputError, IoError, UsageError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import { detect, detectAtGlance, showsFewRecords } from '../input/detect/detect.js';
 import { isBinary, refuseKnownSignature, refuseUnknown } from '../input/detect/refusals.js';
@@ -14,6 +14,8 @@ import { FileSource, type Source } from '../input/sources.js';
 import { StreamSource } from '../input/stream-source.js';
 import { MAX_CHUNK_BYTES, type Scanner, TextDataset } from '../input/text-dataset.js';
 import { copyBody, readFully } from '../io/body.js';
+import { ioFailure } from '../io/failure.js';
+import type { ChunkBody } from './chunk-task.js';
 
 /** Detection looks at the first of these that holds a board. */
 const SAMPLE_SIZES = [256 << 10, 2 << 20, MAX_CHUNK_BYTES] as const;
@@ -86,7 +88,12 @@ async function detectLayout(name: string, source: Source, hints: Hints): Promise
   throw refuseUnknown(sample as Sample);
 }
 
-async function textDataset(name: string, source: Source, size: number | null, options: OpenOptions): Promise<Dataset> {
+async function textDataset(
+  name: string,
+  source: Source,
+  size: number | null,
+  options: OpenOptions,
+): Promise<Dataset<ChunkBody>> {
   try {
     return new TextDataset(name, await detectLayout(name, source, options.hints), source, size, options);
   } catch (error) {
@@ -111,7 +118,7 @@ function isParquet(name: string, head: Buffer, { from }: Hints): boolean {
   return magic === 'PAR1';
 }
 
-async function openFile({ path, size: listedSize }: InputFile, options: OpenOptions): Promise<Dataset> {
+async function openFile({ path, size: listedSize }: InputFile, options: OpenOptions): Promise<Dataset<ChunkBody>> {
   const fd = openSync(path, 'r');
   let head: Buffer;
   let size: number;
@@ -135,7 +142,7 @@ async function openFile({ path, size: listedSize }: InputFile, options: OpenOpti
   return layout ? new TextDataset(path, layout, source, size, options) : textDataset(path, source, size, options);
 }
 
-export async function openDataset(input: InputFile, options: OpenOptions): Promise<Dataset> {
+export async function openDataset(input: InputFile, options: OpenOptions): Promise<Dataset<ChunkBody>> {
   const { path } = input;
   try {
     if (input.size !== null) return await openFile(input, options);

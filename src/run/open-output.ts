@@ -1,21 +1,22 @@
-import { ioFailure } from '../errors.js';
+import { ioFailure } from '../io/failure.js';
 import { StreamSink } from '../io/sink.js';
 import { openWholeFile, StagedFile } from '../io/staged-file.js';
 import type { Identity } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
-import type { Recipe } from '../plan/settings.js';
+import type { RowSettings } from '../plan/settings.js';
 import type { Target } from '../plan/targets.js';
 import type { RunContext } from './context.js';
 
-async function identityOfJob({ portions }: Target, { settings, tuning }: RunContext): Promise<Identity> {
-  const { hints, to, gzip, columns, tests, planes, onError, escapeFormulas, shard } = settings;
-  const recipe: Recipe = { hints, to, gzip, columns, tests, planes, onError, escapeFormulas, shard };
+async function identityOfJob({ shares }: Target, { settings, tuning }: RunContext): Promise<Identity> {
+  // Whatever is not named here has a say in the rows.
+  const { inputs, exclude, destination, threads, maxErrors, resume, rejects, summary, report, log, ...rest } = settings;
+  const rowSettings: RowSettings = rest;
   // Rejects and the report's sums are gathered only when asked for.
-  const extras = [Boolean(settings.rejects), Boolean(settings.report), tuning.chunkBytes];
+  const extras = [Boolean(rejects), Boolean(report), tuning.chunkBytes];
   const { identify } = await import('../output/checkpoint.js');
   return identify(
-    [recipe, extras],
-    portions.map(({ input, share }) => ({ path: input.path, share })),
+    [rowSettings, extras],
+    shares.map(({ input, range }) => ({ path: input.path, range })),
   );
 }
 

@@ -1,23 +1,60 @@
+import type { Stats } from 'node:fs';
+import { fstatSync } from 'node:fs';
+import { InputError, IoError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
-import { ARCHIVE_EXTENSION } from '../input/discover.js';
-import type { Portion } from '../plan/targets.js';
+import type { InputFile } from '../input/discover.js';
+import { ARCHIVE_EXTENSION, STANDARD_INPUT } from '../input/discover.js';
+import { pauseFor } from '../io/pause.js';
+import { identityIn, statIfPresent } from '../io/stat.js';
+import type { InputShare } from '../plan/targets.js';
+import type { ChunkBody } from './chunk-task.js';
 import { type OpenOptions, openDataset } from './open-input.js';
 
 /** Opens each of a job's inputs once, and keeps track of those that are still open. */
 export class Opener {
-  readonly #portions: Portion[];
+  /** Why each input that was left out holds no boards. */
+  readonly skipped = new Map<number, InputError>();
+  readonly #shares: InputShare[];
   readonly #options: OpenOptions;
-  readonly #open = new Map<number, Promise<Dataset>>();
+  readonly #maySkip: boolean;
+  readonly #open = new Map<number, Promise<Dataset<ChunkBody> | null>>();
+  /** How each open file stood when it was opened. */
+  readonly #stats = new Map<number, Stats | undefined>();
 
-  constructor(portions: Portion[], options: OpenOptions) {
-    this.#portions = portions;
+  /** `maySkip`: whether to leave out a file without boards, if the user did not name it. */
+  constructor(shares: InputShare[], options: OpenOptions, maySkip = false) {
+    this.#shares = shares;
     this.#options = options;
+    this.#maySkip = maySkip;
   }
 
-  open(index: number): Promise<Dataset> {
+  #input(index: number): InputFile {
+    return (this.#shares[index] as InputShare).input;
+  }
+
+  #stat(index: number): Stats | undefined {
+    const { path, identity } = this.#input(index);
+    if (!identity) return undefined;
+    return path === STANDARD_INPUT ? fstatSync(0) : statIfPresent(path);
+  }
+
+  async #openOrSkip(index: number): Promise<Dataset<ChunkBody> | null> {
+    const input = this.#input(index);
+    this.#stats.set(index, this.#stat(index));
+    try {
+      return await openDataset(input, this.#options);
+    } catch (error) {
+      if (!(this.#maySkip && input.isFound && error instanceof InputError && error.code === 'not-boards')) throw error;
+      this.skipped.set(index, error);
+      return null;
+    }
+  }
+
+  /** Resolves to null for an input that is left out. */
+  open(index: number): Promise<Dataset<ChunkBody> | null> {
     let opening = this.#open.get(index);
     if (!opening) {
-      opening = openDataset((this.#portions[index] as Portion).input, this.#options);
+      opening = this.#openOrSkip(index);
       // A failure counts when the input's turn comes.
       opening.catch(() => {});
       this.#open.set(index, opening);
@@ -25,31 +62,59 @@ export class Opener {
     return opening;
   }
 
-  /** Starts on the archives among the `count` inputs after `index`, so that they are unpacked side by side. */
-  openAhead(index: number, count: number): void {
-    for (let ahead = index + 1; ahead <= index + count; ahead++) {
-      const portion = this.#portions[ahead];
-      if (portion?.share && ARCHIVE_EXTENSION.test(portion.input.path)) void this.open(ahead);
+  /** Opens each file that can be opened, apart from its turn. Each is good until the next is asked for. */
+  async *peekAtFiles(): AsyncIterable<Dataset<ChunkBody>> {
+    const pause = pauseFor(this.#options.signal);
+    for (const { input } of this.#shares) {
+      await pause();
+      const dataset = input.size === null ? null : await openDataset(input, this.#options).catch(() => null);
+      try {
+        if (dataset) yield dataset;
+      } finally {
+        dataset?.close();
+      }
     }
   }
 
-  /** The input that settles the columns: the first with records, or else the first with fields, or else the first. */
-  async openLead(): Promise<Dataset> {
-    const empty: Dataset[] = [];
-    for (const index of this.#portions.keys()) {
-      const dataset = await this.open(index);
-      if (dataset.layout.hasRecords) return dataset;
-      empty.push(dataset);
+  /** Throws if an open file was written to. One that was replaced or removed is still read as it was. */
+  assertUnchanged(indexes: Iterable<number> = this.#stats.keys()): void {
+    for (const index of indexes) {
+      const [before, now] = [this.#stats.get(index), this.#stat(index)];
+      if (!before || !now || identityIn(before) !== identityIn(now)) continue;
+      if (before.size !== now.size || before.mtimeMs !== now.mtimeMs)
+        throw new IoError('input-changed', `${this.#input(index).path}: it changed while it was read; run again`);
     }
-    return empty.find(({ layout }) => layout.fields.length) ?? (empty[0] as Dataset);
+  }
+
+  /** Starts on the archives among the `count` inputs after `index`, so that they are unpacked side by side. */
+  openAhead(index: number, count: number): void {
+    for (let ahead = index + 1; ahead <= index + count; ahead++) {
+      const share = this.#shares[ahead];
+      if (share?.range && ARCHIVE_EXTENSION.test(share.input.path)) void this.open(ahead);
+    }
+  }
+
+  /**
+   * The input that settles the columns: the first with records, or else the first with fields, or else the first.
+   * None if all are left out.
+   */
+  async openLead(): Promise<Dataset<ChunkBody> | undefined> {
+    const empty: Dataset<ChunkBody>[] = [];
+    for (const index of this.#shares.keys()) {
+      const dataset = await this.open(index);
+      if (dataset?.layout.hasRecords) return dataset;
+      if (dataset) empty.push(dataset);
+    }
+    return empty.find(({ layout }) => layout.fields.length) ?? empty[0];
   }
 
   close(index: number): void {
     this.#open
       .get(index)
-      ?.then((dataset) => dataset.close())
+      ?.then((dataset) => dataset?.close())
       .catch(() => {});
     this.#open.delete(index);
+    this.#stats.delete(index);
   }
 
   closeAll(): void {

@@ -1,147 +1,132 @@
-// A piece with Parquet at either end. It takes many calls of the core, and the thread may pause between them.
+// A chunk with Parquet at either end. The core's many small parts are gathered into a few large ones.
 
 import { STATUS_COUNT, Sums } from '../../assembly/abi.js';
 import type { Core } from '../engine/core.js';
-import { bodyFrom, type TextBody } from '../io/body.js';
+import type { TextBody } from '../io/body.js';
+import { sliceParts } from '../io/body.js';
+import type { Pause } from '../io/pause.js';
+import { pauseFor } from '../io/pause.js';
+import { addCounts } from '../output/totals.js';
 import { ByteList } from '../parquet/bytes.js';
 import type { RowsBody } from '../parquet/plan.js';
 import { RowReader } from '../parquet/read/rows.js';
 import { GroupWriter } from '../parquet/write/group.js';
-import { type Pause, pauseFor } from '../pause.js';
 import { endsRun } from '../schema/faults.js';
-import { type Piece, type PieceResult, solveText } from './task.js';
+import type { ChunkTask, Part } from './chunk-task.js';
+import { solveText } from './solve-text.js';
 
-/** Past either of these a piece stops early, as the core does. */
+/** Past either of these a part ends. */
 const MOST_OUTPUT_BYTES = 48 << 20;
 const MOST_BAD_RECORDS = 1 << 16;
-/** Enough for the rows of a whole chunk of text, since going round again means copying the rest of it again. */
-const TEXT_OUTPUT_LIMIT = 32 << 20;
 
-/** What a thread reuses from piece to piece. Pieces take turns with it. */
-interface Workshop {
+/** What a thread reuses from chunk to chunk. */
+interface Buffers {
   reader: RowReader;
   output: ByteList;
-  turn: Promise<unknown>;
 }
 
-const workshops = new WeakMap<Core, Workshop>();
+const buffersOf = new WeakMap<Core, Buffers>();
 
-class ParquetPiece {
-  readonly #core: Core;
-  readonly #piece: Piece;
-  readonly #workshop: Workshop;
-  readonly #pause: Pause;
-  readonly #total: PieceResult;
-  #writer: GroupWriter | undefined;
-  /** Whether a bad record has ended the run, so that the output no longer matters. */
-  #hasFailed = false;
+/** A part of the core's. For Parquet input, `firstRow` is the row of its group that the core counted from. */
+type PlacedPart = [part: Part, firstRow: number];
 
-  constructor(core: Core, piece: Piece, workshop: Workshop, pause: Pause) {
-    this.#core = core;
-    this.#piece = piece;
-    this.#workshop = workshop;
-    this.#pause = pause;
-    this.#total = {
-      consumed: 0,
-      lines: 0,
-      records: 0,
-      written: 0,
-      warnings: 0,
-      statuses: new Array(STATUS_COUNT).fill(0),
-      badRecords: [],
-      output: new Uint8Array(),
-      sums: piece.wantsSums ? new Uint32Array(Sums.End) : undefined,
-      seconds: { read: 0, kernel: 0, write: 0 },
-    };
-  }
-
-  async solve(): Promise<PieceResult> {
-    const { body } = this.#piece;
-    const { output, reader } = this.#workshop;
-    const total = this.#total;
-    output.length = 0;
-    await (body.kind === 'rows' ? this.#solveRows(body) : this.#solveText(body));
-    const started = performance.now();
-    const rowGroup = this.#hasFailed ? undefined : await this.#writer?.finish(output, this.#pause);
-    total.seconds.write += (performance.now() - started) / 1000;
-    if (body.kind === 'rows' && body.start + total.consumed === body.group.rows) reader.close();
-    return { ...total, output: output.contents, rowGroup, warnings: total.warnings | (this.#writer?.warnings ?? 0) };
-  }
-
-  get #goesOn(): boolean {
-    if (this.#hasFailed || this.#total.consumed >= this.#piece.body.length) return false;
-    const outputBytes = this.#writer?.length ?? this.#workshop.output.length;
-    const hasRoom = outputBytes < MOST_OUTPUT_BYTES && this.#total.badRecords.length < MOST_BAD_RECORDS;
-    return hasRoom || Boolean(this.#writer?.needsAllRows);
-  }
-
-  async #solveText(body: TextBody): Promise<void> {
-    this.#writer = this.#piece.group && new GroupWriter(this.#piece.group);
-    do {
-      const part = this.#callCore(bodyFrom(body, this.#total.consumed), 0, TEXT_OUTPUT_LIMIT);
-      this.#count(part, part.consumed);
-      await this.#pause();
-    } while (this.#goesOn);
-  }
-
-  async #solveRows(body: RowsBody): Promise<void> {
-    const { group, fields = [] } = this.#piece;
-    const { reader } = this.#workshop;
-    const total = this.#total;
-    this.#writer = group && new GroupWriter(group, { body, reader });
-    await reader.open(body, fields, this.#writer?.fields ?? []);
-    while (this.#goesOn) {
-      const started = performance.now();
-      const row = body.start + total.consumed;
-      const lines = reader.jsonLines(row, await reader.nextBatch(row, this.#pause));
-      total.seconds.read += (performance.now() - started) / 1000;
-      const part = this.#callCore({ kind: 'memory', parts: [lines], length: lines.length }, row);
-      const badRecords = part.badRecords.map((record) => reader.restate(record, row));
-      this.#count({ ...part, badRecords, lines: part.records }, part.records);
-      await this.#pause();
-    }
-  }
-
-  /** Uses the output at once, since other pieces may have the core during a pause. */
-  #callCore(body: TextBody, firstRow: number, outputLimit?: number): PieceResult {
-    const firstIndex = (this.#piece.firstIndex ?? 1) + this.#total.records;
-    const part = solveText(this.#core, { ...this.#piece, firstIndex }, body, outputLimit);
-    const started = performance.now();
-    if (this.#writer) this.#writer.add(part.output, part.written, firstRow);
-    else this.#workshop.output.add(part.output);
-    part.seconds.write += (performance.now() - started) / 1000;
-    return part;
-  }
-
-  #count(part: PieceResult, consumed: number): void {
-    const total = this.#total;
-    for (const bad of part.badRecords) {
-      total.badRecords.push({ ...bad, record: total.records + bad.record, line: total.lines + bad.line });
-      this.#hasFailed ||= Boolean(this.#piece.stopsAtFault) || endsRun(bad.fault);
-    }
-    total.consumed += consumed;
-    total.warnings |= part.warnings;
-    for (const name of ['lines', 'records', 'written'] as const) total[name] += part[name];
-    for (const stage of ['read', 'kernel', 'write'] as const) total.seconds[stage] += part.seconds[stage];
-    total.statuses = total.statuses.map((count, status) => count + (part.statuses[status] as number));
-    total.sums = total.sums?.map((sum, slot) => sum + (part.sums?.[slot] ?? 0));
-  }
+async function* solveWholeText(core: Core, task: ChunkTask, body: TextBody): AsyncIterable<PlacedPart> {
+  for await (const part of solveText(core, task, body)) yield [part, 0];
 }
 
-/** As `runPiece`. */
-export async function runParquetPiece<Used>(
+async function* solveRows(
   core: Core,
-  piece: Piece,
-  use: (result: PieceResult) => Used,
-  signal: AbortSignal | undefined,
-): Promise<Awaited<Used>> {
-  const workshop = workshops.get(core) ?? { reader: new RowReader(), output: new ByteList(), turn: Promise.resolve() };
-  workshops.set(core, workshop);
-  // Wrapped, so that the turn ends without waiting for what `use` starts.
-  const turn = workshop.turn.then(async () => {
-    signal?.throwIfAborted();
-    return { used: use(await new ParquetPiece(core, piece, workshop, pauseFor(signal)).solve()) };
-  });
-  workshop.turn = turn.catch(() => workshop.reader.close());
-  return await (await turn).used;
+  task: ChunkTask,
+  body: RowsBody,
+  reader: RowReader,
+  pause: Pause,
+): AsyncIterable<PlacedPart> {
+  const end = body.start + body.length;
+  for (let row = body.start; row < end; ) {
+    const started = performance.now();
+    const next = await reader.nextBatch(row, pause);
+    const lines = reader.jsonLines(row, next);
+    let read = (performance.now() - started) / 1000;
+    const before = row - body.start;
+    const batch = { ...task, firstIndex: (task.firstIndex ?? 1) + before };
+    for await (const part of solveText(core, batch, sliceParts([lines], 0, lines.length))) {
+      const badRecords = part.badRecords.map((bad) => ({
+        ...reader.restate(bad, row),
+        record: before + bad.record,
+        line: before + bad.line,
+      }));
+      const chunkCounts = part.chunkCounts && next === end ? { lines: body.length, records: body.length } : undefined;
+      part.seconds.read += read;
+      read = 0;
+      yield [{ ...part, badRecords, chunkCounts }, row];
+    }
+    row = next;
+  }
+}
+
+function emptyPart({ wantsSums }: ChunkTask): Part {
+  return {
+    chunkCounts: undefined,
+    boards: 0,
+    written: 0,
+    warnings: 0,
+    statuses: new Array(STATUS_COUNT).fill(0),
+    badRecords: [],
+    output: new Uint8Array(),
+    sums: wantsSums ? new Uint32Array(Sums.End) : undefined,
+    seconds: { read: 0, kernel: 0, write: 0 },
+  };
+}
+
+function addPart(total: Part, part: Part): void {
+  total.chunkCounts = part.chunkCounts;
+  total.boards += part.boards;
+  total.written += part.written;
+  total.warnings |= part.warnings;
+  total.badRecords.push(...part.badRecords);
+  addCounts(total.statuses, part.statuses);
+  total.sums = total.sums?.map((sum, slot) => sum + (part.sums?.[slot] ?? 0));
+  for (const stage of ['read', 'kernel', 'write'] as const) total.seconds[stage] += part.seconds[stage];
+}
+
+async function* gather(core: Core, task: ChunkTask, { reader, output }: Buffers, pause: Pause): AsyncIterable<Part> {
+  const { body, group, fields = [] } = task;
+  const newWriter = (): GroupWriter | undefined =>
+    group && new GroupWriter(group, body.kind === 'rows' ? { body, reader } : undefined);
+  let writer = newWriter();
+  let total = emptyPart(task);
+  output.length = 0;
+  if (body.kind === 'rows') await reader.open(body, fields, writer?.fields ?? []);
+  const parts = body.kind === 'rows' ? solveRows(core, task, body, reader, pause) : solveWholeText(core, task, body);
+  for await (const [part, firstRow] of parts) {
+    const started = performance.now();
+    if (writer) writer.add(part.output, part.written, firstRow);
+    else output.add(part.output);
+    addPart(total, part);
+    const hasFailed = part.badRecords.some(({ fault }) => task.stopsAtFault || endsRun(fault));
+    const isFull = (writer ?? output).length >= MOST_OUTPUT_BYTES || total.badRecords.length >= MOST_BAD_RECORDS;
+    const isWhole = hasFailed || part.chunkCounts || (isFull && !writer?.needsAllRows);
+    const rowGroup = isWhole && !hasFailed ? await writer?.finish(output, pause) : undefined;
+    total.seconds.write += (performance.now() - started) / 1000;
+    if (isWhole) {
+      yield { ...total, output: output.contents, rowGroup, warnings: total.warnings | (writer?.warnings ?? 0) };
+      if (hasFailed || part.chunkCounts) return;
+      [writer, total, output.length] = [newWriter(), emptyPart(task), 0];
+    }
+    await pause();
+  }
+}
+
+/** As `solveChunk`. */
+export async function* solveParquetChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+  const { body } = task;
+  const buffers = buffersOf.get(core) ?? { reader: new RowReader(), output: new ByteList() };
+  buffersOf.set(core, buffers);
+  let keepsPages = false;
+  try {
+    yield* gather(core, task, buffers, pauseFor(signal));
+    keepsPages = body.kind === 'rows' && body.start + body.length < body.group.rows;
+  } finally {
+    if (!keepsPages) buffers.reader.close();
+  }
 }

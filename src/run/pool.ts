@@ -4,11 +4,12 @@ import { fileURLToPath } from 'node:url';
 import type { Piscina } from 'piscina';
 import { coreModule } from '../engine/module.js';
 import { fromPlainError, IoError, messageOf } from '../errors.js';
+import type { Survey, SurveyTask } from '../input/survey.js';
 import { WORKER_URL } from '../paths.js';
-import type { Task, TaskResult } from './task.js';
-import type { WorkerReply } from './worker.js';
+import type { Batch, BatchResult, HandOver } from './solve-chunk.js';
+import type { HandOverMessage, WorkerReply, WorkerTask } from './worker.js';
 
-const NO_WORK: Task = { pieces: [], slot: new SharedArrayBuffer(0) };
+const NO_WORK: WorkerTask = { id: 0, batch: { tasks: [], slot: new SharedArrayBuffer(0) } };
 
 export interface PoolOptions {
   workers: number;
@@ -24,6 +25,8 @@ export class Pool {
   #piscina: Piscina | undefined;
   #starting: Promise<void> | undefined;
   #loading: Promise<unknown> | undefined;
+  readonly #handOvers = new Map<number, HandOver>();
+  #lastId = 0;
   #room = 0;
   #expectedBytes = 0;
   #isClosed = false;
@@ -56,7 +59,8 @@ export class Pool {
       workerData: coreModule(),
       minThreads: workers,
       maxThreads: workers,
-      concurrentTasksPerWorker: tasksPerWorker,
+      // We keep count of the room ourselves, and surveys take none.
+      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
       stricterFIFO: true,
       // With atomics, a worker holds back each result until it has done all the tasks that it was given.
       atomics: 'disabled',
@@ -64,6 +68,7 @@ export class Pool {
       execArgv: [],
     });
     this.#piscina = piscina.on('error', (error) => this.#fail(error));
+    piscina.on('message', (message) => void this.#takeOver(message));
     await piscina.run(NO_WORK);
     this.#room = workers * tasksPerWorker;
   }
@@ -86,14 +91,39 @@ export class Pool {
     return this.#room > (isHeavy ? this.#options.workers : 0);
   }
 
-  async run(task: Task): Promise<TaskResult> {
-    this.#room--;
+  async #run(task: WorkerTask): Promise<BatchResult | Survey> {
     const reply: WorkerReply = await (this.#piscina as Piscina)
       .run(task)
       .catch((error) => Promise.reject(this.#fail(error)));
-    this.#room++;
     if ('failure' in reply) throw fromPlainError(reply.failure);
-    return reply;
+    return reply.result;
+  }
+
+  async #takeOver({ id, result, port }: HandOverMessage): Promise<void> {
+    const handingOver = this.#handOvers.get(id)?.(result);
+    port.postMessage(
+      await handingOver?.then(
+        () => true,
+        () => false,
+      ),
+    );
+  }
+
+  /** As `solveBatch`. */
+  async solve(batch: Batch, handOver: HandOver): Promise<BatchResult> {
+    const id = ++this.#lastId;
+    this.#handOvers.set(id, handOver);
+    this.#room--;
+    try {
+      return (await this.#run({ id, batch })) as BatchResult;
+    } finally {
+      this.#room++;
+      this.#handOvers.delete(id);
+    }
+  }
+
+  survey(task: SurveyTask): Promise<Survey> {
+    return this.#run({ survey: task }) as Promise<Survey>;
   }
 
   async close(): Promise<void> {

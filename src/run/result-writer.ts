@@ -1,38 +1,41 @@
 // Takes one job's results in order: writes their rows, numbers their bad records, and keeps the totals.
 
 import { Fault } from '../../assembly/abi.js';
-import type { BadRecord } from '../engine/core.js';
+import type { BadRecord, Counts } from '../engine/core.js';
+import { sumCounts } from '../engine/core.js';
 import { InputError } from '../errors.js';
-import type { Chunk, Counts, Dataset, Share } from '../input/dataset.js';
-import { type Body, bodyFrom } from '../io/body.js';
-import type { Progress } from '../output/checkpoint.js';
+import type { ByteRange, Chunk, Dataset } from '../input/dataset.js';
+import type { Surveyor } from '../input/survey.js';
+import type { JobState } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
+import type { InputTally } from '../output/log.js';
 import type { Spool } from '../output/rejects.js';
 import { addCounts, addRejection, addSums, type Rejection } from '../output/totals.js';
-import type { Table } from '../plan/output-plan.js';
-import { describeFault, endsRun, faultCode, plural } from '../schema/faults.js';
+import type { OutputPlan } from '../plan/output-plan.js';
+import { describeFault, endsRun, faultCode } from '../schema/faults.js';
+import { plural } from '../text.js';
+import type { ChunkBody, Part } from './chunk-task.js';
 import type { Container } from './containers.js';
 import type { RunContext } from './context.js';
-import { type Piece, type PieceResult, runPiece } from './task.js';
 
 /** One input of a job, while it is being read. */
 export class Reading {
   readonly index: number;
-  readonly dataset: Dataset;
-  readonly share: Share;
+  readonly dataset: Dataset<ChunkBody>;
+  readonly range: ByteRange;
   /** The stored bytes that the run's progress has counted for it. */
   reportedBytes = 0;
   #origin: Promise<Counts> | undefined;
 
-  constructor(index: number, dataset: Dataset, share: Share) {
+  constructor(index: number, dataset: Dataset<ChunkBody>, range: ByteRange) {
     this.index = index;
     this.dataset = dataset;
-    this.share = share;
+    this.range = range;
   }
 
   /** What comes before the share. A shard pays for counting it only if a line or an index is needed. */
-  origin(): Promise<Counts> {
-    this.#origin ??= this.dataset.countBefore(this.share);
+  origin(surveyor?: Surveyor): Promise<Counts> {
+    this.#origin ??= this.dataset.countBefore(this.range, surveyor);
     return this.#origin;
   }
 }
@@ -41,64 +44,70 @@ function rejectionError({ code, message, file, line }: Rejection, advice = ''): 
   return new InputError(code, message + advice, { file, line });
 }
 
-export class Ledger {
-  readonly progress: Progress;
-  /** False while a chunk is half counted, when `progress` must not be saved. */
+export class ResultWriter {
+  readonly state: JobState;
+  /** False while a chunk is half counted, when `state` must not be saved. */
   isSettled = true;
+  /** When all that has been added has been written. */
+  written: Promise<void> | undefined;
+  #lastWriteEnded = 0;
   readonly #context: RunContext;
-  readonly #table: Table;
+  readonly #plan: OutputPlan;
   readonly #container: Container;
   readonly #output: JobOutput;
   readonly #spool: Spool | undefined;
 
   constructor(
     context: RunContext,
-    table: Table,
+    plan: OutputPlan,
     container: Container,
     output: JobOutput,
     spool: Spool | undefined,
-    progress: Progress,
+    state: JobState,
   ) {
     this.#context = context;
-    this.#table = table;
+    this.#plan = plan;
     this.#container = container;
     this.#output = output;
     this.#spool = spool;
-    this.progress = progress;
+    this.state = state;
   }
 
-  async write(bytes: Uint8Array): Promise<void> {
+  /** Await `written` before the bytes are used again. */
+  write(bytes: Uint8Array, inBackground = false): void {
     if (!bytes.length) return;
     const started = performance.now();
-    const writing = this.#output.write(bytes);
-    if (writing) await writing;
-    this.progress.totals.bytesOut += bytes.length;
-    this.#context.seconds.write += (performance.now() - started) / 1000;
+    const countTime = (): void => {
+      const now = performance.now();
+      this.#context.seconds.write += (now - Math.max(started, this.#lastWriteEnded)) / 1000;
+      this.#lastWriteEnded = now;
+    };
+    const writing = this.#output.write(bytes, inBackground);
+    this.state.totals.bytesOut += bytes.length;
+    if (writing) this.written = Promise.all([this.written, writing]).then(countTime);
+    else countTime();
+    // Whoever waits next hears of a failure.
+    this.written?.catch(() => {});
   }
 
-  async addChunk(reading: Reading, chunk: Chunk<Body>, piece: Piece, result: PieceResult): Promise<void> {
+  async add(reading: Reading, chunk: Chunk<ChunkBody>, part: Part, isShared: boolean): Promise<void> {
     this.isSettled = false;
     this.#moveTo(reading.index);
-    await this.#add(reading, result);
-    // The core stops early when a chunk has too much output or too many bad records for one go.
-    while (result.consumed < piece.body.length) {
-      piece = {
-        ...piece,
-        body: bodyFrom(piece.body, result.consumed),
-        firstIndex: (piece.firstIndex ?? 1) + result.records,
-      };
-      const { core, signal } = this.#context;
-      result = await runPiece(core, piece, (rest) => ({ ...rest, output: Buffer.from(rest.output) }), signal);
-      await this.#add(reading, result);
-    }
-    this.progress.position.offset = chunk.end;
-    this.#countBytes(reading, reading.dataset.storedBytes(reading.share, chunk));
+    const { totals, position } = this.state;
+    if (part.rowGroup) this.#container.addGroup?.(part.rowGroup, totals.bytesOut);
+    this.write(part.output, isShared);
+    this.#context.warnOnce(reading.dataset.name, part.warnings);
+    this.#count(reading, part);
+    if (part.badRecords.length) this.#reject(reading, await reading.origin(), part.badRecords);
+    if (!part.chunkCounts) return;
+    Object.assign(position, sumCounts(position, part.chunkCounts), { offset: chunk.end });
+    this.#countBytes(reading, reading.dataset.storedBytes(reading.range, chunk));
     this.isSettled = true;
   }
 
   endInput(reading: Reading): void {
-    const bytes = reading.dataset.storedBytes(reading.share);
-    this.progress.totals.bytesIn += bytes;
+    const bytes = reading.dataset.storedBytes(reading.range);
+    this.state.totals.bytesIn += bytes;
     this.#countBytes(reading, bytes);
     this.#moveTo(reading.index + 1);
   }
@@ -111,7 +120,7 @@ export class Ledger {
   }
 
   #moveTo(input: number): void {
-    if (this.progress.position.input !== input) this.progress.position = { input, offset: null, lines: 0, records: 0 };
+    if (this.state.position.input !== input) this.state.position = { input, offset: null, lines: 0, records: 0 };
   }
 
   #countBytes(reading: Reading, bytes: number): void {
@@ -120,34 +129,27 @@ export class Ledger {
     this.#context.reportProgress();
   }
 
-  async #add(reading: Reading, result: PieceResult): Promise<void> {
+  #count({ index }: Reading, { boards, written, statuses, sums, seconds }: Part): void {
     const context = this.#context;
-    const { totals, position } = this.progress;
-    if (result.rowGroup) this.#container.addGroup?.(result.rowGroup, totals.bytesOut);
-    await this.write(result.output);
-    context.warnOnce(reading.dataset.name, result.warnings);
-    if (result.badRecords.length) this.#reject(reading, await reading.origin(), result.badRecords);
-
-    const boards = result.records - result.badRecords.length;
+    const { totals, tallies } = this.state;
     totals.boards += boards;
-    totals.written += result.written;
-    addCounts(totals.statuses, result.statuses);
-    if (result.sums) addSums(totals, this.#table, result.sums);
-    position.lines += result.lines;
-    position.records += result.records;
+    totals.written += written;
+    (tallies[index] as InputTally).boards += boards;
+    addCounts(totals.statuses, statuses);
+    if (sums) addSums(totals, this.#plan, sums);
     context.counts.boards += boards;
     context.solvedBoards += boards;
-    for (const stage of ['read', 'kernel', 'write'] as const) context.seconds[stage] += result.seconds[stage];
+    for (const stage of ['read', 'kernel', 'write'] as const) context.seconds[stage] += seconds[stage];
   }
 
   #rejection({ dataset }: Reading, origin: Counts, record: BadRecord): Rejection {
-    const { position } = this.progress;
+    const { position } = this.state;
     return {
       file: dataset.name,
       line: origin.lines + position.lines + record.line + 1,
       index: origin.records + position.records + record.record + 1,
       code: faultCode(record.fault),
-      message: describeFault(record, this.#table.rules),
+      message: describeFault(record, this.#plan.rules),
       text: record.text,
     };
   }
@@ -159,7 +161,8 @@ export class Ledger {
     for (const record of records) {
       const rejection = this.#rejection(reading, origin, record);
       rejections.push(rejection);
-      addRejection(this.progress.totals, rejection);
+      addRejection(this.state.totals, rejection);
+      (this.state.tallies[reading.index] as InputTally).rejected++;
       if (endsRun(record.fault)) {
         failure = rejectionError(rejection);
       } else if (settings.onError === 'fail') {
@@ -171,7 +174,7 @@ export class Ledger {
       if (failure) break;
     }
     this.#spool?.add(rejections);
-    this.progress.rejectsBytes = this.#spool?.length ?? 0;
+    this.state.rejectsBytes = this.#spool?.length ?? 0;
     if (failure) throw failure;
   }
 }

@@ -1,60 +1,69 @@
-// Spreads one job's pieces over the threads, and hands back their results in order. It bounds the tasks that have
+// Spreads one job's chunks over the threads, and hands back their results in order. It bounds the batches that have
 // been started but not yet written, so a slow reader of the output holds up the input.
 
 import { setImmediate } from 'node:timers/promises';
 import type { Core } from '../engine/core.js';
-import { bytesIn } from '../io/body.js';
+import type { ChunkTask, Part } from './chunk-task.js';
+import { bytesIn, isHeavy } from './chunk-task.js';
 import type { Pool } from './pool.js';
-import { isHeavy, type Piece, type PieceResult, runPiece, runTask } from './task.js';
+import type { BatchResult, HandOver } from './solve-chunk.js';
+import { inTurn, solveBatch, solveChunk } from './solve-chunk.js';
 
-export interface Parcel {
-  piece: Piece;
-  /** Called in order. It must use the result's output before it first waits for anything but the output's sink. */
-  deliver(result: PieceResult): Promise<void>;
-}
+/** Called in order. With `isShared` the part's output is good until it has been written; else only during the call. */
+export type Deliver = (part: Part, isShared: boolean) => Promise<void>;
 
-export interface ConveyorOptions {
+export interface SchedulerOptions {
   core: Core;
   pool: Pool;
   signal: AbortSignal;
-  /** Pieces are gathered into a task until it has this many bytes. */
-  taskBytes: number;
-  mostTasks: number;
+  /** Chunks are gathered into a batch until it has this many bytes. */
+  batchBytes: number;
+  mostBatches: number;
   onlyWorkers: boolean;
+  /** Resolves once all that has been delivered has been written. */
+  written(): Promise<void> | undefined;
   onFailure(error: unknown): void;
 }
 
-interface Carried extends Parcel {
+interface Entry {
+  task: ChunkTask;
+  deliver: Deliver;
   actions: (() => void)[];
 }
 
-/** Each piece may keep a file open until it is delivered. */
-const MOST_PIECES = 24;
+/** Each chunk may keep a file open until it is delivered. */
+const MOST_CHUNKS = 24;
 /** Signals, timers and the workers' replies wait no longer than this for the main thread. */
 const TURN_MILLISECONDS = 1.5;
 
-export class Conveyor {
-  readonly #options: ConveyorOptions;
-  /** Shared memory for a task's output. It is reused, since fresh pages cost more than the copy. */
+export class Scheduler {
+  readonly #options: SchedulerOptions;
+  /** Shared memory for a batch's output. It is reused, since fresh pages cost more than the copy. */
   readonly #freeSlots: SharedArrayBuffer[] = [];
-  /** For each task on its way, oldest first: when it has been delivered. These never reject. */
-  readonly #deliveries: Promise<void>[] = [];
-  #gathered: Carried[] = [];
-  /** The newest parcel that is on its way. */
-  #lastSent: Carried | undefined;
+  /** For each batch on its way: when it has been written. These never reject. */
+  readonly #underWay = new Set<Promise<void>>();
+  /** When the newest batch has been delivered. It never rejects. */
+  #delivered: Promise<unknown> | undefined;
+  #gathered: Entry[] = [];
+  /** The newest chunk that is on its way. */
+  #lastSent: Entry | undefined;
   #gatheredBytes = 0;
   #turnStarted = 0;
 
-  constructor(options: ConveyorOptions) {
+  constructor(options: SchedulerOptions) {
     this.#options = options;
   }
 
-  async add(parcel: Parcel): Promise<void> {
-    const { pool, taskBytes } = this.#options;
-    this.#gathered.push({ piece: parcel.piece, deliver: parcel.deliver, actions: [] });
-    this.#gatheredBytes += bytesIn(parcel.piece.body);
-    const isFull = this.#gatheredBytes >= taskBytes || this.#gathered.length >= MOST_PIECES;
+  async add(task: ChunkTask, deliver: Deliver): Promise<void> {
+    const { pool, batchBytes } = this.#options;
+    this.#gathered.push({ task, deliver, actions: [] });
+    this.#gatheredBytes += bytesIn(task.body);
+    const isFull = this.#gatheredBytes >= batchBytes || this.#gathered.length >= MOST_CHUNKS;
     if (isFull || !pool.isStarted) await this.#dispatch();
+  }
+
+  get isBusy(): boolean {
+    return this.#underWay.size > 0;
   }
 
   /** Calls `action` once everything added so far has been delivered, and before anything added later is. */
@@ -64,66 +73,99 @@ export class Conveyor {
     else action();
   }
 
-  /** Waits until everything that was added has been delivered. */
+  /** Waits until everything that was added has been written. */
   async drain(): Promise<void> {
     if (this.#gathered.length) await this.#dispatch();
     await this.settle();
     this.#options.signal.throwIfAborted();
   }
 
-  /** Waits until nothing is being delivered any more. */
+  /** Waits until nothing is being delivered or written any more. */
   async settle(): Promise<void> {
-    await this.#deliveries.at(-1);
+    await Promise.all(this.#underWay);
   }
 
   async #dispatch(): Promise<void> {
-    const { core, pool, signal, mostTasks, onlyWorkers } = this.#options;
-    const parcels = this.#gathered;
+    const { core, pool, signal, mostBatches, onlyWorkers } = this.#options;
+    const entries = this.#gathered;
     this.#gathered = [];
     this.#gatheredBytes = 0;
     await (onlyWorkers ? pool.ready() : pool.loaded());
-    const hasHeavy = parcels.some(({ piece }) => isHeavy(piece));
-    while (this.#deliveries.length >= (hasHeavy ? mostTasks / 2 : mostTasks)) await this.#deliveries[0];
+    const hasHeavy = entries.some(({ task }) => isHeavy(task));
+    while (this.#underWay.size >= (hasHeavy ? mostBatches / 2 : mostBatches))
+      await this.#underWay.values().next().value;
     signal.throwIfAborted();
 
     const isForWorker = pool.hasRoom(hasHeavy) || (onlyWorkers && pool.isStarted);
-    if (isForWorker || this.#deliveries.length) await this.#send(parcels, isForWorker);
-    else
-      for (const parcel of parcels)
-        await runPiece(core, parcel.piece, (result) => this.#deliver(parcel, result), signal);
+    if (isForWorker || this.#underWay.size) await this.#send(entries, isForWorker);
+    else for (const entry of entries) await inTurn(core, () => this.#solveInPlace(entry));
     if (performance.now() - this.#turnStarted < TURN_MILLISECONDS) return;
     await setImmediate();
     this.#turnStarted = performance.now();
   }
 
-  async #deliver(parcel: Carried, result: PieceResult): Promise<void> {
-    this.#options.signal.throwIfAborted();
-    await parcel.deliver(result);
-    if (parcel === this.#lastSent) this.#lastSent = undefined;
-    for (const action of parcel.actions) action();
+  /** With nothing ahead of it, a chunk's output is written straight from the core's memory. */
+  async #solveInPlace(entry: Entry): Promise<void> {
+    const { core, signal, written } = this.#options;
+    for await (const part of solveChunk(core, entry.task, signal)) {
+      await this.#deliver(entry, part, false);
+      await written();
+      if (!part.chunkCounts) await setImmediate();
+    }
   }
 
-  async #send(parcels: Carried[], isForWorker: boolean): Promise<void> {
-    const { core, pool, signal, onFailure } = this.#options;
-    const slot = this.#freeSlots.pop() ?? new SharedArrayBuffer(0);
-    const pieces = parcels.map(({ piece }) => piece);
-    const running = isForWorker ? pool.run({ pieces, slot }) : runTask(core, { pieces, slot }, signal);
+  async #deliver(entry: Entry, part: Part, isShared: boolean): Promise<void> {
+    this.#options.signal.throwIfAborted();
+    await entry.deliver(part, isShared);
+    if (!part.chunkCounts) return;
+    if (entry === this.#lastSent) this.#lastSent = undefined;
+    for (const action of entry.actions) action();
+  }
+
+  async #send(entries: Entry[], isForWorker: boolean): Promise<void> {
+    const { core, pool, signal, written, onFailure } = this.#options;
+    const batch = { tasks: entries.map(({ task }) => task), slot: this.#freeSlots.pop() ?? new SharedArrayBuffer(0) };
+    const previous = this.#delivered;
+    let next = 0;
+    const deliver = async ({ parts }: BatchResult): Promise<void> => {
+      for (const part of parts) {
+        await this.#deliver(entries[next] as Entry, part, true);
+        if (part.chunkCounts) next++;
+      }
+    };
+    const handOver: HandOver = async (result) => {
+      try {
+        await previous;
+        await deliver(result);
+        await written();
+      } catch (error) {
+        onFailure(error);
+        throw error;
+      }
+    };
+    const running = isForWorker
+      ? pool.solve(batch, handOver)
+      : inTurn(core, () => solveBatch(core, batch, handOver, signal));
     // A failure is taken up in its turn, below.
     const finished = running.catch(() => {});
-    const previous = this.#deliveries.at(-1);
-    this.#lastSent = parcels.at(-1);
-    const deliver = async (): Promise<void> => {
+    const deliverInTurn = async (): Promise<SharedArrayBuffer> => {
       await previous;
       signal.throwIfAborted();
-      const { results, slot: output } = await running;
-      for (const [index, parcel] of parcels.entries()) await this.#deliver(parcel, results[index] as PieceResult);
-      this.#freeSlots.push(output);
+      const result = await running;
+      await deliver(result);
+      return result.slot;
     };
-    this.#deliveries.push(
-      deliver()
-        .catch(onFailure)
-        .then(() => void this.#deliveries.shift()),
-    );
+    const delivered = deliverInTurn().catch(onFailure);
+    const done: Promise<void> = delivered
+      .then(async (slot) => {
+        await written();
+        if (slot) this.#freeSlots.push(slot);
+      })
+      .catch(onFailure)
+      .then(() => void this.#underWay.delete(done));
+    this.#lastSent = entries.at(-1);
+    this.#delivered = delivered;
+    this.#underWay.add(done);
     if (!isForWorker) await finished;
   }
 }

@@ -3,7 +3,8 @@
 import { InputError } from '../errors.js';
 import type { Rejection, Totals } from '../output/totals.js';
 import type { Settings } from '../plan/settings.js';
-import { plural } from '../schema/faults.js';
+import { hasColumns } from '../schema/formats.js';
+import { plural } from '../text.js';
 
 function firstRejection({ causes }: Totals): Rejection | undefined {
   return Object.values(causes)[0]?.examples[0];
@@ -42,7 +43,7 @@ export function closingWarnings(
     );
   }
   const dropped = totals.boards + totals.rejected - totals.written;
-  if (dropped && (to === 'npy' || to === 'judge')) {
+  if (dropped && !hasColumns(to)) {
     warnings.push(`dropped ${plural(dropped, 'row')}, so the ${to} output no longer lines up with the input`);
   }
   return warnings;

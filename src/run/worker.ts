@@ -1,27 +1,42 @@
 // What a piscina worker runs.
 
-import { workerData } from 'node:worker_threads';
+import { once } from 'node:events';
+import { MessageChannel, type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Core } from '../engine/core.js';
-import { type PlainError, toPlainError } from '../errors.js';
-import { runTask, type Task, type TaskResult } from './task.js';
+import type { PlainError } from '../errors.js';
+import { AbortError, toPlainError } from '../errors.js';
+import type { Survey, SurveyTask } from '../input/survey.js';
+import { survey } from '../input/survey.js';
+import type { Batch, BatchResult } from './solve-chunk.js';
+import { inTurn, solveBatch } from './solve-chunk.js';
 
-export type WorkerReply = TaskResult | { failure: PlainError };
+export type WorkerTask = { id: number; batch: Batch } | { survey: SurveyTask };
+export type WorkerReply = { result: BatchResult | Survey } | { failure: PlainError };
+
+/** Results from the middle of a chunk. The answer on `port` says whether to carry on. */
+export interface HandOverMessage {
+  id: number;
+  result: BatchResult;
+  port: MessagePort;
+}
 
 const core = new Core(workerData as WebAssembly.Module);
 
-async function work(task: Task): Promise<WorkerReply> {
-  try {
-    return await runTask(core, task);
-  } catch (error) {
-    return { failure: toPlainError(error) };
-  }
+async function handOver(id: number, result: BatchResult): Promise<void> {
+  const { port1, port2: port } = new MessageChannel();
+  parentPort?.postMessage({ id, result, port } satisfies HandOverMessage, [port]);
+  const [carriesOn] = await once(port1, 'message');
+  port1.close();
+  if (!carriesOn) throw new AbortError();
 }
 
-let previous: Promise<unknown> = Promise.resolve();
+function work(task: WorkerTask): Survey | Promise<BatchResult> {
+  return 'survey' in task ? survey(core, task.survey) : solveBatch(core, task.batch, (part) => handOver(task.id, part));
+}
 
-/** One task at a time, so that the oldest, which the output is waiting for, is done first. */
-export default function workInTurn(task: Task): Promise<WorkerReply> {
-  const reply = previous.then(() => work(task));
-  previous = reply;
-  return reply;
+export default function workInTurn(task: WorkerTask): Promise<WorkerReply> {
+  return inTurn<BatchResult | Survey>(core, () => work(task)).then(
+    (result) => ({ result }),
+    (error) => ({ failure: toPlainError(error) }),
+  );
 }

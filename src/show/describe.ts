@@ -1,10 +1,10 @@
 // From a record to the scene that the terminal and the SVG both draw.
 
 import { analyze, type ChessCoverAnalysis, type PositionAnalysis } from '../engine/analyze.js';
-import type { Status } from '../names.js';
 import type { Grid } from '../render/coordinates.js';
 import { type Piece, pieceName, RULE_TITLES, type Scene, sideName } from '../render/scene.js';
-import { plural } from '../schema/faults.js';
+import type { Status } from '../schema/words.js';
+import { plural } from '../text.js';
 import { Explainer } from './explain.js';
 import { bitsOf, readPieces, squaresOf } from './probes.js';
 import type { BoardRecord } from './record.js';

@@ -1,10 +1,10 @@
 // Says in words why a position has its status.
 
 import type { PositionAnalysis } from '../engine/analyze.js';
-import type { Flaw } from '../names.js';
 import { type Grid, squareName } from '../render/coordinates.js';
 import { isWhite, type KingStep, type Piece, pieceName, sideName } from '../render/scene.js';
-import { plural } from '../schema/faults.js';
+import type { Flaw } from '../schema/words.js';
+import { plural } from '../text.js';
 import { attacksOf, isMisplaced, squaresOf, threatsOn } from './probes.js';
 
 function listed(items: readonly string[]): string {

@@ -10,9 +10,10 @@ import { Sample } from '../input/detect/sample.js';
 import { discoverInputs, type InputFile, KNOWN_EXTENSION, STANDARD_INPUT } from '../input/discover.js';
 import { FileSource } from '../input/sources.js';
 import { TextDataset } from '../input/text-dataset.js';
-import type { InputFormat } from '../names.js';
+import type { ChunkBody } from '../run/chunk-task.js';
 import { type OpenOptions, openDataset } from '../run/open-input.js';
-import { quote } from '../schema/faults.js';
+import type { InputFormat } from '../schema/formats.js';
+import { quote } from '../text.js';
 
 export type Subject = { file: InputFile } | { text: string; format: InputFormat };
 
@@ -49,7 +50,7 @@ export async function findSubject(operands: string[]): Promise<Subject> {
   return { file: files[0] as InputFile };
 }
 
-export async function openSubject(subject: Subject, options: OpenOptions): Promise<Dataset> {
+export async function openSubject(subject: Subject, options: OpenOptions): Promise<Dataset<ChunkBody>> {
   if ('file' in subject) return openDataset(subject.file, options);
   const bytes = Buffer.from(subject.text);
   const sample = new Sample(TYPED_NAME, bytes, true);

@@ -1,24 +1,24 @@
 // Questions that have no column. The rules live in the core, so each is answered by giving it a board made to order.
 
-import { Input, Output, Plane } from '../../assembly/abi.js';
+import { Input, Output } from '../../assembly/abi.js';
 import { analysisCore, analyze, type PositionAnalysis } from '../engine/analyze.js';
 import { encodePlan } from '../engine/plan.js';
+import { toUtf8 } from '../engine/utf8.js';
 import { ValuesReader } from '../engine/values.js';
-import { BOARD_SIZES, PIECE_KINDS, RULE_SETS, type RuleSet } from '../names.js';
 import { isWhite, type Piece } from '../render/scene.js';
-
-export type GameRules = PositionAnalysis['rules'];
+import type { GameRules } from '../schema/rule-sets.js';
+import { RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
 
 /** The piece on each square of a well-formed board. */
 export function readPieces(rules: RuleSet, board: string): Piece[] {
   const core = analysisCore();
-  const planes = [Plane.Pieces];
-  core.setPlan(encodePlan({ rules: RULE_SETS.indexOf(rules), input: Input.Board, output: Output.Values, planes }));
-  core.input(Buffer.byteLength(board)).write(board);
-  const row = new ValuesReader(core.process().output);
+  const bytes = toUtf8(board);
+  core.setPlan(encodePlan({ rules, input: Input.Board, output: Output.Values, planes: ['pieces'] }));
+  core.input(bytes.length).set(bytes);
+  const row = new ValuesReader(core.processFirst().output);
   row.nextRow();
   row.nextCell();
-  const kinds = PIECE_KINDS[rules];
+  const kinds = RULE_SETS[rules].pieceKinds;
   const letters = rules === 'chesscover' ? kinds : kinds + kinds.toLowerCase();
   const area = (row.end - row.start) / letters.length;
   const pieces = new Array<Piece>(area).fill('');
@@ -39,7 +39,7 @@ export function squaresOf(mask: bigint | null): number[] {
 }
 
 function analyzePieces(rules: GameRules, pieces: readonly Piece[]): PositionAnalysis {
-  const { width, height } = BOARD_SIZES[rules];
+  const { width, height } = RULE_SETS[rules].size;
   const ranks = Array.from({ length: height }, (_, rank) =>
     pieces
       .slice(rank * width, (rank + 1) * width)
@@ -60,7 +60,7 @@ export function attacksOf(rules: GameRules, pieces: readonly Piece[], from: numb
 
 /** Whether a piece stands where its kind never can, judged with nothing else on the board but kings at home. */
 export function isMisplaced(rules: GameRules, piece: Piece, square: number): boolean {
-  const { width, height } = BOARD_SIZES[rules];
+  const { width, height } = RULE_SETS[rules].size;
   const pieces = new Array<Piece>(width * height).fill('');
   pieces[square] = piece;
   for (const [king, home] of Object.entries({ K: 4, k: width * (height - 1) + 4 })) {

@@ -1,6 +1,7 @@
 // The `grid` format: a board is a run of rows, or one line that holds all of its rows.
 
 import { MAX_SIDE } from '../../abi';
+import { recordAt } from '../../core/block';
 import {
   bitsOf,
   byteAt,
@@ -16,7 +17,7 @@ import {
 } from '../../core/bytes';
 import { areCoverLetters } from '../../core/cover-letters';
 import { plan } from '../../core/plan';
-import { Record, recordAt } from '../../core/record';
+import { Record } from '../../core/record';
 import { cursor } from '../cursor';
 import { findLineCut } from '../lines';
 import { acceptRows, countLetters, opensRowList, parseCoverBoard } from './board';

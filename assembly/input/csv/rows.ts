@@ -1,6 +1,7 @@
 // The `csv` and `tsv` formats.
 
 import { Fault } from '../../abi';
+import { recordAt } from '../../core/block';
 import { fieldStore, scratch } from '../../core/buffers';
 import {
   bitsOf,
@@ -15,7 +16,7 @@ import {
   SPACE,
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
-import { Field, FIELD_BYTES, FieldKind, Record, recordAt } from '../../core/record';
+import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { findClosingQuote } from './quotes';
 

@@ -1,10 +1,11 @@
+import { recordAt } from '../../core/block';
 import { skipBlanks, trimEnd } from '../../core/bytes';
 import { plan } from '../../core/plan';
-import { Record, recordAt } from '../../core/record';
+import { Record } from '../../core/record';
 import { teachLetters } from './letters';
 import { endsField, parsePlacement } from './placement';
 import { placementLength, placeQuickly, prepareRanks } from './quick-placement';
-import { parseStateQuickly, prepareOpenings } from './quick-state';
+import { parseStateQuickly, prepareTurns } from './quick-state';
 import { parseState } from './state';
 
 let preparedRules: i32 = -1;
@@ -26,7 +27,7 @@ export function parseFens(count: u32): void {
     preparedRules = rules;
     teachLetters(rules);
     prepareRanks(rules);
-    prepareOpenings(rules);
+    prepareTurns(rules);
   }
   placeQuickly(count, rules);
   for (let index: u32 = 0; index < count; index++) {

@@ -1,6 +1,7 @@
 // The `fen` format: a FEN a line, bare or in a [FEN "…"] tag, among other tags and # comments.
 
 import { Fault } from '../../abi';
+import { recordAt } from '../../core/block';
 import {
   ascii,
   byteAt,
@@ -17,7 +18,7 @@ import {
   trimEnd,
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
-import { Record, recordAt } from '../../core/record';
+import { Record } from '../../core/record';
 import { cursor } from '../cursor';
 
 /** "[fen" with the case bit set in each letter. */

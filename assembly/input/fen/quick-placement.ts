@@ -3,9 +3,9 @@
 // shuffle that moves its pieces to their files.
 
 import { Rules } from '../../abi';
+import { BLOCK, recordAt } from '../../core/block';
 import { BLACK_PIECE, Board, filesOf, ranksOf } from '../../core/board';
 import { bitsOf, LOWER, LOWER_A, matches, SLASH } from '../../core/bytes';
-import { BLOCK, recordAt } from '../../core/record';
 import { KINDS } from './letters';
 
 /** The longest placement is 99 bytes. */

@@ -9,7 +9,7 @@ import { Record } from '../../core/record';
 /** A side and its rights. The key is their text, from the side to the dash for en passant. */
 @unmanaged
 @final
-class Opening {
+class Turn {
   key: u64;
   side: u32;
   rights: u32;
@@ -18,35 +18,35 @@ class Opening {
 /** Found by trial: it sends every key to a slot of its own. */
 const MULTIPLIER: u64 = 0xda94e3e8ab73738f;
 const SLOT_BITS: u64 = 7;
-const OPENINGS = memory.data(16 << (<i32>SLOT_BITS), 16);
+const TURNS = memory.data(16 << (<i32>SLOT_BITS), 16);
 
 
 @inline
-function openingFor(key: u64): Opening {
-  return changetype<Opening>(OPENINGS + ((<usize>((key * MULTIPLIER) >> (64 - SLOT_BITS))) << 4));
+function turnFor(key: u64): Turn {
+  return changetype<Turn>(TURNS + ((<usize>((key * MULTIPLIER) >> (64 - SLOT_BITS))) << 4));
 }
 
-function addOpening(letter: u32, side: u32, rights: u32): void {
+function addTurn(letter: u32, side: u32, rights: u32): void {
   const text: u64 = rights ? rights : DASH;
   const textBits = (71 - clz(text)) & ~7;
   const key = (<u64>(letter | (SPACE << 8))) | (text << 16) | ((<u64>(SPACE | (DASH << 8))) << (16 + textBits));
-  const opening = openingFor(key);
-  opening.key = key;
-  opening.side = side;
-  opening.rights = rights;
+  const turn = turnFor(key);
+  turn.key = key;
+  turn.side = side;
+  turn.rights = rights;
 }
 
-export function prepareOpenings(rules: Rules): void {
-  memory.fill(OPENINGS, 0, 16 << (<i32>SLOT_BITS));
+export function prepareTurns(rules: Rules): void {
+  memory.fill(TURNS, 0, 16 << (<i32>SLOT_BITS));
   // An unused slot's key is 0, so the slot that 0 itself is sent to needs another.
-  openingFor(0).key = 1;
+  turnFor(0).key = 1;
   for (let held = rules == Rules.Chess ? 15 : 0; held >= 0; held--) {
     let rights: u32 = 0;
     for (let index = 3; index >= 0; index--) if ((held >> index) & 1) rights = (rights << 8) | 'KQkq'.charCodeAt(index);
-    addOpening(ascii('w'), WHITE, rights);
-    addOpening(ascii('b'), BLACK, rights);
+    addTurn(ascii('w'), WHITE, rights);
+    addTurn(ascii('b'), BLACK, rights);
   }
-  if (rules == Rules.Xiangqi) addOpening(ascii('r'), WHITE, 0);
+  if (rules == Rules.Xiangqi) addTurn(ascii('r'), WHITE, 0);
 }
 
 /** `at` is the end of the placement. Returns whether the rest of the text was read. */
@@ -58,8 +58,8 @@ export function parseStateQuickly(record: Record, at: usize): bool {
   const rightsLength = ctz(spaces | 16);
   const length = <u32>(record.boardEnd - at - 3);
   const key = load<u64>(at, 1) & (u64.MAX_VALUE >> (32 - rightsLength * 8));
-  const opening = openingFor(key);
-  if (key != opening.key || byteAt(at) != SPACE || length > 16) return false;
+  const turn = turnFor(key);
+  if (key != turn.key || byteAt(at) != SPACE || length > 16) return false;
 
   // Then comes nothing, or else two spaces that each have digits after them.
   const counters = (((<u32>1) << length) - 1) & (u32.MAX_VALUE << (rightsLength + 2));
@@ -70,8 +70,8 @@ export function parseStateQuickly(record: Record, at: usize): bool {
   if (!hasCounters && length != rightsLength + 2) return false;
 
   const board = record.board;
-  board.side = opening.side;
-  board.rights = opening.rights;
+  board.side = turn.side;
+  board.rights = turn.rights;
   board.passedSquare = NO_SQUARE;
   record.commentStart = record.commentEnd = 0;
   record.isPlain = true;

@@ -1,6 +1,7 @@
 // The `json` format: a record a line, or the elements of one array whose opening bracket the host has passed.
 
 import { Fault } from '../../abi';
+import { recordAt } from '../../core/block';
 import { fieldStore } from '../../core/buffers';
 import {
   BACKSLASH,
@@ -19,7 +20,7 @@ import {
   trimEnd,
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
-import { Record, recordAt } from '../../core/record';
+import { Record } from '../../core/record';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { findStringStop } from './strings';
 import { clearFields, readJsonRecord } from './values';

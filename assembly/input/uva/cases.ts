@@ -1,12 +1,13 @@
 // The `uva` format: Xiangqi boards on which Black has a lone general and is to move.
 
 import { Fault, Rules } from '../../abi';
+import { BLOCK, recordAt, SLICES } from '../../core/block';
 import { BLACK, BLACK_PIECE, GENERAL, NO_SQUARE } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import { byteAt, CR, isDigit, LF, skipBlanks, trimEnd } from '../../core/bytes';
 import { putFen } from '../../core/fen-text';
 import { plan } from '../../core/plan';
-import { BLOCK, Record, recordAt, SLICES } from '../../core/record';
+import { Record } from '../../core/record';
 import { cursor } from '../cursor';
 import { countIntegers, countOwnIntegers, integerAt, isHeader, isInteger, nextToken, pieceOf, PIECES } from './tokens';
 

@@ -1,9 +1,9 @@
-import { Flaw, Status } from '../../abi';
-import { Analysis, Want } from '../../core/analysis';
+import { Flaw, Status, Want } from '../../abi';
+import { Analysis } from '../../core/analysis';
+import { rowAt } from '../../core/block';
 import { Board, NO_SQUARE } from '../../core/board';
 import { Search } from '../../core/moves';
 import { plan } from '../../core/plan';
-import { recordAt } from '../../core/record';
 import { bishopAttacks, bit, forward, lowest, RANK_1, RANK_8, rookAttacks } from './attacks';
 import { countAttackers } from './counts';
 import { sliderMaps } from './maps';
@@ -104,8 +104,8 @@ export function solveChess(count: u32): void {
   const wants = plan.wants;
   surveyBoards(count);
   for (let index: u32 = 0; index < count; index++) {
-    const record = recordAt(index);
-    if (!record.fault) solve(record.board, surveyAt(index), record.analysis, wants);
+    const row = rowAt(index);
+    if (!row.fault) solve(row.board, surveyAt(index), row, wants);
   }
 }
 

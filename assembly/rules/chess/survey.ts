@@ -1,7 +1,7 @@
 // Both sides' attack maps for a whole block. Short passes without branches let the processor overlap many boards.
 
+import { BLOCK, rowAt } from '../../core/block';
 import { bitsOf } from '../../core/bytes';
-import { BLOCK, recordAt } from '../../core/record';
 import { kingMaps, knightMaps, pawnMaps, sliderMaps } from './maps';
 
 /** Each vector has White's bitboard in lane 0 and Black's in lane 1. */
@@ -18,14 +18,14 @@ export class Survey {
   attacks: v128;
 }
 
-const SURVEYS = memory.data(<i32>(BLOCK * 128), 64);
+const SURVEYS = memory.data(<i32>(BLOCK * offsetof<Survey>()), 64);
 /** For each record and each of a piece's four bits: the squares that have it. */
 const PIECE_BITS = memory.data(<i32>(BLOCK * 32), 64);
 
 
 @inline
 export function surveyAt(index: u32): Survey {
-  return changetype<Survey>(SURVEYS + index * 128);
+  return changetype<Survey>(SURVEYS + index * offsetof<Survey>());
 }
 
 
@@ -40,7 +40,7 @@ function splitQuarter(bits: usize, squares: usize, quarter: usize): void {
 
 export function surveyBoards(count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
-    const squares = recordAt(index).board.squares;
+    const squares = rowAt(index).board.squares;
     splitQuarter(PIECE_BITS + index * 32, squares, 0);
     splitQuarter(PIECE_BITS + index * 32, squares, 1);
     splitQuarter(PIECE_BITS + index * 32, squares, 2);

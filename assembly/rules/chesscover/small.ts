@@ -1,11 +1,12 @@
 // Boards of up to 16×16, eight at a time: a row is a 16-bit mask, and each lane holds a different board.
 
-import { maskAt, Want } from '../../core/analysis';
+import { Want } from '../../abi';
+import { maskAt } from '../../core/analysis';
+import { BLOCK, rowAt } from '../../core/block';
 import { Board } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import { bitsOf } from '../../core/bytes';
 import { plan } from '../../core/plan';
-import { BLOCK, recordAt } from '../../core/record';
 
 export const SMALL_SIDE: u32 = 16;
 
@@ -172,10 +173,10 @@ export function solveLanes(first: u32): void {
   sweep(height - 1, height, -1, true);
   for (let lane: u32 = 0; lane < 8; lane++) {
     if (!load<u16>((first + lane) * 2, HEIGHTS)) continue;
-    const record = recordAt(first + lane);
-    record.analysis.safe = load<u16>(lane * 2, SAFE_COUNTS);
+    const row = rowAt(first + lane);
+    row.safe = load<u16>(lane * 2, SAFE_COUNTS);
     if (!(plan.wants & Want.Maps)) continue;
-    record.analysis.whiteAttacks = packRows(record.board, lane, offsetof<SweptRow>('attacked'));
-    record.analysis.safeMap = packRows(record.board, lane, offsetof<SweptRow>('safe'));
+    row.whiteAttacks = packRows(row.board, lane, offsetof<SweptRow>('attacked'));
+    row.safeMap = packRows(row.board, lane, offsetof<SweptRow>('safe'));
   }
 }

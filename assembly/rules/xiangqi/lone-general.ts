@@ -2,9 +2,9 @@
 // point of sixteen boards. Only the nine points of Black's palace matter.
 
 import { Status } from '../../abi';
+import { BLOCK, rowAt, SLICES } from '../../core/block';
 import { BLACK_PIECE, CANNON, CHARIOT, GENERAL, HORSE } from '../../core/board';
 import { matches } from '../../core/bytes';
-import { BLOCK, recordAt, SLICES } from '../../core/record';
 
 const FIRST_RANK = 7;
 const FIRST_FILE = 3;
@@ -119,6 +119,6 @@ function findStatuses(lanes: usize): v128 {
 export function solveLoneGenerals(count: u32): void {
   for (let first: u32 = 0; first < count; first += 16) {
     v128.store(STATUSES, findStatuses(SLICES + first));
-    for (let lane: u32 = 0; lane < 16; lane++) recordAt(first + lane).analysis.status = load<u8>(STATUSES + lane);
+    for (let lane: u32 = 0; lane < 16; lane++) rowAt(first + lane).status = load<u8>(STATUSES + lane);
   }
 }

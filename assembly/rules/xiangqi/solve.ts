@@ -1,5 +1,6 @@
-import { Flaw, Status } from '../../abi';
-import { Analysis, Want } from '../../core/analysis';
+import { Flaw, Status, Want } from '../../abi';
+import { Analysis } from '../../core/analysis';
+import { rowAt } from '../../core/block';
 import {
   ADVISOR,
   BLACK,
@@ -18,7 +19,6 @@ import { scratch } from '../../core/buffers';
 import { addBitsToBytes } from '../../core/bytes';
 import { Search } from '../../core/moves';
 import { plan } from '../../core/plan';
-import { recordAt } from '../../core/record';
 import {
   advisorAttacks,
   attacksOf,
@@ -176,8 +176,8 @@ export function solveXiangqiBoard(board: Board, analysis: Analysis, wants: u32):
 export function solveXiangqi(count: u32): void {
   if (plan.isSliced) return solveLoneGenerals(count);
   for (let index: u32 = 0; index < count; index++) {
-    const record = recordAt(index);
-    if (!record.fault) solveXiangqiBoard(record.board, record.analysis, plan.wants);
+    const row = rowAt(index);
+    if (!row.fault) solveXiangqiBoard(row.board, row, plan.wants);
   }
 }
 

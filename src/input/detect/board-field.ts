@@ -2,8 +2,8 @@
 
 import { boardShape, commonest, isCoverRow, likelyRules, looksLikeBoard, trimBlanks } from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
-import type { RuleSet } from '../../names.js';
-import { quote } from '../../schema/faults.js';
+import type { RuleSet } from '../../schema/rule-sets.js';
+import { listNames, quote } from '../../text.js';
 import type { Hints } from '../layout.js';
 
 /** A field and its values in the sample. A list of rows is given as JSON text. */
@@ -16,10 +16,6 @@ export interface BoardField<Chosen> {
   chosen: Chosen;
   rules: RuleSet | null;
   hasBoard: boolean;
-}
-
-export function listNames(names: string[]): string {
-  return names.length ? names.map(quote).join(', ') : 'none';
 }
 
 function filledValues({ values }: Candidate): string[] {

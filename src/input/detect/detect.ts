@@ -3,16 +3,16 @@
 import { Input } from '../../../assembly/abi.js';
 import { boardShape, commonest, isCoverRow, likelyRules } from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
-import type { RuleSet } from '../../names.js';
-import { type Hints, type Layout, layoutOf, PLAIN_READERS, type PlainFormat } from '../layout.js';
+import type { PlainFormat } from '../../schema/formats.js';
+import { INPUT_FORMATS, isPlainFormat } from '../../schema/formats.js';
+import type { RuleSet } from '../../schema/rule-sets.js';
+import { type Hints, type Layout, layoutOf } from '../layout.js';
 import { BOARD_NAME } from './header.js';
 import { detectJson, splitRecords } from './json.js';
 import { isBinary, refuseGames, refuseKnownSignature } from './refusals.js';
 import { splitRows } from './rows.js';
 import type { Sample } from './sample.js';
 import { DELIMITERS, detectTable } from './table.js';
-
-const RULES_OF: Record<PlainFormat, RuleSet[]> = { grid: ['chesscover'], uva: ['xiangqi'], fen: ['chess', 'xiangqi'] };
 
 /** Lines that all agree settle it sooner than lines that do not. */
 const FEW_LINES = 8;
@@ -47,7 +47,7 @@ function formatOfLine(line: string): PlainFormat | 'json' | null {
 }
 
 function plainLayout(sample: Sample, format: PlainFormat, lines: string[], hints: Hints): Layout {
-  const allowed = RULES_OF[format];
+  const allowed: readonly RuleSet[] = INPUT_FORMATS[format].plain.rules;
   if (hints.rules && !allowed.includes(hints.rules)) {
     throw new UsageError(
       `${sample.name}: it is ${format} input, whose rules are ${allowed.join(' or ')}; drop or change --rules`,
@@ -55,7 +55,7 @@ function plainLayout(sample: Sample, format: PlainFormat, lines: string[], hints
   }
   const fenRules = (): RuleSet | null =>
     commonest(lines.map((line) => likelyRules(boardTextOf(line))).filter((rules) => rules !== 'chesscover'));
-  return layoutOf(format, PLAIN_READERS[format], {
+  return layoutOf(format, INPUT_FORMATS[format].plain.reader, {
     rules: hints.rules ?? (format === 'fen' ? fenRules() : null) ?? (allowed[0] as RuleSet),
     hasRecords: lines.length > 0 || !sample.isWhole,
     hasBoard: lines.some((line) => formatOfLine(line) === format),
@@ -134,7 +134,7 @@ export function detectAtGlance(sample: Sample, hints: Hints): Layout | null {
   const rules = first === 'uva' ? 'xiangqi' : first;
   if ((first === 'uva' && !lines.some(isUvaPiece)) || (hints.rules ?? rules) !== rules) return null;
   const format = first === 'uva' ? 'uva' : (formatOfRules(rules) as PlainFormat);
-  return layoutOf(format, PLAIN_READERS[format], { rules, hasBoard: true, dataStart: sample.start });
+  return layoutOf(format, INPUT_FORMATS[format].plain.reader, { rules, hasBoard: true, dataStart: sample.start });
 }
 
 /** Whether the sample shows so few records, however many lines they take, that boards may yet come after it. */
@@ -149,7 +149,7 @@ export function showsFewRecords(sample: Sample): boolean {
 export function detect(sample: Sample, hints: Hints): Layout | null {
   refuseKnownSignature(sample);
   const { from } = hints;
-  if (from === 'grid' || from === 'uva' || from === 'fen') {
+  if (isPlainFormat(from)) {
     return plainLayout(sample, from, sample.lines(MANY_LINES, from === 'fen' ? holdsRecord : undefined), hints);
   }
   if (from === undefined || !sample.lines(1).length) return detectFromContent(sample, hints);

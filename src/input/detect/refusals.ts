@@ -2,7 +2,7 @@
 
 import { InputError } from '../../errors.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
-import { quote } from '../../schema/faults.js';
+import { quote } from '../../text.js';
 import { parseSampleText } from './json-text.js';
 import { bytesOf, type Sample } from './sample.js';
 

@@ -2,7 +2,7 @@
 
 import { Input } from '../../../assembly/abi.js';
 import { boardShape, commonest } from '../../engine/shapes.js';
-import { plural, quote } from '../../schema/faults.js';
+import { plural, quote } from '../../text.js';
 import { type Field, fieldNamed, type Hints, type Layout, layoutOf } from '../layout.js';
 import { describeBoardField, findBoardField, indexOfField, unknownField, unknownRules } from './board-field.js';
 import { BOARD_NAME, findHeader, hasBoard } from './header.js';

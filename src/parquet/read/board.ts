@@ -7,13 +7,13 @@ import {
   describeBoardField,
   findBoardField,
   indexOfField,
-  listNames,
   unknownField,
   unknownRules,
 } from '../../input/detect/board-field.js';
 import type { Hints } from '../../input/layout.js';
-import type { Pause } from '../../pause.js';
-import type { NamedShape, ParquetFile, Shape } from '../plan.js';
+import type { Pause } from '../../io/pause.js';
+import { listNames } from '../../text.js';
+import type { FieldTree, NamedFieldTree, ParquetFile } from '../plan.js';
 import { loadCodecs } from './codecs.js';
 import { NULL } from './encodings.js';
 import { openField, reach } from './fields.js';
@@ -25,10 +25,10 @@ const MOST_BYTES = 2 << 20;
 /** How far to look for values in a field that starts with nulls. */
 const MOST_ROWS = 200_000;
 
-export type ShapeCandidate = Candidate & NamedShape;
+export type ShapeCandidate = Candidate & NamedFieldTree;
 
 /** Each field, and what structs alone lead to, under its dotted path. */
-function reachableShapes(members: NamedShape[], prefix = ''): NamedShape[] {
+function reachableShapes(members: NamedFieldTree[], prefix = ''): NamedFieldTree[] {
   const named = members.map(({ name, shape }) => ({ name: prefix + name, shape }));
   const inner = named.flatMap(({ name, shape }) =>
     shape.kind === 'struct' ? reachableShapes(shape.members, `${name}.`) : [],
@@ -36,12 +36,12 @@ function reachableShapes(members: NamedShape[], prefix = ''): NamedShape[] {
   return [...named, ...inner];
 }
 
-function couldHoldBoards(shape: Shape): boolean {
+function couldHoldBoards(shape: FieldTree): boolean {
   const value = shape.kind === 'list' ? shape.item : shape;
   return value.kind === 'leaf' && isText(value.type);
 }
 
-async function sampleValues(file: ParquetFile, { groups }: Footer, shape: Shape, pause: Pause): Promise<string[]> {
+async function sampleValues(file: ParquetFile, { groups }: Footer, shape: FieldTree, pause: Pause): Promise<string[]> {
   const values: string[] = [];
   let bytes = 0;
   for (const group of couldHoldBoards(shape) ? groups : []) {
@@ -70,7 +70,7 @@ export async function findBoard(
   const { fields, groups } = footer;
   const reachable = reachableShapes(fields);
   const names = reachable.map(({ name }) => name);
-  const sample = async (field: NamedShape): Promise<ShapeCandidate> => ({
+  const sample = async (field: NamedFieldTree): Promise<ShapeCandidate> => ({
     ...field,
     values: await sampleValues(file, footer, field.shape, pause),
   });

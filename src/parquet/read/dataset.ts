@@ -2,10 +2,12 @@
 
 import { closeSync } from 'node:fs';
 import { Input } from '../../../assembly/abi.js';
-import type { Chunk, Counts, Dataset, Share } from '../../input/dataset.js';
+import type { Counts } from '../../engine/core.js';
+import type { ByteRange, Chunk, ChunkOptions, Dataset } from '../../input/dataset.js';
 import { fieldNamed, type Hints, type Layout, layoutOf } from '../../input/layout.js';
-import { pauseFor } from '../../pause.js';
-import { BOARD_KEY, type ParquetFile, type RowsBody, type Shape } from '../plan.js';
+import { pauseFor } from '../../io/pause.js';
+import type { TypedDataset } from '../plan.js';
+import { BOARD_KEY, type FieldTree, type ParquetFile, type RowsBody } from '../plan.js';
 import { STRING, type ValueType } from '../types.js';
 import { findBoard } from './board.js';
 import { type Footer, readFooter, type SizedGroup } from './footer.js';
@@ -35,7 +37,7 @@ function place(groups: SizedGroup[], size: number): PlacedGroup[] {
 
 const middleOf = ({ from, to }: PlacedGroup): number => (from + to) / 2;
 
-class ParquetDataset implements Dataset {
+class ParquetDataset implements TypedDataset {
   readonly name: string;
   readonly layout: Layout;
   readonly fieldTypes: ValueType[];
@@ -43,11 +45,11 @@ class ParquetDataset implements Dataset {
   readonly #file: ParquetFile;
   readonly #size: number;
   readonly #groups: PlacedGroup[];
-  readonly #fields: Shape[];
-  readonly #board: Shape | undefined;
+  readonly #fields: FieldTree[];
+  readonly #board: FieldTree | undefined;
   #isOpen = true;
 
-  constructor(file: ParquetFile, size: number, footer: Footer, layout: Layout, board: Shape | undefined) {
+  constructor(file: ParquetFile, size: number, footer: Footer, layout: Layout, board: FieldTree | undefined) {
     this.name = file.name;
     this.layout = layout;
     this.#file = file;
@@ -65,13 +67,14 @@ class ParquetDataset implements Dataset {
     return {
       start: rowsBefore + start,
       end: rowsBefore + start + length,
+      counts: { lines: length, records: length },
       isLast: group === this.#groups.at(-1) && start + length === rows,
       body: {
         kind: 'rows',
         file: this.#file,
         group: { rowsBefore, rows, columns },
         fields: this.#fields,
-        board: this.#board as Shape,
+        board: this.#board as FieldTree,
         boardField: this.layout.boardField,
         start,
         length,
@@ -81,13 +84,13 @@ class ParquetDataset implements Dataset {
     };
   }
 
-  async *chunks(share: Share, chunkBytes: number, resumeAt = 0): AsyncIterable<Chunk<RowsBody>> {
+  async *chunks(range: ByteRange, chunkBytes: number, { resumeAt }: ChunkOptions = {}): AsyncIterable<Chunk<RowsBody>> {
     const mostRows = Math.min(Math.ceil(chunkBytes / CHUNK_BYTES_PER_ROW), MOST_SLICE_ROWS);
     for (const group of this.#groups) {
-      if (middleOf(group) < share.from || middleOf(group) >= share.to) continue;
+      if (middleOf(group) < range.from || middleOf(group) >= range.to) continue;
       const slices = Math.ceil(Math.max(group.rows / mostRows, group.uncompressedBytes / MOST_SLICE_BYTES));
       const sliceRows = Math.ceil(group.rows / slices);
-      for (let start = Math.max(resumeAt - group.rowsBefore, 0); start < group.rows; start += sliceRows)
+      for (let start = Math.max((resumeAt?.offset ?? 0) - group.rowsBefore, 0); start < group.rows; start += sliceRows)
         yield this.#chunk(group, start, Math.min(sliceRows, group.rows - start));
     }
   }
@@ -97,21 +100,17 @@ class ParquetDataset implements Dataset {
     return this.#chunk(group, 0, Math.min(group.rows, FIRST_CHUNK_ROWS));
   }
 
-  countRecords({ body }: Chunk<RowsBody>): number {
-    return body.length;
-  }
-
-  async countBefore(share: Share): Promise<Counts> {
-    const last = this.#groups.findLast((group) => middleOf(group) < share.from);
+  async countBefore(range: ByteRange): Promise<Counts> {
+    const last = this.#groups.findLast((group) => middleOf(group) < range.from);
     const rows = last ? last.rowsBefore + last.rows : 0;
     return { lines: rows, records: rows };
   }
 
-  storedBytes(share: Share, chunk?: Chunk<RowsBody>): number {
+  storedBytes(range: ByteRange, chunk?: Chunk<RowsBody>): number {
     let end = this.#size;
     const group = chunk && this.#groups.findLast(({ rowsBefore }) => rowsBefore < chunk.end);
     if (group) end = Math.floor(group.from + ((group.to - group.from) * (chunk.end - group.rowsBefore)) / group.rows);
-    return Math.max(Math.min(end, share.to) - share.from, 0);
+    return Math.max(Math.min(end, range.to) - range.from, 0);
   }
 
   close(): void {
@@ -128,7 +127,7 @@ export async function openParquet(
   fd: number,
   size: number,
   { hints, signal }: { hints: Hints; signal: AbortSignal },
-): Promise<Dataset> {
+): Promise<Dataset<RowsBody>> {
   try {
     const file = { name, fd, id: ++openings };
     const footer = readFooter(file, size);

@@ -1,10 +1,10 @@
 // Reads a field of one row group as a cell for each row, whether the field is flat or nested.
 
 import { InputError } from '../../errors.js';
+import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
-import type { Pause } from '../../pause.js';
 import { ByteList } from '../bytes.js';
-import type { Leaf, ParquetFile, RowGroup, Shape } from '../plan.js';
+import type { FieldTree, Leaf, ParquetFile, RowGroup } from '../plan.js';
 import { type Cells, NULL } from './encodings.js';
 import { check } from './failure.js';
 import { type JsonWriter, jsonWriterOf } from './json.js';
@@ -85,7 +85,7 @@ class NestedReader extends FieldReader {
   readonly #write: ValueWriter;
   readonly #text = new ByteList();
 
-  constructor(file: ParquetFile, group: RowGroup, shape: Shape) {
+  constructor(file: ParquetFile, group: RowGroup, shape: FieldTree) {
     super();
     const cursors = new Map(leavesOf(shape).map((leaf) => [leaf, new LevelCursor(new PageReader(file, group, leaf))]));
     this.#file = file;
@@ -139,7 +139,7 @@ class NestedReader extends FieldReader {
 }
 
 /** The shape must not be inside a list. */
-export function openField(file: ParquetFile, group: RowGroup, shape: Shape): FieldReader {
+export function openField(file: ParquetFile, group: RowGroup, shape: FieldTree): FieldReader {
   return shape.kind === 'leaf' ? new FlatReader(file, group, shape) : new NestedReader(file, group, shape);
 }
 

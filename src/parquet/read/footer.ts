@@ -3,7 +3,7 @@
 import type { ColumnChunk } from 'hyparquet';
 import { parquetMetadata } from 'hyparquet/src/metadata.js';
 import { readFully } from '../../io/body.js';
-import type { Leaf, NamedShape, ParquetFile, RowGroup, StoredColumn } from '../plan.js';
+import type { Leaf, NamedFieldTree, ParquetFile, RowGroup, StoredColumn } from '../plan.js';
 import { blameFile, check, Unsupported } from './failure.js';
 import { leavesOf, readSchema } from './schema.js';
 
@@ -18,7 +18,7 @@ export interface SizedGroup extends RowGroup {
 }
 
 export interface Footer {
-  fields: NamedShape[];
+  fields: NamedFieldTree[];
   /** Those that have rows. */
   groups: SizedGroup[];
 }

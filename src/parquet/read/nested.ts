@@ -1,7 +1,7 @@
 // Puts nested values together from their stored columns' levels, straight into JSON text.
 
 import { type ByteList, viewOf } from '../bytes.js';
-import type { Leaf, NamedShape, Shape } from '../plan.js';
+import type { FieldTree, Leaf, NamedFieldTree } from '../plan.js';
 import { NULL } from './encodings.js';
 import { check } from './failure.js';
 import { jsonWriterOf, QUOTE, writeString } from './json.js';
@@ -68,7 +68,7 @@ function leafWriter(leaf: Leaf, cursor: LevelCursor): ValueWriter {
   };
 }
 
-function structWriter(members: NamedShape[], cursorOf: CursorOf): ValueWriter {
+function structWriter(members: NamedFieldTree[], cursorOf: CursorOf): ValueWriter {
   const parts = members.map(({ name, shape }, index) => ({
     opening: viewOf(Buffer.from(`${index ? ',' : '{'}${JSON.stringify(name)}:`)),
     write: valueWriter(shape, cursorOf),
@@ -82,7 +82,7 @@ function structWriter(members: NamedShape[], cursorOf: CursorOf): ValueWriter {
   };
 }
 
-function entryWriter(members: NamedShape[], cursorOf: CursorOf): ValueWriter {
+function entryWriter(members: NamedFieldTree[], cursorOf: CursorOf): ValueWriter {
   const [writeKey, writeValue] = members.map(({ shape }) => valueWriter(shape, cursorOf)) as [ValueWriter, ValueWriter];
   return (out, limit) => {
     const start = out.length;
@@ -105,7 +105,7 @@ function passAbsent(cursors: LevelCursor[], definition: number): void {
   }
 }
 
-function presentWriter(shape: Shape, cursors: LevelCursor[], cursorOf: CursorOf): ValueWriter {
+function presentWriter(shape: FieldTree, cursors: LevelCursor[], cursorOf: CursorOf): ValueWriter {
   const first = cursors[0] as LevelCursor;
   if (shape.kind === 'leaf') return leafWriter(shape, first);
   if (shape.kind === 'struct') return structWriter(shape.members, cursorOf);
@@ -122,7 +122,7 @@ function presentWriter(shape: Shape, cursors: LevelCursor[], cursorOf: CursorOf)
   };
 }
 
-export function valueWriter(shape: Shape, cursorOf: CursorOf): ValueWriter {
+export function valueWriter(shape: FieldTree, cursorOf: CursorOf): ValueWriter {
   const cursors = leavesOf(shape).map(cursorOf);
   const first = cursors[0] as LevelCursor;
   const writePresent = presentWriter(shape, cursors, cursorOf);

@@ -1,10 +1,10 @@
 // Walks a chunk's rows a batch at a time, and gives each batch to the core as JSON Lines.
 
 import type { BadRecord } from '../../engine/core.js';
+import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
-import type { Pause } from '../../pause.js';
 import { ByteList } from '../bytes.js';
-import { memberKey, type RowsBody, type Shape } from '../plan.js';
+import { type FieldTree, memberKey, type RowsBody } from '../plan.js';
 import { loadCodecs } from './codecs.js';
 import { type FieldReader, MOST_BATCH_ROWS, openField, reach, recordTooLarge } from './fields.js';
 
@@ -31,7 +31,7 @@ export class RowReader {
     const readerOf = (field: number): FieldReader => {
       const reader = earlier?.get(field);
       if (reader && reader.earliestRow <= start) return reader;
-      return openField(file, group, field === boardField ? board : (fields[field] as Shape));
+      return openField(file, group, field === boardField ? board : (fields[field] as FieldTree));
     };
     this.#body = body;
     this.#readers = new Map([...new Set([boardField, ...fed, ...others])].map((field) => [field, readerOf(field)]));

@@ -1,7 +1,7 @@
 // Turns a footer's flat list of schema elements into the shapes of the file's fields.
 
 import type { SchemaElement } from 'hyparquet';
-import type { Leaf, NamedShape, Shape } from '../plan.js';
+import type { FieldTree, Leaf, NamedFieldTree } from '../plan.js';
 import { valueTypeOf } from '../types.js';
 import { check, Unsupported } from './failure.js';
 
@@ -29,14 +29,14 @@ function isWrapper({ element: { name }, children }: Node, list: Node): boolean {
   return children.length === 1 && name !== 'array' && name !== `${list.element.name}_tuple`;
 }
 
-export function readSchema(elements: SchemaElement[]): NamedShape[] {
+export function readSchema(elements: SchemaElement[]): NamedFieldTree[] {
   let leaves = 0;
 
-  const membersOf = (node: Node, definition: number, repetition: number): NamedShape[] =>
+  const membersOf = (node: Node, definition: number, repetition: number): NamedFieldTree[] =>
     node.children.map((child) => ({ name: child.element.name, shape: fieldOf(child, definition, repetition) }));
 
   /** The levels are those of the node's parent. */
-  function fieldOf(node: Node, definition: number, repetition: number): Shape {
+  function fieldOf(node: Node, definition: number, repetition: number): FieldTree {
     check(node.element.repetition_type, 'a column is neither required, optional nor repeated');
     if (!isRepeated(node))
       return shapeOf(node, definition + Number(node.element.repetition_type === 'OPTIONAL'), repetition);
@@ -45,7 +45,7 @@ export function readSchema(elements: SchemaElement[]): NamedShape[] {
   }
 
   /** The levels are those of one of the node's values. */
-  function shapeOf(node: Node, definition: number, repetition: number): Shape {
+  function shapeOf(node: Node, definition: number, repetition: number): FieldTree {
     const { element, children } = node;
     const [only] = children;
     if (!only) return { kind: 'leaf', index: leaves++, type: valueTypeOf(element), definition, repetition };
@@ -66,7 +66,7 @@ export function readSchema(elements: SchemaElement[]): NamedShape[] {
   return membersOf(root, 0, 0);
 }
 
-export function leavesOf(shape: Shape): Leaf[] {
+export function leavesOf(shape: FieldTree): Leaf[] {
   if (shape.kind === 'leaf') return [shape];
   return shape.kind === 'struct' ? shape.members.flatMap((member) => leavesOf(member.shape)) : leavesOf(shape.item);
 }

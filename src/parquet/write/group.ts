@@ -3,7 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Warning } from '../../../assembly/abi.js';
 import { ValuesReader } from '../../engine/values.js';
-import type { Pause } from '../../pause.js';
+import type { Pause } from '../../io/pause.js';
 import { type ByteList, viewOf } from '../bytes.js';
 import type { GroupPlan, Leaf, RowsBody, WrittenColumn, WrittenGroup } from '../plan.js';
 import { NULL } from '../read/encodings.js';

@@ -1,0 +1,46 @@
+// The records and the rows that are on their way through the stages.
+
+import { BOARD_BYTES } from './board';
+import { Record } from './record';
+import { Row } from './row';
+
+/** They go through each stage a block at a time, few enough to stay in the first-level cache. */
+export const BLOCK: u32 = 64;
+
+/** A board, and then a record or a row. */
+export const SLOT_BYTES: usize = BOARD_BYTES + ((offsetof<Record>() + 15) & ~15);
+const RECORDS = memory.data(<i32>(BLOCK * SLOT_BYTES), 64);
+
+/**
+ * The block's Xiangqi boards turned sideways: for each square, a byte from each record. A reader whose boards
+ * all have a lone black general to move fills this in place of `Board.squares` when `plan.isSliced`.
+ */
+export const SLICES = memory.data(<i32>(90 * BLOCK), 64);
+
+let firstRow: usize = 0;
+
+
+@inline
+export function recordAt(index: u32): Record {
+  return changetype<Record>(RECORDS + BOARD_BYTES + index * SLOT_BYTES);
+}
+
+
+@inline
+export function rowAt(index: u32): Row {
+  return changetype<Row>(firstRow + index * SLOT_BYTES);
+}
+
+
+@inline
+export function recordOf(row: Row): Record {
+  return recordAt(row.recordIndex);
+}
+
+/** Makes `first`, and the slots after it, the block of rows. */
+@inline
+export function useRows(first: Row): void {
+  firstRow = changetype<usize>(first);
+}
+
+for (let index: u32 = 0; index < BLOCK; index++) recordAt(index).recordIndex = index;

@@ -1,0 +1,30 @@
+import { Fault } from '../abi';
+import { Analysis } from './analysis';
+import { Board, BOARD_BYTES } from './board';
+
+/** One board on its way to the output. The host's table of columns names the fields of this class and its base. */
+@unmanaged
+export class Row extends Analysis {
+  /** The place in the block of the record that it comes from. */
+  recordIndex: u32;
+  /** The board's text: first where the reader found it, then the value of the `board` column. */
+  boardStart: usize;
+  boardEnd: usize;
+  commentStart: usize;
+  commentEnd: usize;
+  fault: Fault;
+  isWritten: bool;
+  /** Set when the board's text is known to need no quotes or escapes. */
+  isPlain: bool;
+
+  /** It lies just before the row, since a record's own fields follow. */
+  @inline get board(): Board {
+    return changetype<Board>(changetype<usize>(this) - BOARD_BYTES);
+  }
+
+
+  @inline setBoardText(start: usize, end: usize): void {
+    this.boardStart = start;
+    this.boardEnd = end;
+  }
+}

@@ -1,0 +1,6 @@
+// scripts/build-core.mjs writes this module.
+
+/** The compiled core, in base64. */
+export const BINARY: string;
+/** Where each field of the core's `Row` lies. */
+export const ROW_OFFSETS: Record<string, number>;

@@ -1,0 +1,29 @@
+import { getSystemErrorMap } from 'node:util';
+import { AttackmapError, IoError, messageOf } from '../errors.js';
+
+export function systemCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+const ADVICE: Record<string, string> = {
+  ENOSPC: '; free some space and run again',
+  EDQUOT: '; free some space and run again',
+  EACCES: '; check its permissions',
+  ENOENT: '; check that its folder exists',
+};
+
+/** An input that the system would not let us read. */
+export class ReadError extends IoError {}
+
+/** Names the file in a failed system call. Our own errors pass through. */
+export function ioFailure(error: unknown, path: string, action: 'read' | 'write'): AttackmapError {
+  if (error instanceof AttackmapError) return error;
+  const code = systemCode(error) ?? '';
+  if (code === 'EPIPE') return new IoError('closed-pipe', `${path}: the reader closed the pipe`, { cause: error });
+  const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException)?.errno ?? 0)?.[1] ?? messageOf(error);
+  return new (action === 'read' ? ReadError : IoError)(
+    'io',
+    `${path}: cannot ${action} it: ${reason}${ADVICE[code] ?? ''}`,
+    { cause: error },
+  );
+}

@@ -1,0 +1,29 @@
+import { fstatSync, type Stats, statSync } from 'node:fs';
+import { ioFailure, systemCode } from './failure.js';
+
+export function identityIn(stats: Stats): string {
+  return `${stats.dev}:${stats.ino}`;
+}
+
+export function statIfPresent(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (systemCode(error) === 'ENOTDIR') return undefined;
+    throw ioFailure(error, path, 'read');
+  }
+}
+
+/** The identity of the file or folder at a path or behind a descriptor. */
+export function identityOf(target: string | number): string | null {
+  const stats = typeof target === 'number' ? fstatSync(target) : statIfPresent(target);
+  return stats?.isFile() || stats?.isDirectory() ? identityIn(stats) : null;
+}
+
+/** Whether a path names something like /dev/null, /dev/stdout or a named pipe, which a rename would replace. */
+export function isDevice(path: string): boolean {
+  const stats = statIfPresent(path);
+  return (
+    stats !== undefined && !stats.isDirectory() && (!stats.isFile() || /^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path))
+  );
+}

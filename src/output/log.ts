@@ -1,0 +1,25 @@
+// `--log`: what became of each input. docs/operations.md describes the format.
+
+import type { AttackmapError, PlainError } from '../errors.js';
+
+export interface InputTally {
+  boards: number;
+  rejected: number;
+  /** Why it was left out, if it was. */
+  skipped?: Pick<PlainError, 'code' | 'message'>;
+}
+
+export interface LogEntry extends InputTally {
+  file: string;
+  /** What became of its output. */
+  outcome: 'done' | 'unchanged' | 'failed';
+  failure?: AttackmapError;
+}
+
+export function formatLog(entries: LogEntry[]): string {
+  const lines = entries.map(({ file, outcome, boards, rejected, skipped, failure }) => {
+    const { code = null, message = null } = skipped ?? failure ?? {};
+    return { schema: 1, file, outcome: skipped ? 'skipped' : outcome, boards, rejected, error: message, code };
+  });
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+}

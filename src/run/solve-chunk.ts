@@ -1,0 +1,81 @@
+// The work on chunks, which is the same on the main thread and in a worker.
+
+import type { Core } from '../engine/core.js';
+import type { TextBody } from '../io/body.js';
+import type { ChunkTask, Part } from './chunk-task.js';
+import { isHeavy } from './chunk-task.js';
+import { solveText } from './solve-text.js';
+
+/** Several chunks travel together when they are small. Their output goes into `slot`. */
+export interface Batch {
+  tasks: ChunkTask[];
+  slot: SharedArrayBuffer;
+}
+
+export interface BatchResult {
+  parts: Part[];
+  /** The batch's slot, or a larger one. */
+  slot: SharedArrayBuffer;
+}
+
+/** Takes a batch's results so far, and resolves once their slot may be used again. */
+export type HandOver = (result: BatchResult) => Promise<void>;
+
+const LEAST_SLOT_BYTES = 4 << 20;
+
+const turns = new WeakMap<Core, Promise<unknown>>();
+
+/** A core keeps its place in a chunk, so it takes one piece of work at a time, in the order asked. */
+export function inTurn<Result>(core: Core, work: () => Result | Promise<Result>): Promise<Result> {
+  const result = (turns.get(core) ?? Promise.resolve()).then(work);
+  turns.set(
+    core,
+    result.then(
+      () => {},
+      () => {},
+    ),
+  );
+  return result;
+}
+
+async function* solveHeavyChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+  yield* (await import('./parquet-chunk.js')).solveParquetChunk(core, task, signal);
+}
+
+/**
+ * Each part's output is good until the next part is asked for.
+ * With a `signal`, a heavy chunk lets the event loop turn as it goes.
+ */
+export function solveChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+  return isHeavy(task) ? solveHeavyChunk(core, task, signal) : solveText(core, task, task.body as TextBody);
+}
+
+/** When the output fills in the middle of a chunk, the thread hands it over, and then carries on by itself. */
+export async function solveBatch(
+  core: Core,
+  { tasks, slot }: Batch,
+  handOver: HandOver,
+  signal?: AbortSignal,
+): Promise<BatchResult> {
+  let parts: Part[] = [];
+  let used = 0;
+  for (const task of tasks) {
+    for await (const part of solveChunk(core, task, signal)) {
+      const { length } = part.output;
+      if (used + length > slot.byteLength) {
+        // Pages that are never touched cost nothing, and an outgrown slot is slow to be freed.
+        slot = new SharedArrayBuffer(Math.max(2 * (used + length), LEAST_SLOT_BYTES));
+        used = 0;
+      }
+      const output = new Uint8Array(slot, used, length);
+      output.set(part.output);
+      parts.push({ ...part, output });
+      used += length;
+      if (part.chunkCounts) continue;
+      await handOver({ parts, slot });
+      parts = [];
+      used = 0;
+    }
+  }
+  return { parts, slot };
+}

@@ -1,0 +1,74 @@
+import { Input, Output } from '../../assembly/abi.js';
+import type { RuleSet } from './rule-sets.js';
+import { GAME_RULES } from './rule-sets.js';
+
+interface InputFormatRow {
+  /** What a file's name must end in, for a folder to bring it in. */
+  extensions: readonly string[];
+  /** Only for a format without fields, which has nothing but boards: its reader, and its rules, the default first. */
+  plain?: { reader: Input; rules: readonly RuleSet[] };
+}
+
+export const INPUT_FORMATS = {
+  grid: { extensions: ['txt', 'grid'], plain: { reader: Input.Grid, rules: ['chesscover'] } },
+  uva: { extensions: ['in', 'uva'], plain: { reader: Input.Uva, rules: ['xiangqi'] } },
+  fen: { extensions: ['fen', 'epd'], plain: { reader: Input.Fen, rules: GAME_RULES } },
+  csv: { extensions: ['csv'] },
+  tsv: { extensions: ['tsv'] },
+  json: { extensions: ['json', 'jsonl', 'ndjson'] },
+  parquet: { extensions: ['parquet'] },
+} as const satisfies Record<string, InputFormatRow>;
+
+export type InputFormat = keyof typeof INPUT_FORMATS;
+export type PlainFormat = {
+  [Name in InputFormat]: (typeof INPUT_FORMATS)[Name] extends { plain: object } ? Name : never;
+}[InputFormat];
+
+export function isPlainFormat(format: InputFormat | undefined): format is PlainFormat {
+  return format !== undefined && 'plain' in INPUT_FORMATS[format];
+}
+
+/** Whether a reader's cuts depend on all that came before them, as they do when quotes can hold line breaks. */
+export const HAS_SEQUENTIAL_CUTS: Record<Input, boolean> = {
+  [Input.Grid]: false,
+  [Input.Uva]: false,
+  [Input.Fen]: false,
+  [Input.Csv]: true,
+  [Input.JsonLines]: false,
+  [Input.JsonArray]: true,
+  [Input.Board]: false,
+};
+
+interface OutputFormatRow {
+  writer: Output;
+  /** The first is the one that is given to files under `-o DIR/`. */
+  extensions: readonly [string, ...string[]];
+  /** Whether an extension in the name of `-o` is enough to choose it. */
+  isToldByName: boolean;
+  /** `fixed`: the same in every row. `free`: each row names its own. */
+  columns: 'fixed' | 'free' | 'none';
+  /** Between the cells of delimited text; else empty. */
+  delimiter: string;
+  /** Each chunk costs the host a fixed time, so chunks are as large as they can be while their output stays small. */
+  chunkBytes: number;
+}
+
+// biome-ignore format: a row a line
+export const OUTPUT_FORMATS = {
+  csv: { writer: Output.Delimited, extensions: ['csv'], isToldByName: true, columns: 'fixed', delimiter: ',', chunkBytes: 2 << 20 },
+  tsv: { writer: Output.Delimited, extensions: ['tsv'], isToldByName: true, columns: 'fixed', delimiter: '\t', chunkBytes: 2 << 20 },
+  jsonl: { writer: Output.JsonLines, extensions: ['jsonl', 'ndjson'], isToldByName: true, columns: 'free', delimiter: '', chunkBytes: 1 << 20 },
+  parquet: { writer: Output.Values, extensions: ['parquet'], isToldByName: true, columns: 'fixed', delimiter: '', chunkBytes: 8 << 20 },
+  npy: { writer: Output.Planes, extensions: ['npy'], isToldByName: true, columns: 'none', delimiter: '', chunkBytes: 256 << 10 },
+  judge: { writer: Output.Judge, extensions: ['txt'], isToldByName: false, columns: 'none', delimiter: '', chunkBytes: 4 << 20 },
+} satisfies Record<string, OutputFormatRow>;
+
+export type OutputFormat = keyof typeof OUTPUT_FORMATS;
+
+export function hasColumns(format: OutputFormat): boolean {
+  return OUTPUT_FORMATS[format].columns !== 'none';
+}
+
+/** The archives that we both read and write, with the extensions of each. */
+export const COMPRESSIONS = { gzip: ['gz'], zstd: ['zst', 'zstd'] } as const;
+export type Compression = keyof typeof COMPRESSIONS;

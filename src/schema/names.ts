@@ -1,0 +1,13 @@
+// The names that users type are the keys of the tables in this folder.
+
+export function namesIn<Table extends object>(table: Table): (keyof Table & string)[] {
+  return Object.keys(table) as (keyof Table & string)[];
+}
+
+export function isIn<Table extends object>(table: Table, name: unknown): name is keyof Table & string {
+  return typeof name === 'string' && Object.hasOwn(table, name);
+}
+
+export function isOneOf<Name extends string>(names: readonly Name[], value: unknown): value is Name {
+  return names.includes(value as Name);
+}
