@@ -86,6 +86,15 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** V8 and Node have no one class or code for this. */
+export function isOutOfMemory(error: unknown): boolean {
+  const code = (error as { code?: unknown } | undefined)?.code;
+  if (code === 'ENOMEM' || code === 'ERR_MEMORY_ALLOCATION_FAILED' || code === 'ERR_WORKER_OUT_OF_MEMORY') return true;
+  return (
+    error instanceof Error && /out of memory|allocation failed|could not allocate|cannot allocate/i.test(error.message)
+  );
+}
+
 export function asAttackmapError(error: unknown): AttackmapError {
   if (error instanceof AttackmapError) return error;
   return new IoError('internal', `internal failure: ${messageOf(error)}`, { cause: error });

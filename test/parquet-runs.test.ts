@@ -11,7 +11,7 @@ import { coreModule } from '../dist/src/engine/module.js';
 import { encodePlan } from '../dist/src/engine/plan.js';
 import { run } from '../dist/src/index.js';
 import { WHOLE } from '../dist/src/input/dataset.js';
-import { readingPlan } from '../dist/src/input/text-dataset.js';
+import { readingPlan } from '../dist/src/input/reading-plan.js';
 import { openDataset } from '../dist/src/run/open-input.js';
 import { runTuned } from '../dist/src/run/run.js';
 import { solveChunk } from '../dist/src/run/solve-chunk.js';

@@ -3,13 +3,14 @@
 import { setImmediate } from 'node:timers/promises';
 import { Output } from '../../assembly/abi.js';
 import type { Core, Counts } from '../engine/core.js';
-import { type CorePlan, encodePlan } from '../engine/plan.js';
+import { encodePlan } from '../engine/plan.js';
 import { copyBody, type TextBody } from '../io/body.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
 import { HAS_SEQUENTIAL_CUTS } from '../schema/formats.js';
 import type { ChunkOptions } from './dataset.js';
 import { type ByteRange, type Chunk, type Dataset, RecordTooLarge, WHOLE } from './dataset.js';
 import type { Layout } from './layout.js';
+import { readingPlan } from './reading-plan.js';
 import type { Source } from './sources.js';
 
 /** The limit on a record, and room for what shows that it has ended. */
@@ -17,18 +18,6 @@ export const MAX_CHUNK_BYTES = MAX_RECORD_BYTES + 64;
 const PEEK_BYTES = 2048;
 const FIRST_CHUNK_BYTES = 64 << 10;
 const SCAN_BYTES = 1 << 20;
-
-/** The part of a plan that says how to read an input. */
-export function readingPlan(layout: Layout): Omit<CorePlan, 'output'> {
-  return {
-    rules: layout.rules ?? 'chesscover',
-    input: layout.reader,
-    inputDelimiter: layout.delimiter,
-    keys: layout.fields.map(({ bytes }) => bytes),
-    boardField: layout.boardField,
-    boardPath: layout.boardPath,
-  };
-}
 
 export interface Scanner {
   /** A core that is used for nothing that outlasts a call. */

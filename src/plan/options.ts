@@ -1,5 +1,4 @@
 import type { Writable } from 'node:stream';
-import type { InputFile } from '../input/discover.js';
 import type { InputFormat, OutputFormat } from '../schema/formats.js';
 import type { Plane } from '../schema/planes.js';
 import type { RuleSet } from '../schema/rule-sets.js';
@@ -53,20 +52,4 @@ export interface RunOptions {
   onProgress?: (progress: Progress) => void;
   /** Called with each warning, and with each notice about resuming. */
   onWarning?: (message: string) => void;
-}
-
-/**
- * Makes a run one part of a larger job, whose owner lists the inputs, judges the totals and writes the report.
- * `report` then only asks for the report's sums.
- */
-export interface PartOfJob {
-  inputs: InputFile[];
-}
-
-/** Sizes that tests shrink, to reach with small inputs what large ones reach. */
-export interface Tuning {
-  chunkBytes?: number;
-  checkpointMilliseconds?: number;
-  /** Give every task to the workers, in place of sharing the work with the main thread. */
-  onlyWorkers?: boolean;
 }

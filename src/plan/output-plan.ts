@@ -6,7 +6,7 @@ import { encodePlan, type PlanCell } from '../engine/plan.js';
 import { InputError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import type { Layout } from '../input/layout.js';
-import { readingPlan } from '../input/text-dataset.js';
+import { readingPlan } from '../input/reading-plan.js';
 import type { GroupPlan } from '../parquet/plan.js';
 import { asParquet } from '../parquet/plan.js';
 import { COLUMNS, RESULT_COLUMNS, type ResultColumn, resultsOf } from '../schema/columns.js';

@@ -7,8 +7,9 @@ import type { InputFile } from '../input/discover.js';
 import { workFolderOf } from '../io/staged-file.js';
 import { identityOf } from '../io/stat.js';
 import { programVersion } from '../paths.js';
-import type { RunOptions, Tuning } from '../plan/options.js';
+import type { RunOptions } from '../plan/options.js';
 import { runTuned } from '../run/run.js';
+import type { Tuning } from '../run/tuning.js';
 import {
   badJob,
   type Finished,

@@ -1,7 +1,6 @@
 // What the jobs of one run share.
 
 import { setMaxListeners } from 'node:events';
-import { Warning } from '../../assembly/abi.js';
 import { Core } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { AbortError } from '../errors.js';
@@ -9,7 +8,7 @@ import type { InputFile } from '../input/discover.js';
 import type { Survey, Surveyor, SurveyTask } from '../input/survey.js';
 import { survey } from '../input/survey.js';
 import type { Seconds } from '../output/summary.js';
-import type { RunOptions, Tuning } from '../plan/options.js';
+import type { RunOptions } from '../plan/options.js';
 import type { Settings } from '../plan/settings.js';
 import type { InputShare, Target } from '../plan/targets.js';
 import { OUTPUT_FORMATS } from '../schema/formats.js';
@@ -17,6 +16,8 @@ import type { RuleSet } from '../schema/rule-sets.js';
 import type { OpenOptions } from './open-input.js';
 import { Opener } from './opener.js';
 import { Pool } from './pool.js';
+import type { Tuning } from './tuning.js';
+import { WARNINGS } from './warnings.js';
 
 const TASKS_PER_WORKER = 3;
 const LEAST_CHUNKS_FOR_WORKERS = 8;
@@ -24,18 +25,6 @@ const LEAST_BYTES_FOR_WORKERS = 8 << 20;
 /** About how much larger than its archive a text of boards is. */
 const EXPANSION = 4;
 const PROGRESS_MILLISECONDS = 100;
-
-const WARNINGS: [Warning, string][] = [
-  [Warning.NoSide, 'a FEN has no side to move, so White moves'],
-  [
-    Warning.Formula,
-    "a cell that a spreadsheet would run as a formula was given a leading '; --no-escape-formulas leaves such cells alone",
-  ],
-  [
-    Warning.NotUtf8,
-    'text that is not UTF-8 was written as U+FFFD; csv and tsv output keep the bytes of CSV and FEN input',
-  ],
-];
 
 export class RunContext {
   readonly settings: Settings;

@@ -14,7 +14,7 @@ import { formatLog } from '../output/log.js';
 import { RejectsFile } from '../output/rejects.js';
 import { type Summary, summarise } from '../output/summary.js';
 import { mergeTotals, type Totals } from '../output/totals.js';
-import type { PartOfJob, RunOptions, Tuning } from '../plan/options.js';
+import type { RunOptions } from '../plan/options.js';
 import { resolveSettings, type Settings } from '../plan/settings.js';
 import { findInputs, findTargets, type Target } from '../plan/targets.js';
 import { isBadRecordCode } from '../schema/faults.js';
@@ -22,6 +22,7 @@ import { formatCount, plural } from '../text.js';
 import { guardCallbacks } from './callbacks.js';
 import { RunContext } from './context.js';
 import { Job } from './job.js';
+import type { PartOfJob, Tuning } from './tuning.js';
 import { checkBadRecords, closingWarnings } from './verdict.js';
 
 export interface RunResult {
@@ -29,6 +30,7 @@ export interface RunResult {
   totals: Totals;
   /** By this run alone, without what it resumed from. */
   solvedBoards: number;
+  log: LogEntry[];
 }
 
 interface SideFiles {
@@ -168,13 +170,14 @@ async function runJobs(
   await writeRejects();
   const seconds = { ...context.seconds, wall: context.elapsedSeconds };
   const summary = summarise(totals, settings.threads, seconds, context.solvedBoards);
-  const inputs = logEntries(jobs, failures).flatMap(({ file, skipped }) => (skipped ? [] : [file]));
+  const log = logEntries(jobs, failures);
+  const inputs = log.flatMap(({ file, skipped }) => (skipped ? [] : [file]));
   await writeSideFile(files.report, async () =>
     (await import('../render/report.js')).renderReport({ inputs, summary, totals }),
   );
   await writeSideFile(files.summary, () => `${JSON.stringify(summary, null, 2)}\n`);
   for (const file of [...undecided, files.rejects, files.report, files.summary]) await file?.publish();
-  return { summary, totals, solvedBoards: context.solvedBoards };
+  return { summary, totals, solvedBoards: context.solvedBoards, log };
 }
 
 async function runTargets(targets: Target[], context: RunContext, isPart: boolean): Promise<RunResult> {

@@ -9,7 +9,7 @@ import { encodePlan } from '../engine/plan.js';
 import { ValuesReader } from '../engine/values.js';
 import type { Chunk, Dataset } from '../input/dataset.js';
 import { WHOLE } from '../input/dataset.js';
-import { readingPlan } from '../input/text-dataset.js';
+import { readingPlan } from '../input/reading-plan.js';
 import { pauseFor } from '../io/pause.js';
 import type { BoardSize } from '../schema/rule-sets.js';
 import type { ChunkBody, Part } from './chunk-task.js';

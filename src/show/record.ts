@@ -7,7 +7,7 @@ import { encodePlan } from '../engine/plan.js';
 import { ValuesReader } from '../engine/values.js';
 import { InputError, UsageError } from '../errors.js';
 import { type Dataset, RecordTooLarge, WHOLE } from '../input/dataset.js';
-import { readingPlan } from '../input/text-dataset.js';
+import { readingPlan } from '../input/reading-plan.js';
 import { parseTest, planTest } from '../plan/where.js';
 import type { ChunkBody } from '../run/chunk-task.js';
 import { allChunks, scan } from '../run/scan.js';
