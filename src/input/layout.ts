@@ -6,6 +6,10 @@ export interface Field {
   name: string;
   /** The name as the input spells it, which need not be UTF-8. */
   bytes: Uint8Array;
+  /** Set when it is written only if `--columns` names it. Such fields come after the others. */
+  isOnRequest?: true;
+  /** Given when it is not written, unless `text` is a part of the output's path. */
+  ifUnwritten?: { warning: string; text: string };
 }
 
 /** What detection found out about an input. */

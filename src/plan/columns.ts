@@ -30,6 +30,11 @@ export function keysOf(fields: readonly Field[]): string[] {
   });
 }
 
+/** The keys of the fields that are written unasked. */
+export function defaultKeysOf(fields: readonly Field[]): string[] {
+  return keysOf(fields).filter((_, index) => !fields[index]?.isOnRequest);
+}
+
 export function checkResult(flag: string, name: ResultColumn, rules: RuleSet, layout: Layout): void {
   if (!resultsOf(rules).includes(name))
     throw new UsageError(`${flag}: ${rules} has no column ${name}; it has ${resultsOf(rules).join(', ')}`);
@@ -45,7 +50,7 @@ function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout): 
   if (settings.onError === 'keep') results.push('error');
   const allowsRepeats = OUTPUT_FORMATS[settings.to].delimiter !== '';
   const written = new Set<string>();
-  const fields = keysOf(layout.fields).map((key, index): OutputColumn => {
+  const fields = defaultKeysOf(layout.fields).map((key, index): OutputColumn => {
     const field = layout.fields[index] as Field;
     const clashes = isOneOf(results, field.name) || (written.has(field.name) && !allowsRepeats);
     written.add(field.name);
@@ -86,6 +91,15 @@ function warnOfLookalikes(columns: OutputColumn[], warn: Warn): void {
       warn(
         `the field ${quote(name)} and the result ${lower} differ only in case, which SQL engines ignore; leave one out with --columns`,
       );
+  }
+}
+
+export function warnOfUnwritten(columns: OutputColumn[], { fields }: Layout, outputPath: string, warn: Warn): void {
+  const written = new Set(columns.flatMap((column) => ('key' in column ? [column.key] : [])));
+  const places = outputPath.split(/[/\\]/);
+  for (const [index, key] of keysOf(fields).entries()) {
+    const loss = fields[index]?.ifUnwritten;
+    if (loss && !written.has(key) && !places.includes(loss.text)) warn(loss.warning);
   }
 }
 

@@ -14,7 +14,15 @@ import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
 import { type BoardSize, RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
 import { listNames } from '../text.js';
-import { checkResult, chooseColumns, keysOf, type OutputColumn, RENAMED } from './columns.js';
+import {
+  checkResult,
+  chooseColumns,
+  defaultKeysOf,
+  keysOf,
+  type OutputColumn,
+  RENAMED,
+  warnOfUnwritten,
+} from './columns.js';
 import { checkTypes, feedFromParquet, groupColumns } from './parquet-columns.js';
 import type { RowSettings } from './settings.js';
 import { planTest } from './where.js';
@@ -34,6 +42,8 @@ export interface PlanContext {
   settings: RowSettings;
   hasReport: boolean;
   hasOneInput?: boolean;
+  /** Of the file that is written, if there is one. */
+  outputPath?: string;
   /** For an input without records: the rules of the run's other inputs. */
   fallbackRules?: RuleSet | null;
   /** The sizes of some of the first ChessCover boards. */
@@ -67,6 +77,7 @@ export class OutputPlan {
       context.fallbackRules ??
       ([...tested, ...(settings.columns ?? [])].some(isPositionColumn) ? 'chess' : 'chesscover');
     this.columns = chooseColumns(settings, this.rules, lead.layout, context.warn);
+    warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
     for (const column of tested) checkResult('--where', column, this.rules, lead.layout);
     this.#results = [...tested, ...this.columns.flatMap((column) => ('result' in column ? [column.result] : []))];
     this.#context = context;
@@ -135,7 +146,10 @@ export class OutputPlan {
     const { columns, to } = this.#context.settings;
     const writesAllFields = !columns && hasColumns(to);
     const missing = wanted.filter((key) => !keys.includes(key) && !this.#mayLack(layout, key));
-    const extra = writesAllFields && !this.#passesAllMembers(layout) ? keys.filter((key) => !wanted.includes(key)) : [];
+    const extra =
+      writesAllFields && !this.#passesAllMembers(layout)
+        ? defaultKeysOf(layout.fields).filter((key) => !wanted.includes(key))
+        : [];
     const ways = [missing.length && `lacks ${listNames(missing)}`, extra.length && `adds ${listNames(extra)}`].filter(
       Boolean,
     );
