@@ -109,7 +109,7 @@ describe('the chess reference', () => {
     ['K', null, 'H'],
     ['KH', null, 'H'],
     ['QG', null, 'GA'],
-    ['GH', 'castling', 'G'],
+    ['GH', 'castling', 'H'],
     ['KG', 'castling', 'H'],
     ['BK', 'castling', 'H'],
     ['kQ', 'castling', 'A'],

@@ -65,6 +65,24 @@ function asRow(result: PositionReference): Record<string, unknown> {
   };
 }
 
+describe('two castling rights on one wing', () => {
+  it.each([
+    ['4k3/8/8/8/8/8/8/RR2K3 w', 'AB', 'A'],
+    ['4k1rr/8/8/8/8/8/8/4K3 b', 'gh', 'h'],
+    ['4k1rr/8/8/8/8/8/8/4K3 b', 'gk', 'h'],
+    ['r5rk/8/8/8/8/8/8/1K6 b', 'ag', 'a'],
+  ])('keeps the outer one of %s %s, in either order', (start, rights, outer) => {
+    const { moves } = analyze(`${start} ${outer} -`);
+    const inner = rights.replace(outer === 'h' ? /[hk]/ : outer, '');
+    expect(analyze(`${start} ${inner} -`).moves).not.toBe(moves);
+    for (const letters of [rights, [...rights].reverse().join('')]) {
+      const fen = `${start} ${letters} -`;
+      expect(analyze(fen)).toMatchObject({ moves, flaw: 'castling' });
+      expect(referenceChess(fen)).toMatchObject({ moves, flaw: 'castling' });
+    }
+  });
+});
+
 describe.each(DATASETS)('$rules, against the reference: $name', ({ rules, make, reaches }) => {
   const { reference, kinds } = GAMES[rules];
   const fens = make();

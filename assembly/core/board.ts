@@ -22,6 +22,8 @@ export const GENERAL: u32 = 7;
 export const KIND_BITS: u32 = 7;
 export const BLACK_PIECE: u32 = 8;
 export const NO_SQUARE: i32 = -1;
+/** "KQkq" */
+export const ALL_RIGHTS: u32 = 0x716b514b;
 
 /** Room for 90 squares and the overshoot of a vector store. */
 const SQUARE_BYTES: usize = 112;

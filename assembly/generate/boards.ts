@@ -17,7 +17,9 @@ export function generate(rules: Rules, format: Input, width: u32, height: u32, c
   output.reserve(count * (FEN_BYTES + (width + 1) * height));
   for (let out = output.next; count; count--) {
     if (format == Input.Grid) out = putRandomGrid(out, width, height);
-    else out = format == Input.Uva ? putRandomCase(out) : putRandomFen(out, rules);
+    else if (format == Input.Uva) out = putRandomCase(out);
+    else if (format == Input.Fen) out = putRandomFen(out, rules);
+    else unreachable();
     output.next = out;
   }
   return output.used;

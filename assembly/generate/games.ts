@@ -2,6 +2,7 @@
 
 import { Rules } from '../abi';
 import {
+  ALL_RIGHTS,
   BLACK_PIECE,
   Board,
   BOARD_BYTES,
@@ -23,8 +24,6 @@ const GAME_COUNT: u32 = 512;
 const MAX_PLIES: u32 = 160;
 /** The first plies are left out, as they would repeat from game to game. */
 const OPENING_PLIES: u32 = 6;
-/** "KQkq" */
-const ALL_RIGHTS: u32 = 0x716b514b;
 
 
 @unmanaged
@@ -48,8 +47,14 @@ function gameAt(index: u32): Game {
   return changetype<Game>(GAMES + index * GAME_BYTES);
 }
 
+function whiteRanksOf(rules: Rules): string {
+  if (rules == Rules.Chess) return 'RNBQKBNRPPPPPPPP';
+  if (rules == Rules.Xiangqi) return 'RNBAKABNR..........C.....C.P.P.P.P.P';
+  return unreachable();
+}
+
 function setUp(game: Game, rules: Rules): void {
-  const whiteRanks = rules == Rules.Chess ? 'RNBQKBNRPPPPPPPP' : 'RNBAKABNR..........C.....C.P.P.P.P.P';
+  const whiteRanks = whiteRanksOf(rules);
   const files = filesOf(rules);
   const board = game.board;
   board.clearSquares();

@@ -13,20 +13,26 @@ import { findXiangqiThreats, solveXiangqi } from './xiangqi/solve';
 export function solveBoards(count: u32): void {
   if (plan.rules == Rules.ChessCover) solveChessCover(count);
   else if (plan.rules == Rules.Xiangqi) solveXiangqi(count);
-  else solveChess(count);
+  else if (plan.rules == Rules.Chess) solveChess(count);
+  else unreachable();
 }
 
 export function findThreats(rules: Rules, board: Board, square: u32): v128 {
-  return rules == Rules.Chess ? findChessThreats(board, square) : findXiangqiThreats(board, square);
+  if (rules == Rules.Chess) return findChessThreats(board, square);
+  if (rules == Rules.Xiangqi) return findXiangqiThreats(board, square);
+  return unreachable();
 }
 
 export function listMoves(rules: Rules, board: Board): u32 {
-  return rules == Rules.Chess ? listChessMoves(board) : listXiangqiMoves(board);
+  if (rules == Rules.Chess) return listChessMoves(board);
+  if (rules == Rules.Xiangqi) return listXiangqiMoves(board);
+  return unreachable();
 }
 
 export function playMove(rules: Rules, board: Board, move: u32): void {
   if (rules == Rules.Chess) playChessMove(board, move);
-  else playXiangqiMove(board, move);
+  else if (rules == Rules.Xiangqi) playXiangqiMove(board, move);
+  else unreachable();
 }
 
 const MAX_DEPTH: u32 = 6;

@@ -20,7 +20,7 @@ function resolveRight(board: Board, letter: string): { king: Square; rook: Squar
   return rook === undefined ? undefined : { king, rook };
 }
 
-/** Drops a right that has no king and rook, or whose wing an earlier right gave to another rook. */
+/** Drops a right that has no king and rook, and of two on one wing the inner rook's. */
 export function parseCastling(board: Board, field: string): { rooks: Square[]; flawed: boolean } {
   const rookByWing = new Map<string, Square>();
   let flawed = false;
@@ -31,8 +31,9 @@ export function parseCastling(board: Board, field: string): { rooks: Square[]; f
       continue;
     }
     const wing = pieceOf(sideOf(letter), right.rook > right.king ? 'K' : 'Q');
-    if (!rookByWing.has(wing)) rookByWing.set(wing, right.rook);
-    else if (rookByWing.get(wing) !== right.rook) flawed = true;
+    const rival = rookByWing.get(wing) ?? right.rook;
+    if (rival !== right.rook) flawed = true;
+    rookByWing.set(wing, (right.rook > right.king ? Math.max : Math.min)(rival, right.rook));
   }
   return { rooks: [...rookByWing.values()], flawed };
 }

@@ -1,4 +1,15 @@
 // What one piece attacks. A bitboard is a u64 with a1 as bit 0.
+//
+//       Bits                        FILE_A              RANK_1
+//   8   56 57 58 59 60 61 62 63     # . . . . . . .     . . . . . . . .
+//   7   48 49 50 51 52 53 54 55     # . . . . . . .     . . . . . . . .
+//   6   40 41 42 43 44 45 46 47     # . . . . . . .     . . . . . . . .
+//   5   32 33 34 35 36 37 38 39     # . . . . . . .     . . . . . . . .
+//   4   24 25 26 27 28 29 30 31     # . . . . . . .     . . . . . . . .
+//   3   16 17 18 19 20 21 22 23     # . . . . . . .     . . . . . . . .
+//   2    8  9 10 11 12 13 14 15     # . . . . . . .     . . . . . . . .
+//   1    0  1  2  3  4  5  6  7     # . . . . . . .     # # # # # # # #
+//        a  b  c  d  e  f  g  h
 
 import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE } from '../../core/board';
 
@@ -83,7 +94,11 @@ function alongLine(direction: Direction, from: u32, occupied: u64): u64 {
   const upwards = load<u64>(RAYS + (direction * 64 + from) * 8);
   const downwards = load<u64>(RAYS + ((direction + 4) * 64 + from) * 8);
   const above = upwards & occupied;
-  // Subtracting the nearest piece below from the pieces above flips every bit from one to the other.
+  // Subtracting the nearest piece below from the pieces above flips every bit from one to the other:
+  //   a to h         . n . . R . p p
+  //   above          0 0 0 0 0 0 1 1
+  //   minus the n    0 1 1 1 1 1 0 1
+  //   flipped        0 1 1 1 1 1 1 0
   return (upwards | downwards) & (above ^ (above - bit(highest((downwards & occupied) | 1))));
 }
 

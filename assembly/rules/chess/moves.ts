@@ -6,14 +6,12 @@ import { attacksOf, between, bit, forward, kingAttacks, lowest, pawnAttacks, RAN
 import { attackersOf, findPinned, loadPosition, pinLineOf, position } from './position';
 import { backRankOf, findCastlingRooks, findPassedSquare, spellRights } from './rights';
 
-let search = Search.Count;
-let found: u32 = 0;
-
-
+/** Each `add…` takes the number of moves found so far, and returns the new number. */
 @inline
-function add(from: u32, targets: u64, promotion: u32 = 0): void {
-  if (search != Search.List) found += <u32>popcnt(targets);
-  else for (; targets; targets &= targets - 1) listMove(found++, moveOf(from, lowest(targets), promotion));
+function add(found: u32, search: Search, from: u32, targets: u64, promotion: u32 = 0): u32 {
+  if (search != Search.List) return found + <u32>popcnt(targets);
+  for (; targets; targets &= targets - 1) listMove(found++, moveOf(from, lowest(targets), promotion));
+  return found;
 }
 
 
@@ -25,68 +23,74 @@ function pawnTargets(from: u32, side: u32): u64 {
   return step | leap | (pawnAttacks(bit(from), side) & position.piecesOf(side ^ 1));
 }
 
-function addPieceMoves(board: Board, allowed: u64): void {
+function addPieceMoves(found: u32, search: Search, board: Board, allowed: u64): u32 {
   const side = board.side;
   const pinned = findPinned(side);
   for (let rest = position.piecesOf(side) & ~position.kings; rest; rest &= rest - 1) {
     const from = lowest(rest);
     const kind = board.pieceAt(from) & KIND_BITS;
     let targets = allowed & (kind == PAWN ? pawnTargets(from, side) : attacksOf(kind, side, from, position.occupied));
-    if (pinned & bit(from)) targets &= pinLineOf(from);
+    if (pinned & bit(from)) targets &= pinLineOf(position.kingOf(side), from);
     if (kind == PAWN && targets & (RANK_1 | RANK_8)) {
-      for (let promotion = KNIGHT; promotion <= QUEEN; promotion++) add(from, targets, promotion);
+      for (let promotion = KNIGHT; promotion <= QUEEN; promotion++)
+        found = add(found, search, from, targets, promotion);
     } else {
-      add(from, targets);
+      found = add(found, search, from, targets);
     }
-    if (found && search == Search.Any) return;
+    if (found && search == Search.Any) break;
   }
+  return found;
 }
 
-function addEnPassant(board: Board, king: u32): void {
+/** The pawns that may take en passant. */
+export function findEnPassantTakers(board: Board): u64 {
   const side = board.side;
   const passed = findPassedSquare(board);
-  const taken = forward(passed, side ^ 1);
-  for (let rest = pawnAttacks(passed, side ^ 1) & position.pawns & position.piecesOf(side); rest; rest &= rest - 1) {
-    if (!attackersOf(king, side, position.occupied ^ taken ^ passed ^ bit(lowest(rest)))) add(lowest(rest), passed);
+  const after = position.occupied ^ forward(passed, side ^ 1) ^ passed;
+  let takers = pawnAttacks(passed, side ^ 1) & position.pawns & position.piecesOf(side);
+  for (let rest = takers; rest; rest &= rest - 1) {
+    if (attackersOf(position.kingOf(side), side, after ^ bit(lowest(rest)))) takers ^= bit(lowest(rest));
   }
+  return takers;
 }
 
 
 @inline
-function castledKing(king: u32, rook: u32): u32 {
+export function castledKing(king: u32, rook: u32): u32 {
   return (king & 56) + (rook > king ? 6 : 2);
 }
 
 
 @inline
-function castledRook(king: u32, rook: u32): u32 {
+export function castledRook(king: u32, rook: u32): u32 {
   return (king & 56) + (rook > king ? 5 : 3);
 }
 
-function addCastling(board: Board, king: u32): void {
-  for (let rest = findCastlingRooks(board) & backRankOf(board.side); rest; rest &= rest - 1) {
-    const rook = lowest(rest);
-    const others = position.occupied ^ bit(king) ^ bit(rook);
-    let kingPath = between(king, castledKing(king, rook)) | bit(castledKing(king, rook));
-    if ((kingPath | between(rook, castledRook(king, rook)) | bit(castledRook(king, rook))) & others) continue;
-    while (kingPath && !attackersOf(lowest(kingPath), board.side, others)) kingPath &= kingPath - 1;
-    if (!kingPath) add(king, bit(rook));
-  }
+/** Whether the way is free and safe for a king that is not in check, and a rook that has the right. */
+export function canCastle(side: u32, king: u32, rook: u32): bool {
+  const others = position.occupied ^ bit(king) ^ bit(rook);
+  let kingPath = between(king, castledKing(king, rook)) | bit(castledKing(king, rook));
+  if ((kingPath | between(rook, castledRook(king, rook)) | bit(castledRook(king, rook))) & others) return false;
+  while (kingPath && !attackersOf(lowest(kingPath), side, others)) kingPath &= kingPath - 1;
+  return !kingPath;
 }
 
 /** `kingSteps` are the king's legal steps. */
-export function findMovesBesides(board: Board, kingSteps: u64, how: Search): u32 {
+export function findMovesBesides(board: Board, kingSteps: u64, search: Search): u32 {
   const side = board.side;
   const king = position.kingOf(side);
   const checkers = attackersOf(king, side, position.occupied);
-  search = how;
-  found = 0;
-  add(king, kingSteps);
+  let found = add(0, search, king, kingSteps);
   if (popcnt(checkers) > 1) return found;
-  addPieceMoves(board, checkers ? checkers | between(king, lowest(checkers)) : ~position.piecesOf(side));
+  const allowed = checkers ? checkers | between(king, lowest(checkers)) : ~position.piecesOf(side);
+  found = addPieceMoves(found, search, board, allowed);
   if (found && search == Search.Any) return found;
-  addEnPassant(board, king);
-  if (!checkers) addCastling(board, king);
+  for (let rest = findEnPassantTakers(board); rest; rest &= rest - 1) {
+    found = add(found, search, lowest(rest), bit(board.passedSquare));
+  }
+  for (let rest = checkers ? 0 : findCastlingRooks(board) & backRankOf(side); rest; rest &= rest - 1) {
+    if (canCastle(side, king, lowest(rest))) found = add(found, search, king, bit(lowest(rest)));
+  }
   return found;
 }
 

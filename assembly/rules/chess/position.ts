@@ -1,6 +1,16 @@
-import { Board } from '../../core/board';
+import { Board, QUEEN } from '../../core/board';
 import { bitsOf } from '../../core/bytes';
-import { between, bishopAttacks, bit, kingAttacks, knightAttacks, lowest, pawnAttacks, rookAttacks } from './attacks';
+import {
+  attacksOf,
+  between,
+  bishopAttacks,
+  bit,
+  kingAttacks,
+  knightAttacks,
+  lowest,
+  pawnAttacks,
+  rookAttacks,
+} from './attacks';
 
 /** The board that is being solved, as bitboards. */
 @unmanaged
@@ -70,13 +80,11 @@ export function attackersOf(square: u32, side: u32, occupied: u64): u64 {
   return attackers & occupied & position.piecesOf(side ^ 1);
 }
 
-/** For each piece that `findPinned` last found: the squares from its king to its pinner. */
-const PIN_LINES = memory.data(64 * 8, 8);
-
-
-@inline
-export function pinLineOf(square: u32): u64 {
-  return load<u64>(square * 8, PIN_LINES);
+/** The squares from a king to the piece that pins `pinned`: those between the two, and what lifting it uncovers. */
+export function pinLineOf(king: u32, pinned: u32): u64 {
+  const occupied = position.occupied;
+  const uncovered = attacksOf(QUEEN, 0, king, occupied ^ bit(pinned)) ^ attacksOf(QUEEN, 0, king, occupied);
+  return between(king, pinned) | uncovered;
 }
 
 export function findPinned(side: u32): u64 {
@@ -85,11 +93,8 @@ export function findPinned(side: u32): u64 {
   const aimed = (rookAttacks(king, enemies) & position.straight) | (bishopAttacks(king, enemies) & position.diagonal);
   let pinned: u64 = 0;
   for (let rest = aimed & enemies; rest; rest &= rest - 1) {
-    const line = between(king, lowest(rest));
-    const blockers = line & position.occupied;
-    if (popcnt(blockers) != 1) continue;
-    pinned |= blockers;
-    store<u64>(lowest(blockers) * 8, line | bit(lowest(rest)), PIN_LINES);
+    const blockers = between(king, lowest(rest)) & position.occupied;
+    if (popcnt(blockers) == 1) pinned |= blockers;
   }
   return pinned;
 }

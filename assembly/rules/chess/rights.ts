@@ -5,9 +5,6 @@ import { ascii, LOWER } from '../../core/bytes';
 import { bit, forward, highest, lowest, RANK_1, RANK_8 } from './attacks';
 import { position } from './position';
 
-/** Whether `findCastlingRooks` last met a right that has no king and rook. */
-export let hasStaleRight = false;
-
 
 @inline
 export function backRankOf(side: u32): u64 {
@@ -15,7 +12,7 @@ export function backRankOf(side: u32): u64 {
 }
 
 /** The back rank's squares on one side of the king; none if the king has left that rank. */
-function wingOf(side: u32, isKingside: bool): u64 {
+export function wingOf(side: u32, isKingside: bool): u64 {
   const king = bit(position.kingOf(side));
   if (!(king & backRankOf(side))) return 0;
   return backRankOf(side) & (isKingside ? ~(king | (king - 1)) : king - 1);
@@ -27,28 +24,53 @@ function rooksOf(side: u32): u64 {
   return position.straight & ~position.diagonal & position.piecesOf(side);
 }
 
-function outermostRook(side: u32, isKingside: bool): u64 {
-  const rooks = rooksOf(side) & wingOf(side, isKingside);
-  return rooks ? bit(isKingside ? highest(rooks) : lowest(rooks)) : 0;
+
+@inline
+function outermost(squares: u64, isKingside: bool): u64 {
+  return squares ? bit(isKingside ? highest(squares) : lowest(squares)) : 0;
 }
 
-/** The rooks, of both sides, that may castle. Each side must have one king. */
+function outermostRook(side: u32, isKingside: bool): u64 {
+  return outermost(rooksOf(side) & wingOf(side, isKingside), isKingside);
+}
+
+
+@inline
+function sideOfRight(letter: u32): u32 {
+  return letter & LOWER ? BLACK : WHITE;
+}
+
+/** The rook that a castling letter names, if the board has it and its king. */
+function rookOfRight(letter: u32): u64 {
+  const side = sideOfRight(letter);
+  const file = (letter | LOWER) - ascii('a');
+  if (file >= 8) return outermostRook(side, (letter | LOWER) == ascii('k'));
+  return bit(file + side * 56) & rooksOf(side) & wingOf(side, file > (position.kingOf(side) & 7));
+}
+
+/** The rooks, of both sides, that may castle: of two on one wing, the outer. Each side must have one king. */
 export function findCastlingRooks(board: Board): u64 {
   let rooks: u64 = 0;
-  hasStaleRight = false;
   for (let letters = board.rights; letters; letters >>= 8) {
-    const side = letters & LOWER ? BLACK : WHITE;
-    const letter = (letters & 0xff) | LOWER;
-    const isNamedByFile = letter <= ascii('h');
-    const isKingside = isNamedByFile ? letter - ascii('a') > (position.kingOf(side) & 7) : letter == ascii('k');
+    const side = sideOfRight(letters);
+    const rook = rookOfRight(letters & 0xff);
+    const isKingside = rook > bit(position.kingOf(side));
     const wing = wingOf(side, isKingside);
-    const rook = isNamedByFile
-      ? bit(letter - ascii('a') + side * 56) & rooksOf(side) & wing
-      : outermostRook(side, isKingside);
-    if (rook && !(rooks & wing & ~rook)) rooks |= rook;
-    else hasStaleRight = true;
+    rooks = (rooks & ~wing) | outermost((rooks & wing) | rook, isKingside);
   }
   return rooks;
+}
+
+/** Whether a castling letter names no rook, or a second one on its wing. */
+export function hasStaleRight(board: Board): bool {
+  let rooks: u64 = 0;
+  for (let letters = board.rights; letters; letters >>= 8) {
+    const side = sideOfRight(letters);
+    const rook = rookOfRight(letters & 0xff);
+    if (!rook || rooks & ~rook & wingOf(side, rook > bit(position.kingOf(side)))) return true;
+    rooks |= rook;
+  }
+  return false;
 }
 
 /** The X-FEN letters for these rooks. */

@@ -9,7 +9,7 @@ import { countAttackers } from './counts';
 import { sliderMaps } from './maps';
 import { findMovesBesides } from './moves';
 import { attackersOf, findPinned, loadPosition, position } from './position';
-import { findCastlingRooks, findPassedSquare, hasStaleRight } from './rights';
+import { findPassedSquare, hasStaleRight } from './rights';
 import { emptySquares, Survey, surveyAt, surveyBoards } from './survey';
 
 /** One side's bitboard of the survey's field at `offset`. */
@@ -43,8 +43,7 @@ function hasOtherMove(board: Board, survey: Survey, occupied: u64, isCheck: bool
 }
 
 function findRightsFlaw(board: Board): Flaw {
-  findCastlingRooks(board);
-  if (hasStaleRight) return Flaw.Castling;
+  if (hasStaleRight(board)) return Flaw.Castling;
   return board.passedSquare != NO_SQUARE && !findPassedSquare(board) ? Flaw.EnPassant : Flaw.None;
 }
 

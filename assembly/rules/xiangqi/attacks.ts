@@ -17,7 +17,20 @@ import {
 } from './bitboard';
 
 const HALVES = memory.data<u64>([0x1fff_ffff_ffff, 0, 0, 0x1fff_ffff_ffff], 16);
-/** Files d to f of the three nearest ranks. */
+/**
+ *     Red's               Black's
+ * 9   . . . . . . . . .   . . . # # # . . .
+ * 8   . . . . . . . . .   . . . # # # . . .
+ * 7   . . . . . . . . .   . . . # # # . . .
+ * 6   . . . . . . . . .   . . . . . . . . .
+ * 5   . . . . . . . . .   . . . . . . . . .
+ * 4   . . . . . . . . .   . . . . . . . . .
+ * 3   . . . . . . . . .   . . . . . . . . .
+ * 2   . . . # # # . . .   . . . . . . . . .
+ * 1   . . . # # # . . .   . . . . . . . . .
+ * 0   . . . # # # . . .   . . . . . . . . .
+ *     a b c d e f g h i   a b c d e f g h i
+ */
 const PALACES = memory.data<u64>([0xe0_7038, 0, 0, 0x381_c0e0_0000], 16);
 
 
@@ -70,7 +83,15 @@ export function crossOf(point: u32): v128 {
   return v128.load(point * 16, CROSSES);
 }
 
-/** Multiplying by this moves a file's five bits next to each other at bit 32, or five such bits back to a file. */
+/**
+ * Multiplying by this moves a file's five bits next to each other at bit 32, or five such bits back to a file. It adds
+ * copies that are 8 bits apart, while a file's bits are 9 apart, so each rank lands one bit after the rank below:
+ *
+ *   rank        0    1    2    3    4
+ *   its bit     0    9   18   27   36
+ *   shifted by 32   24   16    8    0
+ *   lands on   32   33   34   35   36
+ */
 const TRANSPOSE: u64 = 0x01_0101_0101;
 
 

@@ -1,5 +1,13 @@
 // A Xiangqi bitboard is a vector with Red's half of the board in lane 0 and Black's in lane 1. Each half is five
 // ranks of nine bits, so a point's number is its bit in lane 0, or 45 more than its bit in lane 1.
+//
+//       A half's bits                  FIRST_FILE
+//       36 37 38 39 40 41 42 43 44     # . . . . . . . .
+//       27 28 29 30 31 32 33 34 35     # . . . . . . . .
+//       18 19 20 21 22 23 24 25 26     # . . . . . . . .
+//        9 10 11 12 13 14 15 16 17     # . . . . . . . .
+//        0  1  2  3  4  5  6  7  8     # . . . . . . . .
+//        a  b  c  d  e  f  g  h  i
 
 export const HALF: u64 = 0x1fff_ffff_ffff;
 export const FIRST_FILE: u64 = 0x10_0804_0201;

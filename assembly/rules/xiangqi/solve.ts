@@ -49,7 +49,22 @@ import { solveLoneGenerals } from './lone-general';
 import { findMovesBesides, findPinned, findThreatsAfterStep } from './moves';
 import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } from './position';
 
-/** Where each side's advisors, elephants and soldiers can ever stand. */
+/**
+ * Where Red's advisors, elephants and soldiers can ever stand; then the same for Black, upside down.
+ *
+ *     ADVISOR_POSTS       ELEPHANT_POSTS      SOLDIER_POSTS
+ * 9   . . . . . . . . .   . . . . . . . . .   S S S S S S S S S
+ * 8   . . . . . . . . .   . . . . . . . . .   S S S S S S S S S
+ * 7   . . . . . . . . .   . . . . . . . . .   S S S S S S S S S
+ * 6   . . . . . . . . .   . . . . . . . . .   S S S S S S S S S
+ * 5   . . . . . . . . .   . . . . . . . . .   S S S S S S S S S
+ * 4   . . . . . . . . .   . . E . . . E . .   S . S . S . S . S
+ * 3   . . . . . . . . .   . . . . . . . . .   S . S . S . S . S
+ * 2   . . . A . A . . .   E . . . E . . . E   . . . . . . . . .
+ * 1   . . . . A . . . .   . . . . . . . . .   . . . . . . . . .
+ * 0   . . . A . A . . .   . . E . . . E . .   . . . . . . . . .
+ *     a b c d e f g h i   a b c d e f g h i   a b c d e f g h i
+ */
 const ADVISOR_POSTS = memory.data<u64>([0xa02028, 0, 0, 0x28080a00000], 16);
 const ELEPHANT_POSTS = memory.data<u64>([0x44004440044, 0, 0, 0x44004440044], 16);
 const SOLDIER_POSTS = memory.data<u64>([0x155aa8000000, 0x1fffffffffff, 0x1fffffffffff, 0x2ab55], 16);
