@@ -56,6 +56,28 @@ export function checkTypes(columns: OutputColumn[], rules: RuleSet, dataset: Dat
   );
 }
 
+export class ParquetColumns {
+  readonly schema: NamedType[];
+  readonly groupFor: (dataset: Dataset) => GroupPlan;
+
+  private constructor(schema: NamedType[], groupFor: (dataset: Dataset) => GroupPlan) {
+    this.schema = schema;
+    this.groupFor = groupFor;
+  }
+
+  static async create(
+    { columns, rules }: { columns: OutputColumn[]; rules: RuleSet },
+    lead: Dataset,
+    { hasOneInput }: { hasOneInput?: boolean },
+    keepsAllRows: boolean,
+  ): Promise<ParquetColumns> {
+    return new ParquetColumns(schemaOf(columns, groupColumns(columns, rules, lead, hasOneInput)), (dataset) => {
+      if (dataset.layout.hasRecords) checkTypes(columns, rules, dataset, lead);
+      return { columns: groupColumns(columns, rules, dataset, hasOneInput), keepsAllRows };
+    });
+  }
+}
+
 /**
  * Narrows a plan's cells and keys to the fields of Parquet input that the core must see.
  * On their way to Parquet output, fields go round the core.

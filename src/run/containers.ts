@@ -2,9 +2,9 @@
 
 import { compressorFor } from '../codecs/compress.js';
 import { npyHeader } from '../output/npy.js';
-import type { WrittenGroup } from '../parquet/plan.js';
+import type { GroupPlan, WrittenGroup } from '../parquet/plan.js';
 import type { OutputPlan } from '../plan/output-plan.js';
-import { schemaOf } from '../plan/parquet-columns.js';
+import { type ParquetColumns, schemaOf } from '../plan/parquet-columns.js';
 import type { RowSettings } from '../plan/settings.js';
 import { countLayers } from '../schema/planes.js';
 
@@ -20,7 +20,8 @@ export interface Container {
 
 async function parquetContainer(plan: OutputPlan): Promise<Container> {
   const { FooterWriter, MAGIC } = await import('../parquet/write/footer.js');
-  const footer = new FooterWriter(schemaOf(plan.columns, plan.groupColumns()));
+  const either = plan as unknown as { parquet?: ParquetColumns; groupColumns(): GroupPlan['columns'] };
+  const footer = new FooterWriter(either.parquet?.schema ?? schemaOf(plan.columns, either.groupColumns()));
   return { head: () => MAGIC, addGroup: (group, offset) => footer.add(group, offset), tail: () => footer.finish() };
 }
 
