@@ -57,10 +57,10 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
     const { waitForJob } = await import('../queue/wait.js');
     const job = await planJob({ ...flags, inputs: operands.length ? operands : undefined, signal });
     return withServer(url, signal, async (server) => {
-      const submission = await submit(server, job, flags.threads, signal);
+      const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };
+      const submission = await submit(server, job, { threads: flags.threads, signal, ...listeners });
       if (!flags.quiet) say(`${job.folder}: submitted ${plural(job.manifest.shards, 'shard')} to ${server.name}`);
       if (!wait) return;
-      const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };
       const summary = await waitForJob(server, submission, job.manifest, listeners);
       clearProgress();
       if (!flags.quiet) say(closingLine(summary));

@@ -1,15 +1,35 @@
 // The connection to Redis or Valkey. BullMQ and ioredis are optional, and are loaded here alone.
 
+import { existsSync } from 'node:fs';
+import { isIP } from 'node:net';
+import { join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type * as BullMq from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
 import { AbortError, AttackmapError, IoError, messageOf, UsageError } from '../errors.js';
 import { systemCode } from '../io/failure.js';
+import { COMMAND_URL } from '../paths.js';
 
 export const QUEUE_NAME = 'attackmap';
 const CONNECT_MILLISECONDS = 5000;
 /** A command waits this long for a server that has gone away. */
 const REPLY_MILLISECONDS = 30_000;
 const RECONNECT_MILLISECONDS = 500;
+
+/** The replies of a server that takes no writes, and the way out of each. */
+const WRITE_REFUSALS: [RegExp, string][] = [
+  [/\b(?:READONLY|MASTERDOWN|UNBLOCKED)\b/, "it is a replica; give the primary's URL"],
+  [/\bOOM\b/, 'raise its maxmemory, or free some of it'],
+  [/\bMISCONF\b/, 'it cannot save to its disk; see its log'],
+  [/\bNOREPLICAS\b/, 'start its replicas, or lower min-replicas-to-write'],
+];
+const ADVICE: [RegExp, string][] = [
+  ...WRITE_REFUSALS,
+  [/\b(?:WRONGPASS|NOAUTH)\b/, "check the URL's user and password"],
+  [/\bNOPERM\b|can't (?:run|access)/, `let the URL's user run scripts, and write the keys bull:${QUEUE_NAME}:*`],
+  [/altnames/, 'give the host name that its certificate has'],
+  [/self.signed|unable to (?:verify|get)/, "name its authority's certificate in NODE_EXTRA_CA_CERTS"],
+];
 
 export interface Address {
   /** Host and port, which is all that messages show. */
@@ -25,13 +45,16 @@ export function parseAddress(given: string | undefined): Address {
     const isPlain = /^\/?\d*$/.test(url.pathname) && !url.search && !url.hash;
     if (!/^(?:redis|valkey)s?:$/.test(url.protocol) || !url.hostname || !isPlain) throw new RangeError();
     const port = Number(url.port || 6379);
+    const host = url.hostname.replace(/^\[|\]$/g, '');
+    // Node sends no server name unless told to. RFC 6066 allows neither an address nor a closing dot there.
+    const servername = isIP(host) ? undefined : host.replace(/\.$/, '');
     const options = {
-      host: url.hostname.replace(/^\[|\]$/g, ''),
+      host,
       port,
       db: Number(url.pathname.slice(1)),
       username: decodeURIComponent(url.username) || undefined,
       password: decodeURIComponent(url.password) || undefined,
-      tls: ['rediss:', 'valkeys:'].includes(url.protocol) ? {} : undefined,
+      tls: ['rediss:', 'valkeys:'].includes(url.protocol) ? { servername } : undefined,
     };
     return { name: `${url.hostname}:${port}`, options };
   } catch {
@@ -41,15 +64,21 @@ export function parseAddress(given: string | undefined): Address {
   }
 }
 
+/** Node looks for the packages beside attackmap, wherever the user happens to be. */
+function installCommand(): string {
+  const packages = 'bullmq@6 ioredis@6';
+  const [project = ''] = fileURLToPath(new URL('../..', COMMAND_URL)).split(`${sep}node_modules${sep}`);
+  return existsSync(join(project, 'package.json'))
+    ? `in ${project}, run: npm install ${packages}`
+    : `run: npm install --global ${packages}`;
+}
+
 async function loadPackages(): Promise<[typeof BullMq, { Redis: typeof Redis }]> {
   try {
     return await Promise.all([import('bullmq'), import('ioredis')]);
   } catch (error) {
     if (!systemCode(error)?.endsWith('MODULE_NOT_FOUND')) throw error;
-    throw new UsageError(
-      'the queue needs two more packages; install them beside attackmap: npm install bullmq@6 ioredis@6',
-      'missing-dependency',
-    );
+    throw new UsageError(`the queue needs two more packages; ${installCommand()}`, 'missing-dependency');
   }
 }
 
@@ -71,7 +100,9 @@ export class Server {
   static async connect(address: Address, signal: AbortSignal): Promise<Server> {
     const [bullmq, { Redis }] = await loadPackages();
     const retryStrategy = (): number => RECONNECT_MILLISECONDS;
-    const connection = new Redis({ ...address.options, maxRetriesPerRequest: null, retryStrategy });
+    // After a failover the old primary keeps its connections open, while its name leads to the new one.
+    const reconnectOnError = ({ message }: Error): boolean => WRITE_REFUSALS.some(([reply]) => reply.test(message));
+    const connection = new Redis({ ...address.options, maxRetriesPerRequest: null, retryStrategy, reconnectOnError });
     const server = new Server(address, bullmq, connection, signal);
     try {
       const ready = new Promise((resolve, reject) => connection.once('ready', resolve).on('error', reject));
@@ -96,13 +127,14 @@ export class Server {
   /** Has no `cause`, since ioredis attaches the failed command to its errors, password and all. */
   failure(error: unknown): IoError {
     const { password } = this.#address.options;
-    // A server that does not know a command quotes its arguments, perhaps cut short.
-    const said = (messageOf(error) || systemCode(error) || 'no connection').replace(/,? with args beginning.*/s, '');
-    const reason = password ? said.replaceAll(password, '***') : said;
-    return new IoError(
-      'queue-server',
-      `cannot use the server at ${this.name}: ${reason}; check that it is up, and its URL`,
+    // A server that does not know a command quotes its arguments, perhaps cut short. A script's hash tells users nothing.
+    const said = (messageOf(error) || systemCode(error) || 'no connection').replace(
+      /(?:,? with args beginning|\.? script: ).*|\.$/s,
+      '',
     );
+    const reason = password ? said.replaceAll(password, '***') : said;
+    const advice = ADVICE.find(([reply]) => reply.test(said))?.[1] ?? 'check that it is up, and its URL';
+    return new IoError('queue-server', `cannot use the server at ${this.name}: ${reason}; ${advice}`);
   }
 
   /** Waits for a reply, but not for ever, nor past an interruption. */

@@ -2,7 +2,9 @@
 
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { readdirSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { describe, onTestFinished, test } from 'vitest';
@@ -12,28 +14,43 @@ import { scratch, startAttackmap } from './product.js';
 export const PASSWORD = 'hunter/2@x';
 const STOP_AT_STEP = new URL('./stop-at-step.mjs', import.meta.url).href;
 
-/** Skipped, and says so, without redis-server; with ATTACKMAP_REQUIRE_ALL that is a failure. */
-export function describeWithServer(name, body) {
-  if (spawnSync('redis-server', ['--version']).status === 0) return describe(name, body);
-  const reason = 'redis-server is not installed';
+/** Skipped, and says so, without redis-server or another of the `programs`; with ATTACKMAP_REQUIRE_ALL that is a failure. */
+export function describeWithServer(name, body, programs = []) {
+  const missing = ['redis-server', ...programs].find((program) => spawnSync(program, ['--version']).error);
+  if (!missing) return describe(name, body);
+  const reason = `${missing} is not installed`;
   if (process.env.ATTACKMAP_REQUIRE_ALL) return test(name, () => Promise.reject(new Error(reason)));
   process.stderr.write(`skipped "${name}": ${reason}\n`);
   return describe.skip(`${name} (skipped: ${reason})`, body);
 }
 
-/** A loopback server that lasts for the test. */
-export async function listen(onConnection) {
-  const server = createServer(onConnection).listen(0, '127.0.0.1');
-  await once(server, 'listening');
+/** Puts a server on a loopback port for the length of the test. */
+export async function listen(server = createServer(), host = '127.0.0.1') {
+  await once(server.listen(0, host), 'listening');
   onTestFinished(() => void server.close());
-  return { server, port: server.address().port };
+  return server.address().port;
 }
+
+/** A port that was bound a moment ago, and is now closed. */
+export async function closedPort() {
+  const server = createServer();
+  const port = await listen(server);
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+export const relay = (socket, port) => pipeline(socket, connect(port, '127.0.0.1'), socket, () => {});
+
+/** What a reader of an output folder sees. */
+export const visible = (folder) =>
+  readdirSync(folder)
+    .filter((name) => !name.startsWith('.'))
+    .sort();
 
 export const urlOf = (port, password = PASSWORD) => `redis://:${encodeURIComponent(password)}@127.0.0.1:${port}`;
 
 export async function startServer() {
-  const { server: placeholder, port } = await listen();
-  await new Promise((resolve) => placeholder.close(resolve));
+  const port = await closedPort();
   const settings = ['--bind', '127.0.0.1', '--port', String(port), '--save', '', '--requirepass', PASSWORD];
   const server = spawn('redis-server', settings, { cwd: scratch() });
   let log = '';
@@ -63,8 +80,8 @@ export async function startServer() {
     command,
     submit: (cwd, ...args) => command(['submit', ...args], { cwd }).done,
     /** `stop` makes the worker signal itself: see stop-at-step.mjs. */
-    work: (root, stop) =>
-      command(['work', '--root', root, '--threads', '1'], {
+    work: (root, stop, ...flags) =>
+      command(['work', '--root', root, '--threads', '1', ...flags], {
         env: stop && { NODE_OPTIONS: `--import=${STOP_AT_STEP}`, STOP_AT_STEP: JSON.stringify(stop) },
       }),
   };
