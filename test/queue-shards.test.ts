@@ -1,16 +1,8 @@
 // What submitters and workers do on the shared file system, which needs no server.
 
-import {
-  appendFileSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { checkShardJob, idOf } from '../dist/src/queue/formats.js';
 import { JobFolder } from '../dist/src/queue/job-folder.js';
@@ -19,6 +11,7 @@ import { Root } from '../dist/src/queue/root.js';
 import { runShard } from '../dist/src/queue/shard.js';
 import { asLines, fens, killRun, listing, pauseRun, runInProcess, textOf } from './support/jobs.js';
 import { scratch } from './support/product.js';
+import { visible } from './support/queue.js';
 
 const { signal } = new AbortController();
 const tuning = { chunkBytes: 1024, checkpointMilliseconds: 0 };
@@ -40,10 +33,7 @@ function sharedDisk(files = { 'in/a.fen': asLines(fens(400)) }) {
   const workAll = async ({ jobs }) => {
     for (const job of jobs) await work(job);
   };
-  const published = () =>
-    readdirSync(at('out'))
-      .filter((name) => !name.startsWith('.'))
-      .sort();
+  const published = () => visible(at('out'));
   const expectWhole = async () => {
     await runInProcess({ inputs: at('in'), output: at('whole.jsonl') });
     expect(published()).toEqual(['_summary.json', ...PARTS]);
@@ -176,6 +166,53 @@ describe('rules about bad records apply to the totals', () => {
   });
 });
 
+describe('as in one run', () => {
+  const logOf = (path) =>
+    textOf(path)
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  const mixed = {
+    'in/README.txt': 'These are the positions of last night.\n'.repeat(40),
+    'in/a.fen': asLines(fens(60, { badEvery: 25 })),
+    'in/b.fen': '',
+    'in/c.fen.gz': gzipSync(asLines(fens(40))),
+  };
+
+  test('a stray file is skipped, and the log covers the whole job', async () => {
+    const { at, options, submit, workAll } = sharedDisk(mixed);
+    await expect(planJob(options)).rejects.toMatchObject({ code: 'not-boards' });
+    const flags = { onError: 'skip', log: at('log.jsonl'), shards: 7 };
+    await workAll(await submit(flags));
+    await runInProcess({ inputs: at('in'), output: at('whole.jsonl'), onError: 'skip', log: at('whole.log') });
+    const outcomes = () => logOf(at('log.jsonl')).map(({ outcome }) => outcome);
+    expect(outcomes()).toEqual(['skipped', 'done', 'done', 'done']);
+    expect(textOf(at('log.jsonl'))).toBe(textOf(at('whole.log')));
+
+    const again = await submit(flags);
+    await workAll({ jobs: again.jobs.map((job) => ({ ...job, ticket: '1'.repeat(16) })) });
+    expect(outcomes()).toEqual(['skipped', 'unchanged', 'unchanged', 'unchanged']);
+  });
+
+  test('the log is written when bad input fails the job', async () => {
+    const { at, submit, workAll } = sharedDisk({ 'in/a.fen': asLines(fens(9)), 'in/b.fen': mixed['in/a.fen'] });
+    await expect(workAll(await submit({ log: at('log.jsonl') }))).rejects.toMatchObject({ code: 'rank-length' });
+    const failure = { outcome: 'failed', code: 'rank-length', error: expect.stringContaining('b.fen:25: ') };
+    expect(logOf(at('log.jsonl'))).toMatchObject([failure, failure]);
+  });
+
+  test.each([
+    [{ delimiter: ';', header: false, field: 2, columns: ['column1', 'status'], where: ['safe>9', 'moves<40'] }],
+    [{ encoding: 'latin1' }],
+  ])('the options apply: %j', async (flags) => {
+    const table = asLines(fens(400).map((fen, id) => `caf\xe9 ${id};${fen}`));
+    const { at, submit, workAll } = sharedDisk({ 'in/a.csv': Buffer.from(table, 'latin1') });
+    await workAll(await submit(flags));
+    await runInProcess({ inputs: at('in'), output: at('whole.jsonl'), ...flags });
+    expect(PARTS.map((part) => textOf(at('out', part))).join('')).toBe(textOf(at('whole.jsonl')));
+  });
+});
+
 describe('a worker', () => {
   const moveOut = (path, outside) => {
     renameSync(path, join(outside, 'moved'));
@@ -241,12 +278,27 @@ describe('a worker', () => {
     writeFileSync(files.manifest, JSON.stringify({ ...manifest, shards: 3 }));
     await expect(work(job)).rejects.toThrow(/it was changed/);
     for (const [change, message] of [
-      [{ version: '0.0.1' }, /one version/],
-      [{ options: { ...manifest.options, output: 'x' } }, /not as attackmap/],
+      [{ version: '1.100.0' }, /upgrade the workers/],
+      [{ format: 3 }, /has format 3/],
+      [{ sideFiles: { output: '/x' } }, /not as attackmap/],
+      ...[
+        { output: 'x' },
+        { inputs: ['x'] },
+        { log: 'x' },
+        { rejects: 'x' },
+        { onWarning: 'x' },
+        { nonesuch: 1 },
+        { to: '../x' },
+        { to: undefined },
+        { columns: [1] },
+      ].map((change) => [{ options: { ...manifest.options, ...change } }, /not as attackmap/]),
     ]) {
       const other = { ...manifest, ...change };
       await new JobFolder(job.folder, idOf(other)).install(other, signal);
-      await expect(work({ ...job, id: idOf(other) })).rejects.toThrow(message);
+      await expect(work({ ...job, id: idOf(other) })).rejects.toMatchObject({
+        code: 'bad-job',
+        message: expect.stringMatching(message),
+      });
     }
   });
 });

@@ -1,18 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { asLines, countsOf, fens, listing, runInProcess, textOf, until } from './support/jobs.js';
 import { attackmap, scratch, startAttackmap } from './support/product.js';
-import { describeWithServer, listen, PASSWORD, startServer, urlOf } from './support/queue.js';
+import { closedPort, describeWithServer, listen, PASSWORD, startServer, urlOf, visible } from './support/queue.js';
 
 const JOB = ['in', '-o', 'out/'];
 const small = () => scratch({ 'in/a.fen': asLines(fens(200)) });
-const visible = (folder) =>
-  readdirSync(folder)
-    .filter((name) => !name.startsWith('.'))
-    .sort();
 
 describeWithServer('with a server', () => {
   test('two workers, one killed midway, give every row exactly once', async () => {
@@ -133,6 +130,19 @@ describeWithServer('with a server', () => {
     expect(await second).toMatchObject({ status: 3, stderr: expect.stringMatching(/submit it again/) });
   });
 
+  test('a shard that is given up still leaves a log, and status shows no escape codes', async () => {
+    const { submit, work, command, queue } = await startServer();
+    const root = scratch({ 'in/\x1b[2J.fen': asLines(fens(9)) });
+    await submit(root, 'in', '-o', 'out\x1b[31m\n/', '--log', 'log.jsonl');
+    rmSync(join(root, 'in'), { recursive: true });
+    work(root);
+    await until(async () => (await queue.getFailedCount()) === 1);
+    expect(JSON.parse(textOf(root, 'log.jsonl'))).toMatchObject({ outcome: 'failed', code: 'input-changed' });
+    const lines = (await command(['status']).done).stdout.split('\n');
+    expect(lines).toEqual([expect.stringContaining('[31m'), expect.stringContaining('[2J.fen: it was changed'), '']);
+    expect(lines.join('')).not.toMatch(/\p{Cc}/u);
+  });
+
   test('a wrong password gives exit 3, and is not printed', async () => {
     const { command, port } = await startServer();
     const { status, stderr } = await command(['status', '--redis', urlOf(port, 'hunter3')]).done;
@@ -146,11 +156,12 @@ describe('without a server', () => {
   const ended = (args, cwd) => startAttackmap(['queue', ...args], { cwd, env }).done;
 
   test.each([
-    ['hangs up', (socket) => socket.destroy()],
-    ['never answers', (socket) => socket.on('error', () => {}).resume()],
-  ])('one that %s gives exit 3, and nothing is written', async (_, onConnection) => {
+    ['is not there', closedPort],
+    ['hangs up', () => listen(createServer((socket) => socket.destroy()))],
+    ['never answers', () => listen(createServer((socket) => socket.on('error', () => {}).resume()))],
+  ])('one that %s gives exit 3, and nothing is written', async (_, findPort) => {
     const cwd = small();
-    const { port } = await listen(onConnection);
+    const port = await findPort();
     const commands = [['status'], ['submit', ...JOB], ['work', '--root', '.']];
     for (const { status, stderr } of await Promise.all(
       commands.map((args) => ended([...args, '--redis', urlOf(port)], cwd)),
@@ -169,30 +180,38 @@ describe('without a server', () => {
   });
 
   test.each([
-    [['status', '--redis', `redis://:${PASSWORD}@127.0.0.1:1`]],
-    [['status', '--redis', 'hunter2@127.0.0.1']],
-    [['status', '--redis', 'hunter2', '--redis', 'hunter2']],
-    [['status', urlOf(1)]],
-    [[urlOf(1)]],
-    [['submit', urlOf(1), '-o', 'out/']],
-  ])('a mistake does not print the password: %j', async (args) => {
+    (port) => ['status', '--redis', `redis://:${PASSWORD}@127.0.0.1:${port}`],
+    (port) => ['status', '--redis', `hunter2@127.0.0.1:${port}`],
+    () => ['status', '--redis', 'hunter2', '--redis', 'hunter2'],
+    (port) => ['status', urlOf(port)],
+    (port) => [urlOf(port)],
+    (port) => ['submit', urlOf(port), '-o', 'out/'],
+  ])('a mistake does not print the password: %s', async (argsFor) => {
+    const args = argsFor(await closedPort());
     expect(await ended(args, scratch())).toMatchObject({ status: 2, stderr: expect.not.stringContaining('hunter') });
   });
 
-  test('without BullMQ, run works and queue says what to install', async () => {
+  test.each([
+    ['in a project', true, (place) => `in ${place}, run: npm install bullmq@6 ioredis@6`],
+    ['globally', false, () => 'run: npm install --global bullmq@6 ioredis@6'],
+  ])('installed %s without BullMQ, run works and queue says what to install', async (_, isProject, hint) => {
     const project = fileURLToPath(new URL('..', import.meta.url));
-    const cwd = small();
-    for (const name of ['dist', 'package.json']) cpSync(join(project, name), join(cwd, name), { recursive: true });
-    mkdirSync(join(cwd, 'node_modules/@bokuweb'), { recursive: true });
-    for (const name of Object.keys(JSON.parse(textOf(project, 'package.json')).dependencies))
-      symlinkSync(join(project, 'node_modules', name), join(cwd, 'node_modules', name));
-    const installed = (...args) =>
-      spawnSync(process.execPath, ['dist/bin/attackmap.js', ...args], { cwd, encoding: 'utf8' });
-    expect(installed('run', 'in').status).toBe(0);
-    const { port } = await listen();
-    expect(installed('queue', 'status', '--redis', urlOf(port))).toMatchObject({
-      status: 2,
-      stderr: expect.stringMatching(/npm install bullmq.* ioredis/),
-    });
+    const [cwd, place] = [small(), realpathSync(scratch())];
+    const installed = (name) => join(place, 'node_modules', name);
+    const link = (name) => {
+      mkdirSync(dirname(installed(name)), { recursive: true });
+      symlinkSync(join(project, 'node_modules', name), installed(name));
+    };
+    if (isProject) writeFileSync(join(place, 'package.json'), '{}');
+    for (const name of ['dist', 'package.json'])
+      cpSync(join(project, name), installed(`attackmap/${name}`), { recursive: true });
+    Object.keys(JSON.parse(textOf(project, 'package.json')).dependencies).forEach(link);
+    const command = (...args) =>
+      spawnSync(process.execPath, [installed('attackmap/dist/bin/attackmap.js'), ...args], { cwd, encoding: 'utf8' });
+    expect(command('run', 'in').status).toBe(0);
+    const status = ['queue', 'status', '--redis', urlOf(await closedPort())];
+    expect(command(...status)).toMatchObject({ status: 2, stderr: expect.stringContaining(hint(place)) });
+    ['bullmq', 'ioredis'].forEach(link);
+    expect(command(...status)).toMatchObject({ status: 3, stderr: expect.stringContaining('ECONNREFUSED') });
   });
 });

@@ -1,14 +1,13 @@
-// What submitters and workers tell each other. docs/operations.md describes these formats.
+// What submitters and workers tell each other. docs/queue.md describes these formats.
 
 import { type AttackmapError, fromPlainError, IoError, type PlainError, toPlainError, UsageError } from '../errors.js';
 import { digestOf } from '../output/checkpoint.js';
+import type { LogEntry } from '../output/log.js';
 import type { Summary } from '../output/summary.js';
 import type { Totals } from '../output/totals.js';
-import { ERROR_POLICIES } from '../plan/options.js';
+import { programVersion } from '../paths.js';
 import { MAX_THREADS } from '../plan/settings.js';
-import { INPUT_FORMATS, OUTPUT_FORMATS } from '../schema/formats.js';
-import { namesIn } from '../schema/names.js';
-import { ALL_RULES } from '../schema/rule-sets.js';
+import { areCarriedOptions, SIDE_FILES } from './options.js';
 import {
   absolutePath,
   among,
@@ -20,42 +19,31 @@ import {
   optional,
   parseJson,
   record,
+  someOf,
   text,
   type Validator,
   type ValueOf,
   whole,
 } from './shapes.js';
 
+/** Of job data, replies and results, which have only gained members. */
 export const FORMAT = 1;
+/** In format 1, shards did not divide a zstd file at its frames. */
+export const MANIFEST_FORMAT = 2;
 export const MAX_SHARDS = 10_000;
 const ID_DIGITS = 32;
 export const TICKET_DIGITS = 16;
 const LAST_DATE = 8.64e15;
 
+const input = record({ path: absolutePath, size: whole(), modified: number, ends: hex(64), isFound: optional(flag) });
+
 const manifest = record({
-  format: among([FORMAT]),
+  format: whole(1, MANIFEST_FORMAT),
   version: text,
   shards: whole(1, MAX_SHARDS),
-  inputs: list(record({ path: absolutePath, size: whole(), modified: number, ends: hex(64) }), 1),
-  options: record({
-    rules: optional(among(ALL_RULES)),
-    from: optional(among(namesIn(INPUT_FORMATS))),
-    delimiter: optional(text),
-    header: optional(flag),
-    field: optional(text),
-    to: among(namesIn(OUTPUT_FORMATS)),
-    columns: optional(list(text)),
-    where: list(text),
-    planes: optional(text),
-    onError: among(ERROR_POLICIES),
-    maxErrors: optional(whole()),
-    escapeFormulas: flag,
-  }),
-  sideFiles: record({
-    rejects: optional(absolutePath),
-    summary: optional(absolutePath),
-    report: optional(absolutePath),
-  }),
+  inputs: list(input, 1),
+  options: areCarriedOptions,
+  sideFiles: someOf(SIDE_FILES, absolutePath),
 });
 
 /** The whole job. It is kept in the output folder, so that the server does not hold the inputs once for each shard. */
@@ -97,6 +85,8 @@ export interface Finished {
   totals: Totals;
   solvedBoards: number;
   warnings: string[];
+  /** Not stored by 1.0. */
+  log?: LogEntry[];
 }
 
 export interface Failed {
@@ -115,21 +105,23 @@ export function badJob(cause: string): UsageError {
   return new UsageError(cause, 'bad-job');
 }
 
-function checked<Value>(value: unknown, shape: Validator<Value>, name: string): Value {
+export function tooNew(cause: string): UsageError {
+  return badJob(`${cause}, and the worker is only ${programVersion()}; upgrade the workers, and submit the job again`);
+}
+
+function checked<Value>(value: unknown, shape: Validator<Value>, name: string, newestFormat: number): Value {
   if (shape(value)) return value;
-  if (isObject(value) && number(value.format) && value.format !== FORMAT)
-    throw badJob(
-      `${name} has format ${value.format}, and this worker reads format ${FORMAT}; use one version everywhere`,
-    );
+  if (isObject(value) && number(value.format) && value.format > newestFormat)
+    throw tooNew(`${name} has format ${value.format}`);
   throw badJob(`${name} is not as attackmap queue submit writes it; submit the job again`);
 }
 
 export function checkShardJob(data: unknown): ShardJob {
-  return checked(data, isShardJob, 'the job');
+  return checked(data, isShardJob, 'the job', FORMAT);
 }
 
 export function parseManifest(json: string, path: string, id: string): Manifest {
-  const parsed = checked(parseJson(json), manifest, path);
+  const parsed = checked(parseJson(json), manifest, path, MANIFEST_FORMAT);
   if (idOf(parsed) !== id) throw badJob(`${path}: it was changed; submit the job again`);
   return parsed;
 }

@@ -12,12 +12,12 @@ import { resolveSettings, type Settings, wholeNumber } from '../plan/settings.js
 import { findInputs, findTargets, type Target } from '../plan/targets.js';
 import { RunContext } from '../run/context.js';
 import { Opener } from '../run/opener.js';
-import { FORMAT, MAX_SHARDS, type Manifest } from './formats.js';
+import { MANIFEST_FORMAT, MAX_SHARDS, type Manifest } from './formats.js';
 import { isReservedName } from './job-folder.js';
+import { carriedOptions, SIDE_FILES } from './options.js';
 import { followLinks } from './root.js';
 
 const SHARD_BYTES = 256 << 20;
-const SIDE_FILES = ['rejects', 'summary', 'report'] as const;
 
 export interface SubmitOptions extends Omit<RunOptions, 'output'> {
   output?: string;
@@ -29,7 +29,7 @@ export interface PlannedJob {
   manifest: Manifest;
 }
 
-function settingsOf({ shards: _, output, ...options }: SubmitOptions): Settings {
+function settingsOf({ output, ...options }: SubmitOptions): Settings {
   if (options.shard !== undefined) throw new UsageError('--shard does not apply to a queue; give --shards N');
   if (options.resume === false)
     throw new UsageError('--no-resume does not apply to a queue, whose shards always resume');
@@ -81,12 +81,12 @@ async function checkAgainstInput(
     {},
     performance.now(),
   );
-  const opener = new Opener(target.shares, context.openOptions);
+  const opener = new Opener(target.shares, context.openOptions, settings.onError !== 'fail');
   try {
     const lead = await opener.openLead();
     if (!lead) throw opener.skipped.get(0);
     await OutputPlan.create(lead, {
-      settings: settings,
+      settings,
       hasReport: false,
       core: context.core,
       warn: () => {},
@@ -97,41 +97,27 @@ async function checkAgainstInput(
   }
 }
 
-export async function planJob(options: SubmitOptions): Promise<PlannedJob> {
+export async function planJob({ shards: givenShards, ...options }: SubmitOptions): Promise<PlannedJob> {
   const settings = settingsOf(options);
-  const shards = wholeNumber('--shards', options.shards, 1, MAX_SHARDS);
+  const shards = wholeNumber('--shards', givenShards, 1, MAX_SHARDS);
   const folder = resolve(options.output as string);
   const found = await findInputs(settings);
   checkPaths(folder, found, settings);
   await checkAgainstInput(folder, settings, found, options.signal);
 
-  const inputs = found.map(({ path }) => {
+  const inputs = found.map(({ path, isFound }) => {
     const [size, modified, ends] = fingerprint(path);
-    return { path: resolve(path), size, modified, ends };
+    return { path: resolve(path), size, modified, ends, isFound };
   });
   const bytes = inputs.reduce((sum, { size }) => sum + size, 0);
-  const { hints, to, columns, planes, onError, escapeFormulas } = settings;
-  const [rejects, summary, report] = SIDE_FILES.map((flag) => settings[flag] && resolve(settings[flag]));
+  const sideFiles = SIDE_FILES.flatMap((flag) => (settings[flag] ? [[flag, resolve(settings[flag])]] : []));
   const manifest: Manifest = {
-    format: FORMAT,
+    format: MANIFEST_FORMAT,
     version: programVersion(),
     shards: shards ?? Math.min(Math.ceil(bytes / SHARD_BYTES) || 1, MAX_SHARDS),
     inputs,
-    options: {
-      rules: hints.rules,
-      from: hints.from,
-      delimiter: hints.delimiter,
-      header: hints.header,
-      field: hints.field,
-      to,
-      columns: columns ?? undefined,
-      where: [options.where ?? []].flat(),
-      planes: planes.join(',') || undefined,
-      onError,
-      maxErrors: options.maxErrors,
-      escapeFormulas,
-    },
-    sideFiles: { rejects, summary, report },
+    options: carriedOptions(options, settings),
+    sideFiles: Object.fromEntries(sideFiles),
   };
   return { folder, manifest };
 }

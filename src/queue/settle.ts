@@ -1,14 +1,16 @@
 // Ends a whole job, once its shards' results decide it. Every shard tries this before its BullMQ job counts as done,
 // so if the last worker dies here, the worker that takes its shard over gets here too.
 
-import { fromPlainError, InputError } from '../errors.js';
+import { type AttackmapError, fromPlainError, InputError } from '../errors.js';
 import { openWholeFile, StagedFile, writeWholeFile } from '../io/staged-file.js';
+import { formatLog } from '../output/log.js';
 import { RejectsFile } from '../output/rejects.js';
 import { type Summary, summarise } from '../output/summary.js';
 import { mergeTotals, type Totals } from '../output/totals.js';
 import { checkBadRecords } from '../run/verdict.js';
 import { type Finished, failed, type Manifest, type ShardResult, type Submission } from './formats.js';
 import { type JobFolder, stampOf, writeRecord } from './job-folder.js';
+import { joinLogs } from './log.js';
 import type { Root } from './root.js';
 
 /** The results up to the first failure, where one run would have stopped, or else all. Nothing while one is missing. */
@@ -71,13 +73,26 @@ async function joinRejects(path: string, lists: string[], folder: JobFolder, sig
   }
 }
 
+export async function writeLog(
+  { ticket }: Submission,
+  folder: JobFolder,
+  manifest: Manifest,
+  results: Finished[],
+  signal: AbortSignal,
+  failure?: AttackmapError,
+): Promise<void> {
+  const { log } = manifest.sideFiles;
+  if (log) await writeSideFile(log, formatLog(joinLogs(manifest, results, ticket, failure)), folder, signal);
+}
+
 async function conclude(
   submission: Submission,
   folder: JobFolder,
-  { inputs, options, sideFiles }: Manifest,
+  manifest: Manifest,
   results: ShardResult[],
   signal: AbortSignal,
 ): Promise<InputError | undefined> {
+  const { options, sideFiles } = manifest;
   const lists = results.map((_, shard) => folder.filesOf(shard, options.to).rejects);
   if (sideFiles.rejects) await joinRejects(sideFiles.rejects, lists, folder, signal);
   const failure = results.find((result) => 'error' in result);
@@ -88,6 +103,7 @@ async function conclude(
     checkBadRecords(totals, options.maxErrors ?? Number.POSITIVE_INFINITY);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
+    await writeLog(submission, folder, manifest, finished, signal, error);
     await writeRecord(folder.failure, failed(error));
     return failure ? undefined : error;
   }
@@ -96,10 +112,13 @@ async function conclude(
   const json = `${JSON.stringify(summary, null, 2)}\n`;
   if (sideFiles.report) {
     const { renderReport } = await import('../render/report.js');
-    const report = renderReport({ inputs: inputs.map(({ path }) => path), summary, totals });
-    await writeSideFile(sideFiles.report, report, folder, signal);
+    const inputs = joinLogs(manifest, finished, submission.ticket).flatMap(({ file, skipped }) =>
+      skipped ? [] : [file],
+    );
+    await writeSideFile(sideFiles.report, renderReport({ inputs, summary, totals }), folder, signal);
   }
   if (sideFiles.summary) await writeSideFile(sideFiles.summary, json, folder, signal);
+  await writeLog(submission, folder, manifest, finished, signal);
   await writeWholeFile(folder.stagedSummary, json, signal);
   await folder.publish(folder.stagedSummary, folder.summary);
   return undefined;

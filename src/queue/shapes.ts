@@ -47,6 +47,15 @@ export function record<Members extends Record<string, Validator<unknown>>>(
     Object.entries(members).every(([name, shape]) => shape(value[name]));
 }
 
+/** An object with any of these members, all of one shape. */
+export function someOf<Name extends string, Value>(
+  names: readonly Name[],
+  shape: Validator<Value>,
+): Validator<Partial<Record<Name, Value>>> {
+  return (value): value is Partial<Record<Name, Value>> =>
+    isObject(value) && Object.entries(value).every(([name, member]) => among(names)(name) && shape(member));
+}
+
 export function parseJson(json: string): unknown {
   try {
     return JSON.parse(json);

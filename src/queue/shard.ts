@@ -2,12 +2,13 @@
 
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
-import { fromPlainError, InputError, IoError } from '../errors.js';
+import { type AttackmapError, fromPlainError, InputError, IoError, messageOf } from '../errors.js';
 import type { InputFile } from '../input/discover.js';
 import { workFolderOf } from '../io/staged-file.js';
 import { identityOf } from '../io/stat.js';
 import { programVersion } from '../paths.js';
 import type { RunOptions } from '../plan/options.js';
+import { resolveSettings } from '../plan/settings.js';
 import { runTuned } from '../run/run.js';
 import type { Tuning } from '../run/tuning.js';
 import {
@@ -20,10 +21,11 @@ import {
   type ShardJob,
   type ShardReply,
   type ShardResult,
+  tooNew,
 } from './formats.js';
 import { hasStamp, JobFolder, readIfPresent, stampOf, writeRecord } from './job-folder.js';
 import type { Root } from './root.js';
-import { settle } from './settle.js';
+import { settle, writeLog } from './settle.js';
 
 export interface ShardOptions extends Pick<RunOptions, 'threads' | 'onProgress' | 'onWarning'> {
   root: Root;
@@ -31,15 +33,22 @@ export interface ShardOptions extends Pick<RunOptions, 'threads' | 'onProgress' 
   tuning?: Tuning;
 }
 
+function checkOptions({ options }: Manifest, folder: JobFolder): void {
+  try {
+    resolveSettings({ ...options, output: folder.path });
+  } catch (error) {
+    throw badJob(`${folder.manifest} is not as attackmap queue submit writes it: ${messageOf(error)}`);
+  }
+}
+
 /** Reads the manifest, once it is known that nothing this shard will touch is outside the root. */
 function admit(job: ShardJob, folder: JobFolder, root: Root): Manifest {
   for (const path of [folder.path, folder.work, folder.manifest]) root.admit(path);
   folder.assertCurrent();
   const manifest = parseManifest(readIfPresent(folder.manifest) ?? '', folder.manifest, job.id);
-  if (manifest.version !== programVersion())
-    throw badJob(
-      `the job is from attackmap ${manifest.version}, and the worker is ${programVersion()}; use one version everywhere`,
-    );
+  if (manifest.version.localeCompare(programVersion(), 'en', { numeric: true }) > 0)
+    throw tooNew(`the job is from attackmap ${manifest.version}`);
+  checkOptions(manifest, folder);
   if (job.shard >= manifest.shards) throw badJob(`the job has no shard ${job.shard}`);
   for (const { path } of manifest.inputs) root.admit(path);
   const outputs = [
@@ -52,13 +61,13 @@ function admit(job: ShardJob, folder: JobFolder, root: Root): Manifest {
 
 function unchangedInputs({ inputs }: Manifest): InputFile[] {
   return inputs.map((input) => {
-    const { path, size } = input;
+    const { path, size, isFound } = input;
     if (!hasStamp(path, input))
       throw new IoError(
         'input-changed',
         `${path}: it was changed or removed after the job was submitted; submit it again`,
       );
-    return { path, relativePath: basename(path), size, identity: identityOf(path) };
+    return { path, relativePath: basename(path), size, identity: identityOf(path), isFound };
   });
 }
 
@@ -87,9 +96,9 @@ async function writePart(
     onProgress: options.onProgress,
     onWarning,
   };
-  const inputs = unchangedInputs(manifest);
+  const partOfJob = { inputs: unchangedInputs(manifest), keepsArchivesWhole: manifest.format === 1 };
   // Checked again however the run ends: an input that is being rewritten can look like bad input.
-  const outcome = await runTuned(runOptions, options.tuning, { inputs }).finally(() => unchangedInputs(manifest));
+  const outcome = await runTuned(runOptions, options.tuning, partOfJob).finally(() => unchangedInputs(manifest));
   const part = stampOf(files.stagedPart);
   if (!part) throw new IoError('output-locked', `${files.part}: another worker has just published it`);
   const rejectsBytes = stampOf(files.rejects)?.size ?? 0;
@@ -130,4 +139,15 @@ export async function runShard(job: ShardJob, options: ShardOptions): Promise<Sh
     folder.assertCurrent();
     throw error;
   }
+}
+
+/** For a shard that was given up. Only bad input leaves a result, by which `settle` would write the log. */
+export async function logFailure(
+  job: ShardJob,
+  failure: AttackmapError,
+  { root, signal }: ShardOptions,
+): Promise<void> {
+  const folder = new JobFolder(job.folder, job.id);
+  const manifest = admit(job, folder, root);
+  if (!(failure instanceof InputError || folder.isSettled)) await writeLog(job, folder, manifest, [], signal, failure);
 }

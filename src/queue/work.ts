@@ -5,9 +5,9 @@ import type { Job } from 'bullmq';
 import { AbortError, asAttackmapError, type ErrorCode } from '../errors.js';
 import type { Progress } from '../plan/options.js';
 import { plural } from '../text.js';
-import { checkShardJob, failed, type ShardReply } from './formats.js';
+import { checkShardJob, failed, isShardJob, type ShardReply } from './formats.js';
 import { QUEUE_NAME, type Server } from './server.js';
-import { runShard, type ShardOptions } from './shard.js';
+import { logFailure, runShard, type ShardOptions } from './shard.js';
 
 /** A shard is taken over a few seconds after its worker has failed to renew a lock of this length. */
 const LOCK_MILLISECONDS = 10_000;
@@ -15,6 +15,8 @@ const STALL_CHECK_MILLISECONDS = 2000;
 /** A shard that has outlived this many workers is probably what kills them. */
 const MOST_TAKEOVERS = 10;
 const LOCKED_DELAY_MILLISECONDS = 1000;
+/** An outage gives the same few errors again and again. */
+const REPEAT_MILLISECONDS = 60_000;
 const PASSING_FAILURES: ErrorCode[] = ['io', 'worker-failed', 'internal'];
 
 export interface WorkOptions extends Omit<ShardOptions, 'onProgress'> {
@@ -50,8 +52,11 @@ async function handle(job: Job<unknown>, { bullmq }: Server, options: WorkOption
       throw new bullmq.DelayedError();
     }
     options.onFailure(`job ${job.id} failed: ${error.message}`);
+    const isRetried = PASSING_FAILURES.includes(error.code) && job.attemptsMade + 1 < (job.opts.attempts ?? 1);
+    // The shard's own failure is the one to tell.
+    if (!isRetried && isShardJob(job.data)) await logFailure(job.data, error, options).catch(() => {});
     const reason = JSON.stringify(failed(error));
-    throw PASSING_FAILURES.includes(error.code) ? new Error(reason) : new bullmq.UnrecoverableError(reason);
+    throw isRetried ? new Error(reason) : new bullmq.UnrecoverableError(reason);
   }
 }
 
@@ -67,13 +72,12 @@ export async function work(server: Server, options: WorkOptions): Promise<never>
     maxStalledCount: MOST_TAKEOVERS,
     runRetryDelay: STALL_CHECK_MILLISECONDS,
   });
-  // An outage gives the same few errors again and again.
-  const reported = new Set<string>();
-  server.connection.on('ready', () => reported.clear());
+  const quietUntil = new Map<string, number>();
   worker.on('error', (error) => {
     const { message } = server.failure(error);
-    if (!reported.has(message) && !signal.aborted) options.onFailure(message);
-    reported.add(message);
+    if (signal.aborted || Date.now() < (quietUntil.get(message) ?? 0)) return;
+    quietUntil.set(message, Date.now() + REPEAT_MILLISECONDS);
+    options.onFailure(message);
   });
   options.onNotice(`waiting for shards from ${server.name}`);
   if (!signal.aborted) await once(signal, 'abort');
