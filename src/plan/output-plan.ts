@@ -8,7 +8,6 @@ import type { Dataset } from '../input/dataset.js';
 import type { Layout } from '../input/layout.js';
 import { readingPlan } from '../input/reading-plan.js';
 import type { GroupPlan } from '../parquet/plan.js';
-import { asParquet } from '../parquet/plan.js';
 import { COLUMNS, RESULT_COLUMNS, type ResultColumn, resultsOf } from '../schema/columns.js';
 import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
@@ -23,7 +22,7 @@ import {
   RENAMED,
   warnOfUnwritten,
 } from './columns.js';
-import { checkTypes, feedFromParquet, groupColumns } from './parquet-columns.js';
+import { feedFromParquet, ParquetColumns } from './parquet-columns.js';
 import type { RowSettings } from './settings.js';
 import { planTest } from './where.js';
 
@@ -61,6 +60,8 @@ export class OutputPlan {
   size: BoardSize = { width: 0, height: 0 };
   heatSize: BoardSize = { width: 1, height: 1 };
   safeShift = 0;
+  /** For Parquet output. */
+  parquet: ParquetColumns | undefined;
   readonly #context: PlanContext;
   readonly #lead: Dataset;
   readonly #results: ResultColumn[];
@@ -86,6 +87,8 @@ export class OutputPlan {
 
   static async create(lead: Dataset, context: PlanContext): Promise<OutputPlan> {
     const plan = new OutputPlan(lead, context);
+    if (context.settings.to === 'parquet')
+      plan.parquet = await ParquetColumns.create(plan, lead, context, plan.#keepsAllRows);
     if (plan.rules !== 'chesscover') {
       plan.size = plan.heatSize = RULE_SETS[plan.rules].size;
     } else if (context.hasReport || context.settings.to === 'npy') {
@@ -103,6 +106,12 @@ export class OutputPlan {
 
   uses(column: ResultColumn): boolean {
     return this.#results.includes(column);
+  }
+
+  /** Whether each record gives one row, or else the run fails. */
+  get #keepsAllRows(): boolean {
+    const { settings } = this.#context;
+    return settings.onError !== 'skip' && !settings.tests.length;
   }
 
   get hasStatus(): boolean {
@@ -158,7 +167,6 @@ export class OutputPlan {
         `its fields differ from those of ${this.#lead.name}: it ${ways.join(' and ')}`,
         'pick shared ones with --columns',
       );
-    if (to === 'parquet') checkTypes(this.columns, this.rules, dataset, this.#lead);
     if (this.uses('comment')) checkResult('--columns', 'comment', this.rules, layout);
   }
 
@@ -206,7 +214,7 @@ export class OutputPlan {
   }
 
   /** Inputs that are alike in turn share one plan, which the core then need not load again. */
-  workFor(dataset: Dataset): Work {
+  #coreWorkFor(dataset: Dataset): Work {
     const { layout } = dataset;
     const { settings } = this.#context;
     const file = this.uses('file') ? dataset.name : '';
@@ -219,7 +227,6 @@ export class OutputPlan {
       boardField,
       boardPath,
       fields.map(({ name }) => name),
-      asParquet(dataset)?.fieldTypes,
     ]);
     if (this.#last?.layout === description) return this.#last.work;
     if (layout.hasRecords && dataset !== this.#lead) this.#checkAgreement(dataset);
@@ -240,15 +247,13 @@ export class OutputPlan {
       planes: settings.planes,
       tests: settings.tests.map(planTest),
     });
-    const keepsAllRows = settings.onError !== 'skip' && !settings.tests.length;
-    const group = isToParquet ? { columns: this.groupColumns(dataset), keepsAllRows } : undefined;
-    const work = { plan, stopsAtFault: settings.onError === 'fail', fields: fed?.fields, group };
+    const work = { plan, stopsAtFault: settings.onError === 'fail', fields: fed?.fields };
     if (layout.hasRecords) this.#last = { layout: description, work };
     return work;
   }
 
-  groupColumns(dataset = this.#lead): GroupPlan['columns'] {
-    return groupColumns(this.columns, this.rules, dataset, this.#context.hasOneInput);
+  workFor(dataset: Dataset): Work {
+    return { ...this.#coreWorkFor(dataset), group: this.parquet?.groupFor(dataset) };
   }
 
   planFor(dataset: Dataset): Uint8Array {
