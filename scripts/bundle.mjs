@@ -6,16 +6,20 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 
-const { peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const piscina = dirname(createRequire(import.meta.url).resolve('piscina'));
+/** The others are loaded only when they are needed, from where npm put them. */
+const BUNDLED = ['hyparquet', 'hyparquet-writer', 'piscina', 'yargs', 'zstddec'];
+const installed = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name));
 const packages = new Set();
 
 async function bundle(options) {
   const { metafile } = await build({
     bundle: true,
     platform: 'node',
+    format: 'cjs',
     target: 'node20',
-    external: [...Object.keys(peerDependencies), 'tinyglobby', '@bokuweb/zstd-wasm', '@napi-rs/nice'],
+    external: [...installed, '@napi-rs/nice'],
     outdir: 'dist/bin',
     metafile: true,
     logLevel: 'warning',
@@ -38,16 +42,15 @@ function noticeOf(folder) {
 rmSync('dist/bin', { recursive: true, force: true });
 await bundle({
   entryPoints: { attackmap: 'dist/src/cli/main.js' },
-  format: 'esm',
-  splitting: true,
+  banner: { js: "'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
+  define: { 'import.meta.url': 'moduleUrl' },
   alias: { 'string-width': './scripts/stand-ins/string-width.mjs', piscina: './scripts/stand-ins/piscina.mjs' },
 });
-await bundle({ entryPoints: ['dist/src/run/worker.js'], format: 'cjs', outExtension: { '.js': '.cjs' } });
+await bundle({ entryPoints: ['dist/src/run/worker.js'], outExtension: { '.js': '.cjs' } });
 await bundle({
   entryPoints: ['main.js', 'worker.js'].map((name) => join(piscina, name)),
-  format: 'cjs',
   outdir: 'dist/bin/piscina',
 });
-writeFileSync('dist/bin/piscina/package.json', '{ "type": "commonjs" }\n');
+writeFileSync('dist/bin/package.json', '{ "type": "commonjs" }\n');
 writeFileSync('dist/bin/LICENSES.txt', [...packages].sort().map(noticeOf).join('\n\n\n'));
 chmodSync('dist/bin/attackmap.js', 0o755);

@@ -17,6 +17,7 @@ export type IoCode =
   | 'output-locked'
   | 'input-changed'
   | 'worker-failed'
+  | 'out-of-memory'
   | 'queue-server'
   | 'job-replaced'
   | 'internal';
@@ -97,7 +98,23 @@ export function isOutOfMemory(error: unknown): boolean {
 
 export function asAttackmapError(error: unknown): AttackmapError {
   if (error instanceof AttackmapError) return error;
+  if (isOutOfMemory(error)) {
+    const advice =
+      'allow it more or give fewer --threads; under `ulimit -v`, start Node with --disable-wasm-trap-handler';
+    return new IoError('out-of-memory', `there is not enough memory (${messageOf(error)}); ${advice}`, {
+      cause: error,
+    });
+  }
+  if (/\bE[MN]FILE\b/.test(messageOf(error)))
+    return new IoError('io', 'too many files are open; raise `ulimit -n`, or give fewer --threads', { cause: error });
   return new IoError('internal', `internal failure: ${messageOf(error)}`, { cause: error });
+}
+
+export function workerFailure(thread: string, error: unknown): AttackmapError {
+  const known = asAttackmapError(error);
+  return known.code === 'internal'
+    ? new IoError('worker-failed', `${thread} died: ${messageOf(error)}`, { cause: error })
+    : known;
 }
 
 /** An error as data: thrown errors lose their class and fields between threads and machines. */

@@ -3,7 +3,9 @@
 
 import { constants } from 'node:os';
 import { AbortError, type AttackmapError, asAttackmapError, InputError, UsageError } from '../errors.js';
+import { addressSpaceLimit, flagsToFit } from '../io/address-space.js';
 import { releaseStagedFiles } from '../io/staged-file.js';
+import { formatCount } from '../text.js';
 import { benchCommand } from './bench.js';
 import type { Command } from './command.js';
 import { generateCommand } from './generate.js';
@@ -33,6 +35,8 @@ function exitCodeOf(error: AttackmapError): number {
   const startsWithPlace = /^\S*: /.test(error.message) && !error.message.startsWith('--');
   say(startsWithPlace || error instanceof InputError ? error.message : `attackmap: ${error.message}`);
   if (error instanceof InputError) return 1;
+  if (error.code === 'out-of-memory' && Number.isFinite(addressSpaceLimit()))
+    say(`The address space is limited to ${formatCount(addressSpaceLimit() / 1024)} kB; raise that with ulimit -v.`);
   if (!(error instanceof UsageError)) return 3;
   if (error.code === 'usage') say('See attackmap --help, or attackmap COMMAND --help.');
   return 2;
@@ -40,6 +44,8 @@ function exitCodeOf(error: AttackmapError): number {
 
 async function main(): Promise<number> {
   try {
+    const flags = flagsToFit();
+    if (flags.length) return await (await import('./restart.js')).restartWith(flags, SIGNALS);
     const invocation = await parseCommandLine(process.argv.slice(2), COMMANDS);
     return (await invocation?.command.handle(invocation.args, interruption.signal)) ?? 0;
   } catch (error) {
@@ -59,9 +65,10 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 process.on('exit', releaseStagedFiles);
 process.on('uncaughtException', (error) => process.exit(exitCodeOf(asAttackmapError(error))));
 
-const exitCode = await main();
-clearProgress();
-await flushed(process.stdout);
-await flushed(process.stderr);
-// An input pipe that is still open would keep the process waiting.
-process.exit(signalExitCode ?? exitCode);
+void main().then(async (exitCode) => {
+  clearProgress();
+  await flushed(process.stdout);
+  await flushed(process.stderr);
+  // An input pipe that is still open would keep the process waiting.
+  process.exit(signalExitCode ?? exitCode);
+});

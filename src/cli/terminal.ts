@@ -12,16 +12,21 @@ export function clearProgress(): void {
   isProgressShown = false;
 }
 
+/** File names and other programs' words can hold codes that a terminal would act on. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, (code) => `\\x${code.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
 /** A server's URL that was typed in the wrong place comes back in the message, and must do so without its password. */
 export function say(message: string): void {
   clearProgress();
-  process.stderr.write(`${message.replace(/((?:redis|valkey)s?:\/\/?).*@/gis, '$1***@')}\n`);
+  process.stderr.write(`${printable(message).replace(/((?:redis|valkey)s?:\/\/?).*@/gis, '$1***@')}\n`);
 }
 
 /** Rewrites one line, on a terminal only. */
 export function showStatusLine(text: string): void {
   if (!process.stderr.isTTY) return;
-  process.stderr.write(CLEAR_LINE + text.slice(0, (process.stderr.columns || 80) - 1));
+  process.stderr.write(CLEAR_LINE + printable(text).slice(0, (process.stderr.columns || 80) - 1));
   isProgressShown = true;
 }
 

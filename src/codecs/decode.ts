@@ -6,8 +6,12 @@ import { InputError } from '../errors.js';
 type Blocks = AsyncIterable<Uint8Array>;
 type Encoding = 'gzip' | 'zstd' | 'utf-16le' | 'utf-16be';
 
-const TELLING_BYTES = 8;
+export const TELLING_BYTES = 8;
 const MOST_LAYERS = 4;
+
+export function hasUtf8Mark([a, b, c]: Uint8Array): boolean {
+  return a === 0xef && b === 0xbb && c === 0xbf;
+}
 
 export function encodingOf(head: Uint8Array): Encoding | null {
   const [a, b, c, d] = head;
@@ -23,7 +27,7 @@ export function encodingOf(head: Uint8Array): Encoding | null {
   return /^(?:01){3,}$/.test(pattern) ? 'utf-16be' : null;
 }
 
-async function* transcode(blocks: Blocks, encoding: Encoding): Blocks {
+async function* transcode(blocks: Blocks, encoding: string): Blocks {
   const decoder = new TextDecoder(encoding);
   for await (const block of blocks) yield Buffer.from(decoder.decode(block, { stream: true }));
   yield Buffer.from(decoder.decode());
@@ -53,12 +57,17 @@ async function peek(blocks: Blocks): Promise<[head: Buffer, all: Blocks]> {
   return [Buffer.concat(first, length), all()];
 }
 
-/** Yields UTF-8, or whatever single-byte text the input holds. */
-export async function* decode(name: string, blocks: Blocks, layers = 0): Blocks {
+/** Decodes text in an encoding that was told, and is not UTF-8 already. */
+export function decodeAs(blocks: Blocks, encoding: string | undefined): Blocks {
+  return encoding && encoding !== 'utf-8' ? transcode(blocks, encoding) : blocks;
+}
+
+/** Yields UTF-8, or whatever other text the input holds if `told` names no encoding. A byte order mark overrules it. */
+export async function* decode(name: string, blocks: Blocks, told?: string, layers = 0): Blocks {
   const [head, all] = await peek(blocks);
   const encoding = encodingOf(head);
   if (layers > MOST_LAYERS) throw new InputError('corrupt-archive', 'archives are nested too deep', { file: name });
-  if (encoding === 'gzip') yield* decode(name, (await import('./gzip.js')).gunzip(name, all), layers + 1);
-  else if (encoding === 'zstd') yield* decode(name, (await import('./zstd.js')).unzstd(name, all), layers + 1);
-  else yield* encoding ? transcode(all, encoding) : all;
+  if (encoding === 'gzip') yield* decode(name, (await import('./gzip.js')).gunzip(name, all), told, layers + 1);
+  else if (encoding === 'zstd') yield* decode(name, (await import('./zstd.js')).unzstd(name, all), told, layers + 1);
+  else yield* decodeAs(all, encoding ?? (hasUtf8Mark(head) ? undefined : told));
 }

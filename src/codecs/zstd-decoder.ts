@@ -1,7 +1,9 @@
 // libzstd's streaming decoder, as zstddec builds it. We call it directly: the package's own loop spins on errors.
 
 import { ZSTDDecoder } from 'zstddec/stream';
-import { ZSTD_STEP_BYTES } from '../limits.js';
+
+/** The most that one step takes or gives. */
+const STEP_BYTES = 1 << 20;
 
 interface LibZstd {
   memory: WebAssembly.Memory;
@@ -17,6 +19,8 @@ export interface ZstdStep {
   output: Uint8Array;
   /** Whether the input so far ends with a whole frame. */
   isAtFrameEnd: boolean;
+  /** How much of this step's input and output lie before the end of the last frame that ended in it. */
+  frameEnd: { consumed: number; produced: number } | undefined;
   /** libzstd's error number, or 0. */
   error: number;
 }
@@ -32,8 +36,8 @@ export class ZstdDecoder {
 
   private constructor(lib: LibZstd) {
     this.#lib = lib;
-    this.#input = lib.malloc(ZSTD_STEP_BYTES);
-    this.#output = lib.malloc(ZSTD_STEP_BYTES);
+    this.#input = lib.malloc(STEP_BYTES);
+    this.#output = lib.malloc(STEP_BYTES);
     this.#cursors = lib.malloc(24);
     this.reset();
   }
@@ -53,6 +57,11 @@ export class ZstdDecoder {
     return new ZstdDecoder(await ZstdDecoder.#library);
   }
 
+  /** For a second stream at the same time. */
+  another(): ZstdDecoder {
+    return new ZstdDecoder(this.#lib);
+  }
+
   /** Starts on a new stream. */
   reset(): void {
     this.#lib.ZSTD_freeDCtx(this.#context);
@@ -60,21 +69,23 @@ export class ZstdDecoder {
     this.#isAtFrameEnd = true;
   }
 
-  /** Decodes until the input or one buffer of output runs out. Call it again while it gives output. */
-  step(bytes: Uint8Array): ZstdStep {
+  /** Decodes until the input or the room, of at most a MiB, runs out. Call it again while it gives output. */
+  step(bytes: Uint8Array, room = STEP_BYTES): ZstdStep {
     const lib = this.#lib;
-    const length = Math.min(bytes.length, ZSTD_STEP_BYTES);
+    const length = Math.min(bytes.length, STEP_BYTES);
     const cursors = (): Uint32Array => new Uint32Array(lib.memory.buffer, this.#cursors, 6);
     new Uint8Array(lib.memory.buffer).set(bytes.subarray(0, length), this.#input);
-    cursors().set([this.#input, length, 0, this.#output, ZSTD_STEP_BYTES, 0]);
+    cursors().set([this.#input, length, 0, this.#output, room, 0]);
     let [consumed, produced, result] = [0, 0, 0];
-    while (result >= 0 && produced < ZSTD_STEP_BYTES && (consumed < length || !this.#isAtFrameEnd)) {
+    let frameEnd: ZstdStep['frameEnd'];
+    while (result >= 0 && produced < room && (consumed < length || !this.#isAtFrameEnd)) {
       result = lib.ZSTD_decompressStream(this.#context, this.#cursors + 12, this.#cursors);
       this.#isAtFrameEnd = result === 0;
       [, , consumed = 0, , , produced = 0] = cursors();
+      if (!result) frameEnd = { consumed, produced };
       if (consumed === length) break;
     }
     const output = new Uint8Array(lib.memory.buffer, this.#output, produced);
-    return { consumed, output, isAtFrameEnd: this.#isAtFrameEnd, error: Math.max(-result, 0) };
+    return { consumed, output, isAtFrameEnd: this.#isAtFrameEnd, frameEnd, error: Math.max(-result, 0) };
   }
 }

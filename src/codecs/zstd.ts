@@ -1,89 +1,148 @@
+// Decompresses a zstd stream on a thread of its own, straight into shared pages.
+
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { InputError, IoError, messageOf } from '../errors.js';
-import { ZSTD_STEP_BYTES } from '../limits.js';
+import { fromPlainError, InputError, workerFailure } from '../errors.js';
+import type { TextBody } from '../io/body.js';
+import { sliceBody, sliceParts } from '../io/body.js';
+import { PAGE_BYTES, releasePage, takePage } from '../io/pages.js';
 import { ZSTD_WORKER_URL } from '../paths.js';
+import { formatCount } from '../text.js';
 import { corruptArchive } from './corrupt.js';
-import type { ZstdBuffers, ZstdReply, ZstdRequest } from './zstd-worker.js';
+import type { Frame } from './zstd-frames.js';
+import type { ZstdProgress, ZstdReply, ZstdRequest } from './zstd-worker.js';
 
-/** libzstd's number for a window over its default limit of 128 MiB. */
+/** libzstd's numbers for a window over its default limit of 128 MiB, and for a dictionary that it was not given. */
 const WINDOW_TOO_LARGE = 16;
+const WRONG_DICTIONARY = 32;
 const IDLE_MILLISECONDS = 1000;
-
-const INPUT_BYTES = 1 << 20;
-
-interface Thread extends ZstdBuffers {
-  worker: Worker;
-}
+/** Enough that the thread has work while the main thread solves a chunk. */
+export const PAGES_PER_STEP = 4;
 
 /** Threads wait here a moment between streams, so that a folder of small archives does not start one for each. */
-const idle = new Map<Thread, NodeJS.Timeout>();
+const idle = new Map<Worker, NodeJS.Timeout>();
 
-function borrowThread(): Thread {
-  for (const [thread, timer] of idle) {
+function borrowThread(): Worker {
+  for (const [worker, timer] of idle) {
     clearTimeout(timer);
-    idle.delete(thread);
-    return thread;
+    idle.delete(worker);
+    return worker;
   }
-  const [input, output] = [INPUT_BYTES, ZSTD_STEP_BYTES].map((bytes) => new Uint8Array(new SharedArrayBuffer(bytes)));
-  const buffers = { input, output } as ZstdBuffers;
   // A failure reaches whoever is waiting for a reply; between requests, the next one finds the thread gone.
-  return {
-    ...buffers,
-    worker: new Worker(ZSTD_WORKER_URL, { execArgv: [], workerData: buffers }).on('error', () => {}),
-  };
+  return new Worker(ZSTD_WORKER_URL, { execArgv: [] }).on('error', () => {});
 }
 
-function returnThread(thread: Thread): void {
+function returnThread(worker: Worker): void {
   const retire = (): void => {
-    idle.delete(thread);
-    void thread.worker.terminate();
+    idle.delete(worker);
+    void worker.terminate();
   };
-  thread.worker.unref();
-  idle.set(thread, setTimeout(retire, IDLE_MILLISECONDS).unref());
+  worker.unref();
+  if (worker.threadId >= 0) idle.set(worker, setTimeout(retire, IDLE_MILLISECONDS).unref());
 }
 
-async function ask(worker: Worker, request: ZstdRequest): Promise<ZstdReply> {
+async function ask(worker: Worker, request: ZstdRequest): Promise<ZstdProgress> {
   const answered = new AbortController();
   const { signal } = answered;
+  let reply: ZstdReply;
   try {
     if (worker.threadId < 0) throw new Error('it has ended');
     worker.postMessage(request);
     const ended = once(worker, 'exit', { signal }).then(() => Promise.reject(new Error('it has ended')));
-    return (await Promise.race([once(worker, 'message', { signal }), ended]))[0];
+    [reply] = await Promise.race([once(worker, 'message', { signal }), ended]);
   } catch (error) {
-    throw new IoError('worker-failed', `the zstd thread failed: ${messageOf(error)}`, { cause: error });
+    throw workerFailure('the zstd thread', error);
   } finally {
     answered.abort(null);
   }
+  if ('failure' in reply) throw fromPlainError(reply.failure);
+  return reply;
 }
 
-function failure(file: string, error: number): InputError {
-  if (error !== WINDOW_TOO_LARGE) return corruptArchive(file, 'zstd', `corrupt (libzstd error ${error})`);
+function failure(file: string, error: number, frameStart: number): InputError {
+  if (error === WRONG_DICTIONARY) {
+    const cause = `it was packed with a zstd dictionary; pipe it in with \`zstd -dc -D DICTIONARY FILE | attackmap run\``;
+    return new InputError('corrupt-archive', cause, { file });
+  }
+  if (error !== WINDOW_TOO_LARGE)
+    return corruptArchive(
+      file,
+      'zstd',
+      `corrupt in the frame at byte ${formatCount(frameStart)} (libzstd error ${error})`,
+    );
   const advice = 'pipe it through `zstd -dc --long=31` first';
   return new InputError('window-too-large', `its zstd window is over the limit of 128 MiB; ${advice}`, { file });
 }
 
-/** Each block is good until the next is asked for. */
-export async function* unzstd(name: string, blocks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  const thread = borrowThread();
-  let reply: ZstdReply | undefined;
+export interface Unpacked {
+  /** Parts of pages, which are the receiver's to release. */
+  blocks: Uint8Array[];
+  /** How far the archive has been read. */
+  stored: number;
+  /** The last start of a frame that was passed. Its `text` counts from the first of the blocks. */
+  frame: Frame | undefined;
+}
+
+/** `inputs` are the archive's bytes from `stored` on, which is the start of a frame. */
+export async function* unpack(
+  name: string,
+  inputs: AsyncIterable<TextBody> | TextBody[],
+  stored = 0,
+): AsyncGenerator<Unpacked, void> {
+  const worker = borrowThread();
+  let frameStart = stored;
+  let step: ZstdProgress | undefined;
+  try {
+    for await (let input of inputs) {
+      do {
+        const pages = Array.from({ length: PAGES_PER_STEP }, takePage);
+        step = await ask(worker, { isNewStream: !step, input, pages });
+        const { consumed, produced, frameEnd, error } = step;
+        const blocks = sliceParts(pages, 0, produced).parts;
+        pages.slice(blocks.length).forEach(releasePage);
+        const frame = frameEnd && { stored: stored + frameEnd.consumed, text: frameEnd.produced };
+        frameStart = frame?.stored ?? frameStart;
+        stored += consumed;
+        input = sliceBody(input, consumed, input.length);
+        yield { blocks, stored, frame };
+        if (error) throw failure(name, error, frameStart);
+      } while (input.length || step.produced === PAGES_PER_STEP * PAGE_BYTES);
+    }
+    if (step && !step.isAtFrameEnd)
+      throw corruptArchive(name, 'zstd', `cut off in the frame at byte ${formatCount(frameStart)}`);
+  } finally {
+    returnThread(worker);
+  }
+}
+
+/** Lends each block until the next is asked for, and releases them all. */
+export function* lend(blocks: Uint8Array[]): Iterable<Uint8Array> {
+  try {
+    for (let block = blocks[0]; block; block = blocks[0]) {
+      yield block;
+      releasePage(blocks.shift() as Uint8Array);
+    }
+  } finally {
+    blocks.forEach(releasePage);
+  }
+}
+
+async function* inSharedMemory(blocks: AsyncIterable<Uint8Array>): AsyncIterable<TextBody> {
+  const page = takePage();
   try {
     for await (const block of blocks) {
-      for (let taken = 0; taken < block.length; taken += INPUT_BYTES) {
-        const input = block.subarray(taken, taken + INPUT_BYTES);
-        thread.input.set(input);
-        let start = 0;
-        do {
-          reply = await ask(thread.worker, { isNewStream: !reply, start, end: input.length });
-          start += reply.consumed;
-          if (reply.error) throw failure(name, reply.error);
-          if (reply.produced) yield thread.output.subarray(0, reply.produced);
-        } while (start < input.length || (reply.produced === ZSTD_STEP_BYTES && !reply.isAtFrameEnd));
+      for (let taken = 0; taken < block.length; taken += PAGE_BYTES) {
+        const bytes = block.subarray(taken, taken + PAGE_BYTES);
+        page.set(bytes);
+        yield sliceParts([page], 0, bytes.length);
       }
     }
-    if (!reply?.isAtFrameEnd) throw corruptArchive(name, 'zstd', 'cut off');
   } finally {
-    returnThread(thread);
+    releasePage(page);
   }
+}
+
+/** Each block is good until the next is asked for. */
+export async function* unzstd(name: string, packed: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  for await (const { blocks } of unpack(name, inSharedMemory(packed))) yield* lend(blocks);
 }

@@ -1,3 +1,4 @@
+import type { Frame } from '../codecs/zstd-frames.js';
 import type { Counts } from '../engine/core.js';
 import type { TextBody } from '../io/body.js';
 import type { Layout } from './layout.js';
@@ -12,11 +13,14 @@ export interface Chunk<Body = TextBody> {
   body: Body;
   /** Present when `wantsCounts` was set. */
   counts?: Counts;
+  frame?: Frame;
 }
 
 /** The end of a chunk. */
 export interface Bookmark {
   offset: number;
+  /** In a zstd file: a frame at or before it, from which unpacking can start. */
+  frame?: Frame;
 }
 
 export interface ChunkOptions {

@@ -2,10 +2,12 @@
 
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { UsageError } from '../errors.js';
+import type { ZipEntry } from '../codecs/zip.js';
+import { asAttackmapError, InputError, UsageError } from '../errors.js';
 import { ioFailure } from '../io/failure.js';
 import { identityIn, identityOf, statIfPresent } from '../io/stat.js';
 import { COMPRESSIONS, INPUT_FORMATS } from '../schema/formats.js';
+import { plural } from '../text.js';
 
 export const STANDARD_INPUT = '-';
 const ARCHIVE = `\\.(?:${Object.values(COMPRESSIONS).flat().join('|')})`;
@@ -15,6 +17,15 @@ export const KNOWN_EXTENSION = new RegExp(`\\.(?:${EXTENSIONS.join('|')})(?:${AR
 export const QUEUE_SUMMARY = '_summary.json';
 export const ARCHIVE_EXTENSION = new RegExp(`${ARCHIVE}$`, 'i');
 const GLOB_MARK = /[*?[{]/;
+const ZIP = /\.zip$/i;
+const PGN = new RegExp(`\\.pgn(?:${ARCHIVE})?$`, 'i');
+/** Where Spark and Hadoop keep second copies of parts. */
+const TEMPORARY = '_temporary';
+
+const HOLDS_NO_INPUT = 'holds no file with a known extension, such as .fen, .csv or .txt';
+
+const isLeftOut = (name: string): boolean => name.startsWith('.') || name === QUEUE_SUMMARY || name === TEMPORARY;
+const isKnown = (name: string): boolean => KNOWN_EXTENSION.test(name) || ZIP.test(name);
 
 export interface InputFile {
   path: string;
@@ -26,7 +37,27 @@ export interface InputFile {
   identity: string | null;
   /** Whether a folder or a glob brought it in, so that the user did not name it. */
   isFound?: boolean;
+  /** For an entry of a ZIP file, whose `size` is as stored there, and whose `identity` is the archive's. */
+  entry?: ZipEntry;
+  /** Why a ZIP file gave no entries. It counts when the input's turn comes. */
+  failure?: Error;
 }
+
+export interface Search {
+  /** The identities of the run's outputs, which folders and globs leave out. */
+  outputs?: Set<string>;
+  /** Globs of files that they leave out too. */
+  exclude?: readonly string[];
+  from?: string;
+  warn?(message: string): void;
+}
+
+/** The file that holds an input's bytes. */
+export function storedPathOf({ path, entry }: Pick<InputFile, 'path' | 'entry'>): string {
+  return entry?.archive ?? path;
+}
+
+type IsExcluded = (path: string, relativePath: string) => boolean;
 
 function inputFile(path: string, relativePath: string, stats: Stats): InputFile {
   return stats.isFile()
@@ -48,17 +79,23 @@ function refuseMangled(path: string): void {
 }
 
 /** `avoided` holds the outputs, and gains each folder as it is entered, so that a link cannot lead round in a circle. */
-function walk(folder: string, prefix: string, avoided: Set<string>, found: InputFile[]): InputFile[] {
+function walk(
+  folder: string,
+  prefix: string,
+  avoided: Set<string>,
+  isExcluded: IsExcluded,
+  found: InputFile[],
+): InputFile[] {
   for (const entry of listFolder(folder)) {
     const { name } = entry;
-    if (name.startsWith('.') || name === QUEUE_SUMMARY) continue;
     const path = join(folder, name);
+    if (isLeftOut(name) || isExcluded(path, prefix + name)) continue;
     const stats = statIfPresent(path);
     if (!stats && (entry.isDirectory() || KNOWN_EXTENSION.test(name))) refuseMangled(path);
     if (!stats && KNOWN_EXTENSION.test(name)) throw new UsageError(`${path}: the link leads to no file`, 'no-input');
     if (!stats || avoided.has(identityIn(stats))) continue;
-    if (stats.isDirectory()) walk(path, `${prefix}${name}/`, avoided.add(identityIn(stats)), found);
-    else if (stats.isFile() && KNOWN_EXTENSION.test(name)) found.push(inputFile(path, prefix + name, stats));
+    if (stats.isDirectory()) walk(path, `${prefix}${name}/`, avoided.add(identityIn(stats)), isExcluded, found);
+    else if (stats.isFile() && isKnown(name)) found.push(inputFile(path, prefix + name, stats));
   }
   return found;
 }
@@ -71,7 +108,7 @@ function byShortestWays(base: string, matches: string[]): string[] {
   return matches.filter((match) => shortest.has(dirname(match)));
 }
 
-async function expandGlob(pattern: string, outputs: Set<string>): Promise<InputFile[]> {
+async function expandGlob(pattern: string, outputs: Set<string>, isExcluded: IsExcluded): Promise<InputFile[]> {
   const { glob } = await import('tinyglobby');
   const base = pattern.slice(0, pattern.lastIndexOf('/', pattern.search(GLOB_MARK)) + 1) || '.';
   const matches = await glob(base === '.' ? pattern : pattern.slice(base.length), {
@@ -82,6 +119,7 @@ async function expandGlob(pattern: string, outputs: Set<string>): Promise<InputF
     match !== '.' && (outputs.has(identityOf(join(base, match)) ?? '') || isOutput(dirname(match)));
   return byShortestWays(base, matches.sort()).flatMap((match) => {
     const path = join(base, match);
+    if (match.split('/').includes(TEMPORARY) || isExcluded(path, match)) return [];
     const stats = statIfPresent(path);
     if (!stats) refuseMangled(path);
     // A match above the base must not lead out of a mirroring output folder.
@@ -89,25 +127,76 @@ async function expandGlob(pattern: string, outputs: Set<string>): Promise<InputF
   });
 }
 
-async function expand(input: string, outputs: Set<string>): Promise<InputFile[]> {
+/** A glob may match the whole path, the path under the folder or glob, or any one name in that. */
+async function excluderOf(globs: readonly string[] = []): Promise<IsExcluded> {
+  if (!globs.length) return () => false;
+  const { default: picomatch } = await import('picomatch');
+  const matches = picomatch(
+    globs.map((glob) => glob.replace(/(?<=.)\/$/, '')),
+    { dot: true },
+  );
+  return (path, relativePath) => [path, relativePath, ...relativePath.split('/')].some((text) => matches(text));
+}
+
+/** Games and ZIP files often lie beside the boards that were made of them, so they count only where nothing else does. */
+function preferBoards(folder: string, files: InputFile[], { from, warn }: Search): InputFile[] {
+  const isSecondChoice = ({ path }: InputFile): boolean => ZIP.test(path) || (from !== 'pgn' && PGN.test(path));
+  const others = files.filter(isSecondChoice);
+  if (others.length === files.length) return files;
+  if (others[0])
+    warn?.(
+      `${folder}: left out ${plural(others.length, '.pgn or .zip file')}, such as ${others[0].path}; name them to have them read`,
+    );
+  return files.filter((file) => !isSecondChoice(file));
+}
+
+/** The entries of a ZIP file that a folder would bring in. Any other input stands for itself. */
+export async function entriesOf(input: InputFile, search: Search = {}): Promise<InputFile[]> {
+  const { path, relativePath, size, identity } = input;
+  if (!ZIP.test(path) || !size) return [input];
+  const isExcluded = await excluderOf(search.exclude);
+  const isWanted = (name: string): boolean =>
+    KNOWN_EXTENSION.test(name) && !name.split('/').some(isLeftOut) && !isExcluded(`${path}/${name}`, name);
+  try {
+    const entries = await (await import('../codecs/zip.js')).listZip(path, isWanted);
+    if (!entries) return [input];
+    if (!entries.length) throw new InputError('not-boards', `the ZIP archive ${HOLDS_NO_INPUT}`, { file: path });
+    const files = entries
+      .sort((a, b) => (a.name < b.name ? -1 : 1))
+      .map((entry) => ({
+        path: `${path}/${entry.name}`,
+        relativePath: `${relativePath}/${entry.name}`,
+        size: entry.storedBytes,
+        identity,
+        isFound: true,
+        entry,
+      }));
+    return preferBoards(path, files, search);
+  } catch (error) {
+    return [{ ...input, failure: asAttackmapError(error) }];
+  }
+}
+
+async function expand(input: string, search: Search): Promise<InputFile[]> {
+  const { outputs = new Set() } = search;
   if (input === STANDARD_INPUT) return [{ path: input, relativePath: 'stdin', size: null, identity: identityOf(0) }];
   const stats = statIfPresent(input);
   if (stats && !stats.isDirectory()) return [inputFile(input, basename(input), stats)];
   if (stats && outputs.has(identityIn(stats)))
     throw new UsageError(`${input}: it is both an input and the output; write to another folder`);
+  const isExcluded = await excluderOf(search.exclude);
   const files = stats
-    ? walk(input, '', new Set([...outputs, identityIn(stats)]), [])
+    ? preferBoards(input, walk(input, '', new Set([...outputs, identityIn(stats)]), isExcluded, []), search)
     : GLOB_MARK.test(input)
-      ? await expandGlob(input, outputs)
+      ? await expandGlob(input, outputs, isExcluded)
       : [];
   if (files.length) return files.map((file) => ({ ...file, isFound: true }));
-  const cause = stats ? 'the folder holds no file with a known extension, such as .fen, .csv or .txt' : 'no such file';
-  throw new UsageError(`${input}: ${cause}`, 'no-input');
+  const cause = stats ? `the folder ${HOLDS_NO_INPUT}` : 'no such file';
+  throw new UsageError(`${input}: ${cause}${search.exclude?.length ? ', or --exclude leaves none' : ''}`, 'no-input');
 }
 
-/** Folders and globs leave out the `outputs`, which are identities. */
-export async function discoverInputs(inputs: readonly string[], outputs = new Set<string>()): Promise<InputFile[]> {
+export async function discoverInputs(inputs: readonly string[], search: Search = {}): Promise<InputFile[]> {
   const lists: InputFile[][] = [];
-  for (const input of inputs) lists.push(await expand(input, outputs));
+  for (const input of inputs) for (const file of await expand(input, search)) lists.push(await entriesOf(file, search));
   return lists.flat();
 }

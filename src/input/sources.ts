@@ -1,6 +1,7 @@
 // An input's text, after any decompression and transcoding.
 
 import { closeSync } from 'node:fs';
+import type { Frame } from '../codecs/zstd-frames.js';
 import { sliceParts, type TextBody } from '../io/body.js';
 
 export interface Source {
@@ -8,6 +9,8 @@ export interface Source {
   readonly isSeekable: boolean;
   /** Waits for the text up to `end`, and returns `end`, or the text's length if that is less. */
   reach(end: number): number | Promise<number>;
+  /** How much text there is so far. */
+  readonly length: number;
   /** A range that has been reached and not dropped. */
   body(start: number, end: number): TextBody;
   /** Nothing before `offset` will be asked for again, and bodies before it are no longer good unless held. */
@@ -16,6 +19,8 @@ export interface Source {
   hold?(offset: number): () => void;
   /** How many of the input's stored bytes it took to get to `offset`, as nearly as is known. */
   storedBytesAt(offset: number): number;
+  /** For a zstd file: a frame that starts at or before an offset that has not been dropped. */
+  frameBefore?(offset: number): Frame | undefined;
   close(): void;
 }
 
@@ -23,20 +28,20 @@ export interface Source {
 export class FileSource implements Source {
   readonly isSeekable = true;
   readonly #name: string;
-  readonly #size: number;
+  readonly length: number;
   readonly #head: Uint8Array;
   #fd: number;
 
   constructor(name: string, fd: number, size: number, head: Uint8Array) {
     this.#name = name;
     this.#fd = fd;
-    this.#size = size;
+    this.length = size;
     this.#head = head;
     if (head.length === size) this.close();
   }
 
   reach(end: number): number {
-    return Math.min(end, this.#size);
+    return Math.min(end, this.length);
   }
 
   body(start: number, end: number): TextBody {

@@ -1,85 +1,104 @@
 import { setImmediate } from 'node:timers/promises';
-import { sliceParts, type TextBody } from '../io/body.js';
+import type { Frame } from '../codecs/zstd-frames.js';
+import type { TextBody } from '../io/body.js';
+import { sliceParts } from '../io/body.js';
+import { PAGE_BYTES, releasePage, retainPage, takePage } from '../io/pages.js';
 import type { Source } from './sources.js';
 
 const READ_AHEAD = 4 << 20;
-const PAGE_BYTES = 1 << 20;
-const MOST_FREE_PAGES = 32;
 
-/** Pages are shared, so that workers read them in place; and reused, since fresh memory costs more than a copy. */
-const freePages: Uint8Array[] = [];
+export interface Stream {
+  /** Each is good until the next is asked for. Those that are in pages are kept without a copy. */
+  blocks: AsyncIterable<Uint8Array>;
+  /** The offset of the first block in the text. */
+  start?: number;
+  /** The starts of some of the frames so far, in order. The source removes those that it has no more use for. */
+  frames?: Frame[];
+  /** How far the input has been read, as it is stored. */
+  storedBytes(): number;
+  stop?(): void;
+}
 
 /** Text that arrives in order. It reads a little ahead, so that decompression overlaps with solving. */
 export class StreamSource implements Source {
   readonly isSeekable = false;
+  length: number;
+  /** Resolves once the source is closed, and nothing reads its input any more. */
+  closed: Promise<unknown> | undefined;
+  readonly #stream: Stream;
   readonly #blocks: AsyncIterator<Uint8Array>;
-  readonly #storedBytes: () => number;
-  readonly #stop: () => void;
-  /** The text from `#start` to `#end`. The last page may have room left. */
-  readonly #pages: Uint8Array[] = [];
+  /** The text from `#start` to `length`. Each is the start of a page. */
+  readonly #parts: Uint8Array[] = [];
   readonly #holds: number[] = [];
-  #start = 0;
-  #end = 0;
+  #start: number;
   #dropped = 0;
   #wanted = 0;
   #isDone = false;
   #failure: unknown;
   #reading: Promise<void> | undefined;
 
-  constructor(blocks: AsyncIterable<Uint8Array>, storedBytes: () => number, stop: () => void) {
-    this.#blocks = blocks[Symbol.asyncIterator]();
-    this.#storedBytes = storedBytes;
-    this.#stop = stop;
+  constructor(stream: Stream) {
+    this.#stream = stream;
+    this.#blocks = stream.blocks[Symbol.asyncIterator]();
+    this.#start = this.length = stream.start ?? 0;
   }
 
   #readAhead(): void {
-    if (this.#reading || this.#isDone || this.#end >= this.#wanted + READ_AHEAD) return;
-    this.#reading = this.#blocks.next().then(
-      ({ done, value }) => {
+    if (this.#reading || this.#isDone || this.length >= this.#wanted + READ_AHEAD) return;
+    this.#reading = this.#blocks
+      .next()
+      .then(({ done, value }) => {
         this.#reading = undefined;
         this.#isDone ||= Boolean(done);
         if (!this.#isDone) this.#add(value);
         this.#readAhead();
-      },
-      (error) => {
+      })
+      .catch((error) => {
         this.#failure = error;
         this.#isDone = true;
-      },
-    );
+      });
   }
 
-  /** A block is good only until the next is asked for. */
   #add(block: Uint8Array): void {
-    for (let at = 0; at < block.length; ) {
-      const used = this.#end % PAGE_BYTES;
-      if (!used) this.#pages.push(freePages.pop() ?? new Uint8Array(new SharedArrayBuffer(PAGE_BYTES)));
-      const part = block.subarray(at, at + PAGE_BYTES - used);
-      this.#pages.at(-1)?.set(part, used);
-      this.#end += part.length;
-      at += part.length;
-    }
+    if (block.length > PAGE_BYTES / 2 && !block.byteOffset && retainPage(block)) this.#parts.push(block);
+    else this.#copy(block);
+    this.length += block.length;
     this.#recycle();
   }
 
-  #recycle(before = Math.min(this.#dropped, this.#holds[0] ?? this.#end)): void {
-    for (; this.#pages.length && this.#start + PAGE_BYTES <= before; this.#start += PAGE_BYTES) {
-      const page = this.#pages.shift() as Uint8Array;
-      if (freePages.length < MOST_FREE_PAGES) freePages.push(page);
+  #copy(block: Uint8Array): void {
+    for (let at = 0; at < block.length; ) {
+      const hasRoom = (this.#parts.at(-1)?.length ?? PAGE_BYTES) < PAGE_BYTES;
+      const { buffer, length } = hasRoom ? (this.#parts.pop() as Uint8Array) : takePage().subarray(0, 0);
+      const bytes = block.subarray(at, at + PAGE_BYTES - length);
+      const part = new Uint8Array(buffer, 0, length + bytes.length);
+      part.set(bytes, length);
+      this.#parts.push(part);
+      at += bytes.length;
     }
+  }
+
+  #recycle(before = Math.min(this.#dropped, this.#holds[0] ?? this.length)): void {
+    for (let part = this.#parts[0]; part && this.#start + part.length <= before; part = this.#parts[0]) {
+      this.#start += part.length;
+      releasePage(this.#parts.shift() as Uint8Array);
+    }
+    const { frames = [] } = this.#stream;
+    while (frames[1] && frames[1].text <= this.#dropped) frames.shift();
   }
 
   async reach(end: number): Promise<number> {
     this.#wanted = Math.max(this.#wanted, end);
     this.#readAhead();
-    while (this.#end < end && !this.#isDone) await this.#reading;
+    while (this.length < end && !this.#isDone) await this.#reading;
     // Lets the request for the next block go out before the caller starts on this one.
     if (!this.#isDone) await setImmediate();
-    if (this.#end < end && this.#failure) throw this.#failure;
-    return Math.min(end, this.#end);
+    if (this.length < end && this.#failure) throw this.#failure;
+    return Math.min(end, this.length);
   }
 
   body(start: number, end: number): TextBody {
-    return sliceParts(this.#pages, start - this.#start, end - this.#start);
+    return sliceParts(this.#parts, start - this.#start, end - this.#start);
   }
 
   drop(offset: number): void {
@@ -96,14 +115,20 @@ export class StreamSource implements Source {
   }
 
   storedBytesAt(offset: number): number {
-    return Math.round(this.#storedBytes() * (this.#end ? offset / this.#end : 1));
+    const { stored = 0, text = 0 } = this.frameBefore(offset) ?? {};
+    const share = this.length > text ? (offset - text) / (this.length - text) : 1;
+    return stored + Math.round((this.#stream.storedBytes() - stored) * share);
+  }
+
+  frameBefore(offset: number): Frame | undefined {
+    return this.#stream.frames?.findLast(({ text }) => text <= offset);
   }
 
   close(): void {
     this.#isDone = true;
     this.#recycle(Number.POSITIVE_INFINITY);
-    this.#stop();
+    this.#stream.stop?.();
     // Whatever goes wrong in letting go of the stream no longer matters to the run.
-    this.#blocks.return?.().catch(() => {});
+    this.closed ??= this.#blocks.return?.().catch(() => {});
   }
 }

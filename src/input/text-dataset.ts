@@ -1,23 +1,22 @@
-// Cuts text into chunks at the ends of records.
+// Text as a dataset: which stretch of it a shard owns, and where a resumed run carries on.
 
-import { setImmediate } from 'node:timers/promises';
-import { Output } from '../../assembly/abi.js';
 import type { Core, Counts } from '../engine/core.js';
-import { encodePlan } from '../engine/plan.js';
-import { copyBody, type TextBody } from '../io/body.js';
-import { MAX_RECORD_BYTES } from '../limits.js';
-import { HAS_SEQUENTIAL_CUTS } from '../schema/formats.js';
-import type { ChunkOptions } from './dataset.js';
-import { type ByteRange, type Chunk, type Dataset, RecordTooLarge, WHOLE } from './dataset.js';
+import { sumCounts } from '../engine/core.js';
+import type { TextBody } from '../io/body.js';
+import type { Pause } from '../io/pause.js';
+import { pauseFor } from '../io/pause.js';
+import { Chunker, MAX_CHUNK_BYTES } from './chunker.js';
+import type { Bookmark, ByteRange, Chunk, ChunkOptions, Dataset } from './dataset.js';
+import { RecordTooLarge, WHOLE } from './dataset.js';
+import type { FramedFile } from './framed-file.js';
 import type { Layout } from './layout.js';
-import { readingPlan } from './reading-plan.js';
 import type { Source } from './sources.js';
+import type { Surveyor } from './survey.js';
 
-/** The limit on a record, and room for what shows that it has ended. */
-export const MAX_CHUNK_BYTES = MAX_RECORD_BYTES + 64;
-const PEEK_BYTES = 2048;
 const FIRST_CHUNK_BYTES = 64 << 10;
-const SCAN_BYTES = 1 << 20;
+const SCAN_BYTES = 2 << 20;
+/** A shard of a zstd file looks for its first cut in about this much of the file before its frames, or in one frame. */
+const LOOK_BACK_BYTES = 64 << 10;
 
 export interface Scanner {
   /** A core that is used for nothing that outlasts a call. */
@@ -25,110 +24,114 @@ export interface Scanner {
   signal: AbortSignal;
 }
 
+export interface StoredText {
+  /** From the text's start. */
+  source: Source;
+  /** As it is stored. Null for a pipe. */
+  size: number | null;
+  frames?: FramedFile;
+  /** Whether to give all the frames to one shard, as 1.0 did. */
+  staysWhole?: boolean;
+}
+
 export class TextDataset implements Dataset<TextBody> {
   readonly name: string;
   readonly layout: Layout;
-  readonly #source: Source;
-  readonly #size: number | null;
-  readonly #scanner: Scanner;
-  #plan: Uint8Array | undefined;
-  #end = 0;
+  readonly #text: StoredText;
+  readonly #chunker: Chunker;
+  readonly #pause: Pause;
+  /** The source that the chunks come from. */
+  #source: Source;
+  /** The stored bytes that are read for the range that was asked for. */
+  #owned: ByteRange | null | undefined;
 
-  constructor(name: string, layout: Layout, source: Source, size: number | null, scanner: Scanner) {
+  constructor(name: string, layout: Layout, text: StoredText, { core, signal }: Scanner) {
     this.name = name;
     this.layout = layout;
-    this.#source = source;
-    this.#size = size;
-    this.#scanner = scanner;
+    this.#text = text;
+    this.#source = text.source;
+    this.#chunker = new Chunker(layout, core);
+    this.#pause = pauseFor(signal);
   }
 
-  get #isSequential(): boolean {
-    return HAS_SEQUENTIAL_CUTS[this.layout.reader];
+  /** A frame goes to the range that has its middle, and so does an input that cannot be split. */
+  async #own(range: ByteRange): Promise<ByteRange | null> {
+    const { source, size, frames, staysWhole } = this.#text;
+    if (source.isSeekable) return range.from < range.to ? range : null;
+    if (!frames || staysWhole) {
+      const middle = Math.floor((size ?? 0) / 2);
+      return range.from <= middle && middle < range.to ? WHOLE : null;
+    }
+    const [from, to] = [await frames.boundaryFor(range.from), await frames.boundaryFor(range.to)];
+    return from === to ? null : { from, to: to === size ? WHOLE.to : to };
   }
 
-  #load(body: TextBody): Core {
-    const core = this.#scanner.core();
-    this.#plan ??= encodePlan({ ...readingPlan(this.layout), output: Output.Values });
-    core.setPlan(this.#plan);
-    copyBody(body, core.input(body.length));
-    return core;
-  }
-
-  /** The last cut that the bytes from the record start `start` up to `limit` show; `start` if they show none. */
-  #cutBefore(start: number, limit: number): number {
-    for (let window = this.#isSequential ? limit : PEEK_BYTES; ; window *= 8) {
-      const from = Math.max(start, limit - window);
-      const cut = this.#load(this.#source.body(from, limit)).cut(from === start);
-      if (cut || from === start) return from + cut;
-      if (window > MAX_CHUNK_BYTES) throw new RecordTooLarge();
+  /** Walks the chunks before the owned range, letting signals through as it goes. */
+  async *#chunksBefore({ from }: ByteRange, options: ChunkOptions): AsyncIterable<Chunk> {
+    if (!from) return;
+    const { frames } = this.#text;
+    const source = frames?.read(undefined, from) ?? this.#source;
+    const stretch = { source, start: this.layout.dataStart, stop: frames ? WHOLE.to : from, endsInput: false };
+    try {
+      for await (const chunk of this.#chunker.chunks(stretch, SCAN_BYTES, options)) {
+        yield chunk;
+        await this.#pause();
+      }
+    } finally {
+      if (frames) source.close();
     }
   }
 
-  #chunk(start: number, end: number, isLast: boolean): Chunk {
-    return { start, end, isLast, body: this.#source.body(start, end) };
-  }
-
-  /** The chunk at `start`, and whether it is the last one before `stop`. */
-  async #next(start: number, stop: number, chunkBytes: number): Promise<[chunk: Chunk, isFinal: boolean]> {
-    for (let bytes = chunkBytes; ; bytes = Math.min(bytes * 4, MAX_CHUNK_BYTES)) {
-      const limit = start + bytes;
-      if (stop <= limit) return [this.#chunk(start, this.#cutBefore(start, Math.max(start, stop)), false), true];
-      const reached = await this.#source.reach(limit + 1);
-      if (reached <= limit) return [this.#chunk(start, reached, true), true];
-      const cut = this.#cutBefore(start, limit);
-      if (cut > start) return [this.#chunk(start, cut, false), false];
-      if (bytes >= MAX_CHUNK_BYTES) throw new RecordTooLarge();
+  /** The last cut in the frames from `start` to `stop`, if they show one. */
+  async #lastCutIn(frames: FramedFile, start: number, stop: number): Promise<Bookmark | undefined> {
+    const source = frames.read({ stored: start, text: 0 }, stop);
+    try {
+      let kept = 0;
+      for (let end = SCAN_BYTES; (await source.reach(end)) === end; end += SCAN_BYTES) {
+        kept = Math.max(end - MAX_CHUNK_BYTES, 0);
+        source.drop(kept);
+      }
+      const offset = this.#chunker.cutBefore(source, kept, source.length, false);
+      return offset > kept ? { offset, frame: source.frameBefore?.(offset) } : undefined;
+    } finally {
+      source.close();
     }
   }
 
-  async *#walk(start: number, stop: number, chunkBytes: number): AsyncIterable<Chunk> {
-    for (let isFinal = false; !isFinal; ) {
-      let chunk: Chunk;
-      this.#source.drop(start);
-      [chunk, isFinal] = await this.#next(start, stop, chunkBytes);
-      start = this.#end = chunk.end;
-      if (chunk.end > chunk.start || chunk.isLast) yield chunk;
+  /** A range starts at the last cut that shows before its first byte, which is where the range before it stops. */
+  async #startOf(owned: ByteRange, { surveyor }: ChunkOptions): Promise<Bookmark> {
+    const { frames } = this.#text;
+    let start: Bookmark = { offset: this.layout.dataStart };
+    if (owned.from <= (frames ? 0 : start.offset)) return start;
+    if (!this.#chunker.isSequential) {
+      if (!frames) return { offset: this.#chunker.cutBefore(this.#source, start.offset, owned.from) };
+      const earlier = await frames.frameHolding(owned.from - LOOK_BACK_BYTES);
+      const near = earlier && (await this.#lastCutIn(frames, earlier, owned.from));
+      if (near) return near;
     }
-  }
-
-  /** Walks the chunks before a share, letting signals through as it goes. */
-  async #scanBefore(range: ByteRange, visit: (chunk: Chunk) => void): Promise<void> {
-    for await (const chunk of this.#walk(this.layout.dataStart, range.from, SCAN_BYTES)) {
-      visit(chunk);
-      await setImmediate();
-      this.#scanner.signal.throwIfAborted();
-    }
-  }
-
-  /** A share starts at the last cut that shows before its first byte, which is where the share before it stops. */
-  async #startOf(range: ByteRange): Promise<number> {
-    let start = this.layout.dataStart;
-    if (range.from <= start) return start;
-    if (!this.#isSequential) return this.#cutBefore(start, range.from);
-    await this.#scanBefore(range, (chunk) => {
-      start = chunk.end;
-    });
+    for await (const { end, frame } of this.#chunksBefore(owned, { surveyor })) start = { offset: end, frame };
     return start;
   }
 
-  /** An input that cannot be split goes to the share that has its middle. */
-  #effective(range: ByteRange): ByteRange | null {
-    if (this.#source.isSeekable) return range.from < range.to ? range : null;
-    const middle = Math.floor((this.#size ?? 0) / 2);
-    return range.from <= middle && middle < range.to ? WHOLE : null;
+  async #ownedOf(range: ByteRange): Promise<ByteRange | null> {
+    if (this.#owned === undefined) this.#owned = await this.#own(range);
+    return this.#owned;
   }
 
-  async *chunks(given: ByteRange, chunkBytes: number, options: ChunkOptions = {}): AsyncIterable<Chunk> {
-    const range = this.#effective(given);
-    if (!range || !this.layout.hasRecords) return;
-    const resumeAt = options.resumeAt?.offset;
-    if (resumeAt !== undefined) {
-      this.#end = resumeAt;
-      this.#source.drop(resumeAt);
-      if ((await this.#source.reach(resumeAt + 1)) <= resumeAt) return;
+  async *chunks(range: ByteRange, chunkBytes: number, options: ChunkOptions = {}): AsyncIterable<Chunk> {
+    const owned = await this.#ownedOf(range);
+    if (!owned || !this.layout.hasRecords) return;
+    const { frames } = this.#text;
+    const { offset: start, frame } = options.resumeAt ?? (await this.#startOf(owned, options));
+    const endsInput = owned.to === WHOLE.to;
+    if (frames && (frame?.stored || !endsInput)) {
+      this.#source.close();
+      this.#source = frames.read(frame, endsInput ? undefined : owned.to);
     }
-    for await (const chunk of this.#walk(resumeAt ?? (await this.#startOf(range)), range.to, chunkBytes))
-      yield options.wantsCounts ? { ...chunk, counts: this.#load(chunk.body).count(chunk.isLast) } : chunk;
+    const source = this.#source;
+    source.drop(start);
+    if (options.resumeAt && (await source.reach(start + 1)) <= start) return;
+    yield* this.#chunker.chunks({ source, start, stop: frames ? WHOLE.to : owned.to, endsInput }, chunkBytes, options);
   }
 
   hold({ start }: Chunk): (() => void) | undefined {
@@ -136,28 +139,32 @@ export class TextDataset implements Dataset<TextBody> {
   }
 
   async firstChunk(): Promise<Chunk> {
-    return (await this.#next(this.layout.dataStart, WHOLE.to, FIRST_CHUNK_BYTES))[0];
+    const stretch = { source: this.#source, start: this.layout.dataStart, stop: WHOLE.to, endsInput: true };
+    return (await this.#chunker.chunks(stretch, FIRST_CHUNK_BYTES).next()).value as Chunk;
   }
 
-  async countBefore(range: ByteRange): Promise<Counts> {
-    const counts = { lines: this.layout.linesBefore, records: 0 };
-    if (!this.#source.isSeekable || range.from <= this.layout.dataStart) return counts;
-    await this.#scanBefore(range, ({ body }) => {
-      const { lines, records } = this.#load(body).count(false);
-      counts.lines += lines;
-      counts.records += records;
-    });
-    return counts;
+  async countBefore(range: ByteRange, surveyor?: Surveyor): Promise<Counts> {
+    const owned = await this.#ownedOf(range);
+    let total = { lines: this.layout.linesBefore, records: 0 };
+    try {
+      for await (const { counts } of owned ? this.#chunksBefore(owned, { wantsCounts: true, surveyor }) : [])
+        total = sumCounts(total, counts as Counts);
+    } catch (error) {
+      // The search for the range's start meets that record too, and it is the place to report.
+      if (!(error instanceof RecordTooLarge)) throw error;
+    }
+    return total;
   }
 
-  storedBytes(given: ByteRange, chunk?: Chunk): number {
-    const range = this.#effective(given);
-    if (!range) return 0;
-    const end = chunk ? this.#source.storedBytesAt(chunk.end) : (this.#size ?? this.#source.storedBytesAt(this.#end));
-    return Math.max(Math.min(end, range.to) - range.from, 0);
+  storedBytes(_: ByteRange, chunk?: Chunk): number {
+    if (!this.#owned) return 0;
+    const source = this.#source;
+    const end = chunk ? source.storedBytesAt(chunk.end) : (this.#text.size ?? source.storedBytesAt(source.length));
+    return Math.max(Math.min(end, this.#owned.to) - this.#owned.from, 0);
   }
 
   close(): void {
     this.#source.close();
+    this.#text.frames?.close();
   }
 }

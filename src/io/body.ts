@@ -54,3 +54,15 @@ export function sliceParts(parts: Uint8Array[], start: number, end: number): Mem
   }
   return { kind: 'memory', parts: sliced, length: end - start };
 }
+
+export function sliceBody(body: TextBody, start: number, end: number): TextBody {
+  return body.kind === 'memory'
+    ? sliceParts(body.parts, start, end)
+    : { ...body, start: body.start + start, length: end - start };
+}
+
+export function readBody(body: TextBody): Buffer {
+  const bytes = Buffer.allocUnsafe(body.length);
+  copyBody(body, bytes);
+  return bytes;
+}

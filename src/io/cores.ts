@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 
-function readIfPresent(path: string): string {
+export function readOrEmpty(path: string): string {
   try {
     return readFileSync(path, 'utf8');
   } catch {
@@ -13,8 +13,8 @@ function readIfPresent(path: string): string {
 /** The cores' worth of time that one control group allows, in either version of the interface. */
 function quotaOf(group: string): number {
   const text =
-    readIfPresent(join(group, 'cpu.max')) ||
-    `${readIfPresent(join(group, 'cpu.cfs_quota_us'))} ${readIfPresent(join(group, 'cpu.cfs_period_us'))}`;
+    readOrEmpty(join(group, 'cpu.max')) ||
+    `${readOrEmpty(join(group, 'cpu.cfs_quota_us'))} ${readOrEmpty(join(group, 'cpu.cfs_period_us'))}`;
   const [quota = 0, period = 0] = text.trim().split(/\s+/).map(Number);
   return quota > 0 && period > 0 ? quota / period : Number.POSITIVE_INFINITY;
 }
@@ -22,7 +22,7 @@ function quotaOf(group: string): number {
 /** The tightest quota on this process's control group and those above it. Node 20 does not look at them. */
 export function cpuQuota(root = '/'): number {
   let quota = Number.POSITIVE_INFINITY;
-  for (const line of readIfPresent(join(root, 'proc/self/cgroup')).split('\n')) {
+  for (const line of readOrEmpty(join(root, 'proc/self/cgroup')).split('\n')) {
     const [, controllers, path] = /^\d+:([^:]*):(\/.*)$/.exec(line) ?? [];
     if (path === undefined || (controllers && !controllers.split(',').includes('cpu'))) continue;
     const mount = join(root, 'sys/fs/cgroup', controllers ? 'cpu' : '');

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { AttackmapError, IoError, messageOf } from '../errors.js';
+import { AttackmapError, asAttackmapError, IoError, isOutOfMemory, messageOf } from '../errors.js';
 
 export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -8,6 +8,7 @@ export function systemCode(error: unknown): string | undefined {
 const ADVICE: Record<string, string> = {
   ENOSPC: '; free some space and run again',
   EDQUOT: '; free some space and run again',
+  EMFILE: '; raise `ulimit -n`, or give fewer --threads',
   EACCES: '; check its permissions',
   ENOENT: '; check that its folder exists',
 };
@@ -17,7 +18,7 @@ export class ReadError extends IoError {}
 
 /** Names the file in a failed system call. Our own errors pass through. */
 export function ioFailure(error: unknown, path: string, action: 'read' | 'write'): AttackmapError {
-  if (error instanceof AttackmapError) return error;
+  if (error instanceof AttackmapError || isOutOfMemory(error)) return asAttackmapError(error);
   const code = systemCode(error) ?? '';
   if (code === 'EPIPE') return new IoError('closed-pipe', `${path}: the reader closed the pipe`, { cause: error });
   const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException)?.errno ?? 0)?.[1] ?? messageOf(error);

@@ -3,8 +3,11 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Frame } from '../codecs/zstd-frames.js';
 import type { Counts } from '../engine/core.js';
 import type { ByteRange } from '../input/dataset.js';
+import type { InputFile } from '../input/discover.js';
+import { storedPathOf } from '../input/discover.js';
 import { readFully } from '../io/body.js';
 import { ioFailure, systemCode } from '../io/failure.js';
 import { GrowingFile, renameDurably } from '../io/files.js';
@@ -31,6 +34,8 @@ export interface Position extends Counts {
   input: number;
   /** The end of the last chunk that was written, or null at the start of the input. */
   offset: number | null;
+  /** In a zstd file, where unpacking can start to reach it. */
+  frame?: Frame;
 }
 
 export interface JobState {
@@ -70,8 +75,8 @@ export function fingerprint(path: string): [size: number, modified: number, ends
   }
 }
 
-export function identify(options: unknown, inputs: readonly { path: string; range: ByteRange | null }[]): Identity {
-  const described = inputs.map(({ path, range }) => [path, range, fingerprint(path)]);
+export function identify(options: unknown, inputs: readonly { input: InputFile; range: ByteRange | null }[]): Identity {
+  const described = inputs.map(({ input, range }) => [input.path, range, fingerprint(storedPathOf(input))]);
   return { version: programVersion(), options: digestOf(options), inputs: digestOf(described) };
 }
 

@@ -11,7 +11,8 @@ export interface Summary {
   /** The rule set; several joined by commas if the inputs differ; null if there were no boards to tell by. */
   rules: string | null;
   threads: number;
-  /** Records that were read well. */
+  /** Records that were read well, and the positions that they gave. */
+  records: number;
   boards: number;
   written: number;
   rejected: number;
@@ -47,6 +48,7 @@ export function summarise(totals: Totals, threads: number, seconds: Seconds, sol
     version: programVersion(),
     rules: totals.rules.join(',') || null,
     threads,
+    records: totals.records,
     boards: totals.boards,
     written: totals.written,
     rejected: totals.rejected,

@@ -31,12 +31,15 @@ export interface BoardSums {
 
 export interface Totals {
   rules: RuleSet[];
+  /** Those that were read well. */
+  records: number;
   boards: number;
   written: number;
   rejected: number;
   /** In the order of `STATUSES`; all zero when `status` is not computed. */
   statuses: number[];
   hasStatus: boolean;
+  hasGames?: boolean;
   /** Whether detection saw a well-formed board, in this share of the inputs or outside it. */
   sawBoard: boolean;
   bytesIn: number;
@@ -49,7 +52,7 @@ const EXAMPLES = 3;
 const EXAMPLE_LENGTH = 200;
 
 export function emptyTotals(): Totals {
-  const counts = { boards: 0, written: 0, rejected: 0, bytesIn: 0, bytesOut: 0 };
+  const counts = { records: 0, boards: 0, written: 0, rejected: 0, bytesIn: 0, bytesOut: 0 };
   return {
     ...counts,
     rules: [],
@@ -97,8 +100,11 @@ export function mergeTotals(all: readonly Totals[]): Totals {
   const merged = emptyTotals();
   for (const totals of all) {
     for (const name of ['boards', 'written', 'bytesIn', 'bytesOut'] as const) merged[name] += totals[name];
+    // What 1.0 stored has no count of records, each of which was a board.
+    merged.records += totals.records ?? totals.boards;
     merged.rules = [...new Set([...merged.rules, ...totals.rules])];
     merged.hasStatus ||= totals.hasStatus;
+    merged.hasGames ||= totals.hasGames;
     merged.sawBoard ||= totals.sawBoard;
     addCounts(merged.statuses, totals.statuses);
     for (const [code, { count, examples }] of Object.entries(totals.causes))

@@ -51,12 +51,21 @@ function sharesOf(inputs: InputFile[], shard: Shard | null): InputShare[] {
   });
 }
 
+/** The path of an input's output under a folder, without its part's name and its extension. */
+export function mirroredStem(folder: string, { relativePath }: InputFile): string {
+  return join(
+    folder,
+    relativePath.replace(KNOWN_EXTENSION.test(relativePath) ? KNOWN_EXTENSION : ARCHIVE_EXTENSION, ''),
+  );
+}
+
 function mirror(folder: string, shares: InputShare[], { to, shard }: Settings): Target[] {
   const sources = new Map<string, string>();
   return shares.flatMap((share) => {
-    const { path: source, relativePath } = share.input;
-    const stem = relativePath.replace(KNOWN_EXTENSION.test(relativePath) ? KNOWN_EXTENSION : ARCHIVE_EXTENSION, '');
-    const path = join(folder, [stem, ...(shard ? [partName(shard.index)] : []), extensionOf(to)].join('.'));
+    const source = share.input.path;
+    const path = [mirroredStem(folder, share.input), ...(shard ? [partName(shard.index)] : []), extensionOf(to)].join(
+      '.',
+    );
     const rival = sources.get(path);
     if (rival !== undefined)
       throw new UsageError(`${rival} and ${source} would both be written to ${path}; rename one, or run them apart`);
@@ -95,11 +104,16 @@ function redirectedOutput(destination: Destination): string | null {
   return destination.kind === 'stream' && isStandardOutput(destination.stream) ? identityOf(1) : null;
 }
 
-export async function findInputs(settings: Settings): Promise<InputFile[]> {
+export async function findInputs(settings: Settings, warn?: (message: string) => void): Promise<InputFile[]> {
   const { destination } = settings;
   const written = [...sideFiles(settings), ...('path' in destination ? [destination.path] : [])];
   const outputs = [...written.map(identityOf), redirectedOutput(destination)].filter((identity) => identity !== null);
-  return discoverInputs(settings.inputs, new Set(outputs));
+  return discoverInputs(settings.inputs, {
+    outputs: new Set(outputs),
+    exclude: settings.exclude,
+    from: settings.hints.from,
+    warn,
+  });
 }
 
 export function findTargets(settings: Settings, inputs: InputFile[]): Target[] {

@@ -76,7 +76,7 @@ async function checkAgainstInput(
   const context = new RunContext(
     { ...settings, threads: 1 },
     [target],
-    inputs,
+    { inputs },
     { output: '-', signal },
     {},
     performance.now(),

@@ -7,19 +7,22 @@ import { AbortError } from '../errors.js';
 import type { InputFile } from '../input/discover.js';
 import type { Survey, Surveyor, SurveyTask } from '../input/survey.js';
 import { survey } from '../input/survey.js';
+import { threadsWithinAddressSpace } from '../io/address-space.js';
 import type { Seconds } from '../output/summary.js';
 import type { RunOptions } from '../plan/options.js';
 import type { Settings } from '../plan/settings.js';
-import type { InputShare, Target } from '../plan/targets.js';
+import type { Target } from '../plan/targets.js';
 import { OUTPUT_FORMATS } from '../schema/formats.js';
 import type { RuleSet } from '../schema/rule-sets.js';
 import type { OpenOptions } from './open-input.js';
 import { Opener } from './opener.js';
 import { Pool } from './pool.js';
-import type { Tuning } from './tuning.js';
+import type { PartOfJob, Tuning } from './tuning.js';
 import { WARNINGS } from './warnings.js';
 
 const TASKS_PER_WORKER = 3;
+/** Fewer chunks are surveyed ahead when they are larger than this, since a stream must hold them all. */
+const USUAL_CHUNK_BYTES = 2 << 20;
 const LEAST_CHUNKS_FOR_WORKERS = 8;
 const LEAST_BYTES_FOR_WORKERS = 8 << 20;
 /** About how much larger than its archive a text of boards is. */
@@ -28,6 +31,8 @@ const PROGRESS_MILLISECONDS = 100;
 
 export class RunContext {
   readonly settings: Settings;
+  /** Those of other shards too. */
+  readonly inputs: InputFile[];
   readonly tuning: Required<Tuning>;
   /** The main thread's own core for chunks. */
   readonly core = new Core(coreModule());
@@ -46,8 +51,8 @@ export class RunContext {
   readonly #started: number;
   readonly #totalBytes: number | null;
   #scanCore: Core | undefined;
-  readonly #inputs: InputShare[];
   #rules: Promise<RuleSet | null> | undefined;
+  readonly #givenMessages = new Set<string>();
   #givenWarnings = 0;
   #lastProgress: number;
   readonly #onAbort = (): void => this.fail(new AbortError(this.#options.signal?.reason));
@@ -55,14 +60,14 @@ export class RunContext {
   constructor(
     settings: Settings,
     targets: Target[],
-    inputs: InputFile[],
+    { inputs, keepsArchivesWhole }: PartOfJob,
     options: RunOptions,
     tuning: Tuning,
     started: number,
   ) {
     this.settings = settings;
     this.#options = options;
-    this.#inputs = inputs.map((input) => ({ input, range: null }));
+    this.inputs = inputs;
     this.#started = this.#lastProgress = started;
     const chunkBytes = tuning.chunkBytes ?? OUTPUT_FORMATS[settings.to].chunkBytes;
     this.tuning = { checkpointMilliseconds: 1000, onlyWorkers: false, ...tuning, chunkBytes };
@@ -75,8 +80,9 @@ export class RunContext {
     const leastBytes = this.tuning.onlyWorkers
       ? 0
       : Math.min(LEAST_CHUNKS_FOR_WORKERS * chunkBytes, LEAST_BYTES_FOR_WORKERS);
+    const threads = Math.min(settings.threads, threadsWithinAddressSpace());
     const workers = Math.min(
-      settings.threads - 1,
+      threads - 1,
       Math.ceil(((this.#totalBytes ?? Number.POSITIVE_INFINITY) * EXPANSION + 1) / leastBytes),
     );
     this.pool = new Pool({
@@ -91,16 +97,28 @@ export class RunContext {
       this.#scanCore ??= new Core(coreModule());
       return this.#scanCore;
     };
-    this.openOptions = { hints: settings.hints, mustKeepSize: settings.shard !== null, signal: this.signal, core };
+    // Unpacking is up to a third of the work.
+    const lanes = { lanes: 1 + Math.floor(threads / 2), leastRunBytes: Math.min(chunkBytes / 2, 1 << 20) };
+    this.openOptions = {
+      hints: settings.hints,
+      mustKeepSize: settings.shard !== null,
+      signal: this.signal,
+      core,
+      lanes,
+      keepsArchivesWhole,
+    };
     const {
       pool,
       tuning: { onlyWorkers },
     } = this;
     const surveyAnywhere = async (task: SurveyTask): Promise<Survey> => {
+      pool.expect(task.body.length);
       if (onlyWorkers) await pool.ready();
       return pool.hasRoom(false) || (onlyWorkers && pool.isStarted) ? pool.survey(task) : survey(core(), task);
     };
-    this.surveyor = workers ? { depth: this.mostBatches, survey: surveyAnywhere } : undefined;
+    this.surveyor = workers
+      ? { depth: Math.ceil(this.mostBatches * Math.min(USUAL_CHUNK_BYTES / chunkBytes, 1)), survey: surveyAnywhere }
+      : undefined;
     setMaxListeners(0, this.signal);
     if (options.signal?.aborted) this.#onAbort();
     options.signal?.addEventListener('abort', this.#onAbort);
@@ -119,7 +137,8 @@ export class RunContext {
   /** The rules of the first input that tells any. */
   firstRules(): Promise<RuleSet | null> {
     const find = async (): Promise<RuleSet | null> => {
-      for await (const { layout } of new Opener(this.#inputs, this.openOptions).peekAtFiles())
+      const shares = this.inputs.map((input) => ({ input, range: null }));
+      for await (const { layout } of new Opener(shares, this.openOptions).peekAtFiles())
         if (layout.rules) return layout.rules;
       return null;
     };
@@ -132,7 +151,9 @@ export class RunContext {
   }
 
   warn(message: string): void {
-    if (!this.#options.quiet) this.#options.onWarning?.(message);
+    if (this.#options.quiet || this.#givenMessages.has(message)) return;
+    this.#givenMessages.add(message);
+    this.#options.onWarning?.(message);
   }
 
   /** Gives each of the core's warnings once. */

@@ -1,6 +1,7 @@
 // Makes one output from its inputs.
 
 import { setMaxListeners } from 'node:events';
+import type { AttackmapError } from '../errors.js';
 import { AbortError, InputError } from '../errors.js';
 import { RecordTooLarge } from '../input/dataset.js';
 import type { JobState, Position } from '../output/checkpoint.js';
@@ -27,6 +28,7 @@ export class Job {
   /** Whether an earlier run had finished it. */
   wasFinished = false;
   isPublished = false;
+  failure: AttackmapError | undefined;
   /** Set when all its inputs were left out, so that it has no output: why the first was. */
   emptiness: InputError | undefined;
   readonly #context: RunContext;

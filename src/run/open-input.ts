@@ -1,19 +1,22 @@
 // Opens an input, and detects its layout.
 
-import { closeSync, constants, createReadStream, fstatSync, openSync } from 'node:fs';
-import type { Readable } from 'node:stream';
-import { decode, encodingOf } from '../codecs/decode.js';
+import { closeSync, fstatSync, openSync } from 'node:fs';
+import { encodingOf, TELLING_BYTES } from '../codecs/decode.js';
+import type { LaneOptions } from '../codecs/zstd-lanes.js';
 import { InputError, IoError, UsageError } from '../errors.js';
+import { MAX_CHUNK_BYTES } from '../input/chunker.js';
 import type { Dataset } from '../input/dataset.js';
 import { detect, detectAtGlance, showsFewRecords } from '../input/detect/detect.js';
 import { isBinary, refuseKnownSignature, refuseUnknown } from '../input/detect/refusals.js';
 import { Sample } from '../input/detect/sample.js';
-import { type InputFile, STANDARD_INPUT } from '../input/discover.js';
+import type { InputFile } from '../input/discover.js';
 import type { Hints, Layout } from '../input/layout.js';
 import { FileSource, type Source } from '../input/sources.js';
-import { StreamSource } from '../input/stream-source.js';
-import { MAX_CHUNK_BYTES, type Scanner, TextDataset } from '../input/text-dataset.js';
-import { copyBody, readFully } from '../io/body.js';
+import { decodedSource, deviceStream, entrySource, fileStream, streamSource } from '../input/streams.js';
+import type { StoredText } from '../input/text-dataset.js';
+import { type Scanner, TextDataset } from '../input/text-dataset.js';
+import type { FileBody } from '../io/body.js';
+import { copyBody, readBody, readFully } from '../io/body.js';
 import { ioFailure } from '../io/failure.js';
 import type { ChunkBody } from './chunk-task.js';
 
@@ -21,7 +24,6 @@ import type { ChunkBody } from './chunk-task.js';
 const SAMPLE_SIZES = [256 << 10, 2 << 20, MAX_CHUNK_BYTES] as const;
 /** What is read of a file on opening it. */
 const HEAD_BYTES = 1024;
-const STREAM_BLOCK_BYTES = 1 << 20;
 const PARQUET_NAME = /\.parquet$/i;
 
 /** A `Sample` copies its bytes, so one buffer serves them all. */
@@ -31,35 +33,12 @@ export interface OpenOptions extends Scanner {
   hints: Hints;
   /** Whether other runs count on the size that the input had when it was listed. */
   mustKeepSize: boolean;
+  /** By default, a zstd file is unpacked by one thread. */
+  lanes?: LaneOptions;
+  keepsArchivesWhole?: boolean;
 }
 
-function streamSource(name: string, stream: Readable, signal: AbortSignal): Source {
-  let storedBytes = 0;
-  const abort = (): void => void stream.destroy(signal.reason);
-  async function* blocks(): AsyncIterable<Uint8Array> {
-    try {
-      signal.throwIfAborted();
-      for await (const block of stream) {
-        storedBytes += block.length;
-        yield block;
-      }
-    } catch (error) {
-      throw signal.aborted ? signal.reason : ioFailure(error, name, 'read');
-    }
-  }
-  // Whoever is reading hears of an error through `blocks`.
-  stream.on('error', () => {});
-  signal.addEventListener('abort', abort);
-  const stop = (): void => {
-    signal.removeEventListener('abort', abort);
-    stream.destroy();
-  };
-  return new StreamSource(decode(name, blocks()), () => storedBytes, stop);
-}
-
-function fileStream(fd: number, size = STREAM_BLOCK_BYTES): Readable {
-  return createReadStream('', { fd, autoClose: fd !== 0, highWaterMark: Math.min(size + 1, STREAM_BLOCK_BYTES) });
-}
+const ONE_LANE: LaneOptions = { lanes: 1, leastRunBytes: 1 };
 
 /** For a sample that does not start as Parquet does, of an input that is said to be Parquet. */
 function refuseAsParquet(sample: Sample): InputError {
@@ -88,25 +67,38 @@ async function detectLayout(name: string, source: Source, hints: Hints): Promise
   throw refuseUnknown(sample as Sample);
 }
 
-async function textDataset(
-  name: string,
-  source: Source,
-  size: number | null,
-  options: OpenOptions,
-): Promise<Dataset<ChunkBody>> {
+async function textDataset(name: string, text: StoredText, options: OpenOptions): Promise<Dataset<ChunkBody>> {
+  const { source, size, frames } = text;
   try {
-    return new TextDataset(name, await detectLayout(name, source, options.hints), source, size, options);
+    const layout = await detectLayout(name, source, options.hints);
+    const { encoding } = layout;
+    if (!encoding || options.hints.encoding) return new TextDataset(name, layout, text, options);
+    const decoded = decodedSource(source, encoding, () => frames?.close());
+    return await textDataset(name, { source: decoded, size }, { ...options, hints: { ...options.hints, encoding } });
   } catch (error) {
     source.close();
+    frames?.close();
     throw error;
   }
 }
 
-/** A pipe is read without blocking, so that no thread is stuck on it when the run is interrupted. */
-async function openDevice(path: string): Promise<Readable> {
-  if (path === STANDARD_INPUT) return fstatSync(0).isFile() ? fileStream(0) : process.stdin;
-  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  return fstatSync(fd).isFIFO() ? new (await import('node:net')).Socket({ fd, writable: false }) : fileStream(fd);
+/** Null if the frames hold something that needs more decoding, which can only be read from its start. */
+async function openFrames(file: FileBody, options: OpenOptions): Promise<StoredText | null> {
+  const { FramedFile } = await import('../input/framed-file.js');
+  const frames = new FramedFile(file, options.lanes ?? ONE_LANE, options.signal);
+  let text: StoredText | null = null;
+  try {
+    const source = frames.read();
+    if (!needsDecoding(readBody(source.body(0, await source.reach(TELLING_BYTES))), options.hints))
+      text = { source, size: file.length, frames, staysWhole: options.keepsArchivesWhole };
+    return text;
+  } finally {
+    if (!text) frames.close();
+  }
+}
+
+function needsDecoding(head: Uint8Array, { encoding = 'utf-8' }: Hints): boolean {
+  return encodingOf(head) !== null || encoding !== 'utf-8';
 }
 
 function isParquet(name: string, head: Buffer, { from }: Hints): boolean {
@@ -135,18 +127,30 @@ async function openFile({ path, size: listedSize }: InputFile, options: OpenOpti
     throw error;
   }
   if (parquet) return parquet.openParquet(path, fd, size, options);
-  if (encodingOf(head))
-    return textDataset(path, streamSource(path, fileStream(fd, size), options.signal), size, options);
+  if (encodingOf(head) === 'zstd') {
+    const text = await openFrames({ kind: 'file', name: path, fd, start: 0, length: size }, options);
+    return textDataset(
+      path,
+      text ?? { source: streamSource(path, fileStream(openSync(path, 'r'), size), options), size },
+      options,
+    );
+  }
+  if (needsDecoding(head, options.hints))
+    return textDataset(path, { source: streamSource(path, fileStream(fd, size), options), size }, options);
   const source = new FileSource(path, fd, size, head);
   const layout = detectAtGlance(new Sample(path, head, false), options.hints);
-  return layout ? new TextDataset(path, layout, source, size, options) : textDataset(path, source, size, options);
+  return layout
+    ? new TextDataset(path, layout, { source, size }, options)
+    : textDataset(path, { source, size }, options);
 }
 
 export async function openDataset(input: InputFile, options: OpenOptions): Promise<Dataset<ChunkBody>> {
-  const { path } = input;
+  const { path, size, entry, failure } = input;
   try {
-    if (input.size !== null) return await openFile(input, options);
-    return await textDataset(path, streamSource(path, await openDevice(path), options.signal), null, options);
+    if (failure) throw failure;
+    if (entry) return await textDataset(path, { source: await entrySource(path, entry, options), size }, options);
+    if (size !== null) return await openFile(input, options);
+    return await textDataset(path, { source: streamSource(path, await deviceStream(path), options), size }, options);
   } catch (error) {
     throw ioFailure(error, path, 'read');
   }

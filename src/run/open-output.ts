@@ -16,7 +16,7 @@ async function identityOfJob({ shares }: Target, { settings, tuning }: RunContex
   const { identify } = await import('../output/checkpoint.js');
   return identify(
     [rowSettings, extras],
-    shares.map(({ input, range }) => ({ path: input.path, range })),
+    shares.map(({ input, range }) => ({ input, range })),
   );
 }
 

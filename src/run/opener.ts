@@ -3,7 +3,7 @@ import { fstatSync } from 'node:fs';
 import { InputError, IoError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import type { InputFile } from '../input/discover.js';
-import { ARCHIVE_EXTENSION, STANDARD_INPUT } from '../input/discover.js';
+import { ARCHIVE_EXTENSION, STANDARD_INPUT, storedPathOf } from '../input/discover.js';
 import { pauseFor } from '../io/pause.js';
 import { identityIn, statIfPresent } from '../io/stat.js';
 import type { InputShare } from '../plan/targets.js';
@@ -33,9 +33,9 @@ export class Opener {
   }
 
   #stat(index: number): Stats | undefined {
-    const { path, identity } = this.#input(index);
-    if (!identity) return undefined;
-    return path === STANDARD_INPUT ? fstatSync(0) : statIfPresent(path);
+    const input = this.#input(index);
+    if (!input.identity) return undefined;
+    return input.path === STANDARD_INPUT ? fstatSync(0) : statIfPresent(storedPathOf(input));
   }
 
   async #openOrSkip(index: number): Promise<Dataset<ChunkBody> | null> {

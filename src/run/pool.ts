@@ -3,7 +3,8 @@
 import { fileURLToPath } from 'node:url';
 import type { Piscina } from 'piscina';
 import { coreModule } from '../engine/module.js';
-import { fromPlainError, IoError, messageOf } from '../errors.js';
+import type { AttackmapError } from '../errors.js';
+import { fromPlainError, workerFailure } from '../errors.js';
 import type { Survey, SurveyTask } from '../input/survey.js';
 import { WORKER_URL } from '../paths.js';
 import type { Batch, BatchResult, HandOver } from './solve-chunk.js';
@@ -42,8 +43,8 @@ export class Pool {
     this.#starting = this.#start().catch((error) => void this.#fail(error));
   }
 
-  #fail(error: unknown): IoError {
-    const failure = new IoError('worker-failed', `a worker thread died: ${messageOf(error)}`, { cause: error });
+  #fail(error: unknown): AttackmapError {
+    const failure = workerFailure('a worker thread', error);
     if (!this.#isClosed) this.#options.onFailure(failure);
     return failure;
   }

@@ -100,7 +100,7 @@ export class ResultWriter {
     this.#count(reading, part);
     if (part.badRecords.length) this.#reject(reading, await reading.origin(), part.badRecords);
     if (!part.chunkCounts) return;
-    Object.assign(position, sumCounts(position, part.chunkCounts), { offset: chunk.end });
+    Object.assign(position, sumCounts(position, part.chunkCounts), { offset: chunk.end, frame: chunk.frame });
     this.#countBytes(reading, reading.dataset.storedBytes(reading.range, chunk));
     this.isSettled = true;
   }
@@ -129,9 +129,10 @@ export class ResultWriter {
     this.#context.reportProgress();
   }
 
-  #count({ index }: Reading, { boards, written, statuses, sums, seconds }: Part): void {
+  #count({ index }: Reading, { chunkCounts, badRecords, boards, written, statuses, sums, seconds }: Part): void {
     const context = this.#context;
     const { totals, tallies } = this.state;
+    totals.records += (chunkCounts?.records ?? 0) - badRecords.length;
     totals.boards += boards;
     totals.written += written;
     (tallies[index] as InputTally).boards += boards;

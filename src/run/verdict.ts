@@ -21,7 +21,7 @@ export function checkBadRecords(totals: Totals, maxErrors: number, isShard = fal
       first,
     );
   }
-  if (!totals.boards && !(isShard && totals.sawBoard)) {
+  if (!totals.records && !(isShard && totals.sawBoard)) {
     throw new InputError(
       'no-good-records',
       `${first.message} (every record is bad; check --from, --rules and --field)`,

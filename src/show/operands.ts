@@ -57,5 +57,5 @@ export async function openSubject(subject: Subject, options: OpenOptions): Promi
   const layout = detect(sample, { ...options.hints, from: options.hints.from ?? subject.format });
   if (!layout) throw refuseUnknown(sample);
   const source = new FileSource(TYPED_NAME, -1, bytes.length, bytes);
-  return new TextDataset(TYPED_NAME, layout, source, bytes.length, options);
+  return new TextDataset(TYPED_NAME, layout, { source, size: bytes.length }, options);
 }

@@ -16,6 +16,17 @@ export function zstdFrame(contents: string | Uint8Array, windowLog = 17): Buffer
   return Buffer.concat(parts);
 }
 
+/** Frames of `size` bytes of text each. With `areSized`, each comes after a skippable frame that gives its size, as pzstd's do. */
+export function zstdFrames(contents: string | Uint8Array, size: number, areSized = false): Buffer[] {
+  const bytes = Buffer.from(contents);
+  return Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) => {
+    const frame = zstdFrame(bytes.subarray(index * size, (index + 1) * size));
+    const sizeFrame = Buffer.from([0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0, 0, 0, 0, 0]);
+    sizeFrame.writeUInt32LE(frame.length, 8);
+    return areSized ? Buffer.concat([sizeFrame, frame]) : frame;
+  });
+}
+
 export function skippableFrame(length: number): Buffer {
   const frame = Buffer.alloc(8 + length, 'U');
   frame.writeUInt32LE(0x184d2a53);

@@ -1,0 +1,23 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
+
+/** A shell's `<(…)` is such a path. */
+const DESCRIPTOR = /\/(?:dev|proc\/self)\/fd\/(\d{1,3})$/;
+
+function isOpen(fd: number): boolean {
+  return existsSync(`/dev/fd/${fd}`);
+}
+
+/** Runs this command again in a Node that has `flags`, and resolves to its exit code. */
+export async function restartWith(flags: string[], signals: readonly NodeJS.Signals[]): Promise<number> {
+  const named = process.argv.map((argument) => Number(DESCRIPTOR.exec(argument)?.[1] ?? 0)).filter(isOpen);
+  const stdio = Array.from({ length: Math.max(2, ...named) + 1 }, (_, fd) =>
+    fd <= 2 || named.includes(fd) ? fd : 'ignore',
+  );
+  const child = spawn(process.execPath, [...flags, ...process.execArgv, ...process.argv.slice(1)], { stdio });
+  for (const signal of signals) process.removeAllListeners(signal).on(signal, () => child.kill(signal));
+  const [status, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  return status ?? 128 + constants.signals[signal];
+}

@@ -1,0 +1,84 @@
+// The entries of a ZIP file, each read as a stream.
+
+import { createReadStream } from 'node:fs';
+import { pipeline, type Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { crc32, createInflateRaw } from 'node:zlib';
+import { openPromise } from 'yauzl';
+import { InputError, isOutOfMemory, messageOf } from '../errors.js';
+import { ioFailure } from '../io/failure.js';
+import { corruptArchive } from './corrupt.js';
+
+export interface ZipEntry {
+  archive: string;
+  name: string;
+  /** Where its bytes are in the archive. */
+  start: number;
+  storedBytes: number;
+  /** `other` is encrypted, or compressed in a way that we cannot undo. */
+  method: 'stored' | 'deflated' | 'other';
+  checksum: number;
+}
+
+const BLOCK_BYTES = 1 << 20;
+
+function blame(error: unknown, archive: string, file: string): Error {
+  const isOfSystem = (error as NodeJS.ErrnoException).syscall || isOutOfMemory(error);
+  return isOfSystem
+    ? ioFailure(error, archive, 'read')
+    : corruptArchive(file, 'ZIP', `corrupt or cut off (${messageOf(error)})`);
+}
+
+/** Null if the file does not start as a ZIP file does. */
+export async function listZip(archive: string, isWanted: (name: string) => boolean): Promise<ZipEntry[] | null> {
+  const entries: ZipEntry[] = [];
+  try {
+    if ((await text(createReadStream(archive, { end: 1 }))) !== 'PK') return null;
+    const zip = await openPromise(archive);
+    for await (const entry of zip.eachEntry()) {
+      if (!isWanted(entry.fileName)) continue;
+      const { fileDataStart: start } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+      const method = !entry.canDecodeFileData() ? 'other' : entry.compressionMethod ? 'deflated' : 'stored';
+      entries.push({
+        archive,
+        name: entry.fileName,
+        start,
+        storedBytes: entry.compressedSize,
+        method,
+        checksum: entry.crc32,
+      });
+    }
+  } catch (error) {
+    throw blame(error, archive, archive);
+  }
+  return entries;
+}
+
+/** `onRead` is told how many of its stored bytes have been read. */
+export async function* readZipEntry(
+  entry: ZipEntry,
+  file: string,
+  onRead: (bytes: number) => void,
+): AsyncIterable<Uint8Array> {
+  const { archive, start, storedBytes, method } = entry;
+  if (method === 'other') {
+    const cause =
+      'the entry is encrypted, or packed by another method than deflate; unpack it first, as `7z x FILE` does';
+    throw new InputError('corrupt-archive', cause, { file });
+  }
+  if (!storedBytes) return;
+  const stored = createReadStream(archive, { start, end: start + storedBytes - 1, highWaterMark: BLOCK_BYTES });
+  const unpacked: Readable =
+    method === 'stored' ? stored : pipeline(stored, createInflateRaw({ chunkSize: BLOCK_BYTES }), () => {});
+  let checksum = 0;
+  try {
+    for await (const block of unpacked) {
+      checksum = crc32(block, checksum);
+      onRead(stored.bytesRead);
+      yield block;
+    }
+    if (checksum !== entry.checksum) throw new Error('its checksum is wrong');
+  } catch (error) {
+    throw blame(error, archive, file);
+  }
+}

@@ -1,0 +1,172 @@
+// Cuts text into chunks at the ends of records. Where a chunk ends depends only on the text and on where it starts.
+
+import { Input, Output } from '../../assembly/abi.js';
+import type { Core } from '../engine/core.js';
+import { encodePlan } from '../engine/plan.js';
+import type { TextBody } from '../io/body.js';
+import { readBody } from '../io/body.js';
+import { MAX_RECORD_BYTES } from '../limits.js';
+import { HAS_SEQUENTIAL_CUTS } from '../schema/formats.js';
+import type { Chunk, ChunkOptions } from './dataset.js';
+import { RecordTooLarge } from './dataset.js';
+import { likelyFooting } from './guess.js';
+import type { Layout } from './layout.js';
+import { readingPlan } from './reading-plan.js';
+import type { Source } from './sources.js';
+import type { Survey, Surveyor } from './survey.js';
+import { loadText, survey } from './survey.js';
+
+/** The limit on a record, and room for what shows that it has ended. */
+export const MAX_CHUNK_BYTES = MAX_RECORD_BYTES + 64;
+const PEEK_BYTES = 2048;
+const MOST_GUESS_BYTES = 256 << 10;
+const OPENING_BYTES = 128;
+
+export interface Stretch {
+  source: Source;
+  /** The start of a record. */
+  start: number;
+  /** The last chunk ends at the last cut before this, or before the source's end. */
+  stop: number;
+  /** Whether the input ends where the source does. */
+  endsInput: boolean;
+}
+
+/** A try at one chunk, whose start may be a guess. */
+interface Attempt {
+  start: number;
+  /** The chunk ends at the last cut before this. */
+  limit: number;
+  /** That cut, or `start` if there is none; unknown when it takes a survey. */
+  end: number | undefined;
+  survey: Promise<Survey> | undefined;
+  /** Whether it reaches the end of the stretch, and whether that is the end of the input. */
+  isFinal: boolean;
+  isLast: boolean;
+  /** Why the text ended early, if it did. */
+  failure: unknown;
+}
+
+const latin1 = (body: TextBody): string => readBody(body).toString('latin1');
+
+export class Chunker {
+  readonly #layout: Layout;
+  readonly #core: () => Core;
+  #encodedPlan: Uint8Array | undefined;
+
+  constructor(layout: Layout, core: () => Core) {
+    this.#layout = layout;
+    this.#core = core;
+  }
+
+  get isSequential(): boolean {
+    return HAS_SEQUENTIAL_CUTS[this.#layout.reader];
+  }
+
+  get #plan(): Uint8Array {
+    this.#encodedPlan ??= encodePlan({ ...readingPlan(this.#layout), output: Output.Values });
+    return this.#encodedPlan;
+  }
+
+  #cutIn(source: Source, from: number, limit: number, startsAtRecord: boolean): number {
+    return loadText(this.#core(), this.#plan, source.body(from, limit)).cut(startsAtRecord);
+  }
+
+  /** The last cut that the bytes from `start` up to `limit` show; `start` if they show none. Not for sequential cuts. */
+  cutBefore(source: Source, start: number, limit: number, startsAtRecord = true): number {
+    for (let window = PEEK_BYTES; ; window *= 8) {
+      const from = Math.max(start, limit - window);
+      const cut = this.#cutIn(source, from, limit, startsAtRecord && from === start);
+      if (cut || from === start) return from + cut;
+      if (window > MAX_CHUNK_BYTES) throw new RecordTooLarge();
+    }
+  }
+
+  /** Where a sequential chunk probably ends; its start if there is no telling. */
+  #guessEnd(source: Source, { start, limit }: Attempt): number {
+    const record = latin1(source.body(start, Math.min(start + OPENING_BYTES, limit)));
+    for (let window = 2 * PEEK_BYTES; window <= MOST_GUESS_BYTES; window *= 8) {
+      const from = Math.max(start, limit - window);
+      const footing = likelyFooting(this.#layout, latin1(source.body(from, limit)), record);
+      const cut = footing < 0 ? 0 : this.#cutIn(source, from + footing, limit, true);
+      if (cut || (footing > 0 && this.#layout.reader !== Input.Csv)) return from + footing + cut;
+    }
+    return start;
+  }
+
+  async #attempt(
+    { source, stop, endsInput }: Stretch,
+    start: number,
+    bytes: number,
+    wantsCounts: boolean,
+    surveyor: Surveyor,
+  ): Promise<Attempt> {
+    let failure: unknown;
+    try {
+      await source.reach(start + bytes + 1);
+    } catch (error) {
+      failure = error;
+    }
+    const isFinal = Math.min(stop, source.length) <= start + bytes;
+    const isLast = isFinal && endsInput && !failure;
+    const limit = Math.max(start, Math.min(start + bytes, stop, source.length));
+    const needsCut = this.isSequential && !isLast;
+    const end = needsCut ? undefined : isLast ? limit : this.cutBefore(source, start, limit);
+    const task =
+      needsCut || wantsCounts
+        ? { plan: this.#plan, body: source.body(start, end ?? limit), isLast, needsCut, wantsCounts }
+        : undefined;
+    const survey = task && surveyor.survey(task);
+    // A failure counts when the attempt's turn comes, if it ever does.
+    survey?.catch(() => {});
+    return { start, limit, end, survey, isFinal, isLast, failure };
+  }
+
+  /**
+   * Other threads survey several chunks ahead. A sequential chunk starts at a guess, which the survey of the chunk
+   * before it proves; after a wrong one, all that came of it is dropped, and the guessing starts again slowly.
+   */
+  async *chunks(stretch: Stretch, chunkBytes: number, options: ChunkOptions = {}): AsyncGenerator<Chunk, void> {
+    const { source } = stretch;
+    const { wantsCounts = false, surveyor = { depth: 1, survey: async (task) => survey(this.#core(), task) } } =
+      options;
+    const attempt = (start: number, bytes: number): Promise<Attempt> =>
+      this.#attempt(stretch, start, bytes, wantsCounts, surveyor);
+    let { start } = stretch;
+    let ahead: Attempt[] = [];
+    for (let bytes = chunkBytes, depth = 1; ; ) {
+      source.drop(start);
+      const head = ahead.shift() ?? (await attempt(start, bytes));
+      for (
+        let last = ahead.at(-1) ?? head;
+        last.survey && !last.isFinal && ahead.length + 1 < depth;
+        ahead.push(last)
+      ) {
+        const next = last.end ?? this.#guessEnd(source, last);
+        if (next === last.start) break;
+        last = await attempt(next, chunkBytes);
+      }
+      const found = await head.survey;
+      const end = found ? start + found.length : (head.end as number);
+      const isMiss = ahead[0] !== undefined && ahead[0].start !== end;
+      if (isMiss) ahead = [];
+      depth = isMiss ? 1 : Math.min(2 * depth, surveyor.depth);
+
+      const { isLast } = head;
+      if (end > start || isLast)
+        yield {
+          start,
+          end,
+          isLast,
+          body: source.body(start, end),
+          counts: found?.counts,
+          frame: source.frameBefore?.(end),
+        };
+      if (head.failure) throw head.failure;
+      if (head.isFinal) return;
+      if (end === start && bytes >= MAX_CHUNK_BYTES) throw new RecordTooLarge();
+      bytes = end === start ? Math.min(bytes * 4, MAX_CHUNK_BYTES) : chunkBytes;
+      start = end;
+    }
+  }
+}

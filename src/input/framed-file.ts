@@ -1,0 +1,65 @@
+// A zstd file of text, which can be read from any of its frames.
+
+import { closeSync } from 'node:fs';
+import { lend } from '../codecs/zstd.js';
+import type { Frame } from '../codecs/zstd-frames.js';
+import { FrameFinder } from '../codecs/zstd-frames.js';
+import type { LaneOptions } from '../codecs/zstd-lanes.js';
+import { unpackInLanes } from '../codecs/zstd-lanes.js';
+import type { FileBody } from '../io/body.js';
+import type { Source } from './sources.js';
+import { StreamSource } from './stream-source.js';
+
+export class FramedFile {
+  readonly #file: FileBody;
+  readonly #options: LaneOptions;
+  readonly #signal: AbortSignal;
+  readonly #finder: FrameFinder;
+  readonly #sources: StreamSource[] = [];
+  #isOpen = true;
+
+  /** Takes over the descriptor of `file`, which is the whole of it. */
+  constructor(file: FileBody, options: LaneOptions, signal: AbortSignal) {
+    this.#file = file;
+    this.#options = options;
+    this.#signal = signal;
+    this.#finder = new FrameFinder(file, signal);
+  }
+
+  /** The start of the frame that holds a place in the file. */
+  async frameHolding(place: number): Promise<number> {
+    return place > 0 ? (await this.#finder.frameHolding(place))[0] : 0;
+  }
+
+  /** The start of the first frame whose middle is not before a place. */
+  async boundaryFor(place: number): Promise<number> {
+    if (!place) return 0;
+    const [start, end] = await this.#finder.frameHolding(place);
+    return Math.floor((start + end) / 2) >= place ? start : end;
+  }
+
+  /** The text from one frame up to the one that is stored at `stop`. */
+  read(first: Frame = { stored: 0, text: 0 }, stop = this.#file.length): Source {
+    const frames = [first];
+    const steps = unpackInLanes(this.#file, first.stored, stop, this.#options, this.#signal);
+    let { stored, text } = first;
+    async function* blocks(): AsyncIterable<Uint8Array> {
+      for await (const step of steps) {
+        if (step.frame) frames.push({ stored: step.frame.stored, text: text + step.frame.text });
+        stored = step.stored;
+        for (const block of step.blocks) text += block.length;
+        yield* lend(step.blocks);
+      }
+    }
+    const source = new StreamSource({ blocks: blocks(), start: first.text, frames, storedBytes: () => stored });
+    this.#sources.push(source);
+    return source;
+  }
+
+  close(): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    for (const source of this.#sources) source.close();
+    void Promise.all(this.#sources.map(({ closed }) => closed)).then(() => closeSync(this.#file.fd));
+  }
+}

@@ -1,0 +1,30 @@
+// Where a cut that depends on all before it probably is, going by the bytes nearby. A wrong guess only costs a scan.
+
+import { Input } from '../../assembly/abi.js';
+import type { Layout } from './layout.js';
+
+const JSON_OPENING = /^\s*(\{\s*"[^"]*"|.)/;
+
+const escaped = (text: string): string =>
+  text.replace(/\W/g, (mark) => `\\x${mark.charCodeAt(0).toString(16).padStart(2, '0')}`);
+
+/** Whether it closes a cell or stands inside a bare one, no quoted cell is open after such a quote. */
+function afterClosingQuote(window: string, delimiter: number): number {
+  const ends = `${escaped(String.fromCharCode(delimiter))}\\r\\n`;
+  return window.search(new RegExp(`"(?<=[^${ends}" ]")[${ends}]`)) + 1;
+}
+
+/** The elements of an array mostly open alike, with the same first key. */
+function lastLikeElement(window: string, element: string): number {
+  const opening = JSON_OPENING.exec(element)?.[1] ?? '';
+  const last = [...window.matchAll(new RegExp(`,\\s*(?=${escaped(opening)})`, 'g'))].at(-1);
+  return last ? last.index + last[0].length : -1;
+}
+
+/**
+ * An offset in the window from which its last cut can probably be found as from the start of a record; or -1.
+ * `record` is the start of an earlier one. Both have a character for each byte.
+ */
+export function likelyFooting({ reader, delimiter }: Layout, window: string, record: string): number {
+  return reader === Input.Csv ? afterClosingQuote(window, delimiter) : lastLikeElement(window, record);
+}

@@ -1,0 +1,30 @@
+// Shared memory for decoded text: any thread reads it in place. It is reused, since fresh memory costs more than a
+// copy, and since shared memory is slow to be freed.
+
+export const PAGE_BYTES = 1 << 20;
+const IDLE_MILLISECONDS = 1000;
+
+const free: Uint8Array[] = [];
+const users = new WeakMap<ArrayBufferLike, number>();
+let clearing: NodeJS.Timeout | undefined;
+
+export function takePage(): Uint8Array {
+  const page = free.pop() ?? new Uint8Array(new SharedArrayBuffer(PAGE_BYTES));
+  users.set(page.buffer, 1);
+  return page;
+}
+
+/** Keeps the bytes good until they are released once more. Returns false if they are not part of a page. */
+export function retainPage({ buffer }: Uint8Array): boolean {
+  const count = users.get(buffer);
+  if (count) users.set(buffer, count + 1);
+  return Boolean(count);
+}
+
+export function releasePage({ buffer }: Uint8Array): void {
+  const count = (users.get(buffer) as number) - 1;
+  users.set(buffer, count);
+  if (count) return;
+  free.push(new Uint8Array(buffer));
+  clearing = clearing?.refresh() ?? setTimeout(() => free.splice(0), IDLE_MILLISECONDS).unref();
+}

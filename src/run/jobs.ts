@@ -1,0 +1,83 @@
+// Runs the jobs of one run, and keeps track of those that fail by themselves.
+
+import { setImmediate } from 'node:timers/promises';
+import type { AttackmapError } from '../errors.js';
+import { asAttackmapError, InputError } from '../errors.js';
+import { ReadError } from '../io/failure.js';
+import type { InputTally, LogEntry } from '../output/log.js';
+import type { RejectsFile } from '../output/rejects.js';
+import type { Totals } from '../output/totals.js';
+import { isBadRecordCode } from '../schema/faults.js';
+import { formatCount, plural } from '../text.js';
+import type { RunContext } from './context.js';
+import type { Job } from './job.js';
+import { closingWarnings } from './verdict.js';
+
+/** Whether a failure is of one input alone, so that the outputs of the others are still worth making. */
+function isOfOneInput(error: AttackmapError): boolean {
+  if (error instanceof InputError) return !isBadRecordCode(error.code) && error.code !== 'too-many-errors';
+  return error.code === 'ambiguous-input' || error.code === 'input-changed' || error instanceof ReadError;
+}
+
+/**
+ * Runs a few jobs at a time, so that one waiting for its archive or its sync leaves no thread idle. Returns those
+ * that are written but not published: whether an output of bad records alone may appear depends on the other jobs.
+ */
+export async function writeJobs(jobs: Job[], context: RunContext, rejects: RejectsFile | undefined): Promise<Job[]> {
+  const { settings, signal } = context;
+  const waiting = jobs.values();
+  const undecided: Job[] = [];
+  const write = async (job: Job): Promise<void> => {
+    await job.write(rejects);
+    if (job.emptiness) return job.release();
+    if (jobs.length === 1 || (!job.totals.records && job.totals.rejected)) return void undecided.push(job);
+    await job.finish();
+    await job.publish();
+  };
+  const work = async (): Promise<void> => {
+    for (const job of waiting) {
+      // Skipping finished outputs waits for nothing, and would keep signals out.
+      await setImmediate();
+      signal.throwIfAborted();
+      await write(job).catch((thrown) => {
+        const error = asAttackmapError(thrown);
+        job.failure = error;
+        if (!isOfOneInput(error)) throw error;
+        job.release();
+      });
+    }
+  };
+  const lanes = Math.min(jobs.length, settings.threads + 1);
+  await Promise.all(Array.from({ length: lanes }, () => work().catch((error) => context.fail(error))));
+  signal.throwIfAborted();
+  return undecided;
+}
+
+/** Throws if the run as a whole has failed: with the first failure, after a warning for each of the others. */
+export function judge(jobs: Job[], context: RunContext): void {
+  const [first, ...others] = jobs.flatMap((job) => job.failure ?? []);
+  for (const { message } of others) context.warn(message);
+  if (first && jobs.length > 1)
+    context.warn(
+      `${plural(others.length + 1, 'input')} failed, and the other ${formatCount(jobs.length - others.length - 1)} went ahead`,
+    );
+  if (first) throw first;
+  const isOneOfMany = context.settings.shard && context.settings.destination.kind === 'folder';
+  if (jobs.length && jobs.every((job) => job.emptiness) && !isOneOfMany) throw jobs[0]?.emptiness;
+}
+
+export function warnAtEnd(jobs: Job[], totals: Totals, context: RunContext): void {
+  const finished = jobs.filter((job) => job.wasFinished).length;
+  if (finished) context.warn(`skipped ${plural(finished, 'output')} that an earlier run had finished`);
+  for (const warning of closingWarnings(totals, context.settings)) context.warn(warning);
+}
+
+export function logEntries(jobs: Job[], runFailure?: AttackmapError): LogEntry[] {
+  return jobs.flatMap((job) => {
+    const failure = job.isPublished || job.emptiness ? undefined : (job.failure ?? runFailure);
+    const outcome = failure ? 'failed' : job.wasFinished ? 'unchanged' : 'done';
+    return job.target.shares.flatMap(({ input, range }, index): LogEntry[] =>
+      range ? [{ file: input.path, outcome, failure, ...(job.tallies[index] as InputTally) }] : [],
+    );
+  });
+}
