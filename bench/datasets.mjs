@@ -26,6 +26,11 @@ function* fenBlocks(rules, count) {
   }
 }
 
+function puzzleJsonMaker() {
+  const puzzle = puzzleMaker();
+  return (fen) => JSON.stringify(Object.fromEntries(puzzle(fen).map((value, index) => [PUZZLE_HEADER[index], value])));
+}
+
 const sqlText = (text) => `'${text.replaceAll("'", "''")}'`;
 
 /** Each method resolves to a path. */
@@ -41,7 +46,8 @@ export class Datasets {
     this.#onStatus = onStatus;
   }
 
-  async #kept(name, make) {
+  /** `make` is given the path to write. */
+  async kept(name, make) {
     const path = join(this.#folder, name);
     if (existsSync(path)) return path;
     this.#onStatus(`Making ${path}`);
@@ -63,16 +69,17 @@ export class Datasets {
   /** `boards` holds the options of `generate`. */
   generated(boards, count) {
     const name = [boards.rules, boards.size, count, fingerprint(boards)].filter(Boolean).join('-');
-    return this.#kept(`${name}.${boards.to}`, (path) => generate({ ...boards, count }, path, this.#signal));
+    return this.kept(`${name}.${boards.to}`, (path) => generate({ ...boards, count }, path, this.#signal));
   }
 
-  #chessText(extension, count, header, lineOf) {
+  #chessText(extension, count, header, lineOf, footer = '') {
     function* text() {
       yield header;
       for (const fens of fenBlocks('chess', count)) yield `${fens.map(lineOf).join('\n')}\n`;
+      yield footer;
     }
     const name = `puzzles-${count}-${fingerprint({ rules: 'chess' })}.${extension}`;
-    return this.#kept(name, (path) => this.#write(path, text));
+    return this.kept(name, (path) => this.#write(path, text));
   }
 
   puzzleCsv(count) {
@@ -81,22 +88,31 @@ export class Datasets {
   }
 
   puzzleJsonLines(count) {
-    const puzzle = puzzleMaker();
-    const record = (fen) => Object.fromEntries(puzzle(fen).map((value, index) => [PUZZLE_HEADER[index], value]));
-    return this.#chessText('jsonl', count, '', (fen) => JSON.stringify(record(fen)));
+    return this.#chessText('jsonl', count, '', puzzleJsonMaker());
+  }
+
+  puzzleJsonArray(count) {
+    const json = puzzleJsonMaker();
+    let left = count;
+    return this.#chessText('json', count, '[\n', (fen) => json(fen) + (--left ? ',' : ''), ']\n');
   }
 
   gzipped(source) {
-    return this.#kept(`${basename(source)}.gz`, (path) => this.#write(path, createReadStream(source), createGzip()));
+    return this.kept(`${basename(source)}.gz`, (path) => this.#write(path, createReadStream(source), createGzip()));
   }
 
   zstdCompressed(source) {
-    return this.#kept(`${basename(source)}.zst`, (path) => execFileSync('zstd', ['-q', '-o', path, '--', source]));
+    return this.kept(`${basename(source)}.zst`, (path) => execFileSync('zstd', ['-q', '-o', path, '--', source]));
+  }
+
+  /** In many frames, as Lichess packs its dumps. */
+  pzstdCompressed(source) {
+    return this.kept(`${basename(source)}.frames.zst`, (path) => execFileSync('pzstd', ['-q', '-o', path, source]));
   }
 
   /** The rows of a CSV, `copies` times over. */
   parquet(csv, copies) {
-    return this.#kept(`${basename(csv, '.csv')}-x${copies}.parquet`, async (path) => {
+    return this.kept(`${basename(csv, '.csv')}-x${copies}.parquet`, async (path) => {
       const { DuckDBInstance } = await import('@duckdb/node-api');
       const database = await DuckDBInstance.create();
       const connection = await database.connect();
@@ -109,7 +125,7 @@ export class Datasets {
 
   /** A folder that holds the boards of `generated`, in the same order. */
   chessFolder(files, boardsEach) {
-    return this.#kept(`chess-${files}x${boardsEach}-${fingerprint({ rules: 'chess' })}`, (folder) => {
+    return this.kept(`chess-${files}x${boardsEach}-${fingerprint({ rules: 'chess' })}`, (folder) => {
       mkdirSync(folder);
       const waiting = [];
       let written = 0;

@@ -1,11 +1,12 @@
 // What `npm run bench` measures. A group's workloads are sampled in turn, and its ratios use only those samples.
-// Each group takes `{ count, datasets, measure, signal, say }` and resolves to its targets.
+// Each group takes `{ count, samples, datasets, measure, signal, say, onStatus }` and resolves to its targets.
 import { STANDARD_WORKLOADS } from '../dist/src/bench/inputs.js';
 import { speedRatio } from '../dist/src/bench/result.js';
 import { difference, estimate, scaled } from '../dist/src/bench/statistics.js';
 import { resultsOf } from '../dist/src/schema/columns.js';
 import { hasZstd } from './datasets.mjs';
 import { BASELINE, baseline, PEERS, peerRivals } from './rivals.mjs';
+import { ceilings, twoThreads } from './scaling.mjs';
 import { againstRival, peakMegabytes, peerStartUp, requireSameResults, rivalOf, runOf, target } from './targets.mjs';
 
 const [COVER, UVA, CHESS, XIANGQI] = STANDARD_WORKLOADS;
@@ -35,7 +36,6 @@ async function headline(context) {
     targets.push(
       ...againstRival(whole, rivalOf(whole, rivals[0].name), least),
       ...(problem ? [] : [peerStartUp(whole, rivals[0].name)]),
-      target(`${name}: two threads against one`, speedRatio(runOf(whole, 2), runOf(whole, 1)), '×', { least: 1.7 }),
       target(`${name}: peak memory, two threads`, { value: peak }, ' MB', { most: 256 }),
       target(`${name}: its growth from a tenth`, { value: peak - peakMegabytes(runOf(tenth, 2)) }, ' MB'),
     );
@@ -141,4 +141,14 @@ async function slowest({ count, datasets, measure }) {
   return results.slice(0, 2).flatMap((workload) => againstRival(workload, rivalOf(workload, BASELINE)));
 }
 
-export const GROUPS = { startup, headline, formats, parquet, resume, files, slowest };
+export const GROUPS = {
+  startup,
+  headline,
+  ceilings,
+  'two-threads': twoThreads,
+  formats,
+  parquet,
+  resume,
+  files,
+  slowest,
+};

@@ -58,6 +58,8 @@ async function runGroups({ groups, count, data, samples: usualSamples }) {
   };
   const context = {
     count,
+    samples: usualSamples,
+    onStatus: showStatusLine,
     datasets: new Datasets(data, { ...terminal, signal }),
     measure: measureAndPrint,
     signal,
