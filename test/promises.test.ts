@@ -119,7 +119,7 @@ describe.each(visible(RELEASED))('release %s', (version) => {
     const options = { inputs: join(root, 'in'), output: join(root, 'whole.csv'), onError: 'skip', where: 'safe<64' };
     const { summary } = await runInProcess({ ...options, columns: 'id,index,status' });
     const { bytes_out, ...counts } = countsOf(summary);
-    expect(JSON.parse(textOf(root, 'parts/_summary.json'))).toMatchObject(counts);
+    expect(JSON.parse(textOf(root, 'parts/_summary.json'))).toMatchObject({ ...counts, records: summary.records });
     expect(textOf(root, 'report.html')).toContain(counts.boards.toLocaleString('en'));
   }
 

@@ -12,6 +12,8 @@ import { runShard } from '../dist/src/queue/shard.js';
 import { asLines, fens, killRun, listing, pauseRun, runInProcess, textOf } from './support/jobs.js';
 import { scratch } from './support/product.js';
 import { visible } from './support/queue.js';
+import { zipOf } from './support/zip.js';
+import { zstdFrame } from './support/zstd.js';
 
 const { signal } = new AbortController();
 const tuning = { chunkBytes: 1024, checkpointMilliseconds: 0 };
@@ -192,6 +194,49 @@ describe('as in one run', () => {
     const again = await submit(flags);
     await workAll({ jobs: again.jobs.map((job) => ({ ...job, ticket: '1'.repeat(16) })) });
     expect(outcomes()).toEqual(['skipped', 'unchanged', 'unchanged', 'unchanged']);
+  });
+
+  test('ZIP entries are inputs, and what was left out at submission stays out', async () => {
+    const [a, b] = [0, 200].map((start) => asLines(fens(400).slice(start, start + 200)));
+    const { at, submit, workAll } = sharedDisk({
+      'in/boards.zip': zipOf({ 'a.fen': a, 'draft.fen': 'x/y', 'deep/b.fen': b, 'README.txt': 'No boards here.' }),
+      'in/drafts.zip': zipOf({ 'draft.fen': 'x' }),
+      'in/old/c.zip': zipOf({ 'c.fen': a }),
+    });
+    const flags = { exclude: ['draft.*', 'old'], onError: 'skip', columns: 'file,index,safe' };
+    await workAll(await submit({ ...flags, log: at('log.jsonl') }));
+    await runInProcess({ inputs: at('in'), output: at('whole.jsonl'), ...flags, log: at('whole.log') });
+    expect(PARTS.map((part) => logOf(at('out', part)).length)).toEqual([200, 200]);
+    expect(PARTS.map((part) => textOf(at('out', part))).join('')).toBe(textOf(at('whole.jsonl')));
+    expect(textOf(at('log.jsonl'))).toBe(textOf(at('whole.log')));
+  });
+
+  test('a ZIP file is watched for changes, and must be inside the root', async () => {
+    const { at, submit, work } = sharedDisk({ 'in/a.zip': zipOf({ 'a.fen': asLines(fens(9)) }) });
+    const { jobs, files } = await submit();
+    const manifest = JSON.parse(textOf(files.manifest));
+    appendFileSync(at('in/a.zip'), ' ');
+    await expect(work(jobs[0])).rejects.toMatchObject({ code: 'input-changed' });
+    manifest.inputs[0].entry.archive = join(scratch({ 'a.zip': '' }), 'a.zip');
+    await new JobFolder(files.path, idOf(manifest)).install(manifest, signal);
+    await expect(work({ ...jobs[0], id: idOf(manifest) })).rejects.toMatchObject({ code: 'outside-root' });
+  });
+
+  test('a zstd file is divided at its frames', async () => {
+    const frames = asLines(fens(400)).match(/.{1,2000}/gs);
+    const { at, submit, workAll, expectWhole } = sharedDisk({
+      'in/a.fen.zst': Buffer.concat(frames.map((frame) => zstdFrame(frame))),
+    });
+    await workAll(await submit());
+    await expectWhole();
+    for (const part of PARTS) expect(logOf(at('out', part)).length).toBeGreaterThan(150);
+  });
+
+  test('the submitter hears of files that a folder leaves out', async () => {
+    const { options } = sharedDisk({ 'in/a.fen': asLines(fens(9)), 'in/a.zip': zipOf({ 'a.fen': '' }) });
+    const warnings = [];
+    await planJob({ ...options, onWarning: (message) => warnings.push(message) });
+    expect(warnings).toEqual([expect.stringMatching(/left out .*a.zip/)]);
   });
 
   test('the log is written when bad input fails the job', async () => {

@@ -133,7 +133,7 @@ describeWithServer('with a server', () => {
   test('a shard that is given up still leaves a log, and status shows no escape codes', async () => {
     const { submit, work, command, queue } = await startServer();
     const root = scratch({ 'in/\x1b[2J.fen': asLines(fens(9)) });
-    await submit(root, 'in', '-o', 'out\x1b[31m\n/', '--log', 'log.jsonl');
+    await submit(root, 'in', '-o', 'out\x1b[31m\r/', '--log', 'log.jsonl');
     rmSync(join(root, 'in'), { recursive: true });
     work(root);
     await until(async () => (await queue.getFailedCount()) === 1);

@@ -5,7 +5,7 @@ import type { Server } from '../queue/server.js';
 import { plural } from '../text.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
-import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';
+import { clearProgress, closingLine, printable, progressPrinter, say } from './terminal.js';
 
 const QUEUE = { group: 'Queue:' };
 
@@ -55,9 +55,9 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
     const { planJob } = await import('../queue/manifest.js');
     const { submit } = await import('../queue/submit.js');
     const { waitForJob } = await import('../queue/wait.js');
-    const job = await planJob({ ...flags, inputs: operands.length ? operands : undefined, signal });
+    const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };
+    const job = await planJob({ ...flags, ...listeners, inputs: operands.length ? operands : undefined, signal });
     return withServer(url, signal, async (server) => {
-      const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };
       const submission = await submit(server, job, { threads: flags.threads, signal, ...listeners });
       if (!flags.quiet) say(`${job.folder}: submitted ${plural(job.manifest.shards, 'shard')} to ${server.name}`);
       if (!wait) return;
@@ -95,7 +95,9 @@ const statusCommand: Command<{ redis?: string }> = {
   examples: [['queue status --redis redis://queue.example:6379', 'A line for each job']],
   async handle({ redis: url }, signal) {
     const { formatStatus, readStatus } = await import('../queue/status.js');
-    return withServer(url, signal, async (server) => void process.stdout.write(formatStatus(await readStatus(server))));
+    return withServer(url, signal, async (server) => {
+      process.stdout.write(printable(formatStatus(await readStatus(server))));
+    });
   },
 };
 

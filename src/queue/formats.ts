@@ -1,5 +1,6 @@
 // What submitters and workers tell each other. docs/queue.md describes these formats.
 
+import type { ZipEntry } from '../codecs/zip.js';
 import { type AttackmapError, fromPlainError, IoError, type PlainError, toPlainError, UsageError } from '../errors.js';
 import { digestOf } from '../output/checkpoint.js';
 import type { LogEntry } from '../output/log.js';
@@ -35,7 +36,30 @@ const ID_DIGITS = 32;
 export const TICKET_DIGITS = 16;
 const LAST_DATE = 8.64e15;
 
-const input = record({ path: absolutePath, size: whole(), modified: number, ends: hex(64), isFound: optional(flag) });
+const isPlainError = (value: unknown): value is PlainError =>
+  isObject(value) && [value.name, value.code, value.message].every(text);
+
+const zipEntry: Validator<ZipEntry> = record({
+  archive: absolutePath,
+  name: text,
+  start: whole(),
+  storedBytes: whole(),
+  method: among(['stored', 'deflated', 'other']),
+  checksum: whole(),
+});
+
+const input = record({
+  path: absolutePath,
+  size: whole(),
+  modified: number,
+  ends: hex(64),
+  isFound: optional(flag),
+  entry: optional(zipEntry),
+  failure: optional(isPlainError),
+});
+
+/** An `InputFile`, whose `size`, `modified` and `ends` are those of the file that holds its bytes. */
+export type StoredInput = ValueOf<typeof input>;
 
 const manifest = record({
   format: whole(1, MANIFEST_FORMAT),
@@ -134,7 +158,6 @@ export function failed(error: unknown): Failed {
 export function errorOfReason(reason: string): AttackmapError {
   const parsed = parseJson(reason);
   const error = isObject(parsed) && parsed.format === FORMAT ? parsed.error : undefined;
-  if (isObject(error) && [error.name, error.code, error.message].every(text))
-    return fromPlainError(error as unknown as PlainError);
+  if (isPlainError(error)) return fromPlainError(error);
   return new IoError('worker-failed', `a shard was given up: ${reason}`);
 }

@@ -4,7 +4,6 @@ import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../errors.js';
 import { type InputFile, STANDARD_INPUT } from '../input/discover.js';
 import { isDevice, statIfPresent } from '../io/stat.js';
-import { fingerprint } from '../output/checkpoint.js';
 import { programVersion } from '../paths.js';
 import type { RunOptions } from '../plan/options.js';
 import { OutputPlan } from '../plan/output-plan.js';
@@ -13,6 +12,7 @@ import { findInputs, findTargets, type Target } from '../plan/targets.js';
 import { RunContext } from '../run/context.js';
 import { Opener } from '../run/opener.js';
 import { MANIFEST_FORMAT, MAX_SHARDS, type Manifest } from './formats.js';
+import { storeInput, totalBytesOf } from './inputs.js';
 import { isReservedName } from './job-folder.js';
 import { carriedOptions, SIDE_FILES } from './options.js';
 import { followLinks } from './root.js';
@@ -101,20 +101,16 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
   const settings = settingsOf(options);
   const shards = wholeNumber('--shards', givenShards, 1, MAX_SHARDS);
   const folder = resolve(options.output as string);
-  const found = await findInputs(settings);
+  const found = await findInputs(settings, options.onWarning);
   checkPaths(folder, found, settings);
   await checkAgainstInput(folder, settings, found, options.signal);
 
-  const inputs = found.map(({ path, isFound }) => {
-    const [size, modified, ends] = fingerprint(path);
-    return { path: resolve(path), size, modified, ends, isFound };
-  });
-  const bytes = inputs.reduce((sum, { size }) => sum + size, 0);
+  const inputs = found.map(storeInput);
   const sideFiles = SIDE_FILES.flatMap((flag) => (settings[flag] ? [[flag, resolve(settings[flag])]] : []));
   const manifest: Manifest = {
     format: MANIFEST_FORMAT,
     version: programVersion(),
-    shards: shards ?? Math.min(Math.ceil(bytes / SHARD_BYTES) || 1, MAX_SHARDS),
+    shards: shards ?? Math.min(Math.ceil(totalBytesOf(inputs) / SHARD_BYTES) || 1, MAX_SHARDS),
     inputs,
     options: carriedOptions(options, settings),
     sideFiles: Object.fromEntries(sideFiles),

@@ -1,11 +1,9 @@
 // A worker's side of one job: checks it, writes its part, and settles the whole job if it was the last.
 
 import { rmSync } from 'node:fs';
-import { basename } from 'node:path';
 import { type AttackmapError, fromPlainError, InputError, IoError, messageOf } from '../errors.js';
-import type { InputFile } from '../input/discover.js';
+import { type InputFile, storedPathOf } from '../input/discover.js';
 import { workFolderOf } from '../io/staged-file.js';
-import { identityOf } from '../io/stat.js';
 import { programVersion } from '../paths.js';
 import type { RunOptions } from '../plan/options.js';
 import { resolveSettings } from '../plan/settings.js';
@@ -23,7 +21,8 @@ import {
   type ShardResult,
   tooNew,
 } from './formats.js';
-import { hasStamp, JobFolder, readIfPresent, stampOf, writeRecord } from './job-folder.js';
+import { restoreInput } from './inputs.js';
+import { JobFolder, readIfPresent, stampOf, writeRecord } from './job-folder.js';
 import type { Root } from './root.js';
 import { settle, writeLog } from './settle.js';
 
@@ -50,25 +49,13 @@ function admit(job: ShardJob, folder: JobFolder, root: Root): Manifest {
     throw tooNew(`the job is from attackmap ${manifest.version}`);
   checkOptions(manifest, folder);
   if (job.shard >= manifest.shards) throw badJob(`the job has no shard ${job.shard}`);
-  for (const { path } of manifest.inputs) root.admit(path);
+  for (const path of new Set(manifest.inputs.map(storedPathOf))) root.admit(path);
   const outputs = [
     ...Object.values(folder.filesOf(job.shard, manifest.options.to)),
     ...Object.values(manifest.sideFiles),
   ];
   for (const path of [...outputs, folder.summary, folder.failure]) if (path) root.admitOutput(path);
   return manifest;
-}
-
-function unchangedInputs({ inputs }: Manifest): InputFile[] {
-  return inputs.map((input) => {
-    const { path, size, isFound } = input;
-    if (!hasStamp(path, input))
-      throw new IoError(
-        'input-changed',
-        `${path}: it was changed or removed after the job was submitted; submit it again`,
-      );
-    return { path, relativePath: basename(path), size, identity: identityOf(path), isFound };
-  });
 }
 
 async function writePart(
@@ -96,9 +83,10 @@ async function writePart(
     onProgress: options.onProgress,
     onWarning,
   };
-  const partOfJob = { inputs: unchangedInputs(manifest), keepsArchivesWhole: manifest.format === 1 };
+  const unchangedInputs = (): InputFile[] => manifest.inputs.map(restoreInput);
+  const partOfJob = { inputs: unchangedInputs(), keepsArchivesWhole: manifest.format === 1 };
   // Checked again however the run ends: an input that is being rewritten can look like bad input.
-  const outcome = await runTuned(runOptions, options.tuning, partOfJob).finally(() => unchangedInputs(manifest));
+  const outcome = await runTuned(runOptions, options.tuning, partOfJob).finally(unchangedInputs);
   const part = stampOf(files.stagedPart);
   if (!part) throw new IoError('output-locked', `${files.part}: another worker has just published it`);
   const rejectsBytes = stampOf(files.rejects)?.size ?? 0;

@@ -39,8 +39,6 @@ export async function readStatus(server: Server): Promise<JobStatus[]> {
   return [...statuses.values()].sort((a, b) => a.submittedAt - b.submittedAt);
 }
 
-const printable = (text: string): string => text.replace(/\p{Cc}/gu, '?');
-
 export function formatStatus(statuses: JobStatus[]): string {
   const lines = statuses.flatMap((status) => {
     const time = new Date(status.submittedAt).toISOString().replace(/\.\d+/, '');
@@ -50,5 +48,5 @@ export function formatStatus(statuses: JobStatus[]): string {
       ...(status.error ? [`  ${status.error}`] : []),
     ];
   });
-  return `${lines.map(printable).join('\n') || 'no jobs'}\n`;
+  return `${lines.join('\n') || 'no jobs'}\n`;
 }

@@ -8,6 +8,7 @@ import { mergeTotals } from '../output/totals.js';
 import type { Progress, RunOptions } from '../plan/options.js';
 import { closingWarnings } from '../run/verdict.js';
 import { errorOfReason, type Finished, type Manifest, type Submission } from './formats.js';
+import { totalBytesOf } from './inputs.js';
 import { JobFolder, readIfPresent } from './job-folder.js';
 import type { Server } from './server.js';
 import { isObject, number } from './shapes.js';
@@ -93,7 +94,7 @@ class Watch {
     return {
       boards: counts.reduce((sum, { boards }) => sum + boards, 0),
       bytes: counts.reduce((sum, { bytes }) => sum + bytes, 0),
-      totalBytes: this.#manifest.inputs.reduce((sum, { size }) => sum + size, 0),
+      totalBytes: totalBytesOf(this.#manifest.inputs),
       seconds: (Date.now() - this.#submission.submittedAt) / 1000,
     };
   }

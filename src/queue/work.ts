@@ -17,7 +17,7 @@ const MOST_TAKEOVERS = 10;
 const LOCKED_DELAY_MILLISECONDS = 1000;
 /** An outage gives the same few errors again and again. */
 const REPEAT_MILLISECONDS = 60_000;
-const PASSING_FAILURES: ErrorCode[] = ['io', 'worker-failed', 'internal'];
+const PASSING_FAILURES: ErrorCode[] = ['io', 'out-of-memory', 'worker-failed', 'internal'];
 
 export interface WorkOptions extends Omit<ShardOptions, 'onProgress'> {
   onNotice(message: string): void;
