@@ -5,6 +5,7 @@ import { speedRatio } from '../dist/src/bench/result.js';
 import { difference, estimate, scaled } from '../dist/src/bench/statistics.js';
 import { resultsOf } from '../dist/src/schema/columns.js';
 import { hasZstd } from './datasets.mjs';
+import { released } from './released.mjs';
 import { BASELINE, baseline, PEERS, peerRivals } from './rivals.mjs';
 import { ceilings, twoThreads } from './scaling.mjs';
 import { againstRival, peakMegabytes, peerStartUp, requireSameResults, rivalOf, runOf, target } from './targets.mjs';
@@ -151,4 +152,5 @@ export const GROUPS = {
   resume,
   files,
   slowest,
+  released,
 };

@@ -20,6 +20,7 @@ const USAGE = `npm run bench -- [flags]
   --count N      boards in each headline input, which scales the others too; default: 2e7
   --samples N    default: 3
   --data DIR     where the inputs are kept; default: attackmap-data in the temporary folder
+  --released F   another build's dist/bin/attackmap.js, for the group of that name
   --json F, --svg F, --compare F, --max-slowdown P    as for attackmap bench`;
 
 const interruption = new AbortController();
@@ -33,7 +34,7 @@ function print(text) {
 const terminal = { print, say, onStatus: showStatusLine };
 
 function readOptions() {
-  const names = ['only', 'count', 'samples', 'data', 'json', 'svg', 'compare', 'max-slowdown'];
+  const names = ['only', 'count', 'samples', 'data', 'released', 'json', 'svg', 'compare', 'max-slowdown'];
   const flags = Object.fromEntries(names.map((name) => [name, { type: 'string' }]));
   const { values } = parseArgs({ options: { ...flags, help: { type: 'boolean', short: 'h' } } });
   const groups = Object.keys(GROUPS);
@@ -48,7 +49,7 @@ function readOptions() {
 }
 
 /** A group that fails does not cost the others their results. */
-async function runGroups({ groups, count, data, samples: usualSamples }) {
+async function runGroups({ groups, count, data, released, samples: usualSamples }) {
   const outcome = { workloads: [], targets: [], isWhole: true };
   const measureAndPrint = async (workloads, { leastSamples = 0, samples = usualSamples } = {}) => {
     const results = await measure(workloads, { ...terminal, signal, samples: Math.max(samples, leastSamples) });
@@ -59,6 +60,7 @@ async function runGroups({ groups, count, data, samples: usualSamples }) {
   const context = {
     count,
     samples: usualSamples,
+    program: released && resolve(released),
     onStatus: showStatusLine,
     datasets: new Datasets(data, { ...terminal, signal }),
     measure: measureAndPrint,
