@@ -2,6 +2,7 @@
 
 import { closeSync, openSync, readdirSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { CompressionCodecs } from 'hyparquet/src/constants.js';
 import { expect, test } from 'vitest';
 import { run } from '../dist/src/index.js';
 import { readFooter } from '../dist/src/parquet/read/footer.js';
@@ -31,6 +32,7 @@ test.each([
   ['COMPRESSION uncompressed', 'PARQUET_VERSION v2'],
   ['COMPRESSION snappy', 'PARQUET_VERSION v1'],
   ['COMPRESSION zstd', 'PARQUET_VERSION v2'],
+  ['COMPRESSION lz4', 'PARQUET_VERSION v1'],
 ])('with changed bytes, a file of %s and %s is read or refused cleanly', { timeout: 120_000 }, async (...options) => {
   const sound = await sample(...options);
   const random = seededRandom(7);
@@ -80,8 +82,11 @@ test('damage to a column is found even if it would only be copied, unless the co
 });
 
 test('a codec that we lack is named', async () => {
-  const folder = scratch({ 'in.parquet': await sample('COMPRESSION lz4') });
-  await expect(runToMemory({ inputs: [join(folder, 'in.parquet')] })).rejects.toThrow(/LZ4_RAW.*snappy, zstd/);
+  const bytes = await sample('COMPRESSION uncompressed');
+  // In the footer the codec follows the column's name.
+  bytes[bytes.lastIndexOf('fen\x15\x00') + 4] = 2 * CompressionCodecs.indexOf('LZO');
+  const folder = scratch({ 'in.parquet': bytes });
+  await expect(runToMemory({ inputs: [join(folder, 'in.parquet')] })).rejects.toThrow(/LZO.*snappy, zstd/);
 });
 
 test('--from that does not fit the file, and Parquet on a pipe, are explained', async () => {
@@ -110,7 +115,14 @@ test('a row group past 4 GiB is listed where it lies, and read from there', asyn
   const path = join(folder, 'sparse.parquet');
   const far = 5 * 2 ** 30;
   const footer = new FooterWriter([{ name: 'board', type: STRING }]);
-  const column = { length, uncompressedLength: length, dataOffset: 0, codec: 'SNAPPY', encodings: ['PLAIN', 'RLE'] };
+  const column = {
+    length,
+    uncompressedLength: length,
+    dataOffset: 0,
+    codec: 'SNAPPY',
+    encodings: ['PLAIN', 'RLE'],
+    statistics: { nulls: 0 },
+  };
   for (const offset of [start, far]) footer.add({ rows: 40, columns: [column] }, offset);
   const fd = openSync(path, 'w');
   writeSync(fd, bytes, 0, start + length, 0);

@@ -5,9 +5,13 @@ export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
+export function bytesAt(view: DataView, start: number, end: number): Buffer {
+  return Buffer.from(view.buffer, view.byteOffset + start, end - start);
+}
+
 /** Bytes that grow at their end. `bytes` and `view` are good until the next addition. */
 export class ByteList {
-  bytes = Buffer.allocUnsafeSlow(1024);
+  bytes = Buffer.allocUnsafe(64);
   view = viewOf(this.bytes);
   length = 0;
   #capacity = this.bytes.length;

@@ -2,6 +2,7 @@
 
 import type { CompressionCodec, Encoding } from 'hyparquet';
 import type { Dataset } from '../input/dataset.js';
+import type { PandasColumn, RangeIndex } from './pandas.js';
 import type { ValueType } from './types.js';
 
 interface Levels {
@@ -27,6 +28,15 @@ export interface NamedFieldTree {
   name: string;
   shape: FieldTree;
 }
+
+/** Where a field's values come from: stored columns, or nothing but the row's place. */
+export type FieldSource =
+  | FieldTree
+  /** A shape inside lists, at these positions in them. */
+  | { kind: 'item'; positions: number[]; shape: FieldTree }
+  | { kind: 'constant'; text: string | null }
+  /** `start` at the file's first row. */
+  | { kind: 'sequence'; start: number; step: number };
 
 /** Where one column of one row group is in its file. */
 export interface StoredColumn {
@@ -56,7 +66,7 @@ export interface RowsBody {
   kind: 'rows';
   file: ParquetFile;
   group: RowGroup;
-  fields: FieldTree[];
+  fields: FieldSource[];
   board: FieldTree;
   /** The field that is the board, or a number past the fields if the board is inside one. */
   boardField: number;
@@ -67,12 +77,28 @@ export interface RowsBody {
   bytes: number;
 }
 
+export interface TypedField {
+  /** The type that it keeps in Parquet output. */
+  type: ValueType;
+  /** Whether the input rules out nulls. */
+  isRequired?: boolean;
+  /** Whether the footer says that it has nothing else. */
+  isAllNull?: boolean;
+  /** For a flat column: how to find it in the file's Arrow schema. */
+  column?: { place: number; name: string };
+  pandas?: PandasColumn;
+}
+
 /** A Parquet input, as the plan of an output sees it. */
 export interface TypedDataset extends Dataset<RowsBody> {
-  /** The type that each field keeps in Parquet output. */
-  readonly fieldTypes: ValueType[];
-  /** For each field, whether the input rules out nulls. */
-  readonly requiredFields: boolean[];
+  /** For each field of the layout. */
+  readonly typedFields: TypedField[];
+  /** In base64, as the footer has it. */
+  readonly arrowSchema: string | undefined;
+  /** With the field that stands for it, if it has a name. */
+  readonly rangeIndex: { range: RangeIndex; field?: number } | undefined;
+  /** A field's first strings; none unless it is text. */
+  sampleOf(field: number): Promise<string[]>;
 }
 
 export function asParquet(dataset: Dataset): TypedDataset | undefined {
@@ -86,21 +112,42 @@ export function memberKey(field: number, boardField: number): string {
   return field === boardField ? BOARD_KEY : String(field);
 }
 
-/** How to make a row group. A column's values are the core's next cell, unless it names a field of Parquet input. */
+/** Its values are the core's next cell, unless it names a field of Parquet input. */
+export interface PlannedColumn {
+  type: ValueType;
+  isRequired?: boolean;
+  field?: number;
+  /** Whether the field has another type in this input, and so must hold only nulls. */
+  mustBeNull?: boolean;
+  /** Whether the field's dictionary lists its categories, in their order. */
+  keepsDictionary?: boolean;
+}
+
+/** How to make a row group. */
 export interface GroupPlan {
-  columns: { type: ValueType; field?: number; isRequired?: boolean }[];
+  columns: PlannedColumn[];
   /** Whether the run either writes every row or fails. */
   keepsAllRows: boolean;
 }
 
 /** One column of a row group that has been encoded. Offsets count from the column's first byte. */
-export interface WrittenColumn {
+export interface StoredPages {
   length: number;
   uncompressedLength: number;
   /** Past the dictionary, if there is one. */
   dataOffset: number;
   codec: CompressionCodec;
   encodings: Encoding[];
+}
+
+export interface Statistics {
+  nulls: number;
+  /** As PLAIN would store them, without a length. */
+  bounds?: [min: Uint8Array, max: Uint8Array];
+}
+
+export interface WrittenColumn extends StoredPages {
+  statistics: Statistics;
 }
 
 /** Describes bytes that hold these columns end to end. */

@@ -7,11 +7,14 @@ export interface ValueType {
   /** The bytes of one value, or 0 when they vary. A boolean is held in one byte. */
   width: number;
   logical?: Exclude<LogicalType, { type: 'FILE' }>;
+  /** Set for a little-endian integer that only Arrow's schema tells from 16 bytes, as polars writes it. */
+  wideInteger?: 'int128' | 'uint128';
 }
 
 export const STRING: ValueType = { physical: 'BYTE_ARRAY', width: 0, logical: { type: 'STRING' } };
 export const INT32: ValueType = { physical: 'INT32', width: 4 };
 export const INT64: ValueType = { physical: 'INT64', width: 8 };
+export const DOUBLE: ValueType = { physical: 'DOUBLE', width: 8 };
 export const UINT64: ValueType = { ...INT64, logical: { type: 'INTEGER', bitWidth: 64, isSigned: false } };
 
 const WIDTHS = { BOOLEAN: 1, INT32: 4, INT64: 8, INT96: 12, FLOAT: 4, DOUBLE: 8, BYTE_ARRAY: 0 };
@@ -74,7 +77,8 @@ export function valueTypeOf(element: SchemaElement): ValueType {
 }
 
 /** Two types have the same name only if one's values can be written as the other's. */
-export function typeName({ physical, width, logical }: ValueType): string {
+export function typeName({ physical, width, logical, wideInteger }: ValueType): string {
+  if (wideInteger) return wideInteger;
   const storage = physical.endsWith('BYTE_ARRAY') ? `binary${width ? `(${width})` : ''}` : physical.toLowerCase();
   if (!logical) return storage;
   switch (logical.type) {

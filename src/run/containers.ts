@@ -2,9 +2,9 @@
 
 import { compressorFor } from '../codecs/compress.js';
 import { npyHeader } from '../output/npy.js';
-import type { GroupPlan, WrittenGroup } from '../parquet/plan.js';
+import type { WrittenGroup } from '../parquet/plan.js';
 import type { OutputPlan } from '../plan/output-plan.js';
-import { type ParquetColumns, schemaOf } from '../plan/parquet-columns.js';
+import type { ParquetColumns } from '../plan/parquet-columns.js';
 import type { RowSettings } from '../plan/settings.js';
 import { countLayers } from '../schema/planes.js';
 
@@ -18,15 +18,18 @@ export interface Container {
   tail?(): Uint8Array;
 }
 
-async function parquetContainer(plan: OutputPlan): Promise<Container> {
+async function parquetContainer(columns: ParquetColumns): Promise<Container> {
   const { FooterWriter, MAGIC } = await import('../parquet/write/footer.js');
-  const either = plan as unknown as { parquet?: ParquetColumns; groupColumns(): GroupPlan['columns'] };
-  const footer = new FooterWriter(either.parquet?.schema ?? schemaOf(plan.columns, either.groupColumns()));
-  return { head: () => MAGIC, addGroup: (group, offset) => footer.add(group, offset), tail: () => footer.finish() };
+  const footer = new FooterWriter(columns.schema);
+  return {
+    head: () => MAGIC,
+    addGroup: (group, offset) => footer.add(group, offset),
+    tail: () => footer.finish(columns.keyValues(footer.rows, footer.hasNulls)),
+  };
 }
 
 export async function createContainer(settings: RowSettings, plan: OutputPlan): Promise<Container> {
-  if (settings.to === 'parquet') return parquetContainer(plan);
+  if (plan.parquet) return parquetContainer(plan.parquet);
   const compress = await compressorFor(settings.compression);
   if (settings.to !== 'npy') return { head: () => compress(plan.header()) };
   const finalHead = (rows: number): Uint8Array => npyHeader(rows, countLayers(settings.planes, plan.rules), plan.size);

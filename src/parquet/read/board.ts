@@ -13,7 +13,8 @@ import {
 import type { Hints } from '../../input/layout.js';
 import type { Pause } from '../../io/pause.js';
 import { listNames } from '../../text.js';
-import type { FieldTree, NamedFieldTree, ParquetFile } from '../plan.js';
+import { bytesAt } from '../bytes.js';
+import type { FieldSource, NamedFieldTree, ParquetFile, RowGroup } from '../plan.js';
 import { loadCodecs } from './codecs.js';
 import { NULL } from './encodings.js';
 import { openField, reach } from './fields.js';
@@ -36,12 +37,19 @@ function reachableShapes(members: NamedFieldTree[], prefix = ''): NamedFieldTree
   return [...named, ...inner];
 }
 
-function couldHoldBoards(shape: FieldTree): boolean {
+function couldHoldBoards(source: FieldSource): boolean {
+  if (source.kind === 'constant') return true;
+  const shape = source.kind === 'item' ? source.shape : source;
   const value = shape.kind === 'list' ? shape.item : shape;
   return value.kind === 'leaf' && isText(value.type);
 }
 
-async function sampleValues(file: ParquetFile, { groups }: Footer, shape: FieldTree, pause: Pause): Promise<string[]> {
+export async function sampleValues(
+  file: ParquetFile,
+  groups: RowGroup[],
+  shape: FieldSource,
+  pause: Pause,
+): Promise<string[]> {
   const values: string[] = [];
   let bytes = 0;
   for (const group of couldHoldBoards(shape) ? groups : []) {
@@ -52,7 +60,7 @@ async function sampleValues(file: ParquetFile, { groups }: Footer, shape: FieldT
       const { view, starts, ends } = reader.cells;
       const start = starts[row - reader.firstRow] as number;
       const length = Math.min((ends[row - reader.firstRow] as number) - start, MOST_BYTES);
-      if (start !== NULL && length) values.push(Buffer.from(view.buffer, view.byteOffset + start, length).toString());
+      if (start !== NULL && length) values.push(bytesAt(view, start, start + length).toString());
       bytes += length;
       if (values.length === MOST_VALUES || bytes >= MOST_BYTES || group.rowsBefore + row >= MOST_ROWS) return values;
     }
@@ -72,7 +80,7 @@ export async function findBoard(
   const names = reachable.map(({ name }) => name);
   const sample = async (field: NamedFieldTree): Promise<ShapeCandidate> => ({
     ...field,
-    values: await sampleValues(file, footer, field.shape, pause),
+    values: await sampleValues(file, groups, field.shape, pause),
   });
   if (hints.field !== undefined) {
     const named =

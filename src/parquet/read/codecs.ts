@@ -3,52 +3,69 @@ import type { CompressionCodec } from 'hyparquet';
 import type { ZstdDecoder } from '../../codecs/zstd-decoder.js';
 import type { RowGroup } from '../plan.js';
 import { check, Unsupported } from './failure.js';
-import { unsnappy } from './snappy.js';
+import { BLOCK_BYTES, blocksOf, PageBytes, type StoredBytes } from './page-bytes.js';
+import { unsnappyBlocks } from './snappy.js';
 
-let zstd: ZstdDecoder | undefined;
+/** A byte adds at most this much to the length of a match. */
+const MOST_LZ4_EXPANSION = 255;
+const ZSTD_MEMORY_ERROR = 64;
+
+let lz4: typeof import('hyparquet-compressors') | undefined;
+let firstZstd: ZstdDecoder | undefined;
+/** Each page that is half unpacked has a decoder. One that is given up on hands it back when it is collected. */
+const idleZstd: ZstdDecoder[] = [];
+const busyZstd = new FinalizationRegistry<ZstdDecoder>((decoder) => idleZstd.push(decoder));
 
 /** Call it before reading any of the group's pages. */
 export async function loadCodecs({ columns }: RowGroup): Promise<void> {
-  if (zstd || !columns.some(({ codec }) => codec === 'ZSTD')) return;
-  zstd = await (await import('../../codecs/zstd-decoder.js')).ZstdDecoder.create();
+  const uses = (name: string): boolean => columns.some(({ codec }) => codec.startsWith(name));
+  if (!lz4 && uses('LZ4')) lz4 = await import('hyparquet-compressors');
+  if (firstZstd || !uses('ZSTD')) return;
+  firstZstd = await (await import('../../codecs/zstd-decoder.js')).ZstdDecoder.create();
+  idleZstd.push(firstZstd);
 }
 
-function unzstd(decoder: ZstdDecoder, input: Buffer, length: number): Buffer {
-  const page = Buffer.allocUnsafeSlow(length);
-  decoder.reset();
-  for (let at = 0, out = 0; ; ) {
-    const { consumed, output, isAtFrameEnd, error } = decoder.step(input.subarray(at));
-    check(!error && out + output.length <= length, 'a zstd page is damaged');
-    page.set(output, out);
-    at += consumed;
-    out += output.length;
-    if (at === input.length && isAtFrameEnd) return page.subarray(0, out);
-    check(consumed || output.length, 'a zstd page ends too soon');
+function* unzstd(stored: StoredBytes): Generator<Buffer, undefined> {
+  const decoder = idleZstd.pop() ?? (firstZstd as ZstdDecoder).another();
+  busyZstd.register(stored, decoder, stored);
+  try {
+    decoder.reset();
+    for (let at = 0; ; ) {
+      const { consumed, output, isAtFrameEnd, error } = decoder.step(stored.read(at, BLOCK_BYTES));
+      if (error === ZSTD_MEMORY_ERROR) throw new RangeError('zstd is out of memory');
+      check(!error, 'a zstd page is damaged');
+      at += consumed;
+      const isDone = at === stored.length && isAtFrameEnd;
+      check(isDone || consumed || output.length, 'a zstd page ends too soon');
+      if (output.length) yield Buffer.from(output);
+      if (isDone) return;
+    }
+  } finally {
+    busyZstd.unregister(stored);
+    idleZstd.push(decoder);
   }
 }
 
-function decode(codec: CompressionCodec, input: Buffer, length: number): Buffer {
+function unpackWhole(codec: CompressionCodec, input: Buffer, length: number): Buffer {
   const limits = { maxOutputLength: length, chunkSize: Math.min(length + 64, 1 << 24) };
-  switch (codec) {
-    case 'UNCOMPRESSED':
-      return input;
-    case 'SNAPPY':
-      return unsnappy(input, length);
-    case 'ZSTD':
-      return unzstd(zstd as ZstdDecoder, input, length);
-    case 'GZIP':
-      return gunzipSync(input, limits);
-    case 'BROTLI':
-      return brotliDecompressSync(input, limits);
-    default:
-      throw new Unsupported(
-        `it is compressed with ${codec}, which cannot be read; write it with snappy, zstd, gzip, brotli or none`,
-      );
-  }
+  if (codec === 'GZIP') return gunzipSync(input, limits);
+  if (codec === 'BROTLI') return brotliDecompressSync(input, limits);
+  if (codec !== 'LZ4' && codec !== 'LZ4_RAW')
+    throw new Unsupported(
+      `it is compressed with ${codec}, which cannot be read; write it with snappy, zstd, lz4, gzip, brotli or none`,
+    );
+  check(length <= input.length * MOST_LZ4_EXPANSION, 'an LZ4 page is damaged');
+  const { decompressLz4, decompressLz4Raw } = lz4 as NonNullable<typeof lz4>;
+  return Buffer.from((codec === 'LZ4' ? decompressLz4 : decompressLz4Raw)(input, length).buffer);
 }
 
-export function decompress(codec: CompressionCodec, input: Buffer, length: number): Buffer {
-  const page = length ? decode(codec, input, length) : Buffer.alloc(0);
-  check(page.length === length, 'a page is not of its stated size');
-  return page;
+function* unpack(codec: CompressionCodec, stored: StoredBytes, length: number): Generator<Buffer, undefined> {
+  if (codec === 'UNCOMPRESSED') yield* blocksOf(stored);
+  else if (codec === 'SNAPPY') yield* unsnappyBlocks(stored, length);
+  else if (codec === 'ZSTD') yield* unzstd(stored);
+  else yield unpackWhole(codec, stored.read(0, stored.length), length);
+}
+
+export function decompress(codec: CompressionCodec, stored: StoredBytes, length: number): PageBytes {
+  return new PageBytes(unpack(codec, stored, length), length);
 }

@@ -4,12 +4,12 @@ import { closeSync } from 'node:fs';
 import { Input } from '../../../assembly/abi.js';
 import type { Counts } from '../../engine/core.js';
 import type { ByteRange, Chunk, ChunkOptions, Dataset } from '../../input/dataset.js';
-import { fieldNamed, type Hints, type Layout, layoutOf } from '../../input/layout.js';
-import { pauseFor } from '../../io/pause.js';
-import type { TypedDataset } from '../plan.js';
-import { BOARD_KEY, type FieldTree, type ParquetFile, type RowsBody } from '../plan.js';
-import { STRING, type ValueType } from '../types.js';
-import { findBoard } from './board.js';
+import { type Hints, type Layout, layoutOf } from '../../input/layout.js';
+import { type Pause, pauseFor } from '../../io/pause.js';
+import type { FieldSource, FieldTree, ParquetFile, RowsBody, TypedDataset, TypedField } from '../plan.js';
+import { BOARD_KEY } from '../plan.js';
+import { findBoard, sampleValues } from './board.js';
+import { type FieldList, listFields } from './field-list.js';
 import { type Footer, readFooter, type SizedGroup } from './footer.js';
 
 /** Groups of the usual 122,880 rows stay whole. */
@@ -40,26 +40,41 @@ const middleOf = ({ from, to }: PlacedGroup): number => (from + to) / 2;
 class ParquetDataset implements TypedDataset {
   readonly name: string;
   readonly layout: Layout;
-  readonly fieldTypes: ValueType[];
-  readonly requiredFields: boolean[];
+  readonly typedFields: TypedField[];
+  readonly arrowSchema: string | undefined;
+  readonly rangeIndex: TypedDataset['rangeIndex'];
   readonly #file: ParquetFile;
   readonly #size: number;
   readonly #groups: PlacedGroup[];
-  readonly #fields: FieldTree[];
+  readonly #fields: FieldSource[];
   readonly #board: FieldTree | undefined;
+  readonly #pause: Pause;
   #isOpen = true;
 
-  constructor(file: ParquetFile, size: number, footer: Footer, layout: Layout, board: FieldTree | undefined) {
+  constructor(
+    file: ParquetFile,
+    size: number,
+    { groups, fields, arrowSchema, rangeIndex }: FieldList & Pick<Footer, 'groups'>,
+    layout: Layout,
+    board: FieldTree | undefined,
+    pause: Pause,
+  ) {
     this.name = file.name;
     this.layout = layout;
+    this.typedFields = fields;
+    this.arrowSchema = arrowSchema;
+    this.rangeIndex = rangeIndex;
     this.#file = file;
     this.#size = size;
-    this.#groups = place(footer.groups, size);
-    this.#fields = footer.fields.map(({ shape }) => shape);
+    this.#groups = place(groups, size);
+    this.#fields = fields.map(({ source }) => source);
     this.#board = board;
-    this.fieldTypes = this.#fields.map((shape) => (shape.kind === 'leaf' ? shape.type : STRING));
-    this.requiredFields = this.#fields.map((shape) => !shape.definition);
+    this.#pause = pause;
     if (!layout.hasRecords) this.close();
+  }
+
+  sampleOf(field: number): Promise<string[]> {
+    return sampleValues(this.#file, this.#groups, this.#fields[field] as FieldSource, this.#pause);
   }
 
   #chunk(group: PlacedGroup, start: number, length: number): Chunk<RowsBody> {
@@ -131,18 +146,20 @@ export async function openParquet(
   try {
     const file = { name, fd, id: ++openings };
     const footer = readFooter(file, size);
-    const found = await findBoard(file, footer, hints, pauseFor(signal));
+    const pause = pauseFor(signal);
+    const list = await listFields(name, footer, hints);
+    const found = await findBoard(file, footer, hints, pause);
     const board = found?.chosen.shape;
-    const boardField = footer.fields.findIndex(({ shape }) => shape === board);
+    const boardField = list.fields.findIndex(({ source }) => source === board);
     const layout = layoutOf('parquet', Input.JsonLines, {
       rules: found?.rules ?? hints.rules ?? null,
       hasRecords: footer.groups.length > 0,
       hasBoard: found?.hasBoard ?? false,
-      fields: footer.fields.map((field) => fieldNamed(field.name)),
-      boardField: boardField < 0 ? footer.fields.length : boardField,
+      fields: list.fields.map(({ heading }) => heading),
+      boardField: boardField < 0 ? list.fields.length : boardField,
       boardPath: [BOARD_KEY],
     });
-    return new ParquetDataset(file, size, footer, layout, board);
+    return new ParquetDataset(file, size, { ...list, groups: footer.groups }, layout, board, pause);
   } catch (error) {
     closeSync(fd);
     throw error;

@@ -6,7 +6,9 @@ import { deltaBinaryUnpack } from 'hyparquet/src/delta.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import { ByteList, viewOf } from '../bytes.js';
 import type { ValueType } from '../types.js';
-import { check, Unsupported } from './failure.js';
+import { check } from './failure.js';
+import { HybridReader } from './hybrid.js';
+import { type PageBytes, SHORT } from './page-bytes.js';
 
 /** Each value is a range of `view`, as PLAIN would store it but without a length. A null starts at `NULL`. */
 export interface Cells {
@@ -18,53 +20,14 @@ export interface Cells {
 }
 
 export const NULL = -1;
-const SHORT = 'a page has too few values';
 const FALSE_AND_TRUE = viewOf(Uint8Array.of(0, 1));
 const MOST_PAGE_BYTES = 2 ** 31 - 1;
-
-function unpackBits(bytes: Uint8Array, at: number, width: number, target: Int32Array, from: number, to: number): void {
-  check(at + Math.ceil(((to - from) * width) / 8) <= bytes.length, SHORT);
-  const mask = width === 32 ? -1 : (1 << width) - 1;
-  let held = 0;
-  let heldBits = 0;
-  for (let index = from; index < to; index++) {
-    let value = held;
-    let bits = heldBits;
-    for (; bits < width; bits += 8) {
-      held = bytes[at++] as number;
-      value |= held << bits;
-    }
-    held >>= bits === heldBits ? width : 8 - (bits - width);
-    heldBits = bits - width;
-    target[index] = value & mask;
-  }
-}
-
-/** The hybrid of runs and packed bits that levels, booleans and dictionary indices use. */
-export function readHybrid(bytes: Buffer, width: number, count: number): Int32Array {
-  check(width <= 32, 'a page has an impossible bit width');
-  const values = new Int32Array(count);
-  if (!width) return values;
-  const reader = { view: viewOf(bytes), offset: 0 };
-  const valueBytes = (width + 7) >> 3;
-  for (let done = 0; done < count; ) {
-    const header = readVarInt(reader);
-    const length = header >>> 1;
-    const isPacked = header & 1;
-    const end = Math.min(done + (isPacked ? length * 8 : length), count);
-    if (isPacked) unpackBits(bytes, reader.offset, width, values, done, end);
-    else values.fill(bytes.readUIntLE(reader.offset, valueBytes), done, end);
-    reader.offset += isPacked ? length * width : valueBytes;
-    done = end;
-  }
-  return values;
-}
 
 function blankCells(view: DataView, count: number, longest: number): Cells {
   return { view, starts: new Int32Array(count), ends: new Int32Array(count), longest };
 }
 
-function fixedCells(values: ArrayBufferView, width: number, count: number): Cells {
+export function fixedCells(values: ArrayBufferView, width: number, count: number): Cells {
   check(count * width <= values.byteLength, SHORT);
   const cells = blankCells(new DataView(values.buffer, values.byteOffset, values.byteLength), count, width);
   const { starts, ends } = cells;
@@ -84,24 +47,24 @@ function booleanCells(bits: Int32Array): Cells {
   };
 }
 
-function plainCells(bytes: Buffer, { physical, width }: ValueType, count: number): Cells {
-  if (physical === 'BOOLEAN') {
-    const bits = new Int32Array(count);
-    unpackBits(bytes, 0, 1, bits, 0, count);
-    return booleanCells(bits);
-  }
-  if (width) return fixedCells(bytes, width, count);
-  check(count * 4 <= bytes.length, SHORT);
-  const { view, starts, ends } = blankCells(viewOf(bytes), count, 0);
-  let longest = 0;
-  for (let index = 0, at = 0; index < count; index++) {
+/** Byte arrays, each after its length. */
+export function prefixedCells(source: PageBytes, count: number): Cells {
+  let bytes = source.peek(count * 4);
+  const cells = blankCells(viewOf(bytes), count, 0);
+  let { view, starts, ends, longest } = cells;
+  let at = 0;
+  for (let index = 0; index < count; index++) {
     const length = view.getInt32(at, true);
+    check(length >= 0, SHORT);
     starts[index] = at + 4;
     at += 4 + length;
-    check(length >= 0 && at <= bytes.length, SHORT);
     ends[index] = at;
     if (length > longest) longest = length;
+    if (at + 4 <= bytes.length) continue;
+    bytes = source.peek(index + 1 < count ? at + 4 : at);
+    view = viewOf(bytes);
   }
+  source.offset += at;
   return { view, starts, ends, longest };
 }
 
@@ -121,19 +84,25 @@ interface Reader {
   offset: number;
 }
 
-function readDeltas<Values extends Int32Array | BigInt64Array>(reader: Reader, values: Values): Values {
+function readDeltas<Values extends Int32Array | BigInt64Array>(
+  reader: Reader,
+  Values: new (length: number) => Values,
+  count: number,
+): Values {
   // hyparquet trusts this header, and could loop for ever on a wrong one.
   const header = { ...reader };
-  const [blockSize, miniblocks, count] = [readVarInt(header), readVarInt(header), readVarInt(header)];
-  const isSound = blockSize > 0 && miniblocks > 0 && (blockSize / miniblocks) % 8 === 0 && count === values.length;
+  const [blockSize, miniblocks, stated] = [readVarInt(header), readVarInt(header), readVarInt(header)];
+  const isSound = blockSize > 0 && miniblocks > 0 && (blockSize / miniblocks) % 8 === 0 && stated === count;
   check(isSound, 'a page of deltas is damaged');
+  const values = new Values(count);
   deltaBinaryUnpack(reader, count, values);
   return values;
 }
 
 function deltaLengthCells(reader: Reader, count: number): Cells {
+  const lengths = readDeltas(reader, Int32Array, count);
   const cells = blankCells(reader.view, count, 0);
-  readDeltas(reader, new Int32Array(count)).forEach((length, index) => {
+  lengths.forEach((length, index) => {
     cells.starts[index] = reader.offset;
     reader.offset += length;
     check(length >= 0 && reader.offset <= reader.view.byteLength, SHORT);
@@ -145,7 +114,7 @@ function deltaLengthCells(reader: Reader, count: number): Cells {
 
 /** Each value is the start of the one before it, and a suffix. */
 function deltaPrefixCells(reader: Reader, width: number, count: number): Cells {
-  const prefixes = readDeltas(reader, new Int32Array(count));
+  const prefixes = readDeltas(reader, Int32Array, count);
   const { view, starts, ends } = deltaLengthCells(reader, count);
   const lengths = prefixes.map((prefix, index) => prefix + (ends[index] as number) - (starts[index] as number));
   const isSound = prefixes.every((prefix, index) => prefix >= 0 && prefix <= (lengths[index - 1] ?? 0));
@@ -174,31 +143,46 @@ function joinStreams(bytes: Buffer, width: number, count: number): Uint8Array {
   return joined;
 }
 
-/** `count` leaves out the nulls, which are not stored. */
-export function readCells(
-  bytes: Buffer,
+/** Gives the next values. `count` leaves out the nulls, which are not stored. */
+export type ReadValues = (count: number) => Cells;
+
+/** For the encodings that can be decoded a part at a time. */
+export function valuesInSteps(
+  bytes: PageBytes,
   encoding: Encoding,
-  type: ValueType,
-  count: number,
+  { physical, width }: ValueType,
   dictionary?: Cells,
-): Cells {
-  const { physical, width } = type;
+): ReadValues | undefined {
+  // A page of nulls may have no bytes at all, so nothing is read until a value is wanted.
+  let hybrid: HybridReader | undefined;
+  if (encoding === 'RLE_DICTIONARY' || encoding === 'PLAIN_DICTIONARY')
+    return (count) => {
+      check(dictionary, 'a dictionary is missing');
+      hybrid ??= new HybridReader(bytes, bytes.take(1).readUInt8());
+      return lookUp(dictionary, hybrid.read(count));
+    };
+  if (physical === 'BOOLEAN' && (encoding === 'PLAIN' || encoding === 'RLE'))
+    return (count) => {
+      if (!hybrid && encoding === 'RLE') bytes.take(4);
+      hybrid ??= new HybridReader(bytes, 1, encoding === 'PLAIN' ? bytes.left * 8 : 0);
+      return booleanCells(hybrid.read(count));
+    };
+  if (encoding !== 'PLAIN') return undefined;
+  return (count) => (width ? fixedCells(bytes.take(count * width), width, count) : prefixedCells(bytes, count));
+}
+
+/** For the other encodings. */
+export function readWhole(bytes: Buffer, encoding: Encoding, { physical, width }: ValueType, count: number): Cells {
   const reader = { view: viewOf(bytes), offset: 0 };
-  if (!count) return blankCells(reader.view, 0, 0);
-  if (encoding === 'PLAIN') return plainCells(bytes, type, count);
-  if (encoding === 'RLE_DICTIONARY' || encoding === 'PLAIN_DICTIONARY') {
-    check(dictionary, 'a dictionary is missing');
-    return lookUp(dictionary, readHybrid(bytes.subarray(1), bytes.readUInt8(), count));
-  }
-  if (encoding === 'RLE' && physical === 'BOOLEAN') return booleanCells(readHybrid(bytes.subarray(4), 1, count));
-  if (encoding === 'DELTA_BINARY_PACKED' && (physical === 'INT32' || physical === 'INT64'))
-    return fixedCells(readDeltas(reader, width === 4 ? new Int32Array(count) : new BigInt64Array(count)), width, count);
+  if (encoding === 'DELTA_BINARY_PACKED' && physical === 'INT32')
+    return fixedCells(readDeltas(reader, Int32Array, count), width, count);
+  if (encoding === 'DELTA_BINARY_PACKED' && physical === 'INT64')
+    return fixedCells(readDeltas(reader, BigInt64Array, count), width, count);
   if (encoding === 'DELTA_LENGTH_BYTE_ARRAY' && !width) return deltaLengthCells(reader, count);
   if (encoding === 'DELTA_BYTE_ARRAY' && physical.endsWith('BYTE_ARRAY')) return deltaPrefixCells(reader, width, count);
   if (encoding === 'BYTE_STREAM_SPLIT' && width > 1) return fixedCells(joinStreams(bytes, width, count), width, count);
   if (encoding === 'ALP') return fixedCells(alpDecode(reader, count, physical) as Float64Array, width, count);
-  check(!encoding, `${physical} values are marked as ${encoding}`);
-  throw new Unsupported('it uses an unknown encoding; write it again with the usual ones');
+  throw new Error(`${physical} values are marked as ${encoding}`);
 }
 
 /** Puts a null wherever the level is below `definition`. */

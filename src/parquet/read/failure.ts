@@ -1,4 +1,4 @@
-import { AttackmapError, InputError, messageOf } from '../../errors.js';
+import { AttackmapError, InputError, isOutOfMemory, messageOf } from '../../errors.js';
 
 /** The file may be sound, but uses something that we cannot read. */
 export class Unsupported extends Error {}
@@ -7,9 +7,9 @@ export function check(isTrue: unknown, otherwise: string): asserts isTrue {
   if (!isTrue) throw new Error(otherwise);
 }
 
-/** Whatever a decoder throws is the file's fault. Our own errors, such as a failed read, pass through. */
-export function blameFile(error: unknown, file: string, place: string): AttackmapError {
-  if (error instanceof AttackmapError) return error;
+/** Whatever a decoder throws is the file's fault. Our own errors and a lack of memory pass through. */
+export function blameFile(error: unknown, file: string, place: string): unknown {
+  if (error instanceof AttackmapError || isOutOfMemory(error)) return error;
   if (error instanceof Unsupported) return new InputError('unsupported-parquet', error.message, { file });
   const isExplained = error instanceof Error && error.name === 'Error';
   const detail = isExplained ? messageOf(error) : 'it cannot be decoded';

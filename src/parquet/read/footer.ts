@@ -21,6 +21,10 @@ export interface Footer {
   fields: NamedFieldTree[];
   /** Those that have rows. */
   groups: SizedGroup[];
+  rows: number;
+  /** For each stored column: whether its type or its statistics say that it has only nulls. */
+  allNull: boolean[];
+  keyValues: Map<string, string | undefined>;
 }
 
 function count(value: unknown): number {
@@ -66,6 +70,7 @@ export function readFooter(file: ParquetFile, size: number): Footer {
     const fields = readSchema(metadata.schema);
     const leaves = fields.flatMap(({ shape }) => leavesOf(shape));
     const groups: SizedGroup[] = [];
+    const hasValues = leaves.map(() => false);
     let rowsBefore = 0;
     for (const group of metadata.row_groups) {
       const rows = count(group.num_rows);
@@ -74,12 +79,16 @@ export function readFooter(file: ParquetFile, size: number): Footer {
       const columns = leaves.map((leaf) =>
         storedColumn(group.columns[leaf.index] as ColumnChunk, leaf, rows, size - bytes.length),
       );
+      for (const [index, { meta_data: meta }] of group.columns.entries())
+        hasValues[index] ||= meta?.statistics?.null_count !== meta?.num_values;
       const storedBytes = columns.reduce((sum, { length }) => sum + length, 0);
       groups.push({ rowsBefore, rows, columns, storedBytes, uncompressedBytes: count(group.total_byte_size) });
       rowsBefore += rows;
     }
     check(rowsBefore === count(metadata.num_rows), 'its row groups do not add up to its rows');
-    return { fields, groups };
+    const allNull = leaves.map(({ index, type }) => !hasValues[index] || type.logical?.type === 'NULL');
+    const keyValues = new Map(metadata.key_value_metadata?.map(({ key, value }) => [key, value]));
+    return { fields, groups, rows: rowsBefore, allNull, keyValues };
   } catch (error) {
     throw blameFile(error, file.name, 'its footer');
   }

@@ -1,7 +1,7 @@
 // Stored values as JSON, which is how the core is given them. Nothing is rounded, and bytes stay as they are.
 
 import { parseFloat16 } from 'hyparquet/src/convert.js';
-import type { ByteList } from '../bytes.js';
+import { type ByteList, bytesAt } from '../bytes.js';
 import type { ValueType } from '../types.js';
 import { dateText, int96Text, intervalText, timestampText, timeText, UNIT_DIGITS } from './times.js';
 
@@ -41,10 +41,6 @@ export const writeString: JsonWriter = (out, view, start, end) => {
   out.addByte(QUOTE);
 };
 
-function bytesAt(view: DataView, start: number, end: number): Buffer {
-  return Buffer.from(view.buffer, view.byteOffset + start, end - start);
-}
-
 /** JSON has no number for NaN and the infinities. */
 function doubleJson(value: number): string {
   if (!Number.isFinite(value)) return `"${value}"`;
@@ -69,10 +65,13 @@ function integerFormat(width: number, isSigned: boolean): Format {
   };
 }
 
-const bigEndianFormat: Format = (view, start, end) => {
-  if (end - start > MOST_DECIMAL_BYTES) throw new Error('a decimal is longer than its precision allows');
-  return String(BigInt.asIntN((end - start) * 8, BigInt(`0x0${bytesAt(view, start, end).toString('hex')}`)));
-};
+function bigEndianText(bytes: Buffer, isSigned: boolean): string {
+  if (bytes.length > MOST_DECIMAL_BYTES) throw new Error('a decimal is longer than its precision allows');
+  const value = BigInt(`0x0${bytes.toString('hex')}`);
+  return String(isSigned ? BigInt.asIntN(bytes.length * 8, value) : value);
+}
+
+const bigEndianFormat: Format = (view, start, end) => bigEndianText(bytesAt(view, start, end), true);
 
 function decimalFormat(unscaled: Format, scale: number): Format {
   if (!scale) return unscaled;
@@ -104,7 +103,10 @@ function physicalFormat({ physical, width }: ValueType): Format | null {
 
 /** Null for text and bytes. */
 function formatOf(type: ValueType): Format | null {
-  const { width, logical } = type;
+  const { width, logical, wideInteger } = type;
+  if (wideInteger)
+    return (view, start, end) =>
+      bigEndianText(Buffer.from(bytesAt(view, start, end)).reverse(), wideInteger === 'int128');
   const zone = logical && 'isAdjustedToUTC' in logical && logical.isAdjustedToUTC ? 'Z' : '';
   switch (logical?.type) {
     case 'INTEGER':

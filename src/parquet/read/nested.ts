@@ -2,18 +2,19 @@
 
 import { type ByteList, viewOf } from '../bytes.js';
 import type { FieldTree, Leaf, NamedFieldTree } from '../plan.js';
+import { NO_ENTRIES } from './data-page.js';
 import { NULL } from './encodings.js';
 import { check } from './failure.js';
 import { jsonWriterOf, QUOTE, writeString } from './json.js';
-import { NO_PAGE, type PageReader } from './pages.js';
+import type { PageReader } from './pages.js';
 import { leavesOf } from './schema.js';
 
-const DISAGREE = 'the parts of a nested value do not agree';
+export const DISAGREE = 'the parts of a nested value do not agree';
 
 /** A place among one stored column's entries. */
 export class LevelCursor {
   readonly pages: PageReader;
-  page = NO_PAGE;
+  entries = NO_ENTRIES;
   at = 0;
 
   constructor(pages: PageReader) {
@@ -21,25 +22,25 @@ export class LevelCursor {
   }
 
   get isAtEnd(): boolean {
-    return this.at === this.page.cells.starts.length && !this.pages.valuesLeft;
+    return this.at === this.entries.cells.starts.length && !this.pages.valuesLeft;
   }
 
   #reach(): void {
-    if (this.at < this.page.cells.starts.length) return;
-    this.page = this.pages.next();
+    if (this.at < this.entries.cells.starts.length) return;
+    this.entries = this.pages.next();
     this.at = 0;
   }
 
   definition(): number {
     this.#reach();
-    return this.pages.leaf.definition ? (this.page.definitions[this.at] as number) : 0;
+    return this.pages.leaf.definition ? (this.entries.definitions[this.at] as number) : 0;
   }
 
   /** 0 at the start of a row, and after the last one. */
   repetition(): number {
     if (!this.pages.leaf.repetition || this.isAtEnd) return 0;
     this.#reach();
-    return this.page.repetitions[this.at] as number;
+    return this.entries.repetitions[this.at] as number;
   }
 
   pass(): void {
@@ -48,8 +49,25 @@ export class LevelCursor {
   }
 
   passRow(): void {
-    do this.pass();
-    while (this.repetition());
+    this.pass();
+    this.endRow();
+  }
+
+  /** Passes what is left of a row that has been started. */
+  endRow(): void {
+    while (this.repetition()) this.pass();
+  }
+
+  /** From the start of a row, goes to these positions in its lists, outermost first. False if a list is too short. */
+  seek(positions: number[]): boolean {
+    return positions.every((position, outer) => {
+      for (let item = 0; item < position; item++) {
+        do this.pass();
+        while (this.repetition() > outer + 1);
+        if (this.repetition() <= outer) return false;
+      }
+      return true;
+    });
   }
 }
 
@@ -61,7 +79,7 @@ function leafWriter(leaf: Leaf, cursor: LevelCursor): ValueWriter {
   const write = jsonWriterOf(leaf.type);
   return (out) => {
     cursor.pass();
-    const { view, starts, ends } = cursor.page.cells;
+    const { view, starts, ends } = cursor.entries.cells;
     const start = starts[cursor.at - 1] as number;
     check(start !== NULL, DISAGREE);
     write(out, view, start, ends[cursor.at - 1] as number);

@@ -4,7 +4,7 @@ import type { BadRecord } from '../../engine/core.js';
 import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
 import { ByteList } from '../bytes.js';
-import { type FieldTree, memberKey, type RowsBody } from '../plan.js';
+import { type FieldSource, memberKey, type RowsBody } from '../plan.js';
 import { loadCodecs } from './codecs.js';
 import { type FieldReader, MOST_BATCH_ROWS, openField, reach, recordTooLarge } from './fields.js';
 
@@ -31,7 +31,7 @@ export class RowReader {
     const readerOf = (field: number): FieldReader => {
       const reader = earlier?.get(field);
       if (reader && reader.earliestRow <= start) return reader;
-      return openField(file, group, field === boardField ? board : (fields[field] as FieldTree));
+      return openField(file, group, field === boardField ? board : (fields[field] as FieldSource));
     };
     this.#body = body;
     this.#readers = new Map([...new Set([boardField, ...fed, ...others])].map((field) => [field, readerOf(field)]));

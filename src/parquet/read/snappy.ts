@@ -3,6 +3,7 @@
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import { viewOf } from '../bytes.js';
 import { check } from './failure.js';
+import { BLOCK_BYTES, SMALL_PAGE_BYTES, type StoredBytes } from './page-bytes.js';
 
 /** Copies move a multiple of this, whatever their length. */
 const STRIDE = 8;
@@ -10,6 +11,9 @@ const LONG_LITERAL = 60;
 const SHORT_LITERAL = 256;
 /** Three bytes can stand for 64. */
 const MOST_EXPANSION = 22;
+/** The format allows more, but compressors keep their literals and the reach of their copies within this. */
+const WINDOW = 1 << 16;
+const MARGIN = WINDOW + 2 * STRIDE;
 const DAMAGED = 'a snappy page is damaged';
 
 function moveStride(source: DataView, from: number, target: DataView, to: number): void {
@@ -17,11 +21,19 @@ function moveStride(source: DataView, from: number, target: DataView, to: number
   target.setInt32(to + 4, source.getInt32(from + 4, true), true);
 }
 
-/** Decodes the elements from `at` to the end of the input, and returns how many bytes they make, or -1. */
-function expand(input: Buffer, source: DataView, at: number, output: Buffer, target: DataView): number {
+/** A place in the input and one in the output. */
+interface Places {
+  at: number;
+  out: number;
+}
+
+/** Decodes elements from `start` until either place reaches `stop`. Null if one of them does not fit. */
+function expand(input: Buffer, output: Buffer, start: Places, stop: Places): Places | null {
+  const [source, target] = [viewOf(input), viewOf(output)];
   const end = input.length;
-  let out = 0;
-  while (at < end) {
+  const { at: stopAt, out: stopOut } = stop;
+  let { at, out } = start;
+  while (at < stopAt && out < stopOut) {
     const tag = source.getUint8(at++);
     const kind = tag & 3;
     let size = (tag >> 2) + 1;
@@ -31,7 +43,7 @@ function expand(input: Buffer, source: DataView, at: number, output: Buffer, tar
         size = (input.readUIntLE(at, sizeBytes) + 1) | 0;
         at += sizeBytes;
       }
-      if (size <= 0 || size > end - at) return -1;
+      if (size <= 0 || size > end - at || size > output.length - STRIDE - out) return null;
       if (size > SHORT_LITERAL || at + size + STRIDE > end) output.set(input.subarray(at, at + size), out);
       else for (let done = 0; done < size; done += STRIDE) moveStride(source, at + done, target, out + done);
       at += size;
@@ -46,20 +58,49 @@ function expand(input: Buffer, source: DataView, at: number, output: Buffer, tar
         back = source.getInt32(at - 1, true);
         at += 3;
       }
-      if (back <= 0 || back > out) return -1;
+      if (back <= 0 || back > out) return null;
       const from = out - back;
       if (back < 4) for (let done = 0; done < size; done++) target.setUint8(out + done, target.getUint8(from + done));
       else for (let done = 0; done < size; done += STRIDE) moveStride(target, from + done, target, out + done);
     }
     out += size;
   }
-  return out;
+  return { at, out };
+}
+
+/** Where the first element is. */
+function readHeader(head: Buffer, storedLength: number, length: number): number {
+  const header = { view: viewOf(head), offset: 0 };
+  check(length <= storedLength * MOST_EXPANSION && readVarInt(header) === length, DAMAGED);
+  return header.offset;
 }
 
 export function unsnappy(input: Buffer, length: number): Buffer {
-  const header = { view: viewOf(input), offset: 0 };
-  check(length <= input.length * MOST_EXPANSION && readVarInt(header) === length, DAMAGED);
+  const at = readHeader(input, input.length, length);
   const output = Buffer.allocUnsafeSlow(length + STRIDE);
-  check(expand(input, header.view, header.offset, output, viewOf(output)) === length, DAMAGED);
+  const end = expand(input, output, { at, out: 0 }, { at: input.length, out: length });
+  check(end?.at === input.length && end.out === length, DAMAGED);
   return output.subarray(0, length);
+}
+
+/** A large page comes in blocks, for as long as its elements keep within `WINDOW`. */
+export function* unsnappyBlocks(stored: StoredBytes, length: number): Generator<Buffer, undefined> {
+  let made = 0;
+  if (length > SMALL_PAGE_BYTES) {
+    let history: Buffer = Buffer.alloc(0);
+    for (let at = readHeader(stored.read(0, STRIDE), stored.length, length); ; ) {
+      const input = stored.read(at, BLOCK_BYTES);
+      const output = Buffer.allocUnsafeSlow(BLOCK_BYTES + MARGIN);
+      output.set(history);
+      const stop = { at: input.length - (at + input.length < stored.length ? MARGIN : 0), out: BLOCK_BYTES };
+      const end = expand(input, output, { at: 0, out: history.length }, stop);
+      if (!end) break;
+      yield output.subarray(history.length, end.out);
+      made += end.out - history.length;
+      at += end.at;
+      if (at === stored.length) return;
+      history = output.subarray(Math.max(end.out - WINDOW, 0), end.out);
+    }
+  }
+  yield unsnappy(stored.read(0, stored.length), length).subarray(made);
 }

@@ -1,12 +1,16 @@
-// Encodes one column of a row group as PLAIN pages, compressed with snappy.
+// Encodes one column of a row group as pages that are compressed with snappy.
 
 import { crc32 } from 'node:zlib';
+import type { Encoding } from 'hyparquet';
 import { Encodings, PageTypes } from 'hyparquet/src/constants.js';
 import { ByteList } from '../bytes.js';
 import type { WrittenColumn } from '../plan.js';
+import { type Cells, fixedCells, prefixedCells } from '../read/encodings.js';
+import { PageBytes } from '../read/page-bytes.js';
 import type { ValueType } from '../types.js';
 import { snappy } from './snappy.js';
-import { encodeStruct } from './thrift.js';
+import { StatisticsCollector } from './statistics.js';
+import { encodeStruct, type Struct } from './thrift.js';
 
 const PAGE_BYTES = 256 << 10;
 const PAGE_ROWS = 1 << 15;
@@ -37,13 +41,27 @@ function addLevels(out: ByteList, isPresent: Uint8Array): void {
 /** Shared, since a page is made in one go. */
 const page = new ByteList();
 
+/** A stored dictionary, and the place in it of each value by where that starts. */
+interface Dictionary {
+  view: DataView;
+  places: Map<number, number>;
+  /** The bytes of a place. */
+  width: number;
+}
+
 export class ColumnWriter {
   readonly #type: ValueType;
   readonly #isRequired: boolean;
-  readonly #isPresent = new Uint8Array(PAGE_ROWS);
+  readonly #isPresent = new ByteList();
   readonly #values = new ByteList();
   readonly #parts: Uint8Array[] = [];
-  #pageRows = 0;
+  readonly #encodings = new Set<Encoding>(['RLE']);
+  readonly #statistics: StatisticsCollector;
+  /** While it is set, the page's values are written as their `#places` in it. */
+  #dictionary: Dictionary | undefined;
+  readonly #places = new ByteList();
+  #valueCount = 0;
+  #dataOffset = 0;
   #uncompressedLength = 0;
   /** Of the pages so far. */
   length = 0;
@@ -51,6 +69,33 @@ export class ColumnWriter {
   constructor(type: ValueType, isRequired: boolean) {
     this.#isRequired = isRequired;
     this.#type = type;
+    this.#statistics = new StatisticsCollector(type);
+  }
+
+  /** Starts a column of byte arrays with the dictionary that its values will come from, through `addListed`. */
+  useDictionary({ view, starts, ends }: Cells): void {
+    const places = new Map<number, number>();
+    page.length = 0;
+    starts.forEach((start, place) => {
+      places.set(start, place);
+      page.addInt32((ends[place] as number) - start);
+      page.addRange(view, start, ends[place] as number);
+    });
+    this.#addPage('DICTIONARY_PAGE', { field_7: { field_1: starts.length, field_2: this.#useEncoding('PLAIN') } });
+    this.#dataOffset = this.length;
+    this.#dictionary = { view, places, width: Math.max(Math.ceil(Math.log2(starts.length) / 8), 1) };
+  }
+
+  /** As `add`. After a value that is not from the dictionary, the pages are PLAIN. */
+  addListed(view: DataView, start: number, end: number): void {
+    if (this.#dictionary?.view === view) {
+      this.#places.addInt32(this.#dictionary.places.get(start) as number);
+      this.#places.length -= 4 - this.#dictionary.width;
+    } else if (this.#dictionary) {
+      this.#endPage();
+      this.#dictionary = undefined;
+    }
+    this.add(view, start, end);
   }
 
   addNull(): void {
@@ -69,48 +114,71 @@ export class ColumnWriter {
       if (!width) values.addInt32(end - start);
       values.addRange(view, start, end);
     }
+    this.#valueCount++;
     this.#endRow(1);
   }
 
   #endRow(isPresent: number): void {
-    this.#isPresent[this.#pageRows++] = isPresent;
-    if (this.#pageRows === PAGE_ROWS || this.#values.length >= PAGE_BYTES) this.#endPage();
+    this.#isPresent.addByte(isPresent);
+    if (this.#isPresent.length === PAGE_ROWS || this.#values.length >= PAGE_BYTES) this.#endPage();
+  }
+
+  #useEncoding(encoding: Encoding): number {
+    this.#encodings.add(encoding);
+    return Encodings.indexOf(encoding);
+  }
+
+  /** One packed run: whole bytes need no packing. */
+  #addPlaces({ width }: Dictionary): void {
+    const groups = Math.ceil(this.#valueCount / 8);
+    page.addByte(width * 8);
+    page.addVarint(groups * 2 + 1);
+    page.add(this.#places.contents);
+    page.add(new Uint8Array(groups * 8 * width - this.#places.length));
   }
 
   #endPage(): void {
+    const { physical, width } = this.#type;
+    const [rows, count, values] = [this.#isPresent.length, this.#valueCount, this.#values.contents];
+    if (!rows) return;
+    this.#statistics.addNulls(rows - count);
+    this.#statistics.add(width ? fixedCells(values, width, count) : prefixedCells(PageBytes.of(values), count));
     page.length = 0;
-    if (!this.#isRequired) addLevels(page, this.#isPresent.subarray(0, this.#pageRows));
-    if (this.#type.physical === 'BOOLEAN') addPackedBits(page, this.#values.contents);
-    else page.add(this.#values.contents);
+    if (!this.#isRequired) addLevels(page, this.#isPresent.contents);
+    if (this.#dictionary) this.#addPlaces(this.#dictionary);
+    else if (physical === 'BOOLEAN') addPackedBits(page, values);
+    else page.add(values);
+    const encoding = this.#useEncoding(this.#dictionary ? 'RLE_DICTIONARY' : 'PLAIN');
+    const levels = this.#useEncoding('RLE');
+    this.#addPage('DATA_PAGE', { field_5: { field_1: rows, field_2: encoding, field_3: levels, field_4: levels } });
+    this.#isPresent.length = this.#values.length = this.#places.length = this.#valueCount = 0;
+  }
+
+  #addPage(type: 'DATA_PAGE' | 'DICTIONARY_PAGE', details: Struct): void {
     const body = snappy(page.contents);
     const header = encodeStruct({
-      field_1: PageTypes.indexOf('DATA_PAGE'),
+      field_1: PageTypes.indexOf(type),
       field_2: page.length,
       field_3: body.length,
       field_4: crc32(body) | 0,
-      field_5: {
-        field_1: this.#pageRows,
-        field_2: Encodings.indexOf('PLAIN'),
-        field_3: Encodings.indexOf('RLE'),
-        field_4: Encodings.indexOf('RLE'),
-      },
+      ...details,
     });
     this.#parts.push(header, body);
     this.length += header.length + body.length;
     this.#uncompressedLength += header.length + page.length;
-    this.#pageRows = this.#values.length = 0;
   }
 
   /** Adds the column's bytes to `out`. */
   finish(out: ByteList): WrittenColumn {
-    if (this.#pageRows) this.#endPage();
+    this.#endPage();
     for (const part of this.#parts) out.add(part);
     return {
       length: this.length,
       uncompressedLength: this.#uncompressedLength,
-      dataOffset: 0,
+      dataOffset: this.#dataOffset,
       codec: 'SNAPPY',
-      encodings: ['PLAIN', 'RLE'],
+      encodings: [...this.#encodings],
+      statistics: this.#statistics.finish(),
     };
   }
 }

@@ -24,6 +24,8 @@ export interface NamedType {
 
 export const MAGIC = Buffer.from('PAR1');
 
+/** Without it, readers ignore a column's bounds. */
+const ORDER_OF_TYPE: Struct = { field_1: {} };
 const [THRIFT_TRUE, THRIFT_FALSE, THRIFT_BYTE] = [1, 2, 3];
 
 /** For readers that know only the old annotations. */
@@ -64,6 +66,7 @@ function schemaElement({ name, type, isRequired }: NamedType): Struct {
 }
 
 function columnChunk({ name, type }: NamedType, column: WrittenColumn, rows: number, start: number): Struct {
+  const { nulls, bounds: [min, max] = [] } = column.statistics;
   return {
     field_2: 0n,
     field_3: {
@@ -76,6 +79,7 @@ function columnChunk({ name, type }: NamedType, column: WrittenColumn, rows: num
       field_7: BigInt(column.length),
       field_9: BigInt(start + column.dataOffset),
       field_11: column.dataOffset ? BigInt(start) : undefined,
+      field_12: { field_3: BigInt(nulls), field_5: max, field_6: min },
     },
   };
 }
@@ -84,7 +88,9 @@ export class FooterWriter {
   readonly #schema: NamedType[];
   /** Each is encoded at once, since a long run has many. */
   readonly #groups: Uint8Array[] = [];
-  #rows = 0;
+  /** For each column. */
+  readonly hasNulls: boolean[] = [];
+  rows = 0;
 
   constructor(schema: NamedType[]) {
     this.#schema = schema;
@@ -95,6 +101,7 @@ export class FooterWriter {
     let end = start;
     const chunks = columns.map((column, index) => {
       end += column.length;
+      this.hasNulls[index] ||= column.statistics.nulls > 0;
       return columnChunk(this.#schema[index] as NamedType, column, rows, end - column.length);
     });
     this.#groups.push(
@@ -106,18 +113,24 @@ export class FooterWriter {
         field_6: BigInt(end - start),
       }),
     );
-    this.#rows += rows;
+    this.rows += rows;
   }
 
   /** All that follows the last row group. */
-  finish(): Uint8Array {
+  finish(keyValues = new Map<string, string>()): Uint8Array {
     const root = { field_4: 'schema', field_5: this.#schema.length };
-    const before = { field_1: 1, field_2: [root, ...this.#schema.map(schemaElement)], field_3: BigInt(this.#rows) };
+    const before = { field_1: 1, field_2: [root, ...this.#schema.map(schemaElement)], field_3: BigInt(this.rows) };
     const out = new ByteList();
     out.add(encodeStruct(before).subarray(0, -1));
     addStructList(out, this.#groups);
-    // A field is numbered by its distance from the one before it: this is field 6, `created_by`.
-    out.add(encodeStruct({ field_2: `attackmap version ${programVersion()}` }));
+    // A field is numbered by its distance from the one before it: these are 5 to 7.
+    out.add(
+      encodeStruct({
+        field_1: keyValues.size ? [...keyValues].map(([key, value]) => ({ field_1: key, field_2: value })) : undefined,
+        field_2: `attackmap version ${programVersion()}`,
+        field_3: this.#schema.map(() => ORDER_OF_TYPE),
+      }),
+    );
     out.addInt32(out.length);
     out.add(MAGIC);
     return out.contents;

@@ -4,13 +4,14 @@ import { isUtf8 } from 'node:buffer';
 import { Warning } from '../../../assembly/abi.js';
 import { ValuesReader } from '../../engine/values.js';
 import type { Pause } from '../../io/pause.js';
-import { type ByteList, viewOf } from '../bytes.js';
-import type { GroupPlan, Leaf, RowsBody, WrittenColumn, WrittenGroup } from '../plan.js';
-import { NULL } from '../read/encodings.js';
+import { type ByteList, bytesAt, viewOf } from '../bytes.js';
+import type { FieldSource, GroupPlan, Leaf, RowsBody, WrittenColumn, WrittenGroup } from '../plan.js';
+import { type Cells, NULL } from '../read/encodings.js';
 import type { FieldReader } from '../read/fields.js';
 import { PageReader } from '../read/pages.js';
 import type { RowReader } from '../read/rows.js';
 import { ColumnWriter } from './column.js';
+import { StatisticsCollector } from './statistics.js';
 
 export interface RowSource {
   body: RowsBody;
@@ -21,31 +22,40 @@ export interface RowSource {
 interface CopiedColumn {
   field: number;
   leaf: Leaf;
+  statistics: StatisticsCollector;
+  /** The last that `statistics` was given. */
+  cells?: Cells;
 }
 
 interface FieldColumn {
   field: number;
   isJson: boolean;
+  mustBeNull: boolean | undefined;
+  keepsDictionary: boolean | undefined;
   writer: ColumnWriter;
+}
+
+function isJson(source: FieldSource | undefined): boolean {
+  return source?.kind === 'item' ? isJson(source.shape) : ['struct', 'list', 'map'].includes(source?.kind ?? '');
 }
 
 /** Decodes every page first, so that damage is not passed on. */
 async function copyColumn(
-  { field, leaf }: CopiedColumn,
+  { field, leaf, statistics }: CopiedColumn,
   { body, reader }: RowSource,
   out: ByteList,
   pause: Pause,
 ): Promise<WrittenColumn> {
-  const pages = reader.has(field) ? reader.field(field).pages : new PageReader(body.file, body.group, leaf);
+  const pages = (reader.has(field) && reader.field(field).pages) || new PageReader(body.file, body.group, leaf);
   while (pages.valuesLeft) {
-    pages.next();
+    statistics.add(pages.next().cells);
     await pause();
   }
   const { description } = pages;
   out.reserve(description.length);
   pages.readInto(out.bytes.subarray(out.length, out.length + description.length), 0);
   out.length += description.length;
-  return description;
+  return { ...description, statistics: statistics.finish() };
 }
 
 export class GroupWriter {
@@ -62,14 +72,15 @@ export class GroupWriter {
   constructor({ columns, keepsAllRows }: GroupPlan, source?: RowSource) {
     const canCopy = keepsAllRows && source?.body.length === source?.body.group.rows;
     this.#source = source;
-    this.#columns = columns.map(({ type, field, isRequired = false }) => {
+    this.#columns = columns.map(({ type, field, isRequired = false, mustBeNull, keepsDictionary }) => {
       const shape = field === undefined ? undefined : source?.body.fields[field];
-      // A nullable column's pages have levels, and a required one's have none.
-      const fits = shape?.kind === 'leaf' && isRequired === !shape.definition;
-      if (field !== undefined && canCopy && fits) return { field, leaf: shape };
+      // A nullable column's pages have levels of one bit, and a required one's have none.
+      const fits = shape?.kind === 'leaf' && shape.definition === Number(!isRequired) && !mustBeNull;
+      if (field !== undefined && canCopy && fits)
+        return { field, leaf: shape, statistics: new StatisticsCollector(type) };
       const writer = new ColumnWriter(type, isRequired);
       if (field === undefined) this.#cellWriters.push(writer);
-      else this.#fieldColumns.push({ field, isJson: shape?.kind !== 'leaf', writer });
+      else this.#fieldColumns.push({ field, isJson: isJson(shape), mustBeNull, keepsDictionary, writer });
       return writer;
     });
     this.needsAllRows = this.#columns.some((column) => 'leaf' in column);
@@ -97,13 +108,25 @@ export class GroupWriter {
     }
     for (const column of this.#fieldColumns)
       this.#addField(column, this.#source?.reader.field(column.field) as FieldReader, rows);
+    for (const column of this.#columns) if ('leaf' in column) this.#watch(column);
     this.#rows += count;
   }
 
-  #addField({ isJson, writer }: FieldColumn, { cells, firstRow }: FieldReader, rows: Int32Array): void {
+  /** A copied column that the core is given too is decoded only once. */
+  #watch(column: CopiedColumn): void {
+    const { reader } = this.#source as RowSource;
+    if (!reader.has(column.field) || reader.field(column.field).cells === column.cells) return;
+    column.cells = reader.field(column.field).cells;
+    column.statistics.add(column.cells);
+  }
+
+  #addField(column: FieldColumn, { cells, firstRow, pages }: FieldReader, rows: Int32Array): void {
+    const { isJson, mustBeNull, keepsDictionary, writer } = column;
     const { view, starts, ends } = cells;
-    const bytesOf = (start: number, end: number): Buffer =>
-      Buffer.from(view.buffer, view.byteOffset + start, end - start);
+    if (mustBeNull && starts.some((start) => start !== NULL))
+      throw pages?.blame(new Error('it has values, though the footer says that it has only nulls'));
+    if (keepsDictionary && !this.#rows && rows.length && pages?.dictionary) writer.useDictionary(pages.dictionary);
+    const bytesOf = (start: number, end: number): Buffer => bytesAt(view, start, end);
     const lastEnd = isJson ? (ends.findLast((end) => end !== NULL) ?? 0) : 0;
     const needsRepair = isJson && !isUtf8(bytesOf(0, lastEnd));
     for (let index = 0; index < rows.length; index++) {
@@ -116,6 +139,8 @@ export class GroupWriter {
         const repaired = Buffer.from(bytesOf(start, end).toString());
         writer.add(viewOf(repaired), 0, repaired.length);
         this.warnings |= Warning.NotUtf8;
+      } else if (keepsDictionary) {
+        writer.addListed(view, start, end);
       } else {
         writer.add(view, start, end);
       }

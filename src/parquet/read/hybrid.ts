@@ -1,0 +1,88 @@
+// The hybrid of runs and packed bits that levels, booleans and dictionary indices use.
+
+import { readVarInt } from 'hyparquet/src/thrift.js';
+import { check } from './failure.js';
+import { type PageBytes, SHORT } from './page-bytes.js';
+
+/** A run's length, and its value. */
+const MOST_HEADER_BYTES = 5 + 4;
+
+/** Fills `target` from `from` to `to` with values of `width` bits, the first of which starts `bit` bits into `at`. */
+function unpackBits(
+  bytes: Uint8Array,
+  at: number,
+  bit: number,
+  width: number,
+  target: Int32Array,
+  from: number,
+  to: number,
+): void {
+  const mask = width === 32 ? -1 : (1 << width) - 1;
+  let held = bit ? (bytes[at++] as number) >> bit : 0;
+  let heldBits = bit ? 8 - bit : 0;
+  for (let index = from; index < to; index++) {
+    let value = held;
+    let bits = heldBits;
+    for (; bits < width; bits += 8) {
+      held = bytes[at++] as number;
+      value |= held << bits;
+    }
+    held >>= bits === heldBits ? width : 8 - (bits - width);
+    heldBits = bits - width;
+    target[index] = value & mask;
+  }
+}
+
+export class HybridReader {
+  readonly #source: PageBytes;
+  readonly #width: number;
+  #runLeft: number;
+  #isPacked = true;
+  #value = 0;
+  /** How much of the source's next byte is used up. */
+  #bit = 0;
+
+  /** `packed` values come first, without a header. */
+  constructor(source: PageBytes, width: number, packed = 0) {
+    check(width <= 32, 'a page has an impossible bit width');
+    this.#source = source;
+    this.#width = width;
+    this.#runLeft = packed;
+  }
+
+  read(count: number): Int32Array {
+    const values = new Int32Array(count);
+    for (let done = 0; this.#width && done < count; ) {
+      if (!this.#runLeft) this.#startRun();
+      const end = Math.min(done + this.#runLeft, count);
+      if (this.#isPacked) this.#unpack(values, done, end);
+      else values.fill(this.#value, done, end);
+      this.#runLeft -= end - done;
+      done = end;
+    }
+    return values;
+  }
+
+  #startRun(): void {
+    const source = this.#source;
+    source.need(MOST_HEADER_BYTES);
+    const header = readVarInt(source);
+    this.#isPacked = (header & 1) === 1;
+    this.#runLeft = (header >>> 1) * (this.#isPacked ? 8 : 1);
+    if (this.#isPacked) return;
+    const valueBytes = (this.#width + 7) >> 3;
+    this.#value = source.bytes.readUIntLE(source.offset, valueBytes);
+    source.offset += valueBytes;
+  }
+
+  #unpack(values: Int32Array, from: number, to: number): void {
+    const source = this.#source;
+    const bits = this.#bit + (to - from) * this.#width;
+    const length = Math.ceil(bits / 8);
+    source.need(length);
+    check(source.offset + length <= source.bytes.length, SHORT);
+    unpackBits(source.bytes, source.offset, this.#bit, this.#width, values, from, to);
+    source.offset += Math.floor(bits / 8);
+    this.#bit = bits % 8;
+  }
+}

@@ -1,0 +1,157 @@
+// A column's nulls and its least and greatest values, by which readers pass over row groups.
+
+import { isUtf8 } from 'node:buffer';
+import { ByteList, bytesAt } from '../bytes.js';
+import type { Statistics } from '../plan.js';
+import { type Cells, NULL } from '../read/encodings.js';
+import type { ValueType } from '../types.js';
+
+/** Longer bounds are left out, since they would swell the footer. */
+const MOST_BOUND_BYTES = 128;
+const SIGN = 1 << 31;
+
+/** Which cells are the least and the greatest, or none if they have no order. `first` is the first that is not null. */
+type FindBounds = (cells: Cells, first: number) => [min: number, max: number] | undefined;
+
+/** `flip` is `SIGN` for unsigned values, which then compare as signed ones do. */
+function integerBounds(width: number, flip: number): FindBounds {
+  return ({ view, starts }, first) => {
+    let [min, max, minHigh, minLow, maxHigh, maxLow] = [-1, -1, 0, 0, 0, 0];
+    for (let index = first; index < starts.length; index++) {
+      const at = starts[index] as number;
+      if (at === NULL) continue;
+      const high = view.getInt32(at + width - 4, true) ^ flip;
+      const low = view.getInt32(at, true) ^ SIGN;
+      if (high < minHigh || (high === minHigh && low < minLow) || min < 0) {
+        min = index;
+        minHigh = high;
+        minLow = low;
+      }
+      if (high > maxHigh || (high === maxHigh && low > maxLow) || max < 0) {
+        max = index;
+        maxHigh = high;
+        maxLow = low;
+      }
+    }
+    return [min, max];
+  };
+}
+
+const floatAt = (view: DataView, at: number, width: number): number =>
+  width === 4 ? view.getFloat32(at, true) : view.getFloat64(at, true);
+
+/** Readers disagree on where NaN belongs, so a column that has it gets no bounds. */
+function floatBounds(width: number): FindBounds {
+  return ({ view, starts }, first) => {
+    let [min, max, least, most] = [first, first, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+    for (let index = first; index < starts.length; index++) {
+      if (starts[index] === NULL) continue;
+      const value = floatAt(view, starts[index] as number, width);
+      if (Number.isNaN(value)) return undefined;
+      if (value < least) [min, least] = [index, value];
+      if (value > most) [max, most] = [index, value];
+    }
+    return [min, max];
+  };
+}
+
+function compareBytes(view: DataView, one: number, oneEnd: number, other: number, otherEnd: number): number {
+  const end = one + Math.min(oneEnd - one, otherEnd - other);
+  for (; one + 4 <= end; one += 4, other += 4) if (view.getInt32(one, true) !== view.getInt32(other, true)) break;
+  for (; one < end; one++, other++) {
+    const difference = view.getUint8(one) - view.getUint8(other);
+    if (difference) return difference;
+  }
+  return oneEnd - one - (otherEnd - other);
+}
+
+/** `flip` is the top bit of a byte for big-endian signed integers, and else 0. */
+function byteBounds(flip: number): FindBounds {
+  return ({ view, starts, ends }, first) => {
+    let [min, max, minHead, maxHead] = [first, first, 256, -2];
+    for (let index = first; index < starts.length; index++) {
+      const start = starts[index] as number;
+      const end = ends[index] as number;
+      if (start === NULL) continue;
+      // The first byte settles most comparisons.
+      const head = start < end ? view.getUint8(start) ^ flip : -1;
+      if (head <= minHead) {
+        if (head < minHead || compareBytes(view, start, end, starts[min] as number, ends[min] as number) < 0)
+          min = index;
+        minHead = head;
+      }
+      if (head >= maxHead) {
+        if (head > maxHead || compareBytes(view, start, end, starts[max] as number, ends[max] as number) > 0)
+          max = index;
+        maxHead = head;
+      }
+    }
+    return [min, max];
+  };
+}
+
+/** In the order that the format defines for the type. */
+function finderFor({ physical, width, logical, wideInteger }: ValueType): FindBounds | undefined {
+  if (physical === 'INT96' || wideInteger || ['INTERVAL', 'FLOAT16', 'NULL'].includes(logical?.type ?? ''))
+    return undefined;
+  if (physical === 'INT32' || physical === 'INT64')
+    return integerBounds(width, logical?.type === 'INTEGER' && !logical.isSigned ? SIGN : 0);
+  if (physical === 'FLOAT' || physical === 'DOUBLE') return floatBounds(width);
+  if (logical?.type !== 'DECIMAL') return byteBounds(0);
+  return width ? byteBounds(0x80) : undefined;
+}
+
+/** The format wants a least value of zero to be -0, and a greatest to be +0. */
+function signZero(bound: Buffer, isMin: boolean): void {
+  const last = bound.length - 1;
+  if (bound.every((byte, at) => !(at === last ? byte & 0x7f : byte))) bound[last] = isMin ? 0x80 : 0;
+}
+
+export class StatisticsCollector {
+  readonly #type: ValueType;
+  #find: FindBounds | undefined;
+  #nulls = 0;
+  /** The bounds of each batch of cells. Cutting long values short keeps their order. */
+  readonly #bounds = new ByteList();
+  readonly #starts: number[] = [];
+  readonly #ends: number[] = [];
+
+  constructor(type: ValueType) {
+    this.#type = type;
+    this.#find = finderFor(type);
+  }
+
+  addNulls(count: number): void {
+    this.#nulls += count;
+  }
+
+  add(cells: Cells): void {
+    const { view, starts, ends } = cells;
+    for (let at = starts.indexOf(NULL); at >= 0 && at < starts.length; at++) if (starts[at] === NULL) this.#nulls++;
+    const first = starts.findIndex((start) => start !== NULL);
+    if (first < 0) return;
+    const found = this.#find?.(cells, first);
+    if (!found) this.#find = undefined;
+    for (const index of found ?? []) {
+      const start = starts[index] as number;
+      this.#starts.push(this.#bounds.length);
+      this.#bounds.addRange(view, start, Math.min(ends[index] as number, start + MOST_BOUND_BYTES + 1));
+      this.#ends.push(this.#bounds.length);
+    }
+  }
+
+  finish(): Statistics {
+    const { physical, logical } = this.#type;
+    const { view } = this.#bounds;
+    const [starts, ends] = [Int32Array.from(this.#starts), Int32Array.from(this.#ends)];
+    const found = starts.length ? this.#find?.({ view, starts, ends, longest: MOST_BOUND_BYTES + 1 }, 0) : undefined;
+    const [min, max] = found?.map((at) => Buffer.from(bytesAt(view, starts[at] as number, ends[at] as number))) ?? [];
+    const isText = physical === 'BYTE_ARRAY' && logical && logical.type !== 'BSON';
+    const isFit = (bound?: Buffer): bound is Buffer =>
+      bound !== undefined && bound.length <= MOST_BOUND_BYTES && (!isText || isUtf8(bound));
+    if (!isFit(min) || !isFit(max)) return { nulls: this.#nulls };
+    if (physical === 'FLOAT' || physical === 'DOUBLE') for (const bound of [min, max]) signZero(bound, bound === min);
+    // A small Buffer is part of a pool, all of which would be sent to the main thread.
+    return { nulls: this.#nulls, bounds: [new Uint8Array(min), new Uint8Array(max)] };
+  }
+}
