@@ -172,6 +172,17 @@ describe('without a server', () => {
     expect(listing(cwd)).toEqual(['in', 'in/a.fen']);
   });
 
+  test.each([
+    ['in', 'log.jsonl', 3, 'queue-server'],
+    ['nowhere', 'log.jsonl', 2, 'no-input'],
+    ['nowhere', 'out/_summary.json', 2, undefined],
+  ])('a refused submission of %s with --log %s gives exit %d, and logs %s', async (input, log, status, code) => {
+    const cwd = scratch({ 'in/a.fen': asLines(fens(9)), [log]: '{}' });
+    const args = ['submit', input, '-o', 'out/', '--log', log, '--redis', urlOf(await closedPort())];
+    expect((await ended(args, cwd)).status).toBe(status);
+    expect(JSON.parse(textOf(cwd, log)).code).toBe(code);
+  });
+
   test('there is no default URL', async () => {
     expect(await ended(['status'])).toMatchObject({
       status: 2,

@@ -52,19 +52,27 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
   },
   examples: [['queue submit /data/in -o /data/out/ --shards 64 --wait', 'Label a folder on every worker']],
   async handle({ operands, redis: url, wait, ...flags }, signal) {
-    const { planJob } = await import('../queue/manifest.js');
+    const { logRefusal, planJob } = await import('../queue/manifest.js');
     const { submit } = await import('../queue/submit.js');
     const { waitForJob } = await import('../queue/wait.js');
     const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };
-    const job = await planJob({ ...flags, ...listeners, inputs: operands.length ? operands : undefined, signal });
-    return withServer(url, signal, async (server) => {
-      const submission = await submit(server, job, { threads: flags.threads, signal, ...listeners });
-      if (!flags.quiet) say(`${job.folder}: submitted ${plural(job.manifest.shards, 'shard')} to ${server.name}`);
-      if (!wait) return;
-      const summary = await waitForJob(server, submission, job.manifest, listeners);
-      clearProgress();
-      if (!flags.quiet) say(closingLine(summary));
-    });
+    const options = { ...flags, ...listeners, inputs: operands.length ? operands : undefined, signal };
+    let isSubmitted = false;
+    try {
+      const job = await planJob(options);
+      return await withServer(url, signal, async (server) => {
+        const submission = await submit(server, job, options);
+        isSubmitted = true;
+        if (!flags.quiet) say(`${job.folder}: submitted ${plural(job.manifest.shards, 'shard')} to ${server.name}`);
+        if (!wait) return;
+        const summary = await waitForJob(server, submission, job.manifest, listeners);
+        clearProgress();
+        if (!flags.quiet) say(closingLine(summary));
+      });
+    } catch (error) {
+      if (isSubmitted) throw error;
+      return logRefusal(options, error);
+    }
   },
 };
 

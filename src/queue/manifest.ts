@@ -11,6 +11,7 @@ import { resolveSettings, type Settings, wholeNumber } from '../plan/settings.js
 import { findInputs, findTargets, type Target } from '../plan/targets.js';
 import { RunContext } from '../run/context.js';
 import { Opener } from '../run/opener.js';
+import { logUnfound } from '../run/run.js';
 import { MANIFEST_FORMAT, MAX_SHARDS, type Manifest } from './formats.js';
 import { storeInput, totalBytesOf } from './inputs.js';
 import { isReservedName } from './job-folder.js';
@@ -46,12 +47,15 @@ function isReserved(folder: string, path: string): boolean {
   return isUnder(folder, resolve(path)) || isUnder(followLinks(folder), followLinks(resolve(path)));
 }
 
-function checkPaths(folder: string, inputs: InputFile[], settings: Settings): void {
+function checkInputs(folder: string, inputs: InputFile[]): void {
   for (const { path, size } of inputs) {
     if (size === null) throw new UsageError(`queue submit needs files, and ${path} is not one`);
     if (isReserved(folder, path))
       throw new UsageError(`${path}: it is both an input and an output; write to another folder`);
   }
+}
+
+function checkSideFiles(folder: string, settings: Settings): void {
   for (const flag of SIDE_FILES) {
     const path = settings[flag];
     if (path === undefined) continue;
@@ -101,8 +105,9 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
   const settings = settingsOf(options);
   const shards = wholeNumber('--shards', givenShards, 1, MAX_SHARDS);
   const folder = resolve(options.output as string);
+  checkSideFiles(folder, settings);
   const found = await findInputs(settings, options.onWarning);
-  checkPaths(folder, found, settings);
+  checkInputs(folder, found);
   await checkAgainstInput(folder, settings, found, options.signal);
 
   const inputs = found.map(storeInput);
@@ -116,4 +121,10 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
     sideFiles: Object.fromEntries(sideFiles),
   };
   return { folder, manifest };
+}
+
+/** Writes `--log` for a job that never reached the queue, and throws its failure. Wrong usage may be a wrong log. */
+export async function logRefusal({ shards: _, ...options }: SubmitOptions, error: unknown): Promise<never> {
+  if (error instanceof UsageError && error.code === 'usage') throw error;
+  return logUnfound(settingsOf(options), error);
 }

@@ -114,7 +114,7 @@ async function runTargets(targets: Target[], context: RunContext, isPart: boolea
 }
 
 /** Yesterday's log must not pass for today's, even when the run finds no inputs. */
-async function logUnfound({ log, inputs }: Settings, thrown: unknown): Promise<never> {
+export async function logUnfound({ log, inputs }: Settings, thrown: unknown): Promise<never> {
   const failure = asAttackmapError(thrown);
   const entries = inputs.map((file): LogEntry => ({ file, outcome: 'failed', boards: 0, rejected: 0, failure }));
   const isInput = (path: string): boolean => inputs.some((input) => resolve(input) === resolve(path));
