@@ -33,7 +33,7 @@ export enum Output {
   Planes,
   /**
    * For each row, the record's number in the chunk as a u32, then each cell as an i32 length and its bytes.
-   * Counts are u32, `index` is u64, chess masks are u64, and everything else is UTF-8 text.
+   * Counts are u32, `index` and chess masks are u64, typed fields are i64 or f64, and the rest is UTF-8 text.
    */
   Values,
 }
@@ -56,10 +56,12 @@ export enum CellType {
   Span,
   File,
   Index,
-  /** One of the input's fields. */
-  Field,
   /** The members of a JSON record that the plan has no key for. */
   OtherFields,
+  // From here on, one of the input's fields: as it is, or as a number.
+  Field,
+  Integer,
+  Float,
 }
 
 /** What a row must have for a cell to have a value. */
@@ -110,6 +112,25 @@ export enum Option {
   OmitAbsent = 32,
   /** Planes of boards that are not all of the plan's size are fatal. */
   FixedSize = 64,
+  /** Nothing writes the text after a FEN. */
+  WarnOfComments = 128,
+  /** A row may have fewer cells than the table. */
+  PadRows = 256,
+  /** `fen` lines are tags, among which PGN's comment lines may stand. */
+  TagLines = 512,
+  /** `fen` lines start with a keyword, and other lines are skipped. */
+  KeywordLines = 1024,
+  /** JSON records are arrays, whose elements are the fields in order. */
+  ArrayRecords = 2048,
+}
+
+/** Who moves where a FEN does not say. */
+export enum Side {
+  /** White, with a warning. */
+  Unknown,
+  White,
+  Black,
+  InField,
 }
 
 export enum Status {
@@ -159,6 +180,7 @@ export enum Fault {
   DuplicateKey,
   MissingField,
   NotABoard,
+  BadNumber,
   // From here on, a fault ends the run whatever the user asked.
   UnclosedQuote,
   UnbalancedArray,
@@ -179,6 +201,10 @@ export enum Warning {
   NoSide = 1,
   Formula = 2,
   NotUtf8 = 4,
+  Comment = 8,
+  Variant = 16,
+  OtherLines = 32,
+  NotFinite = 64,
 }
 
 /** The u32 slots of what `advance` did: in the whole chunk so far, and from `Boards` on in its last call. */

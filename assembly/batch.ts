@@ -9,7 +9,7 @@ import { plan } from './core/plan';
 import { FIELD_BYTES, Record } from './core/record';
 import { expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
 import { BLOCK_FIELD_BYTES, cursor } from './input/cursor';
-import { findCut, flattenBoardText, parseBoards, readRecords } from './input/read';
+import { findCut, findRareCut, flattenBoardText, parseBoards, readRecords } from './input/read';
 import { numbering } from './output/cells';
 import { passesAllTests } from './output/filter';
 import { addToSums } from './output/sums';
@@ -48,9 +48,10 @@ function sealInput(length: usize): void {
 }
 
 /** The offset of the last place in the input where it can be cut, or 0. */
-export function cut(length: usize, startsAtRecord: bool): usize {
+export function cut(length: usize, startsAtRecord: bool, isLastResort: bool): usize {
   sealInput(length);
-  const at = findCut(input.start, input.start + length, startsAtRecord);
+  const end = input.start + length;
+  const at = isLastResort ? findRareCut(input.start, end) : findCut(input.start, end, startsAtRecord);
   return at ? at - input.start : 0;
 }
 

@@ -1,8 +1,18 @@
 // Small pieces of the messages that users read.
 
-/** Quotes input for a message, with nothing in it that a terminal would act on. */
+const MOST_QUOTED = 200;
+const MOST_LISTED = 30;
+/** A list ends with the item that takes it past this many characters. */
+const LIST_LENGTH = 600;
+
+/** Quotes input for a message, with nothing in it that a terminal would act on. A long text is cut short. */
 export function quote(text: string): string {
-  return JSON.stringify(text).replace(/\p{Cc}/gu, '?');
+  return JSON.stringify(text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED)}…` : text).replace(/\p{Cc}/gu, '?');
+}
+
+/** As one word of a command. */
+export function quoteForShell(text: string): string {
+  return /^[\w./=+,:@%-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** With commas between the thousands. `toLocaleString` takes milliseconds to load its tables. */
@@ -14,6 +24,15 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** The first few items, and how many more there are. */
+export function listSome(items: readonly string[], show = (item: string): string => item): string {
+  let list = '';
+  let count = 0;
+  for (const item of items.slice(0, MOST_LISTED))
+    if (list.length <= LIST_LENGTH) list += (count++ ? ', ' : '') + show(item);
+  return count < items.length ? `${list} and ${formatCount(items.length - count)} more` : list;
+}
+
 export function listNames(names: readonly string[]): string {
-  return names.length ? names.map(quote).join(', ') : 'none';
+  return names.length ? listSome(names, quote) : 'none';
 }

@@ -17,6 +17,7 @@ const SURROUNDINGS = {
   chess: ['', `${ROOK}\n`],
   xiangqi: ['', `${XIANGQI}\n`],
   csv: ['id,fen\n', `1,${ROOK}\n`],
+  numbers: ['id,fen\n', `1,${ROOK}\n`],
   json: ['', `{"fen":"${ROOK}"}\n`],
 } as const;
 
@@ -43,7 +44,7 @@ const BAD_RECORDS: [code: string, format: keyof typeof SURROUNDINGS, text: strin
   ['bad-castling', 'chess', `${KINGS} w KQkqK - 0 1`],
   ['bad-castling', 'xiangqi', XIANGQI.replace('-', 'KQ')],
   ['bad-en-passant', 'chess', `${KINGS} w - e9 0 1`],
-  ['bad-en-passant', 'chess', `${KINGS} w KQ`],
+  ['bad-en-passant', 'chess', `${KINGS} w KQ 0 1`],
   ['bad-tag', 'chess', `[FEN "${ROOK}`],
   ['wrong-rules', 'chess', XIANGQI],
   ['wrong-rules', 'xiangqi', ROOK],
@@ -75,13 +76,17 @@ const BAD_RECORDS: [code: string, format: keyof typeof SURROUNDINGS, text: strin
   ['missing-field', 'json', '{}'],
   ['missing-field', 'json', '{"fen":null}'],
   ['not-a-board', 'json', '{"fen":8}'],
+  ['not-a-board', 'json', '{"fen":NaN}'],
+  ['bad-json', 'json', `{"fen":"${ROOK}","n":Nan}`],
+  ['bad-number', 'numbers', `1.5,${ROOK}`],
 ];
 
 describe('a bad record', () => {
   it.each(BAD_RECORDS)('%s in %s is placed, and its neighbours are read (%#)', async (code, format, text, line = 1) => {
     const [header, good] = SURROUNDINGS[format];
     const before = header + good.repeat(3);
-    const options = { onError: 'keep', columns: 'error', to: 'jsonl' };
+    const columns = format === 'numbers' ? { columns: 'id', types: 'id:int' } : { columns: 'error' };
+    const options = { onError: 'keep', to: 'jsonl', ...columns };
     const outcome = await outcomes()(`${before}${text}\n${good.repeat(2)}`, options);
     expect(parseJsonLines(outcome.text).map(({ error }) => error)).toEqual([null, null, null, code, null, null]);
     const message = expect.not.stringMatching(/undefined|NaN/);

@@ -130,6 +130,39 @@ describe('tables', () => {
   });
 });
 
+describe('a quoted cell of several lines', () => {
+  const lines = (count) => times(count, () => MATE).join('\n');
+
+  it.each([
+    [`fen,line\n${ROOK},"${lines(5)}"\n${ROOK},"${lines(5)}"\n`, 2],
+    [`${ROOK},"${lines(9)}"\n`, 1],
+    [`${ROOK};"${lines(9)}"\n${ROOK};x\n`, 2],
+    [`line\tfen\n"${lines(50)}"\t${ROOK}\n`, 1],
+    [`fen|line\n${ROOK}|"${lines(10_000)}"\n`, 1],
+    [`fen,log\n${ROOK},"${`position fen ${MATE}\n`.repeat(9)}"\n`, 1],
+    [`fen,log\n${ROOK},"${`{""fen"":""${MATE}""}\n`.repeat(9)}"\n`, 1],
+  ])('is one cell, whatever it holds (%#)', async (text, count) => {
+    for (const options of [{}, { from: 'csv' }])
+      expect(await boardsOf(text, options)).toEqual(times(count, () => ROOK));
+  });
+
+  it.each([',', ';', '\t'])('that is never closed is reported, however much follows, with %j', async (separator) => {
+    for (const rows of [3, 20_000]) {
+      const text = `fen,note\n${ROOK},"open\n${`${MATE},x\n`.repeat(rows)}`.replaceAll(',', separator);
+      for (const options of [{}, { from: 'csv' }])
+        expect(await failureOf(text, { onError: 'skip', ...options })).toMatchObject({
+          code: 'unclosed-quote',
+          line: 2,
+        });
+    }
+  });
+
+  it('is not opened by a stray quote in a comment, and is lines under --from fen', async () => {
+    expect(await boardsOf(`${ROOK};a\n${ROOK};"b\n${MATE};c\n`)).toEqual([ROOK, ROOK, MATE]);
+    expect(await boardsOf(`${ROOK};"a\n${MATE} b"\n`, { from: 'fen' })).toEqual([ROOK, MATE]);
+  });
+});
+
 describe('the field of boards', () => {
   const table = `before,after\n${ROOK},${MATE}\n`;
   const json = `{"before":"${ROOK}","then":{"after":"${MATE}"}}\n`;
@@ -193,12 +226,8 @@ describe('an input with no boards', () => {
     ['binary', String.fromCharCode(...times(999, (index) => (index * 7 + 3) % 256))],
     ['other text', 'name,age\nAda,36\n'],
     ['--field', 'id,rows\n1,UU\n'],
-    ['FENs inside other text', `position fen ${ROOK}\n`],
+    ['FENs inside other text', `see ${ROOK}\n`],
     ['no field of boards', '{"message":"Not found"}'],
-    ['inside "data"', `{"count":1,"data":[{"fen":"${ROOK}"}]}`],
-    ['span lines', `{\n  "fen": "${ROOK}"\n}\n`],
-    ['several JSON arrays', `[{"fen":"${ROOK}"}]\n[{"fen":"${MATE}"}]\n`],
-    ['NaN', `{"fen":"${ROOK}","eval":NaN}\n`],
   ])('is refused, saying %s', async (words, text) => {
     const error = await failureOf(Buffer.from(text, 'latin1'), { onError: 'skip' });
     expect(error).toMatchObject({ code: 'not-boards', message: expect.stringContaining(words) });
@@ -206,11 +235,14 @@ describe('an input with no boards', () => {
 });
 
 describe('JSON on one line of over 16 MiB', () => {
-  it.each([
-    ['no field of boards', `[${`{"name":"${'x'.repeat(999)}"},`.repeat(17_000)}{}]`],
-    ['inside "data"', `{"data":[${`"${ROOK}",`.repeat(520_000)}""]}`],
-  ])('is refused for what it is: %s', async (words, text) => {
-    expect(await failureOf(text)).toMatchObject({ code: 'not-boards', message: expect.stringContaining(words) });
+  it('is refused for what it is', async () => {
+    const error = await failureOf(`[${`{"name":"${'x'.repeat(999)}"},`.repeat(17_000)}{}]`);
+    expect(error).toMatchObject({ code: 'not-boards', message: expect.stringContaining('no field of boards') });
+  });
+
+  it('is read when an object wraps its records', async () => {
+    const text = `{"data":[${`"${ROOK}",`.repeat(520_000)}"${MATE}"]}`;
+    expect(await rowsOf(text, { columns: 'index', where: 'status=checkmate' })).toEqual([{ index: 520_001 }]);
   });
 });
 

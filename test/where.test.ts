@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { type PositionReference, referenceChess, referenceChessCover } from './reference/index.js';
 import { chessWithRights, randomCover } from './support/boards.js';
 import { Random, times } from './support/random.js';
-import { failureOf, rowsOf } from './support/rows.js';
+import { failureOf, linesOf, rowsOf, runOn } from './support/rows.js';
 import { MATE, ROOK } from './support/samples.js';
 
 async function kept(text: string, where: string | string[], options: object = {}): Promise<unknown[]> {
@@ -48,6 +48,15 @@ describe('--where', () => {
       const expected = masks.flatMap((other, index) => (other <= mask ? [index + 1] : []));
       expect(await kept(text, `safe_map<=${mask}`)).toEqual(expected);
     }
+  });
+
+  it('matches a comma in brackets, where a test is an expression, and says so to one that tries without', async () => {
+    const text = ['a, b', 'b"', '"a', 'say "a, b"'].map((comment) => `${ROOK} ; ${comment}\n`).join('');
+    expect(await kept(text, '(comment == "a, b")')).toEqual([1]);
+    expect(await kept(text, '(comment!="say \\"a, b\\"")')).toEqual([1, 2, 3]);
+    const short = await runOn(text, { where: 'comment="a, b"', columns: 'index,comment' });
+    expect(linesOf(short.text).map((line) => line[0])).toEqual(['i', '2', '3']);
+    expect(short.warnings).toEqual([expect.stringContaining('write (comment == "a, b")')]);
   });
 
   it('sees a kept bad record as empty results and an error', async () => {

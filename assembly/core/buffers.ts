@@ -1,5 +1,18 @@
 import { Tally, Warning } from '../abi';
 import { PADDING } from './bytes';
+import { failForMemory } from './host';
+
+const PAGE_BITS: u64 = 16;
+
+let heapEnd: u64 = __heap_base;
+
+function allocate(bytes: u64): usize {
+  const start = (heapEnd + 15) & ~15;
+  const pages = <i32>((start + bytes) >> PAGE_BITS) + 1 - memory.size();
+  if (pages > 0 && memory.grow(pages) < 0) failForMemory();
+  heapEnd = start + bytes;
+  return <usize>start;
+}
 
 /** A padded region that only grows. Nothing is freed, but pages that are never touched cost nothing. */
 @unmanaged
@@ -11,11 +24,12 @@ export class Buffer {
   next: usize;
 
   /** Makes room for `bytes` more. What is in use moves along, so pointers into it go stale. */
-  reserve(bytes: usize): void {
+  reserve(bytes: u64): void {
     const used = this.next - this.start;
-    if (this.start && used + bytes <= this.capacity) return;
-    this.capacity = max(used + bytes, this.capacity + (this.capacity >> 1));
-    const moved = heap.alloc(this.capacity + 2 * PADDING) + PADDING;
+    if (this.start && bytes + used <= this.capacity) return;
+    const capacity = max<u64>(bytes + used, <u64>this.capacity + (this.capacity >> 1));
+    const moved = allocate(capacity + 2 * PADDING) + PADDING;
+    this.capacity = <usize>capacity;
     memory.copy(moved, this.start, used);
     this.start = moved;
     this.next = moved + used;

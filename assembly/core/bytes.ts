@@ -7,8 +7,10 @@ export const LF: u32 = 0x0a;
 export const CR: u32 = 0x0d;
 export const SPACE: u32 = 0x20;
 export const QUOTE: u32 = 0x22;
+export const PLUS: u32 = 0x2b;
 export const COMMA: u32 = 0x2c;
 export const DASH: u32 = 0x2d;
+export const DOT: u32 = 0x2e;
 export const SLASH: u32 = 0x2f;
 export const ZERO: u32 = 0x30;
 export const COLON: u32 = 0x3a;
@@ -117,6 +119,20 @@ export function skipBlanks(at: usize, end: usize): usize {
 export function trimEnd(start: usize, end: usize): usize {
   while (end > start && isBlank(byteAt(end - 1))) end--;
   return end;
+}
+
+
+@inline
+export function skipDigits(at: usize, end: usize): usize {
+  while (at < end && isDigit(byteAt(at))) at++;
+  return at;
+}
+
+/** Where the text goes on after the letters of `word`, in either case; or 0 if it does not start with them. */
+export function skipLetters(at: usize, end: usize, word: string): usize {
+  if (end - at < <usize>word.length) return 0;
+  for (let index = 0; index < word.length; index++) if ((byteAt(at++) | LOWER) != word.charCodeAt(index)) return 0;
+  return at;
 }
 
 export function contains(start: usize, end: usize, byte: u32): bool {

@@ -1,6 +1,6 @@
 // What the host asked for. `loadPlan` reads the encoding that src/engine/plan.ts writes.
 
-import { CellType, Comparison, Input, Needs, Option, Output, Rules, Want } from '../abi';
+import { CellType, Comparison, Input, Needs, Option, Output, Rules, Side, Want } from '../abi';
 import { BLOCK } from './block';
 import { Buffer } from './buffers';
 import { Cell, CELL_BYTES } from './cell';
@@ -49,7 +49,15 @@ class Plan {
   inputDelimiter: u32;
   outputDelimiter: u32;
   fieldCount: u32;
+  /** The first fields are a table's columns or a record's keys. The rest may be paths into those, or EPD opcodes. */
+  columnCount: u32;
   boardField: u32;
+  side: Side;
+  sideField: u32;
+  /** How many JSON objects are open around the array of records. */
+  wrapperDepth: u32;
+  /** How many of the fields that are paths can lie one inside another. */
+  pathOverlap: u32;
   /** The size of the planes, and of the heat map. */
   width: u32;
   height: u32;
@@ -61,7 +69,7 @@ class Plan {
   /** How many layers the planes make together. */
   layerCount: u32;
   file: Text;
-  /** JSON: a key for each field, and the keys that lead to the board. */
+  /** A key for each field, and the keys that lead to the board. */
   keys: Text;
   pathLength: u32;
   path: Text;
@@ -71,7 +79,9 @@ class Plan {
   cellsEnd: usize;
   tests: Test | null;
 
+  areKeysIndexed: bool;
   wantsBoardText: bool;
+  hasNumberCells: bool;
   isSliced: bool;
   /** The most that a row can take, apart from what grows with its record's text. */
   rowBytes: usize;
@@ -113,6 +123,7 @@ function readCell(): Cell {
   const name = readTexts(1);
   cell.nameStart = name.start;
   cell.nameEnd = name.end;
+  if (cell.type > CellType.Field) plan.hasNumberCells = true;
   plan.rowBytes += 64 + name.length * ESCAPED_BYTES;
   return cell;
 }
@@ -148,6 +159,7 @@ export function loadPlan(): void {
 
   plan.file = readTexts(1);
   plan.keys = readTexts(readNumber());
+  plan.areKeysIndexed = false;
   plan.pathLength = readNumber();
   plan.path = readTexts(plan.pathLength);
 
@@ -155,6 +167,7 @@ export function loadPlan(): void {
   plan.wantsBoardText = (plan.wants & Want.BoardText) != 0;
   plan.wants &= ~Want.BoardText;
   plan.rowBytes = 2048 + plan.file.length * ESCAPED_BYTES;
+  plan.hasNumberCells = false;
   readPlanes();
   plan.cells = parts.next;
   for (let count = readNumber(); count; count--) readCell();

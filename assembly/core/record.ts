@@ -1,4 +1,5 @@
 import { Fault } from '../abi';
+import { byteAt, QUOTE, skipBlanks, trimEnd } from './bytes';
 import { Row } from './row';
 
 export enum FieldKind {
@@ -25,6 +26,20 @@ export class Field {
     this.kind = kind;
     this.start = start;
     this.end = end;
+  }
+
+  /** On its way to JSON output, a string is still as the input spells it. */
+  @inline get quoteBytes(): usize {
+    return <usize>(this.kind == FieldKind.Json && byteAt(this.start) == QUOTE);
+  }
+
+  /** Where the value starts and ends without the quotes and blanks around it, to be read as a word or a number. */
+  get bareStart(): usize {
+    return skipBlanks(this.start + this.quoteBytes, this.end - this.quoteBytes);
+  }
+
+  get bareEnd(): usize {
+    return trimEnd(this.bareStart, this.end - this.quoteBytes);
   }
 }
 
@@ -56,6 +71,12 @@ export class Record extends Row {
     this.fault = Fault.None;
     this.isWritten = true;
     this.isPlain = false;
+  }
+
+  /** Makes it a record of `count` fields, all absent. */
+  clearFields(count: u32): void {
+    this.fieldCount = count;
+    for (let index: u32 = 0; index < count; index++) this.field(index).set(FieldKind.Absent, 0, 0);
   }
 
   /** Keeps the first fault. `at` gives the message its line; `found` and `expected` fill in its text. */

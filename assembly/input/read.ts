@@ -13,10 +13,12 @@ import { readCsv } from './csv/rows';
 import { cursor } from './cursor';
 import { parseFens } from './fen/board';
 import { readFenLines } from './fen/lines';
-import { findJsonArrayCut, readJsonArray, readJsonLines } from './json/records';
-import { findLineCut } from './lines';
+import { findJsonArrayCut, findJsonGapCut } from './json/bounds';
+import { readJsonArray, readJsonLines } from './json/records';
+import { findGapCut, findLineCut } from './lines';
+import { checkNumbers } from './types';
 import { readUva } from './uva/cases';
-import { findUvaCut } from './uva/tokens';
+import { findDamagedUvaCut, findUvaCut } from './uva/tokens';
 
 function readWholeText(): u32 {
   if (cursor.isClosed) return 0;
@@ -51,8 +53,9 @@ export function readRecords(): u32 {
 /** Turns the records' board texts into boards. `grid` and `uva` have done so to find their records' ends. */
 export function parseBoards(count: u32): void {
   if (plan.input == Input.Grid || plan.input == Input.Uva) return;
-  if (plan.rules != Rules.ChessCover) return parseFens(count);
-  for (let index: u32 = 0; index < count; index++) if (!recordAt(index).fault) parseCoverBoard(recordAt(index));
+  if (plan.rules != Rules.ChessCover) parseFens(count);
+  else for (let index: u32 = 0; index < count; index++) if (!recordAt(index).fault) parseCoverBoard(recordAt(index));
+  if (plan.hasNumberCells) checkNumbers(count);
 }
 
 /** Puts the text of a board that could not be read on one line. */
@@ -91,4 +94,13 @@ export function findCut(start: usize, end: usize, startsAtRecord: bool): usize {
     default:
       return unreachable();
   }
+}
+
+/**
+ * For a window as long as the longest record in which `findCut` shows nothing: a cut among bad records or blank lines,
+ * or 0. These cuts are kept apart because a shard ends at a cut, which must stay the same from version to version.
+ */
+export function findRareCut(start: usize, end: usize): usize {
+  if (plan.input == Input.Uva) return max(findDamagedUvaCut(start, end), findGapCut(start, end));
+  return plan.input == Input.JsonArray ? findJsonGapCut(start, end) : 0;
 }

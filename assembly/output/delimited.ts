@@ -14,6 +14,7 @@ import {
   LF,
   lineBreaks,
   matches,
+  PLUS,
   put,
   putNumber,
   QUOTE,
@@ -25,7 +26,6 @@ import { indexOf, putMask, putWord } from './cells';
 
 /** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
 const FORMULA_OPENERS: u32 = 0x24_0005;
-const PLUS: u32 = 0x2b;
 
 
 @inline
@@ -147,7 +147,7 @@ export function writeDelimited(out: usize, count: u32): usize {
       if (cell.isWithin(reach)) {
         const address = cell.address(row);
         if (type == CellType.Mask) out = putMask(out, cell, row);
-        else if (type == CellType.Field)
+        else if (type >= CellType.Field)
           out = putText(out, recordOf(row).field(cell.place).start, recordOf(row).field(cell.place).end, delimiters);
         else if (type == CellType.Count) out = putNumber(out, load<u32>(address));
         else if (type == CellType.Word) out = putWord(out, cell.word(row));

@@ -1,7 +1,9 @@
-import { CellType, Option } from '../abi';
+import { CellType, Option, Warning } from '../abi';
 import { recordOf, rowAt } from '../core/block';
+import { warn } from '../core/buffers';
 import { CLOSE_BRACE, COLON, COMMA, LF, OPEN_BRACE, put, putNumber, QUOTE } from '../core/bytes';
 import { Cell, CELL_BYTES, reachOf, wordLength } from '../core/cell';
+import { fitsType, isDecimal, putDecimal } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
@@ -24,6 +26,15 @@ function putString(out: usize, start: usize, end: usize): usize {
 function putField(out: usize, field: Field): usize {
   if (field.kind == FieldKind.Json) return putUtf8(out, field.start, field.end, false);
   return field.kind == FieldKind.Text ? putString(out, field.start, field.end) : putNull(out);
+}
+
+function putNumberField(out: usize, field: Field, type: CellType): usize {
+  const start = field.bareStart;
+  const end = field.bareEnd;
+  if (!fitsType(type, start, end)) return putNull(out);
+  if (isDecimal(start, end)) return putDecimal(out, start, end, type == CellType.Integer);
+  warn(Warning.NotFinite);
+  return putNull(out);
 }
 
 function putOtherFields(out: usize, row: Row): usize {
@@ -55,6 +66,9 @@ function putValue(out: usize, cell: Cell, row: Row): usize {
       return putNumber(out, indexOf(row));
     case CellType.Field:
       return putField(out, recordOf(row).field(cell.place));
+    case CellType.Integer:
+    case CellType.Float:
+      return putNumberField(out, recordOf(row).field(cell.place), cell.type);
     default:
       return unreachable();
   }
@@ -74,7 +88,7 @@ export function writeJsonLines(out: usize, count: u32): usize {
         out = putOtherFields(out, row);
       } else if (
         !omitsAbsent ||
-        cell.type != CellType.Field ||
+        cell.type < CellType.Field ||
         recordOf(row).field(cell.place).kind != FieldKind.Absent
       ) {
         out = put(putString(out, cell.nameStart, cell.nameEnd), COLON);

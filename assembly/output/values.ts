@@ -3,8 +3,9 @@
 import { CellType, NULL_LENGTH, Rules } from '../abi';
 import { recordOf, rowAt } from '../core/block';
 import { Cell, CELL_BYTES, reachOf } from '../core/cell';
+import { fitsType, floatOf, integerOf } from '../core/numbers';
 import { plan } from '../core/plan';
-import { FieldKind } from '../core/record';
+import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
 import { indexOf, numbering, putMask, putWord } from './cells';
 import { putPlanes } from './planes';
@@ -15,6 +16,13 @@ import { putUtf8 } from './utf8';
 function putU64(out: usize, value: u64): usize {
   store<u64>(out, value);
   return out + 8;
+}
+
+function putNumberField(out: usize, field: Field, type: CellType): usize {
+  const start = field.bareStart;
+  const end = field.bareEnd;
+  if (!fitsType(type, start, end)) return out;
+  return putU64(out, type == CellType.Integer ? integerOf(start, end) : reinterpret<i64>(floatOf(start, end)));
 }
 
 
@@ -36,6 +44,9 @@ function putValue(out: usize, cell: Cell, row: Row): usize {
       return putU64(out, indexOf(row));
     case CellType.Field:
       return putUtf8(out, recordOf(row).field(cell.place).start, recordOf(row).field(cell.place).end, false);
+    case CellType.Integer:
+    case CellType.Float:
+      return putNumberField(out, recordOf(row).field(cell.place), cell.type);
     default:
       return unreachable();
   }

@@ -10,7 +10,7 @@ import { writePlanes } from './planes';
 import { writeValues } from './values';
 
 /** A byte of input can be written as a field, as `board` and as `comment`; planes and masks need less. */
-const OUTPUT_PER_INPUT_BYTE: usize = 3 * ESCAPED_BYTES;
+const COPIES: u64 = 3;
 
 function writeAt(out: usize, count: u32): usize {
   switch (plan.output) {
@@ -31,7 +31,7 @@ function writeAt(out: usize, count: u32): usize {
 
 /** `textBytes` is the most text of the input that the rows can repeat. */
 export function writeRows(count: u32, textBytes: usize): void {
-  output.reserve(count * plan.rowBytes + textBytes * OUTPUT_PER_INPUT_BYTE);
+  output.reserve(<u64>count * plan.rowBytes + (COPIES + plan.pathOverlap) * textBytes * ESCAPED_BYTES);
   output.next = writeAt(output.next, count);
 }
 

@@ -24,6 +24,8 @@ export const INPUT_FLAGS: Record<string, Options> = {
   delimiter: textFlag('The separator of a table: a character, or tab', INPUT),
   header: { type: 'boolean', describe: 'Whether a table has a header; --no-header if not', ...INPUT },
   field: textFlag('Where the board is: a name, a number from 1, or a dotted path', INPUT),
+  names: textFlag('Names for the fields of a table without a header; shorter rows are padded', INPUT),
+  side: textFlag('Who moves where a FEN does not say: w, b, or the field that tells', INPUT),
   encoding: textFlag('Of text that is not UTF-8, such as gbk, big5 or latin1', INPUT),
 };
 
@@ -33,6 +35,7 @@ export const RUN_FLAGS: Record<string, Options> = {
   output: textFlag('A file, or DIR/ for an output for each input; default: standard output', { alias: 'o', ...OUTPUT }),
   to: textFlag(`${namesIn(OUTPUT_FORMATS).join(', ')}; default: by the extension, else csv`, OUTPUT),
   columns: textFlag('The fields and results to write, such as board,safe,status', OUTPUT),
+  types: textFlag('Write fields as numbers: auto, or such as Rating:int,eval:float', OUTPUT),
   where: textFlag('Keep the rows that pass, such as "safe<=3"; repeat it for "and"', { repeats: true, ...OUTPUT }),
   planes: textFlag(`For npy: any of ${namesIn(PLANES).join(', ')}; default: counts`, OUTPUT),
   'escape-formulas': {

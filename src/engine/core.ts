@@ -17,7 +17,7 @@ interface CoreExports {
   reservePlan(length: number): number;
   loadPlan(): void;
   reserveInput(length: number): number;
-  cut(length: number, startsAtRecord: boolean): number;
+  cut(length: number, startsAtRecord: boolean, isLastResort: boolean): number;
   begin(length: number, isLast: boolean, firstIndex: number, stage: Stage): void;
   advance(outputLimit: number): number;
   writeHeader(): number;
@@ -76,7 +76,13 @@ export class Core {
   #inputLength = 0;
 
   constructor(module: WebAssembly.Module) {
-    this.#exports = new WebAssembly.Instance(module).exports as unknown as CoreExports;
+    const host = {
+      parseDecimal: (start: number, end: number): number => Number(fromUtf8(this.#view(start, end - start))),
+      failForMemory(): never {
+        throw new RangeError('the core is out of memory');
+      },
+    };
+    this.#exports = new WebAssembly.Instance(module, { host }).exports as unknown as CoreExports;
     for (const list of Object.values(WORD_LISTS)) this.#teachWords(list);
   }
 
@@ -105,9 +111,12 @@ export class Core {
     return this.#view(this.#input, length);
   }
 
-  /** The last offset at which the input can be cut between records, or 0. */
-  cut(startsAtRecord: boolean): number {
-    return this.#exports.cut(this.#inputLength, startsAtRecord);
+  /**
+   * The last offset at which the input can be cut between records, or 0. The last resort, for when the longest
+   * chunk shows no cut, finds one among bad records or blank lines.
+   */
+  cut(startsAtRecord: boolean, isLastResort = false): number {
+    return this.#exports.cut(this.#inputLength, startsAtRecord, isLastResort);
   }
 
   /** Leaves out the input from `length` on. */

@@ -1,15 +1,17 @@
 // What the core is to do with a chunk, and the encoding of that which assembly/core/plan.ts reads.
 
-import { CellType, type Comparison, type Input, Needs, Option, Output, Want } from '../../assembly/abi.js';
+import { CellType, type Comparison, type Input, Needs, Option, Output, Side, Want } from '../../assembly/abi.js';
 import type { ResultColumn } from '../schema/columns.js';
 import { COLUMNS, columnNamed } from '../schema/columns.js';
 import { isIn } from '../schema/names.js';
+import type { NumberType } from '../schema/number-types.js';
+import { NUMBER_TYPES } from '../schema/number-types.js';
 import type { Plane } from '../schema/planes.js';
 import { countLayers, PLANES } from '../schema/planes.js';
 import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
 import { RULE_SETS } from '../schema/rule-sets.js';
 import { ROW_OFFSETS } from './binary.js';
-import { toUtf8 } from './utf8.js';
+import { fromUtf8, toUtf8 } from './utf8.js';
 
 /** A result, the input's field of that number, or the members of a JSON record that the plan has no key for. */
 export type CellSource = ResultColumn | number | 'other fields';
@@ -17,6 +19,8 @@ export type CellSource = ResultColumn | number | 'other fields';
 export interface PlanCell {
   source: CellSource;
   name?: Uint8Array;
+  /** Only for a field. */
+  numberType?: NumberType;
 }
 
 export interface PlanTest {
@@ -35,7 +39,12 @@ export interface CorePlan {
   outputDelimiter?: number;
   /** The input's fields: a table's names, or a JSON record's keys. */
   keys?: Uint8Array[];
+  /** How many of them are that; by default, all. The rest are dotted paths into those, or EPD opcodes. */
+  columnCount?: number;
   boardField?: number;
+  side?: Side;
+  sideField?: number;
+  wrapperDepth?: number;
   boardPath?: string[];
   size?: BoardSize;
   heatSize?: BoardSize;
@@ -51,8 +60,12 @@ const NO_BYTES = new Uint8Array();
 
 const padded = (length: number): number => (length + 3) & ~3;
 
-function describeCell(source: CellSource): [type: CellType, place: number, needs: Needs, firstWord: number] {
-  if (typeof source === 'number') return [CellType.Field, source, Needs.Nothing, 0];
+function describeCell({
+  source,
+  numberType,
+}: PlanCell): [type: CellType, place: number, needs: Needs, firstWord: number] {
+  if (typeof source === 'number')
+    return [numberType ? NUMBER_TYPES[numberType] : CellType.Field, source, Needs.Nothing, 0];
   if (source === 'other fields') return [CellType.OtherFields, 0, Needs.Nothing, 0];
   const { type, field, needs, list } = columnNamed(source);
   const place = field === undefined ? 0 : ROW_OFFSETS[field];
@@ -69,16 +82,32 @@ export function wantsOf({ rules, output, options = 0, planes = [], cells = [], t
   return wants;
 }
 
+/** The most paths that can lie one inside another. */
+function overlapOf(paths: Uint8Array[]): number {
+  const depths = paths.map((path) => fromUtf8(path).split('.').length - 1).filter(Boolean);
+  return Math.min(
+    depths.length,
+    depths.reduce((most, depth) => Math.max(most, depth), 0),
+  );
+}
+
 export function encodePlan(plan: CorePlan): Uint8Array {
   const { keys = [], boardPath = [], planes = [], cells = [], tests = [], size, heatSize } = plan;
+  const { columnCount = keys.length } = plan;
   const items: (number | Uint8Array)[] = [RULE_SETS[plan.rules].id, plan.input, plan.output, plan.options ?? 0];
   const addList = (list: readonly (number | Uint8Array)[]): void => {
     items.push(list.length);
     for (const item of list) items.push(item);
   };
-  const addCell = (cell: PlanCell): void => void items.push(...describeCell(cell.source), cell.name ?? NO_BYTES);
+  const addCell = (cell: PlanCell): void => void items.push(...describeCell(cell), cell.name ?? NO_BYTES);
 
-  items.push(plan.inputDelimiter ?? 0, plan.outputDelimiter ?? 0, keys.length, plan.boardField ?? 0);
+  items.push(plan.inputDelimiter ?? 0, plan.outputDelimiter ?? 0, keys.length, columnCount, plan.boardField ?? 0);
+  items.push(
+    plan.side ?? Side.Unknown,
+    plan.sideField ?? 0,
+    plan.wrapperDepth ?? 0,
+    overlapOf(keys.slice(columnCount)),
+  );
   items.push(size?.width ?? 0, size?.height ?? 0, heatSize?.width ?? 0, heatSize?.height ?? 0, plan.safeShift ?? 0);
   items.push(wantsOf(plan), countLayers(planes, plan.rules), toUtf8(plan.file ?? ''));
   addList(keys);

@@ -6,6 +6,11 @@ const FEN =
   /^([1-9pnbrqkaceh]{1,9}(?:\/[1-9pnbrqkaceh]{1,9}){7}((?:\/[1-9pnbrqkaceh]{1,9}){2})?)(?: +[wbr](?: +[-a-hkq]{1,4} +(?:-|[a-h][1-8]))?(?: +\d+){0,2}(?![^\s\0;,|]))?/i;
 /** Tabs part a FEN's fields only when they cannot be a table's cells: when the rights follow the side. */
 const TABBED_STATE = /^\t[wbr]\t[-a-hkq]{1,4}\t(?:-|[a-h][1-8])(?!\S)/i;
+const KEYWORDS = /^(?:position:?[ \t]+(?:fen:?[ \t]+)?|(?:fen|epd):?[ \t]+)/i;
+/** Before anything but moves, the word is more likely a column's name. */
+const STARTPOS = /^startpos(?=$|[ \t]+moves\b)/i;
+const USUAL_PLACEMENT = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w';
+const UNDERSCORED = /^[1-9a-z/]{15,99}_[wbr](?:_[^\s;]*)?(?![^\s;])/i;
 const SLASHED_ROWS = /^(?=.*\/)[uqrbkp][uqrbkp/]*[uqrbkp]$/i;
 const LISTED_ROWS = /^[[{]\s*["'][uqrbkp][uqrbkp"',\s]*[\]}]$/i;
 const ROW = /^[uqrbkp]+$/i;
@@ -14,8 +19,8 @@ const GLANCE = 2048;
 
 export interface Shape {
   rules: RuleSet;
-  /** Whether more follows a FEN. */
-  hasComment: boolean;
+  /** What follows a FEN. */
+  rest: string;
 }
 
 export function trimBlanks(text: string): string {
@@ -33,9 +38,25 @@ export function boardShape(text: string): Shape | null {
     const rest = text.slice(fen[0].length);
     const isAnotherCell = !/^[ ;]/.test(rest) || /^ *[,\t|]/.test(rest);
     if (rest && isAnotherCell && !TABBED_STATE.test(rest)) return null;
-    return { rules: fen[2] ? 'xiangqi' : 'chess', hasComment: rest !== '' };
+    return { rules: fen[2] ? 'xiangqi' : 'chess', rest };
   }
-  return SLASHED_ROWS.test(text) || LISTED_ROWS.test(text) ? { rules: 'chesscover', hasComment: false } : null;
+  return SLASHED_ROWS.test(text) || LISTED_ROWS.test(text) ? { rules: 'chesscover', rest: '' } : null;
+}
+
+export function startsWithKeyword(text: string): boolean {
+  return text.search(KEYWORDS) === 0 && boardShape(plainFen(text)) !== null;
+}
+
+export function isStartpos(text: string): boolean {
+  return STARTPOS.test(text.replace(KEYWORDS, ''));
+}
+
+/** A text without a leading keyword, and with spaces for a FEN's underscores. `startpos` is taken for chess. */
+export function plainFen(text: string): string {
+  return text
+    .replace(KEYWORDS, '')
+    .replace(STARTPOS, USUAL_PLACEMENT)
+    .replace(UNDERSCORED, (fen) => fen.replaceAll('_', ' '));
 }
 
 export function isCoverRow(text: string): boolean {
@@ -59,7 +80,7 @@ export function isFenFragment(text: string): boolean {
 
 /** The rules of a board, or of what looks like a damaged one. */
 export function likelyRules(text: string): RuleSet | null {
-  const shape = boardShape(text);
+  const shape = boardShape(plainFen(text));
   if (shape) return shape.rules;
   const glance = text.slice(0, GLANCE);
   const placement = /^\S*/.exec(glance)?.[0] ?? '';

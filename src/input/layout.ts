@@ -1,5 +1,6 @@
 import type { Input } from '../../assembly/abi.js';
 import type { InputFormat } from '../schema/formats.js';
+import type { NumberType } from '../schema/number-types.js';
 import type { RuleSet } from '../schema/rule-sets.js';
 
 export interface Field {
@@ -10,6 +11,8 @@ export interface Field {
   isOnRequest?: true;
   /** Given when it is not written, unless `text` is a part of the output's path. */
   ifUnwritten?: { warning: string; text: string };
+  /** What all its values in the sample are. Set only for `hints.wantsTypes`. */
+  numberType?: NumberType;
 }
 
 /** What detection found out about an input. */
@@ -27,6 +30,12 @@ export interface Layout {
   delimiter: number;
   boardField: number;
   boardPath: string[];
+  /** Who moves where a FEN does not say, or the number of the field that tells. */
+  side?: 'w' | 'b' | number;
+  /** The bits of `Option` that say how its records are written. */
+  options: number;
+  /** How many JSON objects are open around the array of records. */
+  wrapperDepth: number;
   /** Where the first record starts, and how many lines come before that. */
   dataStart: number;
   linesBefore: number;
@@ -43,10 +52,24 @@ export interface Hints {
   header?: boolean;
   field?: string;
   encoding?: string;
+  names?: string[];
+  side?: string;
+  /** The names in the options that are no results. Those that are dotted paths or EPD opcodes become fields. */
+  askedFields?: string[];
+  wantsTypes?: true;
 }
 
 export function fieldNamed(name: string): Field {
   return { name, bytes: Buffer.from(name) };
+}
+
+export function fieldOnRequest(name: string): Field {
+  return { ...fieldNamed(name), isOnRequest: true };
+}
+
+/** What the fields of a table without a header are called. */
+export function numberedNames(count: number): string[] {
+  return Array.from({ length: count }, (_, index) => `column${index + 1}`);
 }
 
 export function layoutOf(format: InputFormat, reader: Input, found: Partial<Layout>): Layout {
@@ -61,6 +84,8 @@ export function layoutOf(format: InputFormat, reader: Input, found: Partial<Layo
     delimiter: 0,
     boardField: 0,
     boardPath: [],
+    options: 0,
+    wrapperDepth: 0,
     dataStart: 0,
     linesBefore: 0,
     warnings: [],

@@ -1,14 +1,22 @@
+import { Side } from '../../assembly/abi.js';
 import type { CorePlan } from '../engine/plan.js';
 import type { Layout } from './layout.js';
 
+const GIVEN_SIDES = { w: Side.White, b: Side.Black };
+
 /** The part of a plan that says how to read an input. */
 export function readingPlan(layout: Layout): Omit<CorePlan, 'output'> {
+  const { side } = layout;
   return {
     rules: layout.rules ?? 'chesscover',
     input: layout.reader,
+    options: layout.options,
     inputDelimiter: layout.delimiter,
     keys: layout.fields.map(({ bytes }) => bytes),
+    columnCount: layout.fields.filter(({ isOnRequest }) => !isOnRequest).length,
     boardField: layout.boardField,
     boardPath: layout.boardPath,
+    wrapperDepth: layout.wrapperDepth,
+    ...(typeof side === 'number' ? { side: Side.InField, sideField: side } : { side: side && GIVEN_SIDES[side] }),
   };
 }

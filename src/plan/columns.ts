@@ -5,29 +5,46 @@ import { type Field, fieldNamed, type Layout } from '../input/layout.js';
 import { RESULT_COLUMNS, type ResultColumn, resultsOf } from '../schema/columns.js';
 import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
+import type { NumberType } from '../schema/number-types.js';
 import type { RuleSet } from '../schema/rule-sets.js';
 import { listNames, quote } from '../text.js';
 import type { RowSettings } from './settings.js';
+import type { Types } from './types.js';
 
 /** `key` is what `--columns` calls the field, and how it is found again in another input. */
-export type OutputColumn = { heading: Field } & ({ result: ResultColumn } | { key: string });
+export type OutputColumn = { heading: Field } & ({ result: ResultColumn } | { key: string; numberType?: NumberType });
 
 type Warn = (message: string) => void;
 
 export const RENAMED = 'input_';
 
+/** Past this, a prefix for each copy would make the names of a wide table grow with its width. */
+const MOST_PREFIXES = 100;
+
+function nameOfCopy(name: string, copy: number): string {
+  if (!isOneOf(RESULT_COLUMNS, name)) return `${name}_${copy}`;
+  return copy <= MOST_PREFIXES ? RENAMED.repeat(copy) + name : `${RENAMED}${name}_${copy}`;
+}
+
 /** A name for each field that no result and no other field has. */
 export function keysOf(fields: readonly Field[]): string[] {
   const taken = new Set<string>([...RESULT_COLUMNS, ...fields.map(({ name }) => name)]);
-  const seen = new Set<string>(RESULT_COLUMNS);
+  const copies = new Map<string, number>();
   return fields.map(({ name }) => {
+    let copy = copies.get(name) ?? 0;
     let key = name;
-    if (isOneOf(RESULT_COLUMNS, name)) while (taken.has(key)) key = RENAMED + key;
-    else if (seen.has(name)) for (let copy = 2; taken.has(key); copy++) key = `${name}_${copy}`;
-    taken.add(key);
-    seen.add(name);
+    if (copy || isOneOf(RESULT_COLUMNS, name)) {
+      do key = nameOfCopy(name, ++copy);
+      while (taken.has(key));
+      taken.add(key);
+    }
+    copies.set(name, copy || 1);
     return key;
   });
+}
+
+export function fieldKeysIn(columns: readonly OutputColumn[]): string[] {
+  return columns.flatMap((column) => ('key' in column ? [column.key] : []));
 }
 
 /** The keys of the fields that are written unasked. */
@@ -36,21 +53,24 @@ export function defaultKeysOf(fields: readonly Field[]): string[] {
 }
 
 export function checkResult(flag: string, name: ResultColumn, rules: RuleSet, layout: Layout): void {
+  const hasNamesake = flag === '--columns' && layout.fields.some((field) => field.name === name);
+  const namesake = hasNamesake ? `; the input's field is ${RENAMED}${name}` : '';
   if (!resultsOf(rules).includes(name))
-    throw new UsageError(`${flag}: ${rules} has no column ${name}; it has ${resultsOf(rules).join(', ')}`);
+    throw new UsageError(`${flag}: ${rules} has no column ${name}; it has ${resultsOf(rules).join(', ')}${namesake}`);
   if (name === 'comment' && layout.format !== 'fen')
-    throw new UsageError(`${flag}: only fen input has the column comment`);
+    throw new UsageError(`${flag}: only fen input has the column comment${namesake}`);
 }
 
 const resultColumn = (result: ResultColumn): OutputColumn => ({ result, heading: fieldNamed(result) });
 
 function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout): OutputColumn[] {
-  const results: ResultColumn[] = layout.fields.length ? ['safe'] : ['board', 'safe'];
+  const keys = defaultKeysOf(layout.fields);
+  const results: ResultColumn[] = keys.length ? ['safe'] : ['board', 'safe'];
   if (rules !== 'chesscover') results.push('status', 'white_attacks', 'black_attacks');
   if (settings.onError === 'keep') results.push('error');
   const allowsRepeats = OUTPUT_FORMATS[settings.to].delimiter !== '';
   const written = new Set<string>();
-  const fields = defaultKeysOf(layout.fields).map((key, index): OutputColumn => {
+  const fields = keys.map((key, index): OutputColumn => {
     const field = layout.fields[index] as Field;
     const clashes = isOneOf(results, field.name) || (written.has(field.name) && !allowsRepeats);
     written.add(field.name);
@@ -67,19 +87,30 @@ function namedColumns(
   warn: Warn,
 ): OutputColumn[] {
   const keys = keysOf(layout.fields);
+  const known = new Set<string>([...RESULT_COLUMNS, ...keys]);
+  const unknown = layout.hasRecords || keys.length ? columns.filter((name) => !known.has(name)) : [];
+  if (unknown.length) {
+    const cause = `--columns: ${listNames(unknown)} ${unknown.length > 1 ? 'are' : 'is'} neither a result (${resultsOf(rules).join(', ')}) nor a field (${listNames(keys)})`;
+    if (!layout.mayHaveMoreFields) throw new UsageError(cause);
+    warn(`${cause} of the first records; it stays empty unless later ones have it`);
+  }
   const names = settings.onError === 'keep' && !columns.includes('error') ? [...columns, 'error'] : columns;
   return names.map((name) => {
-    if (isOneOf(RESULT_COLUMNS, name)) {
-      checkResult('--columns', name, rules, layout);
-      return resultColumn(name);
-    }
-    if (!keys.includes(name) && (layout.hasRecords || keys.length)) {
-      const cause = `--columns: ${quote(name)} is neither a result (${resultsOf(rules).join(', ')}) nor a field (${listNames(keys)})`;
-      if (!layout.mayHaveMoreFields) throw new UsageError(cause);
-      warn(`${cause} of the first records; it stays empty unless later ones have it`);
-    }
-    return { key: name, heading: fieldNamed(name) };
+    if (!isOneOf(RESULT_COLUMNS, name)) return { key: name, heading: fieldNamed(name) };
+    checkResult('--columns', name, rules, layout);
+    return resultColumn(name);
   });
+}
+
+function withTypes(columns: OutputColumn[], { isAuto, named }: Types, layout: Layout): OutputColumn[] {
+  const keys = keysOf(layout.fields);
+  const known = new Set([...keys, ...fieldKeysIn(columns)]);
+  const [unknown] = named.find(([key]) => !known.has(key)) ?? [];
+  if (unknown !== undefined && layout.hasRecords)
+    throw new UsageError(`--types: ${quote(unknown)} is not one of the fields, which are ${listNames([...known])}`);
+  const sampled = isAuto ? keys.map((key, index) => [key, layout.fields[index]?.numberType] as const) : [];
+  const types = new Map([...sampled, ...named]);
+  return columns.map((column) => ('key' in column ? { ...column, numberType: types.get(column.key) } : column));
 }
 
 /** SQL engines ignore case in names: asked for `status`, they would give an input's `Status`. */
@@ -95,7 +126,7 @@ function warnOfLookalikes(columns: OutputColumn[], warn: Warn): void {
 }
 
 export function warnOfUnwritten(columns: OutputColumn[], { fields }: Layout, outputPath: string, warn: Warn): void {
-  const written = new Set(columns.flatMap((column) => ('key' in column ? [column.key] : [])));
+  const written = new Set(fieldKeysIn(columns));
   const places = outputPath.split(/[/\\]/);
   for (const [index, key] of keysOf(fields).entries()) {
     const loss = fields[index]?.ifUnwritten;
@@ -109,5 +140,5 @@ export function chooseColumns(settings: RowSettings, rules: RuleSet, layout: Lay
     ? namedColumns(settings.columns, settings, rules, layout, warn)
     : defaultColumns(settings, rules, layout);
   if (settings.to === 'parquet') warnOfLookalikes(columns, warn);
-  return columns;
+  return settings.types ? withTypes(columns, settings.types, layout) : columns;
 }

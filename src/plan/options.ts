@@ -29,6 +29,12 @@ export interface RunOptions {
   header?: boolean;
   field?: string | number;
   encoding?: string;
+  /** For a table without a header. */
+  names?: string | readonly string[];
+  /** Who moves where a FEN does not say: `w`, `b`, or the field that tells. */
+  side?: string;
+  /** `auto`, or items such as `Rating:int` and `eval:float`. */
+  types?: string | readonly string[];
   to?: OutputFormat;
   columns?: string | readonly string[];
   /** One test, or several that must all pass. */

@@ -2,7 +2,7 @@
 
 import { MAX_HEAT_SIDE, Option, SAFE_BINS, Want } from '../../assembly/abi.js';
 import type { Core } from '../engine/core.js';
-import { encodePlan, type PlanCell } from '../engine/plan.js';
+import { encodePlan } from '../engine/plan.js';
 import { InputError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import type { Layout } from '../input/layout.js';
@@ -13,13 +13,14 @@ import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
 import { type BoardSize, RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
 import { listNames } from '../text.js';
+import { cellsOf, cellsWithAllMembers, FieldTable } from './cells.js';
 import {
   checkResult,
   chooseColumns,
   defaultKeysOf,
+  fieldKeysIn,
   keysOf,
   type OutputColumn,
-  RENAMED,
   warnOfUnwritten,
 } from './columns.js';
 import { feedFromParquet, ParquetColumns } from './parquet-columns.js';
@@ -53,6 +54,9 @@ export interface PlanContext {
   warn(message: string): void;
 }
 
+/** The only fields of `fen` lines are the opcodes in their comments. */
+const isOfComment = (column: OutputColumn): boolean => 'key' in column || column.result === 'comment';
+
 export class OutputPlan {
   readonly rules: RuleSet;
   readonly columns: OutputColumn[];
@@ -79,6 +83,7 @@ export class OutputPlan {
       ([...tested, ...(settings.columns ?? [])].some(isPositionColumn) ? 'chess' : 'chesscover');
     this.columns = chooseColumns(settings, this.rules, lead.layout, context.warn);
     warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
+    for (const { warning } of settings.tests) if (warning) context.warn(warning);
     for (const column of tested) checkResult('--where', column, this.rules, lead.layout);
     this.#results = [...tested, ...this.columns.flatMap((column) => ('result' in column ? [column.result] : []))];
     this.#context = context;
@@ -131,34 +136,40 @@ export class OutputPlan {
     );
   }
 
-  /** JSON records may lack any field, unless that leaves their rows without the board that the lead's rows have. */
-  #mayLack(layout: Layout, key: string): boolean {
-    if (layout.format !== 'json') return false;
-    const { fields, boardField } = this.#lead.layout;
-    return key !== keysOf(fields)[boardField] || (this.#passesAllMembers(layout) && layout.fields.length > 0);
+  /**
+   * The columns' fields that an input lacks. Any opcode may be lacking, and so may any member of JSON records, unless
+   * that leaves their rows without the board that the lead's rows have.
+   */
+  #missingIn(layout: Layout): string[] {
+    const keys = new Set(keysOf(layout.fields));
+    const absent = fieldKeysIn(this.columns).filter((key) => !keys.has(key));
+    const { fields, boardField, format } = this.#lead.layout;
+    if (layout.format !== 'json') return layout.format === 'fen' && format === 'fen' ? [] : absent;
+    const boardKey = keysOf(fields)[boardField];
+    return this.#passesAllMembers(layout) && keys.size ? [] : absent.filter((key) => key === boardKey);
   }
 
   #checkAgreement(dataset: Dataset): void {
     const { name, layout } = dataset;
     const differ = (how: string, advice: string): InputError =>
-      new InputError('inputs-differ', `${how}; ${advice}, or write an output for each input with -o DIR/`, {
-        file: name,
-      });
+      new InputError(
+        'inputs-differ',
+        `${how}; ${advice}, or write an output for each input with attackmap run -o DIR/`,
+        {
+          file: name,
+        },
+      );
     if (layout.rules !== this.rules) {
       throw differ(
         `it holds ${layout.rules} boards, but ${this.#lead.name} holds ${this.rules} boards`,
         'run them apart',
       );
     }
-    const keys = keysOf(layout.fields);
-    const wanted = this.columns.flatMap((column) => ('key' in column ? [column.key] : []));
+    const wanted = new Set(fieldKeysIn(this.columns));
     const { columns, to } = this.#context.settings;
-    const writesAllFields = !columns && hasColumns(to);
-    const missing = wanted.filter((key) => !keys.includes(key) && !this.#mayLack(layout, key));
-    const extra =
-      writesAllFields && !this.#passesAllMembers(layout)
-        ? defaultKeysOf(layout.fields).filter((key) => !wanted.includes(key))
-        : [];
+    const needsSameFields = !columns && hasColumns(to) && !this.#passesAllMembers(layout);
+    const missing = this.#missingIn(layout);
+    const extra = needsSameFields ? defaultKeysOf(layout.fields).filter((key) => !wanted.has(key)) : [];
     const ways = [missing.length && `lacks ${listNames(missing)}`, extra.length && `adds ${listNames(extra)}`].filter(
       Boolean,
     );
@@ -168,34 +179,6 @@ export class OutputPlan {
         'pick shared ones with --columns',
       );
     if (this.uses('comment')) checkResult('--columns', 'comment', this.rules, layout);
-  }
-
-  /** The cells, and the input's fields together with any that only later JSON records may have. */
-  #cellsFor(layout: Layout): { cells: PlanCell[]; keys: Uint8Array[] } {
-    const fieldKeys = keysOf(layout.fields);
-    const keys = layout.fields.map(({ bytes }) => bytes);
-    const fieldCell = (key: string, name: Uint8Array): PlanCell => {
-      if (!fieldKeys.includes(key)) {
-        const plain = key.slice(RENAMED.length);
-        fieldKeys.push(key);
-        keys.push(Buffer.from(key.startsWith(RENAMED) && isOneOf(RESULT_COLUMNS, plain) ? plain : key));
-      }
-      return { source: fieldKeys.indexOf(key), name };
-    };
-    const cells = this.columns.map((column): PlanCell => {
-      const name = column.heading.bytes;
-      return 'key' in column ? fieldCell(column.key, name) : { source: column.result, name };
-    });
-    if (!this.#passesAllMembers(layout)) return { cells, keys };
-
-    // Members that the table lacks go after its fields, renamed where a result has their name.
-    const clashing = this.columns.flatMap((column) => ('result' in column ? [RENAMED + column.result] : []));
-    const written = this.columns.flatMap((column) => ('key' in column ? [column.key] : []));
-    const others = [...new Set([...fieldKeys, ...clashing])].filter((key) => !written.includes(key));
-    cells.splice(written.length, 0, ...others.map((key) => fieldCell(key, Buffer.from(key))), {
-      source: 'other fields',
-    });
-    return { cells, keys };
   }
 
   #options(layout: Layout): number {
@@ -208,9 +191,10 @@ export class OutputPlan {
       [Option.Report, hasReport],
       [Option.RefuseNewKeys, isTable && !settings.columns],
       [Option.OmitAbsent, this.#passesAllMembers(layout)],
+      [Option.WarnOfComments, layout.format === 'fen' && !this.columns.some(isOfComment)],
       [Option.FixedSize, settings.to === 'npy' && this.rules === 'chesscover'],
     ];
-    return options.reduce((bits, [option, isOn]) => (isOn ? bits | option : bits), 0);
+    return options.reduce((bits, [option, isOn]) => (isOn ? bits | option : bits), layout.options);
   }
 
   /** Inputs that are alike in turn share one plan, which the core then need not load again. */
@@ -218,24 +202,20 @@ export class OutputPlan {
     const { layout } = dataset;
     const { settings } = this.#context;
     const file = this.uses('file') ? dataset.name : '';
-    const { reader, rules, delimiter, boardField, boardPath, fields } = layout;
-    const description = JSON.stringify([
-      file,
-      reader,
-      rules,
-      delimiter,
-      boardField,
-      boardPath,
-      fields.map(({ name }) => name),
-    ]);
+    const { boardField, side } = layout;
+    const { keys: _, ...reading } = readingPlan(layout);
+    const description = JSON.stringify([file, reading, layout.fields.map(({ name }) => name)]);
     if (this.#last?.layout === description) return this.#last.work;
     if (layout.hasRecords && dataset !== this.#lead) this.#checkAgreement(dataset);
     const isToParquet = settings.to === 'parquet';
-    const allCells = this.#cellsFor(layout);
-    const fed = layout.format === 'parquet' ? feedFromParquet(allCells.cells, boardField, isToParquet) : undefined;
+    const fields = new FieldTable(layout);
+    const cells = (this.#passesAllMembers(layout) ? cellsWithAllMembers : cellsOf)(this.columns, fields, layout);
+    const fed = layout.format === 'parquet' ? feedFromParquet(cells, boardField, isToParquet) : undefined;
     const plan = encodePlan({
-      ...readingPlan(layout),
-      ...(fed ?? allCells),
+      ...reading,
+      cells,
+      keys: fields.keys,
+      ...(fed && { ...fed, columnCount: undefined, sideField: fed.fields.indexOf(side as number) }),
       rules: this.rules,
       output: OUTPUT_FORMATS[settings.to].writer,
       options: this.#options(layout),

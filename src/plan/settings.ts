@@ -7,6 +7,7 @@ import type { Hints } from '../input/layout.js';
 import { usableCores } from '../io/cores.js';
 import { isStandardOutput } from '../io/sink.js';
 import { isDevice, statIfPresent } from '../io/stat.js';
+import { RESULT_COLUMNS } from '../schema/columns.js';
 import type { Compression } from '../schema/formats.js';
 import {
   COMPRESSIONS,
@@ -23,6 +24,7 @@ import { ALL_RULES } from '../schema/rule-sets.js';
 import { quote } from '../text.js';
 import type { RunOptions } from './options.js';
 import { ERROR_POLICIES, type ErrorPolicy } from './options.js';
+import { parseTypes, type Types } from './types.js';
 import { parseTest, type Test } from './where.js';
 
 export interface Shard {
@@ -38,6 +40,7 @@ export interface RowSettings {
   to: OutputFormat;
   compression: Compression | null;
   columns: string[] | null;
+  types: Types | undefined;
   tests: Test[];
   planes: Plane[];
   onError: ErrorPolicy;
@@ -68,6 +71,9 @@ const OPTION_TYPES: Record<keyof RunOptions, string> = {
   delimiter: 'string',
   header: 'boolean',
   field: 'string number',
+  names: 'string object',
+  side: 'string',
+  types: 'string object',
   to: 'string',
   columns: 'string object',
   where: 'string object',
@@ -100,7 +106,8 @@ function checkTypes(options: RunOptions): void {
     if (value === undefined) continue;
     const isRightType = value !== null && OPTION_TYPES[name as keyof RunOptions].includes(typeof value);
     if (!isRightType) throw new UsageError(`the option ${name} has the wrong type`);
-    if (value === '') throw new UsageError(`--${name} is empty`);
+    if (value === '' && name !== 'inputs')
+      throw new UsageError(`--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} is empty`);
   }
   if (options.signal && !(options.signal instanceof AbortSignal))
     throw new UsageError("the option signal takes an AbortSignal, such as a controller's signal");
@@ -131,7 +138,8 @@ function stringsOf(flag: string, value: string | readonly string[] | undefined):
 
 function namesOf(flag: string, value: string | readonly string[]): string[] {
   const names = typeof value === 'string' ? value.split(',').map((name) => name.trim()) : stringsOf(flag, value);
-  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  const seen = new Set<string>();
+  const repeated = names.find((name) => seen.size === seen.add(name).size);
   if (repeated !== undefined) throw new UsageError(`${flag} names ${quote(repeated)} twice`);
   if (!names.length) throw new UsageError(`${flag} is empty`);
   return names;
@@ -148,7 +156,7 @@ function parseEncoding(label: string | undefined): string | undefined {
   }
 }
 
-function parseHints(options: RunOptions): Hints {
+function parseHints(options: RunOptions, columns: string[] | null, types: Types | undefined): Hints {
   const given = options.delimiter;
   const delimiter = given !== undefined && Object.hasOwn(DELIMITER_NAMES, given) ? DELIMITER_NAMES[given] : given;
   if (delimiter !== undefined && !/^[\t!#-,.:-@\\^_`|~]$/.test(delimiter)) {
@@ -156,7 +164,12 @@ function parseHints(options: RunOptions): Hints {
   }
   const from = oneOf('--from', namesIn(INPUT_FORMATS), options.from);
   const field = options.field?.toString();
-  if (field !== undefined && isPlainFormat(from)) throw new UsageError(`--field does not apply to ${from} input`);
+  const names = options.names === undefined ? undefined : namesOf('--names', options.names);
+  for (const [flag, value] of Object.entries({ field, names }))
+    if (value !== undefined && isPlainFormat(from)) throw new UsageError(`--${flag} does not apply to ${from} input`);
+  const { side } = options;
+  const asked = [...(columns ?? []), ...(side && side !== 'w' && side !== 'b' ? [side] : [])];
+  const askedFields = asked.filter((name) => !isOneOf(RESULT_COLUMNS, name));
   return {
     rules: oneOf('--rules', ALL_RULES, options.rules),
     from,
@@ -164,6 +177,10 @@ function parseHints(options: RunOptions): Hints {
     header: options.header,
     field,
     encoding: parseEncoding(options.encoding),
+    names,
+    side,
+    askedFields: askedFields.length ? askedFields : undefined,
+    wantsTypes: types?.isAuto || undefined,
   };
 }
 
@@ -252,6 +269,7 @@ function checkCombinations(settings: Settings, options: RunOptions): void {
     if (isWrong) throw new UsageError(message);
   };
   refuse(settings.columns !== null && !hasColumns(to), `--columns does not apply to ${to} output`);
+  refuse(settings.types !== undefined && !hasColumns(to), `--types does not apply to ${to} output`);
   refuse(options.planes !== undefined && to !== 'npy', '--planes applies only to npy output');
   refuse(options.maxErrors !== undefined && settings.onError === 'fail', '--max-errors needs --on-error skip or keep');
   refuse(
@@ -268,10 +286,13 @@ export function resolveSettings(options: RunOptions): Settings {
   const planes = namesOf('--planes', options.planes ?? 'counts').map(
     (name) => oneOf('--planes', namesIn(PLANES), name) as Plane,
   );
+  const columns = options.columns === undefined ? null : namesOf('--columns', options.columns);
+  const types = options.types === undefined ? undefined : parseTypes(namesOf('--types', options.types));
   const settings: Settings = {
-    hints: parseHints(options),
+    hints: parseHints(options, columns, types),
     ...format,
-    columns: options.columns === undefined ? null : namesOf('--columns', options.columns),
+    columns,
+    types,
     tests: stringsOf('--where', options.where).map(parseTest),
     planes: format.to === 'npy' ? planes : [],
     onError: oneOf('--on-error', ERROR_POLICIES, options.onError) ?? 'fail',

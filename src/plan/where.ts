@@ -12,6 +12,7 @@ export interface Test {
   comparison: Comparison;
   /** An empty string is the empty value. */
   values: string[];
+  warning?: string;
 }
 
 /** In the order of `Comparison`. */
@@ -21,9 +22,20 @@ const NUMBER = /^(?:\d+|0x[0-9a-f]+)$/i;
 const isNumeric = (column: ResultColumn): boolean =>
   [CellType.Count, CellType.Mask, CellType.Index].includes(COLUMNS[column].type);
 
+const SHORT_FORM = /^\s*(\w+)\s*(==?|!=|<=?|>=?)\s*(.*)$/s;
+/** In brackets, a test is an expression, whose text is quoted. Without them a quote is part of a value. */
+const EXPRESSION = /^\s*\(\s*(\w+)\s*(==|!=)\s*("(?:[^"\\\p{Cc}]|\\["\\nt])*")\s*\)\s*$/u;
+
+function warnOfQuotes(text: string, column: string, operator: string, rest: string): string | undefined {
+  const meant = `(${column} ${operator === '=' ? '==' : operator} ${rest.trim()})`;
+  if (!rest.includes(',') || !EXPRESSION.test(meant)) return undefined;
+  return `--where ${quote(text)} lists values that have quotes in them; to match one text with a comma, write ${meant}`;
+}
+
 export function parseTest(text: string): Test {
   const wrong = (cause: string): UsageError => new UsageError(`--where ${quote(text)}: ${cause}`);
-  const [, column, operator, rest] = /^\s*(\w+)\s*(==?|!=|<=?|>=?)\s*(.*)$/s.exec(text) ?? [];
+  const expression = EXPRESSION.exec(text);
+  const [, column, operator, rest] = expression ?? SHORT_FORM.exec(text) ?? [];
   if (operator === undefined || rest === undefined) {
     throw wrong(
       `write a column, one of ${OPERATORS.join(' ')} and a value, such as status=checkmate,stalemate or safe<=3`,
@@ -31,7 +43,7 @@ export function parseTest(text: string): Test {
   }
   if (!isOneOf(RESULT_COLUMNS, column)) throw wrong(`the result columns are ${RESULT_COLUMNS.join(', ')}`);
   const comparison: Comparison = OPERATORS.indexOf(operator.replace('==', '='));
-  const values = rest.split(',').map((value) => value.trim());
+  const values: string[] = expression ? [JSON.parse(rest)] : rest.split(',').map((value) => value.trim());
   const isOrdering = comparison > Comparison.NotEqual;
   if (isOrdering && !isNumeric(column)) throw wrong(`${column} takes only = and !=`);
   if (isOrdering && (values.length > 1 || !values[0])) throw wrong(`${operator} takes one number`);
@@ -40,7 +52,7 @@ export function parseTest(text: string): Test {
     if (words && !words.includes(value)) throw wrong(`${column} is one of ${words.join(', ')}, or empty`);
     if (isNumeric(column) && !NUMBER.test(value)) throw wrong(`${column} takes a whole number, in decimal or as 0x…`);
   }
-  return { column, comparison, values };
+  return { column, comparison, values, warning: expression ? undefined : warnOfQuotes(text, column, operator, rest) };
 }
 
 function littleEndian(number: string): Uint8Array {

@@ -2,13 +2,20 @@ import { Warning } from '../../assembly/abi.js';
 
 /** What to say, once in a run, for each warning of the core. */
 export const WARNINGS: [Warning, string][] = [
-  [Warning.NoSide, 'a FEN has no side to move, so White moves'],
+  [Warning.NoSide, 'a FEN has no side to move, so White moves; --side w, b or FIELD says who does'],
   [
     Warning.Formula,
     "a cell that a spreadsheet would run as a formula was given a leading '; --no-escape-formulas leaves such cells alone",
   ],
   [
     Warning.NotUtf8,
-    'text that is not UTF-8 was written as U+FFFD; csv and tsv output keep the bytes of CSV and FEN input',
+    'text that is not UTF-8 was written as U+FFFD; csv and tsv output keep the bytes of CSV and FEN input, and --encoding decodes them',
   ],
+  [
+    Warning.Comment,
+    'text after a FEN is left out; a table can have it as the column comment, as with --columns board,comment',
+  ],
+  [Warning.Variant, "a FEN has a variant's extra field, such as +0+3, which is ignored: the usual rules apply"],
+  [Warning.OtherLines, 'its FENs follow a keyword, so its other lines are skipped'],
+  [Warning.NotFinite, 'NaN or Infinity was written as null, since JSON lacks them; other formats keep them'],
 ];

@@ -1,6 +1,6 @@
 // What to tell the user about each bad record.
 
-import { Fault, MAX_JSON_DEPTH, MAX_SIDE } from '../../assembly/abi.js';
+import { CellType, Fault, MAX_JSON_DEPTH, MAX_SIDE } from '../../assembly/abi.js';
 import { formatCount, plural, quote } from '../text.js';
 import { ALL_RULES, RULE_SETS, type RuleSet } from './rule-sets.js';
 
@@ -18,6 +18,8 @@ function showByte(byte: number): string {
     ? `"${String.fromCharCode(byte)}"`
     : `(byte 0x${byte.toString(16).padStart(2, '0')})`;
 }
+
+const NAME_THE_FIELDS = 'if rows differ in length, name every field with --names, adding --header if there is one';
 
 type Describe = (details: FaultDetails & { token: string }, rules: RuleSet) => string;
 
@@ -49,7 +51,10 @@ const FAULTS = {
   ],
   [Fault.BadSide]: [
     'bad-side',
-    ({ token }, rules) => `the side to move is ${token}; write ${rules === 'chess' ? 'w or b' : 'w, r or b'}`,
+    ({ token, found: isInField }, rules) =>
+      isInField
+        ? 'the field that --side names does not say who moves; write w, b, r, white, black or red in it'
+        : `the side to move is ${token}; write ${rules === 'chess' ? 'w or b' : 'w, r or b'}`,
   ],
   [Fault.BadCastling]: [
     'bad-castling',
@@ -58,8 +63,7 @@ const FAULTS = {
   ],
   [Fault.BadEnPassant]: [
     'bad-en-passant',
-    ({ token }, rules) =>
-      `the en passant square is ${token === '""' ? 'missing' : token}; write ${rules === 'chess' ? '- or a square' : '-'}`,
+    ({ token }, rules) => `the en passant square is ${token}; write ${rules === 'chess' ? '- or a square' : '-'}`,
   ],
   [Fault.BadTag]: ['bad-tag', () => 'the tag is malformed; write it as [FEN "…"]'],
   [Fault.WrongRules]: [
@@ -94,12 +98,12 @@ const FAULTS = {
   ],
   [Fault.TooFewFields]: [
     'too-few-fields',
-    ({ found, expected }) => `the row has ${plural(found, 'field')}, but the table has ${expected}`,
+    ({ found, expected }) => `the row has ${plural(found, 'field')}, but the table has ${expected}; ${NAME_THE_FIELDS}`,
   ],
   [Fault.TooManyFields]: [
     'too-many-fields',
     ({ found, expected }) =>
-      `the row has ${plural(found, 'field')}, but the table has ${expected}; quote a cell that holds the separator`,
+      `the row has ${plural(found, 'field')}, but the table has ${expected}; quote a cell that holds the separator, or ${NAME_THE_FIELDS}`,
   ],
   [Fault.BadQuote]: [
     'bad-quote',
@@ -116,13 +120,22 @@ const FAULTS = {
     'not-a-board',
     (_, rules) => `the board's field is not a string${rules === 'chesscover' ? ' or an array of rows' : ''}`,
   ],
+  [Fault.BadNumber]: [
+    'bad-number',
+    ({ near, found: length, expected: type }) =>
+      `${length && near ? quote(near.slice(0, length)) : 'a value'} is not ${type === CellType.Integer ? 'an int' : 'a float'}; ` +
+      'give --types only the fields that hold numbers, as NAME:int or NAME:float',
+  ],
   [Fault.UnclosedQuote]: [
     'unclosed-quote',
     () => 'a quote opens here and is never closed, so the rows after it cannot be told apart',
   ],
   [Fault.UnbalancedArray]: [
     'unbalanced-array',
-    () => 'the JSON array is unbalanced from here: it is cut off, lacks a bracket or quote, or has text after it',
+    ({ found: isSecondArray }) =>
+      isSecondArray
+        ? "a second array of records starts here; take out the one to read, as with jq -c '.KEY[]'"
+        : 'the JSON array is unbalanced from here: it is cut off, lacks a bracket or quote, or has text after it',
   ],
   [Fault.NewKey]: [
     'new-key',

@@ -1,6 +1,6 @@
 // The `csv` and `tsv` formats.
 
-import { Fault } from '../../abi';
+import { Fault, Option } from '../../abi';
 import { recordAt } from '../../core/block';
 import { fieldStore, scratch } from '../../core/buffers';
 import {
@@ -99,7 +99,7 @@ function readRow(record: Record): bool {
   if (hasSurplus) record.fail(Fault.TooManyFields, record.start, cells, fieldCount);
   const board = record.field(plan.boardField);
   if (isEmpty(board) && isEmptyRow(record, cells)) return false;
-  if (cells < fieldCount) record.fail(Fault.TooFewFields, record.start, cells, fieldCount);
+  if (cells < fieldCount && !plan.has(Option.PadRows)) record.fail(Fault.TooFewFields, record.start, cells, fieldCount);
   record.setBoardText(board.start, board.end);
   fieldStore.take(fieldCount * FIELD_BYTES);
   return true;

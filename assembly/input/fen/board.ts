@@ -2,10 +2,12 @@ import { recordAt } from '../../core/block';
 import { skipBlanks, trimEnd } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
+import { readComment } from './comment';
 import { teachLetters } from './letters';
 import { endsField, parsePlacement } from './placement';
 import { placementLength, placeQuickly, prepareRanks } from './quick-placement';
 import { parseStateQuickly, prepareTurns } from './quick-state';
+import { respell } from './spellings';
 import { parseState } from './state';
 
 let preparedRules: i32 = -1;
@@ -15,9 +17,11 @@ function parseUnusualFen(record: Record, placed: usize): void {
   const start = skipBlanks(record.boardStart, record.boardEnd);
   record.setBoardText(start, trimEnd(start, record.boardEnd));
   if (!placed || placementEnd > record.boardEnd || !endsField(placementEnd, record.boardEnd)) {
+    respell(record, plan.rules);
     placementEnd = parsePlacement(record, plan.rules);
   }
   if (!record.fault) parseState(record, placementEnd, plan.rules);
+  if (!record.fault && record.commentStart < record.commentEnd) readComment(record);
 }
 
 /** Reads each record's board text as a FEN. */

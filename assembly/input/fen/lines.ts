@@ -1,7 +1,8 @@
-// The `fen` format: a FEN a line, bare or in a [FEN "…"] tag, among other tags and # comments.
+// The `fen` format: a FEN a line, bare, after a keyword or in a [FEN "…"] tag, among other tags and comments.
 
-import { Fault } from '../../abi';
+import { Fault, Option, Warning } from '../../abi';
 import { recordAt } from '../../core/block';
+import { fieldStore, warn } from '../../core/buffers';
 import {
   ascii,
   byteAt,
@@ -9,27 +10,29 @@ import {
   COMMA,
   findLineEnd,
   isBlank,
+  isDigit,
   isLetter,
   OPEN_BRACKET,
   QUOTE,
   SEMICOLON,
   skipBlanks,
+  skipLetters,
   SLASH,
   trimEnd,
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
-import { Record } from '../../core/record';
-import { cursor } from '../cursor';
-
-/** "[fen" with the case bit set in each letter. */
-const FEN_TAG: u32 = 0x6e65665b;
+import { FIELD_BYTES, Record } from '../../core/record';
+import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
+import { guessRules } from '../shape';
+import { skipKeywords, skipStartpos } from './spellings';
 
 function findFenTag(at: usize, end: usize): usize {
   let isQuoted = false;
   for (; at + 4 < end; at++) {
     if (byteAt(at) == QUOTE) isQuoted = !isQuoted;
-    if (isQuoted || (load<u32>(at) | 0x20202000) != FEN_TAG) continue;
-    if (isBlank(byteAt(at + 4)) || byteAt(at + 4) == QUOTE) return at + 4;
+    if (isQuoted || byteAt(at) != OPEN_BRACKET) continue;
+    const afterName = skipLetters(skipBlanks(at + 1, end), end, 'fen');
+    if (afterName && afterName < end && (isBlank(byteAt(afterName)) || byteAt(afterName) == QUOTE)) return afterName;
   }
   return 0;
 }
@@ -40,9 +43,10 @@ function readTagLine(record: Record): bool {
   const isClosed = byteAt(end - 1) == CLOSE_BRACKET;
   const afterName = findFenTag(record.start, end);
   if (!afterName) {
-    let at = record.start + 1;
+    const name = skipBlanks(record.start + 1, end);
+    let at = name;
     while (at < end && !isBlank(byteAt(at)) && byteAt(at) != SLASH) at++;
-    if (isClosed && isLetter(byteAt(record.start + 1)) && byteAt(skipBlanks(at, end)) == QUOTE) return false;
+    if (isClosed && isLetter(byteAt(name)) && byteAt(skipBlanks(at, end)) == QUOTE) return false;
     record.fail(Fault.BadTag, record.start);
     return true;
   }
@@ -60,26 +64,49 @@ function isOnlySeparators(at: usize, end: usize): bool {
   return at == end;
 }
 
+/** In a log or a list of moves and scores, only a keyword or a whole placement marks a FEN. */
+function readKeywordLine(record: Record): bool {
+  const start = record.start;
+  const end = record.end;
+  record.boardStart = skipKeywords(start, end);
+  if (record.boardStart != start || skipStartpos(start, end) || guessRules(start, end) == plan.rules) return true;
+  warn(Warning.OtherLines);
+  return false;
+}
 
-@inline
 function holdsRecord(record: Record): bool {
   const first = byteAt(record.start);
-  if (first == OPEN_BRACKET) return readTagLine(record);
-  if (first == SEMICOLON || first == COMMA) return !isOnlySeparators(record.start, record.end);
-  return first != ascii('#');
+  if (first == ascii('#')) return false;
+  if (plan.has(Option.TagLines) && (first == SEMICOLON || first == ascii('%'))) return false;
+  if ((first == SEMICOLON || first == COMMA) && isOnlySeparators(record.start, record.end)) return false;
+  if (plan.has(Option.KeywordLines)) return readKeywordLine(record);
+  return first != OPEN_BRACKET || readTagLine(record);
+}
+
+/** Their values come when the FENs are parsed. */
+function makeRoomForOpcodes(count: u32): void {
+  for (let index: u32 = 0; index < count; index++) {
+    recordAt(index).fields = fieldStore.take(plan.fieldCount * FIELD_BYTES);
+    recordAt(index).clearFields(plan.fieldCount);
+  }
 }
 
 export function readFenLines(): u32 {
   const end = cursor.end;
+  const most = min(plan.blockSize, <u32>(BLOCK_FIELD_BYTES / (plan.fieldCount * FIELD_BYTES + 1)) + 1);
+  const hasKeywords = plan.has(Option.KeywordLines);
   let at = skipBlanks(cursor.at, end);
   let count: u32 = 0;
-  while (at < end && count < plan.blockSize) {
+  while (at < end && count < most) {
     const record = recordAt(count);
     const lineEnd = findLineEnd(at);
     record.begin(at, trimEnd(at, lineEnd));
-    if (holdsRecord(record)) count++;
+    // Without a branch on whether a FEN starts with a letter or a digit.
+    const startsAsFen = (<u32>isLetter(byteAt(at))) | (<u32>isDigit(byteAt(at)));
+    if (startsAsFen > <u32>hasKeywords || holdsRecord(record)) count++;
     at = skipBlanks(lineEnd + 1, end);
   }
   cursor.at = at;
+  if (plan.fieldCount) makeRoomForOpcodes(count);
   return count;
 }

@@ -13,6 +13,11 @@ export function endsField(at: usize, end: usize): bool {
   return at >= end || isBlank(byteAt(at)) || byteAt(at) == SEMICOLON;
 }
 
+export function findFieldEnd(at: usize, end: usize): usize {
+  while (!endsField(at, end)) at++;
+  return at;
+}
+
 function placePieces(record: Record, rules: Rules): usize {
   const files = filesOf(rules);
   const ranks = ranksOf(rules);

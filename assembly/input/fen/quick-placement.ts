@@ -119,10 +119,25 @@ function placeRank(squares: usize, start: usize, length: usize, rules: Rules): u
   return key ^ shape.key;
 }
 
-/** The length of the text that `placeHalf` last read. */
-let halfLength: usize = 0;
+/** The length of the text of four or five ranks. `slashes` has a bit for the end of each. */
+@inline
+function measureHalf(slashes: u64, rules: Rules): usize {
+  slashes &= slashes - 1;
+  slashes &= slashes - 1;
+  slashes &= slashes - 1;
+  return <usize>ctz(rules == Rules.Chess ? slashes : slashes & (slashes - 1));
+}
 
-/** Places four or five ranks from the top down. `slashes` has a bit for the end of each, counted from `start`. */
+/**
+ * Places four or five ranks from the top down. `slashes` has a bit for the end of each, counted from `start`.
+ *
+ *   text     r 3 k 3 / 8 / 2 p 4 R / 8 /
+ *   widths   1 3 1 3 - 8 - 2 1 4 1 - 8 -
+ *   slashes  . . . . 1 . 1 . . . . 1 . 1    first 4, second 6, third 11, fourth 13
+ *
+ * The third rank is the 11 - 6 - 1 bytes from 7. Its key, the widths 2 1 4 1, finds the shuffle 0 0 1 2 2 2 2 3, which
+ * spreads the pieces of those bytes, . p . R, over the files as . . p . . . . R.
+ */
 @inline
 function placeHalf(squares: usize, start: usize, slashes: u64, rules: Rules): u64 {
   const files = filesOf(rules);
@@ -134,9 +149,9 @@ function placeHalf(squares: usize, start: usize, slashes: u64, rules: Rules): u6
   wrong |= placeRank(squares - files, start + first + 1, second - first - 1, rules);
   wrong |= placeRank(squares - 2 * files, start + second + 1, third - second - 1, rules);
   wrong |= placeRank(squares - 3 * files, start + third + 1, fourth - third - 1, rules);
-  halfLength = rules == Rules.Chess ? fourth : <usize>ctz(slashes & (slashes - 1));
   if (rules == Rules.Chess) return wrong;
-  return wrong | placeRank(squares - 4 * files, start + fourth + 1, halfLength - fourth - 1, rules);
+  const fifth = <usize>ctz(slashes & (slashes - 1));
+  return wrong | placeRank(squares - 4 * files, start + fourth + 1, fifth - fourth - 1, rules);
 }
 
 /** Fills the board from the scan of record `index`, and returns whether the placement is well-formed. */
@@ -145,13 +160,14 @@ function placeRanks(index: u32, board: Board, rules: Rules): bool {
   const scan = SCANS + index * SCAN_BYTES;
   const half = (filesOf(rules) * ranksOf(rules)) / 2;
   const topRank = board.squares + 2 * half - filesOf(rules);
-  let wrong = placeHalf(topRank, scan, load<u64>(scan, SLASHES), rules);
+  const topSlashes = load<u64>(scan, SLASHES);
+  let wrong = placeHalf(topRank, scan, topSlashes, rules);
   // Half a board fits the 57 bits that one load gives. The placement's end stands in for a last slash.
-  const middle = halfLength + 1;
+  const middle = measureHalf(topSlashes, rules) + 1;
   const rest = placementLength(index) - middle;
   const slashes = (load<u64>(scan + (middle >> 3), SLASHES) >> (middle & 7)) | ((<u64>1) << rest);
   wrong |= placeHalf(topRank - half, scan + middle, slashes, rules);
-  return !(wrong | (halfLength ^ rest));
+  return !(wrong | (measureHalf(slashes, rules) ^ rest));
 }
 
 

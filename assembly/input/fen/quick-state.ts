@@ -49,7 +49,15 @@ export function prepareTurns(rules: Rules): void {
   if (rules == Rules.Xiangqi) addTurn(ascii('r'), WHITE, 0);
 }
 
-/** `at` is the end of the placement. Returns whether the rest of the text was read. */
+/**
+ * `at` is the end of the placement. Returns whether the rest of the text was read. For " w Kq - 12 7":
+ *
+ *   bytes     K q _ - _ 1 2 _ 7    length 9
+ *   spaces    . . 1 . 1 . . 1 .    rightsLength 2, so the key is "w Kq -"
+ *   counters  . . . . 1 1 1 1 1    all that follows the key
+ *   digits    . . . . . 1 1 . 1
+ *   gaps      . . . . 1 . . 1 .    spaces before a digit: two, which with the digits make up the counters
+ */
 @inline
 export function parseStateQuickly(record: Record, at: usize): bool {
   // Offsets and bits count from the rights.

@@ -1,11 +1,23 @@
 // What follows a FEN's placement: the side, the rights, the counters and the comment.
 
-import { Fault, Rules, Warning } from '../../abi';
+import { Fault, Rules, Side, Warning } from '../../abi';
 import { BLACK, NO_SQUARE, WHITE } from '../../core/board';
 import { warn } from '../../core/buffers';
-import { ascii, byteAt, DASH, isDigit, isLetter, LOWER, LOWER_A, SEMICOLON, skipBlanks } from '../../core/bytes';
+import {
+  ascii,
+  byteAt,
+  DASH,
+  isDigit,
+  isLetter,
+  LOWER,
+  LOWER_A,
+  SEMICOLON,
+  skipBlanks,
+  skipLetters,
+} from '../../core/bytes';
+import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
-import { endsField } from './placement';
+import { endsField, findFieldEnd } from './placement';
 
 /** A bit for each castling letter, or 0. */
 function rightBit(letter: u32): u32 {
@@ -29,9 +41,20 @@ function isSide(letter: u32, rules: Rules): bool {
   return letter == ascii('w') || letter == ascii('b') || (letter == ascii('r') && rules == Rules.Xiangqi);
 }
 
-function findFieldEnd(at: usize, end: usize): usize {
-  while (!endsField(at, end)) at++;
-  return at;
+function isSideWord(start: usize, end: usize, word: string): bool {
+  return start + 1 == end ? (byteAt(start) | LOWER) == word.charCodeAt(0) : skipLetters(start, end, word) == end;
+}
+
+/** For a FEN that does not say who moves. */
+function takeGivenSide(record: Record): void {
+  if (plan.side == Side.Unknown) warn(Warning.NoSide);
+  if (plan.side == Side.Black) record.board.side = BLACK;
+  if (plan.side != Side.InField) return;
+  const start = record.field(plan.sideField).bareStart;
+  const end = record.field(plan.sideField).bareEnd;
+  if (start < end && isSideWord(start, end, 'black')) record.board.side = BLACK;
+  else if (start == end || !(isSideWord(start, end, 'white') || isSideWord(start, end, 'red')))
+    record.fail(Fault.BadSide, record.start, 1);
 }
 
 function isCounter(start: usize, end: usize): bool {
@@ -61,7 +84,7 @@ function isMeantAsRights(start: usize, textEnd: usize): bool {
   return length <= 4 && !isCounter(second, secondEnd) && isCounter(third, findFieldEnd(third, textEnd));
 }
 
-/** Reads castling and en passant, and returns where they end. */
+/** Reads castling, and en passant unless the FEN stops short of it, and returns where they end. */
 function parseRights(record: Record, start: usize, rules: Rules): usize {
   const end = findFieldEnd(start, record.boardEnd);
   const length = <u32>(end - start);
@@ -71,6 +94,7 @@ function parseRights(record: Record, start: usize, rules: Rules): usize {
   }
   const square = skipBlanks(end, record.boardEnd);
   const squareEnd = findFieldEnd(square, record.boardEnd);
+  if (squareEnd == square) return end;
   if (squareEnd - square != 1 || byteAt(square) != DASH) {
     const file = byteAt(square) - ascii('a');
     const rank = byteAt(square + 1) - ascii('1');
@@ -90,7 +114,7 @@ export function parseState(record: Record, at: usize, rules: Rules): void {
 
   const side = skipBlanks(at, end);
   if (endsField(side, end)) {
-    warn(Warning.NoSide);
+    takeGivenSide(record);
   } else {
     at = side + 1;
     if (!isSide(byteAt(side), rules) || !endsField(at, end)) return record.fail(Fault.BadSide, side);

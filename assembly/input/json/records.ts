@@ -4,17 +4,14 @@ import { Fault } from '../../abi';
 import { recordAt } from '../../core/block';
 import { fieldStore } from '../../core/buffers';
 import {
-  BACKSLASH,
-  bitsOf,
   byteAt,
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COMMA,
   findLineEnd,
-  isLineBreak,
   LOWER,
-  matches,
   OPEN_BRACE,
+  OPEN_BRACKET,
   QUOTE,
   skipBlanks,
   trimEnd,
@@ -22,8 +19,9 @@ import {
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
-import { findStringStop } from './strings';
-import { clearFields, readJsonRecord } from './values';
+import { guessRules, NO_RULES } from '../shape';
+import { findElementEnd, findStringEnd, isGap } from './bounds';
+import { readJsonRecord } from './values';
 
 
 @inline
@@ -37,7 +35,7 @@ function breakRecord(record: Record, at: usize, end: usize): void {
   record.fail(Fault.BadJson, at);
   record.end = trimEnd(record.start, end);
   record.setBoardText(record.start, record.start);
-  clearFields(record);
+  record.clearFields(plan.fieldCount);
 }
 
 export function readJsonLines(): u32 {
@@ -54,41 +52,9 @@ export function readJsonLines(): u32 {
   return count;
 }
 
-/** The closing quote of a string, well-formed or not; or the line break or end that cuts it short. */
-function findStringEnd(opening: usize): usize {
-  let at = findStringStop(opening + 1);
-  while (byteAt(at) != QUOTE && !isLineBreak(byteAt(at))) {
-    at = findStringStop(at + 1 + <usize>(byteAt(at) == BACKSLASH && !isLineBreak(byteAt(at + 1))));
-  }
-  return at;
-}
-
-/** The comma or closer that ends the element at `at`, going by brackets and strings alone; `end` if none does. */
-function findElementEnd(at: usize, end: usize): usize {
-  let depth: u32 = 0;
-  while (at < end) {
-    const bytes = v128.load(at);
-    // Setting the case bit turns brackets into braces.
-    const folded = v128.or(bytes, i8x16.splat(<i8>LOWER));
-    const marks = v128.or(matches(bytes, QUOTE), matches(bytes, COMMA));
-    const found = bitsOf(v128.or(marks, v128.or(matches(folded, OPEN_BRACE), matches(folded, CLOSE_BRACE))));
-    at += found ? ctz(found) : 16;
-    if (!found) continue;
-    const byte = byteAt(at);
-    if (byte == QUOTE) {
-      at = findStringEnd(at);
-      if (byteAt(at) != QUOTE) return end;
-    } else if ((byte | LOWER) == OPEN_BRACE) depth++;
-    else if (!depth) return at;
-    else if (byte != COMMA) depth--;
-    at++;
-  }
-  return end;
-}
-
-function failArray(record: Record, at: usize): void {
+function failArray(record: Record, at: usize, isSecondArray: bool = false): void {
   record.begin(at, trimEnd(at, findLineEnd(at)));
-  record.fail(Fault.UnbalancedArray, at);
+  record.fail(Fault.UnbalancedArray, at, <i32>isSecondArray);
   cursor.at = cursor.end;
   cursor.isClosed = true;
 }
@@ -97,11 +63,39 @@ function readElement(record: Record, start: usize): void {
   const valueEnd = readJsonRecord(record, start, cursor.end);
   let end = valueEnd ? skipBlanks(valueEnd, cursor.end) : start;
   if (!valueEnd || (byteAt(end) != COMMA && byteAt(end) != CLOSE_BRACKET)) {
+    const isWhole = end == cursor.end;
     end = findElementEnd(start, cursor.end);
-    if (end == cursor.end || byteAt(end) == CLOSE_BRACE) return failArray(record, start);
-    breakRecord(record, valueEnd, end);
+    const awaitsComma = end == cursor.end && !cursor.isLast && isGap(trimEnd(start, end), end);
+    if (!awaitsComma && (end >= cursor.end || byteAt(end) == CLOSE_BRACE)) return failArray(record, start);
+    if (!isWhole) breakRecord(record, valueEnd, end);
   }
   cursor.at = end + <usize>(byteAt(end) == COMMA);
+}
+
+function opensRecords(bracket: usize): bool {
+  const first = skipBlanks(bracket + 1, cursor.end);
+  if (byteAt(first) == QUOTE) return guessRules(first + 1, findStringEnd(first)) != NO_RULES;
+  return (byteAt(first) | LOWER) == OPEN_BRACE;
+}
+
+/** Passes the rest of the objects around the array. Returns whether all is well; if not, `record` has the fault. */
+function closeArray(record: Record, bracket: usize): bool {
+  const end = cursor.end;
+  let at = bracket + 1;
+  let depth = plan.wrapperDepth;
+  for (; depth && at < end; at++) {
+    const byte = byteAt(at);
+    if (byte == QUOTE) at = findStringEnd(at);
+    depth += <u32>(byte == OPEN_BRACE) - <u32>(byte == CLOSE_BRACE);
+    if (byte != OPEN_BRACKET || !opensRecords(at)) continue;
+    failArray(record, at, true);
+    return false;
+  }
+  cursor.at = skipBlanks(min(at, end), end);
+  cursor.isClosed = true;
+  if (!depth && cursor.at == end) return true;
+  failArray(record, depth ? bracket : cursor.at);
+  return false;
 }
 
 export function readJsonArray(): u32 {
@@ -113,22 +107,10 @@ export function readJsonArray(): u32 {
       cursor.at = cursor.end;
       break;
     }
-    if (byteAt(at) != CLOSE_BRACKET) {
-      readElement(recordAt(count++), at);
-      continue;
-    }
-    cursor.at = skipBlanks(at + 1, cursor.end);
-    cursor.isClosed = true;
-    if (cursor.at < cursor.end) failArray(recordAt(count++), cursor.at);
+    if (byteAt(at) == CLOSE_BRACKET) count += <u32>!closeArray(recordAt(count), at);
+    // The comma of an element in an earlier chunk.
+    else if (byteAt(at) == COMMA && isGap(cursor.at, at)) cursor.at = at + 1;
+    else readElement(recordAt(count++), at);
   }
   return count;
-}
-
-/** The last start of an element in a window that begins at one, or 0. */
-export function findJsonArrayCut(start: usize, end: usize): usize {
-  let cut: usize = 0;
-  for (let at = findElementEnd(start, end); at < end && byteAt(at) == COMMA; at = findElementEnd(cut, end))
-    cut = at + 1;
-  // A chunk that starts on its first element's line has the right line to report if that element never ends.
-  return cut && skipBlanks(cut, end) < end ? skipBlanks(cut, end) : cut;
 }

@@ -17,9 +17,6 @@ import {
 
 const NOT_HEX: u32 = 0x10000;
 
-/** Whether the string that `skipString` last passed holds an escape. */
-export let hasEscape = false;
-
 function hexAt(at: usize): u32 {
   let value: u32 = 0;
   for (let offset: usize = 0; offset < 4; offset++) {
@@ -54,15 +51,11 @@ export function findStringStop(at: usize): usize {
   return at - 16 + ctz(found);
 }
 
-/** The end of the well-formed string that opens at `opening`, or 0. */
-@inline
-export function skipString(opening: usize): usize {
-  let at = findStringStop(opening + 1);
-  hasEscape = false;
+/** The end of a well-formed string whose first stop is at `at`, or 0. */
+export function finishString(at: usize): usize {
   while (byteAt(at) == BACKSLASH) {
     const letter = byteAt(at + 1);
     if (letter == ascii('u') ? hexAt(at + 2) == NOT_HEX : !unescapeLetter(letter)) break;
-    hasEscape = true;
     at = findStringStop(at + 2);
   }
   return byteAt(at) == QUOTE ? at + 1 : 0;

@@ -5,19 +5,19 @@ import { Fault, MAX_JSON_DEPTH, Option, Output, Rules } from '../../abi';
 import { fieldStore, scratch } from '../../core/buffers';
 import {
   ascii,
-  BACKSLASH,
   byteAt,
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COLON,
   COMMA,
   DASH,
+  DOT,
   isDigit,
   isLineBreak,
   LOWER,
   OPEN_BRACE,
   OPEN_BRACKET,
-  put,
+  PLUS,
   QUOTE,
   sameBytes,
   SPACE,
@@ -26,15 +26,15 @@ import {
 } from '../../core/bytes';
 import { plan, Text } from '../../core/plan';
 import { FIELD_BYTES, FieldKind, Record } from '../../core/record';
-import { hasEscape, skipString, unescape } from './strings';
+import { findKey, keyOf } from '../keys';
+import { followPaths, setField, setTidiedField, skipNonFinite } from './fields';
+import { findStringStop, finishString, unescape } from './strings';
 
 let record: Record = changetype<Record>(0);
 let limit: usize = 0;
-let lineBreaksSeen: u32 = 0;
+/** Counts what a field cannot keep as it is: line breaks, and for JSON output the numbers that JSON lacks. */
+let untidySpots: u32 = 0;
 let hasBoard = false;
-/** The unescaped key of the member that is being read. */
-let keyStart: usize = 0;
-let keyLength: usize = 0;
 let likelyField: u32 = 0;
 let likelyKey: Text = changetype<Text>(0);
 
@@ -52,7 +52,7 @@ function skipNuls(at: usize): usize {
 function skipSomeSpace(at: usize): usize {
   for (; at < limit; at++) {
     const byte = byteAt(at);
-    if (isLineBreak(byte)) lineBreaksSeen++;
+    if (isLineBreak(byte)) untidySpots++;
     else if (!byte && isLineBreak(byteAt(skipNuls(at)))) at = skipNuls(at) - 1;
     else if (byte != SPACE && byte != TAB) break;
   }
@@ -72,17 +72,23 @@ function skipDigits(at: usize): usize {
   return at;
 }
 
+function readNonFinite(start: usize, digits: usize): usize {
+  const end = skipNonFinite(start);
+  untidySpots += <u32>(plan.output == Output.JsonLines);
+  return end ? end : fail(Fault.BadJson, digits);
+}
+
 function readNumber(start: usize): usize {
   let at = start + <usize>(byteAt(start) == DASH);
-  if (!isDigit(byteAt(at))) return fail(Fault.BadJson, at);
+  if (!isDigit(byteAt(at))) return readNonFinite(start, at);
   at = byteAt(at) == ZERO ? at + 1 : skipDigits(at);
-  if (byteAt(at) == ascii('.')) {
+  if (byteAt(at) == DOT) {
     if (!isDigit(byteAt(++at))) return fail(Fault.BadJson, at);
     at = skipDigits(at);
   }
   if ((byteAt(at) | LOWER) == ascii('e')) {
     at++;
-    if (byteAt(at) == DASH || byteAt(at) == ascii('+')) at++;
+    if (byteAt(at) == DASH || byteAt(at) == PLUS) at++;
     if (!isDigit(byteAt(at))) return fail(Fault.BadJson, at);
     at = skipDigits(at);
   }
@@ -93,70 +99,23 @@ const NULL: u32 = 0x6c6c756e;
 const TRUE: u32 = 0x65757274;
 const ALSE: u32 = 0x65736c61;
 
-function readArray(opening: usize, depth: u32): usize {
-  let at = skipSpace(opening + 1);
-  if (byteAt(at) == CLOSE_BRACKET) return at + 1;
-  while ((at = readValue(at, depth, null))) {
-    at = skipSpace(at);
-    if (byteAt(at) == CLOSE_BRACKET) return at + 1;
-    if (byteAt(at) != COMMA) return fail(Fault.BadJson, at);
-    at = skipSpace(at + 1);
-  }
-  return 0;
-}
-
 
 @inline
-function isKey(key: Text): bool {
-  return key.length == keyLength && sameBytes(key.start, keyStart, keyLength);
+function isKey(key: Text, start: usize, end: usize): bool {
+  return key.length == end - start && sameBytes(key.start, start, key.length);
 }
 
-/**
- * The number of the plan's field for the current key, or the number of fields. Records mostly keep one order of keys,
- * so the search starts after the last key found, and goes round.
- */
-function findField(): u32 {
-  for (let left = plan.fieldCount; left; left--) {
-    if (likelyField == plan.fieldCount) {
-      likelyField = 0;
-      likelyKey = plan.keys;
-    }
-    const key = likelyKey;
-    likelyKey = key.next;
-    likelyField++;
-    if (isKey(key)) return likelyField - 1;
+/** The number of the plan's field for a key, or -1. Records mostly keep one order of keys. */
+@inline
+function findField(start: usize, end: usize): i32 {
+  if (likelyField >= plan.fieldCount || !isKey(likelyKey, start, end)) {
+    const field = findKey(start, end);
+    if (field < 0) return field;
+    likelyField = field;
+    likelyKey = keyOf(field);
   }
-  return plan.fieldCount;
-}
-
-/** Copies a value to `scratch` without the space between its tokens, and returns where it starts there. */
-function compact(start: usize, end: usize): usize {
-  let out = scratch.next;
-  let isQuoted = false;
-  for (let at = start; at < end; at++) {
-    const byte = byteAt(at);
-    if (isQuoted || byte > SPACE) out = put(out, byte);
-    if (byte == BACKSLASH) out = put(out, byteAt(++at));
-    if (byte == QUOTE) isQuoted = !isQuoted;
-  }
-  return scratch.take(out - scratch.next);
-}
-
-function setField(index: u32, start: usize, end: usize, spansLines: bool): void {
-  const field = record.field(index);
-  if (byteAt(start) == ascii('n')) {
-    field.set(FieldKind.Null, start, start);
-  } else if (spansLines) {
-    const text = compact(start, end);
-    field.set(FieldKind.Json, text, scratch.next);
-  } else if (byteAt(start) != QUOTE || plan.output == Output.JsonLines) {
-    field.set(FieldKind.Json, start, end);
-  } else if (hasEscape) {
-    const text = unescape(start + 1, end - 1);
-    field.set(FieldKind.Text, text, scratch.next);
-  } else {
-    field.set(FieldKind.Text, start + 1, end - 1);
-  }
+  likelyKey = likelyKey.next;
+  return likelyField++;
 }
 
 /** Makes room for a member that the plan has no key for, and returns its number. */
@@ -169,12 +128,12 @@ function addOtherField(key: usize, keyEnd: usize): u32 {
   return record.fieldCount++;
 }
 
-function setBoard(start: usize, end: usize): void {
+function setBoard(start: usize, end: usize, mayHaveEscapes: bool): void {
   const first = byteAt(start);
   if (hasBoard) record.fail(Fault.DuplicateKey, start);
   hasBoard = true;
   record.setBoardText(start, end);
-  if (first == QUOTE && hasEscape) {
+  if (first == QUOTE && mayHaveEscapes) {
     const text = unescape(start + 1, end - 1);
     record.setBoardText(text, scratch.next);
   } else if (first == QUOTE) {
@@ -187,36 +146,77 @@ function setBoard(start: usize, end: usize): void {
   }
 }
 
+/** The end of a string without escapes, as most values are; or 0 for any other value. */
+@inline
+function skipPlainString(at: usize): usize {
+  if (byteAt(at) != QUOTE) return 0;
+  const stop = findStringStop(at + 1);
+  return byteAt(stop) == QUOTE ? stop + 1 : 0;
+}
+
+/** Reads a value, and keeps it as the board, as field number `field` unless that is -1, or as both. */
+@inline
+function readMember(value: usize, depth: u32, step: Text | null, field: i32, isBoard: bool): usize {
+  const spotsBefore = untidySpots;
+  const plainEnd = skipPlainString(value);
+  const end = plainEnd ? plainEnd : readValue(value, depth, step);
+  if (!end) return 0;
+  if (isBoard) setBoard(value, end, !plainEnd);
+  if (field < 0) return end;
+  if (untidySpots == spotsBefore) setField(record.field(field), value, end, !plainEnd);
+  else setTidiedField(record.field(field), value, end);
+  return end;
+}
+
+function readArray(opening: usize, depth: u32): usize {
+  const columns = depth == 1 && plan.has(Option.ArrayRecords) ? plan.columnCount : 0;
+  let at = skipSpace(opening + 1);
+  if (byteAt(at) == CLOSE_BRACKET) return at + 1;
+  for (let index: u32 = 0; at; index++) {
+    at = index < columns ? readMember(at, depth, null, index, index == plan.boardField) : readValue(at, depth, null);
+    if (!at) break;
+    at = skipSpace(at);
+    if (byteAt(at) == CLOSE_BRACKET) {
+      if (columns && index >= columns) record.fail(Fault.TooManyFields, opening, index + 1, columns);
+      return at + 1;
+    }
+    if (byteAt(at) != COMMA) return fail(Fault.BadJson, at);
+    at = skipSpace(at + 1);
+  }
+  return 0;
+}
+
 /** `step` is the key that leads on to the board, if this object is on the way there. */
 function readObject(opening: usize, depth: u32, step: Text | null): usize {
   let at = skipSpace(opening + 1);
   if (byteAt(at) == CLOSE_BRACE) return at + 1;
   while (byteAt(at) == QUOTE) {
     const key = at;
-    const keyEnd = skipString(key);
-    if (!keyEnd) break;
-    keyStart = key + 1;
-    keyLength = keyEnd - key - 2;
-    if (hasEscape) {
-      keyStart = unescape(key + 1, keyEnd - 1);
-      keyLength = scratch.next - keyStart;
+    let name = key + 1;
+    let nameEnd = findStringStop(name);
+    let keyEnd = nameEnd + 1;
+    if (byteAt(nameEnd) != QUOTE) {
+      if (!(keyEnd = finishString(nameEnd))) break;
+      name = unescape(name, keyEnd - 1);
+      nameEnd = scratch.next;
     }
-    const isOnPath = step != null && isKey(changetype<Text>(step));
+    const isOnPath = step != null && isKey(changetype<Text>(step), name, nameEnd);
     const isBoard = isOnPath && depth == plan.pathLength;
-    let field = depth == 1 ? findField() : 0;
+    let field = depth == 1 ? findField(name, nameEnd) : -1;
+    const isRepeated = field >= 0 && record.field(field).kind != FieldKind.Absent;
+    if (depth == 1 && field < 0) field = addOtherField(key, keyEnd);
 
     at = skipSpace(keyEnd);
     if (byteAt(at) != COLON) break;
-    const value = skipSpace(at + 1);
-    const lineBreaksBefore = lineBreaksSeen;
-    at = readValue(value, depth, isOnPath && !isBoard ? changetype<Text>(step).next : null);
+    at = readMember(
+      skipSpace(at + 1),
+      depth,
+      isOnPath && !isBoard ? changetype<Text>(step).next : null,
+      field,
+      isBoard,
+    );
     if (!at) return 0;
-    if (isBoard) setBoard(value, at);
-    if (depth == 1) {
-      if (field == plan.fieldCount) field = addOtherField(key, keyEnd);
-      else if (record.field(field).kind != FieldKind.Absent) record.fail(Fault.DuplicateKey, key);
-      setField(field, value, at, lineBreaksSeen != lineBreaksBefore);
-    }
+    if (isRepeated) record.fail(Fault.DuplicateKey, key);
 
     at = skipSpace(at);
     if (byteAt(at) == CLOSE_BRACE) return at + 1;
@@ -230,7 +230,7 @@ function readObject(opening: usize, depth: u32, step: Text | null): usize {
 function readValue(at: usize, depth: u32, step: Text | null): usize {
   const first = byteAt(at);
   if (first == QUOTE) {
-    const end = skipString(at);
+    const end = finishString(findStringStop(at + 1));
     return end ? end : fail(Fault.BadJson, at);
   }
   if (first == OPEN_BRACE || first == OPEN_BRACKET) {
@@ -241,25 +241,21 @@ function readValue(at: usize, depth: u32, step: Text | null): usize {
   return first == ascii('f') && load<u32>(at, 1) == ALSE ? at + 5 : readNumber(at);
 }
 
-/** Empties the record's fields, for a new record or one whose JSON turned out to be broken. */
-export function clearFields(target: Record): void {
-  target.fieldCount = plan.fieldCount;
-  for (let index: u32 = 0; index < plan.fieldCount; index++) target.field(index).set(FieldKind.Absent, 0, 0);
-}
-
 /** Reads the value at `start`, and returns its end, or 0 when it is not JSON. Spaces are skipped up to `end`. */
 export function readJsonRecord(target: Record, start: usize, end: usize): usize {
   record = target;
   limit = end;
   hasBoard = false;
-  likelyField = plan.fieldCount;
+  likelyField = 0;
+  likelyKey = plan.keys;
   target.begin(start, start);
   target.fields = fieldStore.take(plan.fieldCount * FIELD_BYTES);
-  clearFields(target);
+  target.clearFields(plan.fieldCount);
   const valueEnd = readValue(start, 0, plan.pathLength ? plan.path : null);
   if (!valueEnd) return 0;
   target.end = valueEnd;
-  if (!plan.pathLength) setBoard(start, valueEnd);
+  if (!plan.pathLength) setBoard(start, valueEnd, !skipPlainString(start));
+  if (plan.pathOverlap) followPaths(target);
   if (!hasBoard) target.fail(Fault.MissingField, start);
   if (target.fieldCount > plan.fieldCount && plan.has(Option.RefuseNewKeys)) {
     const field = target.field(plan.fieldCount);

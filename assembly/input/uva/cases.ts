@@ -87,7 +87,15 @@ const LINE_SHAPE: u64 = 0xff_f0_ff_f0_ff_00;
 const TIDY_LINE: u64 = 0x00_30_20_30_20_00;
 const TEN: u32 = 0x30_31_20;
 
-/** Reads a case with a piece a line and single spaces, and returns where the next starts; or 0 for anything else. */
+/**
+ * Reads a case with a piece a line and single spaces, and returns where the next starts; or 0 for anything else.
+ * Each line is checked as one number. For "R 10 4", lowest byte first:
+ *
+ *   bytes         52 20 31 30 20 34 0a    " 10" follows the letter, so isTen
+ *   line          20 31 30 20 34 0a       shifted down: the row's digit is 0, and the column 4
+ *   ^ 0x1100      20 20 30 20 34 0a
+ *   & LINE_SHAPE  00 20 30 20 30 0a       TIDY_LINE and its line feed
+ */
 @inline
 function readTidyCase(record: Record, start: usize, squares: usize, shift: usize): usize {
   const header = load<u64>(start);

@@ -99,3 +99,19 @@ export function findUvaCut(start: usize, end: usize): usize {
   }
   return 0;
 }
+
+/** The last header in the window that comes after any word and its integers, or 0: a cut among bad cases. */
+export function findDamagedUvaCut(start: usize, end: usize): usize {
+  while (end > start && !isBlank(byteAt(end - 1))) end--;
+  // How many integers a word owns depends on all that follow it, so a later word must be in the window.
+  let hasLaterWord = false;
+  for (let at = end - 1; end > start && at > start; at--) {
+    if (!isBlank(byteAt(at - 1)) || skipBlanks(at, at + 3) != at || isInteger(at, end)) continue;
+    const integers = countOwnIntegers(at, end);
+    let cut = at;
+    for (let tokens = integers + 1; tokens; tokens--) cut = nextToken(cut, end);
+    if (hasLaterWord && isHeader(cut, end) && countOwnIntegers(at, cut) == integers) return cut;
+    hasLaterWord = true;
+  }
+  return 0;
+}

@@ -1,9 +1,17 @@
 // Chooses the field that holds the boards, in any format that has fields.
 
-import { boardShape, commonest, isCoverRow, likelyRules, looksLikeBoard, trimBlanks } from '../../engine/shapes.js';
+import {
+  boardShape,
+  commonest,
+  isCoverRow,
+  likelyRules,
+  looksLikeBoard,
+  plainFen,
+  trimBlanks,
+} from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
 import type { RuleSet } from '../../schema/rule-sets.js';
-import { listNames, quote } from '../../text.js';
+import { listNames, plural, quote } from '../../text.js';
 import type { Hints } from '../layout.js';
 
 /** A field and its values in the sample. A list of rows is given as JSON text. */
@@ -31,7 +39,7 @@ function hasEmptySquares({ values }: Candidate): boolean {
 export function describeBoardField<Chosen extends Candidate>(chosen: Chosen, hints: Hints): BoardField<Chosen> {
   const values = filledValues(chosen);
   const wellFormed = commonest(
-    values.map((value) => boardShape(value)?.rules ?? (isCoverRow(value) ? 'chesscover' : null)),
+    values.map((value) => boardShape(plainFen(value))?.rules ?? (isCoverRow(value) ? 'chesscover' : null)),
   );
   return {
     chosen,
@@ -50,18 +58,20 @@ export function findBoardField<Chosen extends Candidate>(
   const mostly = (test: typeof isBoard) => (values: string[]) =>
     values.filter(test).length * 2 >= Math.max(values.length, 1);
   const fitsRules = (value: string): boolean => isBoard(value) && likelyRules(value) === hints.rules;
+  const filled = candidates.map(filledValues);
   for (const holdsBoards of [
     mostly(fitsRules),
     mostly(isBoard),
     (values: string[]) => values.some(isBoard),
     mostly(looksLikeBoard),
   ]) {
-    const possible = candidates.filter((candidate) => holdsBoards(filledValues(candidate)));
+    const possible = candidates.filter((_, index) => holdsBoards(filled[index] as string[]));
     const found = possible.some(hasEmptySquares) ? possible.filter(hasEmptySquares) : possible;
     if (found.length > 1) {
-      const names = listNames(found.map(({ name }) => name));
+      const names = found.map(({ name }) => name);
+      const how = new Set(names).size < names.length ? '--field and its number, from 1' : '--field';
       throw new UsageError(
-        `${file}: several fields hold boards (${names}); choose one with --field`,
+        `${file}: several fields hold boards (${listNames(names)}); choose one with ${how}`,
         'ambiguous-input',
       );
     }
@@ -85,4 +95,10 @@ export function unknownRules(file: string, field: string): UsageError {
   return new UsageError(
     `${file}: the field ${quote(field)} holds nothing like a board; check --field, or give --rules`,
   );
+}
+
+/** For records of `width` fields in which no board was found: too few names may be why. */
+export function checkNames(file: string, { names }: Hints, width: number): null {
+  if (!names || names.length >= width) return null;
+  throw new UsageError(`${file}: --names gives ${plural(names.length, 'name')}, but its records have ${width} fields`);
 }

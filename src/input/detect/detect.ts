@@ -7,31 +7,36 @@ import type { PlainFormat } from '../../schema/formats.js';
 import { INPUT_FORMATS, isPlainFormat } from '../../schema/formats.js';
 import type { RuleSet } from '../../schema/rule-sets.js';
 import { type Hints, type Layout, layoutOf } from '../layout.js';
+import {
+  boardTextOf,
+  describeFenLines,
+  FEN_TAG,
+  FEW_LINES,
+  hasKeywords,
+  MANY_LINES,
+  recordLines,
+  TAG,
+} from './fen-lines.js';
 import { BOARD_NAME } from './header.js';
 import { detectJson, splitRecords } from './json.js';
+import { parseSampleText } from './json-text.js';
 import { isBinary, refuseGames, refuseKnownSignature } from './refusals.js';
-import { splitRows } from './rows.js';
+import { splitRows, wholeRows } from './rows.js';
 import type { Sample } from './sample.js';
-import { DELIMITERS, detectTable } from './table.js';
+import { DELIMITERS, hasLinesInCells } from './separator.js';
+import { findSide } from './side.js';
+import { detectTable } from './table.js';
 
-/** Lines that all agree settle it sooner than lines that do not. */
-const FEW_LINES = 8;
-const MANY_LINES = 200;
 const ENOUGH_RECORDS = 64;
 
-const TAG = /^\[[A-Za-z]\w*\s+"/;
-const FEN_TAG = /\[FEN\s*"([^"]*)/i;
 const JSON_OBJECT = /^\{\s*(?:"[^"]*"\s*:|\}|$)/;
 const JSON_ARRAY = /^\[\s*(?:[{["\]]|null|$)/;
 const UVA_TOKENS = /^(?:[GRHC]|-?\d+)(?:[ \t]+(?:[GRHC]|-?\d+))*$/i;
-const COMMENT_OR_EMPTY_ROW = /^(?:#|[;,\s]*$)/;
 const COLUMN_NAME = /^[\p{L}_][\p{L}\p{N}_ .-]{0,63}$/u;
 const TABLE_ROW = /^[^[{].*[,;|\t]/;
 
-const holdsRecord = (line: string): boolean =>
-  !COMMENT_OR_EMPTY_ROW.test(line) && (!TAG.test(line) || FEN_TAG.test(line));
-const boardTextOf = (line: string): string =>
-  (line.startsWith('[') ? FEN_TAG.exec(line)?.[1]?.trim() : undefined) ?? line;
+const meansTable = ({ field, delimiter, header, names }: Hints): boolean =>
+  field !== undefined || Boolean(delimiter || header || names);
 
 function formatOfRules(rules: RuleSet | null | undefined): PlainFormat | null {
   if (!rules) return null;
@@ -53,13 +58,12 @@ function plainLayout(sample: Sample, format: PlainFormat, lines: string[], hints
       `${sample.name}: it is ${format} input, whose rules are ${allowed.join(' or ')}; drop or change --rules`,
     );
   }
-  const fenRules = (): RuleSet | null =>
-    commonest(lines.map((line) => likelyRules(boardTextOf(line))).filter((rules) => rules !== 'chesscover'));
   return layoutOf(format, INPUT_FORMATS[format].plain.reader, {
-    rules: hints.rules ?? (format === 'fen' ? fenRules() : null) ?? (allowed[0] as RuleSet),
+    rules: hints.rules ?? (allowed[0] as RuleSet),
     hasRecords: lines.length > 0 || !sample.isWhole,
     hasBoard: lines.some((line) => formatOfLine(line) === format),
     dataStart: sample.start,
+    ...(format === 'fen' && describeFenLines(sample, lines, hints)),
   });
 }
 
@@ -81,9 +85,9 @@ function formatOfDamagedLine(line: string): PlainFormat | null {
 }
 
 function detectFromContent(sample: Sample, hints: Hints): Layout | null {
-  let lines = sample.lines(FEW_LINES, holdsRecord);
+  let lines = recordLines(sample, FEW_LINES);
   if (lines.some((line) => formatOfLine(line) !== formatOfLine(lines[0] as string)))
-    lines = sample.lines(MANY_LINES, holdsRecord);
+    lines = recordLines(sample, MANY_LINES);
   const [first] = lines;
   if (TAG.test(sample.lines(1)[0] ?? '') && !FEN_TAG.test(sample.text)) throw refuseGames(sample);
   if (first === undefined) {
@@ -97,10 +101,15 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   const format = commonest(formats);
   const isMajority = formats.filter((found) => found === format).length * 2 >= lines.length;
   const isDamagedRowList = likelyRules(first) === 'chesscover' && !/^\[\s*[[{]|\//.test(first);
-  if (JSON_OBJECT.test(first) || (format === 'json' && isMajority) || (JSON_ARRAY.test(first) && !isDamagedRowList)) {
-    return detectJson(sample, hints);
-  }
-  if (hints.field !== undefined || hints.delimiter || hints.header) return detectTable(sample, hints);
+  const isArray = JSON_ARRAY.test(first)
+    ? !isDamagedRowList
+    : /^\[.*"/.test(first) && parseSampleText(first) !== undefined;
+  if (JSON_OBJECT.test(first) || isArray) return detectJson(sample, hints);
+  const isJson = format === 'json' && isMajority;
+  // The lines inside quoted cells say nothing of the format.
+  if ((!isJson || !first.includes('{')) && hasLinesInCells(sample, hints)) return detectTable(sample, hints);
+  if (isJson) return detectJson(sample, hints);
+  if (meansTable(hints)) return detectTable(sample, hints);
 
   // A column of numbers is not UVa input.
   const isUva =
@@ -108,6 +117,8 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   const plain = format === 'fen' || format === 'grid' || isUva ? (format as PlainFormat) : null;
   if (plain && isMajority) return tableAbove(sample, first, hints) ?? plainLayout(sample, plain, lines, hints);
   const table = detectTable(sample, hints);
+  if (!(table?.hasBoard && table.fields.length > 1) && hasKeywords(sample))
+    return plainLayout(sample, 'fen', lines, hints);
   const isOneBareColumn = table?.fields.length === 1 && table.dataStart === sample.start && !first.startsWith('"');
   if (table && !isOneBareColumn) return table;
   if (isBinary(sample) && !table) return null;
@@ -124,10 +135,12 @@ const isUvaPiece = (line: string): boolean => /^[GRHC] /i.test(line);
  * far longer sample; else null. This keeps a folder of small files quick.
  */
 export function detectAtGlance(sample: Sample, hints: Hints): Layout | null {
-  if (hints.from || hints.field !== undefined || hints.delimiter || hints.header) return null;
+  if (hints.from || meansTable(hints) || hints.side || hints.askedFields) return null;
   const lines = sample.lines(FEW_LINES);
   const [first, ...rest] = lines.map((line) => {
     if (isCoverRow(line)) return 'chesscover';
+    // It could be a table's row.
+    if (/[;\t"]/.test(line) && boardShape(line)?.rest) return null;
     return boardShape(line)?.rules ?? (line.length < 200 && UVA_TOKENS.test(line) ? 'uva' : null);
   });
   if (!first || lines.length < FEW_LINES || rest.some((kind) => kind !== first)) return null;
@@ -139,19 +152,33 @@ export function detectAtGlance(sample: Sample, hints: Hints): Layout | null {
 
 /** Whether the sample shows so few records, however many lines they take, that boards may yet come after it. */
 export function showsFewRecords(sample: Sample): boolean {
-  const lines = sample.lines(ENOUGH_RECORDS, holdsRecord);
+  const lines = recordLines(sample, ENOUGH_RECORDS);
   if (lines[0]?.startsWith('[')) return splitRecords(sample).texts.length < ENOUGH_RECORDS;
   if (lines.length < ENOUGH_RECORDS) return true;
-  return DELIMITERS.some((delimiter) => splitRows(sample, delimiter, ENOUGH_RECORDS).length < ENOUGH_RECORDS);
+  return DELIMITERS.some(
+    (delimiter) => wholeRows(splitRows(sample, delimiter, ENOUGH_RECORDS)).length < ENOUGH_RECORDS,
+  );
+}
+
+function detectFormat(sample: Sample, hints: Hints): Layout | null {
+  const { from } = hints;
+  if (isPlainFormat(from)) {
+    return plainLayout(
+      sample,
+      from,
+      from === 'fen' ? recordLines(sample, MANY_LINES) : sample.lines(MANY_LINES),
+      hints,
+    );
+  }
+  if (from === undefined || !sample.lines(1).length) return detectFromContent(sample, hints);
+  return from === 'json' ? detectJson(sample, hints) : detectTable(sample, hints);
 }
 
 /** Returns null when the sample holds no boards; a longer sample might. */
 export function detect(sample: Sample, hints: Hints): Layout | null {
   refuseKnownSignature(sample);
-  const { from } = hints;
-  if (isPlainFormat(from)) {
-    return plainLayout(sample, from, sample.lines(MANY_LINES, from === 'fen' ? holdsRecord : undefined), hints);
-  }
-  if (from === undefined || !sample.lines(1).length) return detectFromContent(sample, hints);
-  return from === 'json' ? detectJson(sample, hints) : detectTable(sample, hints);
+  const layout = detectFormat(sample, hints);
+  if (!layout?.hasRecords) return layout;
+  // Opcodes are read after the FEN.
+  return { ...layout, side: layout.side ?? findSide(sample.name, layout.format === 'fen' ? [] : layout.fields, hints) };
 }

@@ -1,5 +1,6 @@
 // Walks JSON as text, for what `JSON.parse` cannot tell: where elements end, and how keys are spelt and ordered.
 
+import { MAX_JSON_DEPTH } from '../../../assembly/abi.js';
 import { bytesOf } from './sample.js';
 
 /** The offset after the string that opens at `opening`, or of the line break that cuts it short. */
@@ -13,23 +14,71 @@ function skipString(text: string, opening: number): number {
   return text.length;
 }
 
-/** The texts of what the array or object whose bracket comes before `start` holds. The last may be cut short. */
-export function splitElements(text: string, start: number): string[] {
-  const elements: string[] = [];
+/** The comma or closer that ends the element at `start`, or the text's length. */
+function findElementEnd(text: string, start: number): number {
   const token = /["[\]{},]/g;
   let depth = 0;
   token.lastIndex = start;
-  for (let match = token.exec(text); match && depth >= 0; match = token.exec(text)) {
+  for (let match = token.exec(text); match; match = token.exec(text)) {
     const mark = match[0];
     if (mark === '"') token.lastIndex = skipString(text, match.index);
     else if (mark === '[' || mark === '{') depth++;
+    else if (!depth) return match.index;
     else if (mark !== ',') depth--;
-    if (depth < 0 || (depth === 0 && mark === ',')) {
-      elements.push(text.slice(start, match.index));
-      start = token.lastIndex;
-    }
   }
-  return depth < 0 ? elements : [...elements, text.slice(start)];
+  return text.length;
+}
+
+/**
+ * The texts of what the array or object whose bracket comes before `start` holds, as far as one that starts before
+ * `limit`. The last may be cut short.
+ */
+export function splitElements(text: string, start: number, limit = text.length): string[] {
+  const elements: string[] = [];
+  for (let end = start - 1; !elements.length || (text[end] === ',' && end < limit); ) {
+    start = end + 1;
+    end = findElementEnd(text, start);
+    elements.push(text.slice(start, end));
+  }
+  return elements;
+}
+
+/** The array or object that a text starts with, to the text's end if it is never closed. */
+export function firstValueIn(text: string): string {
+  const opening = text.search(/[[{]/);
+  const length = splitElements(text, opening + 1).reduce((sum, element) => sum + element.length + 1, 1);
+  return text.slice(opening, opening + length);
+}
+
+export interface Member {
+  /** With a character for each byte, and escapes as they are written. */
+  path: string[];
+  /** Where its value starts. */
+  at: number;
+}
+
+/** The members of the object that opens at `start`, and of all that objects alone lead to, as far as they are sound. */
+export function* walkMembers(text: string, start: number): Generator<Member, void> {
+  const colon = /\s*:\s*/y;
+  const between = /[\s,]*/y;
+  const path: string[] = [];
+  for (let at = start + 1; path.length < MAX_JSON_DEPTH; ) {
+    between.lastIndex = at;
+    between.test(text);
+    at = between.lastIndex;
+    if (text[at] === '}' && path.pop() !== undefined) {
+      at++;
+      continue;
+    }
+    if (text[at] !== '"') return;
+    colon.lastIndex = skipString(text, at);
+    const key = text.slice(at + 1, colon.lastIndex - 1);
+    if (!colon.test(text)) return;
+    at = colon.lastIndex;
+    yield { path: [...path, key], at };
+    if (text[at] === '{') path.push(key);
+    at = text[at] === '{' ? at + 1 : findElementEnd(text, at);
+  }
 }
 
 function unescapeBytes(escapes: string): string {
@@ -46,10 +95,13 @@ export function spellKeys(object: string): string[] {
   });
 }
 
+/** Python writes these, though JSON lacks them. */
+const NOT_FINITE = /(?<=[\s:,[])(?:NaN|-?Infinity)(?=\s*[,\]}])/g;
+
 /** The value, or undefined if the text is not JSON. */
 export function parseSampleText(text: string): unknown {
   try {
-    return JSON.parse(bytesOf(text.replaceAll('\0', ' ')).toString());
+    return JSON.parse(bytesOf(text.replaceAll('\0', ' ').replace(NOT_FINITE, 'null')).toString());
   } catch {
     return undefined;
   }

@@ -1,39 +1,16 @@
-// Finds the keys of JSON records, and the path to their boards.
+// Finds where the records of JSON are: on its lines, in one array, or in an array inside an object.
 
-import { Input, MAX_JSON_DEPTH } from '../../../assembly/abi.js';
+import { Input } from '../../../assembly/abi.js';
 import { isCoverRow } from '../../engine/shapes.js';
-import { type Field, fieldNamed, type Hints, type Layout, layoutOf } from '../layout.js';
-import {
-  type BoardField,
-  type Candidate,
-  describeBoardField,
-  findBoardField,
-  indexOfField,
-  unknownField,
-  unknownRules,
-} from './board-field.js';
-import { parseSampleText, spellKeys, splitElements } from './json-text.js';
-import { bytesOf, type Sample } from './sample.js';
+import { UsageError } from '../../errors.js';
+import { MAX_RECORD_BYTES } from '../../limits.js';
+import { type Hints, type Layout, layoutOf } from '../layout.js';
+import { describeRecords } from './json-fields.js';
+import { refuseArrays, refuseObject } from './json-refusals.js';
+import { parseSampleText, splitElements, walkMembers } from './json-text.js';
+import { FIRST_SAMPLE_BYTES, type Sample } from './sample.js';
 
-/** Keys come from the whole sample, but this many values of a field are enough to tell whether it holds boards. */
-const MOST_VALUES = 100;
-
-export interface PathCandidate extends Candidate {
-  path: string[];
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** The records' keys, in the order in which they first appear. */
-function fieldsOf(texts: string[], values: unknown[]): Field[] {
-  const keys = [...new Set(values.filter(isObject).flatMap(Object.keys))];
-  // Parsing moves keys that are numbers to the front, and loses bytes that are not UTF-8.
-  if (!keys.some((key) => /^\d+$|\ufffd/.test(key))) return keys.map(fieldNamed);
-  const spellings = new Set(texts.flatMap((text, index) => (isObject(values[index]) ? spellKeys(text) : [])));
-  return Array.from(spellings, bytesOf).map((bytes) => ({ name: bytes.toString(), bytes }));
-}
+const MOST_ARRAYS = 64;
 
 /** Whether the input is one array of records, and not lines that are arrays. */
 function isOneArray(sample: Sample): boolean {
@@ -52,64 +29,59 @@ export function splitRecords(sample: Sample): { isArray: boolean; dataStart: num
   return { isArray, dataStart, texts };
 }
 
-/** Every string, and every array of strings, that objects alone lead to. */
-function collectCandidates(records: unknown[]): PathCandidate[] {
-  const candidates = new Map<string, PathCandidate>();
-  const visit = (value: unknown, path: string[]): void => {
-    if (isObject(value) && path.length < MAX_JSON_DEPTH) {
-      for (const [key, member] of Object.entries(value)) visit(member, [...path, key]);
-    } else if (typeof value === 'string' || (Array.isArray(value) && typeof value[0] === 'string')) {
-      const id = JSON.stringify(path);
-      const candidate = candidates.get(id) ?? { name: path.join('.'), path, values: [] };
-      candidates.set(id, candidate);
-      if (candidate.values.length < MOST_VALUES)
-        candidate.values.push(
-          typeof value === 'string' ? value : JSON.stringify(value.filter((row) => typeof row === 'string')),
-        );
-    }
-  };
-  for (const record of records) visit(record, []);
-  return [...candidates.values()];
+function jsonLayout(sample: Sample, reader: Input, dataStart: number, found: Partial<Layout>): Layout {
+  const linesBefore = sample.linesBefore(dataStart);
+  return layoutOf('json', reader, { mayHaveMoreFields: !sample.isWhole, dataStart, linesBefore, ...found });
 }
 
-/** Finds the boards in parsed records whose top-level keys are `keys`. Returns null when no field holds any. */
-function findBoardPath(
-  file: string,
-  records: unknown[],
-  keys: string[],
-  hints: Hints,
-): BoardField<PathCandidate> | null {
-  const candidates = collectCandidates(records);
-  if (hints.field === undefined) return findBoardField(file, candidates, hints);
-  const key = keys[indexOfField(keys, hints.field)];
-  const name = key ?? hints.field;
-  const named =
-    candidates.find((candidate) => candidate.name === name) ??
-    (key === undefined ? null : { name, path: [key], values: [] });
-  if (!named) throw unknownField(file, name, [...new Set([...keys, ...candidates.map((candidate) => candidate.name)])]);
-  const found = describeBoardField(named, hints);
-  if (!found.rules) throw unknownRules(file, name);
-  return found;
+function detectRecords(sample: Sample, hints: Hints): Layout | null {
+  const { isArray, dataStart, texts } = splitRecords(sample);
+  const isEmpty = isArray && sample.isWhole && /^[\s\0]*\][\s\0]*$/.test(sample.text.slice(dataStart));
+  const found = isEmpty ? { rules: hints.rules ?? null, hasRecords: false } : describeRecords(sample, texts, hints);
+  return found && jsonLayout(sample, isArray ? Input.JsonArray : Input.JsonLines, dataStart, found);
+}
+
+function orUsageError(find: () => Layout | null): Layout | UsageError | null {
+  try {
+    return find();
+  } catch (error) {
+    if (error instanceof UsageError) return error;
+    throw error;
+  }
+}
+
+/** The array of records in the object that the input starts with. */
+function detectWrapped(sample: Sample, hints: Hints): Layout | UsageError | null {
+  const { text } = sample;
+  const found = new Map<string[], Layout>();
+  const errors: UsageError[] = [];
+  let arrays = 0;
+  for (const { path, at } of walkMembers(text, text.indexOf('{'))) {
+    if (text[at] !== '[') continue;
+    const layout = orUsageError(() => {
+      const records = describeRecords(sample, splitElements(text, at + 1, at + FIRST_SAMPLE_BYTES), hints);
+      return records && jsonLayout(sample, Input.JsonArray, at + 1, { ...records, wrapperDepth: path.length });
+    });
+    if (layout instanceof UsageError) errors.push(layout);
+    else if (layout?.hasBoard) found.set(path, layout);
+    if (++arrays === MOST_ARRAYS) break;
+  }
+  if (found.size > 1) throw refuseArrays(sample, [...found.keys()]);
+  return [...found.values()][0] ?? errors.find(({ code }) => code === 'ambiguous-input') ?? errors.at(-1) ?? null;
 }
 
 /** Returns null when no field holds boards. */
 export function detectJson(sample: Sample, hints: Hints): Layout | null {
-  const { isArray, dataStart, texts } = splitRecords(sample);
-  const values = texts.map(parseSampleText);
-  // The core reports broken records, with their lines.
-  const records = values.filter((value) => value !== undefined);
-  const fields = fieldsOf(texts, values);
-  const keys = fields.map(({ name }) => name);
-  const layout = layoutOf('json', isArray ? Input.JsonArray : Input.JsonLines, {
-    fields,
-    mayHaveMoreFields: !sample.isWhole,
-    dataStart,
-    linesBefore: sample.linesBefore(dataStart),
-  });
-  if (isArray && sample.isWhole && /^[\s\0]*\][\s\0]*$/.test(sample.text.slice(dataStart))) {
-    return { ...layout, rules: hints.rules ?? null, hasRecords: false };
-  }
-  if (!records.length) return null;
-  const found = findBoardPath(sample.name, records, keys, hints);
-  return found && { ...layout, rules: found.rules, hasBoard: found.hasBoard, boardPath: found.chosen.path };
+  const [first = '', second] = sample.lines(2);
+  const isOneLine = second === undefined;
+  if (!first.startsWith('{') || (!isOneLine && parseSampleText(first) !== undefined))
+    return detectRecords(sample, hints);
+  const asLines = orUsageError(() => detectRecords(sample, hints));
+  const hasBoard = !(asLines instanceof UsageError) && asLines?.hasBoard;
+  // A line is one record if it has a board of its own, which only its end can show.
+  const mayBeRecord =
+    isOneLine && (hasBoard || (!asLines && !sample.isWhole && sample.text.length <= MAX_RECORD_BYTES));
+  const layout = (mayBeRecord ? null : detectWrapped(sample, hints)) ?? asLines;
+  if (!(layout instanceof UsageError)) return layout;
+  throw (hints.field === undefined && refuseObject(sample)) || layout;
 }

@@ -3,26 +3,32 @@
 import { InputError } from '../../errors.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
 import { quote } from '../../text.js';
-import { parseSampleText } from './json-text.js';
+import { refuseJsonForm } from './json-refusals.js';
+import { pipeThrough, refusal } from './remedy.js';
 import { bytesOf, type Sample } from './sample.js';
-
-const UNPACK = 'unpack it first, or use gzip or zstd';
 
 const PGN = 'PGN games, which hold moves; export their positions as FEN first';
 const PLACEMENT = /(?:[1-9pnbrqkaceh]{1,9}\/){7}/i;
+const DASHED_PLACEMENT = '([1-8pnbrqkPNBRQK]{1,8}-){7}[1-8pnbrqkPNBRQK]{1,8}';
+const TAR_NAME = /\.(?:tar\.\w+|txz|tbz2?)$/i;
 /** Enough of a sample to explain it by. */
 const GLANCE = 64 << 10;
 
-const SIGNATURES: [start: string | RegExp, description: string][] = [
+const UNTAR = 'tar -xOf -';
+
+const SIGNATURES: [start: string | RegExp, description: string, unpacker?: string][] = [
   ['version https://git-lfs.', 'a Git LFS pointer, not the data; fetch the real file with `git lfs pull`'],
   [/^\s*<(?:!doctype html|html|head|body)/i, 'an HTML page, perhaps an error from a download; fetch the file again'],
   [/^\s*<\?xml/i, 'an XML document, perhaps an error from a download; fetch the file again'],
-  ['PK\x03\x04', 'a ZIP archive or a spreadsheet; unpack it, or save the sheet as CSV'],
+  [
+    'PK\x03\x04',
+    'a spreadsheet, which must be saved as CSV, or a ZIP archive, which is read only from a file named *.zip',
+  ],
   ['\xd0\xcf\x11\xe0', 'an Excel workbook; save the sheet as CSV'],
-  ['\xfd7zXZ', `an xz archive; ${UNPACK}`],
-  [/^BZh\d1AY/, `a bzip2 archive; ${UNPACK}`],
-  ['7z\xbc\xaf', `a 7-Zip archive; ${UNPACK}`],
-  [/^.{257}ustar/s, 'a tar archive; unpack it and give the folder'],
+  ['\xfd7zXZ', 'an xz archive', 'xz -dc'],
+  [/^BZh\d1AY/, 'a bzip2 archive', 'bzip2 -dc'],
+  ['7z\xbc\xaf', 'a 7-Zip archive; unpack it first'],
+  [/^.{257}ustar/s, 'a tar archive', UNTAR],
   ['PAR1', 'Parquet, which is read only from an uncompressed file, not from a pipe or an archive'],
   ['%PDF', 'a PDF document'],
   ['SQLite format', 'an SQLite database; export the table as CSV'],
@@ -30,17 +36,15 @@ const SIGNATURES: [start: string | RegExp, description: string][] = [
   ['\xff\xfe\0\0', 'UTF-32 text; save it as UTF-8'],
 ];
 
-function refusal(sample: Sample, description: string): InputError {
-  return new InputError('not-boards', `no boards found: this looks like ${description}`, {
-    file: sample.name,
-    line: 1,
-  });
-}
-
 export function refuseKnownSignature(sample: Sample): void {
   const head = sample.text.slice(sample.start, 512);
   const known = SIGNATURES.find(([start]) => (typeof start === 'string' ? head.startsWith(start) : start.test(head)));
-  if (known) throw refusal(sample, known[1]);
+  if (!known) return;
+  const [, description, unpacker] = known;
+  if (!unpacker) throw refusal(sample, description);
+  const filter = unpacker !== UNTAR && TAR_NAME.test(sample.name) ? `${unpacker} | ${UNTAR}` : unpacker;
+  const ofMany = filter.endsWith(UNTAR) ? ', or if it holds several files, unpack it and give the folder' : '';
+  throw refusal(sample, `${description}; ${pipeThrough(sample, filter)}${ofMany}`);
 }
 
 export function refuseGames(sample: Sample): InputError {
@@ -59,28 +63,21 @@ function showStart(line: string): string {
   return `it starts ${quote(bytesOf(line.slice(0, 60)).toString())}`;
 }
 
-/** The key of an object's array, when that array holds the boards. */
-function findWrapper(head: string): string | undefined {
-  return PLACEMENT.test(head) ? /^\s*\{[^[{]*?"(\w+)"\s*:\s*\[/.exec(head)?.[1] : undefined;
-}
-
-function describeJson(head: string, firstLine: string): string {
-  const wrapper = findWrapper(head);
-  if (wrapper) return `JSON with its records inside "${wrapper}"; take them out, as with \`jq -c '.${wrapper}[]'\``;
-  if (firstLine === '{') return 'JSON objects that span lines; put each on one line, as with `jq -c .`';
-  if (/^\[\s*\{/.test(firstLine) && parseSampleText(firstLine) && PLACEMENT.test(firstLine))
-    return "several JSON arrays; join their records, as with `jq -c '.[]'`";
-  if (/[:,[]\s*-?(?:NaN|Infinity)\b/.test(head))
-    return 'JSON with NaN or Infinity, which JSON lacks; write null instead';
+function describeJson(firstLine: string): string {
   const advice = 'give a record a line or one array of records, and name the field with --field';
   return `JSON that is broken, cut off or has no field of boards (${showStart(firstLine)}); ${advice}`;
 }
 
-function describeText(head: string, firstLine: string): string {
+function describeText(sample: Sample, firstLine: string): string {
+  const head = sample.text.slice(sample.start, GLANCE);
   if (/^1\. ?[a-hN][a-h1-8]/.test(firstLine)) return PGN;
   if (PLACEMENT.test(head)) {
     const advice = 'a FEN must start its line or fill a cell or a JSON field, and quotes must be closed';
     return `text with FENs inside other text (${showStart(firstLine)}); ${advice}`;
+  }
+  if (new RegExp(DASHED_PLACEMENT).test(head)) {
+    const remedy = pipeThrough(sample, `grep -oE '${DASHED_PLACEMENT}' | tr - /`);
+    return `placements with dashes for slashes, as in the names of pictures; ${remedy}`;
   }
   const advice = 'if it holds boards, say how with --from, --field and --rules';
   return `other text, or a table with no field of boards or a quote never closed (${showStart(firstLine)}); ${advice}`;
@@ -89,12 +86,13 @@ function describeText(head: string, firstLine: string): string {
 export function refuseUnknown(sample: Sample): InputError {
   if (isBinary(sample)) return refusal(sample, 'binary data');
   const [line = ''] = sample.lines(1);
-  const head = sample.text.slice(sample.start, GLANCE);
+  const isJson = /^[[{]/.test(line);
+  const ofForm = isJson && refuseJsonForm(sample);
+  if (ofForm) return ofForm;
   // Only a record that never ends makes the sample grow so long.
-  if (line && !sample.isWhole && sample.text.length > MAX_RECORD_BYTES && !findWrapper(head)) {
+  if (line && !sample.isWhole && sample.text.length > MAX_RECORD_BYTES) {
     const cause = 'one of the first records is over the limit of 16 MiB, or a quote or bracket in it is never closed';
     return new InputError('record-too-large', cause, { file: sample.name, line: 1 });
   }
-  const describe = /^[[{]/.test(line) ? describeJson : describeText;
-  return refusal(sample, describe(head, line));
+  return refusal(sample, isJson ? describeJson(line) : describeText(sample, line));
 }

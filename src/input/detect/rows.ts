@@ -1,6 +1,8 @@
 // Splits a sample into a table's rows, as the core does.
 
 import { trimBlanks } from '../../engine/shapes.js';
+import { InputError } from '../../errors.js';
+import { formatCount } from '../../text.js';
 import type { Sample } from './sample.js';
 
 export interface Row {
@@ -8,6 +10,20 @@ export interface Row {
   cells: string[];
   /** Where the next row starts. */
   end: number;
+  /** Set when a quoted cell holds a line break: whether it is closed as a cell should be, or never. */
+  longCell?: 'closed' | 'open';
+  /** Whether the sample ends in it, and the input goes on. */
+  isPartial: boolean;
+}
+
+export const MAX_FIELDS = 1 << 20;
+/** As many as the shortest sample can hold. A longer one is taken only for the sake of long records. */
+export const ALL_ROWS = 1 << 17;
+
+export function checkWidth(sample: Sample, width: number): void {
+  if (width <= MAX_FIELDS) return;
+  const cause = `the records are over the limit of ${formatCount(MAX_FIELDS)} fields`;
+  throw new InputError('record-too-large', cause, { file: sample.name, line: 1 });
 }
 
 /** The quote that closes the cell whose text starts at `start`, or the text's length. */
@@ -17,31 +33,42 @@ function findClosingQuote(text: string, start: number): number {
   return at < 0 ? text.length : at;
 }
 
-/** The first rows that hold anything. A quote that is never closed takes the rest of the sample. */
+/** Enough of a quoted cell to tell what it holds. */
+const MOST_CELL_BYTES = 2 << 20;
+
+/**
+ * The first rows that hold anything. A quote that is never closed takes the rest of the sample.
+ * They end at one that has too many cells, which is cut short.
+ */
 export function splitRows(sample: Sample, delimiter: string, most: number): Row[] {
   const { text } = sample;
   const separator = `\\x${delimiter.charCodeAt(0).toString(16).padStart(2, '0')}`;
   const unquoted = new RegExp(`([^${separator}\\r\\n]*)(${separator}|\\r{0,2}\\n|\\r|$)`, 'y');
   const rows: Row[] = [];
-  let at = sample.start;
+  let at = sample.skipBlankLines(sample.start);
   while (rows.length < most && at < text.length) {
     const cells: string[] = [];
     let ending: string | undefined;
+    let longCell: Row['longCell'];
     do {
-      let quoted = '';
       while (text[at] === ' ') at++;
-      if (text[at] === '"') {
-        const closing = findClosingQuote(text, at + 1);
-        quoted = text.slice(at + 1, closing).replaceAll('""', '"');
-        at = Math.min(closing + 1, text.length);
-      }
-      unquoted.lastIndex = at;
-      const match = unquoted.exec(text) as RegExpExecArray;
-      cells.push(trimBlanks(quoted + match[1]));
-      ending = match[2];
+      const closing = text[at] === '"' ? findClosingQuote(text, at + 1) : -1;
+      const quoted =
+        closing < 0 ? '' : text.slice(at + 1, Math.min(closing, at + MOST_CELL_BYTES)).replaceAll('""', '"');
+      unquoted.lastIndex = closing < 0 ? at : Math.min(closing + 1, text.length);
+      const [, rest = '', stop] = unquoted.exec(text) as RegExpExecArray;
+      if (quoted && !trimBlanks(rest) && /[\r\n]./.test(quoted)) longCell = closing < text.length ? 'closed' : 'open';
+      cells.push(trimBlanks(quoted + rest));
+      ending = stop;
       at = unquoted.lastIndex;
-    } while (ending === delimiter);
-    if (cells.some(Boolean) && (ending || sample.isWhole)) rows.push({ cells, end: at });
+    } while (ending === delimiter && cells.length <= MAX_FIELDS);
+    if (cells.some(Boolean)) rows.push({ cells, end: at, longCell, isPartial: !ending && !sample.isWhole });
+    if (ending === delimiter) break;
+    at = sample.skipBlankLines(at);
   }
   return rows;
+}
+
+export function wholeRows(rows: Row[]): Row[] {
+  return rows.filter(({ isPartial }) => !isPartial);
 }

@@ -1,5 +1,8 @@
 import { trimBlanks } from '../../engine/shapes.js';
 
+/** Detection looks further only when this holds no board. */
+export const FIRST_SAMPLE_BYTES = 256 << 10;
+
 /** A file that was read with its mark and saved with another has two. */
 const BYTE_ORDER_MARKS = /^(?:\xef\xbb\xbf){0,4}/;
 
@@ -22,22 +25,36 @@ export class Sample {
   /** The first lines that are not blank, trimmed. A line that the sample cuts short counts only if it is alone. */
   lines(most: number, isWanted: (line: string) => boolean = () => true): string[] {
     const lines: string[] = [];
-    const pattern = /[^\r\n]+/g;
+    const pattern = /[^\0- ][^\r\n]*/g;
     pattern.lastIndex = this.start;
     while (lines.length < most) {
       const match = pattern.exec(this.text);
       if (!match || (pattern.lastIndex === this.text.length && !this.isWhole && lines.length)) break;
       const line = trimBlanks(match[0]);
-      if (line && isWanted(line)) lines.push(line);
+      if (isWanted(line)) lines.push(line);
     }
     return lines;
   }
 
+  /** The start of the first line from `at` that is not blank. */
+  skipBlankLines(at: number): number {
+    for (let next = at; next < this.text.length && this.text.charCodeAt(next) <= 0x20; next++)
+      if (this.text[next] === '\n' || this.text[next] === '\r') at = next + 1;
+    return at;
+  }
+
   linesBefore(offset: number): number {
-    return this.text.slice(0, offset).match(/\r\n|\r|\n/g)?.length ?? 0;
+    return countLines(this.text.slice(0, offset));
   }
 }
 
 export function bytesOf(sampleText: string): Buffer {
   return Buffer.from(sampleText, 'latin1');
+}
+
+export function countLines(text: string): number {
+  let lines = 0;
+  for (let at = 0; at < text.length; at++)
+    if (text[at] === '\n' || (text[at] === '\r' && text[at + 1] !== '\n')) lines++;
+  return lines;
 }

@@ -1,54 +1,38 @@
-// Finds a table's separator, header and board field.
+// Finds a table's header and board field.
 
-import { Input } from '../../../assembly/abi.js';
-import { boardShape, commonest } from '../../engine/shapes.js';
+import { Input, Option } from '../../../assembly/abi.js';
+import { commonest } from '../../engine/shapes.js';
 import { plural, quote } from '../../text.js';
-import { type Field, fieldNamed, type Hints, type Layout, layoutOf } from '../layout.js';
-import { describeBoardField, findBoardField, indexOfField, unknownField, unknownRules } from './board-field.js';
-import { BOARD_NAME, findHeader, hasBoard } from './header.js';
-import { type Row, splitRows } from './rows.js';
+import { type Field, fieldNamed, type Hints, type Layout, layoutOf, numberedNames } from '../layout.js';
+import {
+  checkNames,
+  describeBoardField,
+  findBoardField,
+  indexOfField,
+  unknownField,
+  unknownRules,
+} from './board-field.js';
+import { BOARD_NAME, findHeader } from './header.js';
+import { ALL_ROWS, checkWidth, type Row, splitRows, wholeRows } from './rows.js';
 import { bytesOf, type Sample } from './sample.js';
+import { chooseSplit } from './separator.js';
+import { suggestSide } from './side.js';
+import { numberTypeOf } from './types.js';
 
-export const DELIMITERS = [',', '\t', ';', '|'];
-const FIRST_ROWS = 40;
-
-interface Table {
-  delimiter: string;
-  rows: Row[];
+/** Each column's cells. A short row adds nothing to the columns that it lacks. */
+function columnsOf(rows: Row[], width: number): string[][] {
+  const columns = Array.from({ length: width }, (): string[] => []);
+  for (const { cells } of rows) for (const [index, cell] of cells.entries()) columns[index]?.push(cell);
+  return columns;
 }
 
-/** The right separator leaves boards alone in their cells, and rows of one length. */
-function score({ rows }: Table): number {
-  const width = commonest(rows.map((row) => row.cells.length)) ?? 1;
-  let points = 0;
-  for (const { cells } of rows) {
-    const shape = cells.map(boardShape).find(Boolean);
-    if (shape) points += shape.hasComment ? 4 : 6;
-    if (width > 1 && cells.length === width) points += rows[0]?.cells.length === width ? 2 : 1;
-  }
-  return points;
-}
-
-function chooseTable(sample: Sample, hints: Hints): Table {
-  const given = hints.delimiter ?? (hints.from === 'tsv' ? '\t' : undefined);
-  const best = (rows: number): Table => {
-    const tables = (given ? [given] : DELIMITERS).map((delimiter) => ({
-      delimiter,
-      rows: splitRows(sample, delimiter, rows),
-    }));
-    const scores = tables.map(score);
-    return tables[scores.indexOf(Math.max(...scores))] as Table;
-  };
-  const table = best(FIRST_ROWS);
-  return table.rows.length < FIRST_ROWS || table.rows.some(hasBoard) ? table : best(Number.POSITIVE_INFINITY);
-}
-
-function fieldsOf(header: Row | undefined, data: Row[]): Field[] {
+function fieldsOf(header: Row | undefined, data: Row[], hints: Hints): Field[] {
+  if (hints.names) return hints.names.map(fieldNamed);
   const width = commonest(data.map((row) => row.cells.length));
-  if (!header) return Array.from({ length: width ?? 1 }, (_, index) => fieldNamed(`column${index + 1}`));
+  if (!header) return numberedNames(width ?? 1).map(fieldNamed);
   const names = [...header.cells];
   while (names.length > (width ?? 1) && names.at(-1) === '') names.pop();
-  return names.map((name) => ({ name: bytesOf(name).toString(), bytes: bytesOf(name) }));
+  return names.map(bytesOf).map((bytes) => ({ name: bytes.toString(), bytes }));
 }
 
 function titleWarning(sample: Sample, titles: Row[]): string {
@@ -59,32 +43,54 @@ function titleWarning(sample: Sample, titles: Row[]): string {
 
 /** Returns null when no field holds boards. */
 export function detectTable(sample: Sample, hints: Hints): Layout | null {
-  const { delimiter, rows } = chooseTable(sample, hints);
-  const headerIndex = findHeader(rows, hints);
+  const { delimiter, rows } = chooseSplit(sample, hints);
+  checkWidth(sample, rows[0]?.cells.length ?? 0);
+  const headerIndex = hints.names && !hints.header ? -1 : findHeader(rows, hints);
   const header = rows[headerIndex];
   const data = rows.slice(headerIndex + 1);
-  const fields = fieldsOf(header, data);
+  if (!data.length && !sample.isWhole) return null;
+  const fields = fieldsOf(header, data, hints);
+  checkWidth(sample, fields.length);
   const names = fields.map(({ name }) => name);
   const dataStart = header?.end ?? sample.start;
   const layout = layoutOf(delimiter === '\t' ? 'tsv' : 'csv', Input.Csv, {
     fields,
     delimiter: delimiter.charCodeAt(0),
+    options: hints.names ? Option.PadRows : 0,
     dataStart,
     linesBefore: sample.linesBefore(dataStart),
     warnings: headerIndex > 0 ? [titleWarning(sample, rows.slice(0, headerIndex))] : [],
   });
 
-  const candidates = names.map((name, index) => ({ name, index, values: data.map((row) => row.cells[index] ?? '') }));
+  const candidates = columnsOf(data, names.length).map((values, index) => ({
+    name: names[index] as string,
+    index,
+    values,
+  }));
   const named = hints.field === undefined ? undefined : candidates[indexOfField(names, hints.field)];
   if (hints.field !== undefined && !named) throw unknownField(sample.name, hints.field, names);
   if (!data.length) {
     const isHeaderAlone =
-      header && sample.isWhole && (named || hints.from || hints.header || names.some((name) => BOARD_NAME.test(name)));
-    const isClosed = (sample.text.split('"').length & 1) === 1;
-    return isHeaderAlone && isClosed ? { ...layout, rules: hints.rules ?? null, hasRecords: false } : null;
+      header && (named || hints.from || hints.header || names.some((name) => BOARD_NAME.test(name)));
+    return isHeaderAlone && (sample.text.split('"').length & 1) === 1
+      ? { ...layout, rules: hints.rules ?? null, hasRecords: false }
+      : null;
   }
   const found = named ? describeBoardField(named, hints) : findBoardField(sample.name, candidates, hints);
-  if (!found) return null;
+  if (!found) return checkNames(sample.name, hints, commonest(data.map((row) => row.cells.length)) ?? 0);
   if (!found.rules) throw unknownRules(sample.name, found.chosen.name);
-  return { ...layout, rules: found.rules, hasBoard: found.hasBoard, boardField: found.chosen.index };
+  if (hints.wantsTypes) {
+    const allData = wholeRows(splitRows(sample, delimiter, ALL_ROWS)).slice(headerIndex + 1);
+    for (const [index, values] of columnsOf(allData, names.length).entries())
+      (fields[index] as Field).numberType = numberTypeOf(values);
+  }
+  const { side, warnings = [] } = suggestSide(sample.name, found.chosen, candidates, hints);
+  return {
+    ...layout,
+    rules: found.rules,
+    hasBoard: found.hasBoard,
+    boardField: found.chosen.index,
+    side,
+    warnings: [...layout.warnings, ...warnings],
+  };
 }

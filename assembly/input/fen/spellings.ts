@@ -1,0 +1,51 @@
+// Other ways to write a FEN: after a keyword, as `startpos`, or with underscores for its spaces.
+
+import { Rules } from '../../abi';
+import { scratch } from '../../core/buffers';
+import { byteAt, COLON, copyBytes, isBlank, put, putAscii, skipBlanks, skipLetters, SPACE } from '../../core/bytes';
+import { Record } from '../../core/record';
+import { endsField, findFieldEnd } from './placement';
+
+const UNDERSCORE: u32 = 0x5f;
+
+export function usualStartOf(rules: Rules): string {
+  if (rules == Rules.Chess) return 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1';
+  if (rules == Rules.Xiangqi) return 'rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1';
+  return unreachable();
+}
+
+function skipKeyword(start: usize, end: usize, keyword: string): usize {
+  let at = skipLetters(start, end, keyword);
+  if (at && at < end && byteAt(at) == COLON) at++;
+  return at && at < end && isBlank(byteAt(at)) ? skipBlanks(at, end) : start;
+}
+
+/** Steps over a leading `fen`, `epd`, `position fen` or `position`. */
+export function skipKeywords(start: usize, end: usize): usize {
+  return skipKeyword(skipKeyword(skipKeyword(start, end, 'position'), end, 'fen'), end, 'epd');
+}
+
+/** The end of a leading `startpos`, or 0. */
+export function skipStartpos(start: usize, end: usize): usize {
+  const at = skipLetters(start, end, 'startpos');
+  return at && endsField(at, end) ? at : 0;
+}
+
+/** Whether the placement is followed by a side between underscores, as in an address on Lichess. */
+function hasUnderscores(at: usize, fieldEnd: usize): bool {
+  while (at < fieldEnd && byteAt(at) != UNDERSCORE) at++;
+  return at + 2 == fieldEnd || (at + 2 < fieldEnd && byteAt(at + 2) == UNDERSCORE);
+}
+
+/** Makes the record's board text, which has been trimmed, a plain FEN and whatever follows that. */
+export function respell(record: Record, rules: Rules): void {
+  const end = record.boardEnd;
+  let at = (record.boardStart = skipKeywords(record.boardStart, end));
+  const fieldEnd = findFieldEnd(at, end);
+  let out = scratch.next;
+  if (skipStartpos(at, end)) out = putAscii(out, usualStartOf(rules));
+  else if (!hasUnderscores(at, fieldEnd)) return;
+  else for (; at < fieldEnd; at++) out = put(out, byteAt(at) == UNDERSCORE ? SPACE : byteAt(at));
+  out = copyBytes(out, fieldEnd, end);
+  record.setBoardText(scratch.take(out - scratch.next), out);
+}

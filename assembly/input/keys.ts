@@ -1,0 +1,64 @@
+// Finds a field by its key, in a time that does not grow with the number of fields.
+
+import { Buffer } from '../core/buffers';
+import { byteAt, sameBytes } from '../core/bytes';
+import { plan, Text } from '../core/plan';
+
+
+@unmanaged
+@final
+class Slot {
+  key: Text | null;
+  field: i32;
+}
+
+/** An open hash table, at most half full, and then each field's key. */
+const table = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
+let slotBits: u32 = 0;
+/** It depends on all the keys, so that none can be chosen to collide. */
+let seed: u64 = 0;
+
+function hashOf(at: usize, end: usize, hash: u64): u64 {
+  for (; at < end; at++) hash = rotl<u64>((hash ^ byteAt(at)) * 0x9e3779b97f4a7c15, 29);
+  return hash * 0x9e3779b97f4a7c15;
+}
+
+/** The slot that has the key, or else the free one where it belongs. */
+function slotFor(start: usize, end: usize): Slot {
+  let index = <usize>(hashOf(start, end, seed) >> (64 - slotBits));
+  while (true) {
+    const slot = changetype<Slot>(table.start + index * offsetof<Slot>());
+    const key = slot.key;
+    if (!key || (key.length == end - start && sameBytes(key.start, start, key.length))) return slot;
+    index = (index + 1) & ((1 << slotBits) - 1);
+  }
+}
+
+function indexKeys(): void {
+  slotBits = 33 - clz(plan.fieldCount);
+  const slotBytes = offsetof<Slot>() << slotBits;
+  table.clear();
+  table.reserve(slotBytes + plan.fieldCount * sizeof<usize>());
+  memory.fill(table.take(slotBytes), 0, slotBytes);
+  seed = hashOf(changetype<usize>(plan.keys), changetype<usize>(plan.path), 0);
+  for (let field: u32 = 0, key = plan.keys; field < plan.fieldCount; field++, key = key.next) {
+    store<Text>(table.next + field * sizeof<usize>(), key);
+    const slot = slotFor(key.start, key.end);
+    if (slot.key) continue;
+    slot.key = key;
+    slot.field = field;
+  }
+  plan.areKeysIndexed = true;
+}
+
+/** The number of the first field with that key, or -1. */
+export function findKey(start: usize, end: usize): i32 {
+  if (!plan.areKeysIndexed) indexKeys();
+  const slot = slotFor(start, end);
+  return slot.key ? slot.field : -1;
+}
+
+export function keyOf(field: u32): Text {
+  if (!plan.areKeysIndexed) indexKeys();
+  return load<Text>(table.next + field * sizeof<usize>());
+}

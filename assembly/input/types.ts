@@ -1,0 +1,22 @@
+// `--types`: the fields that are written as numbers must hold them.
+
+import { CellType, Fault } from '../abi';
+import { recordAt } from '../core/block';
+import { Cell, CELL_BYTES } from '../core/cell';
+import { fitsType, isNoNumber } from '../core/numbers';
+import { plan } from '../core/plan';
+
+export function checkNumbers(count: u32): void {
+  for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
+    const cell = changetype<Cell>(at);
+    for (let index: u32 = 0; index < count && cell.type > CellType.Field; index++) {
+      const record = recordAt(index);
+      if (record.fault) continue;
+      const start = record.field(cell.place).bareStart;
+      const end = record.field(cell.place).bareEnd;
+      if (isNoNumber(start, end) || fitsType(cell.type, start, end)) continue;
+      const isInInput = start >= record.start && end <= record.end;
+      record.fail(Fault.BadNumber, start, isInInput ? <i32>(end - start) : 0, cell.type);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+// What is special about an input of `fen` lines: its keywords or tags, its rules and its EPD opcodes.
+
+import { Option } from '../../../assembly/abi.js';
+import { boardShape, commonest, isStartpos, likelyRules, plainFen, startsWithKeyword } from '../../engine/shapes.js';
+import { fieldOnRequest, type Hints, type Layout } from '../layout.js';
+import type { Sample } from './sample.js';
+import { numberTypeOf } from './types.js';
+
+export const TAG = /^\[\s*[A-Za-z]\w*\s+"/;
+export const FEN_TAG = /\[\s*FEN\s*"([^"]*)/i;
+/** Lines that all agree settle it sooner than lines that do not. */
+export const FEW_LINES = 8;
+export const MANY_LINES = 200;
+
+const COMMENT_OR_EMPTY_ROW = /^(?:#|[;,\s]*$)/;
+const TAG_COMMENT = /^[%;]/;
+const KEYWORD_LINE = /^[ \t]*(?:\xef\xbb\xbf)?(?:position|fen|epd)\b/im;
+const OPERATION = /(?:^|;)\s*([A-Za-z]\w{0,63})(?![^\s;])((?:[^;"]{1,999}|"[^"]*"){0,99})/g;
+/** Besides those that were asked for: enough to list in a message. */
+const MOST_OPCODES = 30;
+
+const hasTags = (sample: Sample): boolean => TAG.test(sample.lines(1, (line) => !/^[#%;]/.test(line))[0] ?? '');
+
+/** The first lines that are not comments, empty rows or tags other than FEN. */
+export function recordLines(sample: Sample, most: number): string[] {
+  const isTagged = hasTags(sample);
+  return sample.lines(most, (line) => {
+    if (COMMENT_OR_EMPTY_ROW.test(line) || (isTagged && TAG_COMMENT.test(line))) return false;
+    return !TAG.test(line) || FEN_TAG.test(line);
+  });
+}
+
+export function boardTextOf(line: string): string {
+  return plainFen((line.startsWith('[') ? FEN_TAG.exec(line)?.[1]?.trim() : undefined) ?? line);
+}
+
+const fenLines = (sample: Sample, most: number): string[] =>
+  sample.lines(most, (line) => boardShape(plainFen(line)) !== null);
+
+/** Whether the first FENs mostly follow a keyword, however many other lines there are. */
+export function hasKeywords(sample: Sample): boolean {
+  const lines = KEYWORD_LINE.test(sample.text) ? fenLines(sample, FEW_LINES) : [];
+  return lines.filter(startsWithKeyword).length * 2 >= Math.max(lines.length, 1);
+}
+
+function findOpcodes(sample: Sample, { askedFields, wantsTypes }: Hints): Layout['fields'] {
+  const operands = new Map<string, string[]>();
+  const asked = new Set(askedFields);
+  for (const line of askedFields ? sample.lines(Number.POSITIVE_INFINITY) : []) {
+    for (const [, opcode = '', operand = ''] of boardShape(boardTextOf(line))?.rest.matchAll(OPERATION) ?? []) {
+      if (!operands.has(opcode) && (operands.size < MOST_OPCODES || asked.has(opcode))) operands.set(opcode, []);
+      operands.get(opcode)?.push(operand.trim().replace(/^"([^"]*)"$/, '$1'));
+    }
+  }
+  return Array.from(operands, ([opcode, values]) => ({
+    ...fieldOnRequest(opcode),
+    numberType: wantsTypes && numberTypeOf(values),
+  }));
+}
+
+export function describeFenLines(sample: Sample, firstLines: string[], hints: Hints): Partial<Layout> {
+  const isKeyworded = hasKeywords(sample);
+  const lines = isKeyworded ? fenLines(sample, MANY_LINES) : firstLines;
+  const allRules = lines.filter((line) => !isStartpos(line)).map((line) => likelyRules(boardTextOf(line)));
+  const fields = findOpcodes(sample, hints);
+  return {
+    rules: hints.rules ?? commonest(allRules.filter((rules) => rules !== 'chesscover')) ?? 'chess',
+    options: isKeyworded ? Option.KeywordLines : hasTags(sample) ? Option.TagLines : 0,
+    fields,
+    mayHaveMoreFields: fields.length > 0 && !sample.isWhole,
+    ...(isKeyworded && { hasBoard: true }),
+  };
+}

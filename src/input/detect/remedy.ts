@@ -1,0 +1,27 @@
+// A refusal, and the command that gets round it.
+
+import { InputError } from '../../errors.js';
+import { quoteForShell } from '../../text.js';
+import type { Sample } from './sample.js';
+
+export function refusal(sample: Sample, description: string): InputError {
+  return new InputError('not-boards', `no boards found: this looks like ${description}`, {
+    file: sample.name,
+    line: 1,
+  });
+}
+
+/** A command that prints the text of an input, ending in a pipe. */
+function printerOf(name: string): string {
+  if (name === '-') return '';
+  const [, archive, entry] = /^(.*?\.zip)\/(.+)$/is.exec(name) ?? [];
+  const path = quoteForShell((archive ?? name).replace(/^-/, './-'));
+  const unpacker = /\.t?gz$/i.test(name) ? 'gzip -dc' : /\.zstd?$/i.test(name) ? 'zstd -dc' : '';
+  if (entry === undefined) return `${unpacker || 'cat'} ${path} | `;
+  return `unzip -p ${path} ${quoteForShell(entry)} | ${unpacker && `${unpacker} | `}`;
+}
+
+/** Advice to send the input through `filter`. */
+export function pipeThrough({ name }: Sample, filter: string, flags = ''): string {
+  return `${name === '-' ? 'pipe it into' : 'run'} \`${printerOf(name)}${filter} | attackmap run -${flags}\``;
+}

@@ -1,0 +1,52 @@
+// Finds each of an output's columns in one input.
+
+import type { PlanCell } from '../engine/plan.js';
+import type { Layout } from '../input/layout.js';
+import { RESULT_COLUMNS } from '../schema/columns.js';
+import { isOneOf } from '../schema/names.js';
+import { defaultKeysOf, fieldKeysIn, keysOf, type OutputColumn, RENAMED } from './columns.js';
+
+/** An input's fields as the core is to know them: the sample's, and then any that only later records may have. */
+export class FieldTable {
+  /** As the input spells them. */
+  readonly keys: Uint8Array[];
+  readonly #numbers: Map<string, number>;
+  readonly #hasPaths: boolean;
+
+  constructor({ fields, format }: Layout) {
+    this.keys = fields.map(({ bytes }) => bytes);
+    this.#numbers = new Map(keysOf(fields).map((key, index) => [key, index]));
+    this.#hasPaths = format === 'json';
+  }
+
+  numberOf(key: string): number {
+    const known = this.#numbers.get(key);
+    if (known !== undefined) return known;
+    const plain = key.slice(RENAMED.length);
+    const name = key.startsWith(RENAMED) && isOneOf(RESULT_COLUMNS, plain) ? plain : key;
+    // A path is followed from a field.
+    const [outer = name] = name.split('.');
+    if (this.#hasPaths && outer !== name) this.numberOf(isOneOf(RESULT_COLUMNS, outer) ? RENAMED + outer : outer);
+    this.#numbers.set(key, this.keys.length);
+    return this.keys.push(Buffer.from(name)) - 1;
+  }
+}
+
+export function cellsOf(columns: OutputColumn[], fields: FieldTable): PlanCell[] {
+  return columns.map((column): PlanCell => {
+    const name = column.heading.bytes;
+    if ('result' in column) return { source: column.result, name };
+    return { source: fields.numberOf(column.key), name, numberType: column.numberType };
+  });
+}
+
+/** The members of JSON records that the columns lack go after the fields, renamed where a result has their name. */
+export function cellsWithAllMembers(columns: OutputColumn[], fields: FieldTable, layout: Layout): PlanCell[] {
+  const cells = cellsOf(columns, fields);
+  const clashing = columns.flatMap((column) => ('result' in column ? [RENAMED + column.result] : []));
+  const written = new Set(fieldKeysIn(columns));
+  const others = [...new Set([...defaultKeysOf(layout.fields), ...clashing])]
+    .filter((key) => !written.has(key))
+    .map((key): PlanCell => ({ source: fields.numberOf(key), name: Buffer.from(key) }));
+  return [...cells.slice(0, written.size), ...others, { source: 'other fields' }, ...cells.slice(written.size)];
+}
