@@ -39,13 +39,22 @@ function noticeOf(folder) {
   );
 }
 
+/** Arrow's many files take 45 ms to load, and in the command's own bundle they would slow every start. */
+const arrowApart = {
+  name: 'arrow apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\.\/arrow\.js$/ }, () => ({ path: './arrow.js', external: true })),
+};
+
 rmSync('dist/bin', { recursive: true, force: true });
 await bundle({
   entryPoints: { attackmap: 'dist/src/cli/main.js' },
   banner: { js: "'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
   define: { 'import.meta.url': 'moduleUrl' },
   alias: { 'string-width': './scripts/stand-ins/string-width.mjs', piscina: './scripts/stand-ins/piscina.mjs' },
+  plugins: [arrowApart],
 });
+await bundle({ entryPoints: ['dist/src/parquet/arrow.js'], external: [] });
 await bundle({ entryPoints: ['dist/src/run/worker.js'], outExtension: { '.js': '.cjs' } });
 await bundle({
   entryPoints: ['main.js', 'worker.js'].map((name) => join(piscina, name)),
