@@ -82,6 +82,13 @@ export class Chunker {
     }
   }
 
+  /** For the longest chunk, when it shows no usual cut: one among bad records or blank lines. */
+  #cutAsLastResort(source: Source, { start, limit }: Attempt): number {
+    const cut = loadText(this.#core(), this.#plan, source.body(start, limit)).cut(true, true);
+    if (!cut) throw new RecordTooLarge();
+    return start + cut;
+  }
+
   /** Where a sequential chunk probably ends; its start if there is no telling. */
   #guessEnd(source: Source, { start, limit }: Attempt): number {
     const record = latin1(source.body(start, Math.min(start + OPENING_BYTES, limit)));
@@ -146,8 +153,13 @@ export class Chunker {
         if (next === last.start) break;
         last = await attempt(next, chunkBytes);
       }
-      const found = await head.survey;
-      const end = found ? start + found.length : (head.end as number);
+      let found = await head.survey;
+      let end = found ? start + found.length : (head.end as number);
+      if (end === start && bytes >= MAX_CHUNK_BYTES && !head.isFinal && !head.failure) {
+        end = this.#cutAsLastResort(source, head);
+        const body = source.body(start, end);
+        found = await surveyor.survey({ plan: this.#plan, body, isLast: false, needsCut: false, wantsCounts });
+      }
       const isMiss = ahead[0] !== undefined && ahead[0].start !== end;
       if (isMiss) ahead = [];
       depth = isMiss ? 1 : Math.min(2 * depth, surveyor.depth);
@@ -164,7 +176,6 @@ export class Chunker {
         };
       if (head.failure) throw head.failure;
       if (head.isFinal) return;
-      if (end === start && bytes >= MAX_CHUNK_BYTES) throw new RecordTooLarge();
       bytes = end === start ? Math.min(bytes * 4, MAX_CHUNK_BYTES) : chunkBytes;
       start = end;
     }

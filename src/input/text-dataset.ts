@@ -92,10 +92,20 @@ export class TextDataset implements Dataset<TextBody> {
         source.drop(kept);
       }
       const offset = this.#chunker.cutBefore(source, kept, source.length, false);
-      return offset > kept ? { offset, frame: source.frameBefore?.(offset) } : undefined;
+      return offset > kept && source.length - offset <= MAX_CHUNK_BYTES
+        ? { offset, frame: source.frameBefore?.(offset) }
+        : undefined;
     } finally {
       source.close();
     }
+  }
+
+  /** Further back than a chunk reaches, the range before has gone on by last resort, which only a walk can repeat. */
+  #lastCutBefore(stop: number): Bookmark | undefined {
+    const { dataStart } = this.layout;
+    const from = Math.max(dataStart, stop - MAX_CHUNK_BYTES - LOOK_BACK_BYTES);
+    const offset = this.#chunker.cutBefore(this.#source, from, stop, from === dataStart);
+    return stop - offset <= MAX_CHUNK_BYTES ? { offset } : undefined;
   }
 
   /** A range starts at the last cut that shows before its first byte, which is where the range before it stops. */
@@ -104,9 +114,10 @@ export class TextDataset implements Dataset<TextBody> {
     let start: Bookmark = { offset: this.layout.dataStart };
     if (owned.from <= (frames ? 0 : start.offset)) return start;
     if (!this.#chunker.isSequential) {
-      if (!frames) return { offset: this.#chunker.cutBefore(this.#source, start.offset, owned.from) };
-      const earlier = await frames.frameHolding(owned.from - LOOK_BACK_BYTES);
-      const near = earlier && (await this.#lastCutIn(frames, earlier, owned.from));
+      const earlier = await frames?.frameHolding(owned.from - LOOK_BACK_BYTES);
+      const near = frames
+        ? earlier && (await this.#lastCutIn(frames, earlier, owned.from))
+        : this.#lastCutBefore(owned.from);
       if (near) return near;
     }
     for await (const { end, frame } of this.#chunksBefore(owned, { surveyor })) start = { offset: end, frame };

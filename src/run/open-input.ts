@@ -7,8 +7,9 @@ import { InputError, IoError, UsageError } from '../errors.js';
 import { MAX_CHUNK_BYTES } from '../input/chunker.js';
 import type { Dataset } from '../input/dataset.js';
 import { detect, detectAtGlance, showsFewRecords } from '../input/detect/detect.js';
+import { detectPastGaps } from '../input/detect/gaps.js';
 import { isBinary, refuseKnownSignature, refuseUnknown } from '../input/detect/refusals.js';
-import { Sample } from '../input/detect/sample.js';
+import { FIRST_SAMPLE_BYTES, Sample } from '../input/detect/sample.js';
 import type { InputFile } from '../input/discover.js';
 import type { Hints, Layout } from '../input/layout.js';
 import { FileSource, type Source } from '../input/sources.js';
@@ -21,7 +22,7 @@ import { ioFailure } from '../io/failure.js';
 import type { ChunkBody } from './chunk-task.js';
 
 /** Detection looks at the first of these that holds a board. */
-const SAMPLE_SIZES = [256 << 10, 2 << 20, MAX_CHUNK_BYTES] as const;
+const SAMPLE_SIZES = [FIRST_SAMPLE_BYTES, 2 << 20, MAX_CHUNK_BYTES] as const;
 /** What is read of a file on opening it. */
 const HEAD_BYTES = 1024;
 const PARQUET_NAME = /\.parquet$/i;
@@ -62,8 +63,10 @@ async function detectLayout(name: string, source: Source, hints: Hints): Promise
     const layout = detect(sample, hints);
     if (layout) return layout;
     if (isNamedParquet) throw refuseAsParquet(sample);
-    if (sample.isWhole || !showsFewRecords(sample)) break;
+    if (sample.isWhole || !showsFewRecords(sample)) throw refuseUnknown(sample);
   }
+  const layout = await detectPastGaps(name, source, hints);
+  if (layout) return layout;
   throw refuseUnknown(sample as Sample);
 }
 
