@@ -249,6 +249,7 @@ describe('as in one run', () => {
   test.each([
     [{ delimiter: ';', header: false, field: 2, columns: ['column1', 'status'], where: ['safe>9', 'moves<40'] }],
     [{ encoding: 'latin1' }],
+    [{ names: ['name', 'position', 'rating'], types: 'rating:int', side: 'b', encoding: 'latin1' }],
   ])('the options apply: %j', async (flags) => {
     const table = asLines(fens(400).map((fen, id) => `caf\xe9 ${id};${fen}`));
     const { at, submit, workAll } = sharedDisk({ 'in/a.csv': Buffer.from(table, 'latin1') });
