@@ -23,13 +23,11 @@ export interface BenchOptions extends InputFlags, OutcomeOptions {
 
 const DEFAULT_COUNT = 1_200_000;
 
-const inputFlags = ({ rules, from, delimiter, header, field }: BenchOptions): InputFlags => ({
-  rules,
-  from,
-  delimiter,
-  header,
-  field,
-});
+/** Whatever is not the benchmark's own goes to `run`. */
+function inputFlags(options: BenchOptions): InputFlags {
+  const { inputs, against, count, threads, json, svg, compare, maxSlowdown, samples, ...flags } = options;
+  return flags;
+}
 
 /** By default: 1, 2, 4 and so on, and all the cores. */
 function threadCounts(given: string | undefined): number[] {
