@@ -117,6 +117,7 @@ export class Job {
       settings,
       hasReport: Boolean(settings.report),
       hasOneInput: this.target.shares.length === 1,
+      outputPath: 'path' in this.target.destination ? this.target.destination.path : undefined,
       fallbackRules: lead.layout.rules ? null : await context.firstRules(),
       sampleSizes: () => sampleSizes(lead, opener, this.#stopper.signal),
       inputs: () => opener.peekAtFiles(),
