@@ -210,7 +210,8 @@ export class OutputPlan {
     const isToParquet = settings.to === 'parquet';
     const fields = new FieldTable(layout);
     const cells = (this.#passesAllMembers(layout) ? cellsWithAllMembers : cellsOf)(this.columns, fields, layout);
-    const fed = layout.format === 'parquet' ? feedFromParquet(cells, boardField, isToParquet) : undefined;
+    const needed = typeof side === 'number' ? [side] : [];
+    const fed = layout.format === 'parquet' ? feedFromParquet(cells, boardField, isToParquet, needed) : undefined;
     const plan = encodePlan({
       ...reading,
       cells,
