@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { snappyUncompress } from 'hyparquet/src/snappy.js';
 import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
 import { expect, test } from 'vitest';
-import { unsnappy } from '../dist/src/parquet/read/snappy.js';
+import { unsnappy, unsnappyBlocks } from '../dist/src/parquet/read/snappy.js';
 import { snappy } from '../dist/src/parquet/write/snappy.js';
+import { Random } from './support/random.ts';
 
 /** Stretches of noise, each repeated, so that there are literals and copies of every size and distance. */
 const bytes = fc
@@ -26,6 +27,16 @@ test("each side reads what the other's writes", () => {
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test('a large page whose literals are longer than is usual is still read in full', () => {
+  const random = new Random(1);
+  const noise = Buffer.alloc(1 << 20).map(() => random.between(0, 255));
+  const input = Buffer.concat([Buffer.alloc(12 << 20, 'checkmate'), noise, Buffer.alloc(1000)]);
+  const packed = Buffer.from(snappy(input));
+  const stored = { length: packed.length, read: (at, length) => packed.subarray(at, at + length) };
+  const blocks = [...unsnappyBlocks(stored, input.length)];
+  expect([blocks.length > 2, Buffer.concat(blocks).equals(input)]).toEqual([true, true]);
 });
 
 test('repeats are made small', () => {

@@ -97,8 +97,6 @@ export interface TypedDataset extends Dataset<RowsBody> {
   readonly arrowSchema: string | undefined;
   /** With the field that stands for it, if it has a name. */
   readonly rangeIndex: { range: RangeIndex; field?: number } | undefined;
-  /** A field's first strings; none unless it is text. */
-  sampleOf(field: number): Promise<string[]>;
 }
 
 export function asParquet(dataset: Dataset): TypedDataset | undefined {

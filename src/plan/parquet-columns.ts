@@ -11,13 +11,14 @@ import { asParquet, BOARD_KEY, memberKey } from '../parquet/plan.js';
 import { DOUBLE, INT32, INT64, STRING, typeName, UINT64, type ValueType } from '../parquet/types.js';
 import type { DescribedColumn, Descriptions } from '../parquet/write/descriptions.js';
 import { columnNamed, type Storage, storageOf } from '../schema/columns.js';
+import type { NumberType } from '../schema/number-types.js';
 import type { RuleSet } from '../schema/rule-sets.js';
-import { quote } from '../text.js';
+import { listSome, quote } from '../text.js';
 import { keysOf, type OutputColumn } from './columns.js';
 import type { RowSettings } from './settings.js';
 
 const RESULT_TYPES: Record<Storage, ValueType> = { u32: INT32, i64: INT64, u64: UINT64, hex: STRING, text: STRING };
-const NUMBER_TYPES = { int: INT64, float: DOUBLE };
+const NUMBER_TYPES: Record<NumberType, ValueType> = { int: INT64, float: DOUBLE };
 
 interface Shape {
   columns: OutputColumn[];
@@ -41,7 +42,7 @@ function sourcesIn({ columns, rules }: Shape, dataset: Dataset): Source[] {
   const typedFields = asParquet(dataset)?.typedFields;
   return columns.map((column) => {
     if ('result' in column) return { type: RESULT_TYPES[storageOf(column.result, rules)] };
-    if ('numberType' in column && column.numberType) return { type: NUMBER_TYPES[column.numberType as 'int'] };
+    if (column.numberType) return { type: NUMBER_TYPES[column.numberType] };
     const field = fields.get(column.key);
     const typed = typedFields?.[field ?? -1];
     return typed ? { ...typed, field } : { type: STRING };
@@ -81,7 +82,7 @@ async function sharedIndexKey(lead: Dataset, { hasOneInput, inputs }: Context): 
 }
 
 function mayHaveNulls(column: OutputColumn, { onError }: RowSettings): boolean {
-  if (!('result' in column)) return 'numberType' in column && column.numberType !== undefined;
+  if (!('result' in column)) return column.numberType !== undefined;
   const { needs, isOptional } = columnNamed(column.result);
   return isOptional || needs === Needs.LegalBoard || (needs !== Needs.Nothing && onError === 'keep');
 }
@@ -137,14 +138,11 @@ export class ParquetColumns {
         ({ type, model, index }) =>
           `${quote(this.schema[index]?.name ?? '')} is ${typeName(type)}, not ${typeName(model.type)}`,
       );
-    const advice = 'leave such fields out with --columns, or write an output for each input with -o DIR/ --to parquet';
-    throw new InputError(
-      'inputs-differ',
-      `its types differ from those of ${other}: ${ways.slice(0, 5).join(' and ')}; ${advice}`,
-      {
-        file,
-      },
-    );
+    const advice =
+      'leave such fields out with --columns, or write an output for each input with attackmap run -o DIR/ --to parquet';
+    throw new InputError('inputs-differ', `its types differ from those of ${other}: ${listSome(ways)}; ${advice}`, {
+      file,
+    });
   }
 
   /** Call it for each input: what that says of the columns goes into the footer. */
@@ -188,7 +186,7 @@ export function feedFromParquet(
   needed: number[] = [],
 ): { cells: PlanCell[]; keys: Uint8Array[]; fields: number[] } {
   const isField = (cell: PlanCell): boolean => typeof cell.source === 'number';
-  const kept = allCells.filter((cell) => !isToParquet || !isField(cell) || ('numberType' in cell && cell.numberType));
+  const kept = allCells.filter((cell) => !isToParquet || !isField(cell) || cell.numberType);
   const fields = [...new Set([...kept.filter(isField).map(({ source }) => source as number), ...needed])];
   const places = new Map(fields.map((field, place) => [field, place]));
   const keys = new Set([...fields.map((field) => memberKey(field, boardField)), BOARD_KEY]);

@@ -10,7 +10,8 @@ import {
   unknownField,
   unknownRules,
 } from '../../input/detect/board-field.js';
-import type { Hints } from '../../input/layout.js';
+import { suggestSide } from '../../input/detect/side.js';
+import type { Hints, Layout } from '../../input/layout.js';
 import type { Pause } from '../../io/pause.js';
 import { listNames } from '../../text.js';
 import { bytesAt } from '../bytes.js';
@@ -74,7 +75,7 @@ export async function findBoard(
   footer: Footer,
   hints: Hints,
   pause: Pause,
-): Promise<BoardField<ShapeCandidate> | null> {
+): Promise<(BoardField<ShapeCandidate> & { advice?: Partial<Layout> }) | null> {
   const { fields, groups } = footer;
   const reachable = reachableShapes(fields);
   const names = reachable.map(({ name }) => name);
@@ -94,7 +95,9 @@ export async function findBoard(
   const candidates: ShapeCandidate[] = [];
   for (const field of reachable) candidates.push(await sample(field));
   const found = findBoardField(file.name, candidates, hints);
-  if (found || !groups.length) return found;
+  if (found)
+    return { ...found, advice: suggestSide(file.name, found.chosen, candidates.slice(0, fields.length), hints) };
+  if (!groups.length) return null;
   const cause = `no boards found in its fields (${listNames(names)}); if one holds them, give --field and --rules`;
   throw new InputError('not-boards', cause, { file: file.name });
 }

@@ -3,11 +3,12 @@ import type { CompressionCodec } from 'hyparquet';
 import type { ZstdDecoder } from '../../codecs/zstd-decoder.js';
 import type { RowGroup } from '../plan.js';
 import { check, Unsupported } from './failure.js';
-import { BLOCK_BYTES, blocksOf, PageBytes, type StoredBytes } from './page-bytes.js';
+import { BLOCK_BYTES, blocksOf, PageBytes, SMALL_PAGE_BYTES, type StoredBytes } from './page-bytes.js';
 import { unsnappyBlocks } from './snappy.js';
 
 /** A byte adds at most this much to the length of a match. */
 const MOST_LZ4_EXPANSION = 255;
+const ZSTD_STEP_BYTES = 1 << 20;
 const ZSTD_MEMORY_ERROR = 64;
 
 let lz4: typeof import('hyparquet-compressors') | undefined;
@@ -25,20 +26,27 @@ export async function loadCodecs({ columns }: RowGroup): Promise<void> {
   idleZstd.push(firstZstd);
 }
 
-function* unzstd(stored: StoredBytes): Generator<Buffer, undefined> {
+function* unzstd(stored: StoredBytes, length: number): Generator<Buffer, undefined> {
   const decoder = idleZstd.pop() ?? (firstZstd as ZstdDecoder).another();
   busyZstd.register(stored, decoder, stored);
   try {
     decoder.reset();
-    for (let at = 0; ; ) {
-      const { consumed, output, isAtFrameEnd, error } = decoder.step(stored.read(at, BLOCK_BYTES));
-      if (error === ZSTD_MEMORY_ERROR) throw new RangeError('zstd is out of memory');
-      check(!error, 'a zstd page is damaged');
-      at += consumed;
-      const isDone = at === stored.length && isAtFrameEnd;
-      check(isDone || consumed || output.length, 'a zstd page ends too soon');
-      if (output.length) yield Buffer.from(output);
-      if (isDone) return;
+    for (let at = 0, isDone = false; !isDone; ) {
+      // A byte to spare shows up a page that is too long.
+      const block = Buffer.allocUnsafeSlow(length > SMALL_PAGE_BYTES ? BLOCK_BYTES : length + 1);
+      let filled = 0;
+      while (filled < block.length && !isDone) {
+        const room = Math.min(block.length - filled, ZSTD_STEP_BYTES);
+        const { consumed, output, isAtFrameEnd, error } = decoder.step(stored.read(at, BLOCK_BYTES), room);
+        if (error === ZSTD_MEMORY_ERROR) throw new RangeError('zstd is out of memory');
+        check(!error, 'a zstd page is damaged');
+        block.set(output, filled);
+        filled += output.length;
+        at += consumed;
+        isDone = at === stored.length && isAtFrameEnd;
+        check(isDone || consumed || output.length, 'a zstd page ends too soon');
+      }
+      if (filled) yield block.subarray(0, filled);
     }
   } finally {
     busyZstd.unregister(stored);
@@ -62,7 +70,7 @@ function unpackWhole(codec: CompressionCodec, input: Buffer, length: number): Bu
 function* unpack(codec: CompressionCodec, stored: StoredBytes, length: number): Generator<Buffer, undefined> {
   if (codec === 'UNCOMPRESSED') yield* blocksOf(stored);
   else if (codec === 'SNAPPY') yield* unsnappyBlocks(stored, length);
-  else if (codec === 'ZSTD') yield* unzstd(stored);
+  else if (codec === 'ZSTD') yield* unzstd(stored, length);
   else yield unpackWhole(codec, stored.read(0, stored.length), length);
 }
 

@@ -4,19 +4,18 @@ import type { CompressionCodec, Encoding, PageHeader } from 'hyparquet';
 import { viewOf } from '../bytes.js';
 import type { Leaf } from '../plan.js';
 import { decompress } from './codecs.js';
-import { type Cells, type ReadValues, readWhole, spreadCells, valuesInSteps } from './encodings.js';
+import { type Cells, type ReadValues, readWhole, spreadCells, valuesInSteps, WINDOW_ENTRIES } from './encodings.js';
 import { check, Unsupported } from './failure.js';
 import { HybridReader } from './hybrid.js';
 import { BLOCK_BYTES, PageBytes, SMALL_PAGE_BYTES, type StoredBytes } from './page-bytes.js';
 
-/** Some of a page's entries, with a cell for each. The levels are empty when they can only be 0. */
+/** Some of a page's entries, with a cell for each. `definitions` is empty if none is null, and `repetitions` if there is no list. */
 export interface Entries {
   cells: Cells;
   definitions: Int32Array;
   repetitions: Int32Array;
 }
 
-const WINDOW_ENTRIES = 1 << 15;
 /** Of those that must be decoded in one go. */
 export const MOST_PAGE_VALUES = 1 << 26;
 const NO_LEVELS = new Int32Array();
@@ -108,8 +107,9 @@ export class DataPage {
     const count = Math.min(this.#window, this.entriesLeft);
     const definition = this.#definition;
     const repetitions = this.#repetitions?.read(count) ?? NO_LEVELS;
-    const definitions = this.#definitions?.read(count) ?? NO_LEVELS;
-    const present = definition ? countOf(definitions, definition) : count;
+    const definitions =
+      !this.#definitions || this.#definitions.skipRun(definition, count) ? NO_LEVELS : this.#definitions.read(count);
+    const present = definitions.length ? countOf(definitions, definition) : count;
     const cells = present ? this.#readValues(present) : NO_ENTRIES.cells;
     this.entriesLeft -= count;
     if (!this.entriesLeft) this.#bytes.finish();

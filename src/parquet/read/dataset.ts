@@ -4,8 +4,10 @@ import { closeSync } from 'node:fs';
 import { Input } from '../../../assembly/abi.js';
 import type { Counts } from '../../engine/core.js';
 import type { ByteRange, Chunk, ChunkOptions, Dataset } from '../../input/dataset.js';
+import { findSide } from '../../input/detect/side.js';
+import { numberTypeOf } from '../../input/detect/types.js';
 import { type Hints, type Layout, layoutOf } from '../../input/layout.js';
-import { type Pause, pauseFor } from '../../io/pause.js';
+import { pauseFor } from '../../io/pause.js';
 import type { FieldSource, FieldTree, ParquetFile, RowsBody, TypedDataset, TypedField } from '../plan.js';
 import { BOARD_KEY } from '../plan.js';
 import { findBoard, sampleValues } from './board.js';
@@ -48,7 +50,6 @@ class ParquetDataset implements TypedDataset {
   readonly #groups: PlacedGroup[];
   readonly #fields: FieldSource[];
   readonly #board: FieldTree | undefined;
-  readonly #pause: Pause;
   #isOpen = true;
 
   constructor(
@@ -57,7 +58,6 @@ class ParquetDataset implements TypedDataset {
     { groups, fields, arrowSchema, rangeIndex }: FieldList & Pick<Footer, 'groups'>,
     layout: Layout,
     board: FieldTree | undefined,
-    pause: Pause,
   ) {
     this.name = file.name;
     this.layout = layout;
@@ -69,12 +69,7 @@ class ParquetDataset implements TypedDataset {
     this.#groups = place(groups, size);
     this.#fields = fields.map(({ source }) => source);
     this.#board = board;
-    this.#pause = pause;
     if (!layout.hasRecords) this.close();
-  }
-
-  sampleOf(field: number): Promise<string[]> {
-    return sampleValues(this.#file, this.#groups, this.#fields[field] as FieldSource, this.#pause);
   }
 
   #chunk(group: PlacedGroup, start: number, length: number): Chunk<RowsBody> {
@@ -151,15 +146,20 @@ export async function openParquet(
     const found = await findBoard(file, footer, hints, pause);
     const board = found?.chosen.shape;
     const boardField = list.fields.findIndex(({ source }) => source === board);
+    for (const { heading, source } of hints.wantsTypes ? list.fields : [])
+      heading.numberType = numberTypeOf(await sampleValues(file, footer.groups, source, pause));
+    const fields = list.fields.map(({ heading }) => heading);
     const layout = layoutOf('parquet', Input.JsonLines, {
       rules: found?.rules ?? hints.rules ?? null,
       hasRecords: footer.groups.length > 0,
       hasBoard: found?.hasBoard ?? false,
-      fields: list.fields.map(({ heading }) => heading),
+      fields,
+      side: findSide(name, fields, hints),
       boardField: boardField < 0 ? list.fields.length : boardField,
       boardPath: [BOARD_KEY],
+      ...found?.advice,
     });
-    return new ParquetDataset(file, size, { ...list, groups: footer.groups }, layout, board, pause);
+    return new ParquetDataset(file, size, { ...list, groups: footer.groups }, layout, board);
   } catch (error) {
     closeSync(fd);
     throw error;

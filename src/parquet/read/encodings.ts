@@ -20,6 +20,8 @@ export interface Cells {
 }
 
 export const NULL = -1;
+/** The most entries that are decoded in one go, where the encoding leaves the choice. */
+export const WINDOW_ENTRIES = 1 << 15;
 const FALSE_AND_TRUE = viewOf(Uint8Array.of(0, 1));
 const MOST_PAGE_BYTES = 2 ** 31 - 1;
 
@@ -27,15 +29,22 @@ function blankCells(view: DataView, count: number, longest: number): Cells {
   return { view, starts: new Int32Array(count), ends: new Int32Array(count), longest };
 }
 
+/** For each width, its multiples: the starts, and one further on the ends, of values that lie side by side. */
+const multiples = new Map<number, Int32Array>();
+
+function multiplesOf(width: number, count: number): Int32Array {
+  let found = multiples.get(width);
+  if (found && found.length > count) return found;
+  found = new Int32Array(count + 1).map((_, index) => index * width);
+  if (count <= WINDOW_ENTRIES && width <= 16) multiples.set(width, found);
+  return found;
+}
+
 export function fixedCells(values: ArrayBufferView, width: number, count: number): Cells {
   check(count * width <= values.byteLength, SHORT);
-  const cells = blankCells(new DataView(values.buffer, values.byteOffset, values.byteLength), count, width);
-  const { starts, ends } = cells;
-  for (let index = 0; index < count; index++) {
-    starts[index] = index * width;
-    ends[index] = (index + 1) * width;
-  }
-  return cells;
+  const places = multiplesOf(width, count);
+  const view = new DataView(values.buffer, values.byteOffset, values.byteLength);
+  return { view, starts: places.subarray(0, count), ends: places.subarray(1, count + 1), longest: width };
 }
 
 function booleanCells(bits: Int32Array): Cells {
@@ -48,7 +57,7 @@ function booleanCells(bits: Int32Array): Cells {
 }
 
 /** Byte arrays, each after its length. */
-export function prefixedCells(source: PageBytes, count: number): Cells {
+function prefixedCells(source: PageBytes, count: number): Cells {
   let bytes = source.peek(count * 4);
   const cells = blankCells(viewOf(bytes), count, 0);
   let { view, starts, ends, longest } = cells;
@@ -68,15 +77,17 @@ export function prefixedCells(source: PageBytes, count: number): Cells {
   return { view, starts, ends, longest };
 }
 
+/** It uses up `indices`. */
 function lookUp(dictionary: Cells, indices: Int32Array): Cells {
-  const cells = blankCells(dictionary.view, indices.length, dictionary.longest);
+  const { view, starts, ends, longest } = dictionary;
+  const cellEnds = new Int32Array(indices.length);
   for (let at = 0; at < indices.length; at++) {
     const index = indices[at] as number;
-    check(index >= 0 && index < dictionary.starts.length, 'a value is not in its dictionary');
-    cells.starts[at] = dictionary.starts[index] as number;
-    cells.ends[at] = dictionary.ends[index] as number;
+    check(index >= 0 && index < starts.length, 'a value is not in its dictionary');
+    indices[at] = starts[index] as number;
+    cellEnds[at] = ends[index] as number;
   }
-  return cells;
+  return { view, starts: indices, ends: cellEnds, longest };
 }
 
 interface Reader {

@@ -63,6 +63,14 @@ export class HybridReader {
     return values;
   }
 
+  /** Passes the next `count` values, if they are one run of `value`. */
+  skipRun(value: number, count: number): boolean {
+    if (!this.#runLeft) this.#startRun();
+    const isRun = !this.#isPacked && this.#value === value && this.#runLeft >= count;
+    if (isRun) this.#runLeft -= count;
+    return isRun;
+  }
+
   #startRun(): void {
     const source = this.#source;
     source.need(MOST_HEADER_BYTES);

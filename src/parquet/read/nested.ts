@@ -33,7 +33,8 @@ export class LevelCursor {
 
   definition(): number {
     this.#reach();
-    return this.pages.leaf.definition ? (this.entries.definitions[this.at] as number) : 0;
+    const { definitions } = this.entries;
+    return definitions.length ? (definitions[this.at] as number) : this.pages.leaf.definition;
   }
 
   /** 0 at the start of a row, and after the last one. */

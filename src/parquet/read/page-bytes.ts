@@ -15,7 +15,7 @@ export interface StoredBytes {
 }
 
 /** A page of up to this size is read and unpacked in one go. */
-export const SMALL_PAGE_BYTES = 2 << 20;
+export const SMALL_PAGE_BYTES = 12 << 20;
 /** A larger one comes in blocks of about this size, where its codec allows. Small blocks are soon collected. */
 export const BLOCK_BYTES = 512 << 10;
 
@@ -59,7 +59,7 @@ export class PageBytes {
   #join(held: Buffer, first: Buffer, wanted: number): Buffer {
     const joined = new ByteList();
     try {
-      joined.reserve(Math.min(wanted + 2 * BLOCK_BYTES, held.length + first.length + this.#toCome));
+      joined.reserve(Math.min(wanted + BLOCK_BYTES, held.length + first.length + this.#toCome));
     } catch (error) {
       // A size that is false is the file's fault, not the memory's.
       this.finish();

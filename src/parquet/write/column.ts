@@ -5,8 +5,7 @@ import type { Encoding } from 'hyparquet';
 import { Encodings, PageTypes } from 'hyparquet/src/constants.js';
 import { ByteList } from '../bytes.js';
 import type { WrittenColumn } from '../plan.js';
-import { type Cells, fixedCells, prefixedCells } from '../read/encodings.js';
-import { PageBytes } from '../read/page-bytes.js';
+import { type Cells, fixedCells } from '../read/encodings.js';
 import type { ValueType } from '../types.js';
 import { snappy } from './snappy.js';
 import { StatisticsCollector } from './statistics.js';
@@ -24,22 +23,34 @@ function addPackedBits(out: ByteList, bits: Uint8Array): void {
 }
 
 /** Definition levels, after their length: one run if all are alike, or else a bit each. */
-function addLevels(out: ByteList, isPresent: Uint8Array): void {
-  const first = isPresent[0] as number;
+function addLevels(out: ByteList, rows: number, nulls: number[]): void {
   out.addInt32(0);
   const start = out.length;
-  if (isPresent.includes(1 - first)) {
-    out.addVarint(Math.ceil(isPresent.length / 8) * 2 + 1);
+  if (nulls.length && nulls.length < rows) {
+    const isPresent = new Uint8Array(rows).fill(1);
+    for (const row of nulls) isPresent[row] = 0;
+    out.addVarint(Math.ceil(rows / 8) * 2 + 1);
     addPackedBits(out, isPresent);
   } else {
-    out.addVarint(isPresent.length * 2);
-    out.addByte(first);
+    out.addVarint(rows * 2);
+    out.addByte(nulls.length ? 0 : 1);
   }
   out.view.setInt32(start - 4, out.length - start, true);
 }
 
 /** Shared, since a page is made in one go. */
 const page = new ByteList();
+const starts = new Int32Array(PAGE_ROWS);
+const ends = new Int32Array(PAGE_ROWS);
+
+/** Good until the next call. */
+function cellsIn({ view }: ByteList, count: number): Cells {
+  for (let index = 0, at = 0; index < count; index++) {
+    starts[index] = at + 4;
+    ends[index] = at += 4 + view.getInt32(at, true);
+  }
+  return { view, starts: starts.subarray(0, count), ends: ends.subarray(0, count), longest: view.byteLength };
+}
 
 /** A stored dictionary, and the place in it of each value by where that starts. */
 interface Dictionary {
@@ -52,7 +63,8 @@ interface Dictionary {
 export class ColumnWriter {
   readonly #type: ValueType;
   readonly #isRequired: boolean;
-  readonly #isPresent = new ByteList();
+  /** The rows of the page that are null. */
+  readonly #nulls: number[] = [];
   readonly #values = new ByteList();
   readonly #parts: Uint8Array[] = [];
   readonly #encodings = new Set<Encoding>(['RLE']);
@@ -60,7 +72,7 @@ export class ColumnWriter {
   /** While it is set, the page's values are written as their `#places` in it. */
   #dictionary: Dictionary | undefined;
   readonly #places = new ByteList();
-  #valueCount = 0;
+  #pageRows = 0;
   #dataOffset = 0;
   #uncompressedLength = 0;
   /** Of the pages so far. */
@@ -99,7 +111,8 @@ export class ColumnWriter {
   }
 
   addNull(): void {
-    this.#endRow(0);
+    this.#nulls.push(this.#pageRows);
+    this.#endRow();
   }
 
   add(view: DataView, start: number, end: number): void {
@@ -114,13 +127,11 @@ export class ColumnWriter {
       if (!width) values.addInt32(end - start);
       values.addRange(view, start, end);
     }
-    this.#valueCount++;
-    this.#endRow(1);
+    this.#endRow();
   }
 
-  #endRow(isPresent: number): void {
-    this.#isPresent.addByte(isPresent);
-    if (this.#isPresent.length === PAGE_ROWS || this.#values.length >= PAGE_BYTES) this.#endPage();
+  #endRow(): void {
+    if (++this.#pageRows === PAGE_ROWS || this.#values.length >= PAGE_BYTES) this.#endPage();
   }
 
   #useEncoding(encoding: Encoding): number {
@@ -129,8 +140,8 @@ export class ColumnWriter {
   }
 
   /** One packed run: whole bytes need no packing. */
-  #addPlaces({ width }: Dictionary): void {
-    const groups = Math.ceil(this.#valueCount / 8);
+  #addPlaces({ width }: Dictionary, count: number): void {
+    const groups = Math.ceil(count / 8);
     page.addByte(width * 8);
     page.addVarint(groups * 2 + 1);
     page.add(this.#places.contents);
@@ -139,19 +150,19 @@ export class ColumnWriter {
 
   #endPage(): void {
     const { physical, width } = this.#type;
-    const [rows, count, values] = [this.#isPresent.length, this.#valueCount, this.#values.contents];
+    const [rows, count, values] = [this.#pageRows, this.#pageRows - this.#nulls.length, this.#values.contents];
     if (!rows) return;
     this.#statistics.addNulls(rows - count);
-    this.#statistics.add(width ? fixedCells(values, width, count) : prefixedCells(PageBytes.of(values), count));
+    this.#statistics.add(width ? fixedCells(values, width, count) : cellsIn(this.#values, count));
     page.length = 0;
-    if (!this.#isRequired) addLevels(page, this.#isPresent.contents);
-    if (this.#dictionary) this.#addPlaces(this.#dictionary);
+    if (!this.#isRequired) addLevels(page, rows, this.#nulls);
+    if (this.#dictionary) this.#addPlaces(this.#dictionary, count);
     else if (physical === 'BOOLEAN') addPackedBits(page, values);
     else page.add(values);
     const encoding = this.#useEncoding(this.#dictionary ? 'RLE_DICTIONARY' : 'PLAIN');
     const levels = this.#useEncoding('RLE');
     this.#addPage('DATA_PAGE', { field_5: { field_1: rows, field_2: encoding, field_3: levels, field_4: levels } });
-    this.#isPresent.length = this.#values.length = this.#places.length = this.#valueCount = 0;
+    this.#nulls.length = this.#values.length = this.#places.length = this.#pageRows = 0;
   }
 
   #addPage(type: 'DATA_PAGE' | 'DICTIONARY_PAGE', details: Struct): void {

@@ -1,6 +1,6 @@
 // Snappy's raw format. It compares and moves words, not bytes: hyparquet-writer's took most of a run's time.
 
-import { ByteList, viewOf } from '../bytes.js';
+import { ByteList, bytesAt, SHORT_COPY, viewOf } from '../bytes.js';
 
 const HASH_BITS = 14;
 const MOST_BACK = 0xffff;
@@ -16,29 +16,36 @@ const MARGIN = 8;
 const lastSeen = new Int32Array(1 << HASH_BITS);
 const packed = new ByteList();
 
-function addLiteral(source: DataView, start: number, end: number): void {
+/** These write at `out`, perhaps past their end, and return that end. */
+function putLiteral(target: DataView, out: number, source: DataView, start: number, end: number): number {
   const size = end - start;
   if (size <= LONG_LITERAL) {
-    packed.addByte((size - 1) << 2);
+    target.setUint8(out++, (size - 1) << 2);
   } else {
     const sizeBytes = (39 - Math.clz32(size - 1)) >> 3;
-    packed.addByte((LONG_LITERAL - 1 + sizeBytes) << 2);
-    packed.addInt32(size - 1);
-    packed.length -= 4 - sizeBytes;
+    target.setUint8(out++, (LONG_LITERAL - 1 + sizeBytes) << 2);
+    target.setInt32(out, size - 1, true);
+    out += sizeBytes;
   }
-  packed.addRange(source, start, end);
+  if (size > SHORT_COPY || end + MARGIN > source.byteLength) {
+    packed.bytes.set(bytesAt(source, start, end), out);
+  } else {
+    for (let done = 0; done < size; done += 8) {
+      target.setInt32(out + done, source.getInt32(start + done, true), true);
+      target.setInt32(out + done + 4, source.getInt32(start + done + 4, true), true);
+    }
+  }
+  return out + size;
 }
 
-function addCopy(back: number, size: number): void {
+function putCopy(target: DataView, out: number, back: number, size: number): number {
   if (size < 12 && back < 2048) {
-    packed.addInt32(1 | ((size - 4) << 2) | ((back >> 8) << 5) | ((back & 0xff) << 8));
-    packed.length -= 2;
-    return;
+    target.setUint16(out, 1 | ((size - 4) << 2) | ((back >> 8) << 5) | ((back & 0xff) << 8), true);
+    return out + 2;
   }
-  for (; size > 0; size -= LONGEST_COPY) {
-    packed.addInt32(2 | ((Math.min(size, LONGEST_COPY) - 1) << 2) | (back << 8));
-    packed.length -= 1;
-  }
+  for (; size > 0; size -= LONGEST_COPY, out += 3)
+    target.setInt32(out, 2 | ((Math.min(size, LONGEST_COPY) - 1) << 2) | (back << 8), true);
+  return out;
 }
 
 /** Where the bytes from `at` stop repeating those `back` before them. */
@@ -55,6 +62,10 @@ export function snappy(input: Uint8Array): Uint8Array {
   const limit = input.length - MARGIN;
   packed.length = 0;
   packed.addVarint(input.length);
+  // Only a long literal can add more than the copy after it saves.
+  packed.reserve(input.length + (input.length >> 5) + 2 * MARGIN);
+  const target = packed.view;
+  let out = packed.length;
   lastSeen.fill(0);
   let written = 0;
   let misses = 0;
@@ -69,12 +80,13 @@ export function snappy(input: Uint8Array): Uint8Array {
       at += 1 + (misses++ >> MISS_SHIFT);
       continue;
     }
-    if (at > written) addLiteral(source, written, at);
+    if (at > written) out = putLiteral(target, out, source, written, at);
     written = matchEnd(source, at + LEAST_MATCH, back, limit);
-    addCopy(back, written - at);
+    out = putCopy(target, out, back, written - at);
     at = written;
     misses = 0;
   }
-  if (written < input.length) addLiteral(source, written, input.length);
+  if (written < input.length) out = putLiteral(target, out, source, written, input.length);
+  packed.length = out;
   return Buffer.from(packed.contents);
 }

@@ -16,18 +16,22 @@ type FindBounds = (cells: Cells, first: number) => [min: number, max: number] | 
 /** `flip` is `SIGN` for unsigned values, which then compare as signed ones do. */
 function integerBounds(width: number, flip: number): FindBounds {
   return ({ view, starts }, first) => {
-    let [min, max, minHigh, minLow, maxHigh, maxLow] = [-1, -1, 0, 0, 0, 0];
+    let [min, max] = [first, first];
+    let minHigh = view.getInt32((starts[first] as number) + width - 4, true) ^ flip;
+    let minLow = view.getInt32(starts[first] as number, true) ^ SIGN;
+    let maxHigh = minHigh;
+    let maxLow = minLow;
     for (let index = first; index < starts.length; index++) {
       const at = starts[index] as number;
       if (at === NULL) continue;
       const high = view.getInt32(at + width - 4, true) ^ flip;
+      if (high > minHigh && high < maxHigh) continue;
       const low = view.getInt32(at, true) ^ SIGN;
-      if (high < minHigh || (high === minHigh && low < minLow) || min < 0) {
+      if (high < minHigh || (high === minHigh && low < minLow)) {
         min = index;
         minHigh = high;
         minLow = low;
-      }
-      if (high > maxHigh || (high === maxHigh && low > maxLow) || max < 0) {
+      } else if (high > maxHigh || (high === maxHigh && low > maxLow)) {
         max = index;
         maxHigh = high;
         maxLow = low;
@@ -47,17 +51,24 @@ function floatBounds(width: number): FindBounds {
     for (let index = first; index < starts.length; index++) {
       if (starts[index] === NULL) continue;
       const value = floatAt(view, starts[index] as number, width);
+      if (value > least && value < most) continue;
       if (Number.isNaN(value)) return undefined;
-      if (value < least) [min, least] = [index, value];
-      if (value > most) [max, most] = [index, value];
+      if (value < least) min = index;
+      if (value > most) max = index;
+      least = Math.min(least, value);
+      most = Math.max(most, value);
     }
     return [min, max];
   };
 }
 
-function compareBytes(view: DataView, one: number, oneEnd: number, other: number, otherEnd: number): number {
+/** For values whose heads are the same. */
+function compareTails(view: DataView, one: number, oneEnd: number, other: number, otherEnd: number): number {
   const end = one + Math.min(oneEnd - one, otherEnd - other);
-  for (; one + 4 <= end; one += 4, other += 4) if (view.getInt32(one, true) !== view.getInt32(other, true)) break;
+  do {
+    one += 4;
+    other += 4;
+  } while (one + 4 <= end && view.getInt32(one, true) === view.getInt32(other, true));
   for (; one < end; one++, other++) {
     const difference = view.getUint8(one) - view.getUint8(other);
     if (difference) return difference;
@@ -65,24 +76,37 @@ function compareBytes(view: DataView, one: number, oneEnd: number, other: number
   return oneEnd - one - (otherEnd - other);
 }
 
-/** `flip` is the top bit of a byte for big-endian signed integers, and else 0. */
+/** The first four bytes, padded with zeros, as a number that orders as they do. */
+function headOf(view: DataView, start: number, end: number): number {
+  if (start + 4 <= end) return view.getInt32(start) ^ SIGN;
+  let head = 0;
+  for (let at = start; at < end; at++) head |= view.getUint8(at) << (24 - 8 * (at - start));
+  return head ^ SIGN;
+}
+
+/** `flip` is `SIGN` for big-endian signed integers. */
 function byteBounds(flip: number): FindBounds {
   return ({ view, starts, ends }, first) => {
-    let [min, max, minHead, maxHead] = [first, first, 256, -2];
+    let [min, max] = [first, first];
+    let minHead = headOf(view, starts[first] as number, ends[first] as number) ^ flip;
+    let maxHead = minHead;
     for (let index = first; index < starts.length; index++) {
       const start = starts[index] as number;
       const end = ends[index] as number;
       if (start === NULL) continue;
-      // The first byte settles most comparisons.
-      const head = start < end ? view.getUint8(start) ^ flip : -1;
-      if (head <= minHead) {
-        if (head < minHead || compareBytes(view, start, end, starts[min] as number, ends[min] as number) < 0)
-          min = index;
+      const head = headOf(view, start, end) ^ flip;
+      if (head > minHead && head < maxHead) continue;
+      if (
+        head < minHead ||
+        (head === minHead && compareTails(view, start, end, starts[min] as number, ends[min] as number) < 0)
+      ) {
+        min = index;
         minHead = head;
-      }
-      if (head >= maxHead) {
-        if (head > maxHead || compareBytes(view, start, end, starts[max] as number, ends[max] as number) > 0)
-          max = index;
+      } else if (
+        head > maxHead ||
+        (head === maxHead && compareTails(view, start, end, starts[max] as number, ends[max] as number) > 0)
+      ) {
+        max = index;
         maxHead = head;
       }
     }
@@ -98,7 +122,7 @@ function finderFor({ physical, width, logical, wideInteger }: ValueType): FindBo
     return integerBounds(width, logical?.type === 'INTEGER' && !logical.isSigned ? SIGN : 0);
   if (physical === 'FLOAT' || physical === 'DOUBLE') return floatBounds(width);
   if (logical?.type !== 'DECIMAL') return byteBounds(0);
-  return width ? byteBounds(0x80) : undefined;
+  return width ? byteBounds(SIGN) : undefined;
 }
 
 /** The format wants a least value of zero to be -0, and a greatest to be +0. */
