@@ -17,13 +17,19 @@ let firstZstd: ZstdDecoder | undefined;
 const idleZstd: ZstdDecoder[] = [];
 const busyZstd = new FinalizationRegistry<ZstdDecoder>((decoder) => idleZstd.push(decoder));
 
+/** The columns of the groups whose codecs are loaded, so that a wide group is looked through once. */
+const ready = new WeakSet<RowGroup['columns']>();
+
 /** Call it before reading any of the group's pages. */
 export async function loadCodecs({ columns }: RowGroup): Promise<void> {
+  if (ready.has(columns)) return;
   const uses = (name: string): boolean => columns.some(({ codec }) => codec.startsWith(name));
   if (!lz4 && uses('LZ4')) lz4 = await import('hyparquet-compressors');
-  if (firstZstd || !uses('ZSTD')) return;
-  firstZstd = await (await import('../../codecs/zstd-decoder.js')).ZstdDecoder.create();
-  idleZstd.push(firstZstd);
+  if (!firstZstd && uses('ZSTD')) {
+    firstZstd = await (await import('../../codecs/zstd-decoder.js')).ZstdDecoder.create();
+    idleZstd.push(firstZstd);
+  }
+  ready.add(columns);
 }
 
 function* unzstd(stored: StoredBytes, length: number): Generator<Buffer, undefined> {

@@ -104,7 +104,7 @@ export async function listFields(path: string, footer: Footer, hints: Hints): Pr
     const source: FieldSource = { kind: 'sequence', start: range.start, step: range.step };
     indexField = offer({ heading: onRequest(range.name), source, type: INT64, pandas: rangeColumn(range) });
   }
-  for (const wanted of hints.askedFields ?? []) pathField(footer, wanted).forEach(offer);
+  for (const wanted of hints.askedFields ?? []) if (!names.has(wanted)) pathField(footer, wanted).forEach(offer);
   partitionsOf(path).forEach(offer);
   return { fields, arrowSchema, rangeIndex: range && { range, field: indexField } };
 }
