@@ -2,7 +2,11 @@
 
 export const MAX_SIDE = 1024;
 export const MAX_JSON_DEPTH = 256;
+export const MAX_VARIATION_DEPTH = 256;
+/** As the first wanted ply: each record's last. As the last wanted ply: no limit. */
+export const LAST_PLY = 0x7fff_ffff;
 export const MAX_HEAT_SIDE = 32;
+export const NEAR_BYTES = 40;
 export const SAFE_BINS = 258;
 /** Bytes kept for each word (a status, flaw or fault name): its letters, and its length in the last byte. */
 export const WORD_BYTES = 32;
@@ -22,8 +26,21 @@ export enum Input {
   Csv,
   JsonLines,
   JsonArray,
+  Pgn,
   /** The whole text is one board. */
   Board,
+}
+
+/** Where a record's moves are. */
+export enum Moves {
+  None,
+  /** A `fen` line may go on with some. */
+  AfterFen,
+  // From here on, every record is a game.
+  AfterTags,
+  /** The reader takes their field for the board's, and the game starts as usual. */
+  InPlaceOfBoard,
+  InField,
 }
 
 export enum Output {
@@ -33,7 +50,8 @@ export enum Output {
   Planes,
   /**
    * For each row, the record's number in the chunk as a u32, then each cell as an i32 length and its bytes.
-   * Counts are u32, `index` and chess masks are u64, typed fields are i64 or f64, and the rest is UTF-8 text.
+   * Counts are u32, whole numbers i32, decimals f64,
+   * `index` and chess masks are u64, typed fields are i64 or f64, and the rest is UTF-8 text.
    */
   Values,
 }
@@ -49,6 +67,9 @@ export enum Stage {
 /** How a cell's value is stored. Writers and filters switch on these few, and know no column by name. */
 export enum CellType {
   Count,
+  /** An f64 that is NaN when empty: one that fits an i32, or one in whole thousandths. */
+  Whole,
+  Decimal,
   Mask,
   /** A number in the table of `Words`. */
   Word,
@@ -84,6 +105,14 @@ export enum Want {
   Hanging = 128,
   Counts = 256,
   BoardText = 512,
+  Comment = 1024,
+  // From here on, what only the rows of games have.
+  Ply = 1 << 16,
+  Move = 1 << 17,
+  LastMove = 1 << 18,
+  San = 1 << 19,
+  Evaluation = 1 << 20,
+  Clock = 1 << 21,
 }
 
 export enum Plane {
@@ -116,7 +145,7 @@ export enum Option {
   WarnOfComments = 128,
   /** A row may have fewer cells than the table. */
   PadRows = 256,
-  /** `fen` lines are tags, among which PGN's comment lines may stand. */
+  /** `fen` lines are tags, among which PGN's comment lines and results may stand. */
   TagLines = 512,
   /** `fen` lines start with a keyword, and other lines are skipped. */
   KeywordLines = 1024,
@@ -181,6 +210,14 @@ export enum Fault {
   MissingField,
   NotABoard,
   BadNumber,
+  BadMove,
+  IllegalMove,
+  AmbiguousMove,
+  UnclosedComment,
+  UnclosedVariation,
+  VariationTooDeep,
+  IllegalStart,
+  UnsupportedVariant,
   // From here on, a fault ends the run whatever the user asked.
   UnclosedQuote,
   UnbalancedArray,
@@ -205,6 +242,7 @@ export enum Warning {
   Variant = 16,
   OtherLines = 32,
   NotFinite = 64,
+  NoMoves = 128,
 }
 
 /** The u32 slots of what `advance` did: in the whole chunk so far, and from `Boards` on in its last call. */
@@ -227,10 +265,12 @@ export enum Reject {
   Fault,
   Found,
   Expected,
-  At,
   Start,
   End,
-  Slots,
+  /** The length, and then the bytes, of the text where reading stopped. */
+  NearLength,
+  Near,
+  Slots = Near + NEAR_BYTES / 4,
 }
 
 /** The u32 slots of the report's sums: two heat maps of `MAX_HEAT_SIDE` squared, then `SAFE_BINS` bins. */

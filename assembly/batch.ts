@@ -1,15 +1,15 @@
 // The one loop: read and parse a block of records, expand them into rows, and solve, filter and format those.
 
-import { Fault, Option, Reject, Rules, Stage, STATUS_COUNT, Tally, Want } from './abi';
+import { Fault, NEAR_BYTES, Option, Reject, Rules, Stage, STATUS_COUNT, Tally, Want } from './abi';
 import { BLOCK, recordAt, rowAt } from './core/block';
 import { addToTally, fieldStore, input, output, scratch, TALLY } from './core/buffers';
 import { byteAt, CR, LF, PADDING } from './core/bytes';
 import { countLines } from './core/lines';
 import { plan } from './core/plan';
 import { FIELD_BYTES, Record } from './core/record';
-import { expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
+import { checkRecords, expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
 import { BLOCK_FIELD_BYTES, cursor } from './input/cursor';
-import { findCut, findRareCut, flattenBoardText, parseBoards, readRecords } from './input/read';
+import { findCut, findRareCut, flattenBoardText, parseRecords, readRecords } from './input/read';
 import { numbering } from './output/cells';
 import { passesAllTests } from './output/filter';
 import { addToSums } from './output/sums';
@@ -67,15 +67,20 @@ function countLinesTo(at: usize): u32 {
 function addReject(record: Record, index: u32): void {
   const reject = REJECTS + tally(Tally.Rejects) * Reject.Slots * 4;
   // A fault in unescaped or rearranged text has no place in the input but its record's.
-  const at = record.faultAt - record.start <= record.end - record.start ? record.faultAt : record.start;
+  const isInInput = record.faultAt - record.start <= record.end - record.start;
+  const at = isInInput ? record.faultAt : record.start;
+  const isInMoves = record.fault >= Fault.BadMove && record.fault <= Fault.VariationTooDeep;
+  const near = isInMoves ? record.faultAt : at;
+  const nearLength = min<usize>((isInMoves ? record.movesEnd : record.end) - near, NEAR_BYTES);
   store<u32>(reject + Reject.Record * 4, numbering.firstInChunk + index);
   store<u32>(reject + Reject.Line * 4, countLinesTo(at));
   store<u32>(reject + Reject.Fault * 4, record.fault);
   store<i32>(reject + Reject.Found * 4, record.found);
   store<i32>(reject + Reject.Expected * 4, record.expected);
-  store<u32>(reject + Reject.At * 4, at - input.start);
   store<u32>(reject + Reject.Start * 4, record.start - input.start);
   store<u32>(reject + Reject.End * 4, record.end - input.start);
+  store<u32>(reject + Reject.NearLength * 4, nearLength);
+  memory.copy(reject + Reject.Near * 4, near, nearLength);
   addToTally(Tally.Rejects, 1);
 }
 
@@ -136,7 +141,7 @@ function processRows(): void {
     if (plan.wants & Want.Status && plan.rules != Rules.ChessCover) countStatuses(count);
   }
   chooseRows(count);
-  if (lastStage == Stage.Format) writeRows(count, textBehindRows(count));
+  if (lastStage == Stage.Format) writeRows(count, textBehindRows());
 }
 
 function processRecords(): void {
@@ -148,7 +153,7 @@ function processRecords(): void {
   addToTally(Tally.Records, count);
   isRead = !count;
   if (isRead || lastStage == Stage.Count) return;
-  parseBoards(count);
+  checkRecords(count, parseRecords(count));
   if (plan.has(Option.FixedSize)) checkSizes(count);
   const rejectsBefore = tally(Tally.Rejects);
   const usable = rejectFaults(count);

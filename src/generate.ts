@@ -1,8 +1,8 @@
-// Repeatable datasets of random boards.
+// Repeatable datasets of random boards and games.
 
 import type { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { MAX_SIDE } from '../assembly/abi.js';
+import { Input, MAX_SIDE } from '../assembly/abi.js';
 import { compressorFor } from './codecs/compress.js';
 import { Core } from './engine/core.js';
 import { coreModule } from './engine/module.js';
@@ -15,9 +15,16 @@ import type { PlainFormat } from './schema/formats.js';
 import { INPUT_FORMATS } from './schema/formats.js';
 import { ALL_RULES, type BoardSize, RULE_SETS, type RuleSet } from './schema/rule-sets.js';
 
+type Format = PlainFormat | 'pgn';
+
 /** The first is the default. */
-const FORMATS: Record<RuleSet, PlainFormat[]> = { chesscover: ['grid'], xiangqi: ['fen', 'uva'], chess: ['fen'] };
+const FORMATS: Record<RuleSet, Format[]> = {
+  chesscover: ['grid'],
+  xiangqi: ['fen', 'uva', 'pgn'],
+  chess: ['fen', 'pgn'],
+};
 const BLOCK_BYTES = 1 << 20;
+const GAME_BYTES = 2500;
 
 export interface GenerateOptions {
   rules: RuleSet;
@@ -25,7 +32,7 @@ export interface GenerateOptions {
   seed?: number;
   /** ChessCover's width and height, such as `10x10`. */
   size?: string;
-  to?: PlainFormat;
+  to?: Format;
 }
 
 function parseSize({ rules, size }: GenerateOptions): BoardSize {
@@ -42,11 +49,12 @@ export function generateBlocks(options: GenerateOptions): Iterable<Uint8Array> {
   const rules = oneOf('--rules', ALL_RULES, options.rules);
   const count = wholeNumber('--count', options.count, 0);
   if (!rules || count === undefined) throw new UsageError('generate needs --rules and --count');
-  const format = oneOf(`with --rules ${rules}, --to`, FORMATS[rules], options.to) ?? (FORMATS[rules][0] as PlainFormat);
+  const format = oneOf(`with --rules ${rules}, --to`, FORMATS[rules], options.to) ?? (FORMATS[rules][0] as Format);
   const seed = wholeNumber('--seed', options.seed, 0) ?? 1;
   const size = parseSize(options);
-  const next = new Core(coreModule()).generator(RULE_SETS[rules].id, INPUT_FORMATS[format].plain.reader, size, seed);
-  const perBlock = Math.ceil(BLOCK_BYTES / ((size.width + 1) * size.height + 1));
+  const reader = format === 'pgn' ? Input.Pgn : INPUT_FORMATS[format].plain.reader;
+  const next = new Core(coreModule()).generator(RULE_SETS[rules].id, reader, size, seed);
+  const perBlock = Math.ceil(BLOCK_BYTES / (format === 'pgn' ? GAME_BYTES : (size.width + 1) * size.height + 1));
   function* blocks(left: number): Iterable<Uint8Array> {
     for (; left > 0; left -= perBlock) yield next(Math.min(left, perBlock));
     yield Buffer.from(format === 'uva' ? '0 0 0\n' : '');

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { FAULT_CODES } from '../dist/src/schema/faults.js';
+import { BAD_GAMES } from './support/pgn.js';
 import { runToMemory, scratch } from './support/product.js';
 import { times } from './support/random.js';
 import { failureOf, inputFile, linesOf, npyOf, outcomes, parseJsonLines, rowsOf, runOn } from './support/rows.js';
@@ -97,7 +98,8 @@ describe('a bad record', () => {
 
   it('has a case here for each code', () => {
     const endingTheRun = ['unclosed-quote', 'unbalanced-array', 'new-key', 'mixed-sizes', 'record-too-large'];
-    expect(new Set([...BAD_RECORDS.map(([code]) => code), ...endingTheRun])).toEqual(new Set(FAULT_CODES));
+    const tested = [...BAD_RECORDS, ...BAD_GAMES].map(([code]) => code);
+    expect(new Set([...tested, ...endingTheRun])).toEqual(new Set(FAULT_CODES));
   });
 
   it('cannot put terminal controls into a message', async () => {

@@ -70,7 +70,7 @@ describe('the command', () => {
 describe('wrong usage', () => {
   it.each([
     [{ rules: 'go' }, 'chesscover, xiangqi, chess'],
-    [{ from: 'pgn' }, 'grid, uva, fen'],
+    [{ from: 'xml' }, 'grid, uva, fen'],
     [{ from: 'grid', rules: 'chess' }, '--rules'],
     [{ from: 'fen', field: 'a' }, '--field'],
     [{ to: 'xml' }, 'csv, tsv, jsonl'],

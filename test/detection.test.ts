@@ -217,8 +217,6 @@ describe('an input with no boards', () => {
   );
 
   it.each([
-    ['PGN', '[Event "x"]\n[Site "y"]\n\n1. e4 e5 *\n'],
-    ['PGN', '1. e4 e5 2. Nf3 *\n'],
     ['Git LFS', 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n'],
     ['HTML', '\n<!DOCTYPE html><title>404</title>'],
     ['ZIP', 'PK\x03\x04\x14\0'],

@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { Chess } from 'chessops/chess';
+import { parsePgn } from 'chessops/pgn';
+import { makeSanAndPlay, parseSan } from 'chessops/san';
 import { describe, expect, it } from 'vitest';
 import { referenceChess, referenceXiangqi, uvaToFen } from './reference/index.js';
 import { attackmap, generated, scratch } from './support/product.js';
-import { linesOf, runOn } from './support/rows.js';
+import { linesOf, rowsOf, runOn } from './support/rows.js';
 
 const gridsOf = (text: string) => text.trim().split('\n\n');
 
@@ -20,6 +23,29 @@ describe('generate', () => {
     for (const seed of [0, 8, 2 ** 32 + 7]) expect(generated({ rules, to, count: 500, seed })).not.toBe(text);
     expect((await runOn(text)).summary).toMatchObject({ rules, boards: 500, rejected: 0 });
     expect((await runOn(generated({ rules, to, count: 0 }))).summary.boards).toBe(0);
+  });
+
+  it.each(['chess', 'xiangqi'])(
+    'repeats %s games for a seed, with results that agree with their ends',
+    async (rules) => {
+      const text = generated({ rules, to: 'pgn', count: 600, seed: 7 });
+      expect(text.startsWith(generated({ rules, to: 'pgn', count: 500, seed: 7 }))).toBe(true);
+      expect(generated({ rules, to: 'pgn', count: 1, seed: 8 })).not.toBe(text.split(/(?=\[Event)/)[0]);
+      const ends = await rowsOf(text, { plies: 'last', columns: 'board,status,Result,WhiteElo,clock' });
+      expect(ends).toHaveLength(600);
+      for (const end of ends) expect(end).toMatchObject({ WhiteElo: expect.any(Number), clock: expect.any(Number) });
+      const mates = ends.filter(({ status }) => status === 'checkmate');
+      expect(mates.length).toBeGreaterThan(5);
+      for (const { board, Result } of mates) expect(Result).toBe(board.includes(' w ') ? '0-1' : '1-0');
+    },
+  );
+
+  it('writes games as chessops would', () => {
+    for (const { moves } of parsePgn(generated({ rules: 'chess', to: 'pgn', count: 100 }))) {
+      const position = Chess.default();
+      for (const { san } of moves.mainline()) expect(makeSanAndPlay(position, parseSan(position, san))).toBe(san);
+      expect(position.fullmoves).toBeGreaterThan(1);
+    }
   });
 
   it('fills from 2% to 26% of a ChessCover board, varying by board', () => {

@@ -1,33 +1,17 @@
 // No bytes may trap the core, hang the run or change another record's result.
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { mutate as mutateWith, ROUNDS } from './support/mutate.js';
 import { Random } from './support/random.js';
 import { linesOf, outcomes, parseJsonLines } from './support/rows.js';
 import { DATASETS, textOf } from './support/samples.js';
 import { PACKED } from './support/zstd.js';
 
-/** Raise it for a longer search. */
-const ROUNDS = Number(process.env.ATTACKMAP_MUTATIONS ?? 80);
 const TELLING_BYTES = Buffer.from('\n\r\t\0 "\'\\,;|/[]{}:#-0189UQKGRkw\xef\xff\x1a', 'latin1');
 const LOST_ENDS = ['unclosed-quote', 'unbalanced-array'];
 const OUR_FAILURES = ['internal', 'io', 'worker-failed', undefined];
 
-function mutate(random: Random, original: Uint8Array): Buffer {
-  const bytes = [...original];
-  for (let edits = random.between(1, 3); edits > 0; edits--) {
-    const at = random.between(0, bytes.length - 1);
-    const byte = random.chance(0.8) ? random.pick(TELLING_BYTES) : random.between(0, 255);
-    const from = random.between(0, bytes.length);
-    random.pick([
-      () => bytes.splice(at, 1, byte),
-      () => bytes.splice(at, 0, byte),
-      () => bytes.splice(at, random.pick([1, 1, 2, 9])),
-      () => bytes.splice(at, 0, ...bytes.slice(from, from + random.between(1, 40))),
-    ])();
-  }
-  return Buffer.from(bytes);
-}
-
+const mutate = (random: Random, original: Uint8Array) => mutateWith(random, original, TELLING_BYTES);
 const show = (bytes: Buffer) => JSON.stringify(bytes.toString('latin1'));
 
 describe.each(DATASETS)('$name, mutated', (dataset) => {

@@ -1,37 +1,68 @@
 import { Rules } from '../abi';
-import { BLACK, BLACK_PIECE, Board, filesOf, KIND_BITS, kindLetters, NO_SQUARE, ranksOf } from './board';
-import { ascii, DASH, LOWER, put, putNumber, SLASH, SPACE, ZERO } from './bytes';
+import { BLACK, BLACK_PIECE, Board, filesOf, kindLetters, NO_SQUARE, ranksOf } from './board';
+import { ascii, bitsOf, DASH, LOWER, put, putNumber, SLASH, SPACE, ZERO } from './bytes';
 
-/** The longest FEN that `putFen` writes, rounded up. */
-export const FEN_BYTES: usize = 128;
+/** The longest FEN that `putFen` writes, with counters of ten digits, and the overshoot of a vector store. */
+export const FEN_BYTES: usize = 144;
 
+/**
+ * For each way to occupy a rank of eight, then of nine: its text, with the file in place of each piece, and in the
+ * last byte its length. Pieces on files c and h give  '2' 2 '4' 7 '/'.
+ */
+const RANK_TEXTS = memory.data((256 + 512) * 16, 16);
+/** For chess, then Xiangqi: the letter of each piece. */
+const LETTERS = memory.data(2 * 16, 16);
+let areTablesFilled = false;
+
+
+@inline
+function rankTextOf(occupied: u32, files: u32): usize {
+  return RANK_TEXTS + ((files - 8) * 256 + occupied) * 16;
+}
+
+function fillTables(rules: Rules): void {
+  const files = filesOf(rules);
+  for (let kind = 1; kind <= kindLetters(rules).length; kind++) {
+    const letter = kindLetters(rules).charCodeAt(kind - 1);
+    store<u8>(LETTERS + (files - 8) * 16 + kind, letter);
+    store<u8>(LETTERS + (files - 8) * 16 + kind, letter | LOWER, BLACK_PIECE);
+  }
+  for (let occupied: u32 = 0; occupied < (<u32>1) << files; occupied++) {
+    const text = rankTextOf(occupied, files);
+    let out = text;
+    for (let file: u32 = 0; file < files;) {
+      const gap = min(ctz(occupied >> file), files - file);
+      out = put(out, gap ? ZERO + gap : file);
+      file += max<u32>(gap, 1);
+    }
+    store<u8>(text, put(out, SLASH) - text, 15);
+  }
+}
+
+/** Ends with a space. A swizzle gives the letters, and zero where the rank's text has a digit or its slash. */
+@inline
 function putPlacement(out: usize, board: Board, rules: Rules): usize {
   const files = filesOf(rules);
-  const letters = changetype<usize>(kindLetters(rules));
-  for (let rank = <i32>ranksOf(rules) - 1; rank >= 0; rank--) {
-    let gap: u32 = 0;
-    for (let file: u32 = 0; file < files; file++) {
-      const piece = board.pieceAt(rank * files + file);
-      if (!piece) {
-        gap++;
-        continue;
-      }
-      if (gap) out = put(out, ZERO + gap);
-      gap = 0;
-      out = put(out, load<u16>(letters + ((piece & KIND_BITS) - 1) * 2) | (piece & BLACK_PIECE ? LOWER : 0));
-    }
-    if (gap) out = put(out, ZERO + gap);
-    if (rank) out = put(out, SLASH);
+  const letters = v128.load(LETTERS + (files - 8) * 16);
+  for (let rank = board.squares + (ranksOf(rules) - 1) * files; rank >= board.squares; rank -= files) {
+    const pieces = v128.load(rank);
+    const text = rankTextOf(bitsOf(i8x16.gt_s(pieces, i8x16.splat(0))) & ((1 << files) - 1), files);
+    v128.store(out, i8x16.max_u(i8x16.swizzle(i8x16.swizzle(letters, pieces), v128.load(text)), v128.load(text)));
+    out += load<u8>(text, 15);
   }
-  return out;
+  return put(out - 1, SPACE);
 }
 
 export function putFen(out: usize, board: Board, rules: Rules, quietPlies: u32, moveNumber: u32): usize {
-  out = put(putPlacement(out, board, rules), SPACE);
-  out = put(put(out, board.side == BLACK ? ascii('b') : ascii('w')), SPACE);
-  if (!board.rights) out = put(out, DASH);
-  for (let rights = board.rights; rights; rights >>= 8) out = put(out, rights);
-  out = put(out, SPACE);
+  if (!areTablesFilled) {
+    areTablesFilled = true;
+    fillTables(Rules.Chess);
+    fillTables(Rules.Xiangqi);
+  }
+  out = put(put(putPlacement(out, board, rules), board.side == BLACK ? ascii('b') : ascii('w')), SPACE);
+  const rights = board.rights ? board.rights : DASH;
+  store<u32>(out, rights);
+  out = put(out + 4 - (clz(rights) >> 3), SPACE);
   const passed = board.passedSquare;
   out = passed == NO_SQUARE ? put(out, DASH) : put(put(out, ascii('a') + (passed & 7)), ascii('1') + (passed >> 3));
   return putNumber(put(putNumber(put(out, SPACE), quietPlies), SPACE), moveNumber);

@@ -4,6 +4,27 @@ export function moveOf(from: u32, to: u32, promotion: u32 = 0): u32 {
   return from | (to << 8) | (promotion << 16);
 }
 
+/** Passing the turn. No other move ends where it starts. */
+export const PASS: u32 = 0;
+
+
+@inline
+export function originOf(move: u32): u32 {
+  return move & 0xff;
+}
+
+
+@inline
+export function targetOf(move: u32): u32 {
+  return (move >> 8) & 0xff;
+}
+
+
+@inline
+export function promotionOf(move: u32): u32 {
+  return move >> 16;
+}
+
 /** What a move generator does with the moves it finds. It always returns how many it found. */
 export enum Search {
   /** Stop at the first. */

@@ -1,6 +1,6 @@
 // What the host asked for. `loadPlan` reads the encoding that src/engine/plan.ts writes.
 
-import { CellType, Comparison, Input, Needs, Option, Output, Rules, Side, Want } from '../abi';
+import { CellType, Comparison, Input, Moves, Needs, Option, Output, Rules, Side, Want } from '../abi';
 import { BLOCK } from './block';
 import { Buffer } from './buffers';
 import { Cell, CELL_BYTES } from './cell';
@@ -58,6 +58,10 @@ class Plan {
   wrapperDepth: u32;
   /** How many of the fields that are paths can lie one inside another. */
   pathOverlap: u32;
+  moves: Moves;
+  movesField: u32;
+  firstPly: u32;
+  lastPly: u32;
   /** The size of the planes, and of the heat map. */
   width: u32;
   height: u32;
@@ -81,6 +85,9 @@ class Plan {
 
   areKeysIndexed: bool;
   wantsBoardText: bool;
+  wantsComment: bool;
+  /** The bits of `Want` from `Ply` on. */
+  gameWants: u32;
   hasNumberCells: bool;
   isSliced: bool;
   /** The most that a row can take, apart from what grows with its record's text. */
@@ -163,9 +170,11 @@ export function loadPlan(): void {
   plan.pathLength = readNumber();
   plan.path = readTexts(plan.pathLength);
 
-  // The readers make the board's text, and the solvers all the rest.
+  // The readers and the replay of games make the texts, and the solvers all the rest.
   plan.wantsBoardText = (plan.wants & Want.BoardText) != 0;
-  plan.wants &= ~Want.BoardText;
+  plan.wantsComment = (plan.wants & Want.Comment) != 0;
+  plan.gameWants = plan.wants & -Want.Ply;
+  plan.wants &= Want.BoardText - 1;
   plan.rowBytes = 2048 + plan.file.length * ESCAPED_BYTES;
   plan.hasNumberCells = false;
   readPlanes();

@@ -17,6 +17,20 @@ export class Row extends Analysis {
   /** Set when the board's text is known to need no quotes or escapes. */
   isPlain: bool;
 
+  // The rest is set only if the plan wants something of games.
+  ply: u32;
+  plies: u32;
+  moveStart: usize;
+  moveEnd: usize;
+  lastMoveStart: usize;
+  lastMoveEnd: usize;
+  sanStart: usize;
+  sanEnd: usize;
+  /** NaN for none. */
+  evaluation: f64;
+  mate: f64;
+  clock: f64;
+
   /** It lies just before the row, since a record's own fields follow. */
   @inline get board(): Board {
     return changetype<Board>(changetype<usize>(this) - BOARD_BYTES);

@@ -1,23 +1,11 @@
 // Positions from random legal play. Many games go on at once, so that neighbouring lines are unrelated.
 
 import { Rules } from '../abi';
-import {
-  ALL_RIGHTS,
-  BLACK_PIECE,
-  Board,
-  BOARD_BYTES,
-  filesOf,
-  KIND_BITS,
-  kindLetters,
-  NO_SQUARE,
-  PAWN,
-  ranksOf,
-  WHITE,
-} from '../core/board';
+import { ALL_RIGHTS, BLACK_PIECE, filesOf, kindLetters, NO_SQUARE, ranksOf, WHITE } from '../core/board';
 import { LF, put } from '../core/bytes';
-import { putFen } from '../core/fen-text';
 import { MOVES } from '../core/moves';
-import { listMoves, playMove } from '../rules/rules';
+import { Game, GAME_BYTES } from '../games/game';
+import { listMoves, loadGame } from '../rules/rules';
 import { randomBelow } from './random';
 
 const GAME_COUNT: u32 = 512;
@@ -25,20 +13,6 @@ const MAX_PLIES: u32 = 160;
 /** The first plies are left out, as they would repeat from game to game. */
 const OPENING_PLIES: u32 = 6;
 
-
-@unmanaged
-@final
-class Game {
-  plies: u32;
-  quietPlies: u32;
-
-
-  @inline get board(): Board {
-    return changetype<Board>(changetype<usize>(this) + 16);
-  }
-}
-
-const GAME_BYTES: usize = 16 + BOARD_BYTES;
 const GAMES = memory.data(<i32>(GAME_COUNT * GAME_BYTES), 16);
 
 
@@ -53,7 +27,7 @@ function whiteRanksOf(rules: Rules): string {
   return unreachable();
 }
 
-function setUp(game: Game, rules: Rules): void {
+export function setUp(game: Game, rules: Rules): void {
   const whiteRanks = whiteRanksOf(rules);
   const files = filesOf(rules);
   const board = game.board;
@@ -69,21 +43,17 @@ function setUp(game: Game, rules: Rules): void {
   board.side = WHITE;
   board.rights = rules == Rules.Chess ? ALL_RIGHTS : 0;
   board.passedSquare = NO_SQUARE;
-  game.plies = game.quietPlies = 0;
+  game.ply = game.quietPlies = 0;
+  game.moveNumber = 1;
 }
 
 /** Plays one move, or starts again when the game is over. */
 function advance(game: Game, rules: Rules): void {
   const board = game.board;
-  const count = game.plies < MAX_PLIES ? listMoves(rules, board) : 0;
+  const count = game.ply < MAX_PLIES ? listMoves(rules, board) : 0;
   if (!count) return setUp(game, rules);
-  const move = load<u32>(MOVES + randomBelow(count) * 4);
-  const moved = board.pieceAt(move & 0xff);
-  const target = board.pieceAt((move >> 8) & 0xff);
-  const isCapture = target != 0 && ((target ^ moved) & BLACK_PIECE) != 0;
-  game.quietPlies = isCapture || (rules == Rules.Chess && (moved & KIND_BITS) == PAWN) ? 0 : game.quietPlies + 1;
-  game.plies++;
-  playMove(rules, board, move);
+  loadGame(rules, board);
+  game.play(rules, load<u32>(MOVES + randomBelow(count) * 4));
 }
 
 export function startGames(rules: Rules): void {
@@ -96,6 +66,6 @@ export function startGames(rules: Rules): void {
 export function putRandomFen(out: usize, rules: Rules): usize {
   const game = gameAt(randomBelow(GAME_COUNT));
   do advance(game, rules);
-  while (game.plies < OPENING_PLIES);
-  return put(putFen(out, game.board, rules, game.quietPlies, (game.plies >> 1) + 1), LF);
+  while (game.ply < OPENING_PLIES);
+  return put(game.putFen(out, rules), LF);
 }

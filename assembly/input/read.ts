@@ -1,6 +1,6 @@
 // Sends each input format to its reader.
 
-import { Input, Rules } from '../abi';
+import { Input, Moves, Rules } from '../abi';
 import { recordAt } from '../core/block';
 import { scratch } from '../core/buffers';
 import { byteAt, copyBytes, isLineBreak, put, skipBlanks, SLASH, SPACE, trimEnd } from '../core/bytes';
@@ -16,6 +16,9 @@ import { readFenLines } from './fen/lines';
 import { findJsonArrayCut, findJsonGapCut } from './json/bounds';
 import { readJsonArray, readJsonLines } from './json/records';
 import { findGapCut, findLineCut } from './lines';
+import { findMovesAfterFens, findMovesAndStarts } from './moves';
+import { findPgnCut } from './pgn/bounds';
+import { readPgn } from './pgn/games';
 import { checkNumbers } from './types';
 import { readUva } from './uva/cases';
 import { findDamagedUvaCut, findUvaCut } from './uva/tokens';
@@ -43,6 +46,8 @@ export function readRecords(): u32 {
       return readJsonLines();
     case Input.JsonArray:
       return readJsonArray();
+    case Input.Pgn:
+      return readPgn();
     case Input.Board:
       return readWholeText();
     default:
@@ -51,11 +56,19 @@ export function readRecords(): u32 {
 }
 
 /** Turns the records' board texts into boards. `grid` and `uva` have done so to find their records' ends. */
-export function parseBoards(count: u32): void {
+function parseBoards(count: u32): void {
   if (plan.input == Input.Grid || plan.input == Input.Uva) return;
   if (plan.rules != Rules.ChessCover) parseFens(count);
   else for (let index: u32 = 0; index < count; index++) if (!recordAt(index).fault) parseCoverBoard(recordAt(index));
   if (plan.hasNumberCells) checkNumbers(count);
+}
+
+/** Parses the boards, and returns a bit for each record that has moves to play from its board. */
+export function parseRecords(count: u32): u64 {
+  const areAllGames = plan.moves > Moves.AfterFen;
+  if (areAllGames) findMovesAndStarts(count);
+  parseBoards(count);
+  return areAllGames ? u64.MAX_VALUE : plan.moves == Moves.AfterFen ? findMovesAfterFens(count) : 0;
 }
 
 /** Puts the text of a board that could not be read on one line. */
@@ -88,6 +101,8 @@ export function findCut(start: usize, end: usize, startsAtRecord: bool): usize {
       return findCsvCut(start, end, plan.inputDelimiter);
     case Input.JsonArray:
       return findJsonArrayCut(start, end);
+    case Input.Pgn:
+      return findPgnCut(start, end, startsAtRecord);
     case Input.Fen:
     case Input.JsonLines:
       return findLineCut(start, end);

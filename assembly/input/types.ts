@@ -1,10 +1,19 @@
 // `--types`: the fields that are written as numbers must hold them.
 
-import { CellType, Fault } from '../abi';
+import { CellType, Fault, Input } from '../abi';
 import { recordAt } from '../core/block';
+import { skipLetters } from '../core/bytes';
 import { Cell, CELL_BYTES } from '../core/cell';
 import { fitsType, isNoNumber } from '../core/numbers';
 import { plan } from '../core/plan';
+import { keyOf } from './keys';
+
+/** These tags are numbers unasked, so a word such as `unrated` is empty and no fault. */
+function isRatingTag(field: u32): bool {
+  const key = keyOf(field);
+  const end = skipLetters(key.start, key.end, 'whiteelo') | skipLetters(key.start, key.end, 'blackelo');
+  return plan.input == Input.Pgn && end == key.end;
+}
 
 export function checkNumbers(count: u32): void {
   for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
@@ -14,7 +23,7 @@ export function checkNumbers(count: u32): void {
       if (record.fault) continue;
       const start = record.field(cell.place).bareStart;
       const end = record.field(cell.place).bareEnd;
-      if (isNoNumber(start, end) || fitsType(cell.type, start, end)) continue;
+      if (isNoNumber(start, end) || fitsType(cell.type, start, end) || isRatingTag(cell.place)) continue;
       const isInInput = start >= record.start && end <= record.end;
       record.fail(Fault.BadNumber, start, isInInput ? <i32>(end - start) : 0, cell.type);
     }

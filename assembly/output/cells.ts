@@ -1,6 +1,7 @@
 // What the writers and the filter share: reading a cell's value from its row.
 
 import { Rules } from '../abi';
+import { DASH, DOT, put, putNumber, ZERO } from '../core/bytes';
 import { Cell, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
@@ -56,6 +57,17 @@ export function putMask(out: usize, cell: Cell, row: Row): usize {
   if (plan.rules != Rules.Chess) return putDigits(out + 2, maskBits(cell.address(row)), (areaOf(row) + 3) >> 2);
   putSixteenDigits(out + 2, v128.load64_zero(cell.address(row)));
   return out + 18;
+}
+
+/** Writes nothing for NaN. */
+export function putThousandths(out: usize, value: f64): usize {
+  if (isNaN(value)) return out;
+  const thousandths = <u64>nearest(abs(value) * 1000);
+  out = putNumber(value < 0 ? put(out, DASH) : out, thousandths / 1000);
+  let rest = <u32>(thousandths % 1000);
+  if (rest) out = put(out, DOT);
+  for (; rest; rest = (rest % 100) * 10) out = put(out, ZERO + rest / 100);
+  return out;
 }
 
 

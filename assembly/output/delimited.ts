@@ -22,7 +22,7 @@ import {
 import { Cell, CELL_BYTES, reachOf } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
-import { indexOf, putMask, putWord } from './cells';
+import { indexOf, putMask, putThousandths, putWord } from './cells';
 
 /** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
 const FORMULA_OPENERS: u32 = 0x24_0005;
@@ -123,6 +123,9 @@ function putOtherCell(out: usize, cell: Cell, row: Row): usize {
   switch (cell.type) {
     case CellType.Index:
       return putNumber(out, indexOf(row));
+    case CellType.Whole:
+    case CellType.Decimal:
+      return putThousandths(out, load<f64>(cell.address(row)));
     case CellType.File:
       return putText(out, plan.file.start, plan.file.end, delimiter);
     case CellType.Span:

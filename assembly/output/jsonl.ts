@@ -7,7 +7,7 @@ import { fitsType, isDecimal, putDecimal } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
-import { indexOf, putMask, putWord } from './cells';
+import { indexOf, putMask, putThousandths, putWord } from './cells';
 import { putUtf8 } from './utf8';
 
 
@@ -52,6 +52,9 @@ function putValue(out: usize, cell: Cell, row: Row): usize {
   switch (cell.type) {
     case CellType.Count:
       return putNumber(out, load<u32>(address));
+    case CellType.Whole:
+    case CellType.Decimal:
+      return isNaN(load<f64>(address)) ? putNull(out) : putThousandths(out, load<f64>(address));
     case CellType.Mask:
       return put(putMask(put(out, QUOTE), cell, row), QUOTE);
     case CellType.Word:

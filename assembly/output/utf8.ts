@@ -3,23 +3,9 @@
 import { Warning } from '../abi';
 import { warn } from '../core/buffers';
 import { ascii, BACKSLASH, bitsOf, byteAt, LF, matches, put, putAscii, QUOTE, SPACE, TAB } from '../core/bytes';
+import { measureCharacter } from '../core/characters';
 
 const REPLACEMENT: u32 = 0xbdbfef;
-
-/** The length of the character at `at`; or, negated, that of the broken start that one U+FFFD stands for. */
-function measureCharacter(at: usize, end: usize): i32 {
-  const lead = byteAt(at);
-  if (lead < 0xc2 || lead > 0xf4) return -1;
-  const length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-  let least: u32 = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-  let most: u32 = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-  for (let index = 1; index < length; index++) {
-    if (at + index >= end || byteAt(at + index) < least || byteAt(at + index) > most) return -index;
-    least = 0x80;
-    most = 0xbf;
-  }
-  return length;
-}
 
 function putEscape(out: usize, byte: u32): usize {
   out = put(out, BACKSLASH);

@@ -32,6 +32,10 @@ function putValue(out: usize, cell: Cell, row: Row): usize {
   switch (cell.type) {
     case CellType.Count:
       return putU64(out, load<u32>(address)) - 4;
+    case CellType.Whole:
+      return isNaN(load<f64>(address)) ? out : putU64(out, <i64>load<f64>(address)) - 4;
+    case CellType.Decimal:
+      return isNaN(load<f64>(address)) ? out : putU64(out, load<u64>(address));
     case CellType.Mask:
       return plan.rules == Rules.Chess ? putU64(out, load<u64>(address)) : putMask(out, cell, row);
     case CellType.Word:

@@ -4,10 +4,12 @@ import { Rules } from '../abi';
 import { Board, BOARD_BYTES } from '../core/board';
 import { MAX_MOVES, MOVES } from '../core/moves';
 import { plan } from '../core/plan';
-import { listChessMoves, playChessMove } from './chess/moves';
+import { listChessMoves } from './chess/moves';
+import { isChessCheck, loadChessGame, playChessMove } from './chess/play';
 import { findChessThreats, solveChess } from './chess/solve';
 import { solveChessCover } from './chesscover/solve';
-import { listXiangqiMoves, playXiangqiMove } from './xiangqi/moves';
+import { listXiangqiMoves } from './xiangqi/moves';
+import { isXiangqiCheck, loadXiangqiGame, playXiangqiMove } from './xiangqi/play';
 import { findXiangqiThreats, solveXiangqi } from './xiangqi/solve';
 
 export function solveBoards(count: u32): void {
@@ -29,6 +31,21 @@ export function listMoves(rules: Rules, board: Board): u32 {
   return unreachable();
 }
 
+/** Makes a board the one that moves are read and played on, until another is loaded or solved. False if it is illegal. */
+export function loadGame(rules: Rules, board: Board): bool {
+  if (rules == Rules.Chess) return loadChessGame(board);
+  if (rules == Rules.Xiangqi) return loadXiangqiGame(board);
+  return unreachable();
+}
+
+export function isCheck(rules: Rules, board: Board): bool {
+  if (rules == Rules.Chess) return isChessCheck(board.side);
+  if (rules == Rules.Xiangqi) return isXiangqiCheck(board.side);
+  return unreachable();
+}
+
+
+@inline
 export function playMove(rules: Rules, board: Board, move: u32): void {
   if (rules == Rules.Chess) playChessMove(board, move);
   else if (rules == Rules.Xiangqi) playXiangqiMove(board, move);
@@ -50,6 +67,7 @@ export function countPaths(rules: Rules, board: Board, depth: u32): f64 {
   let paths: f64 = 0;
   for (let index: u32 = 0; index < count; index++) {
     next.copyFrom(board);
+    loadGame(rules, next);
     playMove(rules, next, load<u32>(moves + index * 4));
     paths += countPaths(rules, next, depth - 1);
   }

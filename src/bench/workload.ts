@@ -4,11 +4,11 @@ import type { RunOptions } from '../plan/options.js';
 import type { Launch } from './child.js';
 import type { Timing } from './result.js';
 
-export type InputFlags = Pick<RunOptions, 'rules' | 'from' | 'delimiter' | 'header' | 'field'>;
+export type InputFlags = Pick<RunOptions, 'rules' | 'from' | 'delimiter' | 'header' | 'field' | 'play'>;
 
 /** The flags of `run`. `output` and `report` are bare file names: each sample has a folder of its own. */
 export type WorkloadFlags = InputFlags &
-  Pick<RunOptions, 'to' | 'onError' | 'resume' | 'report'> & { columns?: string; output?: string };
+  Pick<RunOptions, 'to' | 'plies' | 'onError' | 'resume' | 'report'> & { columns?: string; output?: string };
 
 /** Another program, which writes on standard output what the workload's run does. */
 export interface Rival extends Launch {

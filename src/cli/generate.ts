@@ -5,19 +5,20 @@ import { type Command, numberFlag, textFlag } from './command.js';
 
 export const generateCommand: Command<GenerateOptions & { output?: string }> = {
   name: 'generate',
-  describe: 'Write a repeatable dataset of random boards',
+  describe: 'Write a repeatable dataset of random boards or games',
   flags: {
     rules: textFlag(ALL_RULES.join(', '), { demandOption: true }),
-    count: numberFlag('How many boards', { demandOption: true }),
+    count: numberFlag('How many boards, or games', { demandOption: true }),
     seed: numberFlag('The same seed gives the same boards; default: 1'),
     size: textFlag('For chesscover: WIDTHxHEIGHT; default: 10x10'),
-    to: textFlag('grid for chesscover; fen for chess; fen or uva for xiangqi'),
+    to: textFlag('grid for chesscover; fen or pgn for chess; fen, uva or pgn for xiangqi'),
     output: textFlag('A file, gzipped if it ends in .gz; default: standard output', { alias: 'o' }),
   },
   examples: [
     ['generate --rules chesscover --count 1000 --size 8x8', 'ChessCover boards'],
     ['generate --rules xiangqi --to uva --count 1000', 'UVa 1589 cases'],
     ['generate --rules chess --count 1e6 -o games.fen', 'Positions from random play'],
+    ['generate --rules chess --to pgn --count 1000', 'Whole games, with tags and clocks'],
   ],
   async handle(options, signal) {
     if (/\.(?:parquet|npy|json|jsonl|ndjson)(?:\.gz)?$/i.test(options.output ?? ''))

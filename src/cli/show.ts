@@ -8,6 +8,7 @@ export const showCommand: Command<ShowOptions> = {
   describe: 'Draw one board: its attacked and safe squares, and why it is mate',
   flags: {
     index: numberFlag('Which record of the file, from 1, bad records counted; default: 1'),
+    ply: numberFlag('Of a game: the position after this many moves; default: the last'),
     svg: textFlag('Also draw it in this SVG file; - prints the SVG alone'),
     ...INPUT_FLAGS,
   },
@@ -16,6 +17,7 @@ export const showCommand: Command<ShowOptions> = {
     ['show UUU/UPU/UUU', 'ChessCover rows'],
     ['show 2 1 4 G 10 5 R 6 4', 'A UVa 1589 case'],
     ['show puzzles.csv --index 12 --svg 12.svg', 'A record of a file'],
+    ['show games.pgn --index 3 --ply 20', 'A position of a game'],
   ],
   async handle({ operands, ...options }, signal) {
     const { show } = await import('../show/show.js');

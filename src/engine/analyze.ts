@@ -1,6 +1,6 @@
 // One board at a time, through the same core as `run`.
 
-import { type CellType, Input, type Needs, Output } from '../../assembly/abi.js';
+import { type CellType, Input, Moves, type Needs, Output } from '../../assembly/abi.js';
 import { InputError, UsageError } from '../errors.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
 import type { COLUMNS, ResultColumn, Storage } from '../schema/columns.js';
@@ -68,10 +68,11 @@ interface Query {
 }
 
 function queryOf(rules: RuleSet, columns: ResultColumn[], planes: Plane[]): Query {
+  const moves = rules === 'chesscover' ? Moves.None : Moves.AfterFen;
   const cells = columns.map((source) => ({ source }));
   return {
     rules,
-    plan: encodePlan({ rules, input: Input.Board, output: Output.Values, cells, planes }),
+    plan: encodePlan({ rules, input: Input.Board, moves, output: Output.Values, cells, planes }),
     members: columns.map((name) => [name.replace(/_(.)/g, (_, next) => next.toUpperCase()), storageOf(name, rules)]),
   };
 }

@@ -66,7 +66,6 @@ export interface ProcessOptions {
 }
 
 const OUTPUT_LIMIT = 8 << 20;
-const NEAR_BYTES = 40;
 
 /** Views that its methods return are good until the next call. */
 export class Core {
@@ -170,9 +169,10 @@ export class Core {
   }
 
   #badRecord(index: number): BadRecord {
-    const slot = this.#slots(this.#exports.rejectsAddress.value + index * Reject.Slots * 4, Reject.Slots);
+    const address = this.#exports.rejectsAddress.value + index * Reject.Slots * 4;
+    const slot = this.#slots(address, Reject.Slots);
     const input = this.#view(this.#input, this.#inputLength);
-    const near = input.subarray(slot(Reject.At), Math.min(slot(Reject.At) + NEAR_BYTES, slot(Reject.End)));
+    const near = this.#view(address + Reject.Near * 4, slot(Reject.NearLength));
     return {
       record: slot(Reject.Record),
       line: slot(Reject.Line),

@@ -1,6 +1,17 @@
 // What the core is to do with a chunk, and the encoding of that which assembly/core/plan.ts reads.
 
-import { CellType, type Comparison, type Input, Needs, Option, Output, Side, Want } from '../../assembly/abi.js';
+import {
+  CellType,
+  type Comparison,
+  type Input,
+  LAST_PLY,
+  Moves,
+  Needs,
+  Option,
+  Output,
+  Side,
+  Want,
+} from '../../assembly/abi.js';
 import type { ResultColumn } from '../schema/columns.js';
 import { COLUMNS, columnNamed } from '../schema/columns.js';
 import { isIn } from '../schema/names.js';
@@ -29,6 +40,12 @@ export interface PlanTest {
   values: Uint8Array[];
 }
 
+/** Both ends included. `LAST_PLY` stands for each record's last. */
+export interface PlyRange {
+  first: number;
+  last: number;
+}
+
 export interface CorePlan {
   rules: RuleSet;
   input: Input;
@@ -46,6 +63,9 @@ export interface CorePlan {
   sideField?: number;
   wrapperDepth?: number;
   boardPath?: string[];
+  moves?: Moves;
+  movesField?: number;
+  plies?: PlyRange;
   size?: BoardSize;
   heatSize?: BoardSize;
   /** `safe` is shifted down by this much to choose its bin in the report. */
@@ -92,7 +112,7 @@ function overlapOf(paths: Uint8Array[]): number {
 }
 
 export function encodePlan(plan: CorePlan): Uint8Array {
-  const { keys = [], boardPath = [], planes = [], cells = [], tests = [], size, heatSize } = plan;
+  const { keys = [], boardPath = [], planes = [], cells = [], tests = [], plies, size, heatSize } = plan;
   const { columnCount = keys.length } = plan;
   const items: (number | Uint8Array)[] = [RULE_SETS[plan.rules].id, plan.input, plan.output, plan.options ?? 0];
   const addList = (list: readonly (number | Uint8Array)[]): void => {
@@ -108,6 +128,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     plan.wrapperDepth ?? 0,
     overlapOf(keys.slice(columnCount)),
   );
+  items.push(plan.moves ?? Moves.None, plan.movesField ?? 0, plies?.first ?? LAST_PLY, plies?.last ?? LAST_PLY);
   items.push(size?.width ?? 0, size?.height ?? 0, heatSize?.width ?? 0, heatSize?.height ?? 0, plan.safeShift ?? 0);
   items.push(wantsOf(plan), countLayers(planes, plan.rules), toUtf8(plan.file ?? ''));
   addList(keys);

@@ -43,6 +43,10 @@ export class ValuesReader {
     switch (storage) {
       case 'u32':
         return this.view.getUint32(this.start, true);
+      case 'i32':
+        return this.view.getInt32(this.start, true);
+      case 'f64':
+        return this.view.getFloat64(this.start, true);
       case 'i64':
         return Number(this.view.getBigInt64(this.start, true));
       case 'u64':

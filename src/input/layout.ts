@@ -1,4 +1,5 @@
-import type { Input } from '../../assembly/abi.js';
+import { type Input, Moves } from '../../assembly/abi.js';
+import type { PlyRange } from '../engine/plan.js';
 import type { InputFormat } from '../schema/formats.js';
 import type { NumberType } from '../schema/number-types.js';
 import type { RuleSet } from '../schema/rule-sets.js';
@@ -9,9 +10,11 @@ export interface Field {
   bytes: Uint8Array;
   /** Set when it is written only if `--columns` names it. Such fields come after the others. */
   isOnRequest?: true;
+  /** Set for a field of moves that is not written unasked, as each position would repeat it. */
+  isLeftOut?: true;
   /** Given when it is not written, unless `text` is a part of the output's path. */
   ifUnwritten?: { warning: string; text: string };
-  /** What all its values in the sample are. Set only for `hints.wantsTypes`. */
+  /** What all its values in the sample are. Set only for `hints.wantsTypes`, and for the ratings of PGN. */
   numberType?: NumberType;
 }
 
@@ -30,6 +33,13 @@ export interface Layout {
   delimiter: number;
   boardField: number;
   boardPath: string[];
+  moves: Moves;
+  /** For `Moves.InField`. */
+  movesField?: number;
+  /** The positions that give rows; by default each record's last. */
+  plies?: PlyRange;
+  /** About how many times more output it gives than boards that take as many bytes. */
+  expansion?: number;
   /** Who moves where a FEN does not say, or the number of the field that tells. */
   side?: 'w' | 'b' | number;
   /** The bits of `Option` that say how its records are written. */
@@ -54,9 +64,18 @@ export interface Hints {
   encoding?: string;
   names?: string[];
   side?: string;
+  play?: string;
+  plies?: PlyRange;
+  /** Set by detection once it has found no boards, to look for a field of moves. */
+  seeksMoves?: true;
   /** The names in the options that are no results. Those that are dotted paths or EPD opcodes become fields. */
   askedFields?: string[];
   wantsTypes?: true;
+}
+
+/** Whether every record is a game. */
+export function holdsGames({ moves }: Layout): boolean {
+  return moves > Moves.AfterFen;
 }
 
 export function fieldNamed(name: string): Field {
@@ -84,6 +103,7 @@ export function layoutOf(format: InputFormat, reader: Input, found: Partial<Layo
     delimiter: 0,
     boardField: 0,
     boardPath: [],
+    moves: format === 'fen' ? Moves.AfterFen : Moves.None,
     options: 0,
     wrapperDepth: 0,
     dataStart: 0,

@@ -16,6 +16,9 @@ export function readingPlan(layout: Layout): Omit<CorePlan, 'output'> {
     columnCount: layout.fields.filter(({ isOnRequest }) => !isOnRequest).length,
     boardField: layout.boardField,
     boardPath: layout.boardPath,
+    moves: layout.moves,
+    movesField: layout.movesField,
+    plies: layout.plies,
     wrapperDepth: layout.wrapperDepth,
     ...(typeof side === 'number' ? { side: Side.InField, sideField: side } : { side: side && GIVEN_SIDES[side] }),
   };

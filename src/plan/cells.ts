@@ -2,7 +2,7 @@
 
 import type { PlanCell } from '../engine/plan.js';
 import type { Layout } from '../input/layout.js';
-import { RESULT_COLUMNS } from '../schema/columns.js';
+import { RESERVED_NAMES, RESULT_COLUMNS } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
 import { defaultKeysOf, fieldKeysIn, keysOf, type OutputColumn, RENAMED } from './columns.js';
 
@@ -26,7 +26,7 @@ export class FieldTable {
     const name = key.startsWith(RENAMED) && isOneOf(RESULT_COLUMNS, plain) ? plain : key;
     // A path is followed from a field.
     const [outer = name] = name.split('.');
-    if (this.#hasPaths && outer !== name) this.numberOf(isOneOf(RESULT_COLUMNS, outer) ? RENAMED + outer : outer);
+    if (this.#hasPaths && outer !== name) this.numberOf(isOneOf(RESERVED_NAMES, outer) ? RENAMED + outer : outer);
     this.#numbers.set(key, this.keys.length);
     return this.keys.push(Buffer.from(name)) - 1;
   }
@@ -43,7 +43,9 @@ export function cellsOf(columns: OutputColumn[], fields: FieldTable): PlanCell[]
 /** The members of JSON records that the columns lack go after the fields, renamed where a result has their name. */
 export function cellsWithAllMembers(columns: OutputColumn[], fields: FieldTable, layout: Layout): PlanCell[] {
   const cells = cellsOf(columns, fields);
-  const clashing = columns.flatMap((column) => ('result' in column ? [RENAMED + column.result] : []));
+  const clashing = columns.flatMap((column) =>
+    'result' in column && column.heading.name === column.result ? [RENAMED + column.result] : [],
+  );
   const written = new Set(fieldKeysIn(columns));
   const others = [...new Set([...defaultKeysOf(layout.fields), ...clashing])]
     .filter((key) => !written.has(key))

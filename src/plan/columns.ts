@@ -1,8 +1,8 @@
 // Which columns are written, and under what names.
 
 import { UsageError } from '../errors.js';
-import { type Field, fieldNamed, type Layout } from '../input/layout.js';
-import { RESULT_COLUMNS, type ResultColumn, resultsOf } from '../schema/columns.js';
+import { type Field, fieldNamed, holdsGames, type Layout } from '../input/layout.js';
+import { GIVEN_WAY, needsMoves, RESERVED_NAMES, type ResultColumn, resultNamed, resultsOf } from '../schema/columns.js';
 import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
 import type { NumberType } from '../schema/number-types.js';
@@ -22,18 +22,18 @@ export const RENAMED = 'input_';
 const MOST_PREFIXES = 100;
 
 function nameOfCopy(name: string, copy: number): string {
-  if (!isOneOf(RESULT_COLUMNS, name)) return `${name}_${copy}`;
+  if (!isOneOf(RESERVED_NAMES, name)) return `${name}_${copy}`;
   return copy <= MOST_PREFIXES ? RENAMED.repeat(copy) + name : `${RENAMED}${name}_${copy}`;
 }
 
 /** A name for each field that no result and no other field has. */
 export function keysOf(fields: readonly Field[]): string[] {
-  const taken = new Set<string>([...RESULT_COLUMNS, ...fields.map(({ name }) => name)]);
+  const taken = new Set<string>([...RESERVED_NAMES, ...fields.map(({ name }) => name)]);
   const copies = new Map<string, number>();
   return fields.map(({ name }) => {
     let copy = copies.get(name) ?? 0;
     let key = name;
-    if (copy || isOneOf(RESULT_COLUMNS, name)) {
+    if (copy || isOneOf(RESERVED_NAMES, name)) {
       do key = nameOfCopy(name, ++copy);
       while (taken.has(key));
       taken.add(key);
@@ -49,34 +49,50 @@ export function fieldKeysIn(columns: readonly OutputColumn[]): string[] {
 
 /** The keys of the fields that are written unasked. */
 export function defaultKeysOf(fields: readonly Field[]): string[] {
-  return keysOf(fields).filter((_, index) => !fields[index]?.isOnRequest);
+  return keysOf(fields).filter((_, index) => !fields[index]?.isOnRequest && !fields[index]?.isLeftOut);
+}
+
+const hasField = ({ fields }: Layout, name: string): boolean => fields.some((field) => field.name === name);
+
+/** The result that a name means for an input. Where there are no games, JSON may yet bring a field of a game's name. */
+export function resultIn(layout: Layout, name: string): ResultColumn | undefined {
+  const result = resultNamed(name);
+  if (!result || isOneOf(RESERVED_NAMES, name)) return result;
+  return hasField(layout, name) || (needsMoves(result) && !layout.moves && layout.mayHaveMoreFields)
+    ? undefined
+    : result;
 }
 
 export function checkResult(flag: string, name: ResultColumn, rules: RuleSet, layout: Layout): void {
-  const hasNamesake = flag === '--columns' && layout.fields.some((field) => field.name === name);
+  const hasNamesake = flag === '--columns' && isOneOf(RESERVED_NAMES, name) && hasField(layout, name);
   const namesake = hasNamesake ? `; the input's field is ${RENAMED}${name}` : '';
   if (!resultsOf(rules).includes(name))
     throw new UsageError(`${flag}: ${rules} has no column ${name}; it has ${resultsOf(rules).join(', ')}${namesake}`);
-  if (name === 'comment' && layout.format !== 'fen')
-    throw new UsageError(`${flag}: only fen input has the column comment${namesake}`);
+  if (name === 'comment' && !layout.moves)
+    throw new UsageError(`${flag}: only fen input and games have the column comment${namesake}`);
+  if (needsMoves(name) && !layout.moves && layout.hasRecords)
+    throw new UsageError(`${flag}: only games have the column ${name}; name their field of moves with --play`);
 }
 
-const resultColumn = (result: ResultColumn): OutputColumn => ({ result, heading: fieldNamed(result) });
-
 function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout): OutputColumn[] {
-  const keys = defaultKeysOf(layout.fields);
-  const results: ResultColumn[] = keys.length ? ['safe'] : ['board', 'safe'];
+  const keys = new Set(defaultKeysOf(layout.fields));
+  const position: ResultColumn[] = holdsGames(layout) ? ['ply', 'board', 'move'] : keys.size ? [] : ['board'];
+  const results: ResultColumn[] = ['safe'];
   if (rules !== 'chesscover') results.push('status', 'white_attacks', 'black_attacks');
   if (settings.onError === 'keep') results.push('error');
   const allowsRepeats = OUTPUT_FORMATS[settings.to].delimiter !== '';
   const written = new Set<string>();
-  const fields = keys.map((key, index): OutputColumn => {
+  const fields = keysOf(layout.fields).flatMap((key, index): OutputColumn[] => {
+    if (!keys.has(key)) return [];
     const field = layout.fields[index] as Field;
-    const clashes = isOneOf(results, field.name) || (written.has(field.name) && !allowsRepeats);
+    const clashes = isOneOf([...position, ...results], field.name) || (written.has(field.name) && !allowsRepeats);
     written.add(field.name);
-    return { key, heading: clashes ? fieldNamed(key) : field };
+    return [{ key, heading: clashes ? fieldNamed(key) : field }];
   });
-  return [...fields, ...results.map(resultColumn)];
+  const columnsFor = (names: ResultColumn[]): OutputColumn[] =>
+    names.map((result) => ({ result, heading: fieldNamed(resultIn(layout, result) ? result : GIVEN_WAY + result) }));
+  if (layout.format === 'pgn') return [...columnsFor(['index', ...position]), ...fields, ...columnsFor(results)];
+  return [...fields, ...columnsFor([...position, ...results])];
 }
 
 function namedColumns(
@@ -87,8 +103,9 @@ function namedColumns(
   warn: Warn,
 ): OutputColumn[] {
   const keys = keysOf(layout.fields);
-  const known = new Set<string>([...RESULT_COLUMNS, ...keys]);
-  const unknown = layout.hasRecords || keys.length ? columns.filter((name) => !known.has(name)) : [];
+  const known = new Set(keys);
+  const unknown =
+    layout.hasRecords || keys.length ? columns.filter((name) => !known.has(name) && !resultIn(layout, name)) : [];
   if (unknown.length) {
     const cause = `--columns: ${listNames(unknown)} ${unknown.length > 1 ? 'are' : 'is'} neither a result (${resultsOf(rules).join(', ')}) nor a field (${listNames(keys)})`;
     if (!layout.mayHaveMoreFields) throw new UsageError(cause);
@@ -96,9 +113,9 @@ function namedColumns(
   }
   const names = settings.onError === 'keep' && !columns.includes('error') ? [...columns, 'error'] : columns;
   return names.map((name) => {
-    if (!isOneOf(RESULT_COLUMNS, name)) return { key: name, heading: fieldNamed(name) };
-    checkResult('--columns', name, rules, layout);
-    return resultColumn(name);
+    const result = resultIn(layout, name);
+    if (result) checkResult('--columns', result, rules, layout);
+    return { ...(result ? { result } : { key: name }), heading: fieldNamed(name) };
   });
 }
 
@@ -108,7 +125,8 @@ function withTypes(columns: OutputColumn[], { isAuto, named }: Types, layout: La
   const [unknown] = named.find(([key]) => !known.has(key)) ?? [];
   if (unknown !== undefined && layout.hasRecords)
     throw new UsageError(`--types: ${quote(unknown)} is not one of the fields, which are ${listNames([...known])}`);
-  const sampled = isAuto ? keys.map((key, index) => [key, layout.fields[index]?.numberType] as const) : [];
+  const sampled =
+    isAuto || layout.format === 'pgn' ? keys.map((key, index) => [key, layout.fields[index]?.numberType] as const) : [];
   const types = new Map([...sampled, ...named]);
   return columns.map((column) => ('key' in column ? { ...column, numberType: types.get(column.key) } : column));
 }
@@ -140,5 +158,5 @@ export function chooseColumns(settings: RowSettings, rules: RuleSet, layout: Lay
     ? namedColumns(settings.columns, settings, rules, layout, warn)
     : defaultColumns(settings, rules, layout);
   if (settings.to === 'parquet') warnOfLookalikes(columns, warn);
-  return settings.types ? withTypes(columns, settings.types, layout) : columns;
+  return withTypes(columns, settings.types ?? { isAuto: false, named: [] }, layout);
 }

@@ -35,6 +35,10 @@ export interface RunOptions {
   side?: string;
   /** `auto`, or items such as `Rating:int` and `eval:float`. */
   types?: string | readonly string[];
+  /** The field that holds moves to play. */
+  play?: string | number;
+  /** Which positions of a game give rows: `all`, `last`, `N`, `A-B` or `A-`. */
+  plies?: string | number;
   to?: OutputFormat;
   columns?: string | readonly string[];
   /** One test, or several that must all pass. */

@@ -3,12 +3,12 @@
 import { MAX_HEAT_SIDE, Option, SAFE_BINS, Want } from '../../assembly/abi.js';
 import type { Core } from '../engine/core.js';
 import { encodePlan } from '../engine/plan.js';
-import { InputError } from '../errors.js';
+import { InputError, UsageError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
-import type { Layout } from '../input/layout.js';
+import { holdsGames, type Layout } from '../input/layout.js';
 import { readingPlan } from '../input/reading-plan.js';
 import type { GroupPlan } from '../parquet/plan.js';
-import { COLUMNS, RESULT_COLUMNS, type ResultColumn, resultsOf } from '../schema/columns.js';
+import { COLUMNS, GIVEN_WAY, RESULT_COLUMNS, type ResultColumn, resultsOf } from '../schema/columns.js';
 import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
 import { type BoardSize, RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
@@ -21,6 +21,7 @@ import {
   fieldKeysIn,
   keysOf,
   type OutputColumn,
+  resultIn,
   warnOfUnwritten,
 } from './columns.js';
 import { feedFromParquet, ParquetColumns } from './parquet-columns.js';
@@ -80,11 +81,17 @@ export class OutputPlan {
     this.rules =
       lead.layout.rules ??
       context.fallbackRules ??
-      ([...tested, ...(settings.columns ?? [])].some(isPositionColumn) ? 'chess' : 'chesscover');
+      (holdsGames(lead.layout) || [...tested, ...(settings.columns ?? [])].some(isPositionColumn)
+        ? 'chess'
+        : 'chesscover');
     this.columns = chooseColumns(settings, this.rules, lead.layout, context.warn);
     warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
     for (const { warning } of settings.tests) if (warning) context.warn(warning);
-    for (const column of tested) checkResult('--where', column, this.rules, lead.layout);
+    for (const { name, column } of settings.tests) {
+      checkResult('--where', column, this.rules, lead.layout);
+      if (!resultIn(lead.layout, name))
+        throw new UsageError(`--where: ${name} is a field of the input, and the result is ${GIVEN_WAY}${name}`);
+    }
     this.#results = [...tested, ...this.columns.flatMap((column) => ('result' in column ? [column.result] : []))];
     this.#context = context;
     this.#lead = lead;
@@ -137,13 +144,14 @@ export class OutputPlan {
   }
 
   /**
-   * The columns' fields that an input lacks. Any opcode may be lacking, and so may any member of JSON records, unless
+   * The columns' fields that an input lacks. Any opcode or tag may be lacking, and so may any member of JSON records, unless
    * that leaves their rows without the board that the lead's rows have.
    */
   #missingIn(layout: Layout): string[] {
     const keys = new Set(keysOf(layout.fields));
     const absent = fieldKeysIn(this.columns).filter((key) => !keys.has(key));
     const { fields, boardField, format } = this.#lead.layout;
+    if (layout.format === 'pgn' && format === 'pgn') return [];
     if (layout.format !== 'json') return layout.format === 'fen' && format === 'fen' ? [] : absent;
     const boardKey = keysOf(fields)[boardField];
     return this.#passesAllMembers(layout) && keys.size ? [] : absent.filter((key) => key === boardKey);
@@ -202,7 +210,7 @@ export class OutputPlan {
     const { layout } = dataset;
     const { settings } = this.#context;
     const file = this.uses('file') ? dataset.name : '';
-    const { boardField, side } = layout;
+    const { boardField, side, movesField } = layout;
     const { keys: _, ...reading } = readingPlan(layout);
     const description = JSON.stringify([file, reading, layout.fields.map(({ name }) => name)]);
     if (this.#last?.layout === description) return this.#last.work;
@@ -210,13 +218,18 @@ export class OutputPlan {
     const isToParquet = settings.to === 'parquet';
     const fields = new FieldTable(layout);
     const cells = (this.#passesAllMembers(layout) ? cellsWithAllMembers : cellsOf)(this.columns, fields, layout);
-    const needed = typeof side === 'number' ? [side] : [];
+    const needed = [side, movesField].filter((field) => typeof field === 'number');
     const fed = layout.format === 'parquet' ? feedFromParquet(cells, boardField, isToParquet, needed) : undefined;
     const plan = encodePlan({
       ...reading,
       cells,
       keys: fields.keys,
-      ...(fed && { ...fed, columnCount: undefined, sideField: fed.fields.indexOf(side as number) }),
+      ...(fed && {
+        ...fed,
+        columnCount: undefined,
+        sideField: fed.fields.indexOf(side as number),
+        movesField: fed.fields.indexOf(movesField as number),
+      }),
       rules: this.rules,
       output: OUTPUT_FORMATS[settings.to].writer,
       options: this.#options(layout),
@@ -234,7 +247,9 @@ export class OutputPlan {
   }
 
   workFor(dataset: Dataset): Work {
-    return { ...this.#coreWorkFor(dataset), group: this.parquet?.groupFor(dataset) };
+    const group = this.parquet?.groupFor(dataset);
+    if (group && holdsGames(dataset.layout)) group.keepsAllRows = false;
+    return { ...this.#coreWorkFor(dataset), group };
   }
 
   planFor(dataset: Dataset): Uint8Array {

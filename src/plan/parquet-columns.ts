@@ -17,7 +17,15 @@ import { listSome, quote } from '../text.js';
 import { keysOf, type OutputColumn } from './columns.js';
 import type { RowSettings } from './settings.js';
 
-const RESULT_TYPES: Record<Storage, ValueType> = { u32: INT32, i64: INT64, u64: UINT64, hex: STRING, text: STRING };
+const RESULT_TYPES: Record<Storage, ValueType> = {
+  u32: INT32,
+  i32: INT32,
+  f64: DOUBLE,
+  i64: INT64,
+  u64: UINT64,
+  hex: STRING,
+  text: STRING,
+};
 const NUMBER_TYPES: Record<NumberType, ValueType> = { int: INT64, float: DOUBLE };
 
 interface Shape {

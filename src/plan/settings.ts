@@ -7,7 +7,7 @@ import type { Hints } from '../input/layout.js';
 import { usableCores } from '../io/cores.js';
 import { isStandardOutput } from '../io/sink.js';
 import { isDevice, statIfPresent } from '../io/stat.js';
-import { RESULT_COLUMNS } from '../schema/columns.js';
+import { RESERVED_NAMES } from '../schema/columns.js';
 import type { Compression } from '../schema/formats.js';
 import {
   COMPRESSIONS,
@@ -24,6 +24,7 @@ import { ALL_RULES } from '../schema/rule-sets.js';
 import { quote } from '../text.js';
 import type { RunOptions } from './options.js';
 import { ERROR_POLICIES, type ErrorPolicy } from './options.js';
+import { parsePlies } from './plies.js';
 import { parseTypes, type Types } from './types.js';
 import { parseTest, type Test } from './where.js';
 
@@ -73,6 +74,8 @@ const OPTION_TYPES: Record<keyof RunOptions, string> = {
   field: 'string number',
   names: 'string object',
   side: 'string',
+  play: 'string number',
+  plies: 'string number',
   types: 'string object',
   to: 'string',
   columns: 'string object',
@@ -168,8 +171,9 @@ function parseHints(options: RunOptions, columns: string[] | null, types: Types 
   for (const [flag, value] of Object.entries({ field, names }))
     if (value !== undefined && isPlainFormat(from)) throw new UsageError(`--${flag} does not apply to ${from} input`);
   const { side } = options;
-  const asked = [...(columns ?? []), ...(side && side !== 'w' && side !== 'b' ? [side] : [])];
-  const askedFields = asked.filter((name) => !isOneOf(RESULT_COLUMNS, name));
+  const play = options.play?.toString();
+  const asked = [...(columns ?? []), ...(side && side !== 'w' && side !== 'b' ? [side] : []), ...(play ? [play] : [])];
+  const askedFields = asked.filter((name) => !isOneOf(RESERVED_NAMES, name));
   return {
     rules: oneOf('--rules', ALL_RULES, options.rules),
     from,
@@ -179,6 +183,8 @@ function parseHints(options: RunOptions, columns: string[] | null, types: Types 
     encoding: parseEncoding(options.encoding),
     names,
     side,
+    play,
+    plies: parsePlies(options.plies),
     askedFields: askedFields.length ? askedFields : undefined,
     wantsTypes: types?.isAuto || undefined,
   };

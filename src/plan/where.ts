@@ -3,11 +3,12 @@
 import { CellType, Comparison } from '../../assembly/abi.js';
 import type { PlanTest } from '../engine/plan.js';
 import { UsageError } from '../errors.js';
-import { COLUMNS, columnNamed, RESULT_COLUMNS, type ResultColumn } from '../schema/columns.js';
-import { isOneOf } from '../schema/names.js';
+import { COLUMNS, columnNamed, RESULT_COLUMNS, type ResultColumn, resultNamed } from '../schema/columns.js';
 import { quote } from '../text.js';
 
 export interface Test {
+  /** As it was given. */
+  name: string;
   column: ResultColumn;
   comparison: Comparison;
   /** An empty string is the empty value. */
@@ -18,8 +19,10 @@ export interface Test {
 /** In the order of `Comparison`. */
 const OPERATORS = ['=', '!=', '<', '<=', '>', '>='];
 const NUMBER = /^(?:\d+|0x[0-9a-f]+)$/i;
+const SIGNED_NUMBER = /^[-+]?\d+(?:\.\d+)?$/;
 
-const isNumeric = (column: ResultColumn): boolean =>
+const isSigned = (column: ResultColumn): boolean => [CellType.Whole, CellType.Decimal].includes(COLUMNS[column].type);
+const isUnsigned = (column: ResultColumn): boolean =>
   [CellType.Count, CellType.Mask, CellType.Index].includes(COLUMNS[column].type);
 
 const SHORT_FORM = /^\s*(\w+)\s*(==?|!=|<=?|>=?)\s*(.*)$/s;
@@ -35,24 +38,32 @@ function warnOfQuotes(text: string, column: string, operator: string, rest: stri
 export function parseTest(text: string): Test {
   const wrong = (cause: string): UsageError => new UsageError(`--where ${quote(text)}: ${cause}`);
   const expression = EXPRESSION.exec(text);
-  const [, column, operator, rest] = expression ?? SHORT_FORM.exec(text) ?? [];
+  const [, name = '', operator, rest] = expression ?? SHORT_FORM.exec(text) ?? [];
   if (operator === undefined || rest === undefined) {
     throw wrong(
       `write a column, one of ${OPERATORS.join(' ')} and a value, such as status=checkmate,stalemate or safe<=3`,
     );
   }
-  if (!isOneOf(RESULT_COLUMNS, column)) throw wrong(`the result columns are ${RESULT_COLUMNS.join(', ')}`);
+  const column = resultNamed(name);
+  if (!column) throw wrong(`the result columns are ${RESULT_COLUMNS.join(', ')}`);
   const comparison: Comparison = OPERATORS.indexOf(operator.replace('==', '='));
   const values: string[] = expression ? [JSON.parse(rest)] : rest.split(',').map((value) => value.trim());
   const isOrdering = comparison > Comparison.NotEqual;
-  if (isOrdering && !isNumeric(column)) throw wrong(`${column} takes only = and !=`);
+  if (isOrdering && !isUnsigned(column) && !isSigned(column)) throw wrong(`${column} takes only = and !=`);
   if (isOrdering && (values.length > 1 || !values[0])) throw wrong(`${operator} takes one number`);
   const words = columnNamed(column).list?.words;
   for (const value of values.filter(Boolean)) {
     if (words && !words.includes(value)) throw wrong(`${column} is one of ${words.join(', ')}, or empty`);
-    if (isNumeric(column) && !NUMBER.test(value)) throw wrong(`${column} takes a whole number, in decimal or as 0x…`);
+    if (isSigned(column) && !SIGNED_NUMBER.test(value)) throw wrong(`${column} takes a number, such as -150 or 2.5`);
+    if (isUnsigned(column) && !NUMBER.test(value)) throw wrong(`${column} takes a whole number, in decimal or as 0x…`);
   }
-  return { column, comparison, values, warning: expression ? undefined : warnOfQuotes(text, column, operator, rest) };
+  return {
+    name,
+    column,
+    comparison,
+    values,
+    warning: expression ? undefined : warnOfQuotes(text, name, operator, rest),
+  };
 }
 
 function littleEndian(number: string): Uint8Array {
@@ -61,6 +72,9 @@ function littleEndian(number: string): Uint8Array {
 }
 
 export function planTest({ column, comparison, values }: Test): PlanTest {
-  const encode = (value: string): Uint8Array => (value && isNumeric(column) ? littleEndian(value) : Buffer.from(value));
+  const encode = (value: string): Uint8Array => {
+    if (value && isSigned(column)) return new Uint8Array(Float64Array.of(Number(value)).buffer);
+    return value && isUnsigned(column) ? littleEndian(value) : Buffer.from(value);
+  };
   return { source: column, comparison, values: values.map(encode) };
 }

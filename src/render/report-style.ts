@@ -28,7 +28,7 @@ footer { margin-top: 2.5rem; }
 .note, dt, footer { color: var(--muted); font-size: .875rem; }
 .card { background: var(--card); border: 1px solid var(--line); border-radius: 12px; padding: clamp(.75rem, 2.5vw, 1.25rem); }
 .cards, .figures { display: grid; gap: 1rem; margin-top: 1rem; grid-template-columns: repeat(2, minmax(0, 1fr)); }
-.figures { grid-template-columns: repeat(4, minmax(0, 1fr)); margin-top: 1.5rem; }
+.figures { grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); margin-top: 1.5rem; }
 .figures dd { font-size: clamp(1.1rem, 2.6vw, 1.6rem); font-weight: 700; }
 .cards:empty { display: none; }
 .wide { grid-column: 1 / -1; }

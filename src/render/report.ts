@@ -69,7 +69,8 @@ function inputList(inputs: string[]): string {
 
 function header({ inputs, summary, totals }: ReportData): string {
   const figures = [
-    ['Boards read', formatCount(summary.boards)],
+    ...(totals.hasGames ? [['Games read', formatCount(summary.records)]] : []),
+    [totals.hasGames ? 'Positions' : 'Boards read', formatCount(summary.boards)],
     ['Rows written', formatCount(summary.written)],
     ['Bad records', formatCount(summary.rejected)],
     ['Boards a second', formatCount(summary.boards_per_second)],
@@ -125,11 +126,11 @@ function causeCard(name: string, { count, examples }: Cause): string {
   return `<div class="card wide cause"><h3>${code(name)}<span>${plural(count, 'record')}</span></h3><ul>${items.join('')}</ul></div>`;
 }
 
-function badRecordSection({ causes, rejected, boards }: Totals): string {
+function badRecordSection({ causes, rejected, records }: Totals): string {
   const cards = Object.entries(causes)
     .sort(([, a], [, b]) => b.count - a.count)
     .map(([name, cause]) => causeCard(name, cause));
-  const share = escapeMarkup(formatShare(rejected, rejected + boards));
+  const share = escapeMarkup(formatShare(rejected, rejected + records));
   const note = rejected
     ? `${plural(rejected, 'record')} (${share}) could not be read. These are the first of each cause; <code>--rejects FILE</code> lists them all.`
     : 'None.';

@@ -4,6 +4,7 @@ import { setMaxListeners } from 'node:events';
 import type { AttackmapError } from '../errors.js';
 import { AbortError, InputError } from '../errors.js';
 import { RecordTooLarge } from '../input/dataset.js';
+import { holdsGames } from '../input/layout.js';
 import type { JobState, Position } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { InputTally } from '../output/log.js';
@@ -195,6 +196,7 @@ export class Job {
     const work = { ...plan.workFor(dataset), compression: settings.compression, wantsSums: Boolean(settings.report) };
     for (const warning of dataset.layout.warnings) context.warn(warning);
     this.totals.sawBoard ||= dataset.layout.hasBoard;
+    if (holdsGames(dataset.layout)) this.totals.hasGames = true;
     this.#opener.openAhead(index, settings.threads - 1);
 
     const isNumbered = plan.uses('index');
@@ -202,8 +204,9 @@ export class Job {
     const resumeAt = resumed?.offset == null ? undefined : { ...resumed, offset: resumed.offset };
     // On one thread, each chunk has been counted by the time that the next starts.
     const wantsCounts = isNumbered && surveyor !== undefined;
+    const chunkBytes = Math.ceil(tuning.chunkBytes / (dataset.layout.expansion ?? 1));
     try {
-      for await (const chunk of dataset.chunks(range, tuning.chunkBytes, { resumeAt, wantsCounts, surveyor })) {
+      for await (const chunk of dataset.chunks(range, chunkBytes, { resumeAt, wantsCounts, surveyor })) {
         let { counts } = chunk;
         context.pool.expect(bytesIn(chunk.body));
         const letGo = dataset.hold?.(chunk);

@@ -43,7 +43,7 @@ export function closingWarnings(
     );
   }
   const dropped = totals.boards + totals.rejected - totals.written;
-  if (dropped && !hasColumns(to)) {
+  if (dropped && !hasColumns(to) && !totals.hasGames) {
     warnings.push(`dropped ${plural(dropped, 'row')}, so the ${to} output no longer lines up with the input`);
   }
   return warnings;

@@ -18,4 +18,5 @@ export const WARNINGS: [Warning, string][] = [
   [Warning.Variant, "a FEN has a variant's extra field, such as +0+3, which is ignored: the usual rules apply"],
   [Warning.OtherLines, 'its FENs follow a keyword, so its other lines are skipped'],
   [Warning.NotFinite, 'NaN or Infinity was written as null, since JSON lacks them; other formats keep them'],
+  [Warning.NoMoves, 'a record has no moves and no result, so it gives only the starting position'],
 ];

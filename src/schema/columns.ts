@@ -1,7 +1,7 @@
 // The result columns. Their names in flags, their types in each output, their filters and `analyze` all follow from this.
 
 import { CellType, Needs, Want } from '../../assembly/abi.js';
-import { namesIn } from './names.js';
+import { isIn, namesIn } from './names.js';
 import type { RuleSet } from './rule-sets.js';
 import { ALL_RULES, GAME_RULES, RULE_SETS } from './rule-sets.js';
 import type { WordList } from './words.js';
@@ -20,11 +20,14 @@ export interface ColumnRow {
   isOptional?: true;
   /** Whether it tells of the record's place or fate in a run, which a lone board does not have. */
   isOfRun?: true;
+  /** Whether its name means an input's field of that name, if there is one. It is then `result_NAME`. */
+  givesWay?: true;
 }
 
-const { Count, Mask, Word, Span, File, Index } = CellType;
+const { Count, Whole, Decimal, Mask, Word, Span, File, Index } = CellType;
 const { Nothing, Board, LegalBoard } = Needs;
 const [ALL, GAMES, COVER] = [ALL_RULES, GAME_RULES, ['chesscover'] as const];
+const OF_GAME = { rules: GAMES, needs: Board, isOfRun: true, givesWay: true } as const;
 
 // biome-ignore format: a row a line
 export const COLUMNS = {
@@ -42,7 +45,15 @@ export const COLUMNS = {
   pinned: { type: Mask, field: 'pinned', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.Pinned },
   hanging: { type: Mask, field: 'hanging', rules: GAMES, needs: Board, wants: Want.Hanging },
   flaw: { type: Word, field: 'flaw', rules: GAMES, needs: Board, wants: Want.Status | Want.Flaw, list: WORD_LISTS.flaw, isOptional: true },
-  comment: { type: Span, field: 'commentStart', rules: GAMES, needs: Board, wants: 0, isOptional: true },
+  comment: { type: Span, field: 'commentStart', rules: GAMES, needs: Board, wants: Want.Comment, isOptional: true },
+  ply: { ...OF_GAME, type: Count, field: 'ply', wants: Want.Ply },
+  plies: { ...OF_GAME, type: Count, field: 'plies', wants: Want.Ply },
+  move: { ...OF_GAME, type: Span, field: 'moveStart', wants: Want.Move, isOptional: true },
+  last_move: { ...OF_GAME, type: Span, field: 'lastMoveStart', wants: Want.LastMove, isOptional: true },
+  move_san: { ...OF_GAME, type: Span, field: 'sanStart', rules: ['chess'], wants: Want.San, isOptional: true },
+  eval: { ...OF_GAME, type: Whole, field: 'evaluation', wants: Want.Evaluation, isOptional: true },
+  mate: { ...OF_GAME, type: Whole, field: 'mate', wants: Want.Evaluation, isOptional: true },
+  clock: { ...OF_GAME, type: Decimal, field: 'clock', wants: Want.Clock, isOptional: true },
   error: { type: Word, field: 'fault', rules: ALL, needs: Nothing, wants: 0, list: WORD_LISTS.fault, isOptional: true, isOfRun: true },
 } as const satisfies Record<string, ColumnRow>;
 
@@ -54,16 +65,32 @@ export function columnNamed(name: ResultColumn): ColumnRow {
   return COLUMNS[name];
 }
 
+/** The names that always mean a result. An input's field of such a name is `input_NAME`. */
+export const RESERVED_NAMES = RESULT_COLUMNS.filter((name) => !columnNamed(name).givesWay);
+export const GIVEN_WAY = 'result_';
+
+/** The result that a name stands for, unless it gives way. */
+export function resultNamed(name: string): ResultColumn | undefined {
+  const plain = name.startsWith(GIVEN_WAY) ? name.slice(GIVEN_WAY.length) : name;
+  return isIn(COLUMNS, plain) && (plain === name || columnNamed(plain).givesWay) ? plain : undefined;
+}
+
+export function needsMoves(name: ResultColumn): boolean {
+  return columnNamed(name).wants >= Want.Ply;
+}
+
 export function resultsOf(rules: RuleSet): ResultColumn[] {
   return RESULT_COLUMNS.filter((name) => columnNamed(name).rules.includes(rules));
 }
 
 /** How a value is stored in `Output.Values`, and so in Parquet. `hex` is a mask as text. */
-export type Storage = 'u32' | 'i64' | 'u64' | 'hex' | 'text';
+export type Storage = 'u32' | 'i32' | 'f64' | 'i64' | 'u64' | 'hex' | 'text';
 
 export function storageOf(name: ResultColumn, rules: RuleSet): Storage {
   const storages: Record<(typeof COLUMNS)[ResultColumn]['type'], Storage> = {
     [Count]: 'u32',
+    [Whole]: 'i32',
+    [Decimal]: 'f64',
     [Index]: 'i64',
     [Mask]: RULE_SETS[rules].hasNumberMasks ? 'u64' : 'hex',
     [Word]: 'text',

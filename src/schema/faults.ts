@@ -1,6 +1,6 @@
 // What to tell the user about each bad record.
 
-import { CellType, Fault, MAX_JSON_DEPTH, MAX_SIDE } from '../../assembly/abi.js';
+import { CellType, Fault, MAX_JSON_DEPTH, MAX_SIDE, MAX_VARIATION_DEPTH } from '../../assembly/abi.js';
 import { formatCount, plural, quote } from '../text.js';
 import { ALL_RULES, RULE_SETS, type RuleSet } from './rule-sets.js';
 
@@ -20,6 +20,15 @@ function showByte(byte: number): string {
 }
 
 const NAME_THE_FIELDS = 'if rows differ in length, name every field with --names, adding --header if there is one';
+
+/** For a fault in a game's moves, `found` is the move's number and `expected` its side. */
+function nameMove({ found, expected }: FaultDetails, rules: RuleSet): string {
+  return `${expected ? 'Black' : rules === 'xiangqi' ? 'Red' : 'White'}'s move ${found}`;
+}
+
+function showMove(details: FaultDetails, rules: RuleSet): string {
+  return `${nameMove(details, rules)}, ${quote(/^.[^\s,;"'{(\]]*/.exec(details.near)?.[0] ?? '')},`;
+}
 
 type Describe = (details: FaultDetails & { token: string }, rules: RuleSet) => string;
 
@@ -126,6 +135,39 @@ const FAULTS = {
       `${length && near ? quote(near.slice(0, length)) : 'a value'} is not ${type === CellType.Integer ? 'an int' : 'a float'}; ` +
       'give --types only the fields that hold numbers, as NAME:int or NAME:float',
   ],
+  [Fault.BadMove]: [
+    'bad-move',
+    (details, rules) => {
+      const notations = rules === 'chess' ? 'SAN, long algebraic or UCI' : 'ICCS, WXF or Chinese';
+      const advice = details.near.slice(0, 8).includes('\ufffd') ? '; if the text is not UTF-8, give --encoding' : '';
+      return `${showMove(details, rules)} cannot be read as ${notations}${advice}`;
+    },
+  ],
+  [Fault.IllegalMove]: ['illegal-move', (details, rules) => `${showMove(details, rules)} is illegal`],
+  [Fault.AmbiguousMove]: ['ambiguous-move', (details, rules) => `${showMove(details, rules)} fits more than one piece`],
+  [Fault.UnclosedComment]: [
+    'unclosed-comment',
+    (details, rules) => `the comment ${quote(details.near)} before ${nameMove(details, rules)} is never closed with }`,
+  ],
+  [Fault.UnclosedVariation]: [
+    'unclosed-variation',
+    (details, rules) =>
+      `the variation ${quote(details.near)} before ${nameMove(details, rules)} is never closed with )`,
+  ],
+  [Fault.VariationTooDeep]: [
+    'variation-too-deep',
+    (details, rules) =>
+      `the variations before ${nameMove(details, rules)} are nested over the limit of ${MAX_VARIATION_DEPTH} deep`,
+  ],
+  [Fault.IllegalStart]: [
+    'illegal-start',
+    () => 'no move can be played from the first position, which is illegal; attackmap show FEN says why',
+  ],
+  [Fault.UnsupportedVariant]: [
+    'unsupported-variant',
+    ({ near }, rules) =>
+      `the variant is ${quote(near.replace(/".*/, ''))}, but the rules are ${rules === 'chess' ? 'chess or Chess960' : rules}`,
+  ],
   [Fault.UnclosedQuote]: [
     'unclosed-quote',
     () => 'a quote opens here and is never closed, so the rows after it cannot be told apart',
@@ -166,6 +208,10 @@ export function faultCode(fault: Fault): FaultCode {
 
 export function endsRun(fault: Fault): boolean {
   return fault >= Fault.UnclosedQuote;
+}
+
+export function isMoveFault(fault: Fault): boolean {
+  return fault >= Fault.BadMove && fault <= Fault.VariationTooDeep;
 }
 
 /** Whether `--on-error` has a say in an error with this code. */

@@ -13,6 +13,7 @@ export const INPUT_FORMATS = {
   grid: { extensions: ['txt', 'grid'], plain: { reader: Input.Grid, rules: ['chesscover'] } },
   uva: { extensions: ['in', 'uva'], plain: { reader: Input.Uva, rules: ['xiangqi'] } },
   fen: { extensions: ['fen', 'epd'], plain: { reader: Input.Fen, rules: GAME_RULES } },
+  pgn: { extensions: ['pgn'] },
   csv: { extensions: ['csv'] },
   tsv: { extensions: ['tsv'] },
   json: { extensions: ['json', 'jsonl', 'ndjson'] },
@@ -36,6 +37,7 @@ export const HAS_SEQUENTIAL_CUTS: Record<Input, boolean> = {
   [Input.Csv]: true,
   [Input.JsonLines]: false,
   [Input.JsonArray]: true,
+  [Input.Pgn]: false,
   [Input.Board]: false,
 };
 

@@ -66,13 +66,18 @@ function caption(text: string): string {
   return letters.length > LONGEST_CAPTION ? `${letters.slice(0, LONGEST_CAPTION).join('')}…` : letters.join('');
 }
 
-export function describeBoard({ rules, format, board, comment }: BoardRecord, origin: string | null): Scene {
+function placeInGame({ ply, plies, last_move }: BoardRecord): string | null {
+  return plies ? `Ply ${ply} of ${plies}${last_move ? `, after ${last_move}` : ''}` : null;
+}
+
+export function describeBoard(record: BoardRecord, origin: string | null): Scene {
+  const { rules, format, board, comment } = record;
   const analysis = analyze(board, { rules });
   const { width, height } = analysis;
   const numbering = format === 'uva' ? 'uva' : rules === 'chesscover' ? 'rows' : 'algebraic';
   const grid: Grid = { rules, width, height, numbering };
   const pieces = readPieces(rules, board);
-  const captions = [origin, rules === 'chesscover' ? null : board, comment];
+  const captions = [origin, placeInGame(record), rules === 'chesscover' ? null : board, comment];
   return {
     ...grid,
     pieces,

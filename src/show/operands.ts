@@ -24,6 +24,7 @@ function typedBoard(text: string): Subject | null {
   if (UVA_START.test(text)) return { text, format: 'uva' };
   if (/^\[FEN\b/i.test(text)) return { text, format: 'fen' };
   if (KNOWN_EXTENSION.test(text) && !boardShape(text)) return null;
+  if (/^1\.\s*(?:[A-Za-z]{1,2}\d|\P{ASCII})/u.test(text)) return { text, format: 'pgn' };
   const rules = likelyRules(text);
   if (rules === 'chess' || rules === 'xiangqi') return { text, format: 'fen' };
   if (likelyRules(text.replace(/\s/g, '')) !== 'chesscover') return null;
@@ -41,7 +42,7 @@ export async function findSubject(operands: string[]): Promise<Subject> {
   if (typed) return typed;
   if (isFile && operands.length > 1) throw new UsageError('show takes one file; choose its record with --index N');
   if (!isFile && !/\*/.test(text)) {
-    const advice = 'a board is a FEN, ChessCover rows such as UU/UQ, or a UVa case';
+    const advice = 'a board is a FEN, ChessCover rows such as UU/UQ, a UVa case, or moves such as "1. e4 e5"';
     throw new UsageError(`${quote(text.slice(0, 200))} is neither a file nor a board; ${advice}`, 'no-input');
   }
   const files = await discoverInputs([isFile ? first : text]);

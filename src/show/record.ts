@@ -11,6 +11,7 @@ import { readingPlan } from '../input/reading-plan.js';
 import { parseTest, planTest } from '../plan/where.js';
 import type { ChunkBody } from '../run/chunk-task.js';
 import { allChunks, scan } from '../run/scan.js';
+import { storageOf } from '../schema/columns.js';
 import { describeFault, endsRun, type FaultDetails, faultCode } from '../schema/faults.js';
 import type { InputFormat } from '../schema/formats.js';
 import type { RuleSet } from '../schema/rule-sets.js';
@@ -19,15 +20,26 @@ import { plural } from '../text.js';
 export interface BoardRecord {
   rules: RuleSet;
   format: InputFormat;
-  /** The `board` and `comment` columns. */
+  /** The columns of these names. A board without moves is at ply 0 of 0. */
   board: string;
   comment: string | null;
+  ply: number;
+  plies: number;
+  last_move: string | null;
 }
 
-/** `index` counts from 1, as the column does. Bad records before it are passed over. */
+/** `index` counts from 1, as the column does. Without a `ply`, a game's last position is meant. */
+export interface Place {
+  index: number;
+  ply: number | undefined;
+}
+
+const GAME_COLUMNS = ['board', 'comment', 'ply', 'plies', 'last_move'] as const;
+
+/** Bad records before the one that is wanted are passed over. */
 export async function readRecord(
   dataset: Dataset<ChunkBody>,
-  index: number,
+  { index, ply }: Place,
   signal: AbortSignal,
 ): Promise<BoardRecord> {
   const { name: file, layout } = dataset;
@@ -36,19 +48,23 @@ export async function readRecord(
   let read: Counts = { lines: 0, records: 0 };
   const failure = (details: FaultDetails, line: number): InputError =>
     new InputError(faultCode(details.fault), describeFault(details, rules), { file, line: origin.lines + line + 1 });
+  const columns = layout.moves ? GAME_COLUMNS : (['board'] as const);
   const plan = encodePlan({
     ...readingPlan(layout),
     output: Output.Values,
-    cells: layout.format === 'fen' ? [{ source: 'board' }, { source: 'comment' }] : [{ source: 'board' }],
+    cells: columns.map((source) => ({ source })),
+    plies: ply === undefined ? undefined : { first: 0, last: ply },
     tests: [planTest(parseTest(`index=${index}`))],
   });
   try {
     for await (const [{ output, badRecords, chunkCounts }, before] of scan(allChunks(dataset), plan, signal)) {
-      const row = new ValuesReader(output);
-      if (row.hasRow) {
+      for (const row = new ValuesReader(output); row.hasRow; ) {
         row.nextRow();
-        const cell = (): string | null => (row.hasRow && row.nextCell() ? row.text() : null);
-        return { rules, format: layout.format, board: cell() as string, comment: cell() };
+        const cells = Object.fromEntries(columns.map((name) => [name, row.nextValue(storageOf(name, rules))]));
+        const record = { rules, format: layout.format, comment: null, ply: 0, plies: 0, ...cells } as BoardRecord;
+        if (ply === undefined || record.ply === ply) return record;
+        if (record.plies < ply)
+          throw new UsageError(`${file}: record ${index} has no ply ${ply}; its last is ${record.plies}`, 'no-input');
       }
       const bad = badRecords.find(({ record, fault }) => before.records + record + 1 === index || endsRun(fault));
       if (bad) throw failure(bad, before.lines + bad.line);

@@ -1,6 +1,7 @@
 // The `show` command: finds one board, and draws it.
 
 import { styleText } from 'node:util';
+import { LAST_PLY } from '../../assembly/abi.js';
 import { Core } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { UsageError } from '../errors.js';
@@ -15,8 +16,9 @@ import { describeBoard } from './describe.js';
 import { findSubject, openSubject, type Subject } from './operands.js';
 import { readRecord } from './record.js';
 
-export interface ShowOptions extends Pick<RunOptions, 'rules' | 'from' | 'delimiter' | 'header' | 'field'> {
+export interface ShowOptions extends Pick<RunOptions, 'rules' | 'from' | 'delimiter' | 'header' | 'field' | 'play'> {
   index?: number;
+  ply?: number;
   svg?: string;
 }
 
@@ -35,15 +37,16 @@ const wantsColour = (): boolean => styleText('red', '?') !== '?';
 
 /** Writes the SVG file if one is asked for, and resolves to the text for standard output. */
 export async function show(operands: string[], options: ShowOptions, signal: AbortSignal): Promise<string> {
-  const { index: givenIndex, svg, ...inputOptions } = options;
+  const { index: givenIndex, ply: givenPly, svg, ...inputOptions } = options;
   const index = wholeNumber('--index', givenIndex, 1) ?? 1;
+  const ply = wholeNumber('--ply', givenPly, 0, LAST_PLY);
   const { hints } = resolveSettings({ ...inputOptions, output: '-' });
   const subject = await findSubject(operands);
   if (svg !== undefined) checkSvgPath(svg, subject);
 
   const core = new Core(coreModule());
   const dataset = await openSubject(subject, { hints, signal, mustKeepSize: false, core: () => core });
-  const record = await readRecord(dataset, index, signal).finally(() => dataset.close());
+  const record = await readRecord(dataset, { index, ply }, signal).finally(() => dataset.close());
   const source = dataset.name === STANDARD_INPUT ? 'standard input' : dataset.name;
   const scene = describeBoard(record, 'file' in subject ? `${source}, record ${index}` : null);
 

@@ -6,6 +6,7 @@ import { byteAt, contains, PLUS, QUOTE, SEMICOLON, skipBlanks, skipDigits, trimE
 import { plan } from '../../core/plan';
 import { FieldKind, Record } from '../../core/record';
 import { findKey } from '../keys';
+import { findMovesInComment } from '../moves';
 import { endsField, findFieldEnd } from './placement';
 
 /** Three-check's count of checks: `+0+3` or `3+3`. */
@@ -43,6 +44,6 @@ function readOperations(record: Record): void {
 /** For a record whose comment is not empty. */
 export function readComment(record: Record): void {
   if (isVariantField(record.commentStart, record.commentEnd)) warn(Warning.Variant);
-  else if (plan.has(Option.WarnOfComments)) warn(Warning.Comment);
+  else if (plan.has(Option.WarnOfComments) && !findMovesInComment(record)) warn(Warning.Comment);
   if (plan.columnCount < plan.fieldCount && plan.input == Input.Fen) readOperations(record);
 }

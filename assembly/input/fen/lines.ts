@@ -22,6 +22,7 @@ import {
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { FIELD_BYTES, Record } from '../../core/record';
+import { skipResult } from '../../notation/movetext';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { guessRules } from '../shape';
 import { skipKeywords, skipStartpos } from './spellings';
@@ -78,6 +79,7 @@ function holdsRecord(record: Record): bool {
   const first = byteAt(record.start);
   if (first == ascii('#')) return false;
   if (plan.has(Option.TagLines) && (first == SEMICOLON || first == ascii('%'))) return false;
+  if (plan.has(Option.TagLines) && skipResult(record.start, record.end) == record.end) return false;
   if ((first == SEMICOLON || first == COMMA) && isOnlySeparators(record.start, record.end)) return false;
   if (plan.has(Option.KeywordLines)) return readKeywordLine(record);
   return first != OPEN_BRACKET || readTagLine(record);
@@ -94,7 +96,7 @@ function makeRoomForOpcodes(count: u32): void {
 export function readFenLines(): u32 {
   const end = cursor.end;
   const most = min(plan.blockSize, <u32>(BLOCK_FIELD_BYTES / (plan.fieldCount * FIELD_BYTES + 1)) + 1);
-  const hasKeywords = plan.has(Option.KeywordLines);
+  const hasOtherLines = plan.has(Option.KeywordLines) || plan.has(Option.TagLines);
   let at = skipBlanks(cursor.at, end);
   let count: u32 = 0;
   while (at < end && count < most) {
@@ -103,7 +105,7 @@ export function readFenLines(): u32 {
     record.begin(at, trimEnd(at, lineEnd));
     // Without a branch on whether a FEN starts with a letter or a digit.
     const startsAsFen = (<u32>isLetter(byteAt(at))) | (<u32>isDigit(byteAt(at)));
-    if (startsAsFen > <u32>hasKeywords || holdsRecord(record)) count++;
+    if (startsAsFen > <u32>hasOtherLines || holdsRecord(record)) count++;
     at = skipBlanks(lineEnd + 1, end);
   }
   cursor.at = at;

@@ -14,6 +14,7 @@ import {
   SPACE,
   ZERO,
 } from '../../core/bytes';
+import { putCharacter } from '../../core/characters';
 
 const NOT_HEX: u32 = 0x10000;
 
@@ -61,17 +62,6 @@ export function finishString(at: usize): usize {
   return byteAt(at) == QUOTE ? at + 1 : 0;
 }
 
-function putUtf8(out: usize, code: u32): usize {
-  if (code < 0x80) return put(out, code);
-  if (code < 0x800) out = put(out, 0xc0 | (code >> 6));
-  else {
-    if (code < 0x10000) out = put(out, 0xe0 | (code >> 12));
-    else out = put(put(out, 0xf0 | (code >> 18)), 0x80 | ((code >> 12) & 63));
-    out = put(out, 0x80 | ((code >> 6) & 63));
-  }
-  return put(out, 0x80 | (code & 63));
-}
-
 /** Adds the text between a well-formed string's quotes to `scratch`, and returns where it starts there. */
 export function unescape(at: usize, end: usize): usize {
   const start = scratch.next;
@@ -93,7 +83,7 @@ export function unescape(at: usize, end: usize): usize {
         code = 0xfffd;
         warn(Warning.NotUtf8);
       }
-      out = putUtf8(out, code);
+      out = putCharacter(out, code);
     }
   }
   scratch.next = out;

@@ -1,7 +1,7 @@
 // Checks one JSON record, and notes its top-level members and its board on the way.
 // Each function returns the end of what it read, or 0 once the record has a fault.
 
-import { Fault, MAX_JSON_DEPTH, Option, Output, Rules } from '../../abi';
+import { Fault, MAX_JSON_DEPTH, Moves, Option, Output, Rules } from '../../abi';
 import { fieldStore, scratch } from '../../core/buffers';
 import {
   ascii,
@@ -141,7 +141,7 @@ function setBoard(start: usize, end: usize, mayHaveEscapes: bool): void {
   } else if (first == ascii('n')) {
     record.setBoardText(start, start);
     hasBoard = false;
-  } else if (first != OPEN_BRACKET || plan.rules != Rules.ChessCover) {
+  } else if (first != OPEN_BRACKET || (plan.rules != Rules.ChessCover && plan.moves != Moves.InPlaceOfBoard)) {
     record.fail(Fault.NotABoard, record.start);
   }
 }

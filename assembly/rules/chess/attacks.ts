@@ -129,7 +129,7 @@ export function kingAttacks(from: u32): u64 {
 
 @inline
 export function forward(squares: u64, side: u32): u64 {
-  return side == WHITE ? squares << 8 : squares >> 8;
+  return select<u64>(squares << 8, squares >> 8, side == WHITE);
 }
 
 

@@ -1,10 +1,10 @@
 // The legal moves of the loaded position, which must be legal itself. Castling is the king taking its own rook.
 
-import { BLACK_PIECE, Board, KIND_BITS, KING, KNIGHT, NO_SQUARE, PAWN, QUEEN, ROOK, WHITE } from '../../core/board';
+import { Board, KIND_BITS, KNIGHT, PAWN, QUEEN, WHITE } from '../../core/board';
 import { listMove, moveOf, Search } from '../../core/moves';
 import { attacksOf, between, bit, forward, kingAttacks, lowest, pawnAttacks, RANK_1, RANK_8 } from './attacks';
 import { attackersOf, findPinned, loadPosition, pinLineOf, position } from './position';
-import { backRankOf, findCastlingRooks, findPassedSquare, spellRights } from './rights';
+import { backRankOf, findCastlingRooks, findPassedSquare } from './rights';
 
 /** Each `add…` takes the number of moves found so far, and returns the new number. */
 @inline
@@ -104,32 +104,4 @@ export function listChessMoves(board: Board): u32 {
     if (attackersOf(lowest(rest), side, position.occupied ^ bit(king))) steps ^= bit(lowest(rest));
   }
   return findMovesBesides(board, steps, Search.List);
-}
-
-export function playChessMove(board: Board, move: u32): void {
-  const from = move & 0xff;
-  const to = (move >> 8) & 0xff;
-  const piece = board.pieceAt(from);
-  const colour = piece & BLACK_PIECE;
-  const isPawn = (piece & KIND_BITS) == PAWN;
-  let rooks: u64 = 0;
-  if (board.rights) {
-    loadPosition(board);
-    rooks = findCastlingRooks(board) & ~(bit(from) | bit(to));
-    if ((piece & KIND_BITS) == KING) rooks &= ~backRankOf(board.side);
-  }
-
-  board.place(from, 0);
-  if (board.pieceAt(to) == (ROOK | colour)) {
-    board.place(to, 0);
-    board.place(castledKing(from, to), piece);
-    board.place(castledRook(from, to), ROOK | colour);
-  } else {
-    if (isPawn && (from ^ to) & 7 && !board.pieceAt(to)) board.place((from & 56) | (to & 7), 0);
-    board.place(to, move >> 16 ? (move >> 16) | colour : piece);
-  }
-  board.passedSquare = isPawn && (from ^ to) == 16 ? (from + to) >> 1 : NO_SQUARE;
-  board.side ^= 1;
-  if (rooks) loadPosition(board);
-  board.rights = rooks ? spellRights(rooks) : 0;
 }

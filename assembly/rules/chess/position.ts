@@ -15,7 +15,7 @@ import {
 /** The board that is being solved, as bitboards. */
 @unmanaged
 @final
-class Position {
+export class Position {
   white: u64;
   black: u64;
   pawns: u64;
@@ -24,6 +24,8 @@ class Position {
   diagonal: u64;
   straight: u64;
   kings: u64;
+  /** Kept only while a game is played, and left alone by `loadPosition`: see play.ts. */
+  castlingRooks: u64;
 
 
   @inline get occupied(): u64 {

@@ -27,6 +27,12 @@ export function bit(point: u32): v128 {
 
 
 @inline
+export function fileOf(file: u32): v128 {
+  return i64x2.splat(FIRST_FILE << file);
+}
+
+
+@inline
 export function lowHalf(points: v128): u64 {
   return i64x2.extract_lane(points, 0);
 }

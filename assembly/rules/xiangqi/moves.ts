@@ -15,7 +15,7 @@ function sensitivePoints(general: u32, side: u32): v128 {
   return v128.or(overlap(crossOf(general), sliders) ? crossOf(general) : none, hasHorseNear ? legs : none);
 }
 
-function pseudoTargets(kind: u32, side: u32, from: u32): v128 {
+export function pseudoTargets(kind: u32, side: u32, from: u32): v128 {
   const attacks = attacksOf(kind, side, from, occupied());
   if (kind != CANNON) return v128.andnot(attacks, piecesOf(side));
   return v128.or(
@@ -89,10 +89,4 @@ export function listXiangqiMoves(board: Board): u32 {
     if (v128.any_true(findThreatsAfterStep(side, lowest(rest)))) steps = v128.xor(steps, bit(lowest(rest)));
   }
   return findMovesBesides(board, steps, v128.any_true(findThreats(generalOf(side), side, occupied())), Search.List);
-}
-
-export function playXiangqiMove(board: Board, move: u32): void {
-  board.place(move >> 8, board.pieceAt(move & 0xff));
-  board.place(move & 0xff, 0);
-  board.side ^= 1;
 }

@@ -1,4 +1,16 @@
-import { ADVISOR, Board, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER, WHITE } from '../../core/board';
+import {
+  ADVISOR,
+  BLACK_PIECE,
+  Board,
+  CANNON,
+  CHARIOT,
+  ELEPHANT,
+  GENERAL,
+  HORSE,
+  KIND_BITS,
+  SOLDIER,
+  WHITE,
+} from '../../core/board';
 import { bitsOf } from '../../core/bytes';
 import { horsePosts, sliderAttacks } from './attacks';
 import { beside, bit, complement, down, HALF, lowest, up } from './bitboard';
@@ -70,6 +82,20 @@ export function loadPosition(board: Board): void {
   v128.store(KINDS + CANNON * 16, v128.and(onlyOnes, fours));
   v128.store(KINDS + ADVISOR * 16, v128.and(onlyTwos, fours));
   v128.store(KINDS + GENERAL * 16, v128.and(both, fours));
+}
+
+
+@inline
+function flip(bitboard: usize, points: v128): void {
+  v128.store(bitboard, v128.xor(v128.load(bitboard), points));
+}
+
+/** Takes a piece off those of the points that have it, and puts it on the others, which must be empty. */
+@inline
+export function toggle(piece: u32, points: v128): void {
+  flip(SIDES + (piece / BLACK_PIECE) * 16, points);
+  flip(KINDS + (piece & KIND_BITS) * 16, points);
+  flip(KINDS, points);
 }
 
 /**

@@ -133,7 +133,7 @@ function countAttackers(board: Board): usize {
 
 
 @inline
-function findSetupFlaw(): Flaw {
+export function findSetupFlaw(): Flaw {
   if (size(owned(GENERAL, WHITE)) != 1 || size(owned(GENERAL, BLACK)) != 1) return Flaw.Kings;
   return v128.any_true(v128.or(misplaced(WHITE), misplaced(BLACK))) ? Flaw.Placement : Flaw.None;
 }

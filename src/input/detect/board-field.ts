@@ -1,5 +1,6 @@
 // Chooses the field that holds the boards, in any format that has fields.
 
+import { Moves } from '../../../assembly/abi.js';
 import {
   boardShape,
   commonest,
@@ -13,6 +14,7 @@ import { UsageError } from '../../errors.js';
 import type { RuleSet } from '../../schema/rule-sets.js';
 import { listNames, plural, quote } from '../../text.js';
 import type { Hints } from '../layout.js';
+import { holdsMoves, rulesOfMoves } from './trial.js';
 
 /** A field and its values in the sample. A list of rows is given as JSON text. */
 export interface Candidate {
@@ -24,6 +26,8 @@ export interface BoardField<Chosen> {
   chosen: Chosen;
   rules: RuleSet | null;
   hasBoard: boolean;
+  /** `Moves.InPlaceOfBoard`, when the records have no boards and this is their field of moves. */
+  moves: Moves;
 }
 
 function filledValues({ values }: Candidate): string[] {
@@ -45,10 +49,33 @@ export function describeBoardField<Chosen extends Candidate>(chosen: Chosen, hin
     chosen,
     rules: hints.rules ?? wellFormed ?? commonest(values.map(likelyRules)),
     hasBoard: wellFormed !== null,
+    moves: Moves.None,
   };
 }
 
-/** The one candidate that holds boards, or null if none does. */
+/** For records without boards: the field that `--play` names, or else the one that holds moves. */
+function findMovesField<Chosen extends Candidate>(
+  file: string,
+  candidates: Chosen[],
+  { play, rules }: Hints,
+): BoardField<Chosen> | null {
+  if (rules === 'chesscover') return null;
+  const names = candidates.map(({ name }) => name);
+  const found =
+    play === undefined
+      ? candidates.filter((candidate) => holdsMoves(filledValues(candidate), rules))
+      : [candidates[indexOfField(names, play)]];
+  const [chosen] = found;
+  if (!chosen && play !== undefined) throw unknownField(file, play, names, '--play');
+  if (found.length > 1) {
+    const several = listNames(found.map((candidate) => candidate?.name ?? ''));
+    throw new UsageError(`${file}: several fields hold moves (${several}); choose one with --play`, 'ambiguous-input');
+  }
+  if (!chosen) return null;
+  return { chosen, rules: rules ?? rulesOfMoves(filledValues(chosen)), hasBoard: true, moves: Moves.InPlaceOfBoard };
+}
+
+/** The one candidate that holds boards; failing that, with `--play` or `seeksMoves`, the one that holds moves. */
 export function findBoardField<Chosen extends Candidate>(
   file: string,
   candidates: Chosen[],
@@ -77,7 +104,7 @@ export function findBoardField<Chosen extends Candidate>(
     }
     if (found[0]) return describeBoardField(found[0], hints);
   }
-  return null;
+  return hints.play !== undefined || hints.seeksMoves ? findMovesField(file, candidates, hints) : null;
 }
 
 /** The position that `--field` gives by name or by number, or -1. */
@@ -87,8 +114,8 @@ export function indexOfField(names: string[], field: string): number {
   return /^[1-9]\d*$/.test(field) && Number(field) <= names.length ? Number(field) - 1 : -1;
 }
 
-export function unknownField(file: string, field: string, names: string[]): UsageError {
-  return new UsageError(`${file}: --field ${quote(field)} is not one of its fields, which are ${listNames(names)}`);
+export function unknownField(file: string, field: string, names: string[], flag = '--field'): UsageError {
+  return new UsageError(`${file}: ${flag} ${quote(field)} is not one of its fields, which are ${listNames(names)}`);
 }
 
 export function unknownRules(file: string, field: string): UsageError {

@@ -7,20 +7,13 @@ import type { PlainFormat } from '../../schema/formats.js';
 import { INPUT_FORMATS, isPlainFormat } from '../../schema/formats.js';
 import type { RuleSet } from '../../schema/rule-sets.js';
 import { type Hints, type Layout, layoutOf } from '../layout.js';
-import {
-  boardTextOf,
-  describeFenLines,
-  FEN_TAG,
-  FEW_LINES,
-  hasKeywords,
-  MANY_LINES,
-  recordLines,
-  TAG,
-} from './fen-lines.js';
+import { boardTextOf, describeFenLines, FEW_LINES, hasKeywords, MANY_LINES, recordLines } from './fen-lines.js';
 import { BOARD_NAME } from './header.js';
 import { detectJson, splitRecords } from './json.js';
 import { parseSampleText } from './json-text.js';
-import { isBinary, refuseGames, refuseKnownSignature } from './refusals.js';
+import { withMoves } from './moves.js';
+import { isPgn, pgnLayout } from './pgn.js';
+import { isBinary, refuseKnownSignature } from './refusals.js';
 import { splitRows, wholeRows } from './rows.js';
 import type { Sample } from './sample.js';
 import { DELIMITERS, hasLinesInCells } from './separator.js';
@@ -89,7 +82,6 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   if (lines.some((line) => formatOfLine(line) !== formatOfLine(lines[0] as string)))
     lines = recordLines(sample, MANY_LINES);
   const [first] = lines;
-  if (TAG.test(sample.lines(1)[0] ?? '') && !FEN_TAG.test(sample.text)) throw refuseGames(sample);
   if (first === undefined) {
     // Rows whose first cells are like #1 are not comments.
     const table = sample.lines(1).length ? detectTable(sample, { ...hints, field: undefined }) : null;
@@ -120,7 +112,7 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   if (!(table?.hasBoard && table.fields.length > 1) && hasKeywords(sample))
     return plainLayout(sample, 'fen', lines, hints);
   const isOneBareColumn = table?.fields.length === 1 && table.dataStart === sample.start && !first.startsWith('"');
-  if (table && !isOneBareColumn) return table;
+  if (table && (!isOneBareColumn || table.moves)) return table;
   if (isBinary(sample) && !table) return null;
   const damaged = lines.map(formatOfDamagedLine).filter(Boolean);
   const fallback =
@@ -135,7 +127,7 @@ const isUvaPiece = (line: string): boolean => /^[GRHC] /i.test(line);
  * far longer sample; else null. This keeps a folder of small files quick.
  */
 export function detectAtGlance(sample: Sample, hints: Hints): Layout | null {
-  if (hints.from || meansTable(hints) || hints.side || hints.askedFields) return null;
+  if (hints.from || meansTable(hints) || hints.side || hints.askedFields || hints.play || hints.plies) return null;
   const lines = sample.lines(FEW_LINES);
   const [first, ...rest] = lines.map((line) => {
     if (isCoverRow(line)) return 'chesscover';
@@ -162,6 +154,7 @@ export function showsFewRecords(sample: Sample): boolean {
 
 function detectFormat(sample: Sample, hints: Hints): Layout | null {
   const { from } = hints;
+  if (from === 'pgn' || (!from && !meansTable(hints) && isPgn(sample))) return pgnLayout(sample, hints);
   if (isPlainFormat(from)) {
     return plainLayout(
       sample,
@@ -177,7 +170,9 @@ function detectFormat(sample: Sample, hints: Hints): Layout | null {
 /** Returns null when the sample holds no boards; a longer sample might. */
 export function detect(sample: Sample, hints: Hints): Layout | null {
   refuseKnownSignature(sample);
-  const layout = detectFormat(sample, hints);
+  const found =
+    detectFormat(sample, hints) ?? (hints.play ? null : detectFormat(sample, { ...hints, seeksMoves: true }));
+  const layout = found && withMoves(sample.name, found, hints);
   if (!layout?.hasRecords) return layout;
   // Opcodes are read after the FEN.
   return { ...layout, side: layout.side ?? findSide(sample.name, layout.format === 'fen' ? [] : layout.fields, hints) };

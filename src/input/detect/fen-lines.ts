@@ -13,7 +13,7 @@ export const FEW_LINES = 8;
 export const MANY_LINES = 200;
 
 const COMMENT_OR_EMPTY_ROW = /^(?:#|[;,\s]*$)/;
-const TAG_COMMENT = /^[%;]/;
+const TAG_COMMENT = /^(?:[%;]|(?:\*|1-0|0-1|1\/2-1\/2)$)/;
 const KEYWORD_LINE = /^[ \t]*(?:\xef\xbb\xbf)?(?:position|fen|epd)\b/im;
 const OPERATION = /(?:^|;)\s*([A-Za-z]\w{0,63})(?![^\s;])((?:[^;"]{1,999}|"[^"]*"){0,99})/g;
 /** Besides those that were asked for: enough to list in a message. */

@@ -3,6 +3,7 @@
 import { boardShape, commonest, isCoverRow, isFenFragment, looksLikeBoard } from '../../engine/shapes.js';
 import type { Hints } from '../layout.js';
 import type { Row } from './rows.js';
+import { looksLikeMoves } from './trial.js';
 
 export const BOARD_NAME = /^(?:\w+[_ ])?(?:fen|epd|board|position|rows|grid)s?$/i;
 const NUMBER = /^[-+]?\d+(?:\.\d+)?$/;
@@ -22,8 +23,11 @@ function isNumbering({ cells }: Row): boolean {
 }
 
 /** The test for a cell that holds a board, whole or damaged. One-row boards count only when `--field` needs them to. */
-function boardTest(rows: Row[], { field }: Hints): (cell: string) => boolean {
-  if (field === undefined || rows.some((row) => row.cells.some(looksLikeBoard))) return looksLikeBoard;
+function boardTest(rows: Row[], { field, play, seeksMoves }: Hints): (cell: string) => boolean {
+  const mayHoldMoves = play !== undefined || seeksMoves;
+  if ((field === undefined && !mayHoldMoves) || rows.some((row) => row.cells.some(looksLikeBoard)))
+    return looksLikeBoard;
+  if (field === undefined) return (cell) => cell !== play && looksLikeMoves(cell);
   const isUpperCaseRow = (cell: string): boolean => isCoverRow(cell) && cell === cell.toUpperCase();
   const isRow = rows.some((row) => row.cells.some(isUpperCaseRow)) ? isUpperCaseRow : isCoverRow;
   return (cell) => cell !== field && isRow(cell);

@@ -67,7 +67,8 @@ function findBoardPath(
   keys: string[],
   hints: Hints,
 ): BoardField<PathCandidate> | null {
-  if (hints.field === undefined) return findBoardField(file, candidates, hints);
+  const play = hints.play && (keys[indexOfField(keys, hints.play)] ?? hints.play);
+  if (hints.field === undefined) return findBoardField(file, candidates, { ...hints, play });
   const key = keys[indexOfField(keys, hints.field)];
   const name = key ?? hints.field;
   const named =
@@ -125,6 +126,7 @@ function describe(
     rules: found.rules,
     hasBoard: found.hasBoard,
     boardPath: found.chosen.path,
+    moves: found.moves,
     ...suggestSide(sample.name, found.chosen, candidates, hints),
   };
 }

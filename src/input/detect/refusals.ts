@@ -7,7 +7,6 @@ import { refuseJsonForm } from './json-refusals.js';
 import { pipeThrough, refusal } from './remedy.js';
 import { bytesOf, type Sample } from './sample.js';
 
-const PGN = 'PGN games, which hold moves; export their positions as FEN first';
 const PLACEMENT = /(?:[1-9pnbrqkaceh]{1,9}\/){7}/i;
 const DASHED_PLACEMENT = '([1-8pnbrqkPNBRQK]{1,8}-){7}[1-8pnbrqkPNBRQK]{1,8}';
 const TAR_NAME = /\.(?:tar\.\w+|txz|tbz2?)$/i;
@@ -47,10 +46,6 @@ export function refuseKnownSignature(sample: Sample): void {
   throw refusal(sample, `${description}; ${pipeThrough(sample, filter)}${ofMany}`);
 }
 
-export function refuseGames(sample: Sample): InputError {
-  return refusal(sample, PGN);
-}
-
 export function isBinary(sample: Sample): boolean {
   const head = sample.text.slice(0, 4096);
   let controls = 0;
@@ -70,7 +65,6 @@ function describeJson(firstLine: string): string {
 
 function describeText(sample: Sample, firstLine: string): string {
   const head = sample.text.slice(sample.start, GLANCE);
-  if (/^1\. ?[a-hN][a-h1-8]/.test(firstLine)) return PGN;
   if (PLACEMENT.test(head)) {
     const advice = 'a FEN must start its line or fill a cell or a JSON field, and quotes must be closed';
     return `text with FENs inside other text (${showStart(firstLine)}); ${advice}`;

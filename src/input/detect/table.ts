@@ -1,6 +1,6 @@
 // Finds a table's header and board field.
 
-import { Input, Option } from '../../../assembly/abi.js';
+import { Input, Moves, Option } from '../../../assembly/abi.js';
 import { commonest } from '../../engine/shapes.js';
 import { plural, quote } from '../../text.js';
 import { type Field, fieldNamed, type Hints, type Layout, layoutOf, numberedNames } from '../layout.js';
@@ -18,6 +18,8 @@ import { bytesOf, type Sample } from './sample.js';
 import { chooseSplit } from './separator.js';
 import { suggestSide } from './side.js';
 import { numberTypeOf } from './types.js';
+
+const MOVES_NAME = /^(?:moves|movetext|pgn)$/i;
 
 /** Each column's cells. A short row adds nothing to the columns that it lacks. */
 function columnsOf(rows: Row[], width: number): string[][] {
@@ -70,10 +72,14 @@ export function detectTable(sample: Sample, hints: Hints): Layout | null {
   const named = hints.field === undefined ? undefined : candidates[indexOfField(names, hints.field)];
   if (hints.field !== undefined && !named) throw unknownField(sample.name, hints.field, names);
   if (!data.length) {
-    const isHeaderAlone =
-      header && (named || hints.from || hints.header || names.some((name) => BOARD_NAME.test(name)));
+    const hasBoards = named || names.some((name) => BOARD_NAME.test(name));
+    const movesField = hasBoards
+      ? -1
+      : names.indexOf(hints.play ?? names.find((name) => MOVES_NAME.test(name)) ?? 'moves');
+    const isHeaderAlone = header && (hasBoards || hints.from || hints.header || movesField >= 0);
+    const games = movesField >= 0 && { moves: Moves.InPlaceOfBoard, boardField: movesField };
     return isHeaderAlone && (sample.text.split('"').length & 1) === 1
-      ? { ...layout, rules: hints.rules ?? null, hasRecords: false }
+      ? { ...layout, ...games, rules: hints.rules ?? null, hasRecords: false }
       : null;
   }
   const found = named ? describeBoardField(named, hints) : findBoardField(sample.name, candidates, hints);
@@ -90,6 +96,7 @@ export function detectTable(sample: Sample, hints: Hints): Layout | null {
     rules: found.rules,
     hasBoard: found.hasBoard,
     boardField: found.chosen.index,
+    moves: found.moves,
     side,
     warnings: [...layout.warnings, ...warnings],
   };

@@ -1,0 +1,113 @@
+// Reads and plays every move of a block's games before any of their rows is made, since a bad game gives none.
+
+import { Fault, LAST_PLY, Moves, Rules, Warning } from '../abi';
+import { recordAt } from '../core/block';
+import { Buffer, warn } from '../core/buffers';
+import { byteAt, isDigit, OPEN_BRACE, SLASH, ZERO } from '../core/bytes';
+import { plan } from '../core/plan';
+import { Record } from '../core/record';
+import { isWordByte } from '../notation/characters';
+import { findVariationEnd, OPEN_PARENTHESIS, skipAside, skipResult, skipUsualFiller } from '../notation/movetext';
+import { readChessMove } from '../notation/read-chess';
+import { readXiangqiMove } from '../notation/read-xiangqi';
+import { AMBIGUOUS, moveIn, textEndOf } from '../notation/reading';
+import { asSpelled } from '../notation/write';
+import { hasChess960Rights } from '../rules/chess/play';
+import { loadGame } from '../rules/rules';
+import { Game, GAME_BYTES } from './game';
+import { Ply, PLY_BYTES, Scoresheet, scoresheetOf } from './scoresheet';
+
+/** The `Ply`s of the block. */
+const plyStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
+const spareGame = changetype<Game>(memory.data(<i32>GAME_BYTES, 16));
+
+const MAX_COUNTER: u32 = 400_000_000;
+
+/** Reads the numbers that end a FEN, of which there may be none, one or two. */
+function readCounters(game: Game, start: usize, end: usize): void {
+  game.quietPlies = game.moveNumber = 0;
+  for (let left = 2; left && end > start; left--) {
+    let at = end;
+    while (at > start && isDigit(byteAt(at - 1))) at--;
+    if (at == end || at == start || isWordByte(byteAt(at - 1)) || byteAt(at - 1) == SLASH) break;
+    let value: u32 = 0;
+    for (let digit = at; digit < end; digit++) value = min(value * 10 + byteAt(digit) - ZERO, MAX_COUNTER);
+    game.moveNumber = game.quietPlies;
+    game.quietPlies = value;
+    for (end = at; end > start && !isWordByte(byteAt(end - 1));) end--;
+  }
+  game.moveNumber = max<u32>(game.moveNumber, 1);
+}
+
+/** The message names the move by its number and side. */
+function failAt(record: Record, fault: Fault, at: usize, game: Game): void {
+  record.fail(fault, at, game.moveNumber, game.board.side);
+}
+
+function failToRead(record: Record, at: usize, game: Game): void {
+  const culprit = byteAt(at) == OPEN_PARENTHESIS ? findVariationEnd(at, record.movesEnd) : at;
+  let fault = Fault.BadMove;
+  if (byteAt(culprit) == OPEN_BRACE) fault = Fault.UnclosedComment;
+  if (byteAt(culprit) == OPEN_PARENTHESIS) fault = culprit == at ? Fault.UnclosedVariation : Fault.VariationTooDeep;
+  failAt(record, fault, culprit, game);
+}
+
+/** Plays the main line, and fills in its plies from `ply` on. */
+function playMainLine(record: Record, game: Game, ply: Ply, isChess960: bool): void {
+  const rules = plan.rules;
+  const board = game.board;
+  const end = record.movesEnd;
+  let at = (ply.notesStart = record.movesStart);
+  while ((at = skipUsualFiller(at, end)) < end) {
+    const reading = rules == Rules.Chess ? readChessMove(board, at, end) : readXiangqiMove(board, at, end);
+    if (!reading) {
+      if (skipResult(at, end)) break;
+      const after = skipAside(at, end);
+      if (!after) return failToRead(record, at, game);
+      at = after;
+      continue;
+    }
+    const move = moveIn(reading);
+    if (move >= AMBIGUOUS) return failAt(record, move == AMBIGUOUS ? Fault.AmbiguousMove : Fault.IllegalMove, at, game);
+    ply.notesEnd = at;
+    ply.move = move;
+    ply.spelled = asSpelled(board, move, isChess960);
+    game.play(rules, move);
+    ply = changetype<Ply>(changetype<usize>(ply) + PLY_BYTES);
+    ply.notesStart = at = textEndOf(reading);
+  }
+  ply.notesEnd = at;
+}
+
+function checkGame(record: Record, sheet: Scoresheet): void {
+  let game = sheet.game;
+  game.board.copyFrom(record.board);
+  game.ply = 0;
+  readCounters(game, record.boardStart, record.boardEnd);
+  if (!loadGame(plan.rules, game.board)) return record.fail(Fault.IllegalStart, record.boardStart);
+  // The last position needs no replay if the check leaves the game there.
+  if (plan.firstPly != LAST_PLY) (game = spareGame).copyFrom(sheet.game);
+  const isChess960 = plan.rules == Rules.Chess && (record.isChess960 || hasChess960Rights());
+  const first = changetype<Ply>(plyStore.next);
+  playMainLine(record, game, first, isChess960);
+  if (record.fault) return;
+  // A row of totals or units under a table looks so.
+  if (!game.ply && plan.moves == Moves.InPlaceOfBoard && first.notesEnd == record.movesEnd) warn(Warning.NoMoves);
+  sheet.moveCount = game.ply;
+  sheet.plies = plyStore.take((game.ply + 1) * PLY_BYTES);
+}
+
+/** `games` has a bit for each record that has moves to play. */
+export function checkGames(count: u32, games: u64): void {
+  plyStore.clear();
+  // No move is shorter than two bytes.
+  plyStore.reserve(((recordAt(count - 1).end - recordAt(0).start) / 2 + count) * PLY_BYTES);
+  for (let index: u32 = 0; index < count; index++) {
+    const record = recordAt(index);
+    const sheet = scoresheetOf(record);
+    sheet.plies = 0;
+    if ((games >> index) & 1 && !record.fault) checkGame(record, sheet);
+    // The one row of a bad game has no position. Only a `fen` line has nothing else to be known by.
+    if (record.fault && plan.moves != Moves.AfterFen) record.setBoardText(0, 0);
+  }
+}

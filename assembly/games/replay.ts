@@ -1,0 +1,95 @@
+// Turns a checked game into rows.
+
+import { Fault, LAST_PLY, Rules, Want } from '../abi';
+import { rowAt } from '../core/block';
+import { NO_SQUARE } from '../core/board';
+import { scratch } from '../core/buffers';
+import { FEN_BYTES } from '../core/fen-text';
+import { plan } from '../core/plan';
+import { Record } from '../core/record';
+import { Row } from '../core/row';
+import { findClock, findEvaluation, findMate, putComments } from '../notation/comments';
+import { MOVE_BYTES, putCheckMark, putIccs, putSan, putUci } from '../notation/write';
+import { findEnPassantTakers } from '../rules/chess/moves';
+import { loadGame } from '../rules/rules';
+import { Game } from './game';
+import { Ply, Scoresheet } from './scoresheet';
+
+/** The most that a row takes of `scratch`, apart from its comment. */
+export const ROW_TEXT_BYTES: usize = FEN_BYTES + 3 * MOVE_BYTES;
+
+
+@inline
+function putMove(out: usize, ply: Ply): usize {
+  return plan.rules == Rules.Chess ? putUci(out, ply.spelled) : putIccs(out, ply.spelled);
+}
+
+function addComment(row: Row, ply: Ply, out: usize): usize {
+  const end = putComments(out, ply.notesStart, ply.notesEnd);
+  row.commentStart = out;
+  row.commentEnd = end;
+  row.isPlain = end == out;
+  if (plan.gameWants & Want.Clock) row.clock = findClock(out, end);
+  if (plan.gameWants & Want.Evaluation) {
+    row.evaluation = findEvaluation(out, end);
+    row.mate = findMate(out, end);
+  }
+  return end;
+}
+
+/** Makes the row for the game's position, and plays the move from it. */
+@inline
+function fillRow(row: Row, sheet: Scoresheet, game: Game, wants: u32): void {
+  const board = game.board;
+  const ply = sheet.plyAt(game.ply);
+  const hasMove = game.ply < sheet.moveCount;
+  if (board.passedSquare != NO_SQUARE && !findEnPassantTakers(board)) board.passedSquare = NO_SQUARE;
+  row.board.copyFrom(board);
+  row.fault = Fault.None;
+  row.isWritten = row.isPlain = true;
+  row.ply = game.ply;
+  row.plies = sheet.moveCount;
+
+  let out = scratch.next;
+  if (plan.wantsBoardText) row.setBoardText(out, (out = game.putFen(out, plan.rules)));
+  row.moveStart = out;
+  row.moveEnd = out = hasMove && wants & Want.Move ? putMove(out, ply) : out;
+  row.lastMoveStart = out;
+  row.lastMoveEnd = out = game.ply && wants & Want.LastMove ? putMove(out, sheet.plyAt(game.ply - 1)) : out;
+  if (plan.wantsComment || wants & (Want.Clock | Want.Evaluation)) out = addComment(row, ply, out);
+  row.sanStart = out;
+  if (hasMove) {
+    if (wants & Want.San) out = putSan(out, board, ply.move);
+    game.play(plan.rules, ply.move);
+    if (wants & Want.San) out = putCheckMark(out, board);
+  } else {
+    game.ply++;
+  }
+  scratch.next = row.sanEnd = out;
+}
+
+/** The first ply that is wanted of a record with that many moves. It may be past the record's end. */
+@inline
+export function firstWantedPly(moveCount: u32): u32 {
+  return plan.firstPly == LAST_PLY ? moveCount : plan.firstPly;
+}
+
+/** How many rows the game has yet to give. */
+export function countRowsLeft(sheet: Scoresheet): u32 {
+  const next = max(sheet.game.ply, firstWantedPly(sheet.moveCount));
+  const last = min(sheet.moveCount, plan.lastPly);
+  return next <= last ? last + 1 - next : 0;
+}
+
+/** Fills the rows from `first` up to `end` with the game's next positions. It must have that many left. */
+export function replay(record: Record, sheet: Scoresheet, first: u32, end: u32): void {
+  const game = sheet.game;
+  // Solving the rows before has loaded other boards.
+  loadGame(plan.rules, game.board);
+  while (game.ply < firstWantedPly(sheet.moveCount)) game.play(plan.rules, sheet.plyAt(game.ply).move);
+  for (let index = first; index < end; index++) {
+    const row = rowAt(index);
+    row.recordIndex = record.recordIndex;
+    fillRow(row, sheet, game, plan.gameWants);
+  }
+}

@@ -1,0 +1,47 @@
+// What checking a game leaves for replaying it.
+
+import { BLOCK } from '../core/block';
+import { Record } from '../core/record';
+import { Game, GAME_BYTES } from './game';
+
+/** A position of a game: the text that follows the move before it, and the move that is played from it. */
+@unmanaged
+@final
+export class Ply {
+  notesStart: usize;
+  notesEnd: usize;
+  move: u32;
+  /** The same move as the `move` column spells it. */
+  spelled: u32;
+}
+
+export const PLY_BYTES: usize = offsetof<Ply>();
+
+const HEAD_BYTES: usize = 16;
+
+
+@unmanaged
+@final
+export class Scoresheet {
+  /** One more `Ply` than there are moves; or 0 for a record that is no good game. */
+  plies: usize;
+  moveCount: u32;
+
+  /** How far the replay has come. */
+  @inline get game(): Game {
+    return changetype<Game>(changetype<usize>(this) + HEAD_BYTES);
+  }
+
+
+  @inline plyAt(index: u32): Ply {
+    return changetype<Ply>(this.plies + index * PLY_BYTES);
+  }
+}
+
+const SCORESHEETS = memory.data(<i32>(BLOCK * (HEAD_BYTES + GAME_BYTES)), 16);
+
+
+@inline
+export function scoresheetOf(record: Record): Scoresheet {
+  return changetype<Scoresheet>(SCORESHEETS + record.recordIndex * (HEAD_BYTES + GAME_BYTES));
+}

@@ -1,0 +1,107 @@
+// Finds the text of each record's moves, and the board that they start from.
+
+import { Moves } from '../abi';
+import { recordAt } from '../core/block';
+import { scratch } from '../core/buffers';
+import {
+  BACKSLASH,
+  byteAt,
+  CLOSE_BRACKET,
+  contains,
+  isBlank,
+  isDigit,
+  isLetter,
+  OPEN_BRACKET,
+  putAscii,
+  skipBlanks,
+  trimEnd,
+} from '../core/bytes';
+import { plan } from '../core/plan';
+import { Field, Record } from '../core/record';
+import { peek, skipWord } from '../notation/characters';
+import { skipPass } from '../notation/reading';
+import { usualStartOf } from './fen/spellings';
+import { unescape } from './json/strings';
+import { isTagPair } from './pgn/tag-pairs';
+import { readTags } from './pgn/tags';
+
+/** A field holds moves as text, as a list in brackets, or as a whole game with its tags. */
+function setMoves(record: Record, start: usize, end: usize): void {
+  start = skipBlanks(start, end);
+  end = trimEnd(start, end);
+  record.isChess960 = false;
+  if (isTagPair(start, end)) {
+    record.setBoardText(start, start);
+    start = readTags(record, start, start, end, false);
+  } else if (end - start >= 2 && byteAt(start) == OPEN_BRACKET && byteAt(end - 1) == CLOSE_BRACKET) {
+    start++;
+    end--;
+    if (contains(start, end, BACKSLASH)) {
+      start = unescape(start, end);
+      end = scratch.next;
+    }
+  }
+  record.movesStart = start;
+  record.movesEnd = end;
+}
+
+function setMovesOfField(record: Record, field: Field): void {
+  if (!field.quoteBytes) return setMoves(record, field.start, field.end);
+  if (!contains(field.start, field.end, BACKSLASH)) return setMoves(record, field.start + 1, field.end - 1);
+  const text = unescape(field.start + 1, field.end - 1);
+  setMoves(record, text, scratch.next);
+}
+
+/** Before the boards are parsed. A game without a board of its own is given the usual start. */
+export function findMovesAndStarts(count: u32): void {
+  const usualStart = scratch.next;
+  const usualEnd = (scratch.next = putAscii(usualStart, usualStartOf(plan.rules)));
+  for (let index: u32 = 0; index < count; index++) {
+    const record = recordAt(index);
+    const start = record.boardStart;
+    const end = record.boardEnd;
+    if (plan.moves == Moves.InPlaceOfBoard) record.setBoardText(start, start);
+    if (record.fault) continue;
+    if (plan.moves == Moves.InPlaceOfBoard) {
+      setMoves(record, start, end);
+    } else if (plan.moves == Moves.InField) {
+      setMovesOfField(record, record.field(plan.movesField));
+      // An empty board beside the moves is a fault.
+      if (record.boardStart == start) continue;
+    }
+    if (record.boardStart == record.boardEnd && !record.fault) record.setBoardText(usualStart, usualEnd);
+  }
+}
+
+/** Such as `e2e4` and `H2-E2`. */
+function isCoordinateMove(at: usize, end: usize): bool {
+  const target = at + 2 + <usize>!isLetter(peek(at + 2, end));
+  return (
+    isLetter(peek(at, end)) &&
+    isDigit(peek(at + 1, end)) &&
+    isLetter(peek(target, end)) &&
+    isDigit(peek(target + 1, end))
+  );
+}
+
+/** If the text after a FEN is `moves` and some, where they start; else 0. */
+export function findMovesInComment(record: Record): usize {
+  const end = record.commentEnd;
+  const keywordEnd = plan.moves == Moves.AfterFen ? skipWord(record.commentStart, end, 'moves') : 0;
+  if (!keywordEnd || !isBlank(peek(keywordEnd, end))) return 0;
+  const start = skipBlanks(keywordEnd, end);
+  return isCoordinateMove(start, end) || skipPass(start, end) ? start : 0;
+}
+
+/** After the boards are parsed: a bit for each FEN whose line goes on with moves. */
+export function findMovesAfterFens(count: u32): u64 {
+  let games: u64 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    const record = recordAt(index);
+    if (record.isPlain || record.fault || !(record.movesStart = findMovesInComment(record))) continue;
+    record.movesEnd = record.commentEnd;
+    record.isChess960 = false;
+    games |= (<u64>1) << index;
+  }
+  return games;
+}

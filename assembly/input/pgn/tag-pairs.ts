@@ -1,0 +1,76 @@
+// Where a tag pair such as [Event "Club night"] begins and ends.
+
+import {
+  ascii,
+  BACKSLASH,
+  bitsOf,
+  byteAt,
+  CLOSE_BRACKET,
+  isLetter,
+  isLineBreak,
+  lineBreaks,
+  matches,
+  OPEN_BRACKET,
+  QUOTE,
+  SPACE,
+  TAB,
+} from '../../core/bytes';
+import { isWordByte, peek } from '../../notation/characters';
+
+
+@inline
+export function skipSpaces(at: usize, end: usize): usize {
+  while (at < end && (byteAt(at) == SPACE || byteAt(at) == TAB)) at++;
+  return at;
+}
+
+/** The first quote or line break, or `end`. */
+@inline
+export function findQuoteOnLine(at: usize, end: usize): usize {
+  let found: u32;
+  do {
+    const bytes = v128.load(at);
+    found = bitsOf(v128.or(matches(bytes, QUOTE), lineBreaks(bytes)));
+    at += 16;
+  } while (!found && at < end);
+  return min(at - 16 + ctz(found | 0x10000), end);
+}
+
+
+@inline
+export function isNameByte(byte: u32): bool {
+  return isWordByte(byte) || byte == ascii('_');
+}
+
+/** If `at` has a bracket, a name and a quote: the quote. Else 0. */
+export function findOpeningQuote(at: usize, end: usize): usize {
+  if (peek(at, end) != OPEN_BRACKET || !isLetter(peek((at = skipSpaces(at + 1, end)), end))) return 0;
+  while (isNameByte(peek(at, end))) at++;
+  return peek((at = skipSpaces(at, end)), end) == QUOTE ? at : 0;
+}
+
+function isEscaped(quote: usize): bool {
+  let at = quote;
+  while (byteAt(at - 1) == BACKSLASH) at--;
+  return ((quote - at) & 1) != 0;
+}
+
+/**
+ * The quote that ends a value, or 0 if its line has none. Writers forget to escape, so it is the first quote before a
+ * bracket; and a backslash before it counts only if the line goes on with more of the value.
+ */
+export function findClosingQuote(opening: usize, end: usize): usize {
+  for (let at = opening; peek((at = findQuoteOnLine(at + 1, end)), end) == QUOTE;) {
+    const bracket = skipSpaces(at + 1, end);
+    if (peek(bracket, end) != CLOSE_BRACKET) continue;
+    if (!isEscaped(at)) return at;
+    const next = skipSpaces(bracket + 1, end);
+    if (next == end || isLineBreak(byteAt(next)) || byteAt(next) == OPEN_BRACKET) return at;
+  }
+  return 0;
+}
+
+export function isTagPair(at: usize, end: usize): bool {
+  const opening = findOpeningQuote(at, end);
+  return opening != 0 && findClosingQuote(opening, end) != 0;
+}

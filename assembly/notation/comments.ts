@@ -1,0 +1,100 @@
+// The comments between two moves, and the commands in them.
+
+import { putLegacyText } from '../core/legacy-text';
+import {
+  ascii,
+  byteAt,
+  COLON,
+  DASH,
+  DOT,
+  isDigit,
+  OPEN_BRACE,
+  PLUS,
+  put,
+  skipBlanks,
+  SPACE,
+  trimEnd,
+  ZERO,
+} from '../core/bytes';
+import { peek, skipWord } from './characters';
+import {
+  findClosingBrace,
+  findLineEndBefore,
+  findVariationEnd,
+  OPEN_PARENTHESIS,
+  opensLineComment,
+  PERCENT,
+} from './movetext';
+
+/** Adds each line of a comment to the text from `start` to `out`, with a space between. */
+function putLines(start: usize, out: usize, at: usize, end: usize): usize {
+  while ((at = skipBlanks(at, end)) < end) {
+    const lineEnd = findLineEndBefore(at, end);
+    out = putLegacyText(out > start ? put(out, SPACE) : out, at, trimEnd(at, lineEnd));
+    at = lineEnd;
+  }
+  return out;
+}
+
+/** Writes the main line's comments, on one line. The text must be one that was passed without a fault. */
+export function putComments(start: usize, at: usize, end: usize): usize {
+  let out = start;
+  for (; at < end; at++) {
+    const opening = at;
+    if (byteAt(at) == OPEN_PARENTHESIS) at = findVariationEnd(at, end);
+    else if (byteAt(at) == OPEN_BRACE) out = putLines(start, out, opening + 1, (at = findClosingBrace(at, end)));
+    else if (opensLineComment(at)) {
+      at = findLineEndBefore(at, end);
+      if (byteAt(opening) != PERCENT) out = putLines(start, out, opening + 1, at);
+    }
+  }
+  return out;
+}
+
+/** Where the value of a command such as `[%clk ` starts, or 0. */
+function findCommand(at: usize, end: usize, command: string): usize {
+  for (; at < end; at++) {
+    const after = byteAt(at) == ascii(command) ? skipWord(at, end, command) : 0;
+    if (after) return skipBlanks(after, end);
+  }
+  return 0;
+}
+
+/** Larger numbers are nonsense, and would not fit their columns. */
+const MAX_THOUSANDTHS: i64 = 1e10 as i64;
+
+/** A decimal number in thousandths, which are exact. With `hasColons`, each colon multiplies by 60. Else NaN. */
+function readThousandths(at: usize, end: usize, hasColons: bool): f64 {
+  const isNegative = peek(at, end) == DASH;
+  if (isNegative || peek(at, end) == PLUS) at++;
+  if (!isDigit(peek(at, end)) && !(peek(at, end) == DOT && isDigit(peek(at + 1, end)))) return NaN;
+  let total: i64 = 0;
+  do {
+    let part: i64 = 0;
+    for (; isDigit(peek(at, end)) && part < MAX_THOUSANDTHS; at++) part = part * 10 + byteAt(at) - ZERO;
+    total = total * 60 + part * 1000;
+    if (total >= MAX_THOUSANDTHS) return NaN;
+  } while (hasColons && peek(at, end) == COLON && ++at);
+  if (peek(at, end) == DOT) {
+    for (let worth = 100; isDigit(peek(++at, end)); worth /= 10) total += (byteAt(at) - ZERO) * worth;
+  }
+  return <f64>(isNegative ? -total : total);
+}
+
+/** Seconds, or NaN. */
+export function findClock(start: usize, end: usize): f64 {
+  const value = findCommand(start, end, '[%clk ');
+  return value ? readThousandths(value, end, true) / 1000 : NaN;
+}
+
+/** Centipawns, or NaN. */
+export function findEvaluation(start: usize, end: usize): f64 {
+  const value = findCommand(start, end, '[%eval ');
+  return value ? nearest(readThousandths(value, end, false) / 10) : NaN;
+}
+
+/** Moves to mate, or NaN. */
+export function findMate(start: usize, end: usize): f64 {
+  const value = findCommand(start, end, '[%eval ');
+  return value && peek(value, end) == ascii('#') ? trunc(readThousandths(value + 1, end, false) / 1000) : NaN;
+}

@@ -1,0 +1,176 @@
+// What stands between the moves of a game: numbers, comments, variations, annotations and the result.
+
+import { MAX_VARIATION_DEPTH } from '../abi';
+import {
+  ascii,
+  bitsOf,
+  byteAt,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COMMA,
+  DOT,
+  isBlank,
+  isDigit,
+  isLetter,
+  isLineBreak,
+  lineBreaks,
+  matches,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+  SEMICOLON,
+  SPACE,
+  ZERO,
+} from '../core/bytes';
+import { characterAt, codeOf, peek, skipWholeWord, widthOf } from './characters';
+
+export const OPEN_PARENTHESIS: u32 = 0x28;
+const CLOSE_PARENTHESIS: u32 = 0x29;
+export const PERCENT: u32 = 0x25;
+
+/** The first line break, or `end`. Unlike the input, a field's text has no padding of line feeds. */
+export function findLineEndBefore(at: usize, end: usize): usize {
+  for (; at < end; at += 16) {
+    const found = bitsOf(lineBreaks(v128.load(at)));
+    if (found) return min(at + ctz(found), end);
+  }
+  return end;
+}
+
+/** The closing brace of the comment that opens at `at`, or `end`. */
+@inline
+export function findClosingBrace(at: usize, end: usize): usize {
+  let found: u32;
+  do {
+    found = bitsOf(matches(v128.load(at), CLOSE_BRACE)) | (bitsOf(matches(v128.load(at, 16), CLOSE_BRACE)) << 16);
+    at += 32;
+  } while (!found && at < end);
+  return min(at - 32 + ctz(found), end);
+}
+
+/** Whether the rest of the line is a comment, or an escaped line. */
+@inline
+export function opensLineComment(at: usize): bool {
+  return byteAt(at) == SEMICOLON || (byteAt(at) == PERCENT && byteAt(at - 1) < SPACE);
+}
+
+/**
+ * The end of the variation that opens at `opening`. If it has none, the result is instead what is at fault: its own
+ * parenthesis, the one that is nested too deep, or an unclosed comment's brace. `isVariationEnd` tells which.
+ */
+export function findVariationEnd(opening: usize, end: usize): usize {
+  let depth = 0;
+  for (let at = opening; at < end; at++) {
+    const byte = byteAt(at);
+    if (byte == OPEN_BRACE) {
+      const closing = findClosingBrace(at, end);
+      if (closing == end) return at;
+      at = closing;
+    } else if (opensLineComment(at)) at = findLineEndBefore(at, end);
+    else if (byte == OPEN_PARENTHESIS && ++depth > MAX_VARIATION_DEPTH) return at;
+    else if (byte == CLOSE_PARENTHESIS && !--depth) return at;
+  }
+  return opening;
+}
+
+
+@inline
+export function isVariationEnd(at: usize): bool {
+  return byteAt(at) == CLOSE_PARENTHESIS;
+}
+
+/** Passes `12.` or `12...` and a space after it, if they are there. */
+@inline
+function skipDottedNumber(at: usize): usize {
+  const bytes = v128.load(at);
+  const digits = bitsOf(i8x16.lt_s(i8x16.add(bytes, i8x16.splat(<i8>(0x80 - ZERO))), i8x16.splat(-128 + 10)));
+  // Adding one carries through the digits to the bit after them, and adding that through the dots.
+  const dots = bitsOf(matches(bytes, DOT));
+  const firstDot = (digits + 1) & ~digits & dots & ~1;
+  const after = (dots + firstDot) & ~dots;
+  return at + select<u32>(ctz(after) + <u32>((after & bitsOf(matches(bytes, SPACE))) != 0), 0, firstDot);
+}
+
+/** Passes blanks, closed comments and plain move numbers: all that most games have between their moves. */
+@inline
+export function skipUsualFiller(at: usize, end: usize): usize {
+  while (at < end) {
+    const start = at;
+    at += <usize>(byteAt(at) <= SPACE);
+    if (byteAt(at) == OPEN_BRACE) {
+      const closing = findClosingBrace(at, end);
+      if (closing == end) break;
+      at = closing + 1 + <usize>(byteAt(closing + 1) == SPACE);
+    }
+    at = skipDottedNumber(at);
+    if (isLetter(byteAt(at)) || at == start) break;
+  }
+  return min(at, end);
+}
+
+/** The end of the result at `at`, or 0. */
+export function skipResult(at: usize, end: usize): usize {
+  if (byteAt(at) == ascii('*')) return peek(at + 1, end) == ascii('*') ? 0 : skipWholeWord(at, end, '*');
+  const win = skipWholeWord(at, end, '1-0') | skipWholeWord(at, end, '0-1');
+  if (win) return win;
+  return max(skipWholeWord(at, end, '1/2-1/2'), skipWholeWord(at, end, '1/2')) | skipWholeWord(at, end, '½-½');
+}
+
+/** What marks and evaluations are made of, such as `!?`, `+/=`, `±` and `∞`. Figurines and `@` start moves. */
+function isSign(code: u32): bool {
+  if (code >= 0x80) return code - 0xa1 < 0x1f || (code - 0x2000 < 0xc00 && code - 0x2654 >= 12);
+  const signs = '!#&+-./:<=>?^_|~';
+  for (let index = 0; index < signs.length; index++) if (code == signs.charCodeAt(index)) return true;
+  return false;
+}
+
+/** A sign straight before a letter may stand for a piece in some font, so only dots may stand there. */
+function skipSigns(start: usize, end: usize): usize {
+  let at = start;
+  let last: u32 = 0;
+  for (let character: u32; isSign(codeOf((character = characterAt(at, end)))); at += widthOf(character)) {
+    last = codeOf(character);
+  }
+  return at > start && (last == DOT || !isLetter(peek(at, end))) ? at : 0;
+}
+
+/** A move number without a dot has up to three digits; more would be a move in some numeric notation. */
+function skipMoveNumber(at: usize, end: usize): usize {
+  let digits = 0;
+  let character: u32;
+  for (; isDigit(codeOf((character = characterAt(at, end)))); at += widthOf(character)) digits++;
+  if (codeOf(character) == DOT) return at + widthOf(character);
+  return digits <= 3 && isBlank(codeOf(character)) ? at : 0;
+}
+
+/** A diagram's mark or a command without braces, such as `[#]`. */
+function skipBrackets(at: usize, end: usize): usize {
+  while (++at < end && byteAt(at) != CLOSE_BRACKET) {
+    const byte = byteAt(at);
+    if (byte == OPEN_BRACKET || byte == OPEN_BRACE || byte == QUOTE || isLineBreak(byte)) return 0;
+  }
+  return at < end ? at + 1 : 0;
+}
+
+/** The end of one thing that is neither a move nor the result, or 0 if it is none that we know or is not closed. */
+export function skipAside(at: usize, end: usize): usize {
+  const character = characterAt(at, end);
+  const code = codeOf(character);
+  if (opensLineComment(at)) return findLineEndBefore(at, end);
+  if (byteAt(at) == OPEN_PARENTHESIS) {
+    const closing = findVariationEnd(at, end);
+    return isVariationEnd(closing) ? closing + 1 : 0;
+  }
+  if (byteAt(at) == OPEN_BRACKET) return skipBrackets(at, end);
+  // These part the moves of a list.
+  if (code == SPACE || code == COMMA || code == QUOTE || code == ascii("'")) return at + widthOf(character);
+  if (isDigit(code)) return skipMoveNumber(at, end);
+  if (code == ascii('$') && isDigit(peek(at + 1, end))) {
+    do at++;
+    while (isDigit(peek(at, end)));
+    return at;
+  }
+  if (!isLetter(code)) return skipSigns(at, end);
+  const enPassant = skipWholeWord(at, end, 'e.p') | skipWholeWord(at, end, 'ep');
+  return enPassant | skipWholeWord(at, end, 'N') | skipWholeWord(at, end, 'TN');
+}

@@ -1,0 +1,36 @@
+// What the reader of a notation returns: a legal move or the lack of one, and where its text ends.
+
+import { DASH } from '../core/bytes';
+import { peek, skipWholeWord } from './characters';
+
+/** The text is no move at all. */
+export const UNREADABLE: u64 = 0;
+
+/** In place of a move: the text fits no legal move, or several. */
+export const ILLEGAL: u32 = u32.MAX_VALUE;
+export const AMBIGUOUS: u32 = ILLEGAL - 1;
+
+
+@inline
+export function readingOf(move: u32, textEnd: usize): u64 {
+  return ((<u64>textEnd) << 32) | move;
+}
+
+
+@inline
+export function moveIn(reading: u64): u32 {
+  return <u32>reading;
+}
+
+
+@inline
+export function textEndOf(reading: u64): usize {
+  return <usize>(reading >> 32);
+}
+
+/** The end of `--`, `Z0` or `0000`, or 0. */
+export function skipPass(at: usize, end: usize): usize {
+  const dashes = skipWholeWord(at, end, '--');
+  if (dashes) return peek(dashes, end) == DASH ? 0 : dashes;
+  return skipWholeWord(at, end, 'Z0') | skipWholeWord(at, end, '0000');
+}

@@ -1,0 +1,167 @@
+// One move at a time, on a board whose position stays loaded from `loadChessGame` on.
+
+import {
+  BISHOP,
+  BLACK,
+  BLACK_PIECE,
+  Board,
+  KIND_BITS,
+  KING,
+  KNIGHT,
+  NO_SQUARE,
+  PAWN,
+  QUEEN,
+  ROOK,
+  WHITE,
+} from '../../core/board';
+import { originOf, PASS, promotionOf, targetOf } from '../../core/moves';
+import { attacksOf, between, bit, FILE_A, FILE_H, forward, lowest, pawnAttacks, RANK_1, RANK_8 } from './attacks';
+import { castledKing, castledRook } from './moves';
+import { attackersOf, loadPosition, Position, position } from './position';
+import { backRankOf, findCastlingRooks, findPassedSquare, spellRights } from './rights';
+
+/** For each piece, a `Position` that is full of it. */
+const FILLED = memory.data(16 * offsetof<Position>(), 16);
+/** For each kind but the pawn, and each square: what it attacks on an empty board. */
+const REACHES = memory.data(7 * 64 * 8, 8);
+
+
+@inline
+function filledWith(piece: u32): Position {
+  return changetype<Position>(FILLED + piece * offsetof<Position>());
+}
+
+function fillTables(): void {
+  const all = u64.MAX_VALUE;
+  for (let kind = PAWN; kind <= KING; kind++) {
+    for (let from: u32 = 0; from < 64 && kind != PAWN; from++)
+      store<u64>((kind * 64 + from) * 8, attacksOf(kind, WHITE, from, 0), REACHES);
+    for (let colour: u32 = 0; colour <= BLACK_PIECE; colour += BLACK_PIECE) {
+      const filled = filledWith(kind | colour);
+      if (colour) filled.black = all;
+      else filled.white = all;
+      if (kind == PAWN) filled.pawns = all;
+      if (kind == KNIGHT) filled.knights = all;
+      if (kind == BISHOP || kind == QUEEN) filled.diagonal = all;
+      if (kind == ROOK || kind == QUEEN) filled.straight = all;
+      if (kind == KING) filled.kings = all;
+    }
+  }
+}
+fillTables();
+
+export function isChessCheck(side: u32): bool {
+  return attackersOf(position.kingOf(side), side, position.occupied) != 0;
+}
+
+/** Returns false for an illegal position. A legal one loses the rights that are impossible. */
+export function loadChessGame(board: Board): bool {
+  loadPosition(board);
+  if (popcnt(position.kings & position.piecesOf(WHITE)) != 1) return false;
+  if (popcnt(position.kings & position.piecesOf(BLACK)) != 1) return false;
+  if (position.pawns & (RANK_1 | RANK_8) || isChessCheck(board.side ^ 1)) return false;
+  position.castlingRooks = findCastlingRooks(board);
+  board.rights = spellRights(position.castlingRooks);
+  return true;
+}
+
+/** The pieces of a kind that would reach `to` on an empty board. The kind is hard to predict, so nothing branches. */
+@inline
+function piecesAimedAt(kind: u32, to: u32, pawnOrigins: u64): u64 {
+  const like = filledWith(kind);
+  const sliders = (position.diagonal ^ like.diagonal) | (position.straight ^ like.straight);
+  const leapers = (position.knights ^ like.knights) | (position.kings ^ like.kings) | (position.pawns ^ like.pawns);
+  return (load<u64>((kind * 64 + to) * 8, REACHES) | (pawnOrigins & like.pawns)) & ~(sliders | leapers);
+}
+
+/** The mover's pieces of one kind, among some squares, that may legally go to `to`. Castling is not looked at. */
+export function findChessOrigins(board: Board, kind: u32, among: u64, to: u32): u64 {
+  const side = board.side;
+  const occupied = position.occupied;
+  const target = bit(to);
+  if (position.piecesOf(side) & target) return 0;
+  const behind = forward(target, side ^ 1);
+  const taken = to == board.passedSquare && kind == PAWN && findPassedSquare(board) ? behind : target;
+  const leap = forward(behind & ((RANK_1 << 16) << (side * 24)), side ^ 1);
+  const pawnOrigins = select<u64>(pawnAttacks(target, side ^ 1), behind | leap, (occupied & taken) != 0);
+  let origins = among & position.piecesOf(side) & piecesAimedAt(kind, to, pawnOrigins);
+  const king = select<u32>(to, position.kingOf(side), kind == KING);
+  for (let rest = origins; rest; rest &= rest - 1) {
+    const origin = bit(lowest(rest));
+    const after = (occupied & ~(origin | taken)) | target;
+    if (between(lowest(rest), to) & occupied || attackersOf(king, side, after) & ~target) origins ^= origin;
+  }
+  return origins;
+}
+
+
+@inline
+function relocateInPair(offset: usize, like: Position, changed: v128, target: v128): void {
+  const pair = changetype<usize>(position) + offset;
+  const added = v128.and(v128.load(changetype<usize>(like) + offset), target);
+  v128.store(pair, v128.or(v128.andnot(v128.load(pair), changed), added));
+}
+
+/** Empties `from`, and puts a piece or nothing on `to`. A rook on either square loses its right. */
+@inline
+function relocate(board: Board, from: u32, to: u32, piece: u32): void {
+  board.place(from, 0);
+  board.place(to, piece);
+  const target = i64x2.splat(bit(to));
+  const changed = i64x2.splat(bit(from) | bit(to));
+  relocateInPair(0, filledWith(piece), changed, target);
+  relocateInPair(16, filledWith(piece), changed, target);
+  relocateInPair(32, filledWith(piece), changed, target);
+  relocateInPair(48, filledWith(piece), changed, target);
+}
+
+function replace(board: Board, square: u32, piece: u32): void {
+  relocate(board, square, square, piece);
+}
+
+
+@inline
+export function isCastling(board: Board, move: u32): bool {
+  return move != PASS && board.pieceAt(targetOf(move)) == (ROOK | (board.side * BLACK_PIECE));
+}
+
+
+@inline
+function movePieces(board: Board, move: u32): void {
+  const from = originOf(move);
+  const to = targetOf(move);
+  const piece = board.pieceAt(from);
+  const colour = piece & BLACK_PIECE;
+  const isPawn = (piece & KIND_BITS) == PAWN;
+  // Any rook's coming or going can change which rook the letter K or Q would name.
+  const touchesRights = (bit(from) | bit(to)) & ((position.straight & ~position.diagonal) | position.kings);
+  if (isCastling(board, move)) {
+    replace(board, from, 0);
+    replace(board, to, 0);
+    replace(board, castledRook(from, to), ROOK | colour);
+    replace(board, castledKing(from, to), piece);
+  } else {
+    const passer = (from & 56) | (to & 7);
+    if (to == board.passedSquare && isPawn && passer != from) replace(board, passer, 0);
+    relocate(board, from, to, promotionOf(move) ? promotionOf(move) | colour : piece);
+  }
+  board.passedSquare = select<i32>((from + to) >> 1, NO_SQUARE, (<u32>isPawn) & (<u32>((from ^ to) == 16)));
+  if (!select<u64>(touchesRights, 0, board.rights)) return;
+  if ((piece & KIND_BITS) == KING) position.castlingRooks &= ~backRankOf(board.side);
+  board.rights = spellRights(position.castlingRooks);
+}
+
+export function playChessMove(board: Board, move: u32): void {
+  if (move == PASS) board.passedSquare = NO_SQUARE;
+  else movePieces(board, move);
+  board.side ^= 1;
+}
+
+/** Whether a rook that may castle, or its king, is not where it starts in standard chess. */
+export function hasChess960Rights(): bool {
+  for (let side = WHITE; side <= BLACK; side++) {
+    const rooks = position.castlingRooks & backRankOf(side);
+    if (rooks & ~(FILE_A | FILE_H) || (rooks && (position.kingOf(side) & 7) != 4)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,71 @@
+// Tells moves from other text, and their rules, by having the core play them.
+
+import { isUtf8 } from 'node:buffer';
+import { Input, Moves, Output } from '../../../assembly/abi.js';
+import { analysisCore } from '../../engine/analyze.js';
+import { encodePlan } from '../../engine/plan.js';
+import { ValuesReader } from '../../engine/values.js';
+import { isMoveFault } from '../../schema/faults.js';
+import type { GameRules } from '../../schema/rule-sets.js';
+import { bytesOf } from './sample.js';
+
+interface Trial {
+  rules: GameRules;
+  goodGames: number;
+  badGames: number;
+  /** Legal moves, also those before a bad game's fault. */
+  plies: number;
+}
+
+const MOST_VALUES = 100;
+/** So many legal moves of chess are no accident. */
+const TELLING_PLIES = 8;
+
+/** A tag pair, a comment, or a first move in any notation, with its number or in a list. */
+const FIRST_MOVE =
+  /^\s*(?:\[\w+ "|\{[^"]|\[?\s*["']?(?:1\s?\.*\s*)?(?:[NPHCRAEBK]?[a-i]?[-x]?[a-i]\d|[A-Za-z]\d[-+=.]?[A-I]?\d|[^\0-\x7f]{4}))/;
+
+export const looksLikeMoves = (text: string): boolean => FIRST_MOVE.test(text.slice(0, 80));
+
+function play(text: Uint8Array, input: Input, rules: GameRules): Trial {
+  const moves = input === Input.Pgn ? Moves.AfterTags : Moves.InPlaceOfBoard;
+  const core = analysisCore();
+  core.setPlan(encodePlan({ rules, input, moves, output: Output.Values, cells: [{ source: 'plies' }] }));
+  core.input(text.length).set(text);
+  const { output, written, badRecords } = core.processFirst();
+  let plies = 0;
+  for (const rows = new ValuesReader(output); rows.hasRow; plies += rows.nextValue('u32') as number) rows.nextRow();
+  for (const { fault, found, expected } of badRecords) if (isMoveFault(fault)) plies += 2 * found - 2 + expected;
+  return { rules, goodGames: written, badGames: badRecords.length, plies };
+}
+
+/** Under the rules that make the most moves legal; chess, if that does not tell. */
+export function tryGames(text: Uint8Array, input: Input.Pgn | Input.JsonLines, given?: GameRules): Trial {
+  const chess = play(text, input, given ?? 'chess');
+  if (given || (chess.goodGames > chess.badGames && chess.plies > TELLING_PLIES * chess.goodGames)) return chess;
+  const xiangqi = play(text, input, 'xiangqi');
+  return xiangqi.plies > chess.plies ? xiangqi : chess;
+}
+
+/** A table's cell has a character for each byte; a value of JSON or Parquet has been decoded. */
+function decoded(value: string): string {
+  return !/[^\0-\xff]/.test(value) && isUtf8(bytesOf(value)) ? bytesOf(value).toString() : value;
+}
+
+function tryValues(values: string[], given?: GameRules): Trial {
+  const lines = values.slice(0, MOST_VALUES).map((value) => JSON.stringify(decoded(value)));
+  return tryGames(Buffer.from(lines.join('\n')), Input.JsonLines, given);
+}
+
+export function rulesOfMoves(values: string[]): GameRules {
+  return tryValues(values).rules;
+}
+
+/** Whether a field's values are mostly games, and not just the names of squares. */
+export function holdsMoves(values: string[], given?: GameRules): boolean {
+  if (!values.slice(0, MOST_VALUES).some(looksLikeMoves)) return false;
+  const { goodGames, badGames, plies } = tryValues(values, given);
+  const count = goodGames + badGames;
+  const isNumbered = plies > 0 && values[0]?.startsWith('1.') === true;
+  return plies > 2 * count || (goodGames >= badGames && (plies > goodGames || isNumbered));
+}
