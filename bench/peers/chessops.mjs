@@ -1,30 +1,11 @@
 // attackmap's default chess columns, computed with chessops. Usage: node chessops.mjs FILE
-import { attacks } from 'chessops/attacks';
 import { Chess } from 'chessops/chess';
 import { parseFen } from 'chessops/fen';
-import { SquareSet } from 'chessops/squareSet';
-import { opposite } from 'chessops/util';
-import { hex, labelLines, statusOf } from './label-lines.mjs';
-
-const mask = (set) => `0x${hex(set.hi)}${hex(set.lo)}`;
-
-function attackMap(board, color, occupied) {
-  let map = SquareSet.empty();
-  for (const square of board[color]) map = map.union(attacks(board.get(square), square, occupied));
-  return map;
-}
+import { cellsOf } from './chessops-cells.mjs';
+import { labelLines, statusOf } from './label-lines.mjs';
 
 await labelLines((fen) => {
   const setup = parseFen(fen).unwrap();
-  const { board, turn } = setup;
-  const enemy = opposite(turn);
-  const maps = { white: attackMap(board, 'white', board.occupied), black: attackMap(board, 'black', board.occupied) };
-
-  // Lifting the king can only lengthen a ray that reached it.
-  const king = board.pieces(turn, 'king');
-  const danger = maps[enemy].intersects(king) ? attackMap(board, enemy, board.occupied.diff(king)) : maps[enemy];
-  const safe = board.occupied.union(danger).complement().size();
-
   const status = Chess.fromSetup(setup).unwrap(statusOf, () => 'illegal');
-  return `${safe},${status},${mask(maps.white)},${mask(maps.black)}`;
+  return cellsOf(setup, status);
 });

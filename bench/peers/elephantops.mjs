@@ -1,45 +1,12 @@
 // attackmap's default Xiangqi columns, computed with elephantops. Usage: node elephantops.mjs FILE
-import { attacks, chariotAttacks } from 'elephantops/attacks';
 import { parseFen } from 'elephantops/fen';
-import { SquareSet } from 'elephantops/squareSet';
-import { opposite, squareFile } from 'elephantops/util';
 import { Xiangqi } from 'elephantops/xiangqi';
-import { hex, labelLines, statusOf } from './label-lines.mjs';
-
-const mask = (set) => `0x${hex(set.hi).slice(1)}${hex(set.mid)}${hex(set.lo)}`;
-
-/** The library's cannon map holds its moves. Ours is what a chariot would gain if the screens were removed. */
-function beyondScreens(square, occupied) {
-  const upToScreens = chariotAttacks(square, occupied);
-  return chariotAttacks(square, occupied.diff(upToScreens)).diff(upToScreens);
-}
-
-function attackMap(board, color, occupied) {
-  let map = SquareSet.empty();
-  for (const square of board[color]) {
-    const piece = board.get(square);
-    map = map.union(piece.role === 'cannon' ? beyondScreens(square, occupied) : attacks(piece, square, occupied));
-  }
-  return map;
-}
-
-function countSafe(board, turn) {
-  const enemy = opposite(turn);
-  // Even out of check the general may be a screen, a leg or an eye, so the enemy's map cannot be reused.
-  const lifted = board.occupied.diff(board.pieces(turn, 'king'));
-  let danger = attackMap(board, enemy, lifted);
-  for (const general of board.pieces(enemy, 'king')) {
-    danger = danger.union(chariotAttacks(general, lifted).intersect(SquareSet.fromFile(squareFile(general))));
-  }
-  return board.occupied.union(danger).complement().size();
-}
+import { cellsOf } from './elephantops-cells.mjs';
+import { labelLines, statusOf } from './label-lines.mjs';
 
 await labelLines((fen) => {
   const setup = parseFen(fen).unwrap();
-  const { board, turn } = setup;
-  const red = attackMap(board, 'red', board.occupied);
-  const black = attackMap(board, 'black', board.occupied);
   // The library also refuses extra material, which attackmap accepts.
   const status = Xiangqi.fromSetup(setup).unwrap(statusOf, () => 'illegal');
-  return `${countSafe(board, turn)},${status},${mask(red)},${mask(black)}`;
+  return cellsOf(setup, status);
 });

@@ -1,0 +1,24 @@
+// The cells safe, status, white_attacks and black_attacks, computed with chessops.
+import { attacks } from 'chessops/attacks';
+import { SquareSet } from 'chessops/squareSet';
+import { opposite } from 'chessops/util';
+import { hex } from './label-lines.mjs';
+
+const mask = (set) => `0x${hex(set.hi)}${hex(set.lo)}`;
+
+function attackMap(board, color, occupied) {
+  let map = SquareSet.empty();
+  for (const square of board[color]) map = map.union(attacks(board.get(square), square, occupied));
+  return map;
+}
+
+export function cellsOf({ board, turn }, status) {
+  const enemy = opposite(turn);
+  const maps = { white: attackMap(board, 'white', board.occupied), black: attackMap(board, 'black', board.occupied) };
+
+  // Lifting the king can only lengthen a ray that reached it.
+  const king = board.pieces(turn, 'king');
+  const danger = maps[enemy].intersects(king) ? attackMap(board, enemy, board.occupied.diff(king)) : maps[enemy];
+  const safe = board.occupied.union(danger).complement().size();
+  return `${safe},${status},${mask(maps.white)},${mask(maps.black)}`;
+}
