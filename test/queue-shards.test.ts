@@ -222,6 +222,18 @@ describe('as in one run', () => {
     await expect(work({ ...jobs[0], id: idOf(manifest) })).rejects.toMatchObject({ code: 'outside-root' });
   });
 
+  const games = (game) => asLines(Array.from({ length: 40 }, (_, id) => game(id, id % 2 ? 'e4 e5 Nf3' : 'd4 d5 c4')));
+  test.each([
+    ['a.pgn', games((id, moves) => `[Round "${id}"]\n\n${moves} *\n`), { plies: '1-2' }, 80],
+    ['a.csv', `id,theirs,ours\n${games((id, moves) => `${id},${moves},h3 h6`)}`, { play: 'ours', plies: 1 }, 40],
+  ])('the games of %s are played', async (name, text, flags, boards) => {
+    const { at, submit, workAll } = sharedDisk({ [`in/${name}`]: text });
+    await workAll(await submit(flags));
+    await runInProcess({ inputs: at('in'), output: at('whole.jsonl'), ...flags });
+    expect(PARTS.map((part) => textOf(at('out', part))).join('')).toBe(textOf(at('whole.jsonl')));
+    expect(JSON.parse(textOf(at('out/_summary.json')))).toMatchObject({ records: 40, boards });
+  });
+
   test('a zstd file is divided at its frames', async () => {
     const frames = asLines(fens(400)).match(/.{1,2000}/gs);
     const { at, submit, workAll, expectWhole } = sharedDisk({
