@@ -176,11 +176,25 @@ export function putAscii(out: usize, text: string): usize {
   return out;
 }
 
+/** Each step splits the lanes of the one before: 12345678, then 1234 and 5678, then 12, 34, 56 and 78, then digits. */
+@inline
+function eightDigitsOf(value: u64): u64 {
+  const fours = (value / 10_000) | ((value % 10_000) << 32);
+  const highTwos = ((fours * 5243) >> 19) & 0x7f_0000_007f;
+  const twos = highTwos | ((fours - highTwos * 100) << 16);
+  const tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
+  return tens | ((twos - tens * 10) << 8);
+}
+
 function putLargeNumber(out: usize, value: u64): usize {
-  let end = out;
-  for (let rest = value; rest; rest /= 10) end++;
-  for (let at = end; at > out; value /= 10) store<u8>(--at, ZERO + <u32>(value % 10));
-  return end;
+  const digits = eightDigitsOf(value % 100_000_000);
+  let leadingZeros = (<usize>ctz(digits)) >> 3;
+  if (value >= 100_000_000) {
+    out = putLargeNumber(out, value / 100_000_000);
+    leadingZeros = 0;
+  }
+  store<u64>(out, (digits | 0x3030_3030_3030_3030) >> (leadingZeros << 3));
+  return out + 8 - leadingZeros;
 }
 
 

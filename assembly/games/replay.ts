@@ -4,19 +4,15 @@ import { Fault, LAST_PLY, Rules, Want } from '../abi';
 import { rowAt } from '../core/block';
 import { NO_SQUARE } from '../core/board';
 import { scratch } from '../core/buffers';
-import { FEN_BYTES } from '../core/fen-text';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { Row } from '../core/row';
 import { findClock, findEvaluation, findMate, putComments } from '../notation/comments';
-import { MOVE_BYTES, putCheckMark, putIccs, putSan, putUci } from '../notation/write';
+import { putCheckMark, putIccs, putSan, putUci } from '../notation/write';
 import { findEnPassantTakers } from '../rules/chess/moves';
 import { loadGame } from '../rules/rules';
 import { Game } from './game';
 import { Ply, Scoresheet } from './scoresheet';
-
-/** The most that a row takes of `scratch`, apart from its comment. */
-export const ROW_TEXT_BYTES: usize = FEN_BYTES + 3 * MOVE_BYTES;
 
 
 @inline

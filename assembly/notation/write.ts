@@ -8,9 +8,6 @@ import { bit, FILE_A, RANK_1 } from '../rules/chess/attacks';
 import { castledKing, listChessMoves } from '../rules/chess/moves';
 import { findChessOrigins, isCastling, isChessCheck } from '../rules/chess/play';
 
-/** No move is longer: `Qa1xb2#`. */
-export const MOVE_BYTES: usize = 8;
-
 
 @inline
 function putSquare(out: usize, square: u32): usize {
