@@ -81,7 +81,15 @@ async function fromPzstd(gameCount, context) {
 export async function games(context) {
   const { count, datasets, measure } = context;
   const gameCount = Math.ceil(count / POSITIONS_PER_GAME);
-  const workload = (name, input, flags, rivals) => ({ name, input, flags, rivals, threads: [1], onlyWholeRuns: true });
+  const workload = (name, input, flags, rivals) => ({
+    name,
+    input,
+    flags,
+    rivals,
+    threads: [1],
+    onlyWholeRuns: true,
+    discardsOutput: true,
+  });
   const prefixOf = (rules, share) => pgnOf(datasets, rules, gameCount * share);
   const chess = await pgnOf(datasets, 'chess', gameCount);
   const last = { plies: 'last' };

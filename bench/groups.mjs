@@ -5,6 +5,7 @@ import { speedRatio } from '../dist/src/bench/result.js';
 import { difference, estimate, scaled } from '../dist/src/bench/statistics.js';
 import { resultsOf } from '../dist/src/schema/columns.js';
 import { hasZstd } from './datasets.mjs';
+import { games } from './games.mjs';
 import { released } from './released.mjs';
 import { BASELINE, baseline, PEERS, peerRivals } from './rivals.mjs';
 import { ceilings, twoThreads } from './scaling.mjs';
@@ -147,6 +148,7 @@ export const GROUPS = {
   headline,
   ceilings,
   'two-threads': twoThreads,
+  games,
   formats,
   parquet,
   resume,

@@ -91,6 +91,7 @@ describe('run', () => {
       version: expect.stringMatching(/^\d+\.\d+\.\d+/),
       rules: 'chess',
       threads: 1,
+      records: 2,
       boards: 2,
       written: 2,
       rejected: 0,

@@ -11,6 +11,8 @@ export interface Launch {
   /** A file for standard input. */
   stdin?: string;
   env?: Record<string, string>;
+  /** Whether standard output goes nowhere. */
+  discardsOutput?: boolean;
 }
 
 export interface Exit {
@@ -45,10 +47,12 @@ function killGroup({ pid }: ChildProcess): void {
 }
 
 /** The process's output goes to fresh files in `folder`. */
-export async function timeProcess({ command, stdin, env }: Launch, folder: string, signal: AbortSignal): Promise<Exit> {
+export async function timeProcess(launch: Launch, folder: string, signal: AbortSignal): Promise<Exit> {
   signal.throwIfAborted();
+  const { command, stdin, env, discardsOutput } = launch;
+  const output = discardsOutput ? 'ignore' : openSync(join(folder, STDOUT_FILE), 'w');
   const input = stdin === undefined ? 'ignore' : openSync(stdin, 'r');
-  const stdio = [input, ...[STDOUT_FILE, STDERR_FILE, SIDE_FILE].map((name) => openSync(join(folder, name), 'w'))];
+  const stdio = [input, output, ...[STDERR_FILE, SIDE_FILE].map((name) => openSync(join(folder, name), 'w'))];
   // A group of its own lets an interruption end whatever the process has started.
   const options = { stdio, env: { ...process.env, ...env }, detached: !IS_WINDOWS } as SpawnOptions;
   const started = performance.now();

@@ -25,17 +25,19 @@ class Series {
   readonly warmUp: Sample;
   difference: string | undefined;
   readonly #trial: Trial;
+  readonly #discardsOutput: boolean;
   readonly #samples: Sample[] = [];
 
   constructor(workload: Workload, trial: Trial, warmUp: Sample) {
     this.label = `${workload.name}: ${trial.name}`;
     this.warmUp = warmUp;
     this.#trial = trial;
+    this.#discardsOutput = Boolean(workload.discardsOutput);
   }
 
   async sample(): Promise<void> {
-    const sample = await withScratch(this.#trial.take);
-    if (sample.digest !== this.warmUp.digest)
+    const sample = await withScratch((folder) => this.#trial.take(folder, this.#discardsOutput));
+    if (!this.#discardsOutput && sample.digest !== this.warmUp.digest)
       throw new BenchFailure(`${this.label} gave different results from one sample to the next`);
     this.#samples.push(sample);
   }

@@ -22,7 +22,7 @@ function runFailure({ status, failure, complaint }: Exit): Error {
 }
 
 export function runTrial({ input, flags }: Workload, threads: number, signal: AbortSignal): Trial {
-  async function take(folder: string): Promise<Sample> {
+  async function take(folder: string, discardsOutput = false): Promise<Sample> {
     const [output, report] = [flags.output, flags.report].map((name) => name && join(folder, name));
     const summaryFile = join(folder, SIDE_FILE);
     const command = [
@@ -32,12 +32,12 @@ export function runTrial({ input, flags }: Workload, threads: number, signal: Ab
       ...commandFlags({ ...flags, output, report }),
       ...['--', input],
     ];
-    const exit = await timeProcess({ command }, folder, signal);
+    const exit = await timeProcess({ command, discardsOutput }, folder, signal);
     if (exit.failure) throw runFailure(exit);
     const summary: Summary = JSON.parse(readFileSync(IS_WINDOWS ? `${summaryFile}.json` : summaryFile, 'utf8'));
     const results = output ?? join(folder, STDOUT_FILE);
     const { boards, rejected, bytes_in: bytes, peak_rss_bytes: peakBytes } = summary;
-    const digest = await digestFiles([results], signal);
+    const digest = discardsOutput ? null : await digestFiles([results], signal);
     return { seconds: exit.seconds, digest, boards, bytes, peakBytes, rejected, results };
   }
   return { name: `whole run, ${plural(threads, 'thread')}`, kind: 'run', threads, take };
@@ -45,11 +45,17 @@ export function runTrial({ input, flags }: Workload, threads: number, signal: Ab
 
 export function rivalTrial(rival: Rival, whole: Size, signal: AbortSignal): Trial {
   const { boards, bytes } = rival.prefix ?? whole;
-  async function take(folder: string): Promise<Sample> {
-    const { seconds, failure, complaint } = await timeProcess(rival, folder, signal);
+  async function take(folder: string, discardsOutput = false): Promise<Sample> {
+    const { seconds, failure, complaint } = await timeProcess({ ...rival, discardsOutput }, folder, signal);
     if (failure) throw new BenchFailure(`${rival.name} ${failure}${complaint && `:\n${complaint}`}`);
     const results = join(folder, STDOUT_FILE);
-    return { seconds, digest: rival.isIdle ? null : await digestFiles([results], signal), boards, bytes, results };
+    return {
+      seconds,
+      digest: rival.isIdle || discardsOutput ? null : await digestFiles([results], signal),
+      boards,
+      bytes,
+      results,
+    };
   }
   return { name: rival.name, kind: 'rival', take };
 }

@@ -29,6 +29,8 @@ export interface Workload {
   rivals?: Rival[];
   /** Leaves out the core alone and the plain read. */
   onlyWholeRuns?: boolean;
+  /** Keeps the results of whole runs and rivals only from the warm-up, so that the page cache has no say in a time. */
+  discardsOutput?: boolean;
 }
 
 export interface Sample {
@@ -44,7 +46,7 @@ export interface Sample {
 
 /** One thing that is timed again and again. */
 export interface Trial extends Pick<Timing, 'name' | 'kind' | 'threads'> {
-  take(folder: string): Promise<Sample>;
+  take(folder: string, discardsOutput?: boolean): Promise<Sample>;
 }
 
 export function commandFlags(flags: WorkloadFlags): string[] {
