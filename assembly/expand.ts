@@ -6,7 +6,7 @@ import { BLOCK, recordAt, rowAt, SLOT_BYTES, useRows } from './core/block';
 import { BOARD_BYTES } from './core/board';
 import { plan } from './core/plan';
 import { Record } from './core/record';
-import { Row } from './core/row';
+import { GameRow, Row } from './core/row';
 import { checkGames } from './games/check';
 import { countRowsLeft, firstWantedPly, replay } from './games/replay';
 import { scoresheetOf } from './games/scoresheet';
@@ -40,7 +40,7 @@ export function hasRowsLeft(): bool {
 }
 
 /** A bad record has one row, and so has a board without moves if its ply 0 is wanted. */
-function copyToRow(record: Record, row: Row): void {
+function copyToRow(record: Record, row: GameRow): void {
   memory.copy(changetype<usize>(row.board), changetype<usize>(record.board), BOARD_BYTES + offsetof<Row>());
   row.ply = row.plies = 0;
   row.moveStart = row.moveEnd = row.lastMoveStart = row.lastMoveEnd = row.sanStart = row.sanEnd = 0;
@@ -56,7 +56,7 @@ function fillOwnRows(): u32 {
     const left = sheet.plies ? countRowsLeft(sheet) : <u32>(record.fault || !firstWantedPly(0) ? 1 : 0);
     const taken = min(min(left, plan.blockSize - count), <u32>(BLOCK_TEXT_BYTES / length + 1));
     if (taken && sheet.plies) replay(record, sheet, count, count + taken);
-    else if (taken) copyToRow(record, rowAt(count));
+    else if (taken) copyToRow(record, changetype<GameRow>(rowAt(count)));
     count += taken;
     textBytes += taken * length;
     nextRecord += <u32>(taken == left);

@@ -2,13 +2,14 @@
 
 import { BOARD_BYTES } from './board';
 import { Record } from './record';
-import { Row } from './row';
+import { GameRow, Row } from './row';
 
 /** They go through each stage a block at a time, few enough to stay in the first-level cache. */
 export const BLOCK: u32 = 64;
 
-/** A board, and then a record or a row. */
-export const SLOT_BYTES: usize = BOARD_BYTES + ((offsetof<Record>() + 15) & ~15);
+const ROW_BYTES: usize = offsetof<Record>() > offsetof<GameRow>() ? offsetof<Record>() : offsetof<GameRow>();
+/** A board, and then a record or a row. Whole cache lines, so that a plain record touches as few as it can. */
+export const SLOT_BYTES: usize = (BOARD_BYTES + ROW_BYTES + 63) & ~63;
 const RECORDS = memory.data(<i32>(BLOCK * SLOT_BYTES), 64);
 
 /**

@@ -54,13 +54,13 @@ export class Record extends Row {
   /** The plan's fields in the plan's order, then any others. */
   fields: usize;
   fieldCount: u32;
+  faultAt: usize;
+  found: i32;
+  expected: i32;
   /** Only for a game: the text of its moves, and whether a tag says that it is Chess960. */
   movesStart: usize;
   movesEnd: usize;
   isChess960: bool;
-  faultAt: usize;
-  found: i32;
-  expected: i32;
 
 
   @inline field(index: u32): Field {

@@ -17,7 +17,22 @@ export class Row extends Analysis {
   /** Set when the board's text is known to need no quotes or escapes. */
   isPlain: bool;
 
-  // The rest is set only if the plan wants something of games.
+  /** It lies just before the row, since a record's own fields follow. */
+  @inline get board(): Board {
+    return changetype<Board>(changetype<usize>(this) - BOARD_BYTES);
+  }
+
+
+  @inline setBoardText(start: usize, end: usize): void {
+    this.boardStart = start;
+    this.boardEnd = end;
+  }
+}
+
+/** A row that is not its own record. Its fields lie where a record has its own, so a plain board pays nothing for them. */
+@unmanaged
+@final
+export class GameRow extends Row {
   ply: u32;
   plies: u32;
   moveStart: usize;
@@ -30,15 +45,4 @@ export class Row extends Analysis {
   evaluation: f64;
   mate: f64;
   clock: f64;
-
-  /** It lies just before the row, since a record's own fields follow. */
-  @inline get board(): Board {
-    return changetype<Board>(changetype<usize>(this) - BOARD_BYTES);
-  }
-
-
-  @inline setBoardText(start: usize, end: usize): void {
-    this.boardStart = start;
-    this.boardEnd = end;
-  }
 }

@@ -6,7 +6,7 @@ import { NO_SQUARE } from '../core/board';
 import { scratch } from '../core/buffers';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
-import { Row } from '../core/row';
+import { GameRow } from '../core/row';
 import { findClock, findEvaluation, findMate, putComments } from '../notation/comments';
 import { putCheckMark, putIccs, putSan, putUci } from '../notation/write';
 import { findEnPassantTakers } from '../rules/chess/moves';
@@ -20,7 +20,7 @@ function putMove(out: usize, ply: Ply): usize {
   return plan.rules == Rules.Chess ? putUci(out, ply.spelled) : putIccs(out, ply.spelled);
 }
 
-function addComment(row: Row, ply: Ply, out: usize): usize {
+function addComment(row: GameRow, ply: Ply, out: usize): usize {
   const end = putComments(out, ply.notesStart, ply.notesEnd);
   row.commentStart = out;
   row.commentEnd = end;
@@ -35,7 +35,7 @@ function addComment(row: Row, ply: Ply, out: usize): usize {
 
 /** Makes the row for the game's position, and plays the move from it. */
 @inline
-function fillRow(row: Row, sheet: Scoresheet, game: Game, wants: u32): void {
+function fillRow(row: GameRow, sheet: Scoresheet, game: Game, wants: u32): void {
   const board = game.board;
   const ply = sheet.plyAt(game.ply);
   const hasMove = game.ply < sheet.moveCount;
@@ -84,7 +84,7 @@ export function replay(record: Record, sheet: Scoresheet, first: u32, end: u32):
   loadGame(plan.rules, game.board);
   while (game.ply < firstWantedPly(sheet.moveCount)) game.play(plan.rules, sheet.plyAt(game.ply).move);
   for (let index = first; index < end; index++) {
-    const row = rowAt(index);
+    const row = changetype<GameRow>(rowAt(index));
     row.recordIndex = record.recordIndex;
     fillRow(row, sheet, game, plan.gameWants);
   }
