@@ -12,6 +12,7 @@ import { BLOCK_BYTES, PageBytes, SMALL_PAGE_BYTES, type StoredBytes } from './pa
 /** Some of a page's entries, with a cell for each. `definitions` is empty if none is null, and `repetitions` if there is no list. */
 export interface Entries {
   cells: Cells;
+  nulls: number;
   definitions: Int32Array;
   repetitions: Int32Array;
 }
@@ -22,6 +23,7 @@ const NO_LEVELS = new Int32Array();
 
 export const NO_ENTRIES: Entries = {
   cells: { view: viewOf(new Uint8Array()), starts: NO_LEVELS, ends: NO_LEVELS, longest: 0 },
+  nulls: 0,
   definitions: NO_LEVELS,
   repetitions: NO_LEVELS,
 };
@@ -113,6 +115,7 @@ export class DataPage {
     const cells = present ? this.#readValues(present) : NO_ENTRIES.cells;
     this.entriesLeft -= count;
     if (!this.entriesLeft) this.#bytes.finish();
-    return { cells: present < count ? spreadCells(cells, definitions, definition) : cells, definitions, repetitions };
+    const nulls = count - present;
+    return { cells: nulls ? spreadCells(cells, definitions, definition) : cells, nulls, definitions, repetitions };
   }
 }

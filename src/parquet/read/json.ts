@@ -32,6 +32,13 @@ export const writeString: JsonWriter = (out, view, start, end) => {
     if (needsEscape(word)) break;
     target.setInt32(length, word, true);
   }
+  // The last few bytes go as a word that overlaps the one before.
+  const rest = end - start;
+  if (rest < 4 && length - out.length > 4 && !needsEscape(view.getInt32(end - 4, true))) {
+    length += rest;
+    target.setInt32(length - 4, view.getInt32(end - 4, true), true);
+    start = end;
+  }
   out.length = length;
   for (; start < end; start++) {
     const byte = view.getUint8(start);

@@ -17,6 +17,8 @@ const HEADER_GUESSES = [1 << 10, 64 << 10, 16 << 20];
 
 export class PageReader {
   readonly leaf: Leaf;
+  /** Among the entries that have been read. */
+  nulls = 0;
   readonly #file: ParquetFile;
   readonly #group: RowGroup;
   readonly #stored: StoredColumn;
@@ -69,6 +71,7 @@ export class PageReader {
       if (!isOfUse) this.#page = this.#openPage(mostLeft);
       const entries = (this.#page as DataPage).next();
       this.#valuesLeft -= entries.cells.starts.length;
+      this.nulls += entries.nulls;
       return entries;
     } catch (error) {
       throw this.blame(error);

@@ -5,7 +5,7 @@ import { viewOf } from '../bytes.js';
 import { check } from './failure.js';
 import { BLOCK_BYTES, SMALL_PAGE_BYTES, type StoredBytes } from './page-bytes.js';
 
-/** Copies move a multiple of this, whatever their length. */
+/** Copies move at least this much, and may run over by less. */
 const STRIDE = 8;
 const LONG_LITERAL = 60;
 const SHORT_LITERAL = 256;
@@ -16,9 +16,10 @@ const WINDOW = 1 << 16;
 const MARGIN = WINDOW + 2 * STRIDE;
 const DAMAGED = 'a snappy page is damaged';
 
-function moveStride(source: DataView, from: number, target: DataView, to: number): void {
+function move(source: DataView, from: number, target: DataView, to: number, size: number): void {
   target.setInt32(to, source.getInt32(from, true), true);
-  target.setInt32(to + 4, source.getInt32(from + 4, true), true);
+  target.setInt32((to + 4) | 0, source.getInt32((from + 4) | 0, true), true);
+  for (let done = STRIDE; done < size; done += 4) target.setInt32(to + done, source.getInt32(from + done, true), true);
 }
 
 /** A place in the input and one in the output. */
@@ -29,10 +30,15 @@ interface Places {
 
 /** Decodes elements from `start` until either place reaches `stop`. Null if one of them does not fit. */
 function expand(input: Buffer, output: Buffer, start: Places, stop: Places): Places | null {
-  const [source, target] = [viewOf(input), viewOf(output)];
-  const end = input.length;
-  const { at: stopAt, out: stopOut } = stop;
-  let { at, out } = start;
+  const source = viewOf(input);
+  const target = viewOf(output);
+  // With `| 0` the compiler keeps these as integers.
+  const end = input.length | 0;
+  const room = (output.length - STRIDE) | 0;
+  const stopAt = stop.at | 0;
+  const stopOut = stop.out | 0;
+  let at = start.at | 0;
+  let out = start.out | 0;
   while (at < stopAt && out < stopOut) {
     const tag = source.getUint8(at++);
     const kind = tag & 3;
@@ -43,9 +49,9 @@ function expand(input: Buffer, output: Buffer, start: Places, stop: Places): Pla
         size = (input.readUIntLE(at, sizeBytes) + 1) | 0;
         at += sizeBytes;
       }
-      if (size <= 0 || size > end - at || size > output.length - STRIDE - out) return null;
+      if (size <= 0 || size > end - at || size > room - out) return null;
       if (size > SHORT_LITERAL || at + size + STRIDE > end) output.set(input.subarray(at, at + size), out);
-      else for (let done = 0; done < size; done += STRIDE) moveStride(source, at + done, target, out + done);
+      else move(source, at, target, out, size);
       at += size;
     } else {
       let back = source.getUint8(at++);
@@ -61,7 +67,7 @@ function expand(input: Buffer, output: Buffer, start: Places, stop: Places): Pla
       if (back <= 0 || back > out) return null;
       const from = out - back;
       if (back < 4) for (let done = 0; done < size; done++) target.setUint8(out + done, target.getUint8(from + done));
-      else for (let done = 0; done < size; done += STRIDE) moveStride(target, from + done, target, out + done);
+      else move(target, from, target, out, size);
     }
     out += size;
   }

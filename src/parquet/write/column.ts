@@ -7,8 +7,8 @@ import { ByteList } from '../bytes.js';
 import type { WrittenColumn } from '../plan.js';
 import { type Cells, fixedCells } from '../read/encodings.js';
 import type { ValueType } from '../types.js';
+import { BoundsFinder } from './bounds.js';
 import { snappy } from './snappy.js';
-import { StatisticsCollector } from './statistics.js';
 import { encodeStruct, type Struct } from './thrift.js';
 
 const PAGE_BYTES = 256 << 10;
@@ -68,11 +68,12 @@ export class ColumnWriter {
   readonly #values = new ByteList();
   readonly #parts: Uint8Array[] = [];
   readonly #encodings = new Set<Encoding>(['RLE']);
-  readonly #statistics: StatisticsCollector;
+  readonly #bounds: BoundsFinder;
   /** While it is set, the page's values are written as their `#places` in it. */
   #dictionary: Dictionary | undefined;
   readonly #places = new ByteList();
   #pageRows = 0;
+  #nullCount = 0;
   #dataOffset = 0;
   #uncompressedLength = 0;
   /** Of the pages so far. */
@@ -81,7 +82,7 @@ export class ColumnWriter {
   constructor(type: ValueType, isRequired: boolean) {
     this.#isRequired = isRequired;
     this.#type = type;
-    this.#statistics = new StatisticsCollector(type);
+    this.#bounds = new BoundsFinder(type);
   }
 
   /** Starts a column of byte arrays with the dictionary that its values will come from, through `addListed`. */
@@ -152,8 +153,8 @@ export class ColumnWriter {
     const { physical, width } = this.#type;
     const [rows, count, values] = [this.#pageRows, this.#pageRows - this.#nulls.length, this.#values.contents];
     if (!rows) return;
-    this.#statistics.addNulls(rows - count);
-    this.#statistics.add(width ? fixedCells(values, width, count) : cellsIn(this.#values, count));
+    this.#bounds.add(width ? fixedCells(values, width, count) : cellsIn(this.#values, count));
+    this.#nullCount += rows - count;
     page.length = 0;
     if (!this.#isRequired) addLevels(page, rows, this.#nulls);
     if (this.#dictionary) this.#addPlaces(this.#dictionary, count);
@@ -189,7 +190,7 @@ export class ColumnWriter {
       dataOffset: this.#dataOffset,
       codec: 'SNAPPY',
       encodings: [...this.#encodings],
-      statistics: this.#statistics.finish(),
+      statistics: { nulls: this.#nullCount, bounds: this.#bounds.finish() },
     };
   }
 }

@@ -10,8 +10,8 @@ import { type Cells, NULL } from '../read/encodings.js';
 import type { FieldReader } from '../read/fields.js';
 import { PageReader } from '../read/pages.js';
 import type { RowReader } from '../read/rows.js';
+import { BoundsFinder } from './bounds.js';
 import { ColumnWriter } from './column.js';
-import { StatisticsCollector } from './statistics.js';
 
 export interface RowSource {
   body: RowsBody;
@@ -22,8 +22,8 @@ export interface RowSource {
 interface CopiedColumn {
   field: number;
   leaf: Leaf;
-  statistics: StatisticsCollector;
-  /** The last that `statistics` was given. */
+  bounds: BoundsFinder;
+  /** The last that `bounds` was given. */
   cells?: Cells;
 }
 
@@ -41,21 +41,21 @@ function isJson(source: FieldSource | undefined): boolean {
 
 /** Decodes every page first, so that damage is not passed on. */
 async function copyColumn(
-  { field, leaf, statistics }: CopiedColumn,
+  { field, leaf, bounds }: CopiedColumn,
   { body, reader }: RowSource,
   out: ByteList,
   pause: Pause,
 ): Promise<WrittenColumn> {
   const pages = (reader.has(field) && reader.field(field).pages) || new PageReader(body.file, body.group, leaf);
   while (pages.valuesLeft) {
-    statistics.add(pages.next().cells);
+    bounds.add(pages.next().cells);
     await pause();
   }
   const { description } = pages;
   out.reserve(description.length);
   pages.readInto(out.bytes.subarray(out.length, out.length + description.length), 0);
   out.length += description.length;
-  return { ...description, statistics: statistics.finish() };
+  return { ...description, statistics: { nulls: pages.nulls, bounds: bounds.finish() } };
 }
 
 export class GroupWriter {
@@ -76,8 +76,7 @@ export class GroupWriter {
       const shape = field === undefined ? undefined : source?.body.fields[field];
       // A nullable column's pages have levels of one bit, and a required one's have none.
       const fits = shape?.kind === 'leaf' && shape.definition === Number(!isRequired) && !mustBeNull;
-      if (field !== undefined && canCopy && fits)
-        return { field, leaf: shape, statistics: new StatisticsCollector(type) };
+      if (field !== undefined && canCopy && fits) return { field, leaf: shape, bounds: new BoundsFinder(type) };
       const writer = new ColumnWriter(type, isRequired);
       if (field === undefined) this.#cellWriters.push(writer);
       else this.#fieldColumns.push({ field, isJson: isJson(shape), mustBeNull, keepsDictionary, writer });
@@ -117,7 +116,7 @@ export class GroupWriter {
     const { reader } = this.#source as RowSource;
     if (!reader.has(column.field) || reader.field(column.field).cells === column.cells) return;
     column.cells = reader.field(column.field).cells;
-    column.statistics.add(column.cells);
+    column.bounds.add(column.cells);
   }
 
   #addField(column: FieldColumn, { cells, firstRow, pages }: FieldReader, rows: Int32Array): void {

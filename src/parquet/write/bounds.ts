@@ -1,4 +1,4 @@
-// A column's nulls and its least and greatest values, by which readers pass over row groups.
+// A column's least and greatest values, by which readers pass over row groups.
 
 import { isUtf8 } from 'node:buffer';
 import { ByteList, bytesAt } from '../bytes.js';
@@ -21,7 +21,7 @@ function integerBounds(width: number, flip: number): FindBounds {
     let minLow = view.getInt32(starts[first] as number, true) ^ SIGN;
     let maxHigh = minHigh;
     let maxLow = minLow;
-    for (let index = first; index < starts.length; index++) {
+    for (let index = first | 0, count = starts.length | 0; index < count; index++) {
       const at = starts[index] as number;
       if (at === NULL) continue;
       const high = view.getInt32(at + width - 4, true) ^ flip;
@@ -48,7 +48,7 @@ const floatAt = (view: DataView, at: number, width: number): number =>
 function floatBounds(width: number): FindBounds {
   return ({ view, starts }, first) => {
     let [min, max, least, most] = [first, first, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    for (let index = first; index < starts.length; index++) {
+    for (let index = first | 0, count = starts.length | 0; index < count; index++) {
       if (starts[index] === NULL) continue;
       const value = floatAt(view, starts[index] as number, width);
       if (value > least && value < most) continue;
@@ -90,7 +90,7 @@ function byteBounds(flip: number): FindBounds {
     let [min, max] = [first, first];
     let minHead = headOf(view, starts[first] as number, ends[first] as number) ^ flip;
     let maxHead = minHead;
-    for (let index = first; index < starts.length; index++) {
+    for (let index = first | 0, count = starts.length | 0; index < count; index++) {
       const start = starts[index] as number;
       const end = ends[index] as number;
       if (start === NULL) continue;
@@ -131,10 +131,9 @@ function signZero(bound: Buffer, isMin: boolean): void {
   if (bound.every((byte, at) => !(at === last ? byte & 0x7f : byte))) bound[last] = isMin ? 0x80 : 0;
 }
 
-export class StatisticsCollector {
+export class BoundsFinder {
   readonly #type: ValueType;
   #find: FindBounds | undefined;
-  #nulls = 0;
   /** The bounds of each batch of cells. Cutting long values short keeps their order. */
   readonly #bounds = new ByteList();
   readonly #starts: number[] = [];
@@ -145,13 +144,8 @@ export class StatisticsCollector {
     this.#find = finderFor(type);
   }
 
-  addNulls(count: number): void {
-    this.#nulls += count;
-  }
-
   add(cells: Cells): void {
     const { view, starts, ends } = cells;
-    for (let at = starts.indexOf(NULL); at >= 0 && at < starts.length; at++) if (starts[at] === NULL) this.#nulls++;
     const first = starts.findIndex((start) => start !== NULL);
     if (first < 0) return;
     const found = this.#find?.(cells, first);
@@ -164,7 +158,7 @@ export class StatisticsCollector {
     }
   }
 
-  finish(): Statistics {
+  finish(): Statistics['bounds'] {
     const { physical, logical } = this.#type;
     const { view } = this.#bounds;
     const [starts, ends] = [Int32Array.from(this.#starts), Int32Array.from(this.#ends)];
@@ -173,9 +167,9 @@ export class StatisticsCollector {
     const isText = physical === 'BYTE_ARRAY' && logical && logical.type !== 'BSON';
     const isFit = (bound?: Buffer): bound is Buffer =>
       bound !== undefined && bound.length <= MOST_BOUND_BYTES && (!isText || isUtf8(bound));
-    if (!isFit(min) || !isFit(max)) return { nulls: this.#nulls };
+    if (!isFit(min) || !isFit(max)) return undefined;
     if (physical === 'FLOAT' || physical === 'DOUBLE') for (const bound of [min, max]) signZero(bound, bound === min);
     // A small Buffer is part of a pool, all of which would be sent to the main thread.
-    return { nulls: this.#nulls, bounds: [new Uint8Array(min), new Uint8Array(max)] };
+    return [new Uint8Array(min), new Uint8Array(max)];
   }
 }
