@@ -94,7 +94,7 @@ export async function findBoard(
   }
   const candidates: ShapeCandidate[] = [];
   for (const field of reachable) candidates.push(await sample(field));
-  const found = findBoardField(file.name, candidates, hints);
+  const found = findBoardField(file.name, candidates, { ...hints, seeksMoves: true });
   if (found)
     return { ...found, advice: suggestSide(file.name, found.chosen, candidates.slice(0, fields.length), hints) };
   if (!groups.length) return null;

@@ -1,9 +1,10 @@
 // A Parquet file as a dataset. Its positions are row numbers, and its chunks are row groups, or slices of large ones.
 
 import { closeSync } from 'node:fs';
-import { Input } from '../../../assembly/abi.js';
+import { Input, Moves } from '../../../assembly/abi.js';
 import type { Counts } from '../../engine/core.js';
 import type { ByteRange, Chunk, ChunkOptions, Dataset } from '../../input/dataset.js';
+import { withMoves } from '../../input/detect/moves.js';
 import { findSide } from '../../input/detect/side.js';
 import { numberTypeOf } from '../../input/detect/types.js';
 import { type Hints, type Layout, layoutOf } from '../../input/layout.js';
@@ -157,9 +158,10 @@ export async function openParquet(
       side: findSide(name, fields, hints),
       boardField: boardField < 0 ? list.fields.length : boardField,
       boardPath: [BOARD_KEY],
+      moves: found?.moves ?? Moves.None,
       ...found?.advice,
     });
-    return new ParquetDataset(file, size, { ...list, groups: footer.groups }, layout, board);
+    return new ParquetDataset(file, size, { ...list, groups: footer.groups }, withMoves(name, layout, hints), board);
   } catch (error) {
     closeSync(fd);
     throw error;

@@ -3,6 +3,7 @@
 import type { BadRecord } from '../../engine/core.js';
 import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
+import { isMoveFault } from '../../schema/faults.js';
 import { ByteList } from '../bytes.js';
 import { type FieldSource, memberKey, type RowsBody } from '../plan.js';
 import { loadCodecs } from './codecs.js';
@@ -106,6 +107,7 @@ export class RowReader {
     reader.writeRow(lines, row + record.record);
     const json = lines.contents.toString();
     const text: string = json.startsWith('"') ? JSON.parse(json) : json;
+    if (isMoveFault(record.fault)) return { ...record, text };
     let { near } = record;
     if (near.startsWith('{"')) near = text.slice(0, near.length);
     while (!text.includes(near)) near = near.slice(0, -1);
