@@ -51,7 +51,7 @@ export enum Output {
   /**
    * For each row, the record's number in the chunk as a u32, then each cell as an i32 length and its bytes.
    * Counts are u32, whole numbers i32, decimals f64,
-   * `index` and chess masks are u64, typed fields are i64 or f64, and the rest is UTF-8 text.
+   * `index`, keys and chess masks are u64, typed fields are i64 or f64, and the rest is UTF-8 text.
    */
   Values,
 }
@@ -71,6 +71,8 @@ export enum CellType {
   Whole,
   Decimal,
   Mask,
+  /** A u64, written as a chess mask is. */
+  Key,
   /** A number in the table of `Words`. */
   Word,
   /** A start and an end. */
@@ -106,6 +108,13 @@ export enum Want {
   Counts = 256,
   BoardText = 512,
   Comment = 1024,
+  // From here on, the details that are added around the solvers.
+  Side = 1 << 11,
+  /** The key, and the rights that go into it. */
+  Key = 1 << 12,
+  Pieces = 1 << 13,
+  Pins = 1 << 14,
+  LegalMoves = 1 << 15,
   // From here on, what only the rows of games have.
   Ply = 1 << 16,
   Move = 1 << 17,
@@ -113,12 +122,25 @@ export enum Want {
   San = 1 << 19,
   Evaluation = 1 << 20,
   Clock = 1 << 21,
+  /** Also a detail. */
+  MoveIndex = 1 << 22,
 }
 
 export enum Plane {
   Counts,
   Attacks,
   Pieces,
+  Side,
+  Legal,
+  Mask,
+}
+
+/** What the host says of a row that has passed all else. */
+export enum Verdict {
+  Drop,
+  Keep,
+  /** It is the output's last. */
+  KeepAndStop,
 }
 
 export enum Comparison {
@@ -151,6 +173,10 @@ export enum Option {
   KeywordLines = 1024,
   /** JSON records are arrays, whose elements are the fields in order. */
   ArrayRecords = 2048,
+  MoverView = 4096,
+  Sample = 8192,
+  /** A record's text depends on the columns, so only its board and moves choose the sample. */
+  SampleByBoard = 16384,
 }
 
 /** Who moves where a FEN does not say. */
@@ -229,6 +255,7 @@ export enum Fault {
 /** Where each kind of word starts in the table of words. */
 export enum Words {
   Status = 0,
+  Side = 6,
   Flaw = 8,
   Fault = 16,
   End = 96,
@@ -254,6 +281,10 @@ export enum Tally {
   Rejects,
   Warnings,
   OutputLength,
+  /** Of the planes that go beside an output of another kind. */
+  PlanesLength,
+  /** 1 once `Verdict.KeepAndStop` has ended the chunk. */
+  IsStopped,
   Statuses,
   End = Statuses + STATUS_COUNT,
 }

@@ -2,11 +2,14 @@
 
 import { Fault, NEAR_BYTES, Option, Reject, Rules, Stage, STATUS_COUNT, Tally, Want } from './abi';
 import { BLOCK, recordAt, rowAt } from './core/block';
-import { addToTally, fieldStore, input, output, scratch, TALLY } from './core/buffers';
+import { addToTally, fieldStore, input, output, planeOutput, scratch, TALLY } from './core/buffers';
 import { byteAt, CR, LF, PADDING } from './core/bytes';
+import { FEN_BYTES } from './core/fen-text';
 import { countLines } from './core/lines';
+import { MOVE_LIST_BYTES } from './core/moves';
 import { plan } from './core/plan';
 import { FIELD_BYTES, Record } from './core/record';
+import { addDetails } from './details/details';
 import { checkRecords, expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
 import { BLOCK_FIELD_BYTES, cursor } from './input/cursor';
 import { findCut, findRareCut, flattenBoardText, parseRecords, readRecords } from './input/read';
@@ -15,6 +18,9 @@ import { passesAllTests } from './output/filter';
 import { addToSums } from './output/sums';
 import { writeRows } from './output/write';
 import { solveBoards } from './rules/rules';
+import { orientRows } from './training/pov';
+import { hashRecords, sampleRows } from './training/sample';
+import { siftRows } from './training/sift';
 
 const MAX_REJECTS: u32 = 4096;
 export const REJECTS = memory.data(<i32>(MAX_REJECTS * Reject.Slots * 4), 4);
@@ -25,7 +31,9 @@ let lastStage = Stage.Format;
 let chunkIndex: u64 = 0;
 /** Set once the chunk has no more records, or a bad one has ended the run. */
 let isRead = false;
-let blockHasFaults = false;
+let isSifted = false;
+/** The block's bad records are among this many. They are noted after its rows, since the output may end before them. */
+let recordsToReport: u32 = 0;
 /** The scratch memory up to here belongs to the block of records, and the rest to each block of rows in turn. */
 let recordScratchEnd: usize = 0;
 
@@ -94,16 +102,22 @@ function checkSizes(count: u32): void {
   }
 }
 
-/** Notes the block's bad records, and returns how many records come before one that ends the run. */
-function rejectFaults(count: u32): u32 {
+/** How many of the block's records come before one that ends the run. */
+function countUsable(count: u32): u32 {
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     if (!record.fault) continue;
-    addReject(record, index);
+    recordsToReport = index + 1;
     if (record.fault >= Fault.UnclosedQuote || plan.has(Option.StopAtFault)) return index;
     if (plan.wantsBoardText) flattenBoardText(record);
   }
   return count;
+}
+
+function rejectFaults(): void {
+  for (let index: u32 = 0; index < recordsToReport; index++)
+    if (recordAt(index).fault) addReject(recordAt(index), index);
+  recordsToReport = 0;
 }
 
 function countStatuses(count: u32): void {
@@ -117,30 +131,55 @@ function countStatuses(count: u32): void {
     addToTally(Tally.Statuses + status, <u8>(counts >> (status * 8)));
 }
 
-/** A row starts out as one to write, so a block without faults or tests needs no look. */
-function chooseRows(count: u32): void {
-  let boards = count;
-  let written = count;
-  for (let index: u32 = 0; index < count && (blockHasFaults || plan.tests != null); index++) {
+/** Ends the chunk with the row at `index`, as if nothing came after it. */
+function stopAfter(index: u32): void {
+  const records = rowAt(index).recordIndex + 1;
+  store<u32>(TALLY + Tally.Records * 4, numbering.firstInChunk + records);
+  addToTally(Tally.IsStopped, 1);
+  recordsToReport = min(recordsToReport, records);
+  isRead = true;
+  expandRecords(0);
+}
+
+/** Settles which rows are written, and returns how many rows there are up to the output's end. */
+function chooseRows(count: u32): u32 {
+  // A row starts out as one to write.
+  for (let index: u32 = 0; index < count && (recordsToReport || plan.tests != null); index++) {
     const row = rowAt(index);
     row.isWritten = (!row.fault || plan.has(Option.KeepFaults)) && passesAllTests(row);
-    boards -= <u32>(row.fault != Fault.None);
-    written -= <u32>!row.isWritten;
+  }
+  if (plan.has(Option.Sample)) sampleRows(count);
+  const untilLast = isSifted ? siftRows(count) : 0;
+  if (untilLast) stopAfter(untilLast - 1);
+  return untilLast ? untilLast : count;
+}
+
+function tallyRows(count: u32): void {
+  const keepsAll = !recordsToReport && plan.tests == null && !isSifted && !plan.has(Option.Sample);
+  let boards = count;
+  let written = count;
+  for (let index: u32 = 0; index < count && !keepsAll; index++) {
+    boards -= <u32>(rowAt(index).fault != Fault.None);
+    written -= <u32>!rowAt(index).isWritten;
   }
   addToTally(Tally.Boards, boards);
   addToTally(Tally.Written, written);
+  if (lastStage < Stage.Solve) return;
+  if (plan.has(Option.Report)) addToSums(count);
+  if (plan.wants & Want.Status && plan.rules != Rules.ChessCover) countStatuses(count);
 }
 
 function processRows(): void {
   scratch.next = recordScratchEnd;
-  const count = nextRows();
+  let count = nextRows();
   if (!count) return;
   if (lastStage >= Stage.Solve) {
+    if (plan.isOriented) orientRows(count);
     if (plan.wants) solveBoards(count);
-    if (plan.has(Option.Report)) addToSums(count);
-    if (plan.wants & Want.Status && plan.rules != Rules.ChessCover) countStatuses(count);
+    if (plan.detailWants) addDetails(count);
   }
-  chooseRows(count);
+  count = chooseRows(count);
+  tallyRows(count);
   if (lastStage == Stage.Format) writeRows(count, textBehindRows());
 }
 
@@ -155,20 +194,19 @@ function processRecords(): void {
   if (isRead || lastStage == Stage.Count) return;
   checkRecords(count, parseRecords(count));
   if (plan.has(Option.FixedSize)) checkSizes(count);
-  const rejectsBefore = tally(Tally.Rejects);
-  const usable = rejectFaults(count);
+  if (plan.has(Option.Sample)) hashRecords(count);
+  const usable = countUsable(count);
   isRead = usable < count;
-  blockHasFaults = tally(Tally.Rejects) != rejectsBefore;
   recordScratchEnd = scratch.next;
   expandRecords(usable);
 }
 
-/** Gets ready to take the `length` bytes of input as far as `stage`. */
-export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage): void {
+/** Gets ready to take the `length` bytes of input as far as `stage`. If it `sifts`, the host has a say in each row. */
+export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage, sifts: bool): void {
   sealInput(length);
   scratch.clear();
   // A record's text can be unescaped, tidied, joined and counted, and a small board needs more than its text.
-  scratch.reserve(8 * length + BLOCK * 512);
+  scratch.reserve(8 * length + BLOCK * (512 + FEN_BYTES + (plan.detailWants & Want.LegalMoves ? MOVE_LIST_BYTES : 0)));
   fieldStore.clear();
   // The shortest JSON member is four bytes and a comma.
   fieldStore.reserve(BLOCK_FIELD_BYTES + (plan.fieldCount + length / 4) * FIELD_BYTES);
@@ -179,7 +217,9 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
   cursor.isClosed = false;
   chunkIndex = <u64>firstIndex;
   lastStage = stage;
+  isSifted = sifts;
   isRead = false;
+  recordsToReport = 0;
   expandRecords(0);
 }
 
@@ -189,11 +229,13 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
  */
 export function advance(outputLimit: usize): bool {
   output.clear();
+  planeOutput.clear();
   // Growing step by step would leave each outgrown copy in memory.
   output.reserve(outputLimit + (outputLimit >> 2));
+  if (plan.planeCount) planeOutput.reserve(outputLimit + (outputLimit >> 2));
   memory.fill(TALLY + Tally.Boards * 4, 0, (Tally.End - Tally.Boards) * 4);
   while (hasRowsLeft() || !isRead) {
-    const isFull = output.used >= outputLimit;
+    const isFull = output.used + planeOutput.used >= outputLimit;
     if (hasRowsLeft()) {
       if (isFull) break;
       processRows();
@@ -201,8 +243,10 @@ export function advance(outputLimit: usize): bool {
       if ((isFull || tally(Tally.Rejects) + BLOCK > MAX_REJECTS) && cursor.at < cursor.end) break;
       processRecords();
     }
+    if (!hasRowsLeft()) rejectFaults();
   }
   addToTally(Tally.OutputLength, <u32>output.used);
+  addToTally(Tally.PlanesLength, <u32>planeOutput.used);
   if (hasRowsLeft() || !isRead) return false;
   countLinesTo(min(cursor.at, cursor.end));
   return true;

@@ -2,7 +2,7 @@
 
 import { REJECTS } from './batch';
 import { recordAt } from './core/block';
-import { output, TALLY } from './core/buffers';
+import { output, planeOutput, TALLY } from './core/buffers';
 import { WORDS } from './core/cell';
 import { encodedPlan, plan } from './core/plan';
 import { SUMS } from './output/sums';
@@ -17,6 +17,10 @@ const THREATS = memory.data(16, 16);
 
 export function outputAddress(): usize {
   return output.start;
+}
+
+export function planesAddress(): usize {
+  return planeOutput.start;
 }
 
 /** Returns where the host is to put an encoded plan, before it calls `loadPlan`. */

@@ -4,6 +4,7 @@ export { generate, startGenerating } from './generate/boards';
 export {
   outputAddress,
   perft,
+  planesAddress,
   rejectsAddress,
   reservePlan,
   sumsAddress,

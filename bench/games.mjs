@@ -12,17 +12,17 @@ import { ceiling } from './scaling.mjs';
 import { againstRival, peakMegabytes, requireSameResults, rivalOf, runOf, target } from './targets.mjs';
 
 /** About the positions of a generated game. */
-const POSITIONS_PER_GAME = 68;
+export const POSITIONS_PER_GAME = 68;
 /** A peer takes this share of the games, which is some seconds' work at the default count. */
-const PEER_SHARE = 1 / 60;
+export const PEER_SHARE = 1 / 60;
 const PLAYING_PEER_SHARE = 1 / 12;
 /** The notations are compared on this many games, repeated. */
 const TRANSLATED_GAMES = 2000;
 
-const pgnOf = (datasets, rules, games) => datasets.generated({ rules, to: 'pgn' }, Math.ceil(games));
+export const pgnOf = (datasets, rules, games) => datasets.generated({ rules, to: 'pgn' }, Math.ceil(games));
 
 /** A shorter generated file is a prefix of a longer one. `flags` say which rows count as its boards. */
-async function peer(rules, input, flags, ...peerFlags) {
+export async function peer(rules, input, flags, ...peerFlags) {
   const output = new Writable({ write: (_block, _encoding, done) => done() });
   const { boards } = await run({ inputs: input, output, ...flags });
   const script = fileURLToPath(new URL(`peers/${PEERS[rules]}-games.mjs`, import.meta.url));

@@ -10,6 +10,7 @@ import { released } from './released.mjs';
 import { BASELINE, baseline, PEERS, peerRivals } from './rivals.mjs';
 import { ceilings, twoThreads } from './scaling.mjs';
 import { againstRival, peakMegabytes, peerStartUp, requireSameResults, rivalOf, runOf, target } from './targets.mjs';
+import { training } from './training.mjs';
 
 const [COVER, UVA, CHESS, XIANGQI] = STANDARD_WORKLOADS;
 const BOARDS_PER_FILE = 500;
@@ -149,6 +150,7 @@ export const GROUPS = {
   ceilings,
   'two-threads': twoThreads,
   games,
+  training,
   formats,
   parquet,
   resume,

@@ -15,7 +15,7 @@ import { COMMAND_URL } from '../dist/src/paths.js';
  */
 export function timeRun({ input, flags, program = fileURLToPath(COMMAND_URL), nodeFlags = [] }, signal) {
   return withScratch(async (folder) => {
-    const { output, ...rest } = flags;
+    const { output, labels, ...rest } = flags;
     const toFile = output === 'stdout' ? [] : [`--output=${output ? join(folder, output) : '/dev/null'}`];
     const command = [
       process.execPath,
@@ -24,7 +24,7 @@ export function timeRun({ input, flags, program = fileURLToPath(COMMAND_URL), no
       'run',
       '--quiet',
       ...toFile,
-      ...commandFlags(rest),
+      ...commandFlags({ ...rest, labels: labels && join(folder, labels) }),
       '--',
       input,
     ];

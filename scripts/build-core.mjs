@@ -8,7 +8,7 @@ let binary;
 
 class OffsetReader {
   afterCompile() {
-    for (const [name, member] of this.program.instancesByName.get('assembly/core/row/GameRow').members) {
+    for (const [name, member] of this.program.instancesByName.get('assembly/core/row/DetailedRow').members) {
       if (member.instance?.isField) offsets[name] = member.instance.memoryOffset;
     }
   }

@@ -46,6 +46,24 @@ function sharedDisk(files = { 'in/a.fen': asLines(fens(400)) }) {
 }
 
 describe('a shard', () => {
+  test('publishes its labels beside its planes, and makes both again if one is lost', async () => {
+    const { root, at, submit, workAll, published, expectWhole } = sharedDisk();
+    const options = { to: 'npy', labels: 'labels.csv', columns: 'index,key', pov: 'mover', sample: 0.5 };
+    const submitted = await submit(options);
+    await killRun({ job: submitted.jobs[0], root, tuning, renameTo: join('out', 'part-00000.npy') });
+    await workAll(submitted);
+    rmSync(at('out/part-00001.labels.csv'));
+    await workAll(await submit(options));
+    const files = [0, 1].flatMap((shard) => [`part-0000${shard}.labels.csv`, `part-0000${shard}.npy`]);
+    expect(published()).toEqual(['_summary.json', ...files]);
+    await runInProcess({ ...options, inputs: at('in'), output: at('whole.npy'), labels: at('whole.csv') });
+    expect(textOf(at('out', files[0])) + textOf(at('out', files[2])).replace(/.*\n/, '')).toBe(textOf(at('whole.csv')));
+    const sizeOf = (...names) => statSync(at(...names)).size - 128;
+    expect(sizeOf('out', files[1]) + sizeOf('out', files[3])).toBe(sizeOf('whole.npy'));
+    await workAll(await submit());
+    await expectWhole();
+  });
+
   test('done twice, or submitted again, is not written again', async () => {
     const { at, submit, workAll, expectWhole } = sharedDisk();
     const first = await submit();

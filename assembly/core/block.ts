@@ -2,14 +2,14 @@
 
 import { BOARD_BYTES } from './board';
 import { Record } from './record';
-import { GameRow, Row } from './row';
+import { DetailedRow, GameRow, Row } from './row';
 
 /** They go through each stage a block at a time, few enough to stay in the first-level cache. */
 export const BLOCK: u32 = 64;
 
-const ROW_BYTES: usize = offsetof<Record>() > offsetof<GameRow>() ? offsetof<Record>() : offsetof<GameRow>();
+if (offsetof<Record>() > offsetof<GameRow>()) ERROR('the details would overlap the fields of a record');
 /** A board, and then a record or a row. Whole cache lines, so that a plain record touches as few as it can. */
-export const SLOT_BYTES: usize = (BOARD_BYTES + ROW_BYTES + 63) & ~63;
+export const SLOT_BYTES: usize = (BOARD_BYTES + offsetof<DetailedRow>() + 63) & ~63;
 const RECORDS = memory.data(<i32>(BLOCK * SLOT_BYTES), 64);
 
 /**
@@ -30,6 +30,12 @@ export function recordAt(index: u32): Record {
 @inline
 export function rowAt(index: u32): Row {
   return changetype<Row>(firstRow + index * SLOT_BYTES);
+}
+
+
+@inline
+export function detailedRowAt(index: u32): DetailedRow {
+  return changetype<DetailedRow>(rowAt(index));
 }
 
 

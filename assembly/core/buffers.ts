@@ -55,6 +55,8 @@ export class Buffer {
 
 export const input = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 export const output = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
+/** The planes of the same rows, when the output is of another kind. */
+export const planeOutput = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 /** Unescaped text, tidied boards and ChessCover maps of the current block. Sized for the whole input. */
 export const scratch = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 /** The `Field`s of the current block. */

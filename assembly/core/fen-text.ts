@@ -53,7 +53,9 @@ function putPlacement(out: usize, board: Board, rules: Rules): usize {
   return put(out - 1, SPACE);
 }
 
-export function putFen(out: usize, board: Board, rules: Rules, quietPlies: u32, moveNumber: u32): usize {
+/** A FEN without its counters. */
+@inline
+export function putPosition(out: usize, board: Board, rules: Rules): usize {
   if (!areTablesFilled) {
     areTablesFilled = true;
     fillTables(Rules.Chess);
@@ -64,6 +66,10 @@ export function putFen(out: usize, board: Board, rules: Rules, quietPlies: u32, 
   store<u32>(out, rights);
   out = put(out + 4 - (clz(rights) >> 3), SPACE);
   const passed = board.passedSquare;
-  out = passed == NO_SQUARE ? put(out, DASH) : put(put(out, ascii('a') + (passed & 7)), ascii('1') + (passed >> 3));
+  return passed == NO_SQUARE ? put(out, DASH) : put(put(out, ascii('a') + (passed & 7)), ascii('1') + (passed >> 3));
+}
+
+export function putFen(out: usize, board: Board, rules: Rules, quietPlies: u32, moveNumber: u32): usize {
+  out = putPosition(out, board, rules);
   return putNumber(put(putNumber(put(out, SPACE), quietPlies), SPACE), moveNumber);
 }

@@ -36,6 +36,8 @@ export enum Search {
 
 /** More than any placement allows: no square has more than 27 moves. */
 export const MAX_MOVES: u32 = 2048;
+/** The text of that many, each with a space. */
+export const MOVE_LIST_BYTES: usize = MAX_MOVES * 6;
 export const MOVES = memory.data(<i32>(MAX_MOVES * 4), 4);
 
 

@@ -4,6 +4,7 @@ import { CellType, Comparison, Input, Moves, Needs, Option, Output, Rules, Side,
 import { BLOCK } from './block';
 import { Buffer } from './buffers';
 import { Cell, CELL_BYTES } from './cell';
+import { MOVE_LIST_BYTES } from './moves';
 
 /** A length and its bytes, padded to four. Texts in a list follow one another. */
 @unmanaged
@@ -68,6 +69,9 @@ class Plan {
   heatWidth: u32;
   heatHeight: u32;
   safeShift: u32;
+  sampleSeed: u32;
+  /** The highest 32-bit hash that the sample keeps. */
+  sampleBound: u32;
   /** Bits of `Want`. */
   wants: u32;
   /** How many layers the planes make together. */
@@ -78,7 +82,9 @@ class Plan {
   pathLength: u32;
   path: Text;
   planeCount: u32;
+  /** A `Plane` for each, and a cell that says what it needs and where its mask is. */
   planes: usize;
+  planeCells: usize;
   cells: usize;
   cellsEnd: usize;
   tests: Test | null;
@@ -88,10 +94,15 @@ class Plan {
   wantsComment: bool;
   /** The bits of `Want` from `Ply` on. */
   gameWants: u32;
+  /** Those that `addDetails` sees to. */
+  detailWants: u32;
+  isOriented: bool;
   hasNumberCells: bool;
   isSliced: bool;
   /** The most that a row can take, apart from what grows with its record's text. */
   rowBytes: usize;
+  /** How much of that is planes. */
+  planeBytes: usize;
   blockSize: u32;
 
 
@@ -152,7 +163,10 @@ function readPlanes(): void {
   plan.planeCount = readNumber();
   plan.planes = cursor;
   cursor += plan.planeCount * 4;
-  plan.rowBytes += plan.layerCount * plan.width * plan.height;
+  plan.planeCells = parts.next;
+  for (let count = plan.planeCount; count; count--) readCell();
+  plan.planeBytes = plan.layerCount * plan.width * plan.height;
+  plan.rowBytes += plan.planeBytes;
 }
 
 export function loadPlan(): void {
@@ -174,8 +188,11 @@ export function loadPlan(): void {
   plan.wantsBoardText = (plan.wants & Want.BoardText) != 0;
   plan.wantsComment = (plan.wants & Want.Comment) != 0;
   plan.gameWants = plan.wants & -Want.Ply;
+  plan.detailWants = plan.wants & ((Want.Ply - Want.Key) | Want.MoveIndex);
+  plan.isOriented = (plan.wants & Want.Side) != 0 || plan.has(Option.MoverView);
   plan.wants &= Want.BoardText - 1;
   plan.rowBytes = 2048 + plan.file.length * ESCAPED_BYTES;
+  if (plan.detailWants & Want.LegalMoves) plan.rowBytes += MOVE_LIST_BYTES;
   plan.hasNumberCells = false;
   readPlanes();
   plan.cells = parts.next;
@@ -183,7 +200,7 @@ export function loadPlan(): void {
   plan.cellsEnd = parts.next;
   readTests();
 
-  const needsSquares = plan.wantsBoardText || plan.planeCount != 0;
+  const needsSquares = plan.wantsBoardText || plan.planeCount != 0 || plan.detailWants != 0 || plan.isOriented;
   plan.isSliced = plan.input == Input.Uva && plan.wants == Want.Status && !needsSquares;
   plan.blockSize = max<u32>(1, min<u32>(BLOCK, <u32>(BLOCK_OUTPUT_BYTES / plan.rowBytes)));
 }

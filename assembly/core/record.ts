@@ -49,6 +49,8 @@ export const FIELD_BYTES: usize = offsetof<Field>();
 @unmanaged
 @final
 export class Record extends Row {
+  /** Whether a tag or, once the game is checked, its start says so. */
+  isChess960: bool;
   start: usize;
   end: usize;
   /** The plan's fields in the plan's order, then any others. */
@@ -57,10 +59,9 @@ export class Record extends Row {
   faultAt: usize;
   found: i32;
   expected: i32;
-  /** Only for a game: the text of its moves, and whether a tag says that it is Chess960. */
+  /** Only for a game: the text of its moves. */
   movesStart: usize;
   movesEnd: usize;
-  isChess960: bool;
 
 
   @inline field(index: u32): Field {
@@ -74,7 +75,7 @@ export class Record extends Row {
     this.setBoardText(start, end);
     this.fault = Fault.None;
     this.isWritten = true;
-    this.isPlain = false;
+    this.isPlain = this.isChess960 = false;
   }
 
   /** Makes it a record of `count` fields, all absent. */

@@ -31,7 +31,6 @@ export class Row extends Analysis {
 
 /** A row that is not its own record. Its fields lie where a record has its own, so a plain board pays nothing for them. */
 @unmanaged
-@final
 export class GameRow extends Row {
   ply: u32;
   plies: u32;
@@ -45,4 +44,32 @@ export class GameRow extends Row {
   evaluation: f64;
   mate: f64;
   clock: f64;
+}
+
+/** Any row. The details lie past all else, so a run that wants none never touches their cache lines. */
+@unmanaged
+@final
+export class DetailedRow extends GameRow {
+  moveIndex: f64;
+  key: u64;
+  castlingRooks: u64;
+  enPassant: u64;
+  /** Who really moves, whichever way the board is turned. */
+  side: u32;
+  legalStart: usize;
+  legalEnd: usize;
+  whitePieces: v128;
+  blackPieces: v128;
+  ownPieces: v128;
+  enemyPieces: v128;
+  occupied: v128;
+  /** In the order of Xiangqi's kinds, of which soldiers to cannons take the first five. */
+  pawns: v128;
+  knights: v128;
+  bishops: v128;
+  rooks: v128;
+  queens: v128;
+  advisors: v128;
+  kings: v128;
+  pins: v128;
 }

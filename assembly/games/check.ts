@@ -88,6 +88,7 @@ function checkGame(record: Record, sheet: Scoresheet): void {
   // The last position needs no replay if the check leaves the game there.
   if (plan.firstPly != LAST_PLY) (game = spareGame).copyFrom(sheet.game);
   const isChess960 = plan.rules == Rules.Chess && (record.isChess960 || hasChess960Rights());
+  record.isChess960 = isChess960;
   const first = changetype<Ply>(plyStore.next);
   playMainLine(record, game, first, isChess960);
   if (record.fault) return;

@@ -29,7 +29,6 @@ import { readTags } from './pgn/tags';
 function setMoves(record: Record, start: usize, end: usize): void {
   start = skipBlanks(start, end);
   end = trimEnd(start, end);
-  record.isChess960 = false;
   if (isTagPair(start, end)) {
     record.setBoardText(start, start);
     start = readTags(record, start, start, end, false);
@@ -100,7 +99,6 @@ export function findMovesAfterFens(count: u32): u64 {
     const record = recordAt(index);
     if (record.isPlain || record.fault || !(record.movesStart = findMovesInComment(record))) continue;
     record.movesEnd = record.commentEnd;
-    record.isChess960 = false;
     games |= (<u64>1) << index;
   }
   return games;

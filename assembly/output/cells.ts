@@ -50,13 +50,20 @@ function putDigits(out: usize, bits: usize, digits: u32): usize {
   return out;
 }
 
+
+@inline
+export function putKey(out: usize, address: usize): usize {
+  store<u16>(out, 0x7830);
+  putSixteenDigits(out + 2, v128.load64_zero(address));
+  return out + 18;
+}
+
 /** `0x` and a digit for every four squares. */
 @inline
 export function putMask(out: usize, cell: Cell, row: Row): usize {
+  if (plan.rules == Rules.Chess) return putKey(out, cell.address(row));
   store<u16>(out, 0x7830);
-  if (plan.rules != Rules.Chess) return putDigits(out + 2, maskBits(cell.address(row)), (areaOf(row) + 3) >> 2);
-  putSixteenDigits(out + 2, v128.load64_zero(cell.address(row)));
-  return out + 18;
+  return putDigits(out + 2, maskBits(cell.address(row)), (areaOf(row) + 3) >> 2);
 }
 
 /** Writes nothing for NaN. */

@@ -22,7 +22,7 @@ import {
 import { Cell, CELL_BYTES, reachOf } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
-import { indexOf, putMask, putThousandths, putWord } from './cells';
+import { indexOf, putKey, putMask, putThousandths, putWord } from './cells';
 
 /** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
 const FORMULA_OPENERS: u32 = 0x24_0005;
@@ -123,6 +123,8 @@ function putOtherCell(out: usize, cell: Cell, row: Row): usize {
   switch (cell.type) {
     case CellType.Index:
       return putNumber(out, indexOf(row));
+    case CellType.Key:
+      return putKey(out, cell.address(row));
     case CellType.Whole:
     case CellType.Decimal:
       return putThousandths(out, load<f64>(cell.address(row)));

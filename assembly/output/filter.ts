@@ -56,6 +56,8 @@ function passes(test: Test, row: Row): bool {
       return compare(test, address, isNaN(load<f64>(address)) ? 0 : 8, Kind.Float);
     case CellType.Mask:
       return compare(test, maskBits(address), (areaOf(row) + 7) >> 3, Kind.Unsigned);
+    case CellType.Key:
+      return compare(test, address, 8, Kind.Unsigned);
     case CellType.Word:
       return compare(test, cell.word(row), <u32>wordLength(cell.word(row)), Kind.Text);
     case CellType.Span:

@@ -7,7 +7,7 @@ import { fitsType, isDecimal, putDecimal } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
-import { indexOf, putMask, putThousandths, putWord } from './cells';
+import { indexOf, putKey, putMask, putThousandths, putWord } from './cells';
 import { putUtf8 } from './utf8';
 
 
@@ -57,6 +57,8 @@ function putValue(out: usize, cell: Cell, row: Row): usize {
       return isNaN(load<f64>(address)) ? putNull(out) : putThousandths(out, load<f64>(address));
     case CellType.Mask:
       return put(putMask(put(out, QUOTE), cell, row), QUOTE);
+    case CellType.Key:
+      return put(putKey(put(out, QUOTE), address), QUOTE);
     case CellType.Word:
       return wordLength(cell.word(row)) ? put(putWord(put(out, QUOTE), cell.word(row)), QUOTE) : putNull(out);
     case CellType.Span:

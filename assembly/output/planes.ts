@@ -1,13 +1,16 @@
 // The data of a NumPy array: for each board, a byte for each square of each plane.
 
 import { Plane, Rules } from '../abi';
-import { rowAt } from '../core/block';
-import { BLACK_PIECE, Board, kindLetters } from '../core/board';
-import { copyBytes, matches } from '../core/bytes';
+import { detailedRowAt } from '../core/block';
+import { BLACK_PIECE, Board, kindLetters, WHITE } from '../core/board';
+import { addBitsToBytes, copyBytes, matches } from '../core/bytes';
+import { Cell, CELL_BYTES, reachOf } from '../core/cell';
 import { upperCase } from '../core/cover-letters';
+import { originOf, targetOf } from '../core/moves';
 import { plan } from '../core/plan';
-import { Row } from '../core/row';
-import { areaOf } from './cells';
+import { DetailedRow } from '../core/row';
+import { listedMove, listSpelledMoves } from '../details/legal-moves';
+import { areaOf, maskBits } from './cells';
 
 
 @inline
@@ -53,36 +56,64 @@ function putPieces(out: usize, board: Board, area: u32): usize {
   return out;
 }
 
-export function putPlanes(out: usize, row: Row): usize {
-  const area = areaOf(row);
-  const counts = row.counts;
-  const countBytes = area * sideCount();
-  for (let index: u32 = 0; index < plan.planeCount; index++) {
-    if (planeAt(index) == Plane.Counts) {
-      out = copyBytes(out, counts, counts + countBytes);
-    } else if (planeAt(index) == Plane.Attacks) {
-      for (let offset: u32 = 0; offset < countBytes; offset += 16)
-        v128.store(out + offset, asOnes(v128.load(counts + offset)));
-      out += countBytes;
-    } else if (planeAt(index) == Plane.Pieces) {
-      out = plan.rules == Rules.ChessCover ? putCoverPieces(out, row.board) : putPieces(out, row.board, area);
-    } else {
-      unreachable();
-    }
-  }
-  return out;
+function putFilled(out: usize, value: u8, bytes: usize): usize {
+  memory.fill(out, value, bytes);
+  return out + bytes;
 }
 
-function putUnknownPlanes(out: usize): usize {
-  const bytes = plan.layerCount * plan.width * plan.height;
-  memory.fill(out, 255, bytes);
+function putAttacked(out: usize, counts: usize, bytes: u32): usize {
+  for (let offset: u32 = 0; offset < bytes; offset += 16) v128.store(out + offset, asOnes(v128.load(counts + offset)));
   return out + bytes;
+}
+
+function putMaskPlane(out: usize, bits: usize, area: u32): usize {
+  for (let square: u32 = 0; square < area; square += 16) {
+    v128.store(out + square, i8x16.splat(0));
+    addBitsToBytes(out + square, load<u16>(bits + (square >> 3)));
+  }
+  return out + area;
+}
+
+function putLegal(out: usize, row: DetailedRow, area: u32, isLegal: bool): usize {
+  const end = putFilled(out, 0, area * area);
+  for (let index = isLegal ? listSpelledMoves(row) : 0; index--;)
+    store<u8>(out + originOf(listedMove(index)) * area + targetOf(listedMove(index)), 1);
+  return end;
+}
+
+
+@inline
+function putPlane(out: usize, plane: Plane, cell: Cell, row: DetailedRow): usize {
+  const area = areaOf(row);
+  const hasValue = cell.isWithin(reachOf(row));
+  switch (plane) {
+    case Plane.Counts:
+      return copyBytes(out, row.counts, row.counts + area * sideCount());
+    case Plane.Attacks:
+      return putAttacked(out, row.counts, area * sideCount());
+    case Plane.Pieces:
+      return plan.rules == Rules.ChessCover ? putCoverPieces(out, row.board) : putPieces(out, row.board, area);
+    case Plane.Side:
+      return putFilled(out, <u8>(row.side == WHITE), area);
+    case Plane.Legal:
+      return putLegal(out, row, area, hasValue);
+    case Plane.Mask:
+      return hasValue ? putMaskPlane(out, maskBits(cell.address(row)), area) : putFilled(out, 0, area);
+    default:
+      return unreachable();
+  }
+}
+
+function putPlanes(out: usize, row: DetailedRow): usize {
+  for (let index: u32 = 0; index < plan.planeCount; index++)
+    out = putPlane(out, planeAt(index), changetype<Cell>(plan.planeCells + index * CELL_BYTES), row);
+  return out;
 }
 
 export function writePlanes(out: usize, count: u32): usize {
   for (let index: u32 = 0; index < count; index++) {
-    const row = rowAt(index);
-    if (row.isWritten) out = row.fault ? putUnknownPlanes(out) : putPlanes(out, row);
+    const row = detailedRowAt(index);
+    if (row.isWritten) out = row.fault ? putFilled(out, 255, plan.planeBytes) : putPlanes(out, row);
   }
   return out;
 }

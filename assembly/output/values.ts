@@ -1,4 +1,4 @@
-// Typed cells for the host to take apart: see `Output.Values`. A good record's planes follow as one more cell.
+// Typed cells for the host to take apart: see `Output.Values`.
 
 import { CellType, NULL_LENGTH, Rules } from '../abi';
 import { recordOf, rowAt } from '../core/block';
@@ -8,7 +8,6 @@ import { plan } from '../core/plan';
 import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
 import { indexOf, numbering, putMask, putWord } from './cells';
-import { putPlanes } from './planes';
 import { putUtf8 } from './utf8';
 
 
@@ -38,6 +37,8 @@ function putValue(out: usize, cell: Cell, row: Row): usize {
       return isNaN(load<f64>(address)) ? out : putU64(out, load<u64>(address));
     case CellType.Mask:
       return plan.rules == Rules.Chess ? putU64(out, load<u64>(address)) : putMask(out, cell, row);
+    case CellType.Key:
+      return putU64(out, load<u64>(address));
     case CellType.Word:
       return putWord(out, cell.word(row));
     case CellType.Span:
@@ -71,10 +72,6 @@ export function writeValues(out: usize, count: u32): usize {
       store<i32>(out, end > value || isText ? <i32>(end - value) : NULL_LENGTH);
       out = end;
     }
-    if (!plan.planeCount) continue;
-    const end = row.fault ? out + 4 : putPlanes(out + 4, row);
-    store<i32>(out, row.fault ? NULL_LENGTH : <i32>(end - out - 4));
-    out = end;
   }
   return out;
 }

@@ -1,7 +1,7 @@
 // Sends each output format to its writer.
 
 import { Output } from '../abi';
-import { output } from '../core/buffers';
+import { output, planeOutput } from '../core/buffers';
 import { ESCAPED_BYTES, plan } from '../core/plan';
 import { writeDelimited, writeDelimitedHeader } from './delimited';
 import { writeJsonLines } from './jsonl';
@@ -33,6 +33,9 @@ function writeAt(out: usize, count: u32): usize {
 export function writeRows(count: u32, textBytes: usize): void {
   output.reserve(<u64>count * plan.rowBytes + (COPIES + plan.pathOverlap) * textBytes * ESCAPED_BYTES);
   output.next = writeAt(output.next, count);
+  if (!plan.planeCount || plan.output == Output.Planes) return;
+  planeOutput.reserve(<u64>count * plan.planeBytes);
+  planeOutput.next = writePlanes(planeOutput.next, count);
 }
 
 export function writeHeader(): usize {

@@ -3,6 +3,7 @@
 import type { Options } from 'yargs';
 import type { RunOptions } from '../plan/options.js';
 import { ERROR_POLICIES } from '../plan/options.js';
+import { POINTS_OF_VIEW } from '../plan/training.js';
 import { INPUT_FORMATS, OUTPUT_FORMATS } from '../schema/formats.js';
 import { namesIn } from '../schema/names.js';
 import { PLANES } from '../schema/planes.js';
@@ -15,6 +16,7 @@ export type RunFlags = Omit<RunOptions, 'inputs' | 'output' | 'signal' | 'onProg
 
 const INPUT = { group: 'Input (detected unless given):' };
 const OUTPUT = { group: 'Output:' };
+const TRAINING = { group: 'Training sets:' };
 const BAD_RECORDS = { group: 'Bad records:' };
 const JOB = { group: 'Job:' };
 
@@ -39,7 +41,6 @@ export const RUN_FLAGS: Record<string, Options> = {
   columns: textFlag('The fields and results to write, such as board,safe,status', OUTPUT),
   types: textFlag('Write fields as numbers: auto, or such as Rating:int,eval:float', OUTPUT),
   where: textFlag('Keep the rows that pass, such as "safe<=3"; repeat it for "and"', { repeats: true, ...OUTPUT }),
-  planes: textFlag(`For npy: any of ${namesIn(PLANES).join(', ')}; default: counts`, OUTPUT),
   'escape-formulas': {
     type: 'boolean',
     describe: "--no-escape-formulas: write cells like =SUM(A1) without a leading '",
@@ -47,6 +48,13 @@ export const RUN_FLAGS: Record<string, Options> = {
   },
   summary: textFlag('Write the counts and timings to this JSON file', OUTPUT),
   report: textFlag('Write an HTML page about the dataset to this file', OUTPUT),
+  planes: textFlag(`For npy: ${namesIn(PLANES).join(', ')}, or any mask; default: counts`, TRAINING),
+  labels: textFlag('With npy: write --columns of the same rows to this table', TRAINING),
+  pov: textFlag(`${POINTS_OF_VIEW.join(' or ')}, which turns the board when Black is to move`, TRAINING),
+  sample: numberFlag('Keep about this share of the rows, such as 0.05', TRAINING),
+  seed: numberFlag('Chooses the sample; default: 0', TRAINING),
+  unique: { type: 'boolean', describe: 'Keep the first row of each position', ...TRAINING },
+  limit: numberFlag('Stop after this many rows', TRAINING),
   'on-error': textFlag(`${ERROR_POLICIES.join(', ')}; default: fail`, BAD_RECORDS),
   rejects: textFlag('List the bad records in this JSON Lines file', BAD_RECORDS),
   'max-errors': numberFlag('With skip or keep, fail after more than this many', BAD_RECORDS),

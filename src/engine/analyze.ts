@@ -24,18 +24,20 @@ type CamelCase<Name> = Name extends `${infer First}_${infer Rest}` ? `${First}${
 type ValueOf<Column> =
   | (Column extends { list: { words: readonly (infer Word)[] } }
       ? Word
-      : Column extends { type: CellType.Mask }
+      : Column extends { type: CellType.Mask | CellType.Key }
         ? bigint
         : Column extends { type: CellType.Count }
           ? number
-          : string)
+          : Column extends { isList: true }
+            ? string[]
+            : string)
   | (Column extends { needs: Needs.LegalBoard } | { isOptional: true } ? null : never);
 
-/** A rule set's columns, in camelCase. In a mask, a square's bit is `rank * width + file`, from the last row written. */
+/** The columns that these rule sets share, in camelCase. In a mask, a square's bit is `rank * width + file`, from the last row written. */
 type Results<Rules extends RuleSet> = {
   -readonly [Name in keyof Columns as Columns[Name] extends { isOfRun: true }
     ? never
-    : Rules extends Columns[Name]['rules'][number]
+    : [Rules] extends [Columns[Name]['rules'][number]]
       ? CamelCase<Name>
       : never]: ValueOf<Columns[Name]>;
 };
@@ -46,7 +48,10 @@ export interface ChessCoverAnalysis extends BoardSize, Results<'chesscover'> {
   counts: number[];
 }
 
-export interface PositionAnalysis extends BoardSize, Results<GameRules> {
+/** The masks of the kinds of piece, which each game names in its own way. */
+type KindMasks = Omit<Results<'chess'> & Results<'xiangqi'>, keyof Results<GameRules>>;
+
+export interface PositionAnalysis extends BoardSize, Results<GameRules>, Partial<KindMasks> {
   rules: GameRules;
   /** How many of each side's pieces attack each square, by the square's bit. */
   whiteCounts: number[];
@@ -64,7 +69,7 @@ export interface AnalyzeOptions {
 interface Query {
   rules: RuleSet;
   plan: Uint8Array;
-  members: [name: string, storage: Storage][];
+  members: [name: string, storage: Storage, isList: boolean][];
 }
 
 function queryOf(rules: RuleSet, columns: ResultColumn[], planes: Plane[]): Query {
@@ -73,7 +78,11 @@ function queryOf(rules: RuleSet, columns: ResultColumn[], planes: Plane[]): Quer
   return {
     rules,
     plan: encodePlan({ rules, input: Input.Board, moves, output: Output.Values, cells, planes }),
-    members: columns.map((name) => [name.replace(/_(.)/g, (_, next) => next.toUpperCase()), storageOf(name, rules)]),
+    members: columns.map((name) => [
+      name.replace(/_(.)/g, (_, next) => next.toUpperCase()),
+      storageOf(name, rules),
+      columnNamed(name).isList ?? false,
+    ]),
   };
 }
 
@@ -100,13 +109,16 @@ function solve(text: string, { rules, plan, members }: Query): { results: Record
   const core = analysisCore();
   core.setPlan(plan);
   core.input(bytes.length).set(bytes);
-  const { badRecords, output } = core.processFirst();
+  const { badRecords, output, planes } = core.processFirst();
   if (badRecords[0]) throw new InputError(faultCode(badRecords[0].fault), describeFault(badRecords[0], rules));
   const row = new ValuesReader(output);
   row.nextRow();
   const results: Record<string, unknown> = {};
-  for (const [name, storage] of members) results[name] = row.nextValue(storage);
-  return { results, planes: row.hasRow && row.nextCell() ? Array.from(row.bytes.subarray(row.start, row.end)) : [] };
+  for (const [name, storage, isList] of members) {
+    const value = row.nextValue(storage);
+    results[name] = isList && results.status !== 'illegal' ? ((value as string | null)?.split(' ') ?? []) : value;
+  }
+  return { results, planes: Array.from(planes) };
 }
 
 /** The size of a ChessCover board, from its `board` column. */
@@ -118,7 +130,11 @@ export function coverSize(board: string): BoardSize {
 /** Every result for one board. Throws an `InputError` when the board cannot be read. */
 export function analyze(board: readonly string[], options?: { rules?: 'chesscover' }): ChessCoverAnalysis;
 export function analyze(board: string, options: { rules: 'chesscover' }): ChessCoverAnalysis;
-export function analyze(board: string, options: { rules: 'chess' | 'xiangqi' }): PositionAnalysis;
+export function analyze<Rules extends GameRules>(
+  board: string,
+  options: { rules: Rules },
+): PositionAnalysis & Results<Rules>;
+export function analyze(board: string, options: { rules: GameRules }): PositionAnalysis;
 export function analyze(board: string | readonly string[], options?: AnalyzeOptions): Analysis;
 export function analyze(board: string | readonly string[], options: AnalyzeOptions = {}): Analysis {
   const text = textOf(board);

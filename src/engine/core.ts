@@ -14,11 +14,12 @@ interface CoreExports {
   sumsAddress: WebAssembly.Global;
   wordsAddress: WebAssembly.Global;
   outputAddress(): number;
+  planesAddress(): number;
   reservePlan(length: number): number;
   loadPlan(): void;
   reserveInput(length: number): number;
   cut(length: number, startsAtRecord: boolean, isLastResort: boolean): number;
-  begin(length: number, isLast: boolean, firstIndex: number, stage: Stage): void;
+  begin(length: number, isLast: boolean, firstIndex: number, stage: Stage, sifts: boolean): void;
   advance(outputLimit: number): number;
   writeHeader(): number;
   threatsAt(square: number): number;
@@ -56,13 +57,22 @@ export interface Outcome {
   statuses: number[];
   badRecords: BadRecord[];
   output: Uint8Array;
+  /** Of the same rows, when the plan has planes and an output of another kind. */
+  planes: Uint8Array;
+  /** Whether `Verdict.KeepAndStop` ended the chunk. */
+  isStopped: boolean;
 }
+
+/** Writes a `Verdict` for each of some rows. A key is its low half and then its high half, and 0 for a bad record. */
+export type Sift = (keys: Int32Array, verdicts: Uint8Array) => void;
 
 export interface ProcessOptions {
   isLast?: boolean;
   firstIndex?: number;
   stage?: Stage;
   outputLimit?: number;
+  /** Has the last word on the rows that the plan would write. */
+  sift?: Sift;
 }
 
 const OUTPUT_LIMIT = 8 << 20;
@@ -71,12 +81,15 @@ const OUTPUT_LIMIT = 8 << 20;
 export class Core {
   readonly #exports: CoreExports;
   #plan: Uint8Array | undefined;
+  #sift: Sift | undefined;
   #input = 0;
   #inputLength = 0;
 
   constructor(module: WebAssembly.Module) {
     const host = {
       parseDecimal: (start: number, end: number): number => Number(fromUtf8(this.#view(start, end - start))),
+      sift: (keys: number, verdicts: number, count: number): void =>
+        this.#sift?.(new Int32Array(this.#exports.memory.buffer, keys, 2 * count), this.#view(verdicts, count)),
       failForMemory(): never {
         throw new RangeError('the core is out of memory');
       },
@@ -129,8 +142,10 @@ export class Core {
     firstIndex = 1,
     stage = Stage.Format,
     outputLimit = OUTPUT_LIMIT,
+    sift,
   }: ProcessOptions = {}): Generator<Outcome, void> {
-    this.#exports.begin(this.#inputLength, isLast, firstIndex, stage);
+    this.#sift = sift;
+    this.#exports.begin(this.#inputLength, isLast, firstIndex, stage, sift !== undefined);
     for (let isDone = false; !isDone; ) {
       isDone = Boolean(this.#exports.advance(outputLimit));
       yield this.#outcome(isDone);
@@ -165,6 +180,8 @@ export class Core {
       statuses,
       badRecords,
       output: this.#view(this.#exports.outputAddress(), slot(Tally.OutputLength)),
+      planes: this.#view(this.#exports.planesAddress(), slot(Tally.PlanesLength)),
+      isStopped: slot(Tally.IsStopped) > 0,
     };
   }
 

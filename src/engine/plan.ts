@@ -18,7 +18,7 @@ import { isIn } from '../schema/names.js';
 import type { NumberType } from '../schema/number-types.js';
 import { NUMBER_TYPES } from '../schema/number-types.js';
 import type { Plane } from '../schema/planes.js';
-import { countLayers, PLANES } from '../schema/planes.js';
+import { countLayers, planeNamed } from '../schema/planes.js';
 import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
 import { RULE_SETS } from '../schema/rule-sets.js';
 import { ROW_OFFSETS } from './binary.js';
@@ -44,6 +44,12 @@ export interface PlanTest {
 export interface PlyRange {
   first: number;
   last: number;
+}
+
+export interface Sample {
+  /** Above 0, and at most 1. */
+  share: number;
+  seed: number;
 }
 
 export interface CorePlan {
@@ -74,11 +80,22 @@ export interface CorePlan {
   planes?: Plane[];
   cells?: PlanCell[];
   tests?: PlanTest[];
+  sample?: Sample;
+  /** Whether a `Sift` is to be given true keys. */
+  wantsKeys?: boolean;
+  /** Set when no row will be written, so that only what chooses them is computed. */
+  onlyChooses?: boolean;
 }
 
 const NO_BYTES = new Uint8Array();
 
 const padded = (length: number): number => (length + 3) & ~3;
+
+function placeOf(field: string | undefined): number {
+  const place = field === undefined ? 0 : ROW_OFFSETS[field];
+  if (place === undefined) throw new Error(`the core's rows have no field ${field}`);
+  return place;
+}
 
 function describeCell({
   source,
@@ -88,18 +105,22 @@ function describeCell({
     return [numberType ? NUMBER_TYPES[numberType] : CellType.Field, source, Needs.Nothing, 0];
   if (source === 'other fields') return [CellType.OtherFields, 0, Needs.Nothing, 0];
   const { type, field, needs, list } = columnNamed(source);
-  const place = field === undefined ? 0 : ROW_OFFSETS[field];
-  if (place === undefined) throw new Error(`the core's rows have no field ${field}`);
-  return [type, place, needs, list?.first ?? 0];
+  return [type, placeOf(field), needs, list?.first ?? 0];
 }
 
 /** What the core must compute, as bits of `Want`. */
-export function wantsOf({ rules, output, options = 0, planes = [], cells = [], tests = [] }: CorePlan): number {
-  let wants = options & Option.Report ? Want.Safe | Want.Maps | Want.Status : 0;
+export function wantsOf(plan: CorePlan): number {
+  const { rules, output, options = 0, planes = [], cells = [], tests = [] } = plan;
+  const wantsIn = (list: { source: CellSource }[]): number =>
+    list.reduce((bits, { source }) => (isIn(COLUMNS, source) ? bits | COLUMNS[source].wants : bits), 0);
+  let wants = wantsIn(tests) | (plan.wantsKeys ? Want.Key : 0);
+  // A ChessCover board's text is the same for all plans only once it has been tidied.
+  if (options & Option.SampleByBoard && rules === 'chesscover') wants |= Want.BoardText;
+  if (plan.onlyChooses) return wants;
+  if (options & Option.Report) wants |= Want.Safe | Want.Maps | Want.Status;
   if (output === Output.Judge) wants |= rules === 'chesscover' ? Want.Safe : Want.Status;
-  for (const plane of planes) wants |= PLANES[plane].wants;
-  for (const { source } of [...cells, ...tests]) if (isIn(COLUMNS, source)) wants |= COLUMNS[source].wants;
-  return wants;
+  for (const plane of planes) wants |= planeNamed(plane).wants;
+  return wants | wantsIn(cells);
 }
 
 /** The most paths that can lie one inside another. */
@@ -130,10 +151,12 @@ export function encodePlan(plan: CorePlan): Uint8Array {
   );
   items.push(plan.moves ?? Moves.None, plan.movesField ?? 0, plies?.first ?? LAST_PLY, plies?.last ?? LAST_PLY);
   items.push(size?.width ?? 0, size?.height ?? 0, heatSize?.width ?? 0, heatSize?.height ?? 0, plan.safeShift ?? 0);
+  items.push(plan.sample?.seed ?? 0, Math.ceil((plan.sample?.share ?? 1) * 2 ** 32) - 1);
   items.push(wantsOf(plan), countLayers(planes, plan.rules), toUtf8(plan.file ?? ''));
   addList(keys);
   addList(boardPath.map(toUtf8));
-  addList(planes.map((plane) => PLANES[plane].id));
+  addList(planes.map((plane) => planeNamed(plane).id));
+  for (const { field, needs } of planes.map(planeNamed)) items.push(CellType.Mask, placeOf(field), needs, 0, NO_BYTES);
   items.push(cells.length);
   cells.forEach(addCell);
   items.push(tests.length);

@@ -46,6 +46,9 @@ export interface JobState {
   rejectsBytes: number;
   /** Set once the output is whole: the time that it was last changed, which a rename keeps. */
   finishedAt: number | null;
+  /** How many of the totals' `bytesOut` are labels, and the same time for their file. */
+  labelBytes?: number;
+  labelsFinishedAt?: number;
 }
 
 interface Checkpoint extends Identity, JobState {
@@ -90,18 +93,33 @@ function readCheckpoint(output: StagedFile): Checkpoint | 'missing' | 'damaged' 
   }
 }
 
-function isFinishedFile(path: string, { totals, finishedAt }: JobState): boolean {
-  const stats = statIfPresent(path);
-  return stats?.size === totals.bytesOut && stats.mtimeMs === finishedAt;
+/** What a state says of the output's file, and then of its labels'. */
+export function stampsIn(state: JobState): { bytes: number; finishedAt: number | null | undefined }[] {
+  const { totals, finishedAt, labelBytes = 0, labelsFinishedAt } = state;
+  return [
+    { bytes: totals.bytesOut - labelBytes, finishedAt },
+    { bytes: labelBytes, finishedAt: labelsFinishedAt },
+  ];
+}
+
+/** In place of a checkpoint, the labels' work folder has a file of this text, since another job may write the same labels. */
+export function claimOf(identity: Identity): string {
+  return digestOf(identity);
+}
+
+function isClaimed(labels: StagedFile, claim: string): boolean {
+  const path = join(labels.folder, CHECKPOINT);
+  return statIfPresent(path) !== undefined && readFileSync(path, 'utf8') === claim;
 }
 
 export type Resumption =
   | { kind: 'new' }
   | { kind: 'restart'; reason: string }
-  /** `unpublished`: whole, but the run ended before the rename. */
-  | { kind: 'partial' | 'unpublished' | 'published'; state: JobState };
+  | { kind: 'partial'; state: JobState }
+  /** `unpublished` are whole, but the run ended before their rename. */
+  | { kind: 'finished'; state: JobState; unpublished: StagedFile[] };
 
-export function findResumption(output: StagedFile, identity: Identity): Resumption {
+export function findResumption(output: StagedFile, labels: StagedFile | undefined, identity: Identity): Resumption {
   const saved = readCheckpoint(output);
   const restart = (reason: string): Resumption => ({ kind: 'restart', reason });
   if (saved === 'missing') return { kind: 'new' };
@@ -110,16 +128,26 @@ export function findResumption(output: StagedFile, identity: Identity): Resumpti
   if (saved.options !== identity.options) return restart('the options changed');
   if (saved.inputs !== identity.inputs) return restart('the input changed');
 
-  const { position, totals, tallies, rejectsBytes, finishedAt } = saved;
-  const state = { position, totals, tallies, rejectsBytes, finishedAt };
-  const sizeOf = (name: string): number => statIfPresent(join(output.folder, name))?.size ?? 0;
-  if (sizeOf(REJECTS) < rejectsBytes) return restart('its list of bad records is gone');
-  if (finishedAt === null)
-    return sizeOf(PART) >= totals.bytesOut ? { kind: 'partial', state } : restart('its partial output is gone');
-  if (isFinishedFile(join(output.folder, PART), state)) return { kind: 'unpublished', state };
-  return isFinishedFile(output.path, state)
-    ? { kind: 'published', state }
-    : restart('the output was changed or removed');
+  const { position, totals, tallies, rejectsBytes, finishedAt, labelBytes, labelsFinishedAt } = saved;
+  const state = { position, totals, tallies, rejectsBytes, finishedAt, labelBytes, labelsFinishedAt };
+  const sizeOf = (file: StagedFile, name: string): number => statIfPresent(join(file.folder, name))?.size ?? 0;
+  if (sizeOf(output, REJECTS) < rejectsBytes) return restart('its list of bad records is gone');
+  if (finishedAt === null && labels && !isClaimed(labels, claimOf(identity)))
+    return restart('its partial labels are gone');
+  const unpublished: StagedFile[] = [];
+  for (const [index, stamp] of stampsIn(state).entries()) {
+    const file = [output, labels][index];
+    const isFinishedAt = (path: string): boolean => {
+      const stats = statIfPresent(path);
+      return stats?.size === stamp.bytes && stats.mtimeMs === stamp.finishedAt;
+    };
+    if (!file) break;
+    if (finishedAt === null) {
+      if (sizeOf(file, PART) < stamp.bytes) return restart('its partial output is gone');
+    } else if (isFinishedAt(join(file.folder, PART))) unpublished.push(file);
+    else if (!isFinishedAt(file.path)) return restart('the output was changed or removed');
+  }
+  return finishedAt === null ? { kind: 'partial', state } : { kind: 'finished', state, unpublished };
 }
 
 /** Syncs the files that the checkpoint vouches for, and then stores it. `state` is read at once. */

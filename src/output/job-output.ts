@@ -7,6 +7,8 @@ export interface JobOutput extends Sink {
   readonly resumption?: Resumption;
   /** Where the job's bad records go, if they must outlast this run. */
   readonly spool?: Spool | undefined;
+  /** The second file, which appears together with the first. */
+  readonly labels?: Sink | undefined;
   overwriteHead?(bytes: Uint8Array): void;
   checkpoint?(state: JobState): Promise<void>;
   /** Makes the whole output last, so that `publish` has only the name left to give. */

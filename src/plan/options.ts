@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import type { InputFormat, OutputFormat } from '../schema/formats.js';
 import type { Plane } from '../schema/planes.js';
 import type { RuleSet } from '../schema/rule-sets.js';
+import type { POINTS_OF_VIEW } from './training.js';
 
 export const ERROR_POLICIES = ['fail', 'skip', 'keep'] as const;
 export type ErrorPolicy = (typeof ERROR_POLICIES)[number];
@@ -44,6 +45,16 @@ export interface RunOptions {
   /** One test, or several that must all pass. */
   where?: string | readonly string[];
   planes?: string | readonly Plane[];
+  /** With `npy`: a file for `columns` of the same rows. */
+  labels?: string;
+  /** `mover` turns each position with Black to move, so that White does. */
+  pov?: (typeof POINTS_OF_VIEW)[number];
+  /** About the share of the rows to keep: above 0, and at most 1. */
+  sample?: number;
+  seed?: number;
+  /** Keeps the first row of each `key`. */
+  unique?: boolean;
+  limit?: number;
   threads?: number;
   onError?: ErrorPolicy;
   rejects?: string;

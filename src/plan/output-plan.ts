@@ -2,16 +2,17 @@
 
 import { MAX_HEAT_SIDE, Option, SAFE_BINS, Want } from '../../assembly/abi.js';
 import type { Core } from '../engine/core.js';
-import { encodePlan } from '../engine/plan.js';
+import { type CorePlan, encodePlan } from '../engine/plan.js';
 import { InputError, UsageError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
 import { readingPlan } from '../input/reading-plan.js';
 import type { GroupPlan } from '../parquet/plan.js';
-import { COLUMNS, GIVEN_WAY, RESULT_COLUMNS, type ResultColumn, resultsOf } from '../schema/columns.js';
+import { COLUMNS, columnNamed, GIVEN_WAY, RESULT_COLUMNS, type ResultColumn } from '../schema/columns.js';
 import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
-import { type BoardSize, RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
+import { planeNamed } from '../schema/planes.js';
+import { type BoardSize, GAME_RULES, RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
 import { listNames } from '../text.js';
 import { cellsOf, cellsWithAllMembers, FieldTable } from './cells.js';
 import {
@@ -25,12 +26,15 @@ import {
   warnOfUnwritten,
 } from './columns.js';
 import { feedFromParquet, ParquetColumns } from './parquet-columns.js';
-import type { RowSettings } from './settings.js';
+import { type RowSettings, tableSettings } from './settings.js';
+import { checkRulesFor } from './training.js';
 import { planTest } from './where.js';
 
 /** What is to be done with every chunk of one input. */
 export interface Work {
   plan: Uint8Array;
+  /** For `--unique` and `--limit`: the plan that only finds the rows to choose from. */
+  keysPlan?: Uint8Array;
   /** Whether the plan has `Option.StopAtFault`. */
   stopsAtFault?: boolean;
   /** For Parquet input: the fields that the plan has keys for. */
@@ -58,6 +62,15 @@ export interface PlanContext {
 /** The only fields of `fen` lines are the opcodes in their comments. */
 const isOfComment = (column: OutputColumn): boolean => 'key' in column || column.result === 'comment';
 
+/** The first rule set that has all that the settings name. */
+function rulesAskedFor({ columns, planes, pov, unique }: RowSettings, tested: ResultColumn[], layout: Layout): RuleSet {
+  const results = [...tested, ...(columns ?? []).filter((name) => isOneOf(RESULT_COLUMNS, name))];
+  const rows = [...results.map(columnNamed), ...planes.map(planeNamed)];
+  const candidates: readonly RuleSet[] =
+    holdsGames(layout) || unique || pov === 'mover' ? GAME_RULES : ['chesscover', ...GAME_RULES];
+  return candidates.find((name) => rows.every(({ rules }) => rules.includes(name))) ?? 'chess';
+}
+
 export class OutputPlan {
   readonly rules: RuleSet;
   readonly columns: OutputColumn[];
@@ -75,15 +88,9 @@ export class OutputPlan {
   private constructor(lead: Dataset, context: PlanContext) {
     const { settings } = context;
     const tested = settings.tests.map(({ column }) => column);
-    const isPositionColumn = (name: string): boolean =>
-      isOneOf(RESULT_COLUMNS, name) && !resultsOf('chesscover').includes(name);
     // An empty input suits whatever was asked of it.
-    this.rules =
-      lead.layout.rules ??
-      context.fallbackRules ??
-      (holdsGames(lead.layout) || [...tested, ...(settings.columns ?? [])].some(isPositionColumn)
-        ? 'chess'
-        : 'chesscover');
+    this.rules = lead.layout.rules ?? context.fallbackRules ?? rulesAskedFor(settings, tested, lead.layout);
+    checkRulesFor(settings, this.rules);
     this.columns = chooseColumns(settings, this.rules, lead.layout, context.warn);
     warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
     for (const { warning } of settings.tests) if (warning) context.warn(warning);
@@ -97,13 +104,14 @@ export class OutputPlan {
     this.#lead = lead;
   }
 
-  static async create(lead: Dataset, context: PlanContext): Promise<OutputPlan> {
+  static async create(lead: Dataset, given: PlanContext): Promise<OutputPlan> {
+    const context = { ...given, settings: tableSettings(given.settings) };
     const plan = new OutputPlan(lead, context);
     if (context.settings.to === 'parquet')
       plan.parquet = await ParquetColumns.create(plan, lead, context, plan.#keepsAllRows);
     if (plan.rules !== 'chesscover') {
       plan.size = plan.heatSize = RULE_SETS[plan.rules].size;
-    } else if (context.hasReport || context.settings.to === 'npy') {
+    } else if (context.hasReport || context.settings.planes.length) {
       const sizes = (await context.sampleSizes?.()) ?? [];
       const largest = (side: keyof BoardSize): number => sizes.reduce((most, size) => Math.max(most, size[side]), 1);
       plan.size = sizes[0] ?? plan.size;
@@ -120,10 +128,15 @@ export class OutputPlan {
     return this.#results.includes(column);
   }
 
-  /** Whether each record gives one row, or else the run fails. */
+  get isSifted(): boolean {
+    const { unique, limit } = this.#context.settings;
+    return unique || limit !== undefined;
+  }
+
+  /** Whether each record gives one row, or else the run fails. The planes of a whole row group may not fit in memory. */
   get #keepsAllRows(): boolean {
-    const { settings } = this.#context;
-    return settings.onError !== 'skip' && !settings.tests.length;
+    const { onError, tests, sample, labels } = this.#context.settings;
+    return onError !== 'skip' && !tests.length && !sample && !this.isSifted && !labels;
   }
 
   get hasStatus(): boolean {
@@ -200,7 +213,10 @@ export class OutputPlan {
       [Option.RefuseNewKeys, isTable && !settings.columns],
       [Option.OmitAbsent, this.#passesAllMembers(layout)],
       [Option.WarnOfComments, layout.format === 'fen' && !this.columns.some(isOfComment)],
-      [Option.FixedSize, settings.to === 'npy' && this.rules === 'chesscover'],
+      [Option.FixedSize, settings.planes.length > 0 && this.rules === 'chesscover'],
+      [Option.MoverView, settings.pov === 'mover'],
+      [Option.Sample, settings.sample !== undefined],
+      [Option.SampleByBoard, settings.sample !== undefined && layout.format === 'parquet'],
     ];
     return options.reduce((bits, [option, isOn]) => (isOn ? bits | option : bits), layout.options);
   }
@@ -220,7 +236,8 @@ export class OutputPlan {
     const cells = (this.#passesAllMembers(layout) ? cellsWithAllMembers : cellsOf)(this.columns, fields, layout);
     const needed = [side, movesField].filter((field) => typeof field === 'number');
     const fed = layout.format === 'parquet' ? feedFromParquet(cells, boardField, isToParquet, needed) : undefined;
-    const plan = encodePlan({
+    const options = this.#options(layout);
+    const plan: CorePlan = {
       ...reading,
       cells,
       keys: fields.keys,
@@ -232,7 +249,7 @@ export class OutputPlan {
       }),
       rules: this.rules,
       output: OUTPUT_FORMATS[settings.to].writer,
-      options: this.#options(layout),
+      options,
       outputDelimiter: OUTPUT_FORMATS[settings.to].delimiter.charCodeAt(0) || 0,
       size: this.size,
       heatSize: this.heatSize,
@@ -240,8 +257,13 @@ export class OutputPlan {
       file,
       planes: settings.planes,
       tests: settings.tests.map(planTest),
-    });
-    const work = { plan, stopsAtFault: settings.onError === 'fail', fields: fed?.fields };
+      sample: settings.sample,
+      wantsKeys: settings.unique,
+    };
+    const keysPlan = this.isSifted
+      ? encodePlan({ ...plan, options: options & ~Option.Report, onlyChooses: true })
+      : undefined;
+    const work = { plan: encodePlan(plan), keysPlan, stopsAtFault: settings.onError === 'fail', fields: fed?.fields };
     if (layout.hasRecords) this.#last = { layout: description, work };
     return work;
   }

@@ -1,13 +1,15 @@
 // Checks the options, before any input is opened.
 
+import { basename } from 'node:path';
 import type { Writable } from 'node:stream';
+import type { Sample } from '../engine/plan.js';
 import { UsageError } from '../errors.js';
 import { ARCHIVE_EXTENSION, STANDARD_INPUT } from '../input/discover.js';
 import type { Hints } from '../input/layout.js';
 import { usableCores } from '../io/cores.js';
 import { isStandardOutput } from '../io/sink.js';
 import { isDevice, statIfPresent } from '../io/stat.js';
-import { RESERVED_NAMES } from '../schema/columns.js';
+import { RESERVED_NAMES, resultNamed } from '../schema/columns.js';
 import type { Compression } from '../schema/formats.js';
 import {
   COMPRESSIONS,
@@ -19,12 +21,13 @@ import {
 } from '../schema/formats.js';
 import { isOneOf, namesIn } from '../schema/names.js';
 import type { Plane } from '../schema/planes.js';
-import { PLANES } from '../schema/planes.js';
+import { PLANE_NAMES } from '../schema/planes.js';
 import { ALL_RULES } from '../schema/rule-sets.js';
 import { quote } from '../text.js';
 import type { RunOptions } from './options.js';
 import { ERROR_POLICIES, type ErrorPolicy } from './options.js';
 import { parsePlies } from './plies.js';
+import { POINTS_OF_VIEW, refuseDividing } from './training.js';
 import { parseTypes, type Types } from './types.js';
 import { parseTest, type Test } from './where.js';
 
@@ -35,15 +38,25 @@ export interface Shard {
 
 export type Destination = { kind: 'stream'; stream: Writable } | { kind: 'device' | 'file' | 'folder'; path: string };
 
-/** Everything that decides which bytes an input gives. */
-export interface RowSettings {
-  hints: Hints;
+interface FileFormat {
   to: OutputFormat;
   compression: Compression | null;
+}
+
+/** Everything that decides which bytes an input gives. */
+export interface RowSettings extends FileFormat {
+  hints: Hints;
   columns: string[] | null;
   types: Types | undefined;
   tests: Test[];
+  /** None unless the output is `npy`. */
   planes: Plane[];
+  /** Under `-o DIR/`, the path is only a name. */
+  labels: (FileFormat & { path: string }) | undefined;
+  pov: (typeof POINTS_OF_VIEW)[number];
+  sample: Sample | undefined;
+  unique: boolean;
+  limit: number | undefined;
   onError: ErrorPolicy;
   escapeFormulas: boolean;
   shard: Shard | null;
@@ -60,6 +73,12 @@ export interface Settings extends RowSettings {
   summary: string | undefined;
   report: string | undefined;
   log: string | undefined;
+}
+
+/** The settings with the format of the file that takes the columns: the labels, if there are any. */
+export function tableSettings(settings: RowSettings): RowSettings {
+  const { to, compression } = settings.labels ?? settings;
+  return { ...settings, to, compression };
 }
 
 const OPTION_TYPES: Record<keyof RunOptions, string> = {
@@ -81,6 +100,12 @@ const OPTION_TYPES: Record<keyof RunOptions, string> = {
   columns: 'string object',
   where: 'string object',
   planes: 'string object',
+  labels: 'string',
+  pov: 'string',
+  sample: 'number',
+  seed: 'number',
+  unique: 'boolean',
+  limit: 'number',
   threads: 'number',
   onError: 'string',
   rejects: 'string',
@@ -249,10 +274,7 @@ function formatOfExtension(extension: string): OutputFormat | undefined {
   return extension ? namesIn(OUTPUT_FORMATS).find(isNamed) : 'csv';
 }
 
-function chooseFormat(
-  destination: Destination,
-  given: OutputFormat | undefined,
-): Pick<RowSettings, 'to' | 'compression'> {
+function chooseFormat(destination: Destination, given: OutputFormat | undefined): FileFormat {
   const path = destination.kind === 'file' ? destination.path : '';
   const compression = compressionOf(path);
   const extension = lastExtension(path.replace(ARCHIVE_EXTENSION, ''));
@@ -269,14 +291,40 @@ function chooseFormat(
   return { to, compression };
 }
 
+function parseLabels(path: string | undefined, destination: Destination): RowSettings['labels'] {
+  if (path === undefined) return undefined;
+  if (destination.kind === 'folder' && basename(path) !== path)
+    throw new UsageError(
+      'with -o DIR/ each output has its labels beside it, so give --labels a name such as labels.csv',
+    );
+  if (path === '-' || (destination.kind !== 'folder' && parseDestination(path).kind !== 'file'))
+    throw new UsageError(`--labels takes a file, and ${path} is not one`);
+  const to = formatOfExtension(lastExtension(path.replace(ARCHIVE_EXTENSION, '')));
+  if (!to || !hasColumns(to))
+    throw new UsageError(`--labels ${path} is not a table; use .csv, .tsv, .jsonl or .parquet`);
+  return { path, ...chooseFormat({ kind: 'file', path }, to) };
+}
+
+function parseSample({ sample: share, seed }: RunOptions): Sample | undefined {
+  if (share === undefined && seed !== undefined) throw new UsageError('--seed needs --sample');
+  if (share === undefined) return undefined;
+  if (!(share > 0 && share <= 1)) throw new UsageError('--sample takes a share above 0 and up to 1, such as 0.05');
+  return { share, seed: wholeNumber('--seed', seed, 0, 2 ** 32 - 1) ?? 0 };
+}
+
 function checkCombinations(settings: Settings, options: RunOptions): void {
   const { to, inputs, destination } = settings;
   const refuse = (isWrong: boolean, message: string): void => {
     if (isWrong) throw new UsageError(message);
   };
-  refuse(settings.columns !== null && !hasColumns(to), `--columns does not apply to ${to} output`);
-  refuse(settings.types !== undefined && !hasColumns(to), `--types does not apply to ${to} output`);
-  refuse(options.planes !== undefined && to !== 'npy', '--planes applies only to npy output');
+  for (const name of ['planes', 'labels'] as const)
+    refuse(options[name] !== undefined && to !== 'npy', `--${name} applies only to npy output`);
+  for (const name of ['columns', 'types'] as const)
+    refuse(
+      options[name] !== undefined && !hasColumns(tableSettings(settings).to),
+      `--${name} does not apply to ${to} output${to === 'npy' ? ' without --labels FILE' : ''}`,
+    );
+  if (settings.shard) refuseDividing(settings, '--shard');
   refuse(options.maxErrors !== undefined && settings.onError === 'fail', '--max-errors needs --on-error skip or keep');
   refuse(
     settings.resume && (destination.kind === 'stream' || destination.kind === 'device'),
@@ -290,7 +338,7 @@ export function resolveSettings(options: RunOptions): Settings {
   const destination = parseDestination(options.output);
   const format = chooseFormat(destination, oneOf('--to', namesIn(OUTPUT_FORMATS), options.to));
   const planes = namesOf('--planes', options.planes ?? 'counts').map(
-    (name) => oneOf('--planes', namesIn(PLANES), name) as Plane,
+    (name) => oneOf('--planes', PLANE_NAMES, resultNamed(name) ?? name) as Plane,
   );
   const columns = options.columns === undefined ? null : namesOf('--columns', options.columns);
   const types = options.types === undefined ? undefined : parseTypes(namesOf('--types', options.types));
@@ -301,6 +349,11 @@ export function resolveSettings(options: RunOptions): Settings {
     types,
     tests: stringsOf('--where', options.where).map(parseTest),
     planes: format.to === 'npy' ? planes : [],
+    labels: parseLabels(options.labels, destination),
+    pov: oneOf('--pov', POINTS_OF_VIEW, options.pov) ?? 'white',
+    sample: parseSample(options),
+    unique: options.unique ?? false,
+    limit: wholeNumber('--limit', options.limit, 0),
     onError: oneOf('--on-error', ERROR_POLICIES, options.onError) ?? 'fail',
     escapeFormulas: options.escapeFormulas ?? true,
     shard: parseShard(options.shard),

@@ -9,6 +9,7 @@ import { identityOf, isDevice } from '../io/stat.js';
 import type { OutputFormat } from '../schema/formats.js';
 import { OUTPUT_FORMATS } from '../schema/formats.js';
 import type { Destination, Settings, Shard } from './settings.js';
+import { labelsBeside } from './training.js';
 
 export interface InputShare {
   input: InputFile;
@@ -19,6 +20,8 @@ export interface InputShare {
 /** One output, and every input that has a say in its columns. */
 export interface Target {
   destination: Destination;
+  /** The path of its labels. */
+  labels?: string;
   shares: InputShare[];
 }
 
@@ -59,7 +62,7 @@ export function mirroredStem(folder: string, { relativePath }: InputFile): strin
   );
 }
 
-function mirror(folder: string, shares: InputShare[], { to, shard }: Settings): Target[] {
+function mirror(folder: string, shares: InputShare[], { to, shard, labels }: Settings): Target[] {
   const sources = new Map<string, string>();
   return shares.flatMap((share) => {
     const source = share.input.path;
@@ -70,7 +73,10 @@ function mirror(folder: string, shares: InputShare[], { to, shard }: Settings): 
     if (rival !== undefined)
       throw new UsageError(`${rival} and ${source} would both be written to ${path}; rename one, or run them apart`);
     sources.set(path, source);
-    return share.range || shares.length === 1 ? [{ destination: { kind: 'file', path }, shares: [share] }] : [];
+    if (!share.range && shares.length > 1) return [];
+    return [
+      { destination: { kind: 'file', path }, labels: labels && labelsBeside(path, labels.path), shares: [share] },
+    ];
   });
 }
 
@@ -82,6 +88,7 @@ function refuseOverwriting(inputs: InputFile[], targets: Target[], settings: Set
   const byIdentity = new Map(inputs.map((input) => [input.identity, input.path]));
   const paths = [
     ...targets.flatMap(({ destination }) => ('path' in destination ? [destination.path] : [])),
+    ...targets.flatMap(({ labels }) => labels ?? []),
     ...sideFiles(settings),
   ];
   const seen = new Set<string>();
@@ -107,6 +114,7 @@ function redirectedOutput(destination: Destination): string | null {
 export async function findInputs(settings: Settings, warn?: (message: string) => void): Promise<InputFile[]> {
   const { destination } = settings;
   const written = [...sideFiles(settings), ...('path' in destination ? [destination.path] : [])];
+  if (settings.labels && destination.kind === 'file') written.push(settings.labels.path);
   const outputs = [...written.map(identityOf), redirectedOutput(destination)].filter((identity) => identity !== null);
   return discoverInputs(settings.inputs, {
     outputs: new Set(outputs),
@@ -126,7 +134,11 @@ export function findTargets(settings: Settings, inputs: InputFile[]): Target[] {
 
   const shares = sharesOf(inputs, shard);
   const targets =
-    destination.kind === 'folder' ? mirror(destination.path, shares, settings) : [{ destination, shares }];
+    destination.kind === 'folder'
+      ? mirror(destination.path, shares, settings)
+      : [{ destination, labels: settings.labels?.path, shares }];
+  if (settings.limit !== undefined && targets.length > 1)
+    throw new UsageError('--limit needs one output, and -o DIR/ makes one for each input; give -o FILE');
   refuseOverwriting(inputs, targets, settings);
   return targets;
 }

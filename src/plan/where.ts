@@ -23,7 +23,7 @@ const SIGNED_NUMBER = /^[-+]?\d+(?:\.\d+)?$/;
 
 const isSigned = (column: ResultColumn): boolean => [CellType.Whole, CellType.Decimal].includes(COLUMNS[column].type);
 const isUnsigned = (column: ResultColumn): boolean =>
-  [CellType.Count, CellType.Mask, CellType.Index].includes(COLUMNS[column].type);
+  [CellType.Count, CellType.Mask, CellType.Key, CellType.Index].includes(COLUMNS[column].type);
 
 const SHORT_FORM = /^\s*(\w+)\s*(==?|!=|<=?|>=?)\s*(.*)$/s;
 /** In brackets, a test is an expression, whose text is quoted. Without them a quote is part of a value. */

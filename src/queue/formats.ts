@@ -104,6 +104,8 @@ export interface Finished {
   ticket: string;
   /** The part that this vouches for. */
   part: Stamp;
+  /** Its labels, by their name beside it. */
+  labels?: Stamp & { name: string };
   rejectsBytes: number;
   summary: Summary;
   totals: Totals;

@@ -17,11 +17,18 @@ import { type Failed, FORMAT, type Manifest, type ShardResult, type Stamp } from
 import { isObject, parseJson } from './shapes.js';
 
 const WORK = '.attackmap-queue';
+const MANIFEST = 'manifest.json';
 const PART = new RegExp(`^part-\\d{5}\\.(?:${namesIn(OUTPUT_FORMATS).map(extensionOf).join('|')})$`);
 
+/** `labels` are the values of `--labels` to count in. */
+function isPartName(name: string, labels: unknown[]): boolean {
+  const ending = /^part-\d{5}\.(.+)$/s.exec(name)?.[1];
+  return PART.test(name) || (ending !== undefined && labels.includes(ending));
+}
+
 /** Whether the job writes or removes a file of this name in its output folder. */
-export function isReservedName(name: string): boolean {
-  return name === SUMMARY || name === WORK || PART.test(name);
+export function isReservedName(name: string, labels: unknown[]): boolean {
+  return name === SUMMARY || name === WORK || isPartName(name, labels);
 }
 
 export function stampOf(path: string): Stamp | undefined {
@@ -65,6 +72,13 @@ export function writeRecord(path: string, content: ShardResult): Promise<void> {
   return writeWholeFile(path, JSON.stringify({ ...content, digest: digestOf(content) }));
 }
 
+/** The `--labels` of the job whose work folder this is, if its manifest can be read. */
+function labelsOfJob(work: string): unknown {
+  const path = join(work, MANIFEST);
+  const manifest = statIfPresent(path) && parseJson(readIfPresent(path) ?? '');
+  return isObject(manifest) && isObject(manifest.options) ? manifest.options.labels : undefined;
+}
+
 export class JobFolder {
   readonly path: string;
   readonly work: string;
@@ -79,7 +93,7 @@ export class JobFolder {
   constructor(path: string, id: string) {
     this.path = path;
     this.work = join(path, WORK, id);
-    this.manifest = join(this.work, 'manifest.json');
+    this.manifest = join(this.work, MANIFEST);
     this.summary = join(path, SUMMARY);
     this.stagedSummary = join(this.work, SUMMARY);
     this.failure = join(this.work, 'failure.json');
@@ -110,7 +124,8 @@ export class JobFolder {
     const result = readRecord<ShardResult>(files.result);
     if (!result || 'error' in result) return result;
     const hasRejects = !result.rejectsBytes || stampOf(files.rejects)?.size === result.rejectsBytes;
-    return hasRejects && hasStamp(files.part, result.part) ? result : undefined;
+    const hasLabels = !result.labels || hasStamp(join(this.path, basename(result.labels.name)), result.labels);
+    return hasRejects && hasLabels && hasStamp(files.part, result.part) ? result : undefined;
   }
 
   readFailure(): Failed | undefined {
@@ -156,12 +171,14 @@ export class JobFolder {
       mkdirSync(jobs, { recursive: true });
       lock = await StagedFile.lock(this.summary, signal);
       const others = listFolder(jobs).filter((name) => name !== basename(this.work));
+      const labels = [manifest.options.labels, ...others.map((name) => labelsOfJob(join(jobs, name)))];
       // Renamed first: that stops their workers at a stroke, which removing file after file does not.
       for (const name of others) renameSync(join(jobs, name), join(jobs, `${name}-old`));
       await this.withdrawSummary();
       for (const name of others) rmSync(join(jobs, `${name}-old`), { recursive: true, force: true, maxRetries: 3 });
       if (!statIfPresent(this.manifest)) {
-        for (const name of listFolder(this.path)) if (PART.test(name)) rmSync(join(this.path, name), { force: true });
+        for (const name of listFolder(this.path))
+          if (isPartName(name, labels)) rmSync(join(this.path, name), { force: true });
       }
       mkdirSync(this.work, { recursive: true });
       this.#forgetFailures(manifest.options.to);

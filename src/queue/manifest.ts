@@ -9,6 +9,7 @@ import type { RunOptions } from '../plan/options.js';
 import { OutputPlan } from '../plan/output-plan.js';
 import { resolveSettings, type Settings, wholeNumber } from '../plan/settings.js';
 import { findInputs, findTargets, type Target } from '../plan/targets.js';
+import { refuseDividing } from '../plan/training.js';
 import { RunContext } from '../run/context.js';
 import { Opener } from '../run/opener.js';
 import { logUnfound } from '../run/run.js';
@@ -37,20 +38,22 @@ function settingsOf({ output, ...options }: SubmitOptions): Settings {
   const settings = resolveSettings({ ...options, resume: undefined, output: output ?? '-' });
   if (settings.destination.kind !== 'folder')
     throw new UsageError('queue submit needs -o DIR/, a folder for the parts');
+  refuseDividing(settings, 'a queue');
   if (settings.inputs.includes(STANDARD_INPUT))
     throw new UsageError('queue submit needs files, since workers cannot read standard input');
   return settings;
 }
 
-function isReserved(folder: string, path: string): boolean {
-  const isUnder = (base: string, file: string): boolean => isReservedName(relative(base, file).split(sep)[0] ?? '');
+function isReserved(folder: string, path: string, { labels }: Settings): boolean {
+  const isUnder = (base: string, file: string): boolean =>
+    isReservedName(relative(base, file).split(sep)[0] ?? '', [labels?.path]);
   return isUnder(folder, resolve(path)) || isUnder(followLinks(folder), followLinks(resolve(path)));
 }
 
-function checkInputs(folder: string, inputs: InputFile[]): void {
+function checkInputs(folder: string, inputs: InputFile[], settings: Settings): void {
   for (const { path, size } of inputs) {
     if (size === null) throw new UsageError(`queue submit needs files, and ${path} is not one`);
-    if (isReserved(folder, path))
+    if (isReserved(folder, path, settings))
       throw new UsageError(`${path}: it is both an input and an output; write to another folder`);
   }
 }
@@ -61,7 +64,7 @@ function checkSideFiles(folder: string, settings: Settings): void {
     if (path === undefined) continue;
     if (isDevice(path) || statIfPresent(path)?.isDirectory())
       throw new UsageError(`--${flag} needs a file that workers can write, and ${path} is not one`);
-    if (isReserved(folder, path))
+    if (isReserved(folder, path, settings))
       throw new UsageError(`--${flag} cannot be ${basename(path)}, which the queue writes itself`);
     const parent = dirname(resolve(path));
     if (parent !== folder && !statIfPresent(parent)?.isDirectory())
@@ -76,7 +79,10 @@ async function checkAgainstInput(
   inputs: InputFile[],
   signal?: AbortSignal,
 ): Promise<void> {
-  const [target] = findTargets({ ...settings, destination: { kind: 'file', path: folder } }, inputs) as [Target];
+  const [target] = findTargets(
+    { ...settings, labels: undefined, destination: { kind: 'file', path: folder } },
+    inputs,
+  ) as [Target];
   const context = new RunContext(
     { ...settings, threads: 1 },
     [target],
@@ -107,7 +113,7 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
   const folder = resolve(options.output as string);
   checkSideFiles(folder, settings);
   const found = await findInputs(settings, options.onWarning);
-  checkInputs(folder, found);
+  checkInputs(folder, found, settings);
   await checkAgainstInput(folder, settings, found, options.signal);
 
   const inputs = found.map(storeInput);

@@ -1,12 +1,14 @@
 // A worker's side of one job: checks it, writes its part, and settles the whole job if it was the last.
 
 import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
 import { type AttackmapError, fromPlainError, InputError, IoError, messageOf } from '../errors.js';
 import { type InputFile, storedPathOf } from '../input/discover.js';
 import { workFolderOf } from '../io/staged-file.js';
 import { programVersion } from '../paths.js';
 import type { RunOptions } from '../plan/options.js';
 import { resolveSettings } from '../plan/settings.js';
+import { labelsBeside } from '../plan/training.js';
 import { runTuned } from '../run/run.js';
 import type { Tuning } from '../run/tuning.js';
 import {
@@ -19,6 +21,7 @@ import {
   type ShardJob,
   type ShardReply,
   type ShardResult,
+  type Stamp,
   tooNew,
 } from './formats.js';
 import { restoreInput } from './inputs.js';
@@ -40,6 +43,17 @@ function checkOptions({ options }: Manifest, folder: JobFolder): void {
   }
 }
 
+/** A shard's labels, where they are made and where they go. */
+function labelsOf(
+  { shard }: ShardJob,
+  folder: JobFolder,
+  { options }: Manifest,
+): { staged: string; path: string } | undefined {
+  if (options.labels === undefined) return undefined;
+  const { stagedPart, part } = folder.filesOf(shard, options.to);
+  return { staged: labelsBeside(stagedPart, options.labels), path: labelsBeside(part, options.labels) };
+}
+
 /** Reads the manifest, once it is known that nothing this shard will touch is outside the root. */
 function admit(job: ShardJob, folder: JobFolder, root: Root): Manifest {
   for (const path of [folder.path, folder.work, folder.manifest]) root.admit(path);
@@ -52,6 +66,7 @@ function admit(job: ShardJob, folder: JobFolder, root: Root): Manifest {
   for (const path of new Set(manifest.inputs.map(storedPathOf))) root.admit(path);
   const outputs = [
     ...Object.values(folder.filesOf(job.shard, manifest.options.to)),
+    ...Object.values(labelsOf(job, folder, manifest) ?? {}),
     ...Object.values(manifest.sideFiles),
   ];
   for (const path of [...outputs, folder.summary, folder.failure]) if (path) root.admitOutput(path);
@@ -65,6 +80,7 @@ async function writePart(
   options: ShardOptions,
 ): Promise<Finished> {
   const files = folder.filesOf(job.shard, manifest.options.to);
+  const stagedLabels = labelsOf(job, folder, manifest)?.staged;
   const warnings: string[] = [];
   const onWarning = (message: string): void => {
     // Notices about resuming are for the worker's log alone.
@@ -74,6 +90,7 @@ async function writePart(
   const runOptions: RunOptions = {
     ...manifest.options,
     output: files.stagedPart,
+    labels: stagedLabels,
     rejects: manifest.sideFiles.rejects && files.rejects,
     report: manifest.sideFiles.report,
     shard: `${job.shard}/${manifest.shards}`,
@@ -87,10 +104,16 @@ async function writePart(
   const partOfJob = { inputs: unchangedInputs(), keepsArchivesWhole: manifest.format === 1 };
   // Checked again however the run ends: an input that is being rewritten can look like bad input.
   const outcome = await runTuned(runOptions, options.tuning, partOfJob).finally(unchangedInputs);
-  const part = stampOf(files.stagedPart);
-  if (!part) throw new IoError('output-locked', `${files.part}: another worker has just published it`);
+  const stampOfStaged = (path: string): Stamp => {
+    const stamp = stampOf(path);
+    if (!stamp) throw new IoError('output-locked', `${files.part}: another worker has just published it`);
+    return stamp;
+  };
+  const part = stampOfStaged(files.stagedPart);
+  const labels =
+    stagedLabels === undefined ? undefined : { ...stampOfStaged(stagedLabels), name: basename(stagedLabels) };
   const rejectsBytes = stampOf(files.rejects)?.size ?? 0;
-  return { format: FORMAT, ticket: job.ticket, part, rejectsBytes, ...outcome, warnings };
+  return { format: FORMAT, ticket: job.ticket, part, labels, rejectsBytes, ...outcome, warnings };
 }
 
 async function solve(
@@ -107,8 +130,11 @@ async function solve(
   });
   // The result comes first, and counts once its part is in place. A part without one would have to be made again.
   await writeRecord(files.result, result);
-  if ('error' in result) rmSync(workFolderOf(files.stagedPart), { recursive: true, force: true });
-  else await folder.publish(files.stagedPart, files.part);
+  const labels = labelsOf(job, folder, manifest);
+  for (const { staged, path } of [...(labels ? [labels] : []), { staged: files.stagedPart, path: files.part }]) {
+    if ('error' in result) rmSync(workFolderOf(staged), { recursive: true, force: true });
+    else await folder.publish(staged, path);
+  }
   return result;
 }
 

@@ -5,7 +5,7 @@ import { npyHeader } from '../output/npy.js';
 import type { WrittenGroup } from '../parquet/plan.js';
 import type { OutputPlan } from '../plan/output-plan.js';
 import type { ParquetColumns } from '../plan/parquet-columns.js';
-import type { RowSettings } from '../plan/settings.js';
+import { type RowSettings, tableSettings } from '../plan/settings.js';
 import { countLayers } from '../schema/planes.js';
 
 export interface Container {
@@ -16,6 +16,7 @@ export interface Container {
   addGroup?(group: WrittenGroup, offset: number): void;
   /** What follows the rows. It depends on all of them, so such an output cannot be carried on by another run. */
   tail?(): Uint8Array;
+  labels?: Container;
 }
 
 async function parquetContainer(columns: ParquetColumns): Promise<Container> {
@@ -29,9 +30,13 @@ async function parquetContainer(columns: ParquetColumns): Promise<Container> {
 }
 
 export async function createContainer(settings: RowSettings, plan: OutputPlan): Promise<Container> {
+  if (settings.to === 'npy') {
+    const finalHead = (rows: number): Uint8Array =>
+      npyHeader(rows, countLayers(settings.planes, plan.rules), plan.size);
+    const labels = settings.labels && (await createContainer(tableSettings(settings), plan));
+    return { head: () => finalHead(0), finalHead, labels };
+  }
   if (plan.parquet) return parquetContainer(plan.parquet);
   const compress = await compressorFor(settings.compression);
-  if (settings.to !== 'npy') return { head: () => compress(plan.header()) };
-  const finalHead = (rows: number): Uint8Array => npyHeader(rows, countLayers(settings.planes, plan.rules), plan.size);
-  return { head: () => finalHead(0), finalHead };
+  return { head: () => compress(plan.header()) };
 }

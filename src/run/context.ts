@@ -70,7 +70,13 @@ export class RunContext {
     this.inputs = inputs;
     this.#started = this.#lastProgress = started;
     const chunkBytes = tuning.chunkBytes ?? OUTPUT_FORMATS[settings.to].chunkBytes;
-    this.tuning = { checkpointMilliseconds: 1000, onlyWorkers: false, ...tuning, chunkBytes };
+    this.tuning = {
+      checkpointMilliseconds: 1000,
+      onlyWorkers: false,
+      mostSpareBytes: Number.POSITIVE_INFINITY,
+      ...tuning,
+      chunkBytes,
+    };
 
     const sizes = targets
       .flatMap(({ shares }) => shares)

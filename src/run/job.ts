@@ -4,7 +4,7 @@ import { setMaxListeners } from 'node:events';
 import type { AttackmapError } from '../errors.js';
 import { AbortError, InputError } from '../errors.js';
 import { RecordTooLarge } from '../input/dataset.js';
-import { holdsGames } from '../input/layout.js';
+import { holdsGames, type Layout } from '../input/layout.js';
 import type { JobState, Position } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { InputTally } from '../output/log.js';
@@ -12,8 +12,10 @@ import type { RejectsFile, Spool } from '../output/rejects.js';
 import type { Totals } from '../output/totals.js';
 import { emptyTotals } from '../output/totals.js';
 import { OutputPlan } from '../plan/output-plan.js';
+import { tableSettings } from '../plan/settings.js';
 import type { Target } from '../plan/targets.js';
 import { formatCount } from '../text.js';
+import { chunkBytesFor } from './chunk-size.js';
 import { bytesIn } from './chunk-task.js';
 import { createContainer } from './containers.js';
 import type { RunContext } from './context.js';
@@ -22,6 +24,16 @@ import { Opener } from './opener.js';
 import { Reading, ResultWriter } from './result-writer.js';
 import { sampleSizes } from './scan.js';
 import { Scheduler } from './scheduler.js';
+import { Sieve } from './sieve.js';
+import { Sifting } from './sifting.js';
+
+/** What takes a job's chunks to its output. */
+interface Stages {
+  plan: OutputPlan;
+  sifting: Sifting | undefined;
+  scheduler: Scheduler;
+  writer: ResultWriter;
+}
 
 export class Job {
   readonly target: Target;
@@ -130,13 +142,31 @@ export class Job {
     this.totals.rules = lead.layout.rules ? [lead.layout.rules] : [];
     this.totals.hasStatus = plan.hasStatus;
     this.totals.sawBoard ||= lead.layout.hasBoard;
-    if (output.resumption?.kind !== 'partial') writer.write(container.head());
+    if (output.resumption?.kind !== 'partial') writer.writeHeads();
     await writer.written;
-    this.#canCarryOn = !container.tail;
-    await this.#writeRows(plan, writer);
-    if (container.tail) writer.write(container.tail());
-    await writer.written;
-    if (container.finalHead) output.overwriteHead?.(container.finalHead(this.totals.written));
+    // The keys that have been seen are too many to store at every checkpoint.
+    this.#canCarryOn = !(container.labels ?? container).tail && !settings.unique;
+    await this.#writeRows(this.#stagesFor(plan, writer, lead.layout));
+    await writer.finish();
+  }
+
+  #stagesFor(plan: OutputPlan, writer: ResultWriter, layout: Layout): Stages {
+    const { core, pool, mostBatches, tuning, settings, surveyor } = this.#context;
+    const options = {
+      core,
+      pool,
+      signal: this.#stopper.signal,
+      mostBatches,
+      batchBytes: chunkBytesFor(layout, settings, tuning.chunkBytes) / 2,
+      onlyWorkers: tuning.onlyWorkers,
+      onFailure: this.#fail,
+    };
+    const scheduler = new Scheduler({ ...options, written: () => writer.written });
+    if (!plan.isSifted) return { plan, sifting: undefined, scheduler, writer };
+    const rowsLeft = (settings.limit ?? Number.POSITIVE_INFINITY) - this.totals.written;
+    const sieve = new Sieve(settings.unique, rowsLeft, tuning.mostSpareBytes);
+    const keyFinder = surveyor && new Scheduler({ ...options, written: () => undefined });
+    return { plan, sifting: new Sifting(sieve, scheduler, keyFinder), scheduler, writer };
   }
 
   #noteSkipped(index: number): void {
@@ -145,27 +175,18 @@ export class Job {
     this.#context.warn(`${message} (skipped)`);
   }
 
-  async #writeRows(plan: OutputPlan, writer: ResultWriter): Promise<void> {
-    const { core, pool, mostBatches, tuning } = this.#context;
+  async #writeRows(stages: Stages): Promise<void> {
+    const { sifting, scheduler, writer } = stages;
     const { signal } = this.#stopper;
-    const scheduler = new Scheduler({
-      core,
-      pool,
-      signal,
-      mostBatches,
-      batchBytes: tuning.chunkBytes / 2,
-      onlyWorkers: tuning.onlyWorkers,
-      written: () => writer.written,
-      onFailure: this.#fail,
-    });
     const position = structuredClone(this.#state.position);
     this.#savedAt = performance.now();
     try {
       for (const [index, { range }] of this.target.shares.entries()) {
+        if (sifting?.isFull) break;
         if (!range || index < position.input) continue;
         const dataset = await this.#opener.open(index);
         const resumed = index === position.input ? position : undefined;
-        if (dataset) await this.#read(new Reading(index, dataset, range), plan, scheduler, writer, resumed);
+        if (dataset) await this.#read(new Reading(index, dataset, range), stages, resumed);
         else this.#noteSkipped(index);
       }
       await scheduler.drain();
@@ -173,6 +194,7 @@ export class Job {
       // What went wrong earlier in the input comes first.
       if (!signal.aborted && (writer.isSettled || scheduler.isBusy)) await scheduler.drain().catch(this.#fail);
       this.#fail(error);
+      await sifting?.settle();
       await scheduler.settle();
       // The rows before the failure still reach a stream.
       await writer.written?.catch(() => {});
@@ -183,17 +205,13 @@ export class Job {
     signal.throwIfAborted();
   }
 
-  async #read(
-    reading: Reading,
-    plan: OutputPlan,
-    scheduler: Scheduler,
-    writer: ResultWriter,
-    resumed: Position | undefined,
-  ): Promise<void> {
+  async #read(reading: Reading, stages: Stages, resumed: Position | undefined): Promise<void> {
+    const { plan, sifting, scheduler, writer } = stages;
     const context = this.#context;
     const { dataset, range, index } = reading;
     const { settings, surveyor, tuning } = context;
-    const work = { ...plan.workFor(dataset), compression: settings.compression, wantsSums: Boolean(settings.report) };
+    const { compression } = tableSettings(settings);
+    const work = { ...plan.workFor(dataset), compression, wantsSums: Boolean(settings.report) };
     for (const warning of dataset.layout.warnings) context.warn(warning);
     this.totals.sawBoard ||= dataset.layout.hasBoard;
     if (holdsGames(dataset.layout)) this.totals.hasGames = true;
@@ -204,13 +222,15 @@ export class Job {
     const resumeAt = resumed?.offset == null ? undefined : { ...resumed, offset: resumed.offset };
     // On one thread, each chunk has been counted by the time that the next starts.
     const wantsCounts = isNumbered && surveyor !== undefined;
-    const chunkBytes = Math.ceil(tuning.chunkBytes / (dataset.layout.expansion ?? 1));
+    const chunkBytes = chunkBytesFor(dataset.layout, settings, tuning.chunkBytes);
+    const chunks = dataset.chunks(range, chunkBytes, { resumeAt, wantsCounts, surveyor });
     try {
-      for await (const chunk of dataset.chunks(range, chunkBytes, { resumeAt, wantsCounts, surveyor })) {
+      for await (const chunk of sifting?.untilFull(chunks) ?? chunks) {
         let { counts } = chunk;
         context.pool.expect(bytesIn(chunk.body));
         const letGo = dataset.hold?.(chunk);
-        await scheduler.add({ ...work, body: chunk.body, isLast: chunk.isLast, firstIndex }, async (part, isShared) => {
+        const task = { ...work, body: chunk.body, isLast: chunk.isLast, firstIndex };
+        await (sifting ?? scheduler).add(task, async (part, isShared) => {
           await writer.add(reading, chunk, part, isShared);
           if (!part.chunkCounts) return;
           counts = part.chunkCounts;
@@ -242,6 +262,8 @@ export class Job {
 
   async #save(): Promise<void> {
     this.#savedAt = performance.now();
+    // The limit may have been reached in the middle of a chunk.
+    if (this.totals.written === this.#context.settings.limit) return;
     if (this.#canCarryOn) await this.#output?.checkpoint?.(this.#state).catch(this.#fail);
   }
 

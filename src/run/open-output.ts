@@ -26,13 +26,16 @@ export async function openOutput(target: Target, context: RunContext): Promise<J
   if (destination.kind === 'stream') return new StreamSink(destination.stream, signal);
   if (destination.kind === 'device') return openWholeFile(destination.path, signal);
   let staged: StagedFile | undefined;
+  let labels: StagedFile | undefined;
   try {
     const identity = settings.resume ? await identityOfJob(target, context) : null;
     const { FileOutput } = await import('../output/file-output.js');
     staged = await StagedFile.lock(destination.path, signal);
-    return new FileOutput(staged, identity);
+    if (target.labels) labels = await StagedFile.lock(target.labels, signal);
+    return new FileOutput(staged, labels, identity);
   } catch (error) {
     staged?.release();
+    labels?.release();
     throw ioFailure(error, destination.path, 'write');
   }
 }

@@ -9,6 +9,7 @@ import { workFolderOf } from '../io/staged-file.js';
 import type { Settings } from '../plan/settings.js';
 import type { Target } from '../plan/targets.js';
 import { extensionOf, mirroredStem } from '../plan/targets.js';
+import { labelsBeside } from '../plan/training.js';
 
 /** Makes the folders of `-o DIR/`. Those that stay empty are removed on release. */
 export function makeFolders(targets: Target[]): { release(): void } {
@@ -34,7 +35,7 @@ export function makeFolders(targets: Target[]): { release(): void } {
  * that another part has now. Each shard removes those of its own number, and its share of the numbers past the last.
  */
 export function removeStaleParts(
-  { destination, shard, to }: Settings,
+  { destination, shard, to, labels }: Settings,
   inputs: InputFile[],
   targets: Target[],
 ): string[] {
@@ -52,7 +53,7 @@ export function removeStaleParts(
   try {
     const folders = [...new Set([...stems].map(dirname))].filter(existsSync);
     const stale = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name))).filter(isStale);
-    for (const path of stale)
+    for (const path of stale.flatMap((part) => (labels ? [part, labelsBeside(part, labels.path)] : part)))
       for (const old of [path, workFolderOf(path)]) rmSync(old, { recursive: old !== path, force: true });
     return stale;
   } catch (error) {

@@ -1,6 +1,5 @@
 // A chunk with Parquet at either end. The core's many small parts are gathered into a few large ones.
 
-import { STATUS_COUNT, Sums } from '../../assembly/abi.js';
 import type { Core } from '../engine/core.js';
 import type { TextBody } from '../io/body.js';
 import { sliceParts } from '../io/body.js';
@@ -12,7 +11,7 @@ import type { RowsBody } from '../parquet/plan.js';
 import { RowReader } from '../parquet/read/rows.js';
 import { GroupWriter } from '../parquet/write/group.js';
 import { endsRun } from '../schema/faults.js';
-import type { ChunkTask, Part } from './chunk-task.js';
+import { type ChunkTask, emptyPart, type Part } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 
 /** Past either of these a part ends. */
@@ -23,9 +22,11 @@ const MOST_BAD_RECORDS = 1 << 16;
 interface Buffers {
   reader: RowReader;
   output: ByteList;
+  planes: ByteList;
 }
 
-const buffersOf = new WeakMap<Core, Buffers>();
+/** The pass that lists keys runs ahead of the one that solves, so each keeps its own place in a row group. */
+const BUFFERS = { solving: new WeakMap<Core, Buffers>(), listing: new WeakMap<Core, Buffers>() };
 
 /** A part of the core's. For Parquet input, `firstRow` is the row of its group that the core counted from. */
 type PlacedPart = [part: Part, firstRow: number];
@@ -55,7 +56,9 @@ async function* solveRows(
         record: before + bad.record,
         line: before + bad.line,
       }));
-      const chunkCounts = part.chunkCounts && next === end ? { lines: body.length, records: body.length } : undefined;
+      const records = part.isStopped ? before + (part.chunkCounts?.records ?? 0) : body.length;
+      const chunkCounts =
+        part.chunkCounts && (next === end || part.isStopped) ? { lines: records, records } : undefined;
       part.seconds.read += read;
       read = 0;
       yield [{ ...part, badRecords, chunkCounts }, row];
@@ -64,22 +67,9 @@ async function* solveRows(
   }
 }
 
-function emptyPart({ wantsSums }: ChunkTask): Part {
-  return {
-    chunkCounts: undefined,
-    boards: 0,
-    written: 0,
-    warnings: 0,
-    statuses: new Array(STATUS_COUNT).fill(0),
-    badRecords: [],
-    output: new Uint8Array(),
-    sums: wantsSums ? new Uint32Array(Sums.End) : undefined,
-    seconds: { read: 0, kernel: 0, write: 0 },
-  };
-}
-
 function addPart(total: Part, part: Part): void {
   total.chunkCounts = part.chunkCounts;
+  total.isStopped = part.isStopped;
   total.boards += part.boards;
   total.written += part.written;
   total.warnings |= part.warnings;
@@ -89,29 +79,38 @@ function addPart(total: Part, part: Part): void {
   for (const stage of ['read', 'kernel', 'write'] as const) total.seconds[stage] += part.seconds[stage];
 }
 
-async function* gather(core: Core, task: ChunkTask, { reader, output }: Buffers, pause: Pause): AsyncIterable<Part> {
+async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pause): AsyncIterable<Part> {
+  const { reader, output, planes } = buffers;
   const { body, group, fields = [] } = task;
   const newWriter = (): GroupWriter | undefined =>
     group && new GroupWriter(group, body.kind === 'rows' ? { body, reader } : undefined);
   let writer = newWriter();
   let total = emptyPart(task);
-  output.length = 0;
+  output.length = planes.length = 0;
   if (body.kind === 'rows') await reader.open(body, fields, writer?.fields ?? []);
   const parts = body.kind === 'rows' ? solveRows(core, task, body, reader, pause) : solveWholeText(core, task, body);
   for await (const [part, firstRow] of parts) {
     const started = performance.now();
     if (writer) writer.add(part.output, part.written, firstRow);
     else output.add(part.output);
+    planes.add(part.planes);
     addPart(total, part);
     const hasFailed = part.badRecords.some(({ fault }) => task.stopsAtFault || endsRun(fault));
-    const isFull = (writer ?? output).length >= MOST_OUTPUT_BYTES || total.badRecords.length >= MOST_BAD_RECORDS;
+    const isFull =
+      (writer ?? output).length + planes.length >= MOST_OUTPUT_BYTES || total.badRecords.length >= MOST_BAD_RECORDS;
     const isWhole = hasFailed || part.chunkCounts || (isFull && !writer?.needsAllRows);
     const rowGroup = isWhole && !hasFailed ? await writer?.finish(output, pause) : undefined;
     total.seconds.write += (performance.now() - started) / 1000;
     if (isWhole) {
-      yield { ...total, output: output.contents, rowGroup, warnings: total.warnings | (writer?.warnings ?? 0) };
+      yield {
+        ...total,
+        output: output.contents,
+        planes: planes.contents,
+        rowGroup,
+        warnings: total.warnings | (writer?.warnings ?? 0),
+      };
       if (hasFailed || part.chunkCounts) return;
-      [writer, total, output.length] = [newWriter(), emptyPart(task), 0];
+      [writer, total, output.length, planes.length] = [newWriter(), emptyPart(task), 0, 0];
     }
     await pause();
   }
@@ -120,7 +119,8 @@ async function* gather(core: Core, task: ChunkTask, { reader, output }: Buffers,
 /** As `solveChunk`. */
 export async function* solveParquetChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
   const { body } = task;
-  const buffers = buffersOf.get(core) ?? { reader: new RowReader(), output: new ByteList() };
+  const buffersOf = task.listsKeys ? BUFFERS.listing : BUFFERS.solving;
+  const buffers = buffersOf.get(core) ?? { reader: new RowReader(), output: new ByteList(), planes: new ByteList() };
   buffersOf.set(core, buffers);
   let keepsPages = false;
   try {

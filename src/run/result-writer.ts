@@ -6,6 +6,7 @@ import { sumCounts } from '../engine/core.js';
 import { InputError } from '../errors.js';
 import type { ByteRange, Chunk, Dataset } from '../input/dataset.js';
 import type { Surveyor } from '../input/survey.js';
+import type { Sink } from '../io/sink.js';
 import type { JobState } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { InputTally } from '../output/log.js';
@@ -25,6 +26,8 @@ export class Reading {
   readonly range: ByteRange;
   /** The stored bytes that the run's progress has counted for it. */
   reportedBytes = 0;
+  /** The chunk in which `--limit` ended the output. */
+  stoppedAt: Chunk<ChunkBody> | undefined;
   #origin: Promise<Counts> | undefined;
 
   constructor(index: number, dataset: Dataset<ChunkBody>, range: ByteRange) {
@@ -73,8 +76,29 @@ export class ResultWriter {
     this.state = state;
   }
 
+  writeHeads(): void {
+    const { head, labels } = this.#container;
+    if (labels) this.#write(this.#output, head());
+    this.#writeTable((labels?.head ?? head)());
+  }
+
+  /** Once all the rows have been added. */
+  async finish(): Promise<void> {
+    const { tail, finalHead, labels } = this.#container;
+    this.#writeTable((labels?.tail ?? tail)?.() ?? new Uint8Array());
+    await this.written;
+    if (finalHead) this.#output.overwriteHead?.(finalHead(this.state.totals.written));
+  }
+
+  /** Writes to the labels if there are any, and else to the one output. */
+  #writeTable(bytes: Uint8Array, inBackground = false): void {
+    const { labels } = this.#output;
+    this.#write(labels ?? this.#output, bytes, inBackground);
+    if (labels) this.state.labelBytes = (this.state.labelBytes ?? 0) + bytes.length;
+  }
+
   /** Await `written` before the bytes are used again. */
-  write(bytes: Uint8Array, inBackground = false): void {
+  #write(sink: Sink, bytes: Uint8Array, inBackground = false): void {
     if (!bytes.length) return;
     const started = performance.now();
     const countTime = (): void => {
@@ -82,7 +106,7 @@ export class ResultWriter {
       this.#context.seconds.write += (now - Math.max(started, this.#lastWriteEnded)) / 1000;
       this.#lastWriteEnded = now;
     };
-    const writing = this.#output.write(bytes, inBackground);
+    const writing = sink.write(bytes, inBackground);
     this.state.totals.bytesOut += bytes.length;
     if (writing) this.written = Promise.all([this.written, writing]).then(countTime);
     else countTime();
@@ -93,9 +117,12 @@ export class ResultWriter {
   async add(reading: Reading, chunk: Chunk<ChunkBody>, part: Part, isShared: boolean): Promise<void> {
     this.isSettled = false;
     this.#moveTo(reading.index);
-    const { totals, position } = this.state;
-    if (part.rowGroup) this.#container.addGroup?.(part.rowGroup, totals.bytesOut);
-    this.write(part.output, isShared);
+    const { totals, position, labelBytes } = this.state;
+    const table = this.#container.labels ?? this.#container;
+    if (part.rowGroup) table.addGroup?.(part.rowGroup, labelBytes ?? totals.bytesOut);
+    this.#writeTable(part.output, isShared);
+    this.#write(this.#output, part.planes, isShared);
+    if (part.isStopped) reading.stoppedAt = chunk;
     this.#context.warnOnce(reading.dataset.name, part.warnings);
     this.#count(reading, part);
     if (part.badRecords.length) this.#reject(reading, await reading.origin(), part.badRecords);
@@ -106,7 +133,7 @@ export class ResultWriter {
   }
 
   endInput(reading: Reading): void {
-    const bytes = reading.dataset.storedBytes(reading.range);
+    const bytes = reading.dataset.storedBytes(reading.range, reading.stoppedAt);
     this.state.totals.bytesIn += bytes;
     this.#countBytes(reading, bytes);
     this.#moveTo(reading.index + 1);

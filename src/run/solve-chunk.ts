@@ -1,9 +1,12 @@
 // The work on chunks, which is the same on the main thread and in a worker.
 
-import type { Core } from '../engine/core.js';
+import { Verdict } from '../../assembly/abi.js';
+import type { Core, Sift } from '../engine/core.js';
+import { InputError, IoError } from '../errors.js';
 import type { TextBody } from '../io/body.js';
+import { ByteList } from '../parquet/bytes.js';
 import type { ChunkTask, Part } from './chunk-task.js';
-import { isHeavy } from './chunk-task.js';
+import { emptyPart, isHeavy } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 
 /** Several chunks travel together when they are small. Their output goes into `slot`. */
@@ -42,12 +45,41 @@ async function* solveHeavyChunk(core: Core, task: ChunkTask, signal?: AbortSigna
   yield* (await import('./parquet-chunk.js')).solveParquetChunk(core, task, signal);
 }
 
+function solveBody(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+  return isHeavy(task) ? solveHeavyChunk(core, task, signal) : solveText(core, task, task.body as TextBody);
+}
+
+async function* listKeys(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+  const listed = new ByteList();
+  const sift: Sift = (keys, verdicts) => {
+    listed.add(new Uint8Array(keys.buffer, keys.byteOffset, keys.byteLength));
+    verdicts.fill(Verdict.Drop);
+  };
+  try {
+    for await (const _ of solveBody(core, { ...task, sift }, signal));
+  } catch (error) {
+    // The pass that solves the chunk meets it too, unless the output ends first.
+    if (!(error instanceof InputError)) throw error;
+  }
+  yield { ...emptyPart(task), chunkCounts: { lines: 0, records: 0 }, output: listed.contents };
+}
+
+function replaying(given: Uint8Array): Sift {
+  let next = 0;
+  return (_, verdicts) => {
+    if (next >= given.length) throw new IoError('input-changed', 'an input changed while it was read; run again');
+    verdicts.fill(Verdict.Drop).set(given.subarray(next, next + verdicts.length));
+    next += verdicts.length;
+  };
+}
+
 /**
  * Each part's output is good until the next part is asked for.
  * With a `signal`, a heavy chunk lets the event loop turn as it goes.
  */
 export function solveChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
-  return isHeavy(task) ? solveHeavyChunk(core, task, signal) : solveText(core, task, task.body as TextBody);
+  if (task.listsKeys) return listKeys(core, task, signal);
+  return solveBody(core, task.verdicts ? { ...task, sift: replaying(task.verdicts) } : task, signal);
 }
 
 /** When the output fills in the middle of a chunk, the thread hands it over, and then carries on by itself. */
@@ -59,18 +91,21 @@ export async function solveBatch(
 ): Promise<BatchResult> {
   let parts: Part[] = [];
   let used = 0;
+  const copyToSlot = (bytes: Uint8Array): Uint8Array => {
+    const copy = new Uint8Array(slot, used, bytes.length);
+    copy.set(bytes);
+    used += bytes.length;
+    return copy;
+  };
   for (const task of tasks) {
     for await (const part of solveChunk(core, task, signal)) {
-      const { length } = part.output;
+      const length = part.output.length + part.planes.length;
       if (used + length > slot.byteLength) {
         // Pages that are never touched cost nothing, and an outgrown slot is slow to be freed.
         slot = new SharedArrayBuffer(Math.max(2 * (used + length), LEAST_SLOT_BYTES));
         used = 0;
       }
-      const output = new Uint8Array(slot, used, length);
-      output.set(part.output);
-      parts.push({ ...part, output });
-      used += length;
+      parts.push({ ...part, output: copyToSlot(part.output), planes: copyToSlot(part.planes) });
       if (part.chunkCounts) continue;
       await handOver({ parts, slot });
       parts = [];

@@ -6,7 +6,7 @@ import type { ChunkTask, Part } from './chunk-task.js';
 
 /** Each part's output is good until the next part is asked for. */
 export async function* solveText(core: Core, task: ChunkTask, body: TextBody): AsyncIterable<Part> {
-  const { plan, isLast, firstIndex, wantsSums } = task;
+  const { plan, isLast, firstIndex, wantsSums, sift } = task;
   const compress = await compressorFor(task.compression);
   let lapStart = performance.now();
   const lap = (): number => {
@@ -16,7 +16,7 @@ export async function* solveText(core: Core, task: ChunkTask, body: TextBody): A
   };
   loadText(core, plan, body);
   let read = lap();
-  for (const outcome of core.process({ isLast, firstIndex })) {
+  for (const outcome of core.process({ isLast, firstIndex, sift })) {
     const kernel = lap();
     const output = outcome.output.length ? compress(outcome.output) : outcome.output;
     const seconds = { read, kernel, write: lap() };

@@ -16,6 +16,8 @@ export interface PartOfJob {
 export interface Tuning {
   chunkBytes?: number;
   checkpointMilliseconds?: number;
+  /** Take no more memory than this to be free for the keys of `--unique`. */
+  mostSpareBytes?: number;
   /** Give every task to the workers, in place of sharing the work with the main thread. */
   onlyWorkers?: boolean;
 }

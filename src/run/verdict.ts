@@ -32,7 +32,7 @@ export function checkBadRecords(totals: Totals, maxErrors: number, isShard = fal
 
 export function closingWarnings(
   totals: Totals,
-  { to, onError, rejects }: Pick<Settings, 'to' | 'onError' | 'rejects'>,
+  { to, onError, rejects, labels }: Pick<Settings, 'to' | 'onError' | 'rejects'> & { labels?: unknown },
 ): string[] {
   const warnings: string[] = [];
   const first = firstRejection(totals);
@@ -43,7 +43,7 @@ export function closingWarnings(
     );
   }
   const dropped = totals.boards + totals.rejected - totals.written;
-  if (dropped && !hasColumns(to) && !totals.hasGames) {
+  if (dropped && !hasColumns(to) && !labels && !totals.hasGames) {
     warnings.push(`dropped ${plural(dropped, 'row')}, so the ${to} output no longer lines up with the input`);
   }
   return warnings;

@@ -18,15 +18,19 @@ export interface ColumnRow {
   list?: WordList;
   /** Whether it can be empty in a row that has what it `needs`. */
   isOptional?: true;
+  /** Whether its text is words with spaces between, which the library gives as an array. */
+  isList?: true;
   /** Whether it tells of the record's place or fate in a run, which a lone board does not have. */
   isOfRun?: true;
   /** Whether its name means an input's field of that name, if there is one. It is then `result_NAME`. */
   givesWay?: true;
 }
 
-const { Count, Whole, Decimal, Mask, Word, Span, File, Index } = CellType;
+const { Count, Whole, Decimal, Mask, Key, Word, Span, File, Index } = CellType;
 const { Nothing, Board, LegalBoard } = Needs;
-const [ALL, GAMES, COVER] = [ALL_RULES, GAME_RULES, ['chesscover'] as const];
+const [ALL, GAMES] = [ALL_RULES, GAME_RULES];
+const [COVER, CHESS, XIANGQI] = [['chesscover'], ['chess'], ['xiangqi']] as const;
+const OF_PIECES = { type: Mask, needs: Board, wants: Want.Pieces, givesWay: true } as const;
 const OF_GAME = { rules: GAMES, needs: Board, isOfRun: true, givesWay: true } as const;
 
 // biome-ignore format: a row a line
@@ -45,12 +49,35 @@ export const COLUMNS = {
   pinned: { type: Mask, field: 'pinned', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.Pinned },
   hanging: { type: Mask, field: 'hanging', rules: GAMES, needs: Board, wants: Want.Hanging },
   flaw: { type: Word, field: 'flaw', rules: GAMES, needs: Board, wants: Want.Status | Want.Flaw, list: WORD_LISTS.flaw, isOptional: true },
+  side: { type: Word, field: 'side', rules: GAMES, needs: Board, wants: Want.Side, list: WORD_LISTS.side, givesWay: true },
+  key: { type: Key, field: 'key', rules: GAMES, needs: Board, wants: Want.Key, givesWay: true },
+  legal_moves: { type: Span, field: 'legalStart', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.LegalMoves, isOptional: true, isList: true, givesWay: true },
+  pins: { type: Mask, field: 'pins', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.Pins, givesWay: true },
+  white_pieces: { ...OF_PIECES, field: 'whitePieces', rules: GAMES },
+  black_pieces: { ...OF_PIECES, field: 'blackPieces', rules: GAMES },
+  own_pieces: { ...OF_PIECES, field: 'ownPieces', rules: GAMES },
+  enemy_pieces: { ...OF_PIECES, field: 'enemyPieces', rules: GAMES },
+  occupied: { ...OF_PIECES, field: 'occupied', rules: GAMES },
+  pawns: { ...OF_PIECES, field: 'pawns', rules: CHESS },
+  knights: { ...OF_PIECES, field: 'knights', rules: CHESS },
+  bishops: { ...OF_PIECES, field: 'bishops', rules: CHESS },
+  rooks: { ...OF_PIECES, field: 'rooks', rules: CHESS },
+  queens: { ...OF_PIECES, field: 'queens', rules: CHESS },
+  kings: { ...OF_PIECES, field: 'kings', rules: GAMES },
+  soldiers: { ...OF_PIECES, field: 'pawns', rules: XIANGQI },
+  horses: { ...OF_PIECES, field: 'knights', rules: XIANGQI },
+  elephants: { ...OF_PIECES, field: 'bishops', rules: XIANGQI },
+  chariots: { ...OF_PIECES, field: 'rooks', rules: XIANGQI },
+  cannons: { ...OF_PIECES, field: 'queens', rules: XIANGQI },
+  advisors: { ...OF_PIECES, field: 'advisors', rules: XIANGQI },
+  generals: { ...OF_PIECES, field: 'kings', rules: XIANGQI },
   comment: { type: Span, field: 'commentStart', rules: GAMES, needs: Board, wants: Want.Comment, isOptional: true },
   ply: { ...OF_GAME, type: Count, field: 'ply', wants: Want.Ply },
   plies: { ...OF_GAME, type: Count, field: 'plies', wants: Want.Ply },
   move: { ...OF_GAME, type: Span, field: 'moveStart', wants: Want.Move, isOptional: true },
+  move_index: { ...OF_GAME, type: Whole, field: 'moveIndex', wants: Want.Move | Want.MoveIndex, isOptional: true },
   last_move: { ...OF_GAME, type: Span, field: 'lastMoveStart', wants: Want.LastMove, isOptional: true },
-  move_san: { ...OF_GAME, type: Span, field: 'sanStart', rules: ['chess'], wants: Want.San, isOptional: true },
+  move_san: { ...OF_GAME, type: Span, field: 'sanStart', rules: CHESS, wants: Want.San, isOptional: true },
   eval: { ...OF_GAME, type: Whole, field: 'evaluation', wants: Want.Evaluation, isOptional: true },
   mate: { ...OF_GAME, type: Whole, field: 'mate', wants: Want.Evaluation, isOptional: true },
   clock: { ...OF_GAME, type: Decimal, field: 'clock', wants: Want.Clock, isOptional: true },
@@ -93,6 +120,7 @@ export function storageOf(name: ResultColumn, rules: RuleSet): Storage {
     [Decimal]: 'f64',
     [Index]: 'i64',
     [Mask]: RULE_SETS[rules].hasNumberMasks ? 'u64' : 'hex',
+    [Key]: 'u64',
     [Word]: 'text',
     [Span]: 'text',
     [File]: 'text',

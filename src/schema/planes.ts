@@ -1,23 +1,45 @@
-import { Plane as PlaneId, Want } from '../../assembly/abi.js';
-import type { RuleSet } from './rule-sets.js';
-import { RULE_SETS } from './rule-sets.js';
+// The planes of `npy` output. Any mask column is one too.
 
-interface PlaneRow {
+import { CellType, Needs, Plane as PlaneId, Want } from '../../assembly/abi.js';
+import type { COLUMNS, ColumnRow, ResultColumn } from './columns.js';
+import { columnNamed, RESULT_COLUMNS } from './columns.js';
+import { isIn, namesIn } from './names.js';
+import type { RuleSet } from './rule-sets.js';
+import { ALL_RULES, GAME_RULES, RULE_SETS } from './rule-sets.js';
+
+/** A plane is zeros in a row that lacks what it `needs`. */
+interface PlaneRow extends Pick<ColumnRow, 'field' | 'rules' | 'needs' | 'wants'> {
   id: PlaneId;
-  /** Bits of `Want`. */
-  wants: number;
-  /** How many boards' worth of bytes it takes. */
-  layers(rules: (typeof RULE_SETS)[RuleSet]): number;
+  /** How many boards' worth of bytes it takes, if not one. */
+  layers?(rules: (typeof RULE_SETS)[RuleSet]): number;
 }
 
+const OF_ANY_BOARD = { rules: ALL_RULES, needs: Needs.Board };
+const OF_RIGHTS = { id: PlaneId.Mask, rules: ['chess'], needs: Needs.Board, wants: Want.Key } as const;
+
+// biome-ignore format: a row a line
 export const PLANES = {
-  counts: { id: PlaneId.Counts, wants: Want.Counts, layers: ({ sides }) => sides },
-  attacks: { id: PlaneId.Attacks, wants: Want.Counts, layers: ({ sides }) => sides },
-  pieces: { id: PlaneId.Pieces, wants: 0, layers: ({ sides, pieceKinds }) => sides * pieceKinds.length },
+  counts: { ...OF_ANY_BOARD, id: PlaneId.Counts, wants: Want.Counts, layers: ({ sides }) => sides },
+  attacks: { ...OF_ANY_BOARD, id: PlaneId.Attacks, wants: Want.Counts, layers: ({ sides }) => sides },
+  pieces: { ...OF_ANY_BOARD, id: PlaneId.Pieces, wants: 0, layers: ({ sides, pieceKinds }) => sides * pieceKinds.length },
+  side: { id: PlaneId.Side, rules: GAME_RULES, needs: Needs.Board, wants: Want.Side },
+  castling: { ...OF_RIGHTS, field: 'castlingRooks' },
+  en_passant: { ...OF_RIGHTS, field: 'enPassant' },
+  legal: { id: PlaneId.Legal, rules: GAME_RULES, needs: Needs.LegalBoard, wants: Want.Status, layers: ({ size }) => (size ? size.width * size.height : 0) },
 } satisfies Record<string, PlaneRow>;
 
-export type Plane = keyof typeof PLANES;
+type MaskColumn = { [Name in ResultColumn]: (typeof COLUMNS)[Name]['type'] extends CellType.Mask ? Name : never };
+
+export type Plane = keyof typeof PLANES | MaskColumn[ResultColumn];
+
+export const PLANE_NAMES = [
+  ...new Set([...namesIn(PLANES), ...RESULT_COLUMNS.filter((name) => columnNamed(name).type === CellType.Mask)]),
+] as Plane[];
+
+export function planeNamed(name: Plane): PlaneRow {
+  return isIn(PLANES, name) ? PLANES[name] : { ...columnNamed(name), id: PlaneId.Mask };
+}
 
 export function countLayers(planes: readonly Plane[], rules: RuleSet): number {
-  return planes.reduce((sum, plane) => sum + PLANES[plane].layers(RULE_SETS[rules]), 0);
+  return planes.reduce((sum, plane) => sum + (planeNamed(plane).layers?.(RULE_SETS[rules]) ?? 1), 0);
 }

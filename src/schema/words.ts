@@ -19,6 +19,7 @@ export interface WordList {
 
 export const WORD_LISTS = {
   status: { first: Words.Status, hasEmpty: false, words: STATUSES },
+  side: { first: Words.Side, hasEmpty: false, words: ['w', 'b'] },
   flaw: { first: Words.Flaw, hasEmpty: true, words: FLAWS },
   fault: { first: Words.Fault, hasEmpty: true, words: FAULT_CODES },
 } as const satisfies Record<string, WordList>;

@@ -4,7 +4,6 @@ import { Input, Output } from '../../assembly/abi.js';
 import { analysisCore, analyze, type PositionAnalysis } from '../engine/analyze.js';
 import { encodePlan } from '../engine/plan.js';
 import { toUtf8 } from '../engine/utf8.js';
-import { ValuesReader } from '../engine/values.js';
 import { isWhite, type Piece } from '../render/scene.js';
 import type { GameRules } from '../schema/rule-sets.js';
 import { RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
@@ -15,15 +14,13 @@ export function readPieces(rules: RuleSet, board: string): Piece[] {
   const bytes = toUtf8(board);
   core.setPlan(encodePlan({ rules, input: Input.Board, output: Output.Values, planes: ['pieces'] }));
   core.input(bytes.length).set(bytes);
-  const row = new ValuesReader(core.processFirst().output);
-  row.nextRow();
-  row.nextCell();
+  const { planes } = core.processFirst();
   const kinds = RULE_SETS[rules].pieceKinds;
   const letters = rules === 'chesscover' ? kinds : kinds + kinds.toLowerCase();
-  const area = (row.end - row.start) / letters.length;
+  const area = planes.length / letters.length;
   const pieces = new Array<Piece>(area).fill('');
-  for (let at = 0; at < row.end - row.start; at++) {
-    if (row.bytes[row.start + at]) pieces[at % area] = letters.charAt(Math.floor(at / area));
+  for (let at = 0; at < planes.length; at++) {
+    if (planes[at]) pieces[at % area] = letters.charAt(Math.floor(at / area));
   }
   return pieces;
 }

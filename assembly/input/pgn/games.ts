@@ -38,7 +38,6 @@ function holdsMoves(start: usize, end: usize): bool {
 /** Reads what starts at `start`, and returns whether it is a game. */
 function readGame(record: Record, start: usize): bool {
   record.begin(start, start);
-  record.isChess960 = false;
   record.fields = fieldStore.next;
   record.clearFields(plan.fieldCount);
 

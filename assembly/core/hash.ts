@@ -1,0 +1,13 @@
+// The `key` column is promised for every release, so these numbers must never change.
+
+/** 2^64 over the golden ratio. */
+export const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/** Folds a word into a hash, by the finaliser of SplitMix64. */
+@inline
+export function mix(hash: u64, word: u64): u64 {
+  hash = (hash ^ word) + GOLDEN;
+  hash = (hash ^ (hash >> 30)) * 0xbf58_476d_1ce4_e5b9;
+  hash = (hash ^ (hash >> 27)) * 0x94d0_49bb_1331_11eb;
+  return hash ^ (hash >> 31);
+}

@@ -1,0 +1,109 @@
+// The keys that `--unique` has seen: many small hash tables, so that growing one takes little memory beside the rest.
+
+import { freemem, totalmem } from 'node:os';
+import { IoError, isOutOfMemory } from '../errors.js';
+import { plural } from '../text.js';
+
+const TABLE_BITS = 8;
+const FIRST_SLOTS = 16;
+/** With these, a key of 8 bytes takes from 11 to 16. */
+const MOST_LOAD = 0.75;
+const GROWTH = 1.5;
+/** Memory is asked about once for this much, and as much again is left for the rest of the run. */
+const MOST_GRANT_BYTES = 128 << 20;
+
+/** What can be taken before the system would end the process. */
+function spareMemory(): number {
+  const used = process.memoryUsage.rss();
+  // Only Linux counts its file cache as free, and `process.availableMemory` counts a container's as used.
+  const ofMachine = process.platform === 'linux' ? freemem() : totalmem() - used;
+  return Math.min(ofMachine, (process.constrainedMemory() || Number.POSITIVE_INFINITY) - used);
+}
+
+/** Slots are in the order of the keys' low halves, so a table is copied to a larger one from front to back. */
+function homeOf(table: Int32Array, low: number): number {
+  return ((low >>> 0) * table.length * 2 ** -32) & ~1;
+}
+
+/** Returns whether the key is new. Key 0 marks an empty slot. */
+function insert(table: Int32Array, low: number, high: number): boolean {
+  for (let at = homeOf(table, low); ; at = at + 2 === table.length ? 0 : at + 2) {
+    const foundLow = table[at] as number;
+    const foundHigh = table[at + 1] as number;
+    if (foundLow === low && foundHigh === high) return false;
+    if (foundLow | foundHigh) continue;
+    table[at] = low;
+    table[at + 1] = high;
+    return true;
+  }
+}
+
+/** A key is its low half and then its high half. */
+export class KeySet {
+  /** What `prefetch` has read, kept so that the reads are not optimised away. */
+  prefetched = 0;
+  readonly #tables = Array.from({ length: 1 << TABLE_BITS }, () => new Int32Array(2 * FIRST_SLOTS));
+  readonly #sizes = new Int32Array(1 << TABLE_BITS);
+  readonly #mostSpareBytes: number;
+  #grantedBytes = 0;
+
+  constructor(mostSpareBytes: number) {
+    this.#mostSpareBytes = mostSpareBytes;
+  }
+
+  /** Nothing here waits for a read, so the processor fetches all these keys' slots at once. */
+  prefetch(keys: Int32Array, start: number, end: number): void {
+    let read = 0;
+    for (let at = start; at < end; at += 2) {
+      const table = this.#tables[(keys[at + 1] as number) >>> (32 - TABLE_BITS)] as Int32Array;
+      read ^= table[homeOf(table, keys[at] as number)] as number;
+    }
+    this.prefetched = read;
+  }
+
+  /** Returns whether the key is new. Key 0 always is. */
+  add(low: number, high: number): boolean {
+    if (!(low | high)) return true;
+    const index = high >>> (32 - TABLE_BITS);
+    const table = this.#tables[index] as Int32Array;
+    if (!insert(table, low, high)) return false;
+    const size = (this.#sizes[index] as number) + 1;
+    this.#sizes[index] = size;
+    if (2 * size >= table.length * MOST_LOAD) this.#tables[index] = this.#grown(table);
+    return true;
+  }
+
+  #grown(table: Int32Array): Int32Array<ArrayBuffer> {
+    const larger = this.#allocate(2 * Math.ceil((table.length * GROWTH) / 2));
+    for (let at = 0; at < table.length; at += 2) {
+      const low = table[at] as number;
+      const high = table[at + 1] as number;
+      if (low | high) insert(larger, low, high);
+    }
+    return larger;
+  }
+
+  #allocate(length: number): Int32Array<ArrayBuffer> {
+    const bytes = length * Int32Array.BYTES_PER_ELEMENT;
+    if (bytes > this.#grantedBytes) {
+      this.#grantedBytes = Math.max(Math.min(bytes * this.#tables.length, MOST_GRANT_BYTES), bytes);
+      if (2 * this.#grantedBytes > Math.min(spareMemory(), this.#mostSpareBytes)) throw this.#outOfMemory();
+    }
+    this.#grantedBytes -= bytes;
+    try {
+      return new Int32Array(length);
+    } catch (error) {
+      throw isOutOfMemory(error) ? this.#outOfMemory() : error;
+    }
+  }
+
+  #outOfMemory(): IoError {
+    const count = plural(
+      this.#sizes.reduce((sum, size) => sum + size),
+      'distinct position',
+    );
+    const advice =
+      'keep fewer with --where, --plies or --sample, or write the column key and drop the repeats afterwards';
+    return new IoError('out-of-memory', `--unique ran out of memory after ${count}; ${advice}`);
+  }
+}
