@@ -79,7 +79,8 @@ it('writes in the background to a standard output that is a file, after what it 
   const folder = scratch({ 'in.fen': asLines(boards).repeat(150), out: 'first\n' });
   const out = openSync(join(folder, 'out'), 'a');
   const args = ['run', join(folder, 'in.fen'), '--columns', 'index,board'];
-  expect(attackmap([...args, '--threads=3'], { stdio: ['ignore', out, 'ignore'] }).status).toBe(0);
+  const run = attackmap([...args, '--threads=12', '-q'], { stdio: ['ignore', out, 'pipe'] });
+  expect(run).toMatchObject({ status: 0, stderr: '' });
   closeSync(out);
   expect(readFileSync(join(folder, 'out'), 'utf8') === `first\n${attackmap([...args, '--threads=1']).stdout}`).toBe(
     true,
