@@ -95,6 +95,11 @@ describe('a cut', () => {
     expect(expectSoundCuts(bytes, times(bytes.length, Number))).toBe(5);
   });
 
+  it('is not made at a byte order mark among tags', () => {
+    core.setPlan(planFor('chess'));
+    expect(expectSoundCuts(Buffer.from('[Site "a"]\n\ufeff\n\n[Event "b"]\n1. e4\n'), [0])).toBe(0);
+  });
+
   it('is sound in any jumble of tags, comments and results', () => {
     const words = [
       '[Event "a"]',

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { legalFens, referenceChess, referenceXiangqi } from './reference/index.js';
 import { chessWithRights, crowdedXiangqi } from './support/boards.js';
 import { asPgn, chessGame, type SeededGame, xiangqiGame } from './support/games.js';
+import { ROUNDS } from './support/mutate.js';
 import { Random, times } from './support/random.js';
 import { rowsOf } from './support/rows.js';
 
@@ -73,7 +74,7 @@ describe.each(SETS)('seeded games of $name', ({ games, reaches }) => {
 
 describe('of all that can be written, only legal moves are played', () => {
   const squaresOf = (files: string, ranks: string) =>
-    [...files].flatMap((file) => [...ranks].map((rank) => file + rank));
+    [...ranks].flatMap((rank) => [...files].map((file) => file + rank));
   const placementOf = (fen: string) => fen.split(' ')[0];
 
   /** For each move, the placement that it leads to, or the code of its fault. */
@@ -87,12 +88,14 @@ describe('of all that can be written, only legal moves are played', () => {
     ['chess', chessWithRights, referenceChess, squaresOf('abcdefgh', '12345678'), ['', 'q', 'r', 'b', 'n']],
     ['xiangqi', crowdedXiangqi, referenceXiangqi, squaresOf('abcdefghi', '0123456789'), ['']],
   ])('in the coordinates of %s', async (rules, make, reference, squares, promotions) => {
-    const moves = squares.flatMap((from) =>
-      squares.flatMap((to) => (/[27].[18]/.test(from + to) ? promotions : ['']).map((kind) => from + to + kind)),
-    );
-    const fens = times(80, () => make(random)).filter((fen) => reference(fen).status !== 'illegal');
-    expect(fens.length).toBeGreaterThan(15);
-    for (const fen of fens.slice(0, 16)) {
+    const fens = times(ROUNDS / 2, () => make(random)).filter((fen) => reference(fen).status !== 'illegal');
+    expect(fens.length).toBeGreaterThan(ROUNDS / 10);
+    for (const fen of fens) {
+      const { pieces } = reference(fen);
+      const origins = squares.filter((_, square) => pieces[square] || square === 28);
+      const moves = origins.flatMap((from) =>
+        squares.flatMap((to) => (/[27].[18]/.test(from + to) ? promotions : ['']).map((kind) => from + to + kind)),
+      );
       const found = new Set(await outcomesOf(fen, moves));
       expect(found, fen).toEqual(new Set(['illegal-move', ...legalFens(rules, fen).map(placementOf)]));
     }

@@ -61,6 +61,11 @@ describe('the main line', () => {
     expect(board.replace(/\S+ /, '')).toBe(state);
   });
 
+  it('takes nothing en passant on a square that no pawn has passed', async () => {
+    const text = game('1. dxe6', from('k7/8/4n3/3Pp3/8/8/8/K7 w - e6 0 1'));
+    expect(await cellsOf(text, 'board', { plies: 'last' })).toEqual([['k7/8/4P3/4p3/8/8/8/K7 b - - 0 1']]);
+  });
+
   it('castles onto the rook in Chess960, told by its tag or by its rights', async () => {
     const start = from('4k3/8/8/8/8/8/8/4K2R w K - 0 1');
     const games = [game('1. O-O', start), game('1. e1g1', `${start}[Variant "Chess 960"]\n`)];
@@ -109,6 +114,11 @@ describe('tags and comments', () => {
     const legacy = Buffer.from(text.replace('“', '\x93').replace('”', '\x94'), 'latin1');
     const rows = await cellsOf(Buffer.concat([Buffer.from(text), legacy]), 'White,comment', { plies: 1 });
     expect(rows).toEqual(Array(2).fill(['Müller', '“½”']));
+  });
+
+  it('are not taken for Chinese where accents stand in pairs', async () => {
+    const text = Buffer.from(game('1. e4', '[White "Müßig"]\n[Black "Größe"]\n'), 'latin1');
+    expect(await cellsOf(text, 'White,Black', { plies: 0 })).toEqual([['Müßig', 'Größe']]);
   });
 
   // 功 ends in a backslash in Big5, and 亇 in a closing brace in GBK.

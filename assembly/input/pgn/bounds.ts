@@ -24,9 +24,10 @@ import { skipWord } from '../../notation/characters';
 import { OPEN_PARENTHESIS, isVariationEnd, opensLineComment, PERCENT, skipResult } from '../../notation/movetext';
 import { findClosingQuote, findOpeningQuote, isNameByte, isTagPair } from './tag-pairs';
 
-/** The end of the text before `at`. Joined files have a byte order mark before a game. */
+/** The end of the text before `at`. The byte order marks that joined files have count as blanks, as they do for the reader. */
 function endOfTextBefore(floor: usize, at: usize): usize {
-  return trimEnd(floor, at >= floor + 3 && skipBlanks(at - 3, at) == at ? at - 3 : at);
+  while ((at = trimEnd(floor, at)) >= floor + 3 && skipBlanks(at - 3, at) == at) at -= 3;
+  return at;
 }
 
 /** How many line breaks part `at` from the text before it, up to two. */

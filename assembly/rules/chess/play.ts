@@ -54,7 +54,7 @@ export function isChessCheck(side: u32): bool {
   return attackersOf(position.kingOf(side), side, position.occupied) != 0;
 }
 
-/** Returns false for an illegal position. A legal one loses the rights that are impossible. */
+/** Returns false for an illegal position. A legal one loses the rights, and the en passant square, that are impossible. */
 export function loadChessGame(board: Board): bool {
   loadPosition(board);
   if (popcnt(position.kings & position.piecesOf(WHITE)) != 1) return false;
@@ -62,6 +62,7 @@ export function loadChessGame(board: Board): bool {
   if (position.pawns & (RANK_1 | RANK_8) || isChessCheck(board.side ^ 1)) return false;
   position.castlingRooks = findCastlingRooks(board);
   board.rights = spellRights(position.castlingRooks);
+  if (!findPassedSquare(board)) board.passedSquare = NO_SQUARE;
   return true;
 }
 
@@ -81,7 +82,7 @@ export function findChessOrigins(board: Board, kind: u32, among: u64, to: u32): 
   const target = bit(to);
   if (position.piecesOf(side) & target) return 0;
   const behind = forward(target, side ^ 1);
-  const taken = to == board.passedSquare && kind == PAWN && findPassedSquare(board) ? behind : target;
+  const taken = to == board.passedSquare && kind == PAWN ? behind : target;
   const leap = forward(behind & ((RANK_1 << 16) << (side * 24)), side ^ 1);
   const pawnOrigins = select<u64>(pawnAttacks(target, side ^ 1), behind | leap, (occupied & taken) != 0);
   let origins = among & position.piecesOf(side) & piecesAimedAt(kind, to, pawnOrigins);

@@ -66,7 +66,7 @@ function findChineseEncoding({ text }: Sample): string | undefined {
   const readings = (share > 0.95 ? ['gbk', 'big5'] : ['big5', 'gbk'])
     .map((encoding) => ({ encoding, text: new TextDecoder(encoding).decode(bytesOf(head), { stream: true }) }))
     .map(({ encoding, text }) => ({ encoding, moves: count(text, CHINESE_MOVE), lost: count(text, /\ufffd/g) }))
-    .filter(({ moves, lost }) => lost * 100 <= pairs.length || moves > lost);
+    .filter(({ moves, lost }) => moves > lost || (lost * 100 <= pairs.length && /[\x80-\xff]{4}/.test(head)));
   return readings.sort((a, b) => b.moves - a.moves)[0]?.encoding;
 }
 
