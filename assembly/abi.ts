@@ -7,6 +7,10 @@ export const MAX_VARIATION_DEPTH = 256;
 export const LAST_PLY = 0x7fff_ffff;
 export const MAX_HEAT_SIDE = 32;
 export const NEAR_BYTES = 40;
+/** Room for a FEN without its counters, and for the rows of a ChessCover board up to 15 squares a side. */
+export const SHOWN_BOARD_BYTES = 240;
+/** How many bad records of each cause, and boards of each flaw, the report shows. */
+export const EXAMPLES = 3;
 export const SAFE_BINS = 258;
 /** Bytes kept for each word (a status, flaw or fault name): its letters, and its length in the last byte. */
 export const WORD_BYTES = 32;
@@ -50,7 +54,7 @@ export enum Output {
   Planes,
   /**
    * For each row, the record's number in the chunk as a u32, then each cell as an i32 length and its bytes.
-   * Counts are u32, whole numbers i32, decimals f64,
+   * Counts are u32, whole numbers i32, long ones i64, decimals and reals f64, truth a byte,
    * `index`, keys and chess masks are u64, typed fields are i64 or f64, and the rest is UTF-8 text.
    */
   Values,
@@ -64,7 +68,7 @@ export enum Stage {
   Format,
 }
 
-/** How a cell's value is stored. Writers and filters switch on these few, and know no column by name. */
+/** How a cell's value is stored. Writers and expressions switch on these few, and know no column by name. */
 export enum CellType {
   Count,
   /** An f64 that is NaN when empty: one that fits an i32, or one in whole thousandths. */
@@ -79,6 +83,11 @@ export enum CellType {
   Span,
   File,
   Index,
+  // What only `--add` makes: an f64 that is whole, or any; a byte of 0 or 1; and a span that may hold anything.
+  Long,
+  Real,
+  Truth,
+  Text,
   /** The members of a JSON record that the plan has no key for. */
   OtherFields,
   // From here on, one of the input's fields: as it is, or as a number.
@@ -143,13 +152,52 @@ export enum Verdict {
   KeepAndStop,
 }
 
-export enum Comparison {
-  Equal,
-  NotEqual,
-  Less,
-  LessOrEqual,
-  Greater,
-  GreaterOrEqual,
+/** What a step of an expression does. The core and the host both go by the ranges of this order. */
+export enum Op {
+  /** The bytes of a number or a mask. */
+  Constant,
+  TextConstant,
+  // These read a column or a field. A key is read as a mask.
+  Number,
+  Mask,
+  Text,
+  FieldNumber,
+  FieldText,
+  // From numbers to a number.
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  KeyRemainder,
+  // From masks to a mask.
+  Both,
+  Either,
+  OneOrOther,
+  // The functions of a mask. From `Attacks` on, they look at the board.
+  Count,
+  Around,
+  Attacks,
+  Attackers,
+  Xrays,
+  Material,
+  // From here on, steps give truth.
+  And,
+  Or,
+  Not,
+  CompareNumbers,
+  CompareTexts,
+  CompareMasks,
+  /** A ChessCover column with a constant of any length. */
+  CompareLongMask,
+  Has,
+}
+
+/** A comparison is the set of these for which it is true. */
+export enum Order {
+  Less = 1,
+  Equal = 2,
+  Greater = 4,
 }
 
 export enum Option {
@@ -205,6 +253,7 @@ export enum Flaw {
   Castling,
   EnPassant,
 }
+export const FLAW_COUNT = 6;
 
 export enum Fault {
   None,
@@ -244,6 +293,7 @@ export enum Fault {
   VariationTooDeep,
   IllegalStart,
   UnsupportedVariant,
+  Refused,
   // From here on, a fault ends the run whatever the user asked.
   UnclosedQuote,
   UnbalancedArray,
@@ -289,7 +339,7 @@ export enum Tally {
   End = Statuses + STATUS_COUNT,
 }
 
-/** The i32 slots of one bad record. They count from the chunk's start. */
+/** The i32 slots of one bad record or, without a fault, of a board whose flaw is in `Found`. They count from the chunk's start. */
 export enum Reject {
   Record,
   Line,
@@ -298,10 +348,14 @@ export enum Reject {
   Expected,
   Start,
   End,
-  /** The length, and then the bytes, of the text where reading stopped. */
+  /** Of a row that is one of its record's several; else -1. */
+  Ply,
+  /** The lengths, and then the bytes, of the text where reading stopped, and of a board that was read well. */
   NearLength,
+  BoardLength,
   Near,
-  Slots = Near + NEAR_BYTES / 4,
+  Board = Near + NEAR_BYTES / 4,
+  Slots = Board + SHOWN_BOARD_BYTES / 4,
 }
 
 /** The u32 slots of the report's sums: two heat maps of `MAX_HEAT_SIDE` squared, then `SAFE_BINS` bins. */
@@ -310,5 +364,7 @@ export enum Sums {
   BlackHeat = 1024,
   SafeBins = 2048,
   Rescaled = 2306,
-  End = 2307,
+  /** A count for each `Flaw`. */
+  Flaws = 2307,
+  End = Flaws + FLAW_COUNT,
 }

@@ -1,47 +1,37 @@
 // The one loop: read and parse a block of records, expand them into rows, and solve, filter and format those.
 
-import { Fault, NEAR_BYTES, Option, Reject, Rules, Stage, STATUS_COUNT, Tally, Want } from './abi';
+import { Fault, Input, Option, Rules, Stage, STATUS_COUNT, Tally, Want } from './abi';
 import { BLOCK, recordAt, rowAt } from './core/block';
-import { addToTally, fieldStore, input, output, planeOutput, scratch, TALLY } from './core/buffers';
-import { byteAt, CR, LF, PADDING } from './core/bytes';
+import { addToTally, fieldStore, input, output, planeOutput, scratch, TALLY, tally } from './core/buffers';
+import { LF, PADDING } from './core/bytes';
 import { FEN_BYTES } from './core/fen-text';
-import { countLines } from './core/lines';
 import { MOVE_LIST_BYTES } from './core/moves';
 import { plan } from './core/plan';
-import { FIELD_BYTES, Record } from './core/record';
+import { DROPPED, FIELD_BYTES } from './core/record';
+import { firstRows } from './core/step';
 import { addDetails } from './details/details';
 import { checkRecords, expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
+import { fillAdditions, passingRows, refuseRows, screenRecords } from './expressions/questions';
 import { BLOCK_FIELD_BYTES, cursor } from './input/cursor';
 import { findCut, findRareCut, flattenBoardText, parseRecords, readRecords } from './input/read';
 import { numbering } from './output/cells';
-import { passesAllTests } from './output/filter';
 import { addToSums } from './output/sums';
 import { writeRows } from './output/write';
+import { beginRejects, countLinesTo, hasRoomForRejects, noteRejects } from './rejects';
 import { solveBoards } from './rules/rules';
 import { orientRows } from './training/pov';
 import { hashRecords, sampleRows } from './training/sample';
 import { siftRows } from './training/sift';
 
-const MAX_REJECTS: u32 = 4096;
-export const REJECTS = memory.data(<i32>(MAX_REJECTS * Reject.Slots * 4), 4);
-
-/** Line breaks are counted up to here. */
-let linesCountedTo: usize = 0;
 let lastStage = Stage.Format;
 let chunkIndex: u64 = 0;
 /** Set once the chunk has no more records, or a bad one has ended the run. */
 let isRead = false;
 let isSifted = false;
-/** The block's bad records are among this many. They are noted after its rows, since the output may end before them. */
-let recordsToReport: u32 = 0;
+/** Whether any of the block of records, or of its rows so far, is bad or dropped. */
+let hasFaults = false;
 /** The scratch memory up to here belongs to the block of records, and the rest to each block of rows in turn. */
 let recordScratchEnd: usize = 0;
-
-
-@inline
-function tally(slot: Tally): u32 {
-  return load<u32>(TALLY + slot * 4);
-}
 
 /** Returns where the host is to put a chunk of `length` bytes. */
 export function reserveInput(length: usize): usize {
@@ -63,35 +53,6 @@ export function cut(length: usize, startsAtRecord: bool, isLastResort: bool): us
   return at ? at - input.start : 0;
 }
 
-function countLinesTo(at: usize): u32 {
-  if (at > linesCountedTo) {
-    // The padding would make a last CR look like half of a CRLF.
-    addToTally(Tally.Lines, countLines(linesCountedTo, at) + <u32>(at == cursor.end && byteAt(at - 1) == CR));
-    linesCountedTo = at;
-  }
-  return tally(Tally.Lines);
-}
-
-function addReject(record: Record, index: u32): void {
-  const reject = REJECTS + tally(Tally.Rejects) * Reject.Slots * 4;
-  // A fault in unescaped or rearranged text has no place in the input but its record's.
-  const isInInput = record.faultAt - record.start <= record.end - record.start;
-  const at = isInInput ? record.faultAt : record.start;
-  const isInMoves = record.fault >= Fault.BadMove && record.fault <= Fault.VariationTooDeep;
-  const near = isInMoves ? record.faultAt : at;
-  const nearLength = min<usize>((isInMoves ? record.movesEnd : record.end) - near, NEAR_BYTES);
-  store<u32>(reject + Reject.Record * 4, numbering.firstInChunk + index);
-  store<u32>(reject + Reject.Line * 4, countLinesTo(at));
-  store<u32>(reject + Reject.Fault * 4, record.fault);
-  store<i32>(reject + Reject.Found * 4, record.found);
-  store<i32>(reject + Reject.Expected * 4, record.expected);
-  store<u32>(reject + Reject.Start * 4, record.start - input.start);
-  store<u32>(reject + Reject.End * 4, record.end - input.start);
-  store<u32>(reject + Reject.NearLength * 4, nearLength);
-  memory.copy(reject + Reject.Near * 4, near, nearLength);
-  addToTally(Tally.Rejects, 1);
-}
-
 function checkSizes(count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
@@ -102,22 +63,23 @@ function checkSizes(count: u32): void {
   }
 }
 
-/** How many of the block's records come before one that ends the run. */
+
+@inline
+function endsRun(fault: Fault): bool {
+  return fault != Fault.None && fault != DROPPED && (fault >= Fault.UnclosedQuote || plan.has(Option.StopAtFault));
+}
+
+/** How many records the block has up to one that ends the run. */
 function countUsable(count: u32): u32 {
+  hasFaults = false;
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     if (!record.fault) continue;
-    recordsToReport = index + 1;
-    if (record.fault >= Fault.UnclosedQuote || plan.has(Option.StopAtFault)) return index;
-    if (plan.wantsBoardText) flattenBoardText(record);
+    hasFaults = true;
+    if ((isRead = endsRun(record.fault))) return index + 1;
+    if (plan.wantsBoardText && record.fault != DROPPED) flattenBoardText(record);
   }
   return count;
-}
-
-function rejectFaults(): void {
-  for (let index: u32 = 0; index < recordsToReport; index++)
-    if (recordAt(index).fault) addReject(recordAt(index), index);
-  recordsToReport = 0;
 }
 
 function countStatuses(count: u32): void {
@@ -131,23 +93,44 @@ function countStatuses(count: u32): void {
     addToTally(Tally.Statuses + status, <u8>(counts >> (status * 8)));
 }
 
-/** Ends the chunk with the row at `index`, as if nothing came after it. */
-function stopAfter(index: u32): void {
-  const records = rowAt(index).recordIndex + 1;
-  store<u32>(TALLY + Tally.Records * 4, numbering.firstInChunk + records);
-  addToTally(Tally.IsStopped, 1);
-  recordsToReport = min(recordsToReport, records);
+function endChunk(): void {
   isRead = true;
   expandRecords(0);
 }
 
+/** Ends the chunk with the row at `index`, as if nothing came after it. */
+function stopAfter(index: u32): void {
+  store<u32>(TALLY + Tally.Records * 4, numbering.firstInChunk + rowAt(index).recordIndex + 1);
+  addToTally(Tally.IsStopped, 1);
+  endChunk();
+}
+
+/** Once some rows have been refused: how many there are up to one that ends the run. */
+function countUsableRows(count: u32): u32 {
+  hasFaults = true;
+  for (let index: u32 = 0; index < count; index++) {
+    if (!endsRun(rowAt(index).fault)) continue;
+    endChunk();
+    return index + 1;
+  }
+  return count;
+}
+
+function filterRows(count: u32): void {
+  let rows = firstRows(count);
+  for (let index: u32 = 0; index < count && hasFaults; index++) {
+    const fault = rowAt(index).fault;
+    if (fault && (fault >= Fault.UnclosedQuote || !plan.has(Option.KeepFaults))) rows ^= (<u64>1) << index;
+  }
+  rows = passingRows(rows);
+  for (let index: u32 = 0; index < count; index++) rowAt(index).isWritten = <bool>((rows >> index) & 1);
+}
+
 /** Settles which rows are written, and returns how many rows there are up to the output's end. */
 function chooseRows(count: u32): u32 {
+  if (plan.hasSteps && refuseRows(count)) count = countUsableRows(count);
   // A row starts out as one to write.
-  for (let index: u32 = 0; index < count && (recordsToReport || plan.tests != null); index++) {
-    const row = rowAt(index);
-    row.isWritten = (!row.fault || plan.has(Option.KeepFaults)) && passesAllTests(row);
-  }
+  if (hasFaults || plan.rowTest) filterRows(count);
   if (plan.has(Option.Sample)) sampleRows(count);
   const untilLast = isSifted ? siftRows(count) : 0;
   if (untilLast) stopAfter(untilLast - 1);
@@ -155,7 +138,7 @@ function chooseRows(count: u32): u32 {
 }
 
 function tallyRows(count: u32): void {
-  const keepsAll = !recordsToReport && plan.tests == null && !isSifted && !plan.has(Option.Sample);
+  const keepsAll = !hasFaults && !plan.rowTest && !isSifted && !plan.has(Option.Sample);
   let boards = count;
   let written = count;
   for (let index: u32 = 0; index < count && !keepsAll; index++) {
@@ -164,6 +147,7 @@ function tallyRows(count: u32): void {
   }
   addToTally(Tally.Boards, boards);
   addToTally(Tally.Written, written);
+  if (hasFaults || plan.has(Option.Report)) noteRejects(count);
   if (lastStage < Stage.Solve) return;
   if (plan.has(Option.Report)) addToSums(count);
   if (plan.wants & Want.Status && plan.rules != Rules.ChessCover) countStatuses(count);
@@ -180,7 +164,9 @@ function processRows(): void {
   }
   count = chooseRows(count);
   tallyRows(count);
-  if (lastStage == Stage.Format) writeRows(count, textBehindRows());
+  if (lastStage != Stage.Format) return;
+  if (plan.additionsEnd > plan.additions) fillAdditions(count);
+  writeRows(count, textBehindRows());
 }
 
 function processRecords(): void {
@@ -192,11 +178,14 @@ function processRecords(): void {
   addToTally(Tally.Records, count);
   isRead = !count;
   if (isRead || lastStage == Stage.Count) return;
-  checkRecords(count, parseRecords(count));
+  // The fields of a `fen` line are found with its board.
+  if (plan.hasSteps && plan.input != Input.Fen) screenRecords(count);
+  const games = parseRecords(count);
+  if (plan.hasSteps && plan.input == Input.Fen) screenRecords(count);
+  checkRecords(count, games);
   if (plan.has(Option.FixedSize)) checkSizes(count);
   if (plan.has(Option.Sample)) hashRecords(count);
   const usable = countUsable(count);
-  isRead = usable < count;
   recordScratchEnd = scratch.next;
   expandRecords(usable);
 }
@@ -211,7 +200,8 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
   // The shortest JSON member is four bytes and a comma.
   fieldStore.reserve(BLOCK_FIELD_BYTES + (plan.fieldCount + length / 4) * FIELD_BYTES);
   memory.fill(TALLY, 0, Tally.Boards * 4);
-  cursor.at = linesCountedTo = input.start;
+  beginRejects();
+  cursor.at = input.start;
   cursor.end = input.start + length;
   cursor.isLast = isLast;
   cursor.isClosed = false;
@@ -219,7 +209,6 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
   lastStage = stage;
   isSifted = sifts;
   isRead = false;
-  recordsToReport = 0;
   expandRecords(0);
 }
 
@@ -235,15 +224,14 @@ export function advance(outputLimit: usize): bool {
   if (plan.planeCount) planeOutput.reserve(outputLimit + (outputLimit >> 2));
   memory.fill(TALLY + Tally.Boards * 4, 0, (Tally.End - Tally.Boards) * 4);
   while (hasRowsLeft() || !isRead) {
-    const isFull = output.used + planeOutput.used >= outputLimit;
+    const isFull = output.used + planeOutput.used >= outputLimit || !hasRoomForRejects();
     if (hasRowsLeft()) {
       if (isFull) break;
       processRows();
     } else {
-      if ((isFull || tally(Tally.Rejects) + BLOCK > MAX_REJECTS) && cursor.at < cursor.end) break;
+      if (isFull && cursor.at < cursor.end) break;
       processRecords();
     }
-    if (!hasRowsLeft()) rejectFaults();
   }
   addToTally(Tally.OutputLength, <u32>output.used);
   addToTally(Tally.PlanesLength, <u32>planeOutput.used);

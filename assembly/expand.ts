@@ -5,7 +5,7 @@ import { LAST_PLY } from './abi';
 import { BLOCK, recordAt, rowAt, SLOT_BYTES, useRows } from './core/block';
 import { BOARD_BYTES } from './core/board';
 import { plan } from './core/plan';
-import { Record } from './core/record';
+import { DROPPED, Record } from './core/record';
 import { GameRow, Row } from './core/row';
 import { checkGames } from './games/check';
 import { countRowsLeft, firstWantedPly, replay } from './games/replay';
@@ -53,7 +53,9 @@ function fillOwnRows(): u32 {
     const record = recordAt(nextRecord);
     const sheet = scoresheetOf(record);
     const length = record.end - record.start + 1;
-    const left = sheet.plies ? countRowsLeft(sheet) : <u32>(record.fault || !firstWantedPly(0) ? 1 : 0);
+    const left = sheet.plies
+      ? countRowsLeft(sheet)
+      : <u32>(record.fault ? record.fault != DROPPED : !firstWantedPly(0));
     const taken = min(min(left, plan.blockSize - count), <u32>(BLOCK_TEXT_BYTES / length + 1));
     if (taken && sheet.plies) replay(record, sheet, count, count + taken);
     else if (taken) copyToRow(record, changetype<GameRow>(rowAt(count)));

@@ -1,11 +1,11 @@
 // The addresses that the host reads and writes, and its questions about the board that was processed last.
 
-import { REJECTS } from './batch';
 import { recordAt } from './core/block';
 import { output, planeOutput, TALLY } from './core/buffers';
 import { WORDS } from './core/cell';
 import { encodedPlan, plan } from './core/plan';
 import { SUMS } from './output/sums';
+import { REJECTS } from './rejects';
 import { countPaths, findThreats } from './rules/rules';
 
 export const tallyAddress = TALLY;

@@ -99,7 +99,7 @@ describe('a bad record', () => {
   it('has a case here for each code', () => {
     const endingTheRun = ['unclosed-quote', 'unbalanced-array', 'new-key', 'mixed-sizes', 'record-too-large'];
     const tested = [...BAD_RECORDS, ...BAD_GAMES].map(([code]) => code);
-    expect(new Set([...tested, ...endingTheRun])).toEqual(new Set(FAULT_CODES));
+    expect(new Set([...tested, ...endingTheRun, 'refused'])).toEqual(new Set(FAULT_CODES));
   });
 
   it('cannot put terminal controls into a message', async () => {

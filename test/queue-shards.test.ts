@@ -279,6 +279,7 @@ describe('as in one run', () => {
   test.each([
     [{ delimiter: ';', header: false, field: 2, columns: ['column1', 'status'], where: ['safe>9', 'moves<40'] }],
     [{ encoding: 'latin1' }],
+    [{ add: ['x=safe * 2'], rejectIf: ['x % 14 == 0'], where: ['x > 30 or checkers'], onError: 'skip' }],
     [{ names: ['name', 'position', 'rating'], types: 'rating:int', side: 'b', encoding: 'latin1' }],
   ])('the options apply: %j', async (flags) => {
     const table = asLines(fens(400).map((fen, id) => `caf\xe9 ${id};${fen}`));

@@ -156,6 +156,42 @@ describe.skipIf(IS_SKIPPED)(`in Chromium${IS_SKIPPED ? ' (skipped: no chromium o
     expect((await page.content()).length).toBeLessThan(100_000);
   });
 
+  it('draws the first boards of each flaw, and of those refused', async () => {
+    const [kingless, stale] = ['8/8/8/8/8/8/8/R7 w - -', '4k3/8/8/8/8/8/8/4K3 b K -'];
+    const files = {
+      [`in/${HOSTILE_NAME}`]: [kingless, stale, ...Array(4).fill(kingless)].join('\n'),
+      'in/x.fen': '4k4/9/9/9/9/9/9/9/9/4K4 w',
+      'in/y.fen': 'position startpos moves f2f3 e7e5 g2g4 d8h4',
+    };
+    const args = ['in', '-o', 'out/', '--plies', 'all', '--reject-if', 'checkers', '--on-error', 'skip'];
+    const page = await report(files, args);
+    expect((await texts(page, '#flaws h3 > *')).join()).toBe(
+      'kings,5 boards,opposite-check,1 board,castling,1 board,refused,1 board',
+    );
+    expect(await texts(page, '#flaws figcaption')).toEqual([
+      ...[1, 3, 4].map((line) => `in/${HOSTILE_NAME}:${line}, record ${line}${kingless}`),
+      'in/x.fen:1, record 14k4/9/9/9/9/9/9/9/9/4K4 w - -',
+      `in/${HOSTILE_NAME}:2, record 2${stale}`,
+      'in/y.fen:1, record 1, ply 4rnb1kbnr/pppp1ppp/8/4p3/6Pq/5P2/PPPPP2P/RNBQKBNR w KQkq -',
+    ]);
+    const pieces = await page.$$eval('#flaws svg', (all) =>
+      all.map((svg) => svg.querySelectorAll(':scope > g[transform]').length),
+    );
+    expect(pieces).toEqual([1, 1, 1, 2, 2, 32]);
+  });
+
+  it('names a refused ChessCover board that is too large to draw', async () => {
+    const boards = [15, 16].map((side) => Array(side).fill('Q'.padEnd(side, 'u')).join('/')).join('\n');
+    const page = await report({ 'a.txt': `${boards}\nU\n` }, [
+      'a.txt',
+      '--reject-if',
+      'index < 3',
+      '--on-error',
+      'skip',
+    ]);
+    expect([await page.locator('#flaws figure').count(), await page.locator('#flaws svg').count()]).toEqual([2, 1]);
+  });
+
   it('keeps file names and record text as text', async () => {
     const bad = [`${HOSTILE_TEXT}\x01`, ...Array(4).fill(`8/8/8 w ${'x'.repeat(500)}`)];
     const files = { [HOSTILE_NAME]: `${generated({ rules: 'chess', count: 10 })}${bad.join('\n')}\n` };

@@ -66,6 +66,12 @@ export const TALLY = memory.data(Tally.End * 4, 4);
 
 
 @inline
+export function tally(slot: Tally): u32 {
+  return load<u32>(TALLY + slot * 4);
+}
+
+
+@inline
 export function addToTally(slot: i32, amount: u32): void {
   store<u32>(TALLY + slot * 4, load<u32>(TALLY + slot * 4) + amount);
 }

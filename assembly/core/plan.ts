@@ -1,10 +1,11 @@
 // What the host asked for. `loadPlan` reads the encoding that src/engine/plan.ts writes.
 
-import { CellType, Comparison, Input, Moves, Needs, Option, Output, Rules, Side, Want } from '../abi';
-import { BLOCK } from './block';
+import { CellType, Input, Moves, Needs, Op, Option, Output, Rules, Side, Want } from '../abi';
+import { BLOCK, SLOT_BYTES } from './block';
 import { Buffer } from './buffers';
 import { Cell, CELL_BYTES } from './cell';
 import { MOVE_LIST_BYTES } from './moves';
+import { Step, STEP_BYTES } from './step';
 
 /** A length and its bytes, padded to four. Texts in a list follow one another. */
 @unmanaged
@@ -28,16 +29,16 @@ export class Text {
   }
 }
 
-
+/** A cell that `--add` fills. Its values lie as far apart as rows do, so that a `place` from any row reaches its own. */
 @unmanaged
 @final
-export class Test {
+export class Addition {
   cell: Cell;
-  comparison: Comparison;
-  valueCount: u32;
-  values: Text;
-  next: Test | null;
+  step: Step;
+  values: usize;
 }
+
+export const ADDITION_BYTES: usize = offsetof<Addition>();
 
 
 @unmanaged
@@ -87,7 +88,14 @@ class Plan {
   planeCells: usize;
   cells: usize;
   cellsEnd: usize;
-  tests: Test | null;
+  steps: usize;
+  stepsEnd: usize;
+  /** See `Program` in src/engine/program.ts. */
+  recordTest: Step | null;
+  refusal: Step | null;
+  rowTest: Step | null;
+  additions: usize;
+  additionsEnd: usize;
 
   areKeysIndexed: bool;
   wantsBoardText: bool;
@@ -98,6 +106,9 @@ class Plan {
   detailWants: u32;
   isOriented: bool;
   hasNumberCells: bool;
+  hasSteps: bool;
+  /** How many added columns can repeat text of the input. */
+  addedTexts: u32;
   isSliced: bool;
   /** The most that a row can take, apart from what grows with its record's text. */
   rowBytes: usize;
@@ -114,6 +125,8 @@ class Plan {
 export const plan = changetype<Plan>(memory.data(offsetof<Plan>(), 4));
 export const encodedPlan = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 const parts = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
+/** The steps, the additions, and the values of both. */
+const program = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 
 const BLOCK_OUTPUT_BYTES: usize = 8 << 20;
 /** Escaping a byte for JSON makes at most this many. */
@@ -132,7 +145,13 @@ function readTexts(count: u32): Text {
   return first;
 }
 
-function readCell(): Cell {
+/** Steps are numbered from 1. */
+function readStep(): Step | null {
+  const number = readNumber();
+  return number ? changetype<Step>(plan.steps + (number - 1) * STEP_BYTES) : null;
+}
+
+function readBareCell(): Cell {
   const cell = changetype<Cell>(parts.take(CELL_BYTES));
   cell.type = <CellType>readNumber();
   cell.place = readNumber();
@@ -141,22 +160,56 @@ function readCell(): Cell {
   const name = readTexts(1);
   cell.nameStart = name.start;
   cell.nameEnd = name.end;
-  if (cell.type > CellType.Field) plan.hasNumberCells = true;
-  plan.rowBytes += 64 + name.length * ESCAPED_BYTES;
   return cell;
 }
 
-function readTests(): void {
-  plan.tests = null;
-  for (let count = readNumber(); count; count--) {
-    const test = changetype<Test>(parts.take(offsetof<Test>()));
-    test.cell = readCell();
-    test.comparison = <Comparison>readNumber();
-    test.valueCount = readNumber();
-    test.values = readTexts(test.valueCount);
-    test.next = plan.tests;
-    plan.tests = test;
+function readCell(): void {
+  const cell = readBareCell();
+  const step = readStep();
+  if (cell.type > CellType.Field) plan.hasNumberCells = true;
+  plan.rowBytes += 64 + (cell.nameEnd - cell.nameStart) * ESCAPED_BYTES;
+  if (!step) return;
+  const addition = changetype<Addition>(plan.additionsEnd);
+  plan.additionsEnd += ADDITION_BYTES;
+  addition.cell = cell;
+  addition.step = step;
+  addition.values = program.take(BLOCK * SLOT_BYTES);
+  if (cell.type != CellType.Text) return;
+  plan.addedTexts++;
+  plan.rowBytes += MOVE_LIST_BYTES + (plan.file.length + step.cell.nameEnd - step.cell.nameStart) * ESCAPED_BYTES;
+}
+
+/** Returns whether any step looks at the board's squares. */
+function readProgram(): bool {
+  const stepCount = readNumber();
+  const additionCount = readNumber();
+  const strides = readNumber();
+  program.clear();
+  program.reserve(<u64>stepCount * STEP_BYTES + <u64>additionCount * (16 + BLOCK * SLOT_BYTES) + <u64>strides * BLOCK);
+  plan.hasSteps = stepCount != 0;
+  plan.steps = program.take(stepCount * STEP_BYTES);
+  plan.stepsEnd = program.next;
+  plan.additions = plan.additionsEnd = program.take(additionCount * 16);
+  plan.addedTexts = 0;
+  let looksAtSquares = false;
+  for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) {
+    const step = changetype<Step>(at);
+    step.op = <Op>readNumber();
+    step.needs = <Needs>readNumber();
+    step.orders = readNumber();
+    step.stride = readNumber();
+    step.first = readStep()!;
+    step.second = readStep()!;
+    step.cell = readBareCell();
+    step.values = program.take(step.stride * BLOCK);
+    if (step.op == Op.Constant) step.values = step.cell.nameStart;
+    if (step.op == Op.TextConstant) step.values = changetype<usize>(step.cell) + offsetof<Cell>('nameStart');
+    if (step.op >= Op.Attacks && step.op <= Op.Material) looksAtSquares = true;
   }
+  plan.recordTest = readStep();
+  plan.refusal = readStep();
+  plan.rowTest = readStep();
+  return looksAtSquares || plan.refusal != null;
 }
 
 function readPlanes(): void {
@@ -172,8 +225,8 @@ function readPlanes(): void {
 export function loadPlan(): void {
   cursor = encodedPlan.start;
   parts.clear();
-  // Each cell or test takes at least twelve bytes of the encoding.
-  parts.reserve((encodedPlan.used / 12) * (CELL_BYTES + offsetof<Test>()));
+  // Each cell takes at least twelve bytes of the encoding.
+  parts.reserve((encodedPlan.used / 12) * CELL_BYTES);
   const settingBytes = offsetof<Plan>('file');
   memory.copy(changetype<usize>(plan), cursor, settingBytes);
   cursor += settingBytes;
@@ -194,13 +247,13 @@ export function loadPlan(): void {
   plan.rowBytes = 2048 + plan.file.length * ESCAPED_BYTES;
   if (plan.detailWants & Want.LegalMoves) plan.rowBytes += MOVE_LIST_BYTES;
   plan.hasNumberCells = false;
+  const asksOfSquares = readProgram();
   readPlanes();
   plan.cells = parts.next;
   for (let count = readNumber(); count; count--) readCell();
   plan.cellsEnd = parts.next;
-  readTests();
 
   const needsSquares = plan.wantsBoardText || plan.planeCount != 0 || plan.detailWants != 0 || plan.isOriented;
-  plan.isSliced = plan.input == Input.Uva && plan.wants == Want.Status && !needsSquares;
+  plan.isSliced = plan.input == Input.Uva && plan.wants == Want.Status && !needsSquares && !asksOfSquares;
   plan.blockSize = max<u32>(1, min<u32>(BLOCK, <u32>(BLOCK_OUTPUT_BYTES / plan.rowBytes)));
 }

@@ -2,6 +2,9 @@ import { Fault } from '../abi';
 import { byteAt, QUOTE, skipBlanks, trimEnd } from './bytes';
 import { Row } from './row';
 
+/** In place of a fault: a test of its fields has dropped the record, which all stages then pass over. */
+export const DROPPED = <Fault>255;
+
 export enum FieldKind {
   Absent,
   Null,

@@ -56,6 +56,8 @@ export class DetailedRow extends GameRow {
   enPassant: u64;
   /** Who really moves, whichever way the board is turned. */
   side: u32;
+  /** With `Fault.Refused`: which `--reject-if` did it, from 0. */
+  refusedBy: u32;
   legalStart: usize;
   legalEnd: usize;
   whitePieces: v128;

@@ -1,7 +1,8 @@
-// What the writers and the filter share: reading a cell's value from its row.
+// What the writers and expressions share: reading a cell's value from its row.
 
+import { dtoa_buffered } from 'util/number';
 import { Rules } from '../abi';
-import { DASH, DOT, put, putNumber, ZERO } from '../core/bytes';
+import { DASH, DOT, put, putAscii, putNumber, ZERO } from '../core/bytes';
 import { Cell, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
@@ -75,6 +76,24 @@ export function putThousandths(out: usize, value: f64): usize {
   if (rest) out = put(out, DOT);
   for (; rest; rest = (rest % 100) * 10) out = put(out, ZERO + rest / 100);
   return out;
+}
+
+/** Room for the longest number, in UTF-16. */
+const LONG_NUMBER = memory.data(64, 2);
+
+/** Writes nothing for NaN, and else digits that read back as the same number. */
+export function putReal(out: usize, value: f64): usize {
+  if (isNaN(value)) return out;
+  if (value == trunc(value) && abs(value) < 1e19) return putNumber(value < 0 ? put(out, DASH) : out, <u64>abs(value));
+  const length = dtoa_buffered<f64>(LONG_NUMBER, value);
+  for (let index: u32 = 0; index < length; index++) out = put(out, load<u16>(LONG_NUMBER + index * 2));
+  return out;
+}
+
+
+@inline
+export function putTruth(out: usize, address: usize): usize {
+  return putAscii(out, load<u8>(address) ? 'true' : 'false');
 }
 
 

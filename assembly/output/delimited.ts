@@ -22,7 +22,7 @@ import {
 import { Cell, CELL_BYTES, reachOf } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
-import { indexOf, putKey, putMask, putThousandths, putWord } from './cells';
+import { indexOf, putKey, putMask, putReal, putThousandths, putTruth, putWord } from './cells';
 
 /** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
 const FORMULA_OPENERS: u32 = 0x24_0005;
@@ -130,7 +130,13 @@ function putOtherCell(out: usize, cell: Cell, row: Row): usize {
       return putThousandths(out, load<f64>(cell.address(row)));
     case CellType.File:
       return putText(out, plan.file.start, plan.file.end, delimiter);
+    case CellType.Long:
+    case CellType.Real:
+      return putReal(out, load<f64>(cell.address(row)));
+    case CellType.Truth:
+      return putTruth(out, cell.address(row));
     case CellType.Span:
+    case CellType.Text:
       return putText(out, load<usize>(cell.address(row)), load<usize>(cell.address(row), 4), delimiter);
     default:
       return unreachable();

@@ -7,7 +7,7 @@ import { fitsType, isDecimal, putDecimal } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
-import { indexOf, putKey, putMask, putThousandths, putWord } from './cells';
+import { indexOf, putKey, putMask, putReal, putThousandths, putTruth, putWord } from './cells';
 import { putUtf8 } from './utf8';
 
 
@@ -61,7 +61,13 @@ function putValue(out: usize, cell: Cell, row: Row): usize {
       return put(putKey(put(out, QUOTE), address), QUOTE);
     case CellType.Word:
       return wordLength(cell.word(row)) ? put(putWord(put(out, QUOTE), cell.word(row)), QUOTE) : putNull(out);
+    case CellType.Long:
+    case CellType.Real:
+      return isNaN(load<f64>(address)) ? putNull(out) : putReal(out, load<f64>(address));
+    case CellType.Truth:
+      return putTruth(out, address);
     case CellType.Span:
+    case CellType.Text:
       return load<usize>(address) == load<usize>(address, 4)
         ? putNull(out)
         : putString(out, load<usize>(address), load<usize>(address, 4));

@@ -49,6 +49,7 @@ export function addToSums(count: u32): void {
     if (board.width == plan.heatWidth && board.height == plan.heatHeight) addHeat(BLOCK_HEAT, white, area);
     else addRescaledHeat(board, white);
     if (plan.rules == Rules.ChessCover) continue;
+    increase(Sums.Flaws + row.flaw, 1);
     addHeat(BLOCK_HEAT + HEAT_SQUARES, changetype<usize>(row) + offsetof<Analysis>('blackAttacks'), area);
   }
   for (let square: usize = 0; square < area; square++) {

@@ -33,7 +33,12 @@ function putValue(out: usize, cell: Cell, row: Row): usize {
       return putU64(out, load<u32>(address)) - 4;
     case CellType.Whole:
       return isNaN(load<f64>(address)) ? out : putU64(out, <i64>load<f64>(address)) - 4;
+    case CellType.Long:
+      return abs(load<f64>(address)) < <f64>i64.MAX_VALUE ? putU64(out, <i64>load<f64>(address)) : out;
+    case CellType.Truth:
+      return putU64(out, load<u8>(address)) - 7;
     case CellType.Decimal:
+    case CellType.Real:
       return isNaN(load<f64>(address)) ? out : putU64(out, load<u64>(address));
     case CellType.Mask:
       return plan.rules == Rules.Chess ? putU64(out, load<u64>(address)) : putMask(out, cell, row);
@@ -42,6 +47,7 @@ function putValue(out: usize, cell: Cell, row: Row): usize {
     case CellType.Word:
       return putWord(out, cell.word(row));
     case CellType.Span:
+    case CellType.Text:
       return putUtf8(out, load<usize>(address), load<usize>(address, 4), false);
     case CellType.File:
       return putUtf8(out, plan.file.start, plan.file.end, false);

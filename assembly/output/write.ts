@@ -31,7 +31,9 @@ function writeAt(out: usize, count: u32): usize {
 
 /** `textBytes` is the most text of the input that the rows can repeat. */
 export function writeRows(count: u32, textBytes: usize): void {
-  output.reserve(<u64>count * plan.rowBytes + (COPIES + plan.pathOverlap) * textBytes * ESCAPED_BYTES);
+  output.reserve(
+    <u64>count * plan.rowBytes + (COPIES + plan.pathOverlap + plan.addedTexts) * textBytes * ESCAPED_BYTES,
+  );
   output.next = writeAt(output.next, count);
   if (!plan.planeCount || plan.output == Output.Planes) return;
   planeOutput.reserve(<u64>count * plan.planeBytes);

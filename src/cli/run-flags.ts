@@ -40,7 +40,11 @@ export const RUN_FLAGS: Record<string, Options> = {
   plies: textFlag('The positions of a game that give rows: all, last, N, A-B or A-', OUTPUT),
   columns: textFlag('The fields and results to write, such as board,safe,status', OUTPUT),
   types: textFlag('Write fields as numbers: auto, or such as Rating:int,eval:float', OUTPUT),
-  where: textFlag('Keep the rows that pass, such as "safe<=3"; repeat it for "and"', { repeats: true, ...OUTPUT }),
+  where: textFlag('Keep the rows that pass, such as "Rating > 1800 and count(hanging) > 1"; repeats', {
+    repeats: true,
+    ...OUTPUT,
+  }),
+  add: textFlag('NAME=EXPR: make a column, such as "threats=count(hanging)"; repeats', { repeats: true, ...OUTPUT }),
   'escape-formulas': {
     type: 'boolean',
     describe: "--no-escape-formulas: write cells like =SUM(A1) without a leading '",
@@ -56,6 +60,10 @@ export const RUN_FLAGS: Record<string, Options> = {
   unique: { type: 'boolean', describe: 'Keep the first row of each position', ...TRAINING },
   limit: numberFlag('Stop after this many rows', TRAINING),
   'on-error': textFlag(`${ERROR_POLICIES.join(', ')}; default: fail`, BAD_RECORDS),
+  'reject-if': textFlag('Make a bad record of each row that passes this test; repeats', {
+    repeats: true,
+    ...BAD_RECORDS,
+  }),
   rejects: textFlag('List the bad records in this JSON Lines file', BAD_RECORDS),
   'max-errors': numberFlag('With skip or keep, fail after more than this many', BAD_RECORDS),
   threads: numberFlag('Default: the cores that this process may use', JOB),

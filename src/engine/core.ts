@@ -33,6 +33,8 @@ export interface BadRecord extends FaultDetails {
   record: number;
   line: number;
   text: string;
+  /** Of one that was read well: a FEN without its counters, or a small ChessCover board. */
+  board?: string;
 }
 
 export interface Counts {
@@ -56,6 +58,8 @@ export interface Outcome {
   warnings: number;
   statuses: number[];
   badRecords: BadRecord[];
+  /** For the report: the chunk's first boards of each `Flaw`, which is in `found`. */
+  flawed?: BadRecord[];
   output: Uint8Array;
   /** Of the same rows, when the plan has planes and an output of another kind. */
   planes: Uint8Array;
@@ -170,15 +174,16 @@ export class Core {
     const slot = this.#slots(this.#exports.tallyAddress.value, Tally.End);
     const statuses: number[] = [];
     for (let status = 0; status < STATUS_COUNT; status++) statuses.push(slot(Tally.Statuses + status));
-    const badRecords: BadRecord[] = [];
-    for (let index = 0; index < slot(Tally.Rejects); index++) badRecords.push(this.#badRecord(index));
+    const noted: BadRecord[] = [];
+    for (let index = 0; index < slot(Tally.Rejects); index++) noted.push(this.#badRecord(index));
     return {
       chunkCounts: isDone ? { lines: slot(Tally.Lines), records: slot(Tally.Records) } : undefined,
       boards: slot(Tally.Boards),
       written: slot(Tally.Written),
       warnings: slot(Tally.Warnings),
       statuses,
-      badRecords,
+      badRecords: noted.filter(({ fault }) => fault),
+      flawed: noted.filter(({ fault }) => !fault),
       output: this.#view(this.#exports.outputAddress(), slot(Tally.OutputLength)),
       planes: this.#view(this.#exports.planesAddress(), slot(Tally.PlanesLength)),
       isStopped: slot(Tally.IsStopped) > 0,
@@ -190,6 +195,8 @@ export class Core {
     const slot = this.#slots(address, Reject.Slots);
     const input = this.#view(this.#input, this.#inputLength);
     const near = this.#view(address + Reject.Near * 4, slot(Reject.NearLength));
+    const board = fromUtf8(this.#view(address + Reject.Board * 4, slot(Reject.BoardLength)));
+    const ply = slot(Reject.Ply) < 0 ? undefined : slot(Reject.Ply);
     return {
       record: slot(Reject.Record),
       line: slot(Reject.Line),
@@ -197,7 +204,10 @@ export class Core {
       found: slot(Reject.Found),
       expected: slot(Reject.Expected),
       near: fromUtf8(near).replace(/[\r\n].*/s, ''),
-      text: fromUtf8(input.subarray(slot(Reject.Start), slot(Reject.End))),
+      // A game's text for each of its positions would grow as the square of its length.
+      text: ply === undefined ? fromUtf8(input.subarray(slot(Reject.Start), slot(Reject.End))) : board,
+      board,
+      ply,
     };
   }
 

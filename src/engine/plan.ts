@@ -1,43 +1,27 @@
 // What the core is to do with a chunk, and the encoding of that which assembly/core/plan.ts reads.
 
-import {
-  CellType,
-  type Comparison,
-  type Input,
-  LAST_PLY,
-  Moves,
-  Needs,
-  Option,
-  Output,
-  Side,
-  Want,
-} from '../../assembly/abi.js';
+import { CellType, type Input, LAST_PLY, Moves, Needs, Option, Output, Side, Want } from '../../assembly/abi.js';
 import type { ResultColumn } from '../schema/columns.js';
 import { COLUMNS, columnNamed } from '../schema/columns.js';
 import { isIn } from '../schema/names.js';
 import type { NumberType } from '../schema/number-types.js';
 import { NUMBER_TYPES } from '../schema/number-types.js';
-import type { Plane } from '../schema/planes.js';
+import type { AddedPlane, Plane } from '../schema/planes.js';
 import { countLayers, planeNamed } from '../schema/planes.js';
 import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
 import { RULE_SETS } from '../schema/rule-sets.js';
 import { ROW_OFFSETS } from './binary.js';
+import { type AddedSource, type Program, type Step, stepsBehind, strideOf } from './program.js';
 import { fromUtf8, toUtf8 } from './utf8.js';
 
-/** A result, the input's field of that number, or the members of a JSON record that the plan has no key for. */
-export type CellSource = ResultColumn | number | 'other fields';
+/** A result, the input's field of that number, an added column, or the members of a JSON record that the plan has no key for. */
+export type CellSource = ResultColumn | number | AddedSource | 'other fields';
 
 export interface PlanCell {
   source: CellSource;
   name?: Uint8Array;
   /** Only for a field. */
   numberType?: NumberType;
-}
-
-export interface PlanTest {
-  source: ResultColumn;
-  comparison: Comparison;
-  values: Uint8Array[];
 }
 
 /** Both ends included. `LAST_PLY` stands for each record's last. */
@@ -77,9 +61,9 @@ export interface CorePlan {
   /** `safe` is shifted down by this much to choose its bin in the report. */
   safeShift?: number;
   file?: string;
-  planes?: Plane[];
+  planes?: (Plane | (AddedPlane & AddedSource))[];
   cells?: PlanCell[];
-  tests?: PlanTest[];
+  program?: Program;
   sample?: Sample;
   /** Whether a `Sift` is to be given true keys. */
   wantsKeys?: boolean;
@@ -104,23 +88,38 @@ function describeCell({
   if (typeof source === 'number')
     return [numberType ? NUMBER_TYPES[numberType] : CellType.Field, source, Needs.Nothing, 0];
   if (source === 'other fields') return [CellType.OtherFields, 0, Needs.Nothing, 0];
+  if (typeof source === 'object') return [source.type, 0, source.needs, 0];
   const { type, field, needs, list } = columnNamed(source);
   return [type, placeOf(field), needs, list?.first ?? 0];
 }
 
+function addedIn({ planes = [], cells = [] }: CorePlan): AddedSource[] {
+  return [...planes, ...cells.map(({ source }) => source)].filter((source) => typeof source === 'object');
+}
+
+function stepsOf({ steps, recordTest, refusal, rowTest }: Program, added: AddedSource[]): Map<number, Step> {
+  return stepsBehind(steps, [recordTest, refusal, rowTest, ...added.map(({ step }) => step)]);
+}
+
+/** The results that are read by a program's tests, and by those of its added columns that are written. */
+export function resultsBehind(program: Program | undefined, added: AddedSource[]): ResultColumn[] {
+  return program ? [...stepsOf(program, added).values()].flatMap(({ column }) => column ?? []) : [];
+}
+
 /** What the core must compute, as bits of `Want`. */
 export function wantsOf(plan: CorePlan): number {
-  const { rules, output, options = 0, planes = [], cells = [], tests = [] } = plan;
-  const wantsIn = (list: { source: CellSource }[]): number =>
-    list.reduce((bits, { source }) => (isIn(COLUMNS, source) ? bits | COLUMNS[source].wants : bits), 0);
-  let wants = wantsIn(tests) | (plan.wantsKeys ? Want.Key : 0);
+  const { rules, output, options = 0, planes = [], cells = [] } = plan;
+  const wantsIn = (sources: CellSource[]): number =>
+    sources.reduce((bits: number, source) => (isIn(COLUMNS, source) ? bits | COLUMNS[source].wants : bits), 0);
+  let wants = wantsIn(resultsBehind(plan.program, plan.onlyChooses ? [] : addedIn(plan)));
+  if (plan.wantsKeys) wants |= Want.Key;
   // A ChessCover board's text is the same for all plans only once it has been tidied.
   if (options & Option.SampleByBoard && rules === 'chesscover') wants |= Want.BoardText;
   if (plan.onlyChooses) return wants;
-  if (options & Option.Report) wants |= Want.Safe | Want.Maps | Want.Status;
+  if (options & Option.Report) wants |= Want.Safe | Want.Maps | Want.Status | Want.Flaw;
   if (output === Output.Judge) wants |= rules === 'chesscover' ? Want.Safe : Want.Status;
   for (const plane of planes) wants |= planeNamed(plane).wants;
-  return wants | wantsIn(cells);
+  return wants | wantsIn(cells.map(({ source }) => source));
 }
 
 /** The most paths that can lie one inside another. */
@@ -132,15 +131,36 @@ function overlapOf(paths: Uint8Array[]): number {
   );
 }
 
+type Item = number | Uint8Array;
+
+/** Leaves out the steps that nothing uses. Returns what gives a step its number in the core, where 0 is none. */
+function addProgram(items: Item[], plan: CorePlan): (step: number | undefined) => number {
+  const { program = { steps: [] } } = plan;
+  const added = addedIn(plan);
+  const steps = stepsOf(program, added);
+  const numbers = new Map<number | undefined, number>([...steps.keys()].map((place, index) => [place, index + 1]));
+  const numberOf = (step: number | undefined): number => numbers.get(step) ?? 0;
+  items.push(
+    steps.size,
+    added.length,
+    [...steps.values()].reduce((sum, { op }) => sum + strideOf(op), 0),
+  );
+  for (const [place, { op, needs, orders = 0, operands = [], column, field = -1, constant = NO_BYTES }] of steps) {
+    items.push(op, needs, orders, strideOf(op), numberOf(operands[0] ?? place), numberOf(operands[1] ?? place));
+    items.push(...describeCell({ source: column ?? program.fields?.[field] ?? 0 }), constant);
+  }
+  items.push(...[program.recordTest, program.refusal, program.rowTest].map(numberOf));
+  return numberOf;
+}
+
 export function encodePlan(plan: CorePlan): Uint8Array {
-  const { keys = [], boardPath = [], planes = [], cells = [], tests = [], plies, size, heatSize } = plan;
+  const { keys = [], boardPath = [], planes = [], cells = [], plies, size, heatSize } = plan;
   const { columnCount = keys.length } = plan;
-  const items: (number | Uint8Array)[] = [RULE_SETS[plan.rules].id, plan.input, plan.output, plan.options ?? 0];
-  const addList = (list: readonly (number | Uint8Array)[]): void => {
+  const items: Item[] = [RULE_SETS[plan.rules].id, plan.input, plan.output, plan.options ?? 0];
+  const addList = (list: readonly Item[]): void => {
     items.push(list.length);
     for (const item of list) items.push(item);
   };
-  const addCell = (cell: PlanCell): void => void items.push(...describeCell(cell), cell.name ?? NO_BYTES);
 
   items.push(plan.inputDelimiter ?? 0, plan.outputDelimiter ?? 0, keys.length, columnCount, plan.boardField ?? 0);
   items.push(
@@ -155,16 +175,22 @@ export function encodePlan(plan: CorePlan): Uint8Array {
   items.push(wantsOf(plan), countLayers(planes, plan.rules), toUtf8(plan.file ?? ''));
   addList(keys);
   addList(boardPath.map(toUtf8));
+  const numberOf = addProgram(items, plan);
+  const stepOf = (source: CellSource | Plane): number => (typeof source === 'object' ? numberOf(source.step) : 0);
   addList(planes.map((plane) => planeNamed(plane).id));
-  for (const { field, needs } of planes.map(planeNamed)) items.push(CellType.Mask, placeOf(field), needs, 0, NO_BYTES);
-  items.push(cells.length);
-  cells.forEach(addCell);
-  items.push(tests.length);
-  for (const test of tests) {
-    addCell(test);
-    items.push(test.comparison);
-    addList(test.values);
+  for (const plane of planes) {
+    const { field, needs } = planeNamed(plane);
+    items.push(
+      CellType.Mask,
+      placeOf(field),
+      typeof plane === 'object' ? plane.needs : needs,
+      0,
+      NO_BYTES,
+      stepOf(plane),
+    );
   }
+  items.push(cells.length);
+  for (const cell of cells) items.push(...describeCell(cell), cell.name ?? NO_BYTES, stepOf(cell.source));
 
   let length = 0;
   for (const item of items) length += typeof item === 'number' ? 4 : 4 + padded(item.length);

@@ -38,7 +38,7 @@ export class ValuesReader {
   }
 
   /** Moves to the next cell, and returns its value. Masks are `bigint`. */
-  nextValue(storage: Storage): string | number | bigint | null {
+  nextValue(storage: Storage): string | number | bigint | boolean | null {
     if (!this.nextCell()) return null;
     switch (storage) {
       case 'u32':
@@ -51,6 +51,8 @@ export class ValuesReader {
         return Number(this.view.getBigInt64(this.start, true));
       case 'u64':
         return this.view.getBigUint64(this.start, true);
+      case 'bool':
+        return this.bytes[this.start] === 1;
       case 'hex':
         return BigInt(this.text());
       case 'text':

@@ -1,14 +1,27 @@
 // What a run has counted so far. Plain JSON, since checkpoints store it.
 
-import { Sums } from '../../assembly/abi.js';
+import { EXAMPLES, Sums } from '../../assembly/abi.js';
 import type { FaultCode } from '../schema/faults.js';
 import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
-import { STATUSES } from '../schema/words.js';
+import { type Flaw, STATUSES } from '../schema/words.js';
 
-export interface Rejection {
+/** Where a record is. `ply` is set for one of a game's several positions. */
+export interface Place {
   file: string;
   line: number;
   index: number;
+  ply?: number;
+}
+
+/** A board that the report draws. Its text is empty if it is too large for that. */
+export interface Specimen extends Place {
+  rules: RuleSet;
+  board: string;
+}
+
+export type SpecimenKind = Flaw | 'refused';
+
+export interface Rejection extends Place {
   code: FaultCode;
   message: string;
   text: string;
@@ -46,9 +59,10 @@ export interface Totals {
   bytesOut: number;
   causes: Partial<Record<FaultCode, Cause>>;
   sums: BoardSums[];
+  /** For the report: the first few of each kind. */
+  specimens?: Partial<Record<SpecimenKind, Specimen[]>>;
 }
 
-const EXAMPLES = 3;
 const EXAMPLE_LENGTH = 200;
 
 export function emptyTotals(): Totals {
@@ -82,6 +96,15 @@ export function addRejection(totals: Totals, rejection: Rejection): void {
   addCause(totals, rejection.code, 1, [rejection]);
 }
 
+export function wantsSpecimen({ specimens }: Totals, kind: SpecimenKind): boolean {
+  return (specimens?.[kind]?.length ?? 0) < EXAMPLES;
+}
+
+export function addSpecimen(totals: Totals, kind: SpecimenKind, specimen: Specimen): void {
+  if (wantsSpecimen(totals, kind))
+    totals.specimens = { ...totals.specimens, [kind]: [...(totals.specimens?.[kind] ?? []), specimen] };
+}
+
 export function addSums(
   totals: Totals,
   { rules, heatSize, safeShift }: Omit<BoardSums, 'slots'>,
@@ -109,6 +132,8 @@ export function mergeTotals(all: readonly Totals[]): Totals {
     addCounts(merged.statuses, totals.statuses);
     for (const [code, { count, examples }] of Object.entries(totals.causes))
       addCause(merged, code as FaultCode, count, examples);
+    for (const [kind, specimens] of Object.entries(totals.specimens ?? {}))
+      for (const specimen of specimens) addSpecimen(merged, kind as SpecimenKind, specimen);
     for (const sums of totals.sums) addSums(merged, sums, sums.slots);
   }
   return merged;

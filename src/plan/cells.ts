@@ -36,19 +36,36 @@ export function cellsOf(columns: OutputColumn[], fields: FieldTable): PlanCell[]
   return columns.map((column): PlanCell => {
     const name = column.heading.bytes;
     if ('result' in column) return { source: column.result, name };
+    if ('added' in column) return { source: column.added, name };
     return { source: fields.numberOf(column.key), name, numberType: column.numberType };
   });
 }
 
-/** The members of JSON records that the columns lack go after the fields, renamed where a result has their name. */
-export function cellsWithAllMembers(columns: OutputColumn[], fields: FieldTable, layout: Layout): PlanCell[] {
+/**
+ * The members of JSON records that the columns lack go after the fields, renamed where a result or an added column has
+ * their name. `read` are the keys that expressions read.
+ */
+export function cellsWithAllMembers(
+  columns: OutputColumn[],
+  fields: FieldTable,
+  layout: Layout,
+  read: string[],
+): PlanCell[] {
   const cells = cellsOf(columns, fields);
   const clashing = columns.flatMap((column) =>
     'result' in column && column.heading.name === column.result ? [RENAMED + column.result] : [],
   );
+  const added = columns.flatMap((column) => ('added' in column ? [column.heading.name] : []));
+  const sampled = new Set(keysOf(layout.fields));
+  const unsampled = read.filter((key) => !sampled.has(key) && !key.includes('.'));
   const written = new Set(fieldKeysIn(columns));
-  const others = [...new Set([...defaultKeysOf(layout.fields), ...clashing])]
+  const others = [...new Set([...defaultKeysOf(layout.fields), ...clashing, ...added, ...unsampled])]
     .filter((key) => !written.has(key))
-    .map((key): PlanCell => ({ source: fields.numberOf(key), name: Buffer.from(key) }));
+    .map(
+      (key): PlanCell => ({
+        source: fields.numberOf(key),
+        name: Buffer.from(added.includes(key) ? RENAMED + key : key),
+      }),
+    );
   return [...cells.slice(0, written.size), ...others, { source: 'other fields' }, ...cells.slice(written.size)];
 }

@@ -1,5 +1,6 @@
 // Which columns are written, and under what names.
 
+import type { AddedSource } from '../engine/program.js';
 import { UsageError } from '../errors.js';
 import { type Field, fieldNamed, holdsGames, type Layout } from '../input/layout.js';
 import { GIVEN_WAY, needsMoves, RESERVED_NAMES, type ResultColumn, resultNamed, resultsOf } from '../schema/columns.js';
@@ -12,7 +13,14 @@ import type { RowSettings } from './settings.js';
 import type { Types } from './types.js';
 
 /** `key` is what `--columns` calls the field, and how it is found again in another input. */
-export type OutputColumn = { heading: Field } & ({ result: ResultColumn } | { key: string; numberType?: NumberType });
+export type OutputColumn = { heading: Field } & (
+  | { result: ResultColumn }
+  | { added: AddedSource }
+  | { key: string; numberType?: NumberType }
+);
+
+/** The columns of `--add`, by name. */
+type Added = ReadonlyMap<string, AddedSource>;
 
 type Warn = (message: string) => void;
 
@@ -63,18 +71,23 @@ export function resultIn(layout: Layout, name: string): ResultColumn | undefined
     : result;
 }
 
-export function checkResult(flag: string, name: ResultColumn, rules: RuleSet, layout: Layout): void {
-  const hasNamesake = flag === '--columns' && isOneOf(RESERVED_NAMES, name) && hasField(layout, name);
-  const namesake = hasNamesake ? `; the input's field is ${RENAMED}${name}` : '';
-  if (!resultsOf(rules).includes(name))
-    throw new UsageError(`${flag}: ${rules} has no column ${name}; it has ${resultsOf(rules).join(', ')}${namesake}`);
-  if (name === 'comment' && !layout.moves)
-    throw new UsageError(`${flag}: only fen input and games have the column comment${namesake}`);
+/** Why an input has no such result, if it has none. */
+export function whyAbsent(name: ResultColumn, rules: RuleSet, layout: Layout): string | undefined {
+  if (!resultsOf(rules).includes(name)) return `${rules} has no column ${name}; it has ${resultsOf(rules).join(', ')}`;
+  if (name === 'comment' && !layout.moves) return 'only fen input and games have the column comment';
   if (needsMoves(name) && !layout.moves && layout.hasRecords)
-    throw new UsageError(`${flag}: only games have the column ${name}; name their field of moves with --play`);
+    return `only games have the column ${name}; name their field of moves with --play`;
+  return undefined;
 }
 
-function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout): OutputColumn[] {
+export function checkResult(name: ResultColumn, rules: RuleSet, layout: Layout): void {
+  const absence = whyAbsent(name, rules, layout);
+  const namesake =
+    isOneOf(RESERVED_NAMES, name) && hasField(layout, name) ? `; the input's field is ${RENAMED}${name}` : '';
+  if (absence) throw new UsageError(`--columns: ${absence}${namesake}`);
+}
+
+function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout, added: Added): OutputColumn[] {
   const keys = new Set(defaultKeysOf(layout.fields));
   const position: ResultColumn[] = holdsGames(layout) ? ['ply', 'board', 'move'] : keys.size ? [] : ['board'];
   const results: ResultColumn[] = ['safe'];
@@ -90,9 +103,14 @@ function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout): 
     return [{ key, heading: clashes ? fieldNamed(key) : field }];
   });
   const columnsFor = (names: ResultColumn[]): OutputColumn[] =>
-    names.map((result) => ({ result, heading: fieldNamed(resultIn(layout, result) ? result : GIVEN_WAY + result) }));
-  if (layout.format === 'pgn') return [...columnsFor(['index', ...position]), ...fields, ...columnsFor(results)];
-  return [...fields, ...columnsFor([...position, ...results])];
+    names.map((result) => ({
+      result,
+      heading: fieldNamed(resultIn(layout, result) && !added.has(result) ? result : GIVEN_WAY + result),
+    }));
+  const additions = Array.from(added, ([name, source]) => ({ added: source, heading: fieldNamed(name) }));
+  if (layout.format === 'pgn')
+    return [...columnsFor(['index', ...position]), ...fields, ...columnsFor(results), ...additions];
+  return [...fields, ...columnsFor([...position, ...results]), ...additions];
 }
 
 function namedColumns(
@@ -100,10 +118,11 @@ function namedColumns(
   settings: RowSettings,
   rules: RuleSet,
   layout: Layout,
+  added: Added,
   warn: Warn,
 ): OutputColumn[] {
   const keys = keysOf(layout.fields);
-  const known = new Set(keys);
+  const known = new Set([...keys, ...added.keys()]);
   const unknown =
     layout.hasRecords || keys.length ? columns.filter((name) => !known.has(name) && !resultIn(layout, name)) : [];
   if (unknown.length) {
@@ -113,8 +132,10 @@ function namedColumns(
   }
   const names = settings.onError === 'keep' && !columns.includes('error') ? [...columns, 'error'] : columns;
   return names.map((name) => {
+    const source = added.get(name);
+    if (source) return { added: source, heading: fieldNamed(name) };
     const result = resultIn(layout, name);
-    if (result) checkResult('--columns', result, rules, layout);
+    if (result) checkResult(result, rules, layout);
     return { ...(result ? { result } : { key: name }), heading: fieldNamed(name) };
   });
 }
@@ -152,11 +173,17 @@ export function warnOfUnwritten(columns: OutputColumn[], { fields }: Layout, out
   }
 }
 
-export function chooseColumns(settings: RowSettings, rules: RuleSet, layout: Layout, warn: Warn): OutputColumn[] {
+export function chooseColumns(
+  settings: RowSettings,
+  rules: RuleSet,
+  layout: Layout,
+  added: Added,
+  warn: Warn,
+): OutputColumn[] {
   if (!hasColumns(settings.to)) return [];
   const columns = settings.columns
-    ? namedColumns(settings.columns, settings, rules, layout, warn)
-    : defaultColumns(settings, rules, layout);
+    ? namedColumns(settings.columns, settings, rules, layout, added, warn)
+    : defaultColumns(settings, rules, layout, added);
   if (settings.to === 'parquet') warnOfLookalikes(columns, warn);
   return withTypes(columns, settings.types ?? { isAuto: false, named: [] }, layout);
 }

@@ -44,7 +44,12 @@ export interface RunOptions {
   columns?: string | readonly string[];
   /** One test, or several that must all pass. */
   where?: string | readonly string[];
-  planes?: string | readonly Plane[];
+  /** One `NAME=EXPR`, or several: columns to make. */
+  add?: string | readonly string[];
+  /** One test, or several, any of which makes a row a bad record. */
+  rejectIf?: string | readonly string[];
+  /** An added mask goes by its name. */
+  planes?: string | readonly (Plane | (string & {}))[];
   /** With `npy`: a file for `columns` of the same rows. */
   labels?: string;
   /** `mover` turns each position with Black to move, so that White does. */

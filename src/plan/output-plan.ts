@@ -1,14 +1,14 @@
 // The shape of one output, settled by the first input that has records, and the plan that fits each input to it.
 
-import { MAX_HEAT_SIDE, Option, SAFE_BINS, Want } from '../../assembly/abi.js';
+import { CellType, MAX_HEAT_SIDE, Option, SAFE_BINS, Want } from '../../assembly/abi.js';
 import type { Core } from '../engine/core.js';
-import { type CorePlan, encodePlan } from '../engine/plan.js';
+import { type CorePlan, encodePlan, resultsBehind } from '../engine/plan.js';
 import { InputError, UsageError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
 import { readingPlan } from '../input/reading-plan.js';
 import type { GroupPlan } from '../parquet/plan.js';
-import { COLUMNS, columnNamed, GIVEN_WAY, RESULT_COLUMNS, type ResultColumn } from '../schema/columns.js';
+import { COLUMNS, columnNamed, RESULT_COLUMNS, type ResultColumn } from '../schema/columns.js';
 import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
 import { planeNamed } from '../schema/planes.js';
@@ -22,13 +22,12 @@ import {
   fieldKeysIn,
   keysOf,
   type OutputColumn,
-  resultIn,
   warnOfUnwritten,
 } from './columns.js';
+import type { Questions } from './expressions/questions.js';
 import { feedFromParquet, ParquetColumns } from './parquet-columns.js';
 import { type RowSettings, tableSettings } from './settings.js';
 import { checkRulesFor } from './training.js';
-import { planTest } from './where.js';
 
 /** What is to be done with every chunk of one input. */
 export interface Work {
@@ -60,15 +59,37 @@ export interface PlanContext {
 }
 
 /** The only fields of `fen` lines are the opcodes in their comments. */
-const isOfComment = (column: OutputColumn): boolean => 'key' in column || column.result === 'comment';
+const isOfComment = (column: OutputColumn): boolean =>
+  'key' in column || ('result' in column && column.result === 'comment');
 
-/** The first rule set that has all that the settings name. */
-function rulesAskedFor({ columns, planes, pov, unique }: RowSettings, tested: ResultColumn[], layout: Layout): RuleSet {
-  const results = [...tested, ...(columns ?? []).filter((name) => isOneOf(RESULT_COLUMNS, name))];
+/** The rule sets that have all that the settings name, outside expressions. */
+function rulesAskedFor({ columns, planes, pov, unique }: RowSettings, layout: Layout): RuleSet[] {
+  const results = (columns ?? []).filter((name) => isOneOf(RESULT_COLUMNS, name));
   const rows = [...results.map(columnNamed), ...planes.map(planeNamed)];
   const candidates: readonly RuleSet[] =
     holdsGames(layout) || unique || pov === 'mover' ? GAME_RULES : ['chesscover', ...GAME_RULES];
-  return candidates.find((name) => rows.every(({ rules }) => rules.includes(name))) ?? 'chess';
+  const suited = candidates.filter((name) => rows.every(({ rules }) => rules.includes(name)));
+  return suited.length ? suited : ['chess'];
+}
+
+/** An empty input suits whatever was asked of it. */
+async function settleRules(
+  { layout }: Dataset,
+  { settings, fallbackRules }: PlanContext,
+): Promise<[RuleSet, Questions?]> {
+  const known = layout.rules ?? fallbackRules;
+  const candidates = known ? [known] : rulesAskedFor(settings, layout);
+  if (!settings.where.length && !settings.add.length && !settings.rejectIf.length) return [candidates[0] as RuleSet];
+  const { compileQuestions } = await import('./expressions/questions.js');
+  let failure: unknown;
+  for (const rules of candidates) {
+    try {
+      return [rules, compileQuestions(settings, rules, layout)];
+    } catch (error) {
+      failure = error;
+    }
+  }
+  throw failure;
 }
 
 export class OutputPlan {
@@ -82,31 +103,38 @@ export class OutputPlan {
   parquet: ParquetColumns | undefined;
   readonly #context: PlanContext;
   readonly #lead: Dataset;
+  readonly #questions: Questions | undefined;
+  readonly #planes: NonNullable<CorePlan['planes']>;
   readonly #results: ResultColumn[];
   #last: { layout: string; work: Work } | undefined;
 
-  private constructor(lead: Dataset, context: PlanContext) {
+  private constructor(lead: Dataset, context: PlanContext, rules: RuleSet, questions?: Questions) {
     const { settings } = context;
-    const tested = settings.tests.map(({ column }) => column);
-    // An empty input suits whatever was asked of it.
-    this.rules = lead.layout.rules ?? context.fallbackRules ?? rulesAskedFor(settings, tested, lead.layout);
-    checkRulesFor(settings, this.rules);
-    this.columns = chooseColumns(settings, this.rules, lead.layout, context.warn);
+    this.rules = rules;
+    checkRulesFor(settings, rules);
+    this.columns = chooseColumns(settings, rules, lead.layout, questions?.added ?? new Map(), context.warn);
     warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
-    for (const { warning } of settings.tests) if (warning) context.warn(warning);
-    for (const { name, column } of settings.tests) {
-      checkResult('--where', column, this.rules, lead.layout);
-      if (!resultIn(lead.layout, name))
-        throw new UsageError(`--where: ${name} is a field of the input, and the result is ${GIVEN_WAY}${name}`);
-    }
-    this.#results = [...tested, ...this.columns.flatMap((column) => ('result' in column ? [column.result] : []))];
+    for (const warning of questions?.warnings ?? []) context.warn(warning);
+    this.#planes = settings.planes.map((plane) => {
+      if (typeof plane === 'string') return plane;
+      const source = questions?.added.get(plane.added);
+      if (source?.type !== CellType.Mask) throw new UsageError(`--planes: the added column ${plane.added} is no mask`);
+      return { ...plane, ...source };
+    });
+    const added = [
+      ...this.#planes.filter((plane) => typeof plane === 'object'),
+      ...this.columns.flatMap((column) => ('added' in column ? [column.added] : [])),
+    ];
+    const written = this.columns.flatMap((column) => ('result' in column ? [column.result] : []));
+    this.#results = [...written, ...resultsBehind(questions?.program, added)];
+    this.#questions = questions;
     this.#context = context;
     this.#lead = lead;
   }
 
   static async create(lead: Dataset, given: PlanContext): Promise<OutputPlan> {
     const context = { ...given, settings: tableSettings(given.settings) };
-    const plan = new OutputPlan(lead, context);
+    const plan = new OutputPlan(lead, context, ...(await settleRules(lead, context)));
     if (context.settings.to === 'parquet')
       plan.parquet = await ParquetColumns.create(plan, lead, context, plan.#keepsAllRows);
     if (plan.rules !== 'chesscover') {
@@ -135,8 +163,8 @@ export class OutputPlan {
 
   /** Whether each record gives one row, or else the run fails. The planes of a whole row group may not fit in memory. */
   get #keepsAllRows(): boolean {
-    const { onError, tests, sample, labels } = this.#context.settings;
-    return onError !== 'skip' && !tests.length && !sample && !this.isSifted && !labels;
+    const { onError, where, sample, labels } = this.#context.settings;
+    return onError !== 'skip' && !where.length && !sample && !this.isSifted && !labels;
   }
 
   get hasStatus(): boolean {
@@ -145,6 +173,10 @@ export class OutputPlan {
       this.rules !== 'chesscover' &&
       (hasReport || settings.to === 'judge' || this.#results.some((column) => COLUMNS[column].wants & Want.Status))
     );
+  }
+
+  get #fieldsRead(): string[] {
+    return this.#questions?.fieldKeys ?? [];
   }
 
   /** Whether JSON records keep the members that the sample did not show. */
@@ -162,7 +194,7 @@ export class OutputPlan {
    */
   #missingIn(layout: Layout): string[] {
     const keys = new Set(keysOf(layout.fields));
-    const absent = fieldKeysIn(this.columns).filter((key) => !keys.has(key));
+    const absent = [...new Set([...fieldKeysIn(this.columns), ...this.#fieldsRead])].filter((key) => !keys.has(key));
     const { fields, boardField, format } = this.#lead.layout;
     if (layout.format === 'pgn' && format === 'pgn') return [];
     if (layout.format !== 'json') return layout.format === 'fen' && format === 'fen' ? [] : absent;
@@ -199,7 +231,7 @@ export class OutputPlan {
         `its fields differ from those of ${this.#lead.name}: it ${ways.join(' and ')}`,
         'pick shared ones with --columns',
       );
-    if (this.uses('comment')) checkResult('--columns', 'comment', this.rules, layout);
+    if (this.uses('comment')) checkResult('comment', this.rules, layout);
   }
 
   #options(layout: Layout): number {
@@ -233,8 +265,14 @@ export class OutputPlan {
     if (layout.hasRecords && dataset !== this.#lead) this.#checkAgreement(dataset);
     const isToParquet = settings.to === 'parquet';
     const fields = new FieldTable(layout);
-    const cells = (this.#passesAllMembers(layout) ? cellsWithAllMembers : cellsOf)(this.columns, fields, layout);
-    const needed = [side, movesField].filter((field) => typeof field === 'number');
+    const cells = (this.#passesAllMembers(layout) ? cellsWithAllMembers : cellsOf)(
+      this.columns,
+      fields,
+      layout,
+      this.#fieldsRead,
+    );
+    const read = this.#fieldsRead.map((key) => fields.numberOf(key));
+    const needed = [side, movesField, ...read].filter((field) => typeof field === 'number');
     const fed = layout.format === 'parquet' ? feedFromParquet(cells, boardField, isToParquet, needed) : undefined;
     const options = this.#options(layout);
     const plan: CorePlan = {
@@ -255,8 +293,11 @@ export class OutputPlan {
       heatSize: this.heatSize,
       safeShift: this.safeShift,
       file,
-      planes: settings.planes,
-      tests: settings.tests.map(planTest),
+      planes: this.#planes,
+      program: this.#questions && {
+        ...this.#questions.program,
+        fields: fed ? read.map((field) => fed.fields.indexOf(field)) : read,
+      },
       sample: settings.sample,
       wantsKeys: settings.unique,
     };

@@ -23,6 +23,7 @@ const RESULT_TYPES: Record<Storage, ValueType> = {
   f64: DOUBLE,
   i64: INT64,
   u64: UINT64,
+  bool: { physical: 'BOOLEAN', width: 1 },
   hex: STRING,
   text: STRING,
 };
@@ -50,6 +51,7 @@ function sourcesIn({ columns, rules }: Shape, dataset: Dataset): Source[] {
   const typedFields = asParquet(dataset)?.typedFields;
   return columns.map((column) => {
     if ('result' in column) return { type: RESULT_TYPES[storageOf(column.result, rules)] };
+    if ('added' in column) return { type: RESULT_TYPES[storageOf(column.added, rules)] };
     if (column.numberType) return { type: NUMBER_TYPES[column.numberType] };
     const field = fields.get(column.key);
     const typed = typedFields?.[field ?? -1];
@@ -90,8 +92,8 @@ async function sharedIndexKey(lead: Dataset, { hasOneInput, inputs }: Context): 
 }
 
 function mayHaveNulls(column: OutputColumn, { onError }: RowSettings): boolean {
-  if (!('result' in column)) return column.numberType !== undefined;
-  const { needs, isOptional } = columnNamed(column.result);
+  if ('key' in column) return column.numberType !== undefined;
+  const { needs, isOptional } = 'result' in column ? columnNamed(column.result) : column.added;
   return isOptional || needs === Needs.LegalBoard || (needs !== Needs.Nothing && onError === 'keep');
 }
 

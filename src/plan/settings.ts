@@ -19,9 +19,9 @@ import {
   OUTPUT_FORMATS,
   type OutputFormat,
 } from '../schema/formats.js';
-import { isOneOf, namesIn } from '../schema/names.js';
-import type { Plane } from '../schema/planes.js';
-import { PLANE_NAMES } from '../schema/planes.js';
+import { isIn, isOneOf, namesIn } from '../schema/names.js';
+import type { AddedPlane, Plane } from '../schema/planes.js';
+import { PLANE_NAMES, PLANES } from '../schema/planes.js';
 import { ALL_RULES } from '../schema/rule-sets.js';
 import { quote } from '../text.js';
 import type { RunOptions } from './options.js';
@@ -29,7 +29,7 @@ import { ERROR_POLICIES, type ErrorPolicy } from './options.js';
 import { parsePlies } from './plies.js';
 import { POINTS_OF_VIEW, refuseDividing } from './training.js';
 import { parseTypes, type Types } from './types.js';
-import { parseTest, type Test } from './where.js';
+import { ADDITION, namesInQuestions } from './where.js';
 
 export interface Shard {
   index: number;
@@ -48,9 +48,12 @@ export interface RowSettings extends FileFormat {
   hints: Hints;
   columns: string[] | null;
   types: Types | undefined;
-  tests: Test[];
+  /** As they were given. What they mean depends on the input's fields. */
+  where: string[];
+  add: string[];
+  rejectIf: string[];
   /** None unless the output is `npy`. */
-  planes: Plane[];
+  planes: (Plane | AddedPlane)[];
   /** Under `-o DIR/`, the path is only a name. */
   labels: (FileFormat & { path: string }) | undefined;
   pov: (typeof POINTS_OF_VIEW)[number];
@@ -99,6 +102,8 @@ const OPTION_TYPES: Record<keyof RunOptions, string> = {
   to: 'string',
   columns: 'string object',
   where: 'string object',
+  add: 'string object',
+  rejectIf: 'string object',
   planes: 'string object',
   labels: 'string',
   pov: 'string',
@@ -184,7 +189,8 @@ function parseEncoding(label: string | undefined): string | undefined {
   }
 }
 
-function parseHints(options: RunOptions, columns: string[] | null, types: Types | undefined): Hints {
+/** `named` are the names in the options that may be those of fields. */
+function parseHints(options: RunOptions, named: string[], types: Types | undefined): Hints {
   const given = options.delimiter;
   const delimiter = given !== undefined && Object.hasOwn(DELIMITER_NAMES, given) ? DELIMITER_NAMES[given] : given;
   if (delimiter !== undefined && !/^[\t!#-,.:-@\\^_`|~]$/.test(delimiter)) {
@@ -197,7 +203,7 @@ function parseHints(options: RunOptions, columns: string[] | null, types: Types 
     if (value !== undefined && isPlainFormat(from)) throw new UsageError(`--${flag} does not apply to ${from} input`);
   const { side } = options;
   const play = options.play?.toString();
-  const asked = [...(columns ?? []), ...(side && side !== 'w' && side !== 'b' ? [side] : []), ...(play ? [play] : [])];
+  const asked = [...named, ...(side && side !== 'w' && side !== 'b' ? [side] : []), ...(play ? [play] : [])];
   const askedFields = asked.filter((name) => !isOneOf(RESERVED_NAMES, name));
   return {
     rules: oneOf('--rules', ALL_RULES, options.rules),
@@ -337,17 +343,25 @@ export function resolveSettings(options: RunOptions): Settings {
   checkTypes(options);
   const destination = parseDestination(options.output);
   const format = chooseFormat(destination, oneOf('--to', namesIn(OUTPUT_FORMATS), options.to));
-  const planes = namesOf('--planes', options.planes ?? 'counts').map(
-    (name) => oneOf('--planes', PLANE_NAMES, resultNamed(name) ?? name) as Plane,
+  const where = stringsOf('--where', options.where);
+  const add = stringsOf('--add', options.add);
+  const rejectIf = stringsOf('--reject-if', options.rejectIf);
+  const addedNames = add.map((text) => ADDITION.exec(text)?.[2]);
+  const planes = namesOf('--planes', options.planes ?? 'counts').map((name) =>
+    addedNames.includes(name) && !isIn(PLANES, name)
+      ? { added: name }
+      : (oneOf('--planes', PLANE_NAMES, resultNamed(name) ?? name) as Plane),
   );
   const columns = options.columns === undefined ? null : namesOf('--columns', options.columns);
   const types = options.types === undefined ? undefined : parseTypes(namesOf('--types', options.types));
   const settings: Settings = {
-    hints: parseHints(options, columns, types),
+    hints: parseHints(options, [...(columns ?? []), ...namesInQuestions({ where, add, rejectIf })], types),
     ...format,
     columns,
     types,
-    tests: stringsOf('--where', options.where).map(parseTest),
+    where,
+    add,
+    rejectIf,
     planes: format.to === 'npy' ? planes : [],
     labels: parseLabels(options.labels, destination),
     pov: oneOf('--pov', POINTS_OF_VIEW, options.pov) ?? 'white',

@@ -1,7 +1,7 @@
 // The options that make a training set.
 
 import { UsageError } from '../errors.js';
-import { PLANE_NAMES, type Plane, planeNamed } from '../schema/planes.js';
+import { type AddedPlane, PLANE_NAMES, type Plane, planeNamed } from '../schema/planes.js';
 import type { RuleSet } from '../schema/rule-sets.js';
 
 export const POINTS_OF_VIEW = ['white', 'mover'] as const;
@@ -19,9 +19,12 @@ export function refuseDividing(given: { unique?: boolean; limit?: number }, divi
     throw new UsageError(`--${name} does not work with ${divider}, as no shard sees all rows; ${NEEDS_ALL_ROWS[name]}`);
 }
 
-export function checkRulesFor(given: { planes: Plane[]; pov: string; unique: boolean }, rules: RuleSet): void {
+export function checkRulesFor(
+  given: { planes: (Plane | AddedPlane)[]; pov: string; unique: boolean },
+  rules: RuleSet,
+): void {
   const known = PLANE_NAMES.filter((name) => planeNamed(name).rules.includes(rules));
-  const unknown = given.planes.find((name) => !known.includes(name));
+  const unknown = given.planes.find((name) => typeof name === 'string' && !known.includes(name));
   if (unknown) throw new UsageError(`--planes: ${rules} has no plane ${unknown}; it has ${known.join(', ')}`);
   const flag = given.pov === 'mover' ? '--pov mover' : given.unique && '--unique';
   if (flag && rules === 'chesscover') throw new UsageError(`${flag} applies only to chess and xiangqi`);

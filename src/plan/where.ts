@@ -1,80 +1,90 @@
-// The tests of `--where`.
+// The short form of `--where`, such as `status=check,checkmate`, and what can be told of any test without parsing it.
 
-import { CellType, Comparison } from '../../assembly/abi.js';
-import type { PlanTest } from '../engine/plan.js';
-import { UsageError } from '../errors.js';
-import { COLUMNS, columnNamed, RESULT_COLUMNS, type ResultColumn, resultNamed } from '../schema/columns.js';
-import { quote } from '../text.js';
+import { CellType } from '../../assembly/abi.js';
+import { columnNamed, RESERVED_NAMES, type ResultColumn } from '../schema/columns.js';
+import { isOneOf } from '../schema/names.js';
 
-export interface Test {
-  /** As it was given. */
+/** What a name or an expression gives. A `field` is text that can be read as a number; a `count` is never negative. */
+export interface Kind {
+  type: 'number' | 'text' | 'truth' | 'mask' | 'key' | 'field';
+  isWhole?: boolean;
+  isCount?: boolean;
+  /** All that it can be, besides empty. */
+  words?: readonly string[];
+}
+
+export interface ShortTest {
+  /** As it is written, backticks and all. */
   name: string;
-  column: ResultColumn;
-  comparison: Comparison;
+  operator: string;
+  rest: string;
   /** An empty string is the empty value. */
   values: string[];
-  warning?: string;
 }
 
-/** In the order of `Comparison`. */
-const OPERATORS = ['=', '!=', '<', '<=', '>', '>='];
-const NUMBER = /^(?:\d+|0x[0-9a-f]+)$/i;
+export const KEYWORDS = ['and', 'or', 'not'];
+/** A dotted path is one name. */
+export const NAME = /`[^`]*`|[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\.[\p{L}\p{M}\p{N}_]+)*/u;
+/** The start of `--add NAME=EXPR`. */
+export const ADDITION = /^(\s*)([\p{L}_][\p{L}\p{M}\p{N}_]*)\s*=(?!=)/u;
+export const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/su;
+export const WHOLE_NUMBER = /^(?:\d+|0x[0-9a-f]+)$/i;
 const SIGNED_NUMBER = /^[-+]?\d+(?:\.\d+)?$/;
+const SHORT_FORM = new RegExp(`^\\s*(${NAME.source})\\s*(==?|!=|<=?|>=?)\\s*(.*)$`, 'su');
+const WORDS = new RegExp(`${STRING.source}|\\d\\w*|(${NAME.source})(\\s*\\()?`, 'gsu');
 
-const isSigned = (column: ResultColumn): boolean => [CellType.Whole, CellType.Decimal].includes(COLUMNS[column].type);
-const isUnsigned = (column: ResultColumn): boolean =>
-  [CellType.Count, CellType.Mask, CellType.Key, CellType.Index].includes(COLUMNS[column].type);
+export const unquoted = (name: string): string => (name.startsWith('`') ? name.slice(1, -1) : name);
 
-const SHORT_FORM = /^\s*(\w+)\s*(==?|!=|<=?|>=?)\s*(.*)$/s;
-/** In brackets, a test is an expression, whose text is quoted. Without them a quote is part of a value. */
-const EXPRESSION = /^\s*\(\s*(\w+)\s*(==|!=)\s*("(?:[^"\\\p{Cc}]|\\["\\nt])*")\s*\)\s*$/u;
-
-function warnOfQuotes(text: string, column: string, operator: string, rest: string): string | undefined {
-  const meant = `(${column} ${operator === '=' ? '==' : operator} ${rest.trim()})`;
-  if (!rest.includes(',') || !EXPRESSION.test(meant)) return undefined;
-  return `--where ${quote(text)} lists values that have quotes in them; to match one text with a comma, write ${meant}`;
+export function kindOf(column: ResultColumn): Kind {
+  const { type, list } = columnNamed(column);
+  if (type === CellType.Count || type === CellType.Index) return { type: 'number', isWhole: true, isCount: true };
+  if (type === CellType.Whole || type === CellType.Decimal) return { type: 'number', isWhole: type === CellType.Whole };
+  if (type === CellType.Mask || type === CellType.Key) return { type: type === CellType.Mask ? 'mask' : 'key' };
+  return { type: 'text', words: list?.words };
 }
 
-export function parseTest(text: string): Test {
-  const wrong = (cause: string): UsageError => new UsageError(`--where ${quote(text)}: ${cause}`);
-  const expression = EXPRESSION.exec(text);
-  const [, name = '', operator, rest] = expression ?? SHORT_FORM.exec(text) ?? [];
-  if (operator === undefined || rest === undefined) {
-    throw wrong(
-      `write a column, one of ${OPERATORS.join(' ')} and a value, such as status=checkmate,stalemate or safe<=3`,
-    );
+export function splitShortTest(text: string): ShortTest | undefined {
+  const [, name, operator = '', rest = ''] = SHORT_FORM.exec(text) ?? [];
+  return name ? { name, operator, rest, values: rest.split(',').map((value) => value.trim()) } : undefined;
+}
+
+/** What is wrong with the test, if its name gives that kind of value. */
+export function faultOf({ name, operator, values }: ShortTest, { type, isCount, words }: Kind): string | undefined {
+  const given = values.filter(Boolean);
+  const isUnsigned = isCount || type === 'mask' || type === 'key';
+  const choices = type === 'truth' ? ['true', 'false'] : words;
+  if (/[<>]/.test(operator)) {
+    if (!isUnsigned && type !== 'number') return `${name} takes only = and !=`;
+    if (values.length > 1 || !given.length) return `${operator} takes one number`;
   }
-  const column = resultNamed(name);
-  if (!column) throw wrong(`the result columns are ${RESULT_COLUMNS.join(', ')}`);
-  const comparison: Comparison = OPERATORS.indexOf(operator.replace('==', '='));
-  const values: string[] = expression ? [JSON.parse(rest)] : rest.split(',').map((value) => value.trim());
-  const isOrdering = comparison > Comparison.NotEqual;
-  if (isOrdering && !isUnsigned(column) && !isSigned(column)) throw wrong(`${column} takes only = and !=`);
-  if (isOrdering && (values.length > 1 || !values[0])) throw wrong(`${operator} takes one number`);
-  const words = columnNamed(column).list?.words;
-  for (const value of values.filter(Boolean)) {
-    if (words && !words.includes(value)) throw wrong(`${column} is one of ${words.join(', ')}, or empty`);
-    if (isSigned(column) && !SIGNED_NUMBER.test(value)) throw wrong(`${column} takes a number, such as -150 or 2.5`);
-    if (isUnsigned(column) && !NUMBER.test(value)) throw wrong(`${column} takes a whole number, in decimal or as 0x…`);
-  }
-  return {
-    name,
-    column,
-    comparison,
-    values,
-    warning: expression ? undefined : warnOfQuotes(text, name, operator, rest),
-  };
+  if (choices && !given.every((value) => choices.includes(value)))
+    return `${name} is one of ${choices.join(', ')}, or empty`;
+  if (isUnsigned && !given.every((value) => WHOLE_NUMBER.test(value)))
+    return `${name} takes a whole number, in decimal or as 0x…`;
+  if (!isUnsigned && type === 'number' && !given.every((value) => SIGNED_NUMBER.test(value)))
+    return `${name} takes a number, such as -150 or 2.5`;
+  return undefined;
 }
 
-function littleEndian(number: string): Uint8Array {
-  const digits = BigInt(number).toString(16);
-  return Buffer.from(digits.length % 2 ? `0${digits}` : digits, 'hex').reverse();
+/** Whether it was a test before there were expressions. Such a test keeps its meaning, whatever it looks like. */
+export function isOriginalTest(test: ShortTest): boolean {
+  return isOneOf(RESERVED_NAMES, test.name) && !faultOf(test, kindOf(test.name));
 }
 
-export function planTest({ column, comparison, values }: Test): PlanTest {
-  const encode = (value: string): Uint8Array => {
-    if (value && isSigned(column)) return new Uint8Array(Float64Array.of(Number(value)).buffer);
-    return value && isUnsigned(column) ? littleEndian(value) : Buffer.from(value);
-  };
-  return { source: column, comparison, values: values.map(encode) };
+/** The names in an expression that may be those of fields. */
+function namesInExpression(text: string): string[] {
+  return [...text.matchAll(WORDS)].flatMap(([, name, bracket]) =>
+    name && !bracket && !KEYWORDS.includes(name) ? [unquoted(name)] : [],
+  );
+}
+
+function namesInTest(text: string): string[] {
+  const test = splitShortTest(text);
+  if (test && isOriginalTest(test)) return [];
+  return namesInExpression(test?.operator === '=' && !/\s(?:and|or)\s/.test(text) ? test.name : text);
+}
+
+export function namesInQuestions({ where, add, rejectIf }: Record<'where' | 'add' | 'rejectIf', string[]>): string[] {
+  const expressions = [...add.map((text) => text.replace(ADDITION, '')), ...rejectIf];
+  return [...where.flatMap(namesInTest), ...expressions.flatMap(namesInExpression)];
 }

@@ -73,5 +73,7 @@ tr > :first-child { padding-left: 0; text-align: left; }
 .share { color: var(--muted); }
 .cause h3 { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; }
 .cause h3 code { color: var(--warm); font-size: 1rem; font-weight: 700; }
+.specimens { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fill, minmax(14rem, 1fr)); font-size: .875rem; }
+.specimens svg { max-height: 20rem; }
 .cause li { margin-top: .75rem; font-size: .875rem; }
 `;

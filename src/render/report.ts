@@ -2,13 +2,14 @@
 
 import { Sums } from '../../assembly/abi.js';
 import type { Summary } from '../output/summary.js';
-import type { BoardSums, Cause, Totals } from '../output/totals.js';
-import { STATUSES } from '../schema/words.js';
+import type { BoardSums, Cause, SpecimenKind, Totals } from '../output/totals.js';
+import { FLAWS, STATUSES } from '../schema/words.js';
 import { formatCount, plural } from '../text.js';
 import { heatMaps } from './heat-map.js';
 import { boardsIn, histogram } from './histogram.js';
 import { REPORT_STYLE } from './report-style.js';
 import { RULE_TITLES } from './scene.js';
+import { specimenFigure } from './specimens.js';
 import { escapeMarkup, formatShare } from './text.js';
 
 export interface ReportData {
@@ -21,6 +22,15 @@ const NAMED_INPUTS = 3;
 const LISTED_INPUTS = 500;
 /** With an output for each input, every size of ChessCover board has sums of its own. */
 const MOST_BOARD_KINDS = 8;
+
+const SPECIMEN_NOTES: Record<SpecimenKind, string> = {
+  kings: 'A side has no king, or several.',
+  placement: 'A piece stands where its kind never can.',
+  'opposite-check': 'The side not to move is in check, or the generals face.',
+  castling: 'A right has no king and rook to back it.',
+  'en-passant': 'No enemy pawn can just have passed the square.',
+  refused: 'They passed a test of <code>--reject-if</code>.',
+};
 
 const code = (text: string): string => `<code><bdi>${escapeMarkup(text)}</bdi></code>`;
 const inputName = (path: string): string => (path === '-' ? 'standard input' : path);
@@ -118,6 +128,19 @@ function statusSection({ statuses, sums }: Totals): string {
   return section('status', 'Status', `For the side to move, in ${plural(positions, 'position')}.`, card);
 }
 
+function specimenSection({ specimens, sums, causes }: Totals): string {
+  const flawed = (flaw: number): number => sums.reduce((sum, { slots }) => sum + (slots[Sums.Flaws + flaw] ?? 0), 0);
+  const cards = [...FLAWS, 'refused' as const].flatMap((kind, index) => {
+    const figures = specimens?.[kind]?.map(specimenFigure).join('\n');
+    if (!figures) return [];
+    const count = kind === 'refused' ? (causes.refused?.count ?? 0) : flawed(index + 1);
+    const heading = `<h3>${code(kind)}<span>${plural(count, 'board')}</span></h3><p class="note">${SPECIMEN_NOTES[kind]}</p>`;
+    return `<div class="card wide cause">${heading}<div class="specimens">${figures}</div></div>`;
+  });
+  const note = 'These are the first of each kind; <code>attackmap show</code> with a board’s text explains it.';
+  return cards.length ? section('flaws', 'Flawed and refused boards', note, cards.join('\n')) : '';
+}
+
 function causeCard(name: string, { count, examples }: Cause): string {
   const items = examples.map(({ file, line, message, text }) => {
     const record = text ? `<pre>${escapeMarkup(text.trim())}</pre>` : '';
@@ -132,7 +155,7 @@ function badRecordSection({ causes, rejected, records }: Totals): string {
     .map(([name, cause]) => causeCard(name, cause));
   const share = escapeMarkup(formatShare(rejected, rejected + records));
   const note = rejected
-    ? `${plural(rejected, 'record')} (${share}) could not be read. These are the first of each cause; <code>--rejects FILE</code> lists them all.`
+    ? `${plural(rejected, 'record')} (${share}) ${causes.refused ? 'could not be read, or were refused' : 'could not be read'}. These are the first of each cause; <code>--rejects FILE</code> lists them all.`
     : 'None.';
   return section('bad-records', 'Bad records', note, cards.join('\n'));
 }
@@ -153,7 +176,13 @@ function timingSection({ seconds, threads, bytes_in, bytes_out, peak_rss_bytes }
 
 export function renderReport(data: ReportData): string {
   const { summary, totals } = data;
-  const body = [...boardSections(totals), statusSection(totals), badRecordSection(totals), timingSection(summary)];
+  const body = [
+    ...boardSections(totals),
+    statusSection(totals),
+    specimenSection(totals),
+    badRecordSection(totals),
+    timingSection(summary),
+  ];
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -169,7 +198,7 @@ ${header(data)}
 <main>
 ${body.join('\n')}
 </main>
-<footer>Made by attackmap ${escapeMarkup(summary.version)}. The charts count every board that was read, written or not.</footer>
+<footer>Made by attackmap ${escapeMarkup(summary.version)}. The charts count every board that was solved, written or not.</footer>
 </body>
 </html>
 `;

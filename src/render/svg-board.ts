@@ -11,7 +11,7 @@ import {
   UNIT,
   xiangqiLines,
 } from './board-art.js';
-import { countTo, isDarkSquare, squareName } from './coordinates.js';
+import { countTo, type Grid, isDarkSquare, squareName } from './coordinates.js';
 import { pieceArt } from './piece-art.js';
 import { encodePng } from './png.js';
 import { type King, type Mark, markOf, pieceName, type Scene } from './scene.js';
@@ -29,7 +29,7 @@ const ORIGIN: Point = { x: 0, y: 0 };
 const LABEL_SIZE = 13;
 const LARGEST_SQUARE = 64;
 
-const placed = ({ x, y }: Point, markup: string): string => `<g transform="translate(${x} ${y})">${markup}</g>`;
+export const placed = ({ x, y }: Point, markup: string): string => `<g transform="translate(${x} ${y})">${markup}</g>`;
 
 /** The mark of an empty square, centred on (0,0). A Xiangqi point needs a disc to hide the lines beneath it. */
 export function markArt({ rules }: Scene, mark: Mark, count: number): string {
@@ -40,8 +40,8 @@ export function markArt({ rules }: Scene, mark: Mark, count: number): string {
   return disc + centredText(ORIGIN, disc ? 28 : 34, 'font-weight="600" fill="#8c1a12"', count);
 }
 
-function ground(scene: Scene): string {
-  if (scene.rules === 'xiangqi') {
+export function ground(grid: Grid, isUnsafe = (_square: number): boolean => false): string {
+  if (grid.rules === 'xiangqi') {
     return [
       '<rect width="900" height="1000" rx="14" fill="#f1dcae"/>',
       riverBed('fill="#d9dfc4"'),
@@ -51,11 +51,10 @@ function ground(scene: Scene): string {
     ].join('');
   }
   const fillOf = (square: number): string => {
-    const isUnsafe = !scene.isSafe[square] && (!scene.pieces[square] || scene.enemy.counts[square]);
-    const [light, dark] = isUnsafe ? ['#f7cbb8', '#e8a78f'] : ['#f3ecd9', '#d3cbad'];
-    return `fill="${isDarkSquare(scene, square) ? dark : light}"`;
+    const [light, dark] = isUnsafe(square) ? ['#f7cbb8', '#e8a78f'] : ['#f3ecd9', '#d3cbad'];
+    return `fill="${isDarkSquare(grid, square) ? dark : light}"`;
   };
-  const squares = scene.pieces.map((_, square) => squareRect(scene, square, fillOf(square)));
+  const squares = countTo(grid.width * grid.height).map((square) => squareRect(grid, square, fillOf(square)));
   return `<g shape-rendering="crispEdges">${squares.join('')}</g>`;
 }
 
@@ -106,7 +105,7 @@ export function detailedBoard(scene: Scene, room: number): BoardDrawing {
   const side = Math.min(LARGEST_SQUARE, (room - margin) / scene.width, (1.5 * room) / scene.height);
   const scale = Math.floor(side) / UNIT;
   const layers = [
-    ground(scene),
+    ground(scene, (square) => !scene.isSafe[square] && Boolean(!scene.pieces[square] || scene.enemy.counts[square])),
     boardLabels(scene, Math.round(LABEL_SIZE / scale), `fill="${COLOURS.muted}"`),
     scene.king ? kingArt(scene, scene.king) : '',
     ...countTo(scene.pieces.length).map((square) => squareArt(scene, square)),

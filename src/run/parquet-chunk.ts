@@ -1,6 +1,6 @@
 // A chunk with Parquet at either end. The core's many small parts are gathered into a few large ones.
 
-import type { Core } from '../engine/core.js';
+import type { BadRecord, Core } from '../engine/core.js';
 import type { TextBody } from '../io/body.js';
 import { sliceParts } from '../io/body.js';
 import type { Pause } from '../io/pause.js';
@@ -51,17 +51,17 @@ async function* solveRows(
     const before = row - body.start;
     const batch = { ...task, firstIndex: (task.firstIndex ?? 1) + before };
     for await (const part of solveText(core, batch, sliceParts([lines], 0, lines.length))) {
-      const badRecords = part.badRecords.map((bad) => ({
-        ...reader.restate(bad, row),
+      const placed = (bad: BadRecord): BadRecord => ({
+        ...(bad.ply === undefined ? reader.restate(bad, row) : bad),
         record: before + bad.record,
         line: before + bad.line,
-      }));
+      });
       const records = part.isStopped ? before + (part.chunkCounts?.records ?? 0) : body.length;
       const chunkCounts =
         part.chunkCounts && (next === end || part.isStopped) ? { lines: records, records } : undefined;
       part.seconds.read += read;
       read = 0;
-      yield [{ ...part, badRecords, chunkCounts }, row];
+      yield [{ ...part, badRecords: part.badRecords.map(placed), flawed: part.flawed?.map(placed), chunkCounts }, row];
     }
     row = next;
   }
@@ -74,6 +74,7 @@ function addPart(total: Part, part: Part): void {
   total.written += part.written;
   total.warnings |= part.warnings;
   total.badRecords.push(...part.badRecords);
+  total.flawed = [...(total.flawed ?? []), ...(part.flawed ?? [])];
   addCounts(total.statuses, part.statuses);
   total.sums = total.sums?.map((sum, slot) => sum + (part.sums?.[slot] ?? 0));
   for (const stage of ['read', 'kernel', 'write'] as const) total.seconds[stage] += part.seconds[stage];

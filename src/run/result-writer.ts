@@ -11,9 +11,11 @@ import type { JobState } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { InputTally } from '../output/log.js';
 import type { Spool } from '../output/rejects.js';
-import { addCounts, addRejection, addSums, type Rejection } from '../output/totals.js';
+import type { Place, Rejection, SpecimenKind } from '../output/totals.js';
+import { addCounts, addRejection, addSpecimen, addSums, wantsSpecimen } from '../output/totals.js';
 import type { OutputPlan } from '../plan/output-plan.js';
 import { describeFault, endsRun, faultCode } from '../schema/faults.js';
+import { FLAWS } from '../schema/words.js';
 import { plural } from '../text.js';
 import type { ChunkBody, Part } from './chunk-task.js';
 import type { Container } from './containers.js';
@@ -125,6 +127,7 @@ export class ResultWriter {
     if (part.isStopped) reading.stoppedAt = chunk;
     this.#context.warnOnce(reading.dataset.name, part.warnings);
     this.#count(reading, part);
+    if (part.sums) await this.#keepSpecimens(reading, part);
     if (part.badRecords.length) this.#reject(reading, await reading.origin(), part.badRecords);
     if (!part.chunkCounts) return;
     Object.assign(position, sumCounts(position, part.chunkCounts), { offset: chunk.end, frame: chunk.frame });
@@ -159,7 +162,8 @@ export class ResultWriter {
   #count({ index }: Reading, { chunkCounts, badRecords, boards, written, statuses, sums, seconds }: Part): void {
     const context = this.#context;
     const { totals, tallies } = this.state;
-    totals.records += (chunkCounts?.records ?? 0) - badRecords.length;
+    // A game was still read well if some of its positions are refused.
+    totals.records += (chunkCounts?.records ?? 0) - badRecords.filter(({ ply }) => ply === undefined).length;
     totals.boards += boards;
     totals.written += written;
     (tallies[index] as InputTally).boards += boards;
@@ -170,16 +174,32 @@ export class ResultWriter {
     for (const stage of ['read', 'kernel', 'write'] as const) context.seconds[stage] += seconds[stage];
   }
 
-  #rejection({ dataset }: Reading, origin: Counts, record: BadRecord): Rejection {
+  #placeOf({ dataset }: Reading, origin: Counts, { line, record, ply }: BadRecord): Place {
     const { position } = this.state;
     return {
       file: dataset.name,
-      line: origin.lines + position.lines + record.line + 1,
-      index: origin.records + position.records + record.record + 1,
-      code: faultCode(record.fault),
-      message: describeFault(record, this.#plan.rules),
-      text: record.text,
+      line: origin.lines + position.lines + line + 1,
+      index: origin.records + position.records + record + 1,
+      ...(ply !== undefined && { ply }),
     };
+  }
+
+  async #keepSpecimens(reading: Reading, { flawed = [], badRecords }: Part): Promise<void> {
+    const { totals } = this.state;
+    for (const record of [...flawed, ...badRecords.filter(({ fault }) => fault === Fault.Refused)]) {
+      const kind = (record.fault ? 'refused' : FLAWS[record.found - 1]) as SpecimenKind;
+      if (!wantsSpecimen(totals, kind)) continue;
+      const place = this.#placeOf(reading, await reading.origin(), record);
+      addSpecimen(totals, kind, { ...place, rules: this.#plan.rules, board: record.board ?? '' });
+    }
+  }
+
+  #rejection(reading: Reading, origin: Counts, record: BadRecord): Rejection {
+    const { fault, found, text } = record;
+    const details =
+      fault === Fault.Refused ? { ...record, near: this.#context.settings.rejectIf[found] ?? '' } : record;
+    const message = describeFault(details, this.#plan.rules);
+    return { ...this.#placeOf(reading, origin, record), code: faultCode(fault), message, text };
   }
 
   #reject(reading: Reading, origin: Counts, records: BadRecord[]): void {

@@ -42,7 +42,7 @@ export function closingWarnings(
       `${first.file}:${first.line}: ${first.message} (${what} in all; ${rejects ? `see ${rejects}` : '--rejects FILE lists them'})`,
     );
   }
-  const dropped = totals.boards + totals.rejected - totals.written;
+  const dropped = Math.max(totals.records, totals.boards) + totals.rejected - totals.written;
   if (dropped && !hasColumns(to) && !labels && !totals.hasGames) {
     warnings.push(`dropped ${plural(dropped, 'row')}, so the ${to} output no longer lines up with the input`);
   }

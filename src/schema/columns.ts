@@ -111,10 +111,13 @@ export function resultsOf(rules: RuleSet): ResultColumn[] {
 }
 
 /** How a value is stored in `Output.Values`, and so in Parquet. `hex` is a mask as text. */
-export type Storage = 'u32' | 'i32' | 'f64' | 'i64' | 'u64' | 'hex' | 'text';
+export type Storage = 'u32' | 'i32' | 'f64' | 'i64' | 'u64' | 'bool' | 'hex' | 'text';
 
-export function storageOf(name: ResultColumn, rules: RuleSet): Storage {
-  const storages: Record<(typeof COLUMNS)[ResultColumn]['type'], Storage> = {
+/** The types that a result or an added column can have. */
+export type ValueCell = Exclude<CellType, CellType.OtherFields | CellType.Field | CellType.Integer | CellType.Float>;
+
+export function storageOf(column: ResultColumn | { type: ValueCell }, rules: RuleSet): Storage {
+  const storages: Record<ValueCell, Storage> = {
     [Count]: 'u32',
     [Whole]: 'i32',
     [Decimal]: 'f64',
@@ -124,6 +127,10 @@ export function storageOf(name: ResultColumn, rules: RuleSet): Storage {
     [Word]: 'text',
     [Span]: 'text',
     [File]: 'text',
+    [CellType.Long]: 'i64',
+    [CellType.Real]: 'f64',
+    [CellType.Truth]: 'bool',
+    [CellType.Text]: 'text',
   };
-  return storages[COLUMNS[name].type];
+  return storages[(typeof column === 'string' ? COLUMNS[column] : column).type];
 }

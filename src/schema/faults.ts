@@ -9,8 +9,10 @@ export interface FaultDetails {
   /** Two numbers whose meaning depends on the fault. */
   found: number;
   expected: number;
-  /** The text where reading stopped. */
+  /** The text where reading stopped, or the test that refused it. */
   near: string;
+  /** Set when it is one of several positions of its record. */
+  ply?: number;
 }
 
 function showByte(byte: number): string {
@@ -167,6 +169,10 @@ const FAULTS = {
     'unsupported-variant',
     ({ near }, rules) =>
       `the variant is ${quote(near.replace(/".*/, ''))}, but the rules are ${rules === 'chess' ? 'chess or Chess960' : rules}`,
+  ],
+  [Fault.Refused]: [
+    'refused',
+    ({ near, ply }) => `${ply === undefined ? 'the board' : `ply ${ply}`} is refused by --reject-if ${quote(near)}`,
   ],
   [Fault.UnclosedQuote]: [
     'unclosed-quote',

@@ -32,14 +32,20 @@ type MaskColumn = { [Name in ResultColumn]: (typeof COLUMNS)[Name]['type'] exten
 
 export type Plane = keyof typeof PLANES | MaskColumn[ResultColumn];
 
+/** A mask that `--add` makes. */
+export interface AddedPlane {
+  added: string;
+}
+
 export const PLANE_NAMES = [
   ...new Set([...namesIn(PLANES), ...RESULT_COLUMNS.filter((name) => columnNamed(name).type === CellType.Mask)]),
 ] as Plane[];
 
-export function planeNamed(name: Plane): PlaneRow {
+export function planeNamed(name: Plane | AddedPlane): PlaneRow {
+  if (typeof name === 'object') return { id: PlaneId.Mask, rules: GAME_RULES, needs: Needs.Board, wants: 0 };
   return isIn(PLANES, name) ? PLANES[name] : { ...columnNamed(name), id: PlaneId.Mask };
 }
 
-export function countLayers(planes: readonly Plane[], rules: RuleSet): number {
-  return planes.reduce((sum, plane) => sum + (planeNamed(plane).layers?.(RULE_SETS[rules]) ?? 1), 0);
+export function countLayers(planes: readonly (Plane | AddedPlane)[], rules: RuleSet): number {
+  return planes.reduce((sum: number, plane) => sum + (planeNamed(plane).layers?.(RULE_SETS[rules]) ?? 1), 0);
 }

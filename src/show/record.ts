@@ -1,14 +1,14 @@
 // Finds one record of a dataset, with the chunks and the core that `run` uses, and reads no further.
 
-import { Fault, Output } from '../../assembly/abi.js';
+import { Fault, Op, Order, Output } from '../../assembly/abi.js';
 import type { Counts } from '../engine/core.js';
 import { sumCounts } from '../engine/core.js';
 import { encodePlan } from '../engine/plan.js';
+import { type Program, StepList } from '../engine/program.js';
 import { ValuesReader } from '../engine/values.js';
 import { InputError, UsageError } from '../errors.js';
 import { type Dataset, RecordTooLarge, WHOLE } from '../input/dataset.js';
 import { readingPlan } from '../input/reading-plan.js';
-import { parseTest, planTest } from '../plan/where.js';
 import type { ChunkBody } from '../run/chunk-task.js';
 import { allChunks, scan } from '../run/scan.js';
 import { storageOf } from '../schema/columns.js';
@@ -36,6 +36,12 @@ export interface Place {
 
 const GAME_COLUMNS = ['board', 'comment', 'ply', 'plies', 'last_move'] as const;
 
+function onlyRecord(index: number): Program {
+  const list = new StepList();
+  const operands = [list.add({ op: Op.Number, column: 'index' }), list.number(index)];
+  return { steps: list.steps, rowTest: list.add({ op: Op.CompareNumbers, operands, orders: Order.Equal }) };
+}
+
 /** Bad records before the one that is wanted are passed over. */
 export async function readRecord(
   dataset: Dataset<ChunkBody>,
@@ -54,7 +60,7 @@ export async function readRecord(
     output: Output.Values,
     cells: columns.map((source) => ({ source })),
     plies: ply === undefined ? undefined : { first: 0, last: ply },
-    tests: [planTest(parseTest(`index=${index}`))],
+    program: onlyRecord(index),
   });
   try {
     for await (const [{ output, badRecords, chunkCounts }, before] of scan(allChunks(dataset), plan, signal)) {

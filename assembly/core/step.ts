@@ -1,0 +1,74 @@
+import { Needs, Op } from '../abi';
+import { Cell } from './cell';
+
+/** One step of the program that the host makes of the user's expressions, with its values for the block of rows. */
+@unmanaged
+@final
+export class Step {
+  /** A bit for each row: whether the step has been run on it, whether it came out true, and whether it is asked for. */
+  done: u64;
+  truth: u64;
+  wanted: u64;
+  /** The step that waits for this one. */
+  caller: Step | null;
+
+  op: Op;
+  /** A row that lacks this has the empty value: NaN, no text, or false. */
+  needs: Needs;
+  /** Bits of `Order`. */
+  orders: u32;
+  /** The operands. A step stands in for those that it lacks. */
+  first: Step;
+  second: Step;
+  /** What it reads. A constant's bytes are the cell's name. */
+  cell: Cell;
+  /** An f64, a mask, or a start and an end, for each row. A constant has one value, and a stride of 0. */
+  values: usize;
+  stride: usize;
+
+
+  @inline at(index: u32): usize {
+    return this.values + index * this.stride;
+  }
+
+
+  @inline number(index: u32): f64 {
+    return load<f64>(this.at(index));
+  }
+
+
+  @inline mask(index: u32): v128 {
+    return v128.load(this.at(index));
+  }
+
+
+  @inline start(index: u32): usize {
+    return load<usize>(this.at(index));
+  }
+
+
+  @inline end(index: u32): usize {
+    return load<usize>(this.at(index), 4);
+  }
+}
+
+export const STEP_BYTES: usize = (offsetof<Step>() + 7) & ~7;
+
+
+@inline
+export function storeText(at: usize, start: usize, end: usize): void {
+  store<usize>(at, start);
+  store<usize>(at, end, 4);
+}
+
+/** Sets of rows are bits, the block's first row lowest. `count` is at least 1. */
+@inline
+export function firstRows(count: u32): u64 {
+  return u64.MAX_VALUE >> (64 - count);
+}
+
+
+@inline
+export function lowestRow(rows: u64): u32 {
+  return <u32>ctz(rows);
+}

@@ -1,0 +1,116 @@
+// The steps that compare. Each returns those of the rows for which it is true.
+
+import { Order } from '../abi';
+import { rowAt } from '../core/block';
+import { bitsOf, byteAt, matches } from '../core/bytes';
+import { lowestRow, Step } from '../core/step';
+import { isNameByte } from '../input/pgn/tag-pairs';
+import { areaOf, maskBits } from '../output/cells';
+
+/** None for NaN. */
+@inline
+function orderOf<T>(left: T, right: T): u32 {
+  return <u32>(left < right) * Order.Less + <u32>(left == right) * Order.Equal + <u32>(left > right) * Order.Greater;
+}
+
+/** The lowest of the rows if `order` is one that the step takes, else none. */
+@inline
+function ifTaken(step: Step, order: u32, rows: u64): u64 {
+  return select<u64>(rows & (0 - rows), 0, order & step.orders);
+}
+
+export function compareNumbers(step: Step, rows: u64): u64 {
+  let truth: u64 = 0;
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
+    truth |= ifTaken(step, orderOf<f64>(step.first.number(index), step.second.number(index)), rows);
+  }
+  return truth;
+}
+
+export function compareMasks(step: Step, rows: u64): u64 {
+  let truth: u64 = 0;
+  for (; rows; rows &= rows - 1) {
+    const left = step.first.at(lowestRow(rows));
+    const right = step.second.at(lowestRow(rows));
+    const half = <usize>(load<u64>(left, 8) != load<u64>(right, 8)) * 8;
+    truth |= ifTaken(step, orderOf<u64>(load<u64>(left + half), load<u64>(right + half)), rows);
+  }
+  return truth;
+}
+
+/** Of two little-endian numbers. */
+function orderOfLong(left: usize, leftLength: usize, right: usize, rightLength: usize): u32 {
+  let order: u32 = Order.Equal;
+  for (let at = max(leftLength, rightLength); order == Order.Equal && at--;)
+    order = orderOf<u32>(at < leftLength ? byteAt(left + at) : 0, at < rightLength ? byteAt(right + at) : 0);
+  return order;
+}
+
+export function compareLongMasks(step: Step, rows: u64): u64 {
+  const cell = step.cell;
+  let truth: u64 = 0;
+  for (; rows; rows &= rows - 1) {
+    const row = rowAt(lowestRow(rows));
+    const bits = maskBits(cell.address(row));
+    const order = orderOfLong(bits, (areaOf(row) + 7) >> 3, cell.nameStart, cell.nameEnd - cell.nameStart);
+    truth |= ifTaken(step, order, rows);
+  }
+  return truth;
+}
+
+/** By their bytes. None if either is empty. */
+@inline
+function orderOfTexts(left: usize, leftLength: usize, right: usize, rightLength: usize): u32 {
+  const shared = min(leftLength, rightLength);
+  for (let offset: usize = 0; offset < shared; offset += 16) {
+    const different = bitsOf(i8x16.ne(v128.load(left + offset), v128.load(right + offset)));
+    const at = offset + ctz(different);
+    if (different && at < shared) return orderOf<u32>(byteAt(left + at), byteAt(right + at));
+  }
+  return shared ? orderOf<usize>(leftLength, rightLength) : 0;
+}
+
+export function compareTexts(step: Step, rows: u64): u64 {
+  let truth: u64 = 0;
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
+    const left = step.first.start(index);
+    const right = step.second.start(index);
+    const order = orderOfTexts(left, step.first.end(index) - left, right, step.second.end(index) - right);
+    truth |= ifTaken(step, order, rows);
+  }
+  return truth;
+}
+
+
+@inline
+function isOfWord(at: usize): bool {
+  return isNameByte(byteAt(at)) || byteAt(at) >= 0x80;
+}
+
+function hasWord(start: usize, end: usize, word: usize, length: usize): bool {
+  for (let window = start; window + length <= end; window += 16) {
+    const firsts = matches(v128.load(window), byteAt(word));
+    const lasts = matches(v128.load(window + length - 1), byteAt(word + length - 1));
+    for (let found = bitsOf(v128.and(firsts, lasts)); found; found &= found - 1) {
+      const at = window + ctz(found);
+      if (at + length > end) return false;
+      const isWhole = (at == start || !isOfWord(at - 1)) && (at + length == end || !isOfWord(at + length));
+      if (isWhole && orderOfTexts(at, length, word, length) == Order.Equal) return true;
+    }
+  }
+  return false;
+}
+
+/** The word is a constant, and is not empty. */
+export function findWords(step: Step, rows: u64): u64 {
+  const word = step.second.start(0);
+  const length = step.second.end(0) - word;
+  let truth: u64 = 0;
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
+    truth |= (<u64>hasWord(step.first.start(index), step.first.end(index), word, length)) << index;
+  }
+  return truth;
+}

@@ -1,0 +1,74 @@
+// What `--where`, `--reject-if` and `--add` do to a block.
+
+import { CellType, Fault, Needs, Op } from '../abi';
+import { detailedRowAt, recordAt, rowAt, useRows } from '../core/block';
+import { Addition, ADDITION_BYTES, plan } from '../core/plan';
+import { DROPPED } from '../core/record';
+import { firstRows, lowestRow, Step, STEP_BYTES } from '../core/step';
+import { evaluate, resetSteps, rowsWith } from './evaluate';
+import { findFieldTexts } from './reads';
+
+/** Whether a record with this fault, or none, has all its fields in their places. */
+@inline
+function hasSoundFields(fault: Fault): bool {
+  return !fault || fault == Fault.MissingField || fault == Fault.NotABoard || fault == Fault.UnsupportedVariant;
+}
+
+/** Once a block's fields have been read: drops the records that fail the tests on those alone. */
+export function screenRecords(count: u32): void {
+  for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES)
+    if (changetype<Step>(at).op == Op.FieldText) findFieldTexts(changetype<Step>(at), count);
+  const test = plan.recordTest;
+  if (!test) return;
+  useRows(recordAt(0));
+  resetSteps(0);
+  const failing = firstRows(count) ^ evaluate(test, firstRows(count));
+  for (let rest = failing; rest; rest &= rest - 1) {
+    const record = recordAt(lowestRow(rest));
+    if (hasSoundFields(record.fault)) record.fault = DROPPED;
+  }
+}
+
+/** Starts on a solved block of rows, and makes bad ones of those that are to be refused. Returns whether any was. */
+export function refuseRows(count: u32): bool {
+  resetSteps(count);
+  const test = plan.refusal;
+  const refused = test ? evaluate(test, rowsWith(Needs.Board)) : 0;
+  if (!refused) return false;
+  for (let rest = refused; rest; rest &= rest - 1) {
+    const row = detailedRowAt(lowestRow(rest));
+    // The tests are joined as `a or (b or (c or false))`.
+    row.refusedBy = 0;
+    for (let step = test!; !((step.first.truth >> lowestRow(rest)) & 1); step = step.second) row.refusedBy++;
+    row.fault = Fault.Refused;
+  }
+  resetSteps(count);
+  return true;
+}
+
+/** Those of the rows that pass `--where`. */
+export function passingRows(rows: u64): u64 {
+  const test = plan.rowTest;
+  return test ? evaluate(test, rows) : rows;
+}
+
+/** Gives the added columns their values in the rows that are to be written, where the writers will look for them. */
+export function fillAdditions(count: u32): void {
+  let rows: u64 = 0;
+  while (count--) rows = rows * 2 + <u64>rowAt(count).isWritten;
+  rows &= rowsWith(Needs.Board);
+  for (let at = plan.additions; at < plan.additionsEnd; at += ADDITION_BYTES) {
+    const addition = changetype<Addition>(at);
+    const cell = addition.cell;
+    const step = addition.step;
+    const truth = evaluate(step, rows);
+    cell.place = addition.values - changetype<usize>(rowAt(0));
+    for (let rest = rows; rest; rest &= rest - 1) {
+      const index = lowestRow(rest);
+      v128.store(
+        cell.address(rowAt(index)),
+        cell.type == CellType.Truth ? i64x2.splat((truth >> index) & 1) : step.mask(index),
+      );
+    }
+  }
+}

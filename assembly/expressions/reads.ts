@@ -1,0 +1,99 @@
+// The steps that read a column or a field.
+
+import { CellType, Fault, Rules } from '../abi';
+import { recordAt, recordOf, rowAt } from '../core/block';
+import { scratch } from '../core/buffers';
+import { BACKSLASH, contains } from '../core/bytes';
+import { wordLength } from '../core/cell';
+import { floatOf, isDecimal } from '../core/numbers';
+import { plan } from '../core/plan';
+import { Record } from '../core/record';
+import { lowestRow, Step, storeText } from '../core/step';
+import { unescape } from '../input/json/strings';
+import { indexOf } from '../output/cells';
+
+/** A field's step keeps each record's text this far into the value of the row with the record's number. */
+const OF_RECORD: usize = 8;
+
+/** No step gives an infinite number: that is empty too. */
+@inline
+export function finiteOrEmpty(value: f64): f64 {
+  return value + (value - value);
+}
+
+export function readNumbers(step: Step, rows: u64): void {
+  const cell = step.cell;
+  for (; rows; rows &= rows - 1) {
+    const row = rowAt(lowestRow(rows));
+    let value: f64;
+    if (cell.type == CellType.Count) value = load<u32>(cell.address(row));
+    else if (cell.type == CellType.Index) value = <f64>(<i64>indexOf(row));
+    else value = load<f64>(cell.address(row));
+    store<f64>(step.at(lowestRow(rows)), value);
+  }
+}
+
+export function readMasks(step: Step, rows: u64): void {
+  const cell = step.cell;
+  const used = i64x2(-1, plan.rules == Rules.Xiangqi && cell.type == CellType.Mask ? -1 : 0);
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
+    v128.store(step.at(index), v128.and(v128.load(cell.address(rowAt(index))), used));
+  }
+}
+
+export function readTexts(step: Step, rows: u64): void {
+  const cell = step.cell;
+  for (; rows; rows &= rows - 1) {
+    const row = rowAt(lowestRow(rows));
+    const at = step.at(lowestRow(rows));
+    if (cell.type == CellType.Word) storeText(at, cell.word(row), cell.word(row) + wordLength(cell.word(row)));
+    else if (cell.type == CellType.File) storeText(at, plan.file.start, plan.file.end);
+    else store<u64>(at, load<u64>(cell.address(row)));
+  }
+}
+
+
+@inline
+function hasFields(record: Record): bool {
+  return record.fault < Fault.UnclosedQuote;
+}
+
+/** Once for a block of records, so that a string is not unescaped for each position of a game. */
+export function findFieldTexts(step: Step, count: u32): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const at = step.at(index) + OF_RECORD;
+    storeText(at, 0, 0);
+    if (!hasFields(recordAt(index))) continue;
+    const field = recordAt(index).field(step.cell.place);
+    const start = field.start + field.quoteBytes;
+    const end = field.end - field.quoteBytes;
+    if (field.quoteBytes && contains(start, end, BACKSLASH)) storeText(at, unescape(start, end), scratch.next);
+    else storeText(at, start, end);
+  }
+}
+
+export function readFieldTexts(step: Step, rows: u64): void {
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
+    store<u64>(step.at(index), load<u64>(step.at(rowAt(index).recordIndex), OF_RECORD));
+  }
+}
+
+function numberIn(record: Record, field: u32): f64 {
+  if (!hasFields(record)) return NaN;
+  const start = record.field(field).bareStart;
+  const end = record.field(field).bareEnd;
+  return isDecimal(start, end) ? finiteOrEmpty(floatOf(start, end)) : NaN;
+}
+
+export function readFieldNumbers(step: Step, rows: u64): void {
+  let last: Record | null = null;
+  let value: f64 = 0;
+  for (; rows; rows &= rows - 1) {
+    const record = recordOf(rowAt(lowestRow(rows)));
+    if (record != last) value = numberIn(record, step.cell.place);
+    last = record;
+    store<f64>(step.at(lowestRow(rows)), value);
+  }
+}

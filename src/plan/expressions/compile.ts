@@ -1,0 +1,226 @@
+// Checks the types in an expression's tree, and turns it into steps.
+
+import { Op, Order } from '../../../assembly/abi.js';
+import { isIn, namesIn } from '../../schema/names.js';
+import { RULE_SETS } from '../../schema/rule-sets.js';
+import { quote } from '../../text.js';
+import { WHOLE_NUMBER } from '../where.js';
+import { Mistake, type Span, suggest } from './mistake.js';
+import type { Syntax } from './parse.js';
+import type { Scope } from './scope.js';
+import { COMPARISONS, type Value, type Values } from './values.js';
+
+/** A value, and where it is written. */
+export type Term = Value & Span;
+
+const NOUNS = { number: 'a number', text: 'text', truth: 'truth', mask: 'a mask', key: 'a key', field: 'a field' };
+const SUMS = { '+': Op.Add, '-': Op.Subtract, '*': Op.Multiply, '/': Op.Divide, '%': Op.Remainder };
+const SETS = { '&': Op.Both, '|': Op.Either, '^': Op.OneOrOther };
+const FUNCTIONS = {
+  count: Op.Count,
+  attacks: Op.Attacks,
+  attackers: Op.Attackers,
+  xrays: Op.Xrays,
+  around: Op.Around,
+  material: Op.Material,
+  has: Op.Has,
+};
+/** Such as a time control or a date. */
+const UNSPACED_SUM = /^\d+(?:[-+/]\d+)+$/;
+const GAME_RESULT = /^(?:1-0|0-1|1\/2-1\/2)$/;
+
+const isText = ({ type }: Value): boolean => type === 'text' || type === 'field';
+const isBits = ({ type }: Value): boolean => type === 'mask' || type === 'key';
+const isEquality = (orders: number): boolean => orders === COMPARISONS['=='] || orders === COMPARISONS['!='];
+const mirrored = (orders: number): number => (isEquality(orders) ? orders : orders ^ COMPARISONS['!=']);
+const wholeIn = ({ type, literal = '' }: Value): bigint | undefined =>
+  type === 'number' && WHOLE_NUMBER.test(literal) ? BigInt(literal) : undefined;
+
+function wrongType(term: Term, wanted: string, advice = ''): Mistake {
+  return new Mistake(`this is ${NOUNS[term.type]}, where ${wanted} is wanted${advice && `; ${advice}`}`, term);
+}
+
+/** Compiles the parts of one flag's text. */
+export class Compiler {
+  readonly #values: Values;
+  readonly #scope: Scope;
+  readonly #text: string;
+  readonly #warn: (message: string) => void;
+  readonly #area: number;
+
+  constructor(values: Values, scope: Scope, text: string, warn: (message: string) => void) {
+    const { width = 0, height = 0 } = RULE_SETS[values.rules].size ?? {};
+    this.#values = values;
+    this.#scope = scope;
+    this.#text = text;
+    this.#warn = warn;
+    this.#area = width * height;
+  }
+
+  compile(node: Syntax): Term {
+    const term = { ...this.#valueOf(node), start: node.start, end: node.end };
+    if (term.type === 'mask') this.#requireMasks(term);
+    return term;
+  }
+
+  #valueOf(node: Syntax): Value {
+    switch (node.type) {
+      case 'Identifier':
+        return this.#scope.resolve(node.name, node);
+      case 'Literal': {
+        const { value, raw } = node;
+        if (typeof value === 'string') return this.#values.text(value);
+        if (!Number.isFinite(value)) throw new Mistake('the number is too large', node);
+        return { type: 'number', step: this.#values.number(value), isWhole: WHOLE_NUMBER.test(raw), literal: raw };
+      }
+      case 'UnaryExpression':
+        return this.#unary(node.operator, this.compile(node.argument));
+      case 'CallExpression':
+        return this.#call(node.name, node.arguments, node);
+      case 'Chain':
+        return node.links.reduce((left, [operator, operand]): Term => {
+          const right = this.compile(operand);
+          return { ...this.#binary(left, operator, right), start: left.start, end: right.end };
+        }, this.compile(node.first));
+    }
+  }
+
+  #written({ start, end }: Span): string {
+    return this.#text.slice(start, end);
+  }
+
+  #requireMasks(span: Span): void {
+    if (!this.#area) throw new Mistake('chesscover has expressions of numbers and text only', span);
+  }
+
+  truthOf(term: Term): number {
+    if (term.type === 'truth') return term.step;
+    if (term.type === 'mask') return this.#values.compareBits(term, Order.Greater, 0n);
+    throw wrongType(term, 'truth', `compare it with one of ${namesIn(COMPARISONS).join(' ')}`);
+  }
+
+  #numberOf(term: Term): number {
+    if (term.type === 'number' || term.type === 'field') return this.#values.asNumber(term);
+    const advice = { mask: 'count(…) gives its squares', key: 'key % 10 gives one', truth: '', text: '' };
+    throw wrongType(term, 'a number', advice[term.type]);
+  }
+
+  #maskOf(term: Term): number {
+    this.#requireMasks(term);
+    if (term.type === 'mask') return term.step;
+    const bits = wholeIn(term);
+    if (bits === undefined || !/^0(?:x|$)/i.test(term.literal as string))
+      throw wrongType(term, 'a mask', term.type === 'truth' ? 'truths are joined with and, or and not' : '');
+    if (bits >> BigInt(this.#area)) throw new Mistake(`this mask has more bits than the board's ${this.#area}`, term);
+    return this.#values.mask(bits);
+  }
+
+  #unary(operator: string, term: Term): Value {
+    const values = this.#values;
+    if (operator === 'not') return { type: 'truth', step: values.apply(Op.Not, this.truthOf(term)) };
+    if (operator === '-') {
+      const step = values.apply(Op.Subtract, values.number(0), this.#numberOf(term));
+      return { type: 'number', step, isWhole: term.isWhole };
+    }
+    const board = values.mask((1n << BigInt(this.#area)) - 1n);
+    return { type: 'mask', step: values.apply(Op.OneOrOther, this.#maskOf(term), board) };
+  }
+
+  #call(name: string, nodes: Syntax[], span: Span): Value {
+    if (!isIn(FUNCTIONS, name)) {
+      const names = namesIn(FUNCTIONS);
+      const cause = `no function is named ${quote(name)}${suggest(name, names) || `; there are ${names.join(', ')}`}`;
+      throw new Mistake(cause, { start: span.start, end: span.start + name.length });
+    }
+    const op = FUNCTIONS[name];
+    const [first, word] = nodes.map((node) => this.compile(node)) as [Term, Term];
+    if (nodes.length !== (op === Op.Has ? 2 : 1))
+      throw new Mistake(`${name} takes ${op === Op.Has ? 'a text and a word' : 'one mask'}`, span);
+    if (op !== Op.Has) {
+      const step = this.#values.apply(op, this.#maskOf(first));
+      return op === Op.Count || op === Op.Material ? { type: 'number', step, isWhole: true } : { type: 'mask', step };
+    }
+    if (!isText(first)) throw wrongType(first, 'text');
+    if (word.type !== 'text' || !word.literal) throw new Mistake('has takes a word in quotes here', word);
+    return { type: 'truth', step: this.#values.apply(op, first.step, word.step) };
+  }
+
+  #binary(left: Term, operator: string, right: Term): Value {
+    const values = this.#values;
+    if (isIn(COMPARISONS, operator)) return { type: 'truth', step: this.#compare(left, COMPARISONS[operator], right) };
+    if (isIn(SETS, operator))
+      return { type: 'mask', step: values.apply(SETS[operator], this.#maskOf(left), this.#maskOf(right)) };
+    if (!isIn(SUMS, operator)) {
+      const op = operator === 'and' ? Op.And : Op.Or;
+      return { type: 'truth', step: values.apply(op, this.truthOf(left), this.truthOf(right)) };
+    }
+    if (left.type === 'key' && operator === '%') {
+      if (!wholeIn(right) || !Number.isSafeInteger(Number(right.literal)))
+        throw new Mistake('a key is divided by a whole number, such as 10', right);
+      return { type: 'number', step: values.apply(Op.KeyRemainder, left.step, right.step), isWhole: true };
+    }
+    const step = values.apply(SUMS[operator], this.#numberOf(left), this.#numberOf(right));
+    return { type: 'number', step, isWhole: left.isWhole && right.isWhole && operator !== '/' };
+  }
+
+  #compare(left: Term, orders: number, right: Term): number {
+    const values = this.#values;
+    if (left.literal !== undefined && right.literal === undefined) return this.#compare(right, mirrored(orders), left);
+    if (right.type === 'text' && right.literal === '' && isEquality(orders))
+      return orders === Order.Equal ? values.apply(Op.Not, values.isPresent(left)) : values.isPresent(left);
+    if (isBits(left)) return this.#compareBits(left, orders, right);
+    if (left.type === 'truth') return this.#compareTruths(left, orders, right);
+    const areFieldsOrdered = left.type === 'field' && right.type === 'field' && !isEquality(orders);
+    if (left.type === 'text' || (left.type === 'field' && isText(right) && !areFieldsOrdered))
+      return this.#compareTexts(left, orders, right);
+    const written = this.#written(right);
+    if (left.type === 'field' && UNSPACED_SUM.test(written)) {
+      const cause = `${written} is a sum; the text is "${written}"`;
+      if (GAME_RESULT.test(written)) throw new Mistake(cause, right);
+      if (isEquality(orders)) this.#warn(cause);
+    }
+    return values.compare(Op.CompareNumbers, this.#numberOf(left), orders, this.#numberOf(right));
+  }
+
+  #compareBits(left: Term, orders: number, right: Term): number {
+    const bits = wholeIn(right);
+    if (bits !== undefined) return this.compareWithBits(left, orders, bits);
+    if (right.type !== left.type)
+      throw right.type === 'number'
+        ? wrongType(left, 'a number', 'count(…) gives its squares')
+        : wrongType(right, NOUNS[left.type]);
+    if (!isEquality(orders)) throw new Mistake('masks take only == and !=; count(…) gives their squares', left);
+    return this.#values.compare(Op.CompareMasks, left.step, orders, right.step);
+  }
+
+  /** For a mask or a key. */
+  compareWithBits(term: Term, orders: number, bits: bigint): number {
+    if (term.type === 'mask' && !isEquality(orders) && bits <= (this.#area || 64)) {
+      const advice = this.#area ? `write count(${this.#written(term)})` : 'a chesscover mask has no count but safe';
+      this.#warn(`${quote(this.#text)} compares the bits of a mask with a number; to count its squares, ${advice}`);
+    }
+    return this.#values.compareBits(term, orders, bits);
+  }
+
+  #compareTruths(left: Term, orders: number, right: Term): number {
+    const values = this.#values;
+    if (!isEquality(orders) || right.type !== 'truth')
+      throw wrongType(left, NOUNS[right.type === 'truth' ? 'number' : right.type], 'join comparisons with and');
+    const both = values.apply(Op.And, left.step, right.step);
+    const differ = values.apply(Op.And, values.apply(Op.Or, left.step, right.step), values.apply(Op.Not, both));
+    return orders === Order.Equal ? values.apply(Op.Not, differ) : differ;
+  }
+
+  #compareTexts(left: Term, orders: number, right: Term): number {
+    const { literal } = right;
+    if (!isText(right)) throw wrongType(right, 'text');
+    if (!isEquality(orders) && left.type !== 'field') throw new Mistake('text takes only == and !=', left);
+    if (!isEquality(orders) && /^-?\d*$/.test(literal ?? ''))
+      throw wrongType(right, 'a number', literal ? 'drop its quotes, or to order dates write such as "2024.01"' : '');
+    if (left.words && literal !== undefined && !left.words.includes(literal)) {
+      const cause = `${this.#written(left)} is one of ${left.words.join(', ')}, or empty`;
+      throw new Mistake(cause + suggest(literal, left.words, quote), right);
+    }
+    return this.#values.compare(Op.CompareTexts, left.step, orders, right.step);
+  }
+}

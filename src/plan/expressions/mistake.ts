@@ -1,0 +1,64 @@
+// What is wrong in an expression, and how the user is shown where.
+
+import { UsageError } from '../../errors.js';
+
+/** Offsets in the flag's text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** How much is shown on either side of the place's start. */
+const REACH = 60;
+const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\uff01-\uff60]/gu;
+const LONGEST_GUESSED = 64;
+
+const widthOf = (text: string): number => [...text.replace(WIDE, '  ').replace(/\p{M}/gu, '')].length;
+
+export class Mistake extends Error {
+  readonly #span: Span;
+  readonly #notes: string[];
+
+  constructor(cause: string, span: Span, notes: string[] = []) {
+    super(cause);
+    this.#span = span;
+    this.#notes = notes;
+  }
+
+  /** With the text on a line of its own, and a mark under the place. */
+  shownIn(flag: string, text: string): UsageError {
+    const { start, end } = this.#span;
+    const part = (from: number, to: number): string => text.slice(from, to).replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
+    const before = start > REACH ? `…${part(start - REACH, start)}` : part(0, start);
+    const after = part(start, start + REACH) + (text.length > start + REACH ? '…' : '');
+    const mark = '^'.repeat(Math.max(widthOf(part(start, Math.min(end, start + REACH))), 1));
+    const place = [`  ${before}${after}`, `  ${' '.repeat(widthOf(before))}${mark}`];
+    return new UsageError([`${flag}: ${this.message}`, ...place, ...this.#notes].join('\n'));
+  }
+}
+
+/** The fewest letters to add, drop, change or swap with their neighbours. */
+function distanceBetween(a: string, b: string): number {
+  let [older, last] = [[0], Array.from({ length: b.length + 1 }, (_, index) => index)];
+  for (let i = 0; i < a.length; i++) {
+    const row = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      const swap = a[i] === b[j - 1] && a[i - 1] === b[j] ? (older[j - 1] as number) : Number.POSITIVE_INFINITY;
+      const change = (last[j] as number) - Number(a[i] === b[j]);
+      row.push(1 + Math.min(row[j] as number, last[j + 1] as number, change, swap));
+    }
+    [older, last] = [last, row];
+  }
+  return last[b.length] as number;
+}
+
+/** The end of a message that offers the nearest of the names, or nothing if none is near. */
+export function suggest(wrong: string, names: readonly string[], show = (name: string): string => name): string {
+  let [nearest, least] = ['', wrong.length > LONGEST_GUESSED ? 0 : Math.floor(wrong.length / 2) + 1];
+  for (const name of names) {
+    if (Math.abs(name.length - wrong.length) >= least) continue;
+    const distance = distanceBetween(wrong.toLowerCase(), name.toLowerCase());
+    if (distance < least) [nearest, least] = [name, distance];
+  }
+  return nearest && `; did you mean ${show(nearest)}?`;
+}

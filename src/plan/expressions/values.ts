@@ -1,0 +1,107 @@
+// The values of expressions, and the steps that make them, once their types are known to fit.
+
+import { Op, Order } from '../../../assembly/abi.js';
+import { StepList } from '../../engine/program.js';
+import { toUtf8 } from '../../engine/utf8.js';
+import type { ResultColumn } from '../../schema/columns.js';
+import type { RuleSet } from '../../schema/rule-sets.js';
+import { type Kind, kindOf } from '../where.js';
+
+export interface Value extends Kind {
+  step: number;
+  /** For a number or text that is written out: the digits, or the text without its quotes. */
+  literal?: string;
+}
+
+const { Less, Equal, Greater } = Order;
+export const COMPARISONS = {
+  '==': Equal,
+  '!=': Less | Greater,
+  '<': Less,
+  '<=': Less | Equal,
+  '>': Greater,
+  '>=': Greater | Equal,
+};
+
+const MASK_BYTES = 16;
+const READS = { number: Op.Number, mask: Op.Mask, key: Op.Mask, text: Op.Text };
+
+function littleEndian(number: bigint, leastBytes: number): Uint8Array {
+  const digits = number.toString(16);
+  return Buffer.from(
+    digits.padStart(Math.max(digits.length + (digits.length % 2), 2 * leastBytes), '0'),
+    'hex',
+  ).reverse();
+}
+
+export class Values extends StepList {
+  readonly rules: RuleSet;
+  /** The keys of the fields that steps read. */
+  readonly fieldKeys: string[] = [];
+
+  constructor(rules: RuleSet) {
+    super();
+    this.rules = rules;
+  }
+
+  column(column: ResultColumn): Value {
+    const kind = kindOf(column);
+    return { ...kind, step: this.add({ op: READS[kind.type as keyof typeof READS], column }) };
+  }
+
+  field(key: string): Value {
+    if (!this.fieldKeys.includes(key)) this.fieldKeys.push(key);
+    return { type: 'field', step: this.add({ op: Op.FieldText, field: this.fieldKeys.indexOf(key) }) };
+  }
+
+  /** For a number or a field. */
+  asNumber(value: Value): number {
+    return value.type === 'field' ? this.add({ op: Op.FieldNumber, field: this.at(value.step).field }) : value.step;
+  }
+
+  text(literal: string): Value {
+    return { type: 'text', step: this.add({ op: Op.TextConstant, constant: toUtf8(literal) }), literal };
+  }
+
+  mask(bits: bigint): number {
+    return this.add({ op: Op.Constant, constant: littleEndian(bits, MASK_BYTES) });
+  }
+
+  truth(isTrue: boolean): number {
+    return this.compare(Op.CompareNumbers, this.number(0), isTrue ? Equal : Less, this.number(0));
+  }
+
+  apply(op: Op, ...operands: number[]): number {
+    return this.add({ op, operands });
+  }
+
+  compare(op: Op, left: number, orders: number, right: number): number {
+    return this.add({ op, operands: [left, right], orders });
+  }
+
+  /** Compares a mask or a key with a number of any length. */
+  compareBits({ step }: Value, orders: number, bits: bigint): number {
+    if (this.rules === 'chesscover')
+      return this.add({
+        op: Op.CompareLongMask,
+        column: this.at(step).column,
+        constant: littleEndian(bits, 0),
+        orders,
+      });
+    const largest = (1n << BigInt(8 * MASK_BYTES)) - 1n;
+    return this.compare(Op.CompareMasks, step, orders, this.mask(bits < largest ? bits : largest));
+  }
+
+  /** Only the empty value fails every comparison. */
+  isPresent(value: Value): number {
+    const { type, step } = value;
+    if (type === 'truth') return this.truth(true);
+    if (type === 'mask' || type === 'key') return this.compareBits(value, COMPARISONS['>='], 0n);
+    return this.compare(type === 'number' ? Op.CompareNumbers : Op.CompareTexts, step, Equal, step);
+  }
+
+  /** Joins truths with `Op.And` or `Op.Or`, so that each is asked only where those before it leave the answer open. */
+  join(op: Op, truths: number[]): number | undefined {
+    return truths.length ? truths.reduceRight((rest, truth) => this.apply(op, truth, rest)) : undefined;
+  }
+}
