@@ -4,11 +4,11 @@ import { freemem, totalmem } from 'node:os';
 import { IoError, isOutOfMemory } from '../errors.js';
 import { plural } from '../text.js';
 
-const TABLE_BITS = 8;
-const FIRST_SLOTS = 16;
-/** With these, a key of 8 bytes takes from 11 to 16. */
+const TABLE_BITS = 6;
+const TABLES = 1 << TABLE_BITS;
+const FIRST_SLOTS = 64;
+/** A table doubles when it is this full. The tables start at different sizes, so all together stay near 16 bytes a key. */
 const MOST_LOAD = 0.75;
-const GROWTH = 1.5;
 /** Memory is asked about once for this much, and as much again is left for the rest of the run. */
 const MOST_GRANT_BYTES = 128 << 20;
 
@@ -42,8 +42,11 @@ function insert(table: Int32Array, low: number, high: number): boolean {
 export class KeySet {
   /** What `prefetch` has read, kept so that the reads are not optimised away. */
   prefetched = 0;
-  readonly #tables = Array.from({ length: 1 << TABLE_BITS }, () => new Int32Array(2 * FIRST_SLOTS));
-  readonly #sizes = new Int32Array(1 << TABLE_BITS);
+  readonly #tables = Array.from(
+    { length: TABLES },
+    (_, index) => new Int32Array(2 * Math.round(FIRST_SLOTS * 2 ** (index / TABLES))),
+  );
+  readonly #sizes = new Int32Array(TABLES);
   readonly #mostSpareBytes: number;
   #grantedBytes = 0;
 
@@ -74,7 +77,7 @@ export class KeySet {
   }
 
   #grown(table: Int32Array): Int32Array<ArrayBuffer> {
-    const larger = this.#allocate(2 * Math.ceil((table.length * GROWTH) / 2));
+    const larger = this.#allocate(2 * table.length);
     for (let at = 0; at < table.length; at += 2) {
       const low = table[at] as number;
       const high = table[at + 1] as number;
@@ -86,7 +89,7 @@ export class KeySet {
   #allocate(length: number): Int32Array<ArrayBuffer> {
     const bytes = length * Int32Array.BYTES_PER_ELEMENT;
     if (bytes > this.#grantedBytes) {
-      this.#grantedBytes = Math.max(Math.min(bytes * this.#tables.length, MOST_GRANT_BYTES), bytes);
+      this.#grantedBytes = Math.max(Math.min(bytes * TABLES, MOST_GRANT_BYTES), bytes);
       if (2 * this.#grantedBytes > Math.min(spareMemory(), this.#mostSpareBytes)) throw this.#outOfMemory();
     }
     this.#grantedBytes -= bytes;
