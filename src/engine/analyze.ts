@@ -70,20 +70,22 @@ interface Query {
   rules: RuleSet;
   plan: Uint8Array;
   members: [name: string, storage: Storage, isList: boolean][];
+  /** Each result is a copy of this, since V8 makes a slow dictionary of an object that gains so many members. */
+  blank: object;
 }
 
 function queryOf(rules: RuleSet, columns: ResultColumn[], planes: Plane[]): Query {
   const moves = rules === 'chesscover' ? Moves.None : Moves.AfterFen;
   const cells = columns.map((source) => ({ source }));
-  return {
-    rules,
-    plan: encodePlan({ rules, input: Input.Board, moves, output: Output.Values, cells, planes }),
-    members: columns.map((name) => [
-      name.replace(/_(.)/g, (_, next) => next.toUpperCase()),
-      storageOf(name, rules),
-      columnNamed(name).isList ?? false,
-    ]),
-  };
+  const members = columns.map((name): Query['members'][number] => [
+    name.replace(/_(.)/g, (_, next) => next.toUpperCase()),
+    storageOf(name, rules),
+    columnNamed(name).isList ?? false,
+  ]);
+  const counts = rules === 'chesscover' ? ['counts'] : ['whiteCounts', 'blackCounts'];
+  const names = ['rules', 'width', 'height', ...members.map(([name]) => name), ...counts];
+  const plan = encodePlan({ rules, input: Input.Board, moves, output: Output.Values, cells, planes });
+  return { rules, plan, members, blank: Object.fromEntries(names.map((name) => [name, null])) };
 }
 
 const queries: Partial<Record<RuleSet | 'safe', Query>> = {};
@@ -102,7 +104,10 @@ function textOf(board: string | readonly string[]): string {
   throw new UsageError('a board is a string or an array of ChessCover rows');
 }
 
-function solve(text: string, { rules, plan, members }: Query): { results: Record<string, unknown>; planes: number[] } {
+function solve(
+  text: string,
+  { rules, plan, members, blank }: Query,
+): { results: Record<string, unknown>; planes: number[] } {
   const bytes = toUtf8(text);
   if (bytes.length > MAX_RECORD_BYTES)
     throw new InputError('record-too-large', 'the board is over the limit of 16 MiB');
@@ -113,12 +118,15 @@ function solve(text: string, { rules, plan, members }: Query): { results: Record
   if (badRecords[0]) throw new InputError(faultCode(badRecords[0].fault), describeFault(badRecords[0], rules));
   const row = new ValuesReader(output);
   row.nextRow();
-  const results: Record<string, unknown> = {};
+  const results: Record<string, unknown> = { ...blank };
   for (const [name, storage, isList] of members) {
     const value = row.nextValue(storage);
     results[name] = isList && results.status !== 'illegal' ? ((value as string | null)?.split(' ') ?? []) : value;
   }
-  return { results, planes: Array.from(planes) };
+  const values: number[] = [];
+  // Several times faster than `Array.from`.
+  for (let at = 0; at < planes.length; at++) values.push(planes[at] as number);
+  return { results, planes: values };
 }
 
 /** The size of a ChessCover board, from its `board` column. */
@@ -149,9 +157,10 @@ export function analyze(board: string | readonly string[], options: AnalyzeOptio
     ['counts'],
   );
   const { results, planes: counts } = solve(text, queries[rules]);
-  if (rules === 'chesscover') return { rules, ...coverSize(results.board as string), ...results, counts } as Analysis;
-  const blackCounts = counts.splice(counts.length / 2);
-  return { rules, ...RULE_SETS[rules].size, ...results, whiteCounts: counts, blackCounts } as Analysis;
+  const size = RULE_SETS[rules].size ?? coverSize(results.board as string);
+  const ofSides =
+    rules === 'chesscover' ? { counts } : { blackCounts: counts.splice(counts.length / 2), whiteCounts: counts };
+  return Object.assign(results, { rules }, size, ofSides) as unknown as Analysis;
 }
 
 /** TopCoder's ChessCover: how many empty squares no piece attacks. */
