@@ -17,6 +17,8 @@ import { type Footer, readFooter, type SizedGroup } from './footer.js';
 
 /** Groups of the usual 122,880 rows stay whole. */
 const MOST_SLICE_ROWS = 1 << 17;
+/** A larger group can have a large dictionary, which each thread holds, so its slices are made to take less. */
+const HUGE_GROUP_ROWS = 1 << 20;
 const MOST_SLICE_BYTES = 48 << 20;
 /** A slice has a row for this many bytes of a text's chunk, so that what shrinks chunks shrinks slices too. */
 const CHUNK_BYTES_PER_ROW = 8;
@@ -96,9 +98,10 @@ class ParquetDataset implements TypedDataset {
   }
 
   async *chunks(range: ByteRange, chunkBytes: number, { resumeAt }: ChunkOptions = {}): AsyncIterable<Chunk<RowsBody>> {
-    const mostRows = Math.min(Math.ceil(chunkBytes / CHUNK_BYTES_PER_ROW), MOST_SLICE_ROWS);
     for (const group of this.#groups) {
       if (middleOf(group) < range.from || middleOf(group) >= range.to) continue;
+      const sliceLimit = MOST_SLICE_ROWS / (group.rows > HUGE_GROUP_ROWS ? 2 : 1);
+      const mostRows = Math.min(Math.ceil(chunkBytes / CHUNK_BYTES_PER_ROW), sliceLimit);
       const slices = Math.ceil(Math.max(group.rows / mostRows, group.uncompressedBytes / MOST_SLICE_BYTES));
       const sliceRows = Math.ceil(group.rows / slices);
       for (let start = Math.max((resumeAt?.offset ?? 0) - group.rowsBefore, 0); start < group.rows; start += sliceRows)
