@@ -69,10 +69,12 @@ async function planes(context) {
   };
   const name = 'Chess PGN to planes and labels';
   const [seconds, disk, theirs] = await inTurn(name, [ours, () => timeDisk(ours.summary.bytes_out), timePeer], context);
+  const spent = ours.summary.seconds;
   const speedUp = scaled(ratio(theirs, seconds), ours.summary.boards / chessops.prefix.boards);
   return [
     target(`${name}: positions a second`, ratio({ value: ours.summary.boards / 1e6, spread: 0 }, seconds), ' M'),
     target(`${name}: against chessops to CSV`, speedUp, '×', { least: 20 }),
+    target(`${name}: writing's share of the time`, { value: (100 * spent.write) / spent.wall }, '%'),
     target(`${name}: time against only writing as many bytes`, ratio(seconds, disk), '×'),
   ];
 }

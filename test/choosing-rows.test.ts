@@ -77,6 +77,26 @@ describe.each(Object.entries(INPUTS))('on %s', (_, makeInput) => {
   });
 });
 
+it('expressions choose the same rows in both passes', async () => {
+  const inputs = inputFile(pgn + pgn);
+  const options = {
+    columns: 'index,ply,key,own',
+    add: 'own=count(own_pieces & white_attacks)',
+    where: ['own % 3 != 0', 'WhiteElo > 1200'],
+    rejectIf: 'count(pins) > 0',
+    onError: 'skip',
+  };
+  const unique = firstOfEachKey((await rowsAndSummary(inputs, options)).rows);
+  const limit = unique.length - 50;
+  const rejected = new Set();
+  for (const [way, threads, tuned] of WAYS) {
+    const { rows, summary } = await rowsAndSummary(inputs, { ...options, ...threads, unique: true, limit }, tuned);
+    expect(rows, way).toEqual(unique.slice(0, limit));
+    rejected.add(summary.rejected);
+  }
+  expect([limit > 500, rejected.size, rejected.has(0)]).toEqual([true, 1, false]);
+});
+
 describe('--limit', () => {
   const good = asLines(fens(3000));
 
