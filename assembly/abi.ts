@@ -160,6 +160,8 @@ export enum Op {
   // These read a column or a field. A key is read as a mask.
   Number,
   Mask,
+  /** A mask of chess pieces, taken from the solver and not from the row. */
+  ChessPieces,
   Text,
   FieldNumber,
   FieldText,

@@ -351,7 +351,7 @@ describe('a mistake', () => {
       const text = times(random.between(1, 6), () => random.pick(tokens)).join(random.pick(['', ' ']));
       const asked = random.pick([{ where: [text] }, { add: [`x=${text}`] }]);
       try {
-        compileQuestions({ where: [], add: [], rejectIf: [], ...asked }, 'chess', layout);
+        await compileQuestions({ where: [], add: [], rejectIf: [], ...asked }, 'chess', layout);
       } catch (error) {
         expect(error.code, `${text}\n${error.stack}`).toBe('usage');
         refused++;

@@ -7,7 +7,7 @@ import { plan } from '../core/plan';
 import { lowestRow, Step, STEP_BYTES } from '../core/step';
 import { compareLongMasks, compareMasks, compareNumbers, compareTexts, findWords } from './comparisons';
 import { askBoards, calculate, combineMasks, countSquares } from './operators';
-import { readFieldNumbers, readFieldTexts, readMasks, readNumbers, readTexts } from './reads';
+import { readChessPieces, readFieldNumbers, readFieldTexts, readMasks, readNumbers, readTexts } from './reads';
 
 /** The block's rows that have a board, and those whose board is legal. */
 let withBoard: u64 = 0;
@@ -64,6 +64,7 @@ function findValues(step: Step, rows: u64): void {
   const op = step.op;
   if (op == Op.Number) readNumbers(step, rows);
   else if (op == Op.Mask) readMasks(step, rows);
+  else if (op == Op.ChessPieces) readChessPieces(step, rows);
   else if (op == Op.Text) readTexts(step, rows);
   else if (op == Op.FieldNumber) readFieldNumbers(step, rows);
   else if (op == Op.FieldText) readFieldTexts(step, rows);

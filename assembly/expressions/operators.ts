@@ -4,15 +4,17 @@ import { Op, Rules } from '../abi';
 import { rowAt } from '../core/block';
 import { plan } from '../core/plan';
 import { lowestRow, Step } from '../core/step';
-import { askOfChess } from '../rules/chess/questions';
+import { kingMaps } from '../rules/chess/maps';
+import { traceChessAttacks, weighChessPieces } from '../rules/chess/questions';
+import { surveyAt } from '../rules/chess/survey';
 import { askOfXiangqi } from '../rules/xiangqi/questions';
 import { finiteOrEmpty } from './reads';
 
-/** It has the sign of the dividend. Whole numbers take the processor's own division. */
+/** It has the sign of the dividend. `%` takes a loop, which whole numbers that an f64 holds exactly do not need. */
+@inline
 function remainderOf(dividend: f64, divisor: f64): f64 {
-  const top = <u32>dividend;
-  const bottom = <u32>divisor;
-  return <f64>top == dividend && <f64>bottom == divisor && bottom ? <f64>(top % bottom) : dividend % divisor;
+  const isExact = dividend == trunc(dividend) && divisor == trunc(divisor) && abs(dividend) < f64.MAX_SAFE_INTEGER / 2;
+  return isExact ? dividend - trunc(dividend / divisor) * divisor : dividend % divisor;
 }
 
 export function calculate(step: Step, rows: u64): void {
@@ -52,12 +54,23 @@ export function countSquares(step: Step, rows: u64): void {
   }
 }
 
-/** For the steps from `Op.Around` to `Op.Material`. */
-export function askBoards(step: Step, rows: u64): void {
+function askChessBoards(step: Step, rows: u64): void {
+  const op = step.op;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
-    const board = rowAt(index).board;
-    if (plan.rules == Rules.Chess) askOfChess(step.op, board, load<u64>(step.first.at(index)), step.at(index));
-    else askOfXiangqi(step.op, board, step.first.mask(index), step.at(index));
+    const squares = load<u64>(step.first.at(index));
+    const out = step.at(index);
+    if (op == Op.Material) store<f64>(out, <i32>weighChessPieces(surveyAt(index), squares));
+    else if (op == Op.Around) v128.store(out, kingMaps(i64x2(squares, 0)));
+    else v128.store(out, i64x2(traceChessAttacks(op, rowAt(index).board, surveyAt(index), squares), 0));
+  }
+}
+
+/** For the steps from `Op.Around` to `Op.Material`. */
+export function askBoards(step: Step, rows: u64): void {
+  if (plan.rules == Rules.Chess) return askChessBoards(step, rows);
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
+    askOfXiangqi(step.op, rowAt(index).board, step.first.mask(index), step.at(index));
   }
 }

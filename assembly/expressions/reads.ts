@@ -11,6 +11,8 @@ import { Record } from '../core/record';
 import { lowestRow, Step, storeText } from '../core/step';
 import { unescape } from '../input/json/strings';
 import { indexOf } from '../output/cells';
+import { findChessPieces } from '../rules/chess/questions';
+import { surveyAt } from '../rules/chess/survey';
 
 /** A field's step keeps each record's text this far into the value of the row with the record's number. */
 const OF_RECORD: usize = 8;
@@ -39,6 +41,14 @@ export function readMasks(step: Step, rows: u64): void {
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
     v128.store(step.at(index), v128.and(v128.load(cell.address(rowAt(index))), used));
+  }
+}
+
+export function readChessPieces(step: Step, rows: u64): void {
+  const place = step.cell.place;
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
+    v128.store(step.at(index), i64x2(findChessPieces(surveyAt(index), rowAt(index).board.side, place), 0));
   }
 }
 

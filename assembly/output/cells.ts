@@ -84,7 +84,11 @@ const LONG_NUMBER = memory.data(64, 2);
 /** Writes nothing for NaN, and else digits that read back as the same number. */
 export function putReal(out: usize, value: f64): usize {
   if (isNaN(value)) return out;
-  if (value == trunc(value) && abs(value) < 1e19) return putNumber(value < 0 ? put(out, DASH) : out, <u64>abs(value));
+  if (value == trunc(value) && abs(value) < 9e18) {
+    // The sign is too hard to guess for a branch.
+    put(out, DASH);
+    return putNumber(out + <usize>(value < 0), <i64>abs(value));
+  }
   const length = dtoa_buffered<f64>(LONG_NUMBER, value);
   for (let index: u32 = 0; index < length; index++) out = put(out, load<u16>(LONG_NUMBER + index * 2));
   return out;

@@ -11,7 +11,7 @@ import { countLayers, planeNamed } from '../schema/planes.js';
 import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
 import { RULE_SETS } from '../schema/rule-sets.js';
 import { ROW_OFFSETS } from './binary.js';
-import { type AddedSource, type Program, type Step, stepsBehind, strideOf } from './program.js';
+import { type AddedSource, type Program, type Step, stepsBehind, strideOf, wantsOfStep } from './program.js';
 import { fromUtf8, toUtf8 } from './utf8.js';
 
 /** A result, the input's field of that number, an added column, or the members of a JSON record that the plan has no key for. */
@@ -109,9 +109,9 @@ export function resultsBehind(program: Program | undefined, added: AddedSource[]
 /** What the core must compute, as bits of `Want`. */
 export function wantsOf(plan: CorePlan): number {
   const { rules, output, options = 0, planes = [], cells = [] } = plan;
-  const wantsIn = (sources: CellSource[]): number =>
-    sources.reduce((bits: number, source) => (isIn(COLUMNS, source) ? bits | COLUMNS[source].wants : bits), 0);
-  let wants = wantsIn(resultsBehind(plan.program, plan.onlyChooses ? [] : addedIn(plan)));
+  let wants = 0;
+  for (const step of plan.program ? stepsOf(plan.program, plan.onlyChooses ? [] : addedIn(plan)).values() : [])
+    wants |= wantsOfStep(step, rules);
   if (plan.wantsKeys) wants |= Want.Key;
   // A ChessCover board's text is the same for all plans only once it has been tidied.
   if (options & Option.SampleByBoard && rules === 'chesscover') wants |= Want.BoardText;
@@ -119,7 +119,8 @@ export function wantsOf(plan: CorePlan): number {
   if (options & Option.Report) wants |= Want.Safe | Want.Maps | Want.Status | Want.Flaw;
   if (output === Output.Judge) wants |= rules === 'chesscover' ? Want.Safe : Want.Status;
   for (const plane of planes) wants |= planeNamed(plane).wants;
-  return wants | wantsIn(cells.map(({ source }) => source));
+  for (const { source } of cells) if (isIn(COLUMNS, source)) wants |= COLUMNS[source].wants;
+  return wants;
 }
 
 /** The most paths that can lie one inside another. */

@@ -1,7 +1,8 @@
 // Expressions as the core runs them: a list of steps, each of which takes the values of up to two earlier ones.
 
-import { Needs, Op } from '../../assembly/abi.js';
+import { Needs, Op, Want } from '../../assembly/abi.js';
 import { COLUMNS, type ResultColumn, type ValueCell } from '../schema/columns.js';
+import type { RuleSet } from '../schema/rule-sets.js';
 
 export interface Step {
   op: Op;
@@ -74,9 +75,15 @@ export function stepsBehind(steps: readonly Step[], roots: readonly (number | un
   return new Map([...places].sort((a, b) => a - b).map((place) => [place, steps[place] as Step]));
 }
 
+/** What the core must compute before it can run a step, as bits of `Want`. Any solving leaves a chess board's bitboards. */
+export function wantsOfStep({ op, column }: Step, rules: RuleSet): number {
+  if (op === Op.ChessPieces || (rules === 'chess' && looksAtBoard(op))) return Want.Safe;
+  return column ? COLUMNS[column].wants : 0;
+}
+
 /** The bytes that the core keeps for each row of a step. */
 export function strideOf(op: Op): number {
   if (op <= Op.TextConstant || op >= Op.And) return 0;
-  const isMask = op === Op.Mask || (op >= Op.Both && op <= Op.Xrays && op !== Op.Count);
+  const isMask = op === Op.Mask || op === Op.ChessPieces || (op >= Op.Both && op <= Op.Xrays && op !== Op.Count);
   return isMask || op === Op.FieldText ? 16 : 8;
 }

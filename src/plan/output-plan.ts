@@ -84,7 +84,7 @@ async function settleRules(
   let failure: unknown;
   for (const rules of candidates) {
     try {
-      return [rules, compileQuestions(settings, rules, layout)];
+      return [rules, await compileQuestions(settings, rules, layout)];
     } catch (error) {
       failure = error;
     }

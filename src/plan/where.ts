@@ -23,15 +23,17 @@ export interface ShortTest {
 }
 
 export const KEYWORDS = ['and', 'or', 'not'];
+/** All from À on count as letters. Unicode's own classes take milliseconds to load. */
+const WORD = '[A-Za-z_\\xc0-\\uffff][\\w\\xc0-\\uffff]*';
 /** A dotted path is one name. */
-export const NAME = /`[^`]*`|[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\.[\p{L}\p{M}\p{N}_]+)*/u;
+export const NAME = new RegExp(`\`[^\`]*\`|${WORD}(?:\\.(?:\\d\\w*|${WORD}))*`);
 /** The start of `--add NAME=EXPR`. */
-export const ADDITION = /^(\s*)([\p{L}_][\p{L}\p{M}\p{N}_]*)\s*=(?!=)/u;
-export const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/su;
+export const ADDITION = new RegExp(`^(\\s*)(${WORD})\\s*=(?!=)`);
+export const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/s;
 export const WHOLE_NUMBER = /^(?:\d+|0x[0-9a-f]+)$/i;
 const SIGNED_NUMBER = /^[-+]?\d+(?:\.\d+)?$/;
-const SHORT_FORM = new RegExp(`^\\s*(${NAME.source})\\s*(==?|!=|<=?|>=?)\\s*(.*)$`, 'su');
-const WORDS = new RegExp(`${STRING.source}|\\d\\w*|(${NAME.source})(\\s*\\()?`, 'gsu');
+const SHORT_FORM = new RegExp(`^\\s*(${NAME.source})\\s*(==?|!=|<=?|>=?)\\s*(.*)$`, 's');
+const WORDS = new RegExp(`${STRING.source}|\\d\\w*|(${NAME.source})(\\s*\\()?`, 'gs');
 
 export const unquoted = (name: string): string => (name.startsWith('`') ? name.slice(1, -1) : name);
 

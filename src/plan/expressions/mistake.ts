@@ -10,10 +10,11 @@ export interface Span {
 
 /** How much is shown on either side of the place's start. */
 const REACH = 60;
-const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\uff01-\uff60]/gu;
+/** Chinese, Japanese and Korean characters take two columns. */
+const WIDE = /[\u2e80-\ua4cf\uac00-\ud7a3\uff01-\uff60]/g;
 const LONGEST_GUESSED = 64;
 
-const widthOf = (text: string): number => [...text.replace(WIDE, '  ').replace(/\p{M}/gu, '')].length;
+const widthOf = (text: string): number => [...text.replace(WIDE, '  ')].length;
 
 export class Mistake extends Error {
   readonly #span: Span;
@@ -28,7 +29,7 @@ export class Mistake extends Error {
   /** With the text on a line of its own, and a mark under the place. */
   shownIn(flag: string, text: string): UsageError {
     const { start, end } = this.#span;
-    const part = (from: number, to: number): string => text.slice(from, to).replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
+    const part = (from: number, to: number): string => text.slice(from, to).replace(/\p{Cc}/gu, ' ');
     const before = start > REACH ? `…${part(start - REACH, start)}` : part(0, start);
     const after = part(start, start + REACH) + (text.length > start + REACH ? '…' : '');
     const mark = '^'.repeat(Math.max(widthOf(part(start, Math.min(end, start + REACH))), 1));

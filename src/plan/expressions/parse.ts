@@ -64,8 +64,8 @@ const ADVICE: Record<string, string> = {
   '|': 'write or',
   ')': 'this bracket closes nothing',
 };
-const WORD = new RegExp(NAME.source, 'uy');
-const CLOSED_STRING = new RegExp(STRING.source, 'suy');
+const WORD = new RegExp(NAME.source, 'y');
+const CLOSED_STRING = new RegExp(STRING.source, 'sy');
 const CALL = /[ \t\r\n]*\(/y;
 const HEX = /0x[0-9a-f]+\b/iy;
 

@@ -7,10 +7,9 @@ import { RESERVED_NAMES, type ValueCell } from '../../schema/columns.js';
 import { isOneOf } from '../../schema/names.js';
 import type { RuleSet } from '../../schema/rule-sets.js';
 import type { RowSettings } from '../settings.js';
-import { ADDITION, KEYWORDS } from '../where.js';
+import { ADDITION, isOriginalTest, KEYWORDS, splitShortTest } from '../where.js';
 import { Compiler } from './compile.js';
 import { Mistake } from './mistake.js';
-import { parse } from './parse.js';
 import { Scope } from './scope.js';
 import { attempt, compileRefusal, compileTest, type Session } from './tests.js';
 import { type Value, Values } from './values.js';
@@ -30,7 +29,7 @@ function cellTypeOf({ type, isWhole }: Value): ValueCell {
   ];
 }
 
-function compileAddition(text: string, { scope, compilerFor }: Session): void {
+function compileAddition(text: string, { scope, parse, compilerFor }: Session): void {
   const [head, blanks = '', name] = ADDITION.exec(text) ?? [];
   if (!head || !name)
     throw new Mistake('write a name, = and an expression, such as threats=count(hanging)', { start: 0, end: 0 });
@@ -48,14 +47,30 @@ function compileAddition(text: string, { scope, compilerFor }: Session): void {
   scope.added.set(name, compilerFor(text).compile(parse(text, head.length)));
 }
 
+/** The parser takes milliseconds to load, which the original tests need not pay. */
+async function parserFor({ where, add, rejectIf }: RowSettings): Promise<Session['parse']> {
+  const areOriginal = where.map(splitShortTest).every((test) => test && isOriginalTest(test));
+  if (!areOriginal || add.length || rejectIf.length) return (await import('./parse.js')).parse;
+  return () => {
+    throw new Error('the parser is not loaded');
+  };
+}
+
 /** Throws a `UsageError` that points at the first mistake. */
-export function compileQuestions(settings: RowSettings, rules: RuleSet, layout: Layout): Questions {
+export async function compileQuestions(settings: RowSettings, rules: RuleSet, layout: Layout): Promise<Questions> {
+  const parse = await parserFor(settings);
   const values = new Values(rules);
   const warnings: string[] = [];
   let flag = '';
   const warn = (message: string): void => void warnings.push(`${flag}: ${message}`);
   const scope = new Scope(values, layout, warn);
-  const session = { values, scope, warn, compilerFor: (text: string) => new Compiler(values, scope, text, warn) };
+  const session = {
+    values,
+    scope,
+    parse,
+    warn,
+    compilerFor: (text: string) => new Compiler(values, scope, text, warn),
+  };
   const compileAll = <Result>(name: string, texts: string[], compile: (text: string, session: Session) => Result) =>
     texts.map((text) => {
       flag = name;

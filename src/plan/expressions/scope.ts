@@ -13,7 +13,7 @@ import type { Value, Values } from './values.js';
 const USUAL_TAGS =
   `Event Site Date Round White Black Red ECO Opening Variation Variant TimeControl Termination WhiteTitle
   BlackTitle FEN SetUp`.split(/\s+/);
-const BARE_NAME = new RegExp(`^(?:${NAME.source})$`, 'u');
+const BARE_NAME = new RegExp(`^(?:${NAME.source})$`);
 
 /** The masks `e4`, `file_e` and `rank_8`. */
 function nameSquares({ rules }: Values): Map<string, bigint> {

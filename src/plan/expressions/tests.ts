@@ -5,20 +5,21 @@ import { quote } from '../../text.js';
 import { faultOf, isOriginalTest, type ShortTest, STRING, splitShortTest } from '../where.js';
 import type { Compiler, Term } from './compile.js';
 import { Mistake, type Span } from './mistake.js';
-import { parse } from './parse.js';
+import type { Syntax } from './parse.js';
 import type { Scope } from './scope.js';
 import { COMPARISONS, type Values } from './values.js';
 
 export interface Session {
   values: Values;
   scope: Scope;
+  parse(text: string, start?: number): Syntax;
   compilerFor(text: string): Compiler;
   warn(message: string): void;
 }
 
-const QUOTED = new RegExp(`^(?:${STRING.source})`, 'su');
+const QUOTED = new RegExp(`^(?:${STRING.source})`, 's');
 /** What joins tests, outside quotes. */
-const JOINT = new RegExp(`(?:${STRING.source}|\`[^\`]*\`)|(\\s(?:and|or)\\s+(?:not\\s+)?)`, 'gsu');
+const JOINT = new RegExp(`(?:${STRING.source}|\`[^\`]*\`)|(\\s(?:and|or)\\s+(?:not\\s+)?)`, 'gs');
 
 export function attempt<Result>(work: () => Result): Result | Mistake {
   try {
@@ -31,7 +32,7 @@ export function attempt<Result>(work: () => Result): Result | Mistake {
 
 function compileTruth(text: string, session: Session): number {
   const compiler = session.compilerFor(text);
-  return compiler.truthOf(compiler.compile(parse(text)));
+  return compiler.truthOf(compiler.compile(session.parse(text)));
 }
 
 function spanOfName(text: string, { name }: ShortTest): Span {
@@ -86,7 +87,7 @@ function asShortTest(text: string, session: Session): ShortTest | undefined {
   if (test.operator === '=') return test;
   if (test.operator !== '!=' || QUOTED.test(test.rest) || /\w\(/.test(test.rest)) return undefined;
   // `1-0` and `600+5` are values, though they would compile.
-  if (/[\p{L}`\s]/u.test(test.rest.trim()) && compiles(text, session)) return undefined;
+  if (/[^\d+*/%.-]/.test(test.rest.trim()) && compiles(text, session)) return undefined;
   const kind = session.scope.find(test.name, spanOfName(text, test));
   return kind && faultOf(test, kind) ? undefined : test;
 }

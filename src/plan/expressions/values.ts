@@ -1,9 +1,9 @@
 // The values of expressions, and the steps that make them, once their types are known to fit.
 
-import { Op, Order } from '../../../assembly/abi.js';
+import { Op, Order, Want } from '../../../assembly/abi.js';
 import { StepList } from '../../engine/program.js';
 import { toUtf8 } from '../../engine/utf8.js';
-import type { ResultColumn } from '../../schema/columns.js';
+import { COLUMNS, type ResultColumn } from '../../schema/columns.js';
 import type { RuleSet } from '../../schema/rule-sets.js';
 import { type Kind, kindOf } from '../where.js';
 
@@ -46,7 +46,9 @@ export class Values extends StepList {
 
   column(column: ResultColumn): Value {
     const kind = kindOf(column);
-    return { ...kind, step: this.add({ op: READS[kind.type as keyof typeof READS], column }) };
+    const isOfPieces = this.rules === 'chess' && COLUMNS[column].wants === Want.Pieces;
+    const op = isOfPieces ? Op.ChessPieces : READS[kind.type as keyof typeof READS];
+    return { ...kind, step: this.add({ op, column }) };
   }
 
   field(key: string): Value {
