@@ -6,6 +6,7 @@ import { difference, estimate, scaled } from '../dist/src/bench/statistics.js';
 import { resultsOf } from '../dist/src/schema/columns.js';
 import { hasZstd } from './datasets.mjs';
 import { games } from './games.mjs';
+import { questions } from './questions.mjs';
 import { released } from './released.mjs';
 import { BASELINE, baseline, PEERS, peerRivals } from './rivals.mjs';
 import { ceilings, twoThreads } from './scaling.mjs';
@@ -150,6 +151,7 @@ export const GROUPS = {
   ceilings,
   'two-threads': twoThreads,
   games,
+  questions,
   training,
   formats,
   parquet,
