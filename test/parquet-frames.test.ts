@@ -122,6 +122,16 @@ for name in ["whole", "sliced"]:
     );
   });
 
+  test('each position of a game keeps its place in a named range', async () => {
+    const folder = scratch({ 'in.fen': FENS });
+    inPython(
+      folder,
+      'pd.DataFrame({"line": ["e4 e5", "d4"]}, pd.RangeIndex(10, 12, name="game")).to_parquet("games.parquet")',
+    );
+    await runAll(folder, { 'out.parquet': { inputs: ['games.parquet'] } });
+    inPython(folder, 'assert list(pd.read_parquet("out.parquet").reset_index().game) == [10, 10, 10, 11, 11]');
+  });
+
   test("polars' own types come through, and its widest integers are digits in text", async () => {
     const folder = scratch({ 'in.fen': FENS });
     inPython(

@@ -164,7 +164,8 @@ export class OutputPlan {
   /** Whether each record gives one row, or else the run fails. The planes of a whole row group may not fit in memory. */
   get #keepsAllRows(): boolean {
     const { onError, where, sample, labels } = this.#context.settings;
-    return onError !== 'skip' && !where.length && !sample && !this.isSifted && !labels;
+    const dropsRows = onError === 'skip' || where.length > 0 || sample !== undefined || this.isSifted;
+    return !dropsRows && !labels && !holdsGames(this.#lead.layout);
   }
 
   get hasStatus(): boolean {
