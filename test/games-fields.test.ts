@@ -126,6 +126,14 @@ describe('the columns of games', () => {
     expect((await runOn(`fen,move\n${BACK_RANK},mine\n`, { columns: 'move' })).text).toBe('move\nmine\n');
   });
 
+  it('give way again, in a table that a run has written', async () => {
+    const text = 'ply,result_ply,line\nfirst,second,e4 e5\n';
+    expect(await headerOf(text)).toBe(`ply,result_ply,result_result_ply,board,move,${RESULTS}`);
+    expect(await rowsOf(text, { columns: 'result_ply,result_result_ply', plies: 'last' })).toEqual([
+      { result_ply: 'second', result_result_ply: 2 },
+    ]);
+  });
+
   it.each([
     [`fen\n${BACK_RANK}\n`, { columns: 'ply' }, /--play/],
     [`fen,n\n${BACK_RANK},1\n`, { plies: 'all' }, /--play/],

@@ -102,11 +102,10 @@ function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout, a
     written.add(field.name);
     return [{ key, heading: clashes ? fieldNamed(key) : field }];
   });
+  const freeName = (name: string): string =>
+    resultIn(layout, name) && !added.has(name) ? name : freeName(GIVEN_WAY + name);
   const columnsFor = (names: ResultColumn[]): OutputColumn[] =>
-    names.map((result) => ({
-      result,
-      heading: fieldNamed(resultIn(layout, result) && !added.has(result) ? result : GIVEN_WAY + result),
-    }));
+    names.map((result) => ({ result, heading: fieldNamed(freeName(result)) }));
   const additions = Array.from(added, ([name, source]) => ({ added: source, heading: fieldNamed(name) }));
   if (layout.format === 'pgn')
     return [...columnsFor(['index', ...position]), ...fields, ...columnsFor(results), ...additions];

@@ -98,7 +98,8 @@ export const GIVEN_WAY = 'result_';
 
 /** The result that a name stands for, unless it gives way. */
 export function resultNamed(name: string): ResultColumn | undefined {
-  const plain = name.startsWith(GIVEN_WAY) ? name.slice(GIVEN_WAY.length) : name;
+  let plain = name;
+  while (plain.startsWith(GIVEN_WAY)) plain = plain.slice(GIVEN_WAY.length);
   return isIn(COLUMNS, plain) && (plain === name || columnNamed(plain).givesWay) ? plain : undefined;
 }
 
