@@ -226,3 +226,11 @@ describe('the limits', () => {
     expect(await rowsOf(nested(256), { columns: 'moves' })).toEqual([{ moves: 15 }]);
   });
 });
+
+it('keeps the text of a line that has underscores and no placement', async () => {
+  const text = `${'7k/8/8/8/8/8/8/K7 b\n'.repeat(3)}______\nset_a_end\n`;
+  expect((await rowsOf(text, { columns: 'board', onError: 'keep' })).slice(3)).toEqual([
+    { board: '______', error: 'unknown-letter' },
+    { board: 'set_a_end', error: 'unknown-letter' },
+  ]);
+});

@@ -2,7 +2,19 @@
 
 import { Rules } from '../../abi';
 import { scratch } from '../../core/buffers';
-import { byteAt, COLON, copyBytes, isBlank, put, putAscii, skipBlanks, skipLetters, SPACE } from '../../core/bytes';
+import {
+  byteAt,
+  COLON,
+  contains,
+  copyBytes,
+  isBlank,
+  put,
+  putAscii,
+  skipBlanks,
+  skipLetters,
+  SLASH,
+  SPACE,
+} from '../../core/bytes';
 import { Record } from '../../core/record';
 import { endsField, findFieldEnd } from './placement';
 
@@ -32,9 +44,10 @@ export function skipStartpos(start: usize, end: usize): usize {
 }
 
 /** Whether the placement is followed by a side between underscores, as in an address on Lichess. */
-function hasUnderscores(at: usize, fieldEnd: usize): bool {
+function hasUnderscores(start: usize, fieldEnd: usize): bool {
+  let at = start;
   while (at < fieldEnd && byteAt(at) != UNDERSCORE) at++;
-  return at + 2 == fieldEnd || (at + 2 < fieldEnd && byteAt(at + 2) == UNDERSCORE);
+  return (at + 2 == fieldEnd || (at + 2 < fieldEnd && byteAt(at + 2) == UNDERSCORE)) && contains(start, at, SLASH);
 }
 
 /** Makes the record's board text, which has been trimmed, a plain FEN and whatever follows that. */
