@@ -87,6 +87,31 @@ describe('a board and --play', () => {
     expect((await runOn(text, { play: 'puzzle.line', columns: 'status', to })).text).toMatch(/checkmate/);
   });
 
+  it.each([
+    ['g1f1;g8h8;a1a8', 3],
+    ['Kf1; Kh8; Ra8#', 3],
+    ['30.Kf1; then Kh8', 1],
+    ['Kf1; a wait\nKh8', 2],
+    ['Kf1 Kh8; then Ra8#', 2],
+  ])('tells semicolons between moves from comments in %j', async (line, plies) => {
+    const text = JSON.stringify({ fen: BACK_RANK, line });
+    expect(await rowsOf(text, { play: 'line', columns: 'plies' })).toEqual([{ plies }]);
+  });
+
+  it.each([['{g1f1,g8h8}'], ["('g1f1', 'g8h8')"], [{ uci: 'g1f1' }], [[12, 28]]])(
+    'warns that %j gives no move',
+    async (line) => {
+      const { warnings } = await runOn(JSON.stringify({ fen: BACK_RANK, line }), { play: 'line' });
+      expect(warnings).toEqual([expect.stringMatching(/no moves/)]);
+    },
+  );
+
+  it('does not warn of an empty field, and refuses a list of objects', async () => {
+    expect((await runOn(puzzles, { play: 'Moves' })).warnings).toEqual([]);
+    const text = JSON.stringify({ fen: BACK_RANK, line: [{ uci: 'g1f1' }] });
+    expect(await failureOf(text, { play: 'line' })).toMatchObject({ code: 'bad-move' });
+  });
+
   it('makes a record without a board a bad one', async () => {
     expect(await failureOf(`${puzzles},e2e4\n`, { play: 'Moves' })).toMatchObject({ code: 'empty-board', line: 4 });
   });

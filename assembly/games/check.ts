@@ -79,6 +79,11 @@ function playMainLine(record: Record, game: Game, ply: Ply, isChess960: bool): v
   ply.notesEnd = at;
 }
 
+/** A row of totals under a table has no moves; and a list in braces or parentheses passes for a comment or a variation. */
+function shouldHaveMoves(record: Record): bool {
+  return plan.moves == Moves.InPlaceOfBoard || (plan.moves == Moves.InField && record.movesStart < record.movesEnd);
+}
+
 function checkGame(record: Record, sheet: Scoresheet): void {
   let game = sheet.game;
   game.board.copyFrom(record.board);
@@ -92,8 +97,7 @@ function checkGame(record: Record, sheet: Scoresheet): void {
   const first = changetype<Ply>(plyStore.next);
   playMainLine(record, game, first, isChess960);
   if (record.fault) return;
-  // A row of totals or units under a table looks so.
-  if (!game.ply && plan.moves == Moves.InPlaceOfBoard && first.notesEnd == record.movesEnd) warn(Warning.NoMoves);
+  if (!game.ply && first.notesEnd == record.movesEnd && shouldHaveMoves(record)) warn(Warning.NoMoves);
   sheet.moveCount = game.ply;
   sheet.plies = plyStore.take((game.ply + 1) * PLY_BYTES);
 }

@@ -8,22 +8,41 @@ import {
   byteAt,
   CLOSE_BRACKET,
   contains,
+  DOT,
   isBlank,
   isDigit,
   isLetter,
+  OPEN_BRACE,
   OPEN_BRACKET,
+  put,
   putAscii,
+  SEMICOLON,
   skipBlanks,
+  SPACE,
   trimEnd,
 } from '../core/bytes';
 import { plan } from '../core/plan';
 import { Field, Record } from '../core/record';
 import { peek, skipWord } from '../notation/characters';
+import { findLineEndBefore } from '../notation/movetext';
 import { skipPass } from '../notation/reading';
 import { usualStartOf } from './fen/spellings';
 import { unescape } from './json/strings';
 import { isTagPair } from './pgn/tag-pairs';
 import { readTags } from './pgn/tags';
+
+/** A list of JSON objects would pass for one of comments. */
+function isList(start: usize, end: usize): bool {
+  if (end - start < 2 || byteAt(start) != OPEN_BRACKET || byteAt(end - 1) != CLOSE_BRACKET) return false;
+  return byteAt(skipBlanks(start + 1, end)) != OPEN_BRACE;
+}
+
+/** Such as `e4;e5;Nf3`, which PGN would take for one move and a comment. */
+function isPartedBySemicolons(start: usize, end: usize): bool {
+  let at = start;
+  while (byteAt(at) != SEMICOLON && byteAt(at) != DOT && peek(at, end) > SPACE) at++;
+  return at > start && peek(at, end) == SEMICOLON && findLineEndBefore(at, end) == end;
+}
 
 /** A field holds moves as text, as a list in brackets, or as a whole game with its tags. */
 function setMoves(record: Record, start: usize, end: usize): void {
@@ -32,13 +51,18 @@ function setMoves(record: Record, start: usize, end: usize): void {
   if (isTagPair(start, end)) {
     record.setBoardText(start, start);
     start = readTags(record, start, start, end, false);
-  } else if (end - start >= 2 && byteAt(start) == OPEN_BRACKET && byteAt(end - 1) == CLOSE_BRACKET) {
+  } else if (isList(start, end)) {
     start++;
     end--;
     if (contains(start, end, BACKSLASH)) {
       start = unescape(start, end);
       end = scratch.next;
     }
+  } else if (isPartedBySemicolons(start, end)) {
+    const copy = scratch.take(end - start);
+    for (let at = start; at < end; at++) put(copy + (at - start), byteAt(at) == SEMICOLON ? SPACE : byteAt(at));
+    start = copy;
+    end = scratch.next;
   }
   record.movesStart = start;
   record.movesEnd = end;
