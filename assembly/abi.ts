@@ -322,6 +322,7 @@ export enum Warning {
   OtherLines = 32,
   NotFinite = 64,
   NoMoves = 128,
+  LateField = 256,
 }
 
 /** The u32 slots of what `advance` did: in the whole chunk so far, and from `Boards` on in its last call. */

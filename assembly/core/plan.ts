@@ -53,6 +53,8 @@ class Plan {
   fieldCount: u32;
   /** The first fields are a table's columns or a record's keys. The rest may be paths into those, or EPD opcodes. */
   columnCount: u32;
+  /** The last fields may be there only for a warning, as a result is written under their name. */
+  shadowedCount: u32;
   boardField: u32;
   side: Side;
   sideField: u32;

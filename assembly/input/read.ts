@@ -1,11 +1,11 @@
 // Sends each input format to its reader.
 
-import { Input, Moves, Rules } from '../abi';
+import { Input, Moves, Rules, Warning } from '../abi';
 import { recordAt } from '../core/block';
-import { scratch } from '../core/buffers';
+import { scratch, warn } from '../core/buffers';
 import { byteAt, copyBytes, isLineBreak, put, skipBlanks, SLASH, SPACE, trimEnd } from '../core/bytes';
 import { plan } from '../core/plan';
-import { Record } from '../core/record';
+import { FieldKind, Record } from '../core/record';
 import { parseCoverBoard } from './cover/board';
 import { findGridCut, readGrid } from './cover/grid';
 import { findCsvCut } from './csv/quotes';
@@ -63,8 +63,14 @@ function parseBoards(count: u32): void {
   if (plan.hasNumberCells) checkNumbers(count);
 }
 
+function warnOfShadowedFields(record: Record): void {
+  for (let field = plan.fieldCount - plan.shadowedCount; field < plan.fieldCount && !record.fault; field++)
+    if (record.field(field).kind != FieldKind.Absent) warn(Warning.LateField);
+}
+
 /** Parses the boards, and returns a bit for each record that has moves to play from its board. */
 export function parseRecords(count: u32): u64 {
+  for (let index: u32 = 0; index < count && plan.shadowedCount; index++) warnOfShadowedFields(recordAt(index));
   const areAllGames = plan.moves > Moves.AfterFen;
   if (areAllGames) findMovesAndStarts(count);
   parseBoards(count);

@@ -48,6 +48,8 @@ export interface CorePlan {
   keys?: Uint8Array[];
   /** How many of them are that; by default, all. The rest are dotted paths into those, or EPD opcodes. */
   columnCount?: number;
+  /** How many of them, at the end, have the name under which a result is written. Meeting one gives a warning. */
+  shadowedCount?: number;
   boardField?: number;
   side?: Side;
   sideField?: number;
@@ -163,7 +165,8 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     for (const item of list) items.push(item);
   };
 
-  items.push(plan.inputDelimiter ?? 0, plan.outputDelimiter ?? 0, keys.length, columnCount, plan.boardField ?? 0);
+  items.push(plan.inputDelimiter ?? 0, plan.outputDelimiter ?? 0, keys.length, columnCount);
+  items.push(plan.shadowedCount ?? 0, plan.boardField ?? 0);
   items.push(
     plan.side ?? Side.Unknown,
     plan.sideField ?? 0,

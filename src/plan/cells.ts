@@ -30,6 +30,14 @@ export class FieldTable {
     this.#numbers.set(key, this.keys.length);
     return this.keys.push(Buffer.from(name)) - 1;
   }
+
+  /** Adds the names that would have given way, had the sample shown such a field. Call it last. Returns how many. */
+  addShadowed(columns: OutputColumn[]): number {
+    const known = this.keys.length;
+    for (const column of columns)
+      if ('result' in column && !isOneOf(RESERVED_NAMES, column.result)) this.numberOf(column.heading.name);
+    return this.keys.length - known;
+  }
 }
 
 export function cellsOf(columns: OutputColumn[], fields: FieldTable): PlanCell[] {

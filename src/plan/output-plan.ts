@@ -273,6 +273,8 @@ export class OutputPlan {
       this.#fieldsRead,
     );
     const read = this.#fieldsRead.map((key) => fields.numberOf(key));
+    const mayHaveLateFields = layout.format === 'json' && layout.mayHaveMoreFields;
+    const shadowedCount = mayHaveLateFields && settings.columns ? fields.addShadowed(this.columns) : 0;
     const needed = [side, movesField, ...read].filter((field) => typeof field === 'number');
     const fed = layout.format === 'parquet' ? feedFromParquet(cells, boardField, isToParquet, needed) : undefined;
     const options = this.#options(layout);
@@ -280,6 +282,7 @@ export class OutputPlan {
       ...reading,
       cells,
       keys: fields.keys,
+      shadowedCount,
       ...(fed && {
         ...fed,
         columnCount: undefined,
