@@ -151,6 +151,10 @@ describe('the columns of games', () => {
     expect((await runOn(`fen,move\n${BACK_RANK},mine\n`, { columns: 'move' })).text).toBe('move\nmine\n');
   });
 
+  it('leave --types free to name a tag that is not written', async () => {
+    expect(await rowsOf(FOOLS_MATE, { types: 'WhiteElo:float', columns: 'ply', plies: 'last' })).toEqual([{ ply: 4 }]);
+  });
+
   it('give way again, in a table that a run has written', async () => {
     const text = 'ply,result_ply,line\nfirst,second,e4 e5\n';
     expect(await headerOf(text)).toBe(`ply,result_ply,result_result_ply,board,move,${RESULTS}`);

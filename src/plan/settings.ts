@@ -204,6 +204,7 @@ function parseHints(options: RunOptions, named: string[], types: Types | undefin
   const { side } = options;
   const play = options.play?.toString();
   const asked = [...named, ...(side && side !== 'w' && side !== 'b' ? [side] : []), ...(play ? [play] : [])];
+  asked.push(...(types?.named ?? []).map(([name]) => name));
   const askedFields = asked.filter((name) => !isOneOf(RESERVED_NAMES, name));
   return {
     rules: oneOf('--rules', ALL_RULES, options.rules),
