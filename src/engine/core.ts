@@ -70,7 +70,7 @@ export interface Outcome {
 /** Writes a `Verdict` for each of some rows. A key is its low half and then its high half, and 0 for a bad record. */
 export type Sift = (keys: Int32Array, verdicts: Uint8Array) => void;
 
-export interface ProcessOptions {
+interface ProcessOptions {
   isLast?: boolean;
   firstIndex?: number;
   stage?: Stage;

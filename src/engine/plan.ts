@@ -15,7 +15,7 @@ import { type AddedSource, type Program, type Step, stepsBehind, strideOf, wants
 import { fromUtf8, toUtf8 } from './utf8.js';
 
 /** A result, the input's field of that number, an added column, or the members of a JSON record that the plan has no key for. */
-export type CellSource = ResultColumn | number | AddedSource | 'other fields';
+type CellSource = ResultColumn | number | AddedSource | 'other fields';
 
 export interface PlanCell {
   source: CellSource;
@@ -109,7 +109,7 @@ export function resultsBehind(program: Program | undefined, added: AddedSource[]
 }
 
 /** What the core must compute, as bits of `Want`. */
-export function wantsOf(plan: CorePlan): number {
+function wantsOf(plan: CorePlan): number {
   const { rules, output, options = 0, planes = [], cells = [] } = plan;
   let wants = 0;
   for (const step of plan.program ? stepsOf(plan.program, plan.onlyChooses ? [] : addedIn(plan)).values() : [])

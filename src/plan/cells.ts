@@ -3,8 +3,10 @@
 import type { PlanCell } from '../engine/plan.js';
 import type { Layout } from '../input/layout.js';
 import { RESERVED_NAMES, RESULT_COLUMNS } from '../schema/columns.js';
+import { OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
 import { defaultKeysOf, fieldKeysIn, keysOf, type OutputColumn, RENAMED } from './columns.js';
+import type { RowSettings } from './settings.js';
 
 /** An input's fields as the core is to know them: the sample's, and then any that only later records may have. */
 export class FieldTable {
@@ -47,6 +49,11 @@ export function cellsOf(columns: OutputColumn[], fields: FieldTable): PlanCell[]
     if ('added' in column) return { source: column.added, name };
     return { source: fields.numberOf(column.key), name, numberType: column.numberType };
   });
+}
+
+/** Whether JSON records keep the members that the sample did not show. */
+export function passesAllMembers({ format }: Layout, { to, columns }: RowSettings): boolean {
+  return format === 'json' && OUTPUT_FORMATS[to].columns === 'free' && !columns;
 }
 
 /**

@@ -3,29 +3,20 @@
 import { CellType, MAX_HEAT_SIDE, Option, SAFE_BINS, Want } from '../../assembly/abi.js';
 import type { Core } from '../engine/core.js';
 import { type CorePlan, encodePlan, resultsBehind } from '../engine/plan.js';
-import { InputError, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
 import { readingPlan } from '../input/reading-plan.js';
 import type { GroupPlan } from '../parquet/plan.js';
-import { COLUMNS, columnNamed, RESULT_COLUMNS, type ResultColumn } from '../schema/columns.js';
-import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
-import { isOneOf } from '../schema/names.js';
-import { planeNamed } from '../schema/planes.js';
-import { type BoardSize, GAME_RULES, RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
-import { listNames } from '../text.js';
-import { cellsOf, cellsWithAllMembers, FieldTable } from './cells.js';
-import {
-  checkResult,
-  chooseColumns,
-  defaultKeysOf,
-  fieldKeysIn,
-  keysOf,
-  type OutputColumn,
-  warnOfUnwritten,
-} from './columns.js';
+import { COLUMNS, type ResultColumn } from '../schema/columns.js';
+import { OUTPUT_FORMATS } from '../schema/formats.js';
+import { type BoardSize, RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
+import { checkAgreement } from './agreement.js';
+import { cellsOf, cellsWithAllMembers, FieldTable, passesAllMembers } from './cells.js';
+import { checkResult, chooseColumns, type OutputColumn, warnOfUnwritten } from './columns.js';
 import type { Questions } from './expressions/questions.js';
 import { feedFromParquet, ParquetColumns } from './parquet-columns.js';
+import { settleRules } from './rules.js';
 import { type RowSettings, tableSettings } from './settings.js';
 import { checkRulesFor } from './training.js';
 
@@ -42,7 +33,7 @@ export interface Work {
   group?: GroupPlan;
 }
 
-export interface PlanContext {
+interface PlanContext {
   settings: RowSettings;
   hasReport: boolean;
   hasOneInput?: boolean;
@@ -61,36 +52,6 @@ export interface PlanContext {
 /** The only fields of `fen` lines are the opcodes in their comments. */
 const isOfComment = (column: OutputColumn): boolean =>
   'key' in column || ('result' in column && column.result === 'comment');
-
-/** The rule sets that have all that the settings name, outside expressions. */
-function rulesAskedFor({ columns, planes, pov, unique }: RowSettings, layout: Layout): RuleSet[] {
-  const results = (columns ?? []).filter((name) => isOneOf(RESULT_COLUMNS, name));
-  const rows = [...results.map(columnNamed), ...planes.map(planeNamed)];
-  const candidates: readonly RuleSet[] =
-    holdsGames(layout) || unique || pov === 'mover' ? GAME_RULES : ['chesscover', ...GAME_RULES];
-  const suited = candidates.filter((name) => rows.every(({ rules }) => rules.includes(name)));
-  return suited.length ? suited : ['chess'];
-}
-
-/** An empty input suits whatever was asked of it. */
-async function settleRules(
-  { layout }: Dataset,
-  { settings, fallbackRules }: PlanContext,
-): Promise<[RuleSet, Questions?]> {
-  const known = layout.rules ?? fallbackRules;
-  const candidates = known ? [known] : rulesAskedFor(settings, layout);
-  if (!settings.where.length && !settings.add.length && !settings.rejectIf.length) return [candidates[0] as RuleSet];
-  const { compileQuestions } = await import('./expressions/questions.js');
-  let failure: unknown;
-  for (const rules of candidates) {
-    try {
-      return [rules, await compileQuestions(settings, rules, layout)];
-    } catch (error) {
-      failure = error;
-    }
-  }
-  throw failure;
-}
 
 export class OutputPlan {
   readonly rules: RuleSet;
@@ -134,7 +95,8 @@ export class OutputPlan {
 
   static async create(lead: Dataset, given: PlanContext): Promise<OutputPlan> {
     const context = { ...given, settings: tableSettings(given.settings) };
-    const plan = new OutputPlan(lead, context, ...(await settleRules(lead, context)));
+    const [rules, questions] = await settleRules(lead.layout, context.settings, context.fallbackRules);
+    const plan = new OutputPlan(lead, context, rules, questions);
     if (context.settings.to === 'parquet')
       plan.parquet = await ParquetColumns.create(plan, lead, context, plan.#keepsAllRows);
     if (plan.rules !== 'chesscover') {
@@ -180,61 +142,6 @@ export class OutputPlan {
     return this.#questions?.fieldKeys ?? [];
   }
 
-  /** Whether JSON records keep the members that the sample did not show. */
-  #passesAllMembers(layout: Layout): boolean {
-    return (
-      layout.format === 'json' &&
-      OUTPUT_FORMATS[this.#context.settings.to].columns === 'free' &&
-      !this.#context.settings.columns
-    );
-  }
-
-  /**
-   * The columns' fields that an input lacks. Any opcode or tag may be lacking, and so may any member of JSON records, unless
-   * that leaves their rows without the board that the lead's rows have.
-   */
-  #missingIn(layout: Layout): string[] {
-    const keys = new Set(keysOf(layout.fields));
-    const absent = [...new Set([...fieldKeysIn(this.columns), ...this.#fieldsRead])].filter((key) => !keys.has(key));
-    const { fields, boardField, format } = this.#lead.layout;
-    if (layout.format === 'pgn' && format === 'pgn') return [];
-    if (layout.format !== 'json') return layout.format === 'fen' && format === 'fen' ? [] : absent;
-    const boardKey = keysOf(fields)[boardField];
-    return this.#passesAllMembers(layout) && keys.size ? [] : absent.filter((key) => key === boardKey);
-  }
-
-  #checkAgreement(dataset: Dataset): void {
-    const { name, layout } = dataset;
-    const differ = (how: string, advice: string): InputError =>
-      new InputError(
-        'inputs-differ',
-        `${how}; ${advice}, or write an output for each input with attackmap run -o DIR/`,
-        {
-          file: name,
-        },
-      );
-    if (layout.rules !== this.rules) {
-      throw differ(
-        `it holds ${layout.rules} boards, but ${this.#lead.name} holds ${this.rules} boards`,
-        'run them apart',
-      );
-    }
-    const wanted = new Set(fieldKeysIn(this.columns));
-    const { columns, to } = this.#context.settings;
-    const needsSameFields = !columns && hasColumns(to) && !this.#passesAllMembers(layout);
-    const missing = this.#missingIn(layout);
-    const extra = needsSameFields ? defaultKeysOf(layout.fields).filter((key) => !wanted.has(key)) : [];
-    const ways = [missing.length && `lacks ${listNames(missing)}`, extra.length && `adds ${listNames(extra)}`].filter(
-      Boolean,
-    );
-    if (ways.length)
-      throw differ(
-        `its fields differ from those of ${this.#lead.name}: it ${ways.join(' and ')}`,
-        'pick shared ones with --columns',
-      );
-    if (this.uses('comment')) checkResult('comment', this.rules, layout);
-  }
-
   #options(layout: Layout): number {
     const { settings, hasReport } = this.#context;
     const isTable = OUTPUT_FORMATS[settings.to].columns === 'fixed';
@@ -244,7 +151,7 @@ export class OutputPlan {
       [Option.GuardFormulas, settings.escapeFormulas],
       [Option.Report, hasReport],
       [Option.RefuseNewKeys, isTable && !settings.columns],
-      [Option.OmitAbsent, this.#passesAllMembers(layout)],
+      [Option.OmitAbsent, passesAllMembers(layout, settings)],
       [Option.WarnOfComments, layout.format === 'fen' && !this.columns.some(isOfComment)],
       [Option.FixedSize, settings.planes.length > 0 && this.rules === 'chesscover'],
       [Option.MoverView, settings.pov === 'mover'],
@@ -263,15 +170,16 @@ export class OutputPlan {
     const { keys: _, ...reading } = readingPlan(layout);
     const description = JSON.stringify([file, reading, layout.fields.map(({ name }) => name)]);
     if (this.#last?.layout === description) return this.#last.work;
-    if (layout.hasRecords && dataset !== this.#lead) this.#checkAgreement(dataset);
+    if (layout.hasRecords && dataset !== this.#lead) {
+      const { rules, columns } = this;
+      checkAgreement(dataset, { lead: this.#lead, settings, rules, columns, fieldsRead: this.#fieldsRead });
+      if (this.uses('comment')) checkResult('comment', rules, layout);
+    }
     const isToParquet = settings.to === 'parquet';
     const fields = new FieldTable(layout);
-    const cells = (this.#passesAllMembers(layout) ? cellsWithAllMembers : cellsOf)(
-      this.columns,
-      fields,
-      layout,
-      this.#fieldsRead,
-    );
+    const cells = passesAllMembers(layout, settings)
+      ? cellsWithAllMembers(this.columns, fields, layout, this.#fieldsRead)
+      : cellsOf(this.columns, fields);
     const read = this.#fieldsRead.map((key) => fields.numberOf(key));
     const mayHaveLateFields = layout.format === 'json' && layout.mayHaveMoreFields;
     const shadowedCount = mayHaveLateFields && settings.columns ? fields.addShadowed(this.columns) : 0;

@@ -8,7 +8,8 @@ import { isStandardOutput } from '../io/sink.js';
 import { identityOf, isDevice } from '../io/stat.js';
 import type { OutputFormat } from '../schema/formats.js';
 import { OUTPUT_FORMATS } from '../schema/formats.js';
-import type { Destination, Settings, Shard } from './settings.js';
+import type { Destination } from './destination.js';
+import type { Settings, Shard } from './settings.js';
 import { labelsBeside } from './training.js';
 
 export interface InputShare {

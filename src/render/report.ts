@@ -12,7 +12,7 @@ import { RULE_TITLES } from './scene.js';
 import { specimenFigure } from './specimens.js';
 import { escapeMarkup, formatShare } from './text.js';
 
-export interface ReportData {
+interface ReportData {
   inputs: string[];
   summary: Summary;
   totals: Totals;

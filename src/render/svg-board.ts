@@ -19,7 +19,7 @@ import { type King, type Mark, markOf, pieceName, type Scene } from './scene.js'
 export const COLOURS = { ink: '#23201d', muted: '#6b6358', red: '#b8231b', green: '#2b8057', blue: '#1f5596' };
 
 /** A board `width` by `height` in the picture's own units. */
-export interface BoardDrawing {
+interface BoardDrawing {
   width: number;
   height: number;
   markup: string;

@@ -4,7 +4,7 @@ import type { styleText } from 'node:util';
 import { countTo, fileLabel, rankLabel, ranksFromTop } from './coordinates.js';
 import { type Attackers, type EmptyMark, isWhite, markOf, type Piece, type Scene } from './scene.js';
 
-export type Style = Extract<Parameters<typeof styleText>[0], unknown[]>;
+type Style = Extract<Parameters<typeof styleText>[0], unknown[]>;
 export type Paint = (style: Style, text: string) => string;
 
 export const SYMBOLS: Record<EmptyMark, string> = { safe: '·', attacked: '1', exposed: 'x' };

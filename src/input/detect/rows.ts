@@ -16,7 +16,7 @@ export interface Row {
   isPartial: boolean;
 }
 
-export const MAX_FIELDS = 1 << 20;
+const MAX_FIELDS = 1 << 20;
 /** As many as the shortest sample can hold. A longer one is taken only for the sake of long records. */
 export const ALL_ROWS = 1 << 17;
 

@@ -1,0 +1,52 @@
+// Whether an input can go into the output that another has shaped.
+
+import { InputError } from '../errors.js';
+import type { Dataset } from '../input/dataset.js';
+import type { Layout } from '../input/layout.js';
+import { hasColumns } from '../schema/formats.js';
+import type { RuleSet } from '../schema/rule-sets.js';
+import { listNames } from '../text.js';
+import { passesAllMembers } from './cells.js';
+import { defaultKeysOf, fieldKeysIn, keysOf, type OutputColumn } from './columns.js';
+import type { RowSettings } from './settings.js';
+
+interface OutputShape {
+  /** The input that settled it. */
+  lead: Dataset;
+  settings: RowSettings;
+  rules: RuleSet;
+  columns: OutputColumn[];
+  /** The keys of the fields that expressions read. */
+  fieldsRead: string[];
+}
+
+/**
+ * The columns' fields that an input lacks. Any opcode or tag may be lacking, and so may any member of JSON records, unless
+ * that leaves their rows without the board that the lead's rows have.
+ */
+function missingIn(layout: Layout, { lead, settings, columns, fieldsRead }: OutputShape): string[] {
+  const keys = new Set(keysOf(layout.fields));
+  const absent = [...new Set([...fieldKeysIn(columns), ...fieldsRead])].filter((key) => !keys.has(key));
+  const { fields, boardField, format } = lead.layout;
+  if (layout.format === format && (format === 'pgn' || format === 'fen')) return [];
+  if (layout.format !== 'json') return absent;
+  const boardKey = keysOf(fields)[boardField];
+  return passesAllMembers(layout, settings) && keys.size ? [] : absent.filter((key) => key === boardKey);
+}
+
+export function checkAgreement({ name, layout }: Dataset, shape: OutputShape): void {
+  const { lead, settings, rules } = shape;
+  const differ = (how: string, advice: string): InputError => {
+    const message = `${how}; ${advice}, or write an output for each input with attackmap run -o DIR/`;
+    return new InputError('inputs-differ', message, { file: name });
+  };
+  if (layout.rules !== rules)
+    throw differ(`it holds ${layout.rules} boards, but ${lead.name} holds ${rules} boards`, 'run them apart');
+  const wanted = new Set(fieldKeysIn(shape.columns));
+  const needsSameFields = !settings.columns && hasColumns(settings.to) && !passesAllMembers(layout, settings);
+  const missing = missingIn(layout, shape);
+  const extra = needsSameFields ? defaultKeysOf(layout.fields).filter((key) => !wanted.has(key)) : [];
+  const ways = [missing.length && `lacks ${listNames(missing)}`, extra.length && `adds ${listNames(extra)}`];
+  const how = ways.filter(Boolean).join(' and ');
+  if (how) throw differ(`its fields differ from those of ${lead.name}: it ${how}`, 'pick shared ones with --columns');
+}
