@@ -98,7 +98,7 @@ describe('a board and --play', () => {
     expect(await rowsOf(text, { play: 'line', columns: 'plies' })).toEqual([{ plies }]);
   });
 
-  it.each([['{g1f1,g8h8}'], ["('g1f1', 'g8h8')"], [{ uci: 'g1f1' }], [[12, 28]]])(
+  it.each([['{g1f1,g8h8}'], ["('g1f1', 'g8h8')"], [{ uci: 'g1f1' }], [12]])(
     'warns that %j gives no move',
     async (line) => {
       const { warnings } = await runOn(JSON.stringify({ fen: BACK_RANK, line }), { play: 'line' });
