@@ -13,6 +13,8 @@ const BUNDLED = ['hyparquet', 'hyparquet-writer', 'piscina', 'yargs', 'zstddec']
 const installed = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name));
 const packages = new Set();
 
+const asAscii = (code) => code.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 async function bundle(options) {
   const { metafile } = await build({
     bundle: true,
@@ -21,10 +23,15 @@ async function bundle(options) {
     target: 'node20',
     external: [...installed, '@napi-rs/nice'],
     outdir: 'dist/bin',
+    // Node reads and scans all of it at each start. Names are kept, for profiles and stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
     metafile: true,
     logLevel: 'warning',
     ...options,
   });
+  // esbuild escapes all but regular expressions, and one character outside ASCII makes Node hold two bytes for each.
+  for (const path of Object.keys(metafile.outputs)) writeFileSync(path, asAscii(readFileSync(path, 'utf8')));
   for (const input of Object.keys(metafile.inputs)) {
     const folder = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0];
     if (folder) packages.add(folder);
