@@ -48,6 +48,11 @@ describe('a ZIP archive', () => {
     await expect(runToMemory({ inputs: scratch({ 'x.zip': bytes }) })).rejects.toMatchObject({ code });
   });
 
+  it('keeps a name that is UTF-8 without saying so', () => {
+    const cwd = scratch({ 'x.zip': zipOf({ 'été/象棋.fen': first }, true, 0) });
+    expect(rowsIn(cwd, 'x.zip')).toEqual([`x.zip/été/象棋.fen,${first}`]);
+  });
+
   it('is told by its first bytes as well as its name', async () => {
     expect((await runToMemory({ inputs: scratch({ 'x.zip': first }) })).summary.boards).toBe(1);
   });

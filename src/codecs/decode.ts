@@ -9,7 +9,7 @@ type Encoding = 'gzip' | 'zstd' | 'utf-16le' | 'utf-16be';
 export const TELLING_BYTES = 8;
 const MOST_LAYERS = 4;
 
-export function hasUtf8Mark([a, b, c]: Uint8Array): boolean {
+function hasUtf8Mark([a, b, c]: Uint8Array): boolean {
   return a === 0xef && b === 0xbb && c === 0xbf;
 }
 

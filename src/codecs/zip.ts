@@ -1,10 +1,11 @@
 // The entries of a ZIP file, each read as a stream.
 
+import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { pipeline, type Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { crc32, createInflateRaw } from 'node:zlib';
-import { openPromise } from 'yauzl';
+import { type Entry, getFileNameLowLevel, openPromise } from 'yauzl';
 import { InputError, isOutOfMemory, messageOf } from '../errors.js';
 import { ioFailure } from '../io/failure.js';
 import { corruptArchive } from './corrupt.js';
@@ -21,12 +22,18 @@ export interface ZipEntry {
 }
 
 const BLOCK_BYTES = 1 << 20;
+const UTF8_FLAG = 0x800;
 
 function blame(error: unknown, archive: string, file: string): Error {
   const isOfSystem = (error as NodeJS.ErrnoException).syscall || isOutOfMemory(error);
   return isOfSystem
     ? ioFailure(error, archive, 'read')
     : corruptArchive(file, 'ZIP', `corrupt or cut off (${messageOf(error)})`);
+}
+
+/** Archivers on Linux and macOS may write UTF-8 without its flag, which yauzl takes for code page 437. */
+function nameOf({ fileName, fileNameRaw, extraFields }: Entry): string {
+  return isUtf8(fileNameRaw) ? getFileNameLowLevel(UTF8_FLAG, fileNameRaw, extraFields, false) : fileName;
 }
 
 /** Null if the file does not start as a ZIP file does. */
@@ -36,17 +43,11 @@ export async function listZip(archive: string, isWanted: (name: string) => boole
     if ((await text(createReadStream(archive, { end: 1 }))) !== 'PK') return null;
     const zip = await openPromise(archive);
     for await (const entry of zip.eachEntry()) {
-      if (!isWanted(entry.fileName)) continue;
+      const name = nameOf(entry);
+      if (!isWanted(name)) continue;
       const { fileDataStart: start } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
       const method = !entry.canDecodeFileData() ? 'other' : entry.compressionMethod ? 'deflated' : 'stored';
-      entries.push({
-        archive,
-        name: entry.fileName,
-        start,
-        storedBytes: entry.compressedSize,
-        method,
-        checksum: entry.crc32,
-      });
+      entries.push({ archive, name, start, storedBytes: entry.compressedSize, method, checksum: entry.crc32 });
     }
   } catch (error) {
     throw blame(error, archive, archive);

@@ -151,7 +151,7 @@ function preferBoards(folder: string, files: InputFile[], { from, warn }: Search
 }
 
 /** The entries of a ZIP file that a folder would bring in. Any other input stands for itself. */
-export async function entriesOf(input: InputFile, search: Search = {}): Promise<InputFile[]> {
+async function entriesOf(input: InputFile, search: Search): Promise<InputFile[]> {
   const { path, relativePath, size, identity } = input;
   if (!ZIP.test(path) || !size) return [input];
   const isExcluded = await excluderOf(search.exclude);
