@@ -1,6 +1,15 @@
 // What a job that nobody watches meets: stray and damaged files, changing inputs, and a machine's limits.
 import { spawnSync } from 'node:child_process';
-import { closeSync, existsSync, openSync, renameSync, utimesSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  renameSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
@@ -49,6 +58,33 @@ describe('a file that cannot be read', () => {
     expect(run('in/*.txt').status).toBe(1);
     expect(run('gone').status).toBe(2);
     expect(logIn(cwd)).toEqual([['gone', 'failed', 0, 'no-input']]);
+  });
+
+  it.each(['--field=fen', '--play=moves', '--side=turn'])('stops no other for lacking the field of %s', (flag) => {
+    const table = 'fen,moves,turn\n4k3/8/8/8/8/8/8/R3K3,a1a2,w\n';
+    const cwd = scratch({ 'in/README.txt': README, 'in/a.csv': table, 'in/counts.csv': 'name,count\npin,4\n' });
+    const outcomesOf = (...args) => [
+      attackmap([...nightly, ...args], { cwd }).status,
+      ...logIn(cwd).map(([, outcome]) => outcome),
+    ];
+    expect(outcomesOf(flag)).toEqual([1, 'failed', 'done', 'failed']);
+    expect(outcomesOf(flag, '--on-error=skip')).toEqual([0, 'skipped', 'done', 'skipped']);
+    expect(outcomesOf(`${flag}x`, '--on-error=skip')[0]).toBe(2);
+  });
+});
+
+describe('a run that is refused before it starts', () => {
+  it('replaces the older log', () => {
+    const cwd = scratch({ 'in/a.fen': text, 'in/a.fen.gz': gzipSync(text), 'log.jsonl': '{"outcome":"done"}\n' });
+    expect(attackmap(['run', 'in', '-o', 'out/', '--log=log.jsonl'], { cwd }).status).toBe(2);
+    expect(logIn(cwd)).toEqual([['in', 'failed', 0, 'usage']]);
+  });
+
+  it.each(['a.fen', 'link', 'out.csv'])('does not write its log over %s', (log) => {
+    const cwd = scratch({ 'a.fen': text, 'out.csv': text });
+    symlinkSync('a.fen', join(cwd, 'link'));
+    expect(attackmap(['run', 'a.fen', '-o', 'out.csv', '--log', log], { cwd }).status).toBe(2);
+    expect(textOf(cwd, log)).toBe(text);
   });
 });
 

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { fstatSync } from 'node:fs';
-import { InputError, IoError } from '../errors.js';
+import { InputError, IoError, UsageError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import type { InputFile } from '../input/discover.js';
 import { ARCHIVE_EXTENSION, STANDARD_INPUT, storedPathOf } from '../input/discover.js';
@@ -9,6 +9,10 @@ import { identityIn, statIfPresent } from '../io/stat.js';
 import type { InputShare } from '../plan/targets.js';
 import type { ChunkBody } from './chunk-task.js';
 import { type OpenOptions, openDataset } from './open-input.js';
+
+function holdsNoBoards(error: unknown): error is InputError {
+  return error instanceof InputError && error.code === 'not-boards';
+}
 
 /** Opens each of a job's inputs once, and keeps track of those that are still open. */
 export class Opener {
@@ -43,11 +47,25 @@ export class Opener {
     this.#stats.set(index, this.#stat(index));
     try {
       return await openDataset(input, this.#options);
-    } catch (error) {
-      if (!(this.#maySkip && input.isFound && error instanceof InputError && error.code === 'not-boards')) throw error;
+    } catch (thrown) {
+      const isMisfit = input.isFound && thrown instanceof UsageError && thrown.code === 'usage';
+      const error = isMisfit ? await this.#blameStray(input, thrown) : thrown;
+      if (!(this.#maySkip && input.isFound && holdsNoBoards(error))) throw error;
       this.skipped.set(index, error);
       return null;
     }
+  }
+
+  /** That a stray file lacks the fields that the options name is no wrong usage, if it has no boards either. */
+  async #blameStray(input: InputFile, misfit: UsageError): Promise<Error> {
+    const { field, play, side, plies, ...hints } = this.#options.hints;
+    try {
+      (await openDataset(input, { ...this.#options, hints })).close();
+    } catch (error) {
+      const cause = `no boards found, and ${misfit.message.replace(`${input.path}: `, '')}`;
+      if (holdsNoBoards(error)) return new InputError(error.code, cause, { file: input.path });
+    }
+    return misfit;
   }
 
   /** Resolves to null for an input that is left out. */

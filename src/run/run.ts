@@ -1,8 +1,9 @@
-import { resolve } from 'node:path';
 import type { AttackmapError } from '../errors.js';
 import { asAttackmapError, InputError } from '../errors.js';
+import { type InputFile, STANDARD_INPUT } from '../input/discover.js';
 import type { WholeFile } from '../io/sink.js';
 import { openWholeFile, writeWholeFile } from '../io/staged-file.js';
+import { identityOf } from '../io/stat.js';
 import type { LogEntry } from '../output/log.js';
 import { formatLog } from '../output/log.js';
 import { RejectsFile } from '../output/rejects.js';
@@ -113,12 +114,14 @@ async function runTargets(targets: Target[], context: RunContext, isPart: boolea
   }
 }
 
-/** Yesterday's log must not pass for today's, even when the run finds no inputs. */
-export async function logUnfound({ log, inputs }: Settings, thrown: unknown): Promise<never> {
+/** Yesterday's log must not pass for today's, even when the run is refused before it has jobs. */
+export async function logUnfound(settings: Settings, thrown: unknown): Promise<never> {
+  const { log, inputs, destination, labels, rejects, summary, report } = settings;
   const failure = asAttackmapError(thrown);
   const entries = inputs.map((file): LogEntry => ({ file, outcome: 'failed', boards: 0, rejected: 0, failure }));
-  const isInput = (path: string): boolean => inputs.some((input) => resolve(input) === resolve(path));
-  if (log && !isInput(log)) await writeWholeFile(log, formatLog(entries)).catch(() => {});
+  const others = [...inputs, 'path' in destination && destination.path, labels?.path, rejects, summary, report];
+  const taken = others.flatMap((path) => (path && identityOf(path === STANDARD_INPUT ? 0 : path)) || []);
+  if (log && !taken.includes(identityOf(log) ?? '')) await writeWholeFile(log, formatLog(entries)).catch(() => {});
   throw failure;
 }
 
@@ -129,10 +132,11 @@ export async function runTuned(options: RunOptions, tuning: Tuning = {}, part?: 
   try {
     const settings: Settings = resolveSettings(options);
     const warnings: string[] = [];
-    const inputs =
-      part?.inputs ??
-      (await findInputs(settings, (message) => warnings.push(message)).catch((error) => logUnfound(settings, error)));
-    const targets = findTargets(settings, inputs);
+    const findWork = async (): Promise<[InputFile[], Target[]]> => {
+      const inputs = part?.inputs ?? (await findInputs(settings, (message) => warnings.push(message)));
+      return [inputs, findTargets(settings, inputs)];
+    };
+    const [inputs, targets] = await findWork().catch((error) => logUnfound(settings, error));
     const guarded = guardCallbacks(options, (error) => context?.fail(error));
     context = new RunContext(settings, targets, { ...part, inputs }, guarded, tuning, started);
     for (const warning of warnings) context.warn(warning);
