@@ -21,6 +21,22 @@ const tuning = { chunkBytes: 4096 };
 const options = { to: 'jsonl', columns: 'index,board,safe', onError: 'keep' };
 const packed = (...args) => Buffer.concat(zstdFrames(...args));
 
+it('shares the threads that unpack among the files of a folder', async () => {
+  const archive = packed(asLines(fens(1000)), 3000, true);
+  const inputs = scratch(Object.fromEntries([...'abcdefgh'].map((name) => [`${name}.fen.zst`, archive])));
+  let [threads, most] = [0, 0];
+  const count = (worker) => {
+    most = Math.max(most, ++threads);
+    worker.on('exit', () => threads--);
+  };
+  process.on('worker', count);
+  await runInProcess({ inputs, output: `${scratch()}/`, threads: 8 }, tuning).finally(() =>
+    process.off('worker', count),
+  );
+  // Seven that solve, and two for each file; a few more may start while others are ending.
+  expect(most).toBeLessThanOrEqual(7 + 2 * 8 + 4);
+});
+
 describe.each(Object.entries(TEXTS))('%s', (_, text) => {
   it('gives the rows of the plain text, on several threads', async () => {
     const plain = await runOn(text, options);

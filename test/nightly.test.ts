@@ -203,6 +203,27 @@ describe('under a limit', () => {
     );
   });
 
+  onLinux.each(['out/', 'out.csv'])('of addresses, no more archives are open for %s than fit', (output) => {
+    const cwd = scratch(Object.fromEntries(boards.slice(0, 20).map((board, n) => [`in/${n}.fen.zst`, asZstd(board)])));
+    const run = limited('-v 8000000', `"$0" "$1" run in --threads 16 -o ${output}`, cwd);
+    expect([run.status, run.stderr]).toEqual([0, expect.stringContaining('20 boards')]);
+  });
+
+  onLinux.each([
+    [
+      'the zstd encoder finds no memory',
+      `WebAssembly.instantiate = async () => { throw new RangeError('Out of memory'); };`,
+      /not enough memory.*limited to 8,000,000 kB/s,
+    ],
+    ['Node crashes', `if (process.execArgv.length > 1) process.kill(process.pid, 'SIGTRAP');`, /SIGTRAP.*ulimit -v/s],
+    ['nothing is left to wait for', 'WebAssembly.instantiate = () => new Promise(() => {});', /internal failure/],
+  ])('of addresses, the command exits 3 when %s', (_, fault, message) => {
+    const cwd = scratch({ 'in.fen': text, 'fault.cjs': fault });
+    const run = limited('-c 0 -v 8000000', '"$0" --require=./fault.cjs "$1" run in.fen -o out.csv.zst', cwd);
+    expect([run.status, run.stderr]).toEqual([3, expect.stringMatching(message)]);
+    expect(listing(cwd)).toEqual(['fault.cjs', 'in.fen']);
+  });
+
   onLinux('of open files, there is advice and no stack trace', () => {
     const cwd = scratch({ 'in.fen.zst': asZstd(text.repeat(500)) });
     const results = [20, 23, 26, 30].map((most) =>

@@ -64,6 +64,8 @@ for (const signal of SIGNALS) process.on(signal, onSignal);
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 process.on('exit', releaseStagedFiles);
 process.on('uncaughtException', (error) => process.exit(exitCodeOf(asAttackmapError(error))));
+// With nothing left to wait for, Node would end an unfinished command as a success.
+process.on('beforeExit', () => process.exit(exitCodeOf(asAttackmapError(new Error('the work came to a halt')))));
 
 void main().then(async (exitCode) => {
   clearProgress();

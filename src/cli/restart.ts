@@ -2,9 +2,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
+import { IoError } from '../errors.js';
 
 /** A shell's `<(…)` is such a path. */
 const DESCRIPTOR = /\/(?:dev|proc\/self)\/fd\/(\d{1,3})$/;
+
+/** How Node ends when it cannot reserve addresses for itself. */
+const CRASHES = ['SIGABRT', 'SIGTRAP'];
 
 function isOpen(fd: number): boolean {
   return existsSync(`/dev/fd/${fd}`);
@@ -19,5 +23,7 @@ export async function restartWith(flags: string[], signals: readonly NodeJS.Sign
   const child = spawn(process.execPath, [...flags, ...process.execArgv, ...process.argv.slice(1)], { stdio });
   for (const signal of signals) process.removeAllListeners(signal).on(signal, () => child.kill(signal));
   const [status, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  if (CRASHES.includes(signal))
+    throw new IoError('out-of-memory', `Node ended with ${signal}, most likely for lack of memory`);
   return status ?? 128 + constants.signals[signal];
 }

@@ -8,8 +8,8 @@ import { PAGES_PER_STEP, unpack } from './zstd.js';
 import { FrameFinder } from './zstd-frames.js';
 
 export interface LaneOptions {
-  /** How many runs of frames may be in hand at once. */
-  lanes: number;
+  /** How many runs of frames may be in hand at once, for the time being. */
+  mostLanes(): number;
   /** Small frames go to a thread together, until they take this much of the file. */
   leastRunBytes: number;
 }
@@ -60,7 +60,7 @@ export async function* unpackInLanes(
   const lanes: Lane[] = [];
   /** The last run takes all the rest when its end is not known, and that must wait for the others. */
   const addLane = async (): Promise<boolean> => {
-    const end = options.lanes > 1 ? await finder.runEnd(start, options.leastRunBytes, MOST_RUN_BYTES) : null;
+    const end = options.mostLanes() > 1 ? await finder.runEnd(start, options.leastRunBytes, MOST_RUN_BYTES) : null;
     if (end === null && lanes.length) return false;
     lanes.push(new Lane(file, start, Math.min(end ?? stop, stop), lanes.length ? MOST_STEPS_AHEAD : 1));
     start = end ?? stop;
@@ -75,7 +75,7 @@ export async function* unpackInLanes(
       if (step) yield step;
       else await lanes.shift()?.close();
       signal.throwIfAborted();
-      if (!step || !hasBegun) mostLanes = options.lanes;
+      if (!step || !hasBegun) mostLanes = options.mostLanes();
       hasBegun = true;
     }
   } finally {

@@ -8,6 +8,8 @@ const MOST_MEMORY_BYTES = 768 << 20;
 const WASM_PAGE_BYTES = 1 << 16;
 /** A thread's core and codecs, and its own heap. */
 const BYTES_PER_THREAD = 3.5 * MOST_MEMORY_BYTES;
+/** Node's own, the cores that detect and scan, and the first threads that unpack. */
+const SHARED_BYTES = 7 * MOST_MEMORY_BYTES;
 /** From here on, there is room for the guard pages of a thousand threads. */
 const AMPLE_BYTES = 2 ** 45;
 
@@ -21,7 +23,7 @@ export function addressSpaceLimit(): number {
 }
 
 export function threadsWithinAddressSpace(): number {
-  return Math.max(Math.floor(addressSpaceLimit() / BYTES_PER_THREAD), 1);
+  return Math.max(Math.floor((addressSpaceLimit() - SHARED_BYTES) / BYTES_PER_THREAD), 1);
 }
 
 /** The flags with which Node must be started again to fit; none if it need not be. */

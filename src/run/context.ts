@@ -36,6 +36,8 @@ export class RunContext {
   readonly tuning: Required<Tuning>;
   /** The main thread's own core for chunks. */
   readonly core = new Core(coreModule());
+  /** As many of the settings' as fit. */
+  readonly threads: number;
   readonly pool: Pool;
   readonly mostBatches: number;
   readonly openOptions: OpenOptions;
@@ -46,6 +48,8 @@ export class RunContext {
   readonly counts = { boards: 0, rejected: 0, bytes: 0 };
   /** By this run alone. */
   solvedBoards = 0;
+  /** How many jobs are being written. */
+  busyJobs = 0;
   readonly #options: RunOptions;
   readonly #stopper = new AbortController();
   readonly #started: number;
@@ -87,6 +91,7 @@ export class RunContext {
       ? 0
       : Math.min(LEAST_CHUNKS_FOR_WORKERS * chunkBytes, LEAST_BYTES_FOR_WORKERS);
     const threads = Math.min(settings.threads, threadsWithinAddressSpace());
+    this.threads = threads;
     const workers = Math.min(
       threads - 1,
       Math.ceil(((this.#totalBytes ?? Number.POSITIVE_INFINITY) * EXPANSION + 1) / leastBytes),
@@ -103,8 +108,9 @@ export class RunContext {
       this.#scanCore ??= new Core(coreModule());
       return this.#scanCore;
     };
-    // Unpacking is up to a third of the work.
-    const lanes = { lanes: 1 + Math.floor(threads / 2), leastRunBytes: Math.min(chunkBytes / 2, 1 << 20) };
+    // Unpacking is up to a third of the work. Jobs share the lanes, each of which is a thread and its pages.
+    const mostLanes = (): number => 1 + Math.ceil(Math.floor(threads / 2) / Math.max(this.busyJobs, 1));
+    const lanes = { mostLanes, leastRunBytes: Math.min(chunkBytes / 2, 1 << 20) };
     this.openOptions = {
       hints: settings.hints,
       mustKeepSize: settings.shard !== null,

@@ -84,6 +84,7 @@ export class Job {
     const { signal } = this.#context;
     const stop = (): void => this.#fail(signal.reason);
     signal.addEventListener('abort', stop);
+    this.#context.busyJobs++;
     try {
       const output = await openOutput(this.target, this.#context);
       this.#output = output;
@@ -95,6 +96,7 @@ export class Job {
       if (error instanceof InputError) this.#opener.assertUnchanged();
       throw error;
     } finally {
+      this.#context.busyJobs--;
       signal.removeEventListener('abort', stop);
     }
   }
@@ -215,7 +217,7 @@ export class Job {
     for (const warning of dataset.layout.warnings) context.warn(warning);
     this.totals.sawBoard ||= dataset.layout.hasBoard;
     if (holdsGames(dataset.layout)) this.totals.hasGames = true;
-    this.#opener.openAhead(index, settings.threads - 1);
+    this.#opener.openAhead(index, context.threads - 1);
 
     const isNumbered = plan.uses('index');
     let firstIndex = 1 + (isNumbered ? (await reading.origin(surveyor)).records + (resumed?.records ?? 0) : 0);

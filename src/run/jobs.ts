@@ -24,7 +24,7 @@ function isOfOneInput(error: AttackmapError): boolean {
  * that are written but not published: whether an output of bad records alone may appear depends on the other jobs.
  */
 export async function writeJobs(jobs: Job[], context: RunContext, rejects: RejectsFile | undefined): Promise<Job[]> {
-  const { settings, signal } = context;
+  const { threads, signal } = context;
   const waiting = jobs.values();
   const undecided: Job[] = [];
   const write = async (job: Job): Promise<void> => {
@@ -47,7 +47,7 @@ export async function writeJobs(jobs: Job[], context: RunContext, rejects: Rejec
       });
     }
   };
-  const lanes = Math.min(jobs.length, settings.threads + 1);
+  const lanes = Math.min(jobs.length, threads + 1);
   await Promise.all(Array.from({ length: lanes }, () => work().catch((error) => context.fail(error))));
   signal.throwIfAborted();
   return undecided;

@@ -39,7 +39,7 @@ export interface OpenOptions extends Scanner {
   keepsArchivesWhole?: boolean;
 }
 
-const ONE_LANE: LaneOptions = { lanes: 1, leastRunBytes: 1 };
+const ONE_LANE: LaneOptions = { mostLanes: () => 1, leastRunBytes: 1 };
 
 /** For a sample that does not start as Parquet does, of an input that is said to be Parquet. */
 function refuseAsParquet(sample: Sample): InputError {
