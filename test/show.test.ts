@@ -209,6 +209,13 @@ describe('finding the board', () => {
   });
 });
 
+it('lets --side say who moves in a bare placement', () => {
+  const [placement] = SMOTHERED.split(' ');
+  const cwd = scratch({ 'in.csv': `fen,turn\n${placement},black\n` });
+  expect(show([placement, '--side', 'b']).stdout).toContain('Checkmate: Black has lost');
+  expect(show(['in.csv', '--side', 'turn'], { cwd }).stdout).toContain('Checkmate: Black has lost');
+});
+
 describe('the SVG', () => {
   it('has a pixel for each square of a large board', () => {
     const rows = Array.from({ length: 40 }, (_, row) => (row % 9 ? 'U' : 'Q').padStart(row + 1, 'U').padEnd(50, 'U'));

@@ -11,7 +11,7 @@ import { type Dataset, RecordTooLarge, WHOLE } from '../input/dataset.js';
 import { readingPlan } from '../input/reading-plan.js';
 import type { ChunkBody } from '../run/chunk-task.js';
 import { allChunks, scan } from '../run/scan.js';
-import { storageOf } from '../schema/columns.js';
+import { type ResultColumn, storageOf } from '../schema/columns.js';
 import { describeFault, endsRun, type FaultDetails, faultCode } from '../schema/faults.js';
 import type { InputFormat } from '../schema/formats.js';
 import type { RuleSet } from '../schema/rule-sets.js';
@@ -22,6 +22,7 @@ export interface BoardRecord {
   format: InputFormat;
   /** The columns of these names. A board without moves is at ply 0 of 0. */
   board: string;
+  side?: 'w' | 'b';
   comment: string | null;
   ply: number;
   plies: number;
@@ -42,6 +43,11 @@ function onlyRecord(index: number): Program {
   return { steps: list.steps, rowTest: list.add({ op: Op.CompareNumbers, operands, orders: Order.Equal }) };
 }
 
+/** Only the `side` column tells what `--side` made of a FEN that is a bare placement. */
+function withSide(record: BoardRecord): BoardRecord {
+  return record.side === 'b' && !/\s/.test(record.board) ? { ...record, board: `${record.board} b` } : record;
+}
+
 /** Bad records before the one that is wanted are passed over. */
 export async function readRecord(
   dataset: Dataset<ChunkBody>,
@@ -54,7 +60,8 @@ export async function readRecord(
   let read: Counts = { lines: 0, records: 0 };
   const failure = (details: FaultDetails, line: number): InputError =>
     new InputError(faultCode(details.fault), describeFault(details, rules), { file, line: origin.lines + line + 1 });
-  const columns = layout.moves ? GAME_COLUMNS : (['board'] as const);
+  const columns: ResultColumn[] = layout.moves ? [...GAME_COLUMNS] : ['board'];
+  if (rules !== 'chesscover') columns.push('side');
   const plan = encodePlan({
     ...readingPlan(layout),
     output: Output.Values,
@@ -68,7 +75,7 @@ export async function readRecord(
         row.nextRow();
         const cells = Object.fromEntries(columns.map((name) => [name, row.nextValue(storageOf(name, rules))]));
         const record = { rules, format: layout.format, comment: null, ply: 0, plies: 0, ...cells } as BoardRecord;
-        if (ply === undefined || record.ply === ply) return record;
+        if (ply === undefined || record.ply === ply) return withSide(record);
         if (record.plies < ply)
           throw new UsageError(`${file}: record ${index} has no ply ${ply}; its last is ${record.plies}`, 'no-input');
       }

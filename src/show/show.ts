@@ -17,7 +17,9 @@ import { describeBoard } from './describe.js';
 import { findSubject, openSubject, type Subject } from './operands.js';
 import { readRecord } from './record.js';
 
-export interface ShowOptions extends Pick<RunOptions, 'rules' | 'from' | 'delimiter' | 'header' | 'field' | 'play'> {
+type InputOption = 'rules' | 'from' | 'delimiter' | 'header' | 'field' | 'play' | 'names' | 'side' | 'encoding';
+
+export interface ShowOptions extends Pick<RunOptions, InputOption> {
   index?: number;
   ply?: number;
   svg?: string;
