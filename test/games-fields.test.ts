@@ -24,6 +24,8 @@ describe('a field of moves without a board', () => {
     ['bare lines', 'e2e4 e7e5\nd2d4\n'],
     ["Python's lists", `id,moves\nx,"['e4', 'e5']"\ny,['d4']\n`],
     ['JSON', '{"id":"x","moves":"e4\\ne5"}\n{"id":"y","moves":["d\\u0034"]}\n'],
+    ['JSON lists', '["e4","e5"]\n["d4"]\n'],
+    ['JSON rows of text', '[["x","e4 e5"],["y","d4"]]'],
     ['nested JSON', '[{"game":{"pgn":"[Event \\"A\\"]\\n\\n1. e4 e5 *"}},{"game":{"pgn":"1. d4"}}]'],
     ['CSV of whole games', 'id,pgn\nx,"[Event ""A""]\n[Site ""B""]\n\n1. e4 e5 *"\ny,"[Event ""A""]\n\n1. d4 *"\n'],
   ])('is found in %s', async (_, text) => {
@@ -60,6 +62,7 @@ describe('a field of moves without a board', () => {
     const text = 'opening,game\ne4 e5,e4 e5 Nf3\nd4 d5,d4 d5 c4\n';
     expect(await failureOf(text)).toMatchObject({ code: 'ambiguous-input', message: expect.stringMatching(/--play/) });
     expect(await movesOf(text, { play: 'game', plies: 2 })).toBe('g1f3 c2c4');
+    expect(await movesOf('["x","e4"]\n', { names: 'id,line', play: 'line' })).toBe('e2e4 |');
     expect(await movesOf(text, { play: 1, plies: 1 })).toBe('e7e5 d7d5');
     expect((await failureOf(text, { play: 'nope' })).message).toMatch(/--play "nope" is not one of its fields/);
   });

@@ -157,9 +157,11 @@ export function describeRecords(sample: Sample, texts: string[], hints: Hints): 
   if (!records.length) return null;
   const rows = records.filter(Array.isArray);
   const isBoard = (row: unknown[]): boolean => row.every((cell) => typeof cell === 'string' && !cell.includes('/'));
-  if (rows.length * 2 > records.length && rows.filter(isBoard).length * 2 < rows.length)
+  const areRows = rows.length * 2 > records.length;
+  if (areRows && (hints.play || rows.filter(isBoard).length * 2 < rows.length))
     return describeRows(sample, rows, hints);
   if (hints.names)
     throw new UsageError(`${sample.name}: its records have keys or no fields, so --names does not apply`);
-  return describe(sample, records, fieldsOf(texts, values), hints);
+  const found = describe(sample, records, fieldsOf(texts, values), hints);
+  return found ?? (areRows && hints.seeksMoves ? describeRows(sample, rows, hints) : null);
 }

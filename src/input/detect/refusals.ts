@@ -73,7 +73,7 @@ function describeText(sample: Sample, firstLine: string): string {
     const remedy = pipeThrough(sample, `grep -oE '${DASHED_PLACEMENT}' | tr - /`);
     return `placements with dashes for slashes, as in the names of pictures; ${remedy}`;
   }
-  const advice = 'if it holds boards, say how with --from, --field and --rules';
+  const advice = 'if it holds boards, say how with --from, --field and --rules, or name its moves with --play';
   return `other text, or a table with no field of boards or a quote never closed (${showStart(firstLine)}); ${advice}`;
 }
 
