@@ -297,6 +297,7 @@ describe('a mistake', () => {
     ['pinned > checkers', 'only == and !=', 'pinned'],
     ['1 < safe < 5', 'join comparisons with and', '1 < safe'],
     ['status == 3 or true', 'text is wanted', '3'],
+    ['Other == true', 'write "true"', 'true'],
     ['Rating > "1800"', 'drop its quotes', '"1800"'],
     ['Result == 1-0', 'the text is "1-0"', '1-0'],
     ['count(pinned, e4) > 1', 'takes one mask', 'count(pinned, e4)'],

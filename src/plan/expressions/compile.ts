@@ -170,6 +170,7 @@ export class Compiler {
       return orders === Order.Equal ? values.apply(Op.Not, values.isPresent(left)) : values.isPresent(left);
     if (isBits(left)) return this.#compareBits(left, orders, right);
     if (left.type === 'truth') return this.#compareTruths(left, orders, right);
+    if (left.type === 'field' && right.type === 'truth') throw wrongType(right, 'text', 'write "true" or "false"');
     const areFieldsOrdered = left.type === 'field' && right.type === 'field' && !isEquality(orders);
     if (left.type === 'text' || (left.type === 'field' && isText(right) && !areFieldsOrdered))
       return this.#compareTexts(left, orders, right);
