@@ -62,7 +62,7 @@ describe('a field of moves without a board', () => {
     const text = 'opening,game\ne4 e5,e4 e5 Nf3\nd4 d5,d4 d5 c4\n';
     expect(await failureOf(text)).toMatchObject({ code: 'ambiguous-input', message: expect.stringMatching(/--play/) });
     expect(await movesOf(text, { play: 'game', plies: 2 })).toBe('g1f3 c2c4');
-    expect(await movesOf('["x","e4"]\n', { names: 'id,line', play: 'line' })).toBe('e2e4 |');
+    expect(await movesOf('[["x","e4"]]', { names: 'id,line', play: 'line' })).toBe('e2e4 |');
     expect(await movesOf(text, { play: 1, plies: 1 })).toBe('e7e5 d7d5');
     expect((await failureOf(text, { play: 'nope' })).message).toMatch(/--play "nope" is not one of its fields/);
   });
