@@ -152,6 +152,11 @@ describe('--on-error', () => {
     expect([data.length, ...isFiller]).toEqual([512, false, true, false, true]);
   });
 
+  it('points at --reject-if when that refuses every record', async () => {
+    const { message } = await failureOf('4k3/8/8/8/8/8/8/4K3 w', { rejectIf: 'safe > 0', onError: 'skip' });
+    expect(message).toContain('every record is bad; check --reject-if)');
+  });
+
   it.each(['skip', 'keep'])('%s fails after more than --max-errors, or when every record is bad', async (onError) => {
     expect((await runOn(text, { onError, maxErrors: 2 })).summary.rejected).toBe(2);
     expect(await failureOf(text, { onError, maxErrors: 1 })).toMatchObject({ code: 'too-many-errors', line: 5 });

@@ -1,6 +1,7 @@
 import { isatty } from 'node:tty';
 import { UsageError } from '../errors.js';
-import { MAX_THREADS, wholeNumber } from '../plan/settings.js';
+import { wholeNumber } from '../plan/checks.js';
+import { MAX_THREADS } from '../plan/settings.js';
 import type { Server } from '../queue/server.js';
 import { plural } from '../text.js';
 import { type Command, numberFlag, textFlag } from './command.js';

@@ -22,11 +22,8 @@ export function checkBadRecords(totals: Totals, maxErrors: number, isShard = fal
     );
   }
   if (!totals.records && !(isShard && totals.sawBoard)) {
-    throw new InputError(
-      'no-good-records',
-      `${first.message} (every record is bad; check --from, --rules and --field)`,
-      first,
-    );
+    const flags = first.code === 'refused' ? '--reject-if' : '--from, --rules and --field';
+    throw new InputError('no-good-records', `${first.message} (every record is bad; check ${flags})`, first);
   }
 }
 

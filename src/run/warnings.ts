@@ -19,4 +19,8 @@ export const WARNINGS: [Warning, string][] = [
   [Warning.OtherLines, 'its FENs follow a keyword, so its other lines are skipped'],
   [Warning.NotFinite, 'NaN or Infinity was written as null, since JSON lacks them; other formats keep them'],
   [Warning.NoMoves, 'a record has no moves and no result, so it gives only the starting position'],
+  [
+    Warning.LateField,
+    'a record past the first ones has a field with the name of a result in --columns, and the result was written; for the field, move such a record to the top',
+  ],
 ];
