@@ -14,7 +14,7 @@ import { anyPlacement, chessWithRights, crowdedXiangqi } from './support/boards.
 import { asPgn, chessGame, xiangqiGame } from './support/games.js';
 import { scratch } from './support/product.js';
 import { Random, times } from './support/random.js';
-import { failureOf, maskText, npyOf, rowsOf } from './support/rows.js';
+import { failureOf, maskText, npyOf, rowsOf, runOn } from './support/rows.js';
 
 const random = new Random(12);
 const START = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1';
@@ -294,6 +294,13 @@ describe('the new names', () => {
   it('give way to fields', async () => {
     const rows = await rowsOf(`fen,side,key\n${START},left,7\n`, { columns: 'side,key,result_side' });
     expect(rows).toEqual([{ side: 'left', key: '7', result_side: 'w' }]);
+  });
+
+  it('warn of a JSON field that comes too late to be given way to', async () => {
+    const early = `{"fen":"${START}"}\n`.repeat(5000);
+    const warningsOf = async (last) => (await runOn(early + last, { columns: 'key', where: 'index>5000' })).warnings;
+    expect(await warningsOf(`{"fen":"${START}","key":7}`)).toEqual([expect.stringMatching(/name of a result/)]);
+    expect(await warningsOf(`{"fen":"${START}","side":7}`)).toEqual([]);
   });
 
   it('are in analyze', () => {
