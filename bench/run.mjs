@@ -9,7 +9,7 @@ import { renderWorkload } from '../dist/src/bench/table.js';
 import { describeSetting } from '../dist/src/bench/wording.js';
 import { clearProgress, say, showStatusLine } from '../dist/src/cli/terminal.js';
 import { AbortError, UsageError } from '../dist/src/errors.js';
-import { oneOf, wholeNumber } from '../dist/src/plan/settings.js';
+import { oneOf, wholeNumber } from '../dist/src/plan/checks.js';
 import { Datasets } from './datasets.mjs';
 import { GROUPS } from './groups.mjs';
 import { rivalVersions } from './rivals.mjs';

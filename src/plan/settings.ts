@@ -26,9 +26,6 @@ import { POINTS_OF_VIEW, refuseDividing } from './training.js';
 import { parseTypes, type Types } from './types.js';
 import { ADDITION, namesInQuestions } from './where.js';
 
-export { oneOf, wholeNumber } from './checks.js';
-export { compressionOf, parseDestination } from './destination.js';
-
 export interface Shard {
   index: number;
   count: number;
