@@ -4,7 +4,7 @@ import { type MessagePort, parentPort } from 'node:worker_threads';
 import type { PlainError } from '../errors.js';
 import { toPlainError } from '../errors.js';
 import type { TextBody } from '../io/body.js';
-import { copyBody, sliceBody } from '../io/body.js';
+import { copyBody, copyBytes, sliceBody } from '../io/body.js';
 import { PAGE_BYTES } from '../io/pages.js';
 import type { ZstdStep } from './zstd-decoder.js';
 import { ZstdDecoder } from './zstd-decoder.js';
@@ -41,7 +41,7 @@ function fillPages({ isNewStream, input, pages }: ZstdRequest): ZstdProgress {
     }
     const used = total.produced % PAGE_BYTES;
     const { consumed, output, isAtFrameEnd, frameEnd, error } = decoder.step(bytes, PAGE_BYTES - used);
-    page.set(output, used);
+    copyBytes(output, page, used);
     bytes = bytes.subarray(consumed);
     if (frameEnd)
       total.frameEnd = { consumed: total.consumed + frameEnd.consumed, produced: total.produced + frameEnd.produced };

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { fromPlainError, InputError, workerFailure } from '../errors.js';
 import type { TextBody } from '../io/body.js';
-import { sliceBody, sliceParts } from '../io/body.js';
+import { copyBytes, sliceBody, sliceParts } from '../io/body.js';
 import { PAGE_BYTES, releasePage, takePage } from '../io/pages.js';
 import { ZSTD_WORKER_URL } from '../paths.js';
 import { formatCount } from '../text.js';
@@ -133,7 +133,7 @@ async function* inSharedMemory(blocks: AsyncIterable<Uint8Array>): AsyncIterable
     for await (const block of blocks) {
       for (let taken = 0; taken < block.length; taken += PAGE_BYTES) {
         const bytes = block.subarray(taken, taken + PAGE_BYTES);
-        page.set(bytes);
+        copyBytes(bytes, page);
         yield sliceParts([page], 0, bytes.length);
       }
     }

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Frame } from '../codecs/zstd-frames.js';
 import type { TextBody } from '../io/body.js';
-import { sliceParts } from '../io/body.js';
+import { copyBytes, sliceParts } from '../io/body.js';
 import { PAGE_BYTES, releasePage, retainPage, takePage } from '../io/pages.js';
 import type { Source } from './sources.js';
 
@@ -72,7 +72,7 @@ export class StreamSource implements Source {
       const { buffer, length } = hasRoom ? (this.#parts.pop() as Uint8Array) : takePage().subarray(0, 0);
       const bytes = block.subarray(at, at + PAGE_BYTES - length);
       const part = new Uint8Array(buffer, 0, length + bytes.length);
-      part.set(bytes, length);
+      copyBytes(bytes, part, length);
       this.#parts.push(part);
       at += bytes.length;
     }

@@ -32,6 +32,11 @@ export function readFully(name: string, fd: number, target: Uint8Array, position
   }
 }
 
+/** To or from shared memory, `set` goes a word or even a byte at a time. Filling with a pattern as long is a plain copy. */
+export function copyBytes(bytes: Uint8Array, target: Uint8Array, at = 0): void {
+  if (bytes.length) Buffer.from(target.buffer, target.byteOffset + at, bytes.length).fill(bytes);
+}
+
 export function copyBody(body: TextBody, target: Uint8Array): void {
   if (body.kind === 'file') {
     readFully(body.name, body.fd, target, body.start);
@@ -39,7 +44,7 @@ export function copyBody(body: TextBody, target: Uint8Array): void {
   }
   let at = 0;
   for (const part of body.parts) {
-    target.set(part, at);
+    copyBytes(part, target, at);
     at += part.length;
   }
 }

@@ -4,6 +4,7 @@ import { Verdict } from '../../assembly/abi.js';
 import type { Core, Sift } from '../engine/core.js';
 import { InputError, IoError } from '../errors.js';
 import type { TextBody } from '../io/body.js';
+import { copyBytes } from '../io/body.js';
 import { ByteList } from '../parquet/bytes.js';
 import type { ChunkTask, Part } from './chunk-task.js';
 import { emptyPart, isHeavy } from './chunk-task.js';
@@ -93,7 +94,7 @@ export async function solveBatch(
   let used = 0;
   const copyToSlot = (bytes: Uint8Array): Uint8Array => {
     const copy = new Uint8Array(slot, used, bytes.length);
-    copy.set(bytes);
+    copyBytes(bytes, copy);
     used += bytes.length;
     return copy;
   };
