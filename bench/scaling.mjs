@@ -1,4 +1,6 @@
 // How well a job spreads over cores: over more than this machine has, and over two against two processes.
+import { copyFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { STANDARD_WORKLOADS } from '../dist/src/bench/inputs.js';
 import { ratio } from '../dist/src/bench/statistics.js';
@@ -48,8 +50,23 @@ export async function ceilings(context) {
 /** Two processes on halves of the input share nothing, so their speed is the machine's limit for two threads. */
 export async function twoThreads(context) {
   const { count, datasets, signal } = context;
-  const generated = (boards, times) => (share) => datasets.generated(boards, Math.ceil(count * times * share));
-  const puzzles = (share) => datasets.puzzleCsv(Math.ceil(count * share));
+  /** Each resolves to an input, and to the two runs that take a half each. */
+  const generated = (boards, times) => async () => {
+    const input = await datasets.generated(boards, count * times);
+    return [
+      input,
+      [
+        [input, '0/2'],
+        [input, '1/2'],
+      ],
+    ];
+  };
+  // A shard of CSV scans all before it, so the halves are files. Two, or the processes would share the caches.
+  const puzzles = async () => {
+    const half = await datasets.puzzleCsv(Math.ceil(count / 4));
+    const copy = await datasets.kept(`copy-of-${basename(half)}`, (path) => copyFileSync(half, path));
+    return [await datasets.puzzleCsv(2 * Math.ceil(count / 4)), [[half], [copy]]];
+  };
   const targets = [];
   for (const [name, inputOf, flags] of [
     [COVER.name, generated(COVER.boards, 3), COVER.flags],
@@ -59,14 +76,15 @@ export async function twoThreads(context) {
     [`${CHESS.name}, to a file`, generated(CHESS.boards, 1), { output: 'stdout' }],
     [`${XIANGQI.name}, to a synced file`, generated(XIANGQI.boards, 1), { output: 'out.csv' }],
   ]) {
-    const [whole, half] = [await inputOf(1), await inputOf(0.5)];
-    const time = async (input, threads) => (await timeRun({ input, flags: { ...flags, threads } }, signal)).seconds;
+    const [whole, halves] = await inputOf();
+    const time = async (input, threads, shard) =>
+      (await timeRun({ input, flags: { ...flags, threads, shard } }, signal)).seconds;
     const [one, threads, processes] = await inTurn(
       name,
       [
         () => time(whole, 1),
         () => time(whole, 2),
-        async () => Math.max(...(await Promise.all([time(half, 1), time(half, 1)]))),
+        async () => Math.max(...(await Promise.all(halves.map(([input, shard]) => time(input, 1, shard))))),
       ],
       context,
     );
