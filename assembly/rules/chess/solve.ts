@@ -96,7 +96,9 @@ function solve(board: Board, survey: Survey, analysis: Analysis, wants: u32): vo
   if (steps || hasOtherMove(board, survey, own | enemies, isCheck))
     analysis.status = isCheck ? Status.Check : Status.None;
   else analysis.status = isCheck ? Status.Checkmate : Status.Stalemate;
-  if (wants & (Want.Flaw | Want.Moves | Want.Checkers | Want.Pinned)) addLegalDetails(board, analysis, steps);
+  // Only a right that is claimed can be flawed.
+  const checksRights = (wants & Want.Flaw) != 0 && (board.rights != 0 || board.passedSquare != NO_SQUARE);
+  if (checksRights || wants & (Want.Moves | Want.Checkers | Want.Pinned)) addLegalDetails(board, analysis, steps);
 }
 
 export function solveChess(count: u32): void {
