@@ -2,6 +2,7 @@
 import { Writable } from 'node:stream';
 import { ratio, scaled } from '../dist/src/bench/statistics.js';
 import { run } from '../dist/src/index.js';
+import { POSITIONS_PER_GAME, pgnOf } from './games.mjs';
 import { target } from './targets.mjs';
 import { inTurn, timeRun } from './timing.mjs';
 
@@ -16,8 +17,6 @@ const EXAMPLES = {
     where: 'index % 10 != 0',
   },
 };
-/** About the positions of a generated game. */
-const POSITIONS_PER_GAME = 68;
 
 /** The rating that a tenth of the games exceed. */
 async function topTenthOf(input) {
@@ -52,7 +51,7 @@ export async function questions(context) {
     );
   };
   const examples = Object.entries(EXAMPLES);
-  const games = await datasets.generated({ rules: 'chess', to: 'pgn' }, Math.ceil(count / POSITIONS_PER_GAME));
+  const games = await pgnOf(datasets, 'chess', count / POSITIONS_PER_GAME);
   const [all, tenth] = await timeAll('a tag test', games, [{ where: `WhiteElo > ${await topTenthOf(games)}` }]);
   return [
     ...(await costsOn('puzzle CSV', await datasets.puzzleCsv(Math.ceil(count / 4)), examples)),
