@@ -9,7 +9,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { askCommand, askLibrary, commandOf, exportsOf } from '../test/support/released.mjs';
 import { makeInputs } from './record/inputs.mjs';
-import { BENCH, COMMANDS, LONG_FLAGS, libraryCalls } from './record/questions.mjs';
+import { BENCH, COMMANDS, LONG_FLAGS, libraryCalls, QUEUED_JOBS } from './record/questions.mjs';
 import { recordQueue } from './record/queue.mjs';
 
 if (process.argv.length !== 3) throw new Error('give the path of a released build');
@@ -18,20 +18,21 @@ const { version } = JSON.parse(readFileSync(join(build, 'package.json'), 'utf8')
 const record = fileURLToPath(new URL(`../test/released/${version}`, import.meta.url));
 if (existsSync(record)) throw new Error(`${record} is there already; remove it to record that release again`);
 
-const STOPPING = {
+/** The environment in which a command stops itself at that write to the disk. */
+const stoppingAt = (step) => ({
   NODE_OPTIONS: `--import=${new URL('../test/support/stop-at-step.mjs', import.meta.url)}`,
-  STOP_AT_STEP: JSON.stringify({ step: 2, signal: 'SIGTERM' }),
-};
+  STOP_AT_STEP: JSON.stringify({ step, signal: 'SIGTERM' }),
+});
 
 const argsOf = (line) => [commandOf(build), ...line.split(' ')];
 
 const attackmap = (line, input) =>
   execFileSync(process.execPath, argsOf(line), { cwd: record, input, encoding: 'utf8', maxBuffer: 1 << 26 });
 
-const start = (line, cwd, isStopped) =>
+const start = (line, cwd, stopStep) =>
   spawn(process.execPath, argsOf(line), {
     cwd,
-    env: { ...process.env, ...(isStopped ? STOPPING : {}) },
+    env: { ...process.env, ...(stopStep && stoppingAt(stopStep)) },
     stdio: 'ignore',
   });
 
@@ -43,7 +44,7 @@ function write(name, contents) {
 const writeLines = (name, values) => write(name, values.map((value) => `${JSON.stringify(value)}\n`).join(''));
 
 function assertEveryFlagIsAsked() {
-  for (const command of ['run', 'show', 'generate', 'bench']) {
+  for (const command of ['run', 'show', 'generate', 'check', 'bench']) {
     const lines = [...COMMANDS, BENCH].filter((line) => line.startsWith(command));
     const asked = [...lines.join(' ').replaceAll('--no-', '--').split(' '), '--help', '--version'];
     const flags = attackmap(`${command} --help`).match(/(?<=^ {2}(?:-\w,| {3}) )--[\w-]+/gm);
@@ -75,9 +76,11 @@ rmSync(join(record, 'unkept'), { recursive: true });
 
 const resumed = `run inputs/frames.csv.zst ${LONG_FLAGS} --threads 1 --resume`;
 await once(start(`${resumed} -o finished/rows.csv`, record), 'close');
-await once(start(`${resumed} -o unfinished/rows.csv`, record, true), 'close');
+await once(start(`${resumed} -o unfinished/rows.csv`, record, 2), 'close');
 writeLines('release.json', [{ exports: exportsOf(build), bench: BENCH, resumed }]);
 
-const root = realpathSync(mkdtempSync(join(tmpdir(), 'attackmap-record-')));
-await recordQueue(start, record, root).finally(() => rmSync(root, { recursive: true }));
+for (const job of Object.entries(QUEUED_JOBS)) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'attackmap-record-')));
+  await recordQueue(start, record, root, job).finally(() => rmSync(root, { recursive: true }));
+}
 process.exit();

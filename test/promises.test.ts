@@ -31,8 +31,8 @@ function promisedOfSummary(summary) {
 async function promisedOf(path, root = STORED_ROOT) {
   if (path.endsWith('.parquet')) return { types: Object.entries(await typesOf(path)), cells: await cellsOf(path) };
   if (path.endsWith('summary.json')) return promisedOfSummary(JSON.parse(textOf(path)));
-  if (path.endsWith('rejects.jsonl'))
-    return parseLines(textOf(path).replaceAll(root, STORED_ROOT)).map(({ message, ...rest }) => rest);
+  if (/(?:rejects|log)\.jsonl$/.test(path))
+    return parseLines(textOf(path).replaceAll(root, STORED_ROOT)).map(({ message, error, ...rest }) => rest);
   return { bytes: (path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path)).toString('latin1') };
 }
 
@@ -72,9 +72,10 @@ describe.each(visible(RELEASED))('release %s', (version) => {
       expect.soft(answers[index], JSON.stringify(call)).toMatchObject(answer);
   });
 
-  test.each(['csv', 'tsv', 'jsonl', 'parquet', 'csv.gz'])('its results in %s are read again', async (format) => {
+  const results = filesIn(stored('written')).filter((name) => /^chess\.(?!npy)/.test(name));
+  test.each(results)('its results in %s are read again', async (name) => {
     const columns = 'board,input_safe,input_status,white_attacks,black_attacks';
-    const { text } = await runToMemory({ inputs: stored(`written/chess.${format}`), columns });
+    const { text } = await runToMemory({ inputs: stored('written', name), columns });
     expect(text.replaceAll('input_', '')).toBe(textOf(stored('written/chess.csv')));
   });
 
@@ -102,44 +103,48 @@ describe.each(visible(RELEASED))('release %s', (version) => {
     expect(textOf(output)).toBe(textOf(stored('written/chess.csv')));
   });
 
-  /** Some parts are finished, one is begun, and the rest wait. Shards are cut inside two tables and a zstd file. */
-  async function expectJobFinished(work) {
-    const root = join(copyOf('queued'), 'queued');
-    const jobs = moveJob(root, STORED_ROOT, root);
-    const finished = visible(join(root, 'parts'));
-    const identities = () => finished.map((part) => statSync(join(root, 'parts', part)).ino);
-    const before = identities();
-    await work(root, jobs);
-    expect(identities()).toEqual(before);
-    for (const name of readdirSync(stored('queued-result'))) {
-      const path = join(root, name.startsWith('part-') ? 'parts' : '', name);
-      expect(await promisedOf(path, root), name).toMatchObject(await promisedOf(stored('queued-result', name)));
+  /** Some parts are finished, one is begun, and the rest wait. */
+  describe.each(visible(stored()).filter((name) => /^queued(?!.*result)/.test(name)))('its job in %s', (folder) => {
+    async function expectJobFinished(work) {
+      const root = join(copyOf(folder), folder);
+      const jobs = moveJob(root, STORED_ROOT, root);
+      const finished = visible(join(root, 'parts'));
+      const identities = () => finished.map((part) => statSync(join(root, 'parts', part)).ino);
+      const before = identities();
+      await work(root, jobs);
+      expect(identities()).toEqual(before);
+      for (const name of readdirSync(stored(`${folder}-result`))) {
+        const path = join(root, name.startsWith('part-') ? 'parts' : '', name);
+        expect(await promisedOf(path, root), name).toMatchObject(await promisedOf(stored(`${folder}-result`, name)));
+      }
+
+      const manifest = JSON.parse(textOf(root, 'parts/.attackmap-queue', jobs[0].data.id, 'manifest.json'));
+      const options = { ...manifest.options, inputs: join(root, 'in'), output: join(root, 'whole') };
+      const { summary } = await runInProcess({ ...options, labels: options.labels && join(root, options.labels) });
+      const { bytes_out, ...counts } = countsOf(summary);
+      const joined = JSON.parse(textOf(root, 'parts/_summary.json'));
+      expect({ ...countsOf(joined), records: joined.records }).toMatchObject({ ...counts, records: summary.records });
+      if (manifest.sideFiles.report) expect(textOf(root, 'report.html')).toContain(counts.boards.toLocaleString('en'));
     }
 
-    const options = { inputs: join(root, 'in'), output: join(root, 'whole.csv'), onError: 'skip', where: 'safe<64' };
-    const { summary } = await runInProcess({ ...options, columns: 'id,index,status' });
-    const { bytes_out, ...counts } = countsOf(summary);
-    expect(JSON.parse(textOf(root, 'parts/_summary.json'))).toMatchObject({ ...counts, records: summary.records });
-    expect(textOf(root, 'report.html')).toContain(counts.boards.toLocaleString('en'));
-  }
-
-  test("today's workers finish its queued job, with its shard boundaries", () =>
-    expectJobFinished(async (root, jobs) => {
-      const notices = [];
-      const options = { root: new Root(root), threads: 1, signal: new AbortController().signal };
-      for (const { data } of jobs)
-        await runShard(checkShardJob(data), { ...options, onWarning: (message) => notices.push(message) });
-      expect(notices).toEqual([expect.stringMatching(RESTART)]);
-    }));
-
-  describeWithServer('on a server', () => {
-    test('its queued job is listed and finished', () =>
+    test("is finished by today's workers, with its shard boundaries", () =>
       expectJobFinished(async (root, jobs) => {
-        const { queue, work, command } = await startServer();
-        await queue.addBulk(jobs);
-        work(root);
-        await until(async () => !(await queue.getJobCountByTypes('waiting', 'active')));
-        expect((await command(['status']).done).stdout).toContain(`parts  0 waiting, 0 active, ${jobs.length} done`);
+        const notices = [];
+        const options = { root: new Root(root), threads: 1, signal: new AbortController().signal };
+        for (const { data } of jobs)
+          await runShard(checkShardJob(data), { ...options, onWarning: (message) => notices.push(message) });
+        expect(notices).toEqual([expect.stringMatching(RESTART)]);
       }));
+
+    describeWithServer('on a server', () => {
+      test('is listed and finished', () =>
+        expectJobFinished(async (root, jobs) => {
+          const { queue, work, command } = await startServer();
+          await queue.addBulk(jobs);
+          work(root);
+          await until(async () => !(await queue.getJobCountByTypes('waiting', 'active')));
+          expect((await command(['status']).done).stdout).toContain(`parts  0 waiting, 0 active, ${jobs.length} done`);
+        }));
+    });
   });
 });

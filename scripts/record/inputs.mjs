@@ -10,6 +10,8 @@ const damaged = (fen) => fen.replace('/', '/9');
 /** Every square is safe, so that `--where safe<64` drops it. */
 const FILLER = '8/8/8/8/8/8/8/8 w - - 0 1';
 
+const START = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1';
+
 /** `attackmap(line, input)` gives a command's standard output. */
 export function makeInputs(attackmap) {
   const generate = (flags) => attackmap(`generate --rules ${flags}`);
@@ -34,7 +36,23 @@ export function makeInputs(attackmap) {
     zstd(`${id ? '' : 'id,fen,note\n'}${row(fen, id)}\n${`0,${FILLER},\n`.repeat(3e4)}`),
   );
 
+  const games = generate('chess --to pgn --count 6');
+  const playedOut = attackmap('run -q --columns index,move --to jsonl', games).trim().split('\n').map(JSON.parse);
+  const movesOf = (game) => playedOut.flatMap(({ index, move }) => (index === game && move) || []);
+
   return {
+    'games.pgn': games,
+    'games-xiangqi.pgn': generate('xiangqi --to pgn --count 3'),
+    'annotated.pgn': asLines([
+      '[Event "Club \\"night\\""]\n[WhiteElo "1500"]\n[Result "0-1"]\n',
+      '1. f3 { [%eval -0.5] [%clk 0:01:02.5] } e5 (1... d5) 2. g4?? { [%eval #-1] } Qh4# 0-1\n',
+      '[Variant "Chess960"]\n[FEN "1r2k1r1/P7/8/8/8/8/8/1R2K1R1 w GBgb - 3 9"]\n\n9. O-O-O Rb7 10. a8=Q+ *',
+    ]),
+    'moves.csv': asLines(['id,rating,moves', ...[1, 2].map((id) => `${id},${id}500,${movesOf(id).join(' ')}`)]),
+    'moves.jsonl': json([3, 4].map((id) => ({ id, line: movesOf(id).slice(0, 9) }))),
+    'played.csv': asLines(['fen,solution', `${START},f2f3 e7e5 g2g4 d8h4`, `${START},e2e4`]),
+    'no-side.csv': asLines(['fen,turn', ...chess.map((fen) => fen.split(' ', 2).join())]),
+    'latin-1.csv': Buffer.from(`name,fen\nRéti,${fen}\n`, 'latin1'),
     'chess.fen': asLines(chess),
     'xiangqi.fen': asLines(xiangqi),
     'cover.txt': grid,
@@ -91,6 +109,11 @@ export function makeInputs(attackmap) {
       '[FEN "',
       fen,
     ]),
+    'bad/games.pgn': asLines(
+      ['1. e4 e4', '1. e4 zz9', '1. Nf3 a6 2. d3 a5 3. Nd2', '1. e4 (1. d4', '1. e4 e5'].map(
+        (moves) => `[Event "?"]\n\n${moves} *\n`,
+      ),
+    ),
     'bad/grid.txt': 'UU\nUQ\n\nUU\nUX\n\nUU\nU\n\nQU\nUU\n',
     'bad/cases.in': asLines([
       '2 1 4 G 10 5 R 11 4',

@@ -2,8 +2,16 @@
 // their contents are no promise.
 
 const RESULTS = 'safe,safe_map,status,white_attacks,black_attacks,moves,checkers,pinned,hanging,flaw';
+const PIECES = 'side,key,legal_moves,pins,white_pieces,black_pieces,own_pieces,enemy_pieces,occupied,kings';
+const CHESS_PIECES = `${PIECES},pawns,knights,bishops,rooks,queens`;
+const XIANGQI_PIECES = `${PIECES},soldiers,horses,elephants,chariots,cannons,advisors,generals`;
+const GAME_COLUMNS = 'index,ply,plies,board,move,move_index,last_move,eval,mate,clock,comment';
 const TABLE_FLAGS = '--rules chess --from csv --delimiter ; --no-header --field 3';
-const FORMATS = ['csv', 'tsv', 'jsonl', 'parquet', 'csv.gz'];
+const NAMED_FLAGS = '--names id,a,b --field b --side w --encoding utf-8';
+const TRAINING_FLAGS = '--pov mover --unique --sample 0.1 --seed 7 --limit 12';
+const BENCH_FLAGS = `--exclude x --columns id,n --types id:int --where safe>0 --add n=safe+1 --reject-if safe>64 --no-escape-formulas --on-error skip --max-errors 9 --report r.html`;
+const BENCH_ONCE = '--samples 1 --threads 1';
+const FORMATS = ['csv', 'tsv', 'jsonl', 'parquet', 'csv.gz', 'csv.zst'];
 
 export const COMMANDS = [
   ...FORMATS.map((format) => `run inputs/chess.fen -o written/chess.${format}`),
@@ -17,6 +25,14 @@ export const COMMANDS = [
   'run inputs/folder -o written/folder/ --to jsonl',
   'run inputs/table.csv -o written/shards/ --shard 1/2',
   'run inputs/bad/fen.fen --on-error skip --max-errors 9 --rejects written/rejects.jsonl --summary written/summary.json --report unkept/report.html -o unkept/rows.csv --resume',
+  `run inputs/games.pgn -o written/training.npy --planes counts,pieces,side,castling,en_passant,hanging,near --add near=around(kings) --labels written/training.csv --columns index,ply,key,move_index ${TRAINING_FLAGS}`,
+  'run inputs/games-xiangqi.pgn --plies last -o written/xiangqi.npy --planes attacks,pieces --labels written/labels.parquet',
+  'run inputs/annotated.pgn --plies 1 -o written/legal.npy --planes legal --labels written/legal.jsonl.gz',
+  `run inputs/annotated.pgn -o written/games.parquet --columns Event,WhiteElo,${GAME_COLUMNS},move_san,${CHESS_PIECES}`,
+  'run inputs/moves.csv -o written/typed.parquet --types auto --plies 3 --add half=rating/2 --add long=plies>50',
+  'run inputs/folder -o written/logged/ --exclude deep --log written/log.jsonl',
+  'run inputs/played.csv --play solution --plies 1- --reject-if status=checkmate --on-error keep',
+  `run inputs/two-boards.csv ${NAMED_FLAGS}`,
   `run inputs/two-boards.csv ${TABLE_FLAGS}`,
   'run inputs/table.tsv --header --no-escape-formulas -q',
   'run inputs/chess.fen --where status=check,checkmate --where safe>9',
@@ -25,12 +41,18 @@ export const COMMANDS = [
   'run inputs/chess.fen --nonesuch',
   'run inputs/chess.fen -o inputs/chess.fen/x.csv',
   `show inputs/two-boards.csv ${TABLE_FLAGS} --index 6 --svg unkept/board.svg`,
+  `show inputs/two-boards.csv ${NAMED_FLAGS}`,
+  'show inputs/played.csv --play solution --ply 2 --html unkept/game.html',
   'show 2 1 4 G 10 5 R 6 4',
   'show UU/UX',
   'show inputs/chess.fen --index 0',
   'generate --rules chesscover --count 3 --seed 2 --size 4x3 --to grid --output unkept/boards.grid',
   'generate --rules chess',
-  'bench --from uva --count 9 --samples 1 --threads 1 --against false',
+  'check false --problem uva1589 --count 9 --seed 2 --timeout 9 --save unkept/failing.in',
+  'check false',
+  `bench --from uva --count 9 ${BENCH_ONCE} --against false --timeout 9`,
+  `bench inputs/two-boards.csv ${BENCH_ONCE} ${NAMED_FLAGS} ${BENCH_FLAGS} --to jsonl`,
+  `bench inputs/played.csv ${BENCH_ONCE} --play solution --plies all --output x.npy --planes pieces --labels x.csv ${TRAINING_FLAGS}`,
   'bench --compare inputs/chess.fen --max-slowdown 5',
   'queue status',
   'queue submit inputs/chess.fen -o written/job.csv --shards 2 --wait',
@@ -44,12 +66,36 @@ export const BENCH = `bench inputs/two-boards.csv ${TABLE_FLAGS} --samples 3 --t
 /** Stopped part-way, alone and on the queue. The archive takes several chunks, and all but a few rows are dropped. */
 export const LONG_FLAGS = '--columns id,index,status --where safe<64 --on-error skip';
 
+/** The queued jobs, by their folders: each one's files in `inputs/`, its shards, and the one that is left half done. */
+export const QUEUED_JOBS = {
+  // The archive lies between two tables, and shards are cut inside all three.
+  queued: {
+    inputs: { 'a.csv': 'bad/record.csv', 'b.csv.zst': 'frames.csv.zst', 'c.csv': 'bad/record.csv' },
+    flags: `${LONG_FLAGS} --rejects rejects.jsonl --summary summary.json --report report.html --log log.jsonl`,
+    shards: 9,
+    unfinished: 4,
+  },
+  'queued-games': {
+    inputs: { 'a.pgn': 'games.pgn' },
+    flags: '--to npy --planes side,pins --labels labels.csv --columns index,ply,key --sample 0.2 --where ply>9',
+    shards: 3,
+    unfinished: 1,
+  },
+};
+
+const EXPRESSIONS = [
+  'count(attackers(kings)) > 3 and not checkers or material(own_pieces) < material(enemy_pieces) - 9',
+  'attacks(own_pieces & ~kings) & xrays(enemy_pieces) & (file_e | rank_4 ^ around(e5))',
+  'key % 10 == 3 and has(Event, "Rated") and WhiteElo / 2 >= 450 and Result != "*"',
+];
+
 const run = (name, options) => ['run', { inputs: [`inputs/${name}`], ...options }];
 
 /** `inputs` is the result of `makeInputs`. */
 export function libraryCalls(inputs) {
   const linesOf = (name) => inputs[name].trim().split('\n');
-  const names = [...Object.keys(inputs), 'table.parquet'].filter((name) => name !== 'frames.csv.zst');
+  const names = [...Object.keys(inputs), 'table.parquet'].filter((name) => !/^(?:frames|games)/.test(name));
+  const rows = (name, options) => ['rows', run(name, options)[1]];
   const allResults = { columns: `file,index,board,${RESULTS},error` };
   return [
     ...names.map((name) => run(name)),
@@ -73,6 +119,32 @@ export function libraryCalls(inputs) {
       json: 'strings.json',
       parquet: 'table.parquet',
     }).map(([from, name]) => run(name, { from, columns: 'safe' })),
+    ...['games.pgn', 'games-xiangqi.pgn'].flatMap((name) => [
+      run(name, { plies: '40-41' }),
+      run(name, { sample: 0.05, seed: 3, pov: 'mover', columns: `${GAME_COLUMNS},key` }),
+      run(name, { plies: '0-2', unique: true, limit: 9, columns: 'index,ply,key', to: 'jsonl' }),
+      run(name, { shard: '1/2', plies: 'last' }),
+      ...EXPRESSIONS.map((where) => run(name, { where, columns: 'index,ply' })),
+      run(name, { plies: 30, add: EXPRESSIONS.map((text, index) => `e${index}=${text}`), to: 'jsonl' }),
+      rows(name, { plies: 'last', columns: `White,${GAME_COLUMNS},${PIECES},${RESULTS}` }),
+    ]),
+    run('annotated.pgn', { columns: `Event,WhiteElo,${GAME_COLUMNS},move_san,legal_moves`, to: 'jsonl' }),
+    ...['chess.fen', 'flaws.fen'].map((name) => run(name, { columns: CHESS_PIECES })),
+    run('xiangqi.fen', { columns: XIANGQI_PIECES }),
+    ...['table.csv', 'table.parquet', 'lines.jsonl', 'cover.txt'].map((name) => run(name, { sample: 0.5, seed: 1 })),
+    run('no-side.csv', { side: 'turn' }),
+    run('latin-1.csv', { encoding: 'latin1' }),
+    run('moves.csv', { plies: 'last', types: 'rating:int', where: 'rating > 2000', to: 'jsonl' }),
+    run('chess.fen', { rejectIf: 'status == "check"' }),
+    run('chess.fen', { where: 'saef > 1' }),
+    ...['table.csv', 'lines.jsonl', 'table.parquet', 'cover.txt', 'bad/games.pgn'].map((name) => rows(name)),
+    ['rows', { boards: [linesOf('chess.fen')[0], '8/8'], onError: 'keep' }],
+    ['rows', { data: '1. e4 e5 *', add: 'near=around(kings)' }],
+    ['rows', { data: '1. e4 *', to: 'csv' }],
+    ['squares', '0x8100000000000010', 'chess'],
+    ['squares', '0x11', 'xiangqi'],
+    ['analyze', 'startpos', { moves: 'f3 e5 g4 Qh4#' }],
+    ['analyze', 'startpos', { rules: 'xiangqi', moves: ['炮二平五', 'H8+7'] }],
     run('cover.txt', { columns: ['safe_map', 'attacks'], to: 'jsonl' }),
     run('comments.epd', { columns: 'comment,safe' }),
     run('table.tsv', { columns: 'input_safe,safe,sum_2', escapeFormulas: false }),

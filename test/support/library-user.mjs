@@ -31,9 +31,15 @@ async function run({ signal, ...options }) {
   return { rows: await rows, summary: { rules, boards, written, rejected, status, bytes_in, bytes_out }, progress };
 }
 
+async function rows(options) {
+  const all = [];
+  for await (const row of library.rows(options)) all.push(row);
+  return { ...all, count: all.length };
+}
+
 for (const [name, ...args] of JSON.parse(await text(process.stdin))) {
   try {
-    console.log(JSON.stringify({ value: described(await (name === 'run' ? run : library[name])(...args)) }));
+    console.log(JSON.stringify({ value: described(await ({ run, rows }[name] ?? library[name])(...args)) }));
   } catch (error) {
     const classes = Object.keys(library).filter((name) => name.endsWith('Error') && error instanceof library[name]);
     console.log(JSON.stringify({ error: { classes, code: error.code, file: error.file, line: error.line } }));

@@ -63,15 +63,17 @@ export function moveJob(folder, from, to) {
   // In this order, a shard's rejects are moved before the result that vouches for them.
   for (const name of filesIn(work)) {
     const path = join(work, name);
-    if (!/\.result$|checkpoint\.json$/.test(name)) {
-      writeFileSync(path, moved(textOf(path)));
+    if (!/\.result$|part-\d+\.\w+\.attackmap\/checkpoint\.json$/.test(name)) {
+      writeFileSync(path, moved(readFileSync(path, 'latin1')), 'latin1');
       continue;
     }
     const { digest, ...original } = JSON.parse(textOf(path));
     strictEqual(digestOf(original), digest);
     const content = JSON.parse(moved(JSON.stringify(original)));
     if (content.part) {
-      content.part.modified = statSync(join(folder, 'parts', name.replace('.result', '.csv'))).mtimeMs;
+      const modified = (part) => statSync(join(folder, 'parts', part)).mtimeMs;
+      content.part.modified = modified(name.replace(/result$/, content.labels ? 'npy' : 'csv'));
+      if (content.labels) content.labels.modified = modified(content.labels.name);
       content.rejectsBytes &&= statSync(path.replace(/result$/, 'rejects')).size;
     }
     writeFileSync(path, JSON.stringify({ ...content, digest: digestOf(content) }));
