@@ -5,7 +5,7 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 
 export default defineConfig({
   test: {
-    include: [process.env.ATTACKMAP_PROJECT ? 'test/installed.check.ts' : 'test/**/*.test.ts'],
+    include: [process.env.ATTACKMAP_PROJECT ? 'test/package/installed.check.ts' : 'test/**/*.test.ts'],
     globalSetup: 'test/support/build.ts',
     // Many tests wait for a process or a server.
     maxWorkers: '150%',

@@ -1,4 +1,4 @@
-export { advance, begin, cut, reserveInput } from './batch';
+export { advance, begin, cut, reserveInput } from './pipeline/batch';
 export { loadPlan } from './core/plan';
 export { generate, startGenerating } from './generate/boards';
 export {
@@ -11,5 +11,5 @@ export {
   tallyAddress,
   threatsAt,
   wordsAddress,
-} from './handles';
+} from './pipeline/addresses';
 export { writeHeader } from './output/write';

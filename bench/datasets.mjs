@@ -4,8 +4,8 @@ import { createReadStream, createWriteStream, existsSync, mkdirSync, renameSync,
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { finishDigest, startDigest } from '../dist/src/bench/files.js';
-import { generate, generateBlocks } from '../dist/src/generate.js';
+import { finishDigest, startDigest } from '../dist/src/commands/bench/files.js';
+import { generate, generateBlocks } from '../dist/src/commands/generate.js';
 import { PUZZLE_HEADER, puzzleMaker } from './puzzles.mjs';
 
 const ROW_GROUP_ROWS = 122_880;

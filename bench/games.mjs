@@ -3,7 +3,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { Xiangqi } from 'elephantops/xiangqi';
-import { speedRatio } from '../dist/src/bench/result.js';
+import { speedRatio } from '../dist/src/commands/bench/result.js';
 import { run } from '../dist/src/index.js';
 import { relativeNotations } from '../test/reference/xiangqi-notation.mjs';
 import { hasZstd } from './datasets.mjs';

@@ -1,8 +1,8 @@
 // What `npm run bench` measures. A group's workloads are sampled in turn, and its ratios use only those samples.
 // Each group takes `{ count, samples, datasets, measure, signal, say, onStatus }` and resolves to its targets.
-import { STANDARD_WORKLOADS } from '../dist/src/bench/inputs.js';
-import { speedRatio } from '../dist/src/bench/result.js';
-import { difference, estimate, scaled } from '../dist/src/bench/statistics.js';
+import { STANDARD_WORKLOADS } from '../dist/src/commands/bench/inputs.js';
+import { speedRatio } from '../dist/src/commands/bench/result.js';
+import { difference, estimate, scaled } from '../dist/src/commands/bench/statistics.js';
 import { hasZstd } from './datasets.mjs';
 import { games } from './games.mjs';
 import { BOARDS_PER_FILE, jobs } from './jobs.mjs';

@@ -1,6 +1,6 @@
 // The usual jobs on one thread: their rates, and with --released their speed against that build of attackmap.
-import { STANDARD_WORKLOADS } from '../dist/src/bench/inputs.js';
-import { ratio } from '../dist/src/bench/statistics.js';
+import { STANDARD_WORKLOADS } from '../dist/src/commands/bench/inputs.js';
+import { ratio } from '../dist/src/commands/bench/statistics.js';
 import { hasZstd } from './datasets.mjs';
 import { target } from './targets.mjs';
 import { inTurn, timeRun } from './timing.mjs';

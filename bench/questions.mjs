@@ -1,6 +1,6 @@
 // The group of `npm run bench` for expressions: what each example in docs/expressions.md adds to the same run without it.
 import { Writable } from 'node:stream';
-import { ratio, scaled } from '../dist/src/bench/statistics.js';
+import { ratio, scaled } from '../dist/src/commands/bench/statistics.js';
 import { run } from '../dist/src/index.js';
 import { POSITIONS_PER_GAME, pgnOf } from './games.mjs';
 import { target } from './targets.mjs';

@@ -2,9 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { median } from '../dist/src/bench/statistics.js';
-import { timeProcess } from '../dist/src/solver/child.js';
-import { withScratch } from '../dist/src/solver/scratch.js';
+import { median } from '../dist/src/commands/bench/statistics.js';
+import { timeProcess } from '../dist/src/commands/solver/child.js';
+import { withScratch } from '../dist/src/commands/solver/scratch.js';
 
 export const BASELINE = 'plain C++';
 export const PEERS = { chess: 'chessops', xiangqi: 'elephantops' };

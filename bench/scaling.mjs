@@ -2,8 +2,8 @@
 import { copyFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { STANDARD_WORKLOADS } from '../dist/src/bench/inputs.js';
-import { ratio } from '../dist/src/bench/statistics.js';
+import { STANDARD_WORKLOADS } from '../dist/src/commands/bench/inputs.js';
+import { ratio } from '../dist/src/commands/bench/statistics.js';
 import { hasZstd } from './datasets.mjs';
 import { target } from './targets.mjs';
 import { inTurn, timeRun } from './timing.mjs';

@@ -1,8 +1,8 @@
 // The figures that the project sets targets for, and their table.
-import { BenchFailure, speedRatio } from '../dist/src/bench/result.js';
-import { estimate, ratio, scaled } from '../dist/src/bench/statistics.js';
-import { alignColumns } from '../dist/src/bench/table.js';
-import { figure } from '../dist/src/bench/wording.js';
+import { BenchFailure, speedRatio } from '../dist/src/commands/bench/result.js';
+import { estimate, ratio, scaled } from '../dist/src/commands/bench/statistics.js';
+import { alignColumns } from '../dist/src/commands/bench/table.js';
+import { figure } from '../dist/src/commands/bench/wording.js';
 import { START_UP_SHARE } from './rivals.mjs';
 
 export const runOf = ({ timings }, threads) => timings.find((timing) => timing.threads === threads);

@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { BenchFailure } from '../dist/src/bench/result.js';
-import { estimate } from '../dist/src/bench/statistics.js';
-import { commandFlags } from '../dist/src/bench/workload.js';
+import { BenchFailure } from '../dist/src/commands/bench/result.js';
+import { estimate } from '../dist/src/commands/bench/statistics.js';
+import { commandFlags } from '../dist/src/commands/bench/workload.js';
+import { SIDE_FILE, timeProcess } from '../dist/src/commands/solver/child.js';
+import { withScratch } from '../dist/src/commands/solver/scratch.js';
 import { COMMAND_URL } from '../dist/src/paths.js';
-import { SIDE_FILE, timeProcess } from '../dist/src/solver/child.js';
-import { withScratch } from '../dist/src/solver/scratch.js';
 
 /**
  * One run, with its output discarded unless `output` names a file. `program` is another build's command.

@@ -1,10 +1,10 @@
 // The group of `npm run bench` for training sets: what --unique costs, and PGN to planes with labels.
 import { closeSync, fdatasyncSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { BenchFailure } from '../dist/src/bench/result.js';
-import { ratio, scaled } from '../dist/src/bench/statistics.js';
-import { timeProcess } from '../dist/src/solver/child.js';
-import { withScratch } from '../dist/src/solver/scratch.js';
+import { BenchFailure } from '../dist/src/commands/bench/result.js';
+import { ratio, scaled } from '../dist/src/commands/bench/statistics.js';
+import { timeProcess } from '../dist/src/commands/solver/child.js';
+import { withScratch } from '../dist/src/commands/solver/scratch.js';
 import { PEER_SHARE, POSITIONS_PER_GAME, peer, pgnOf } from './games.mjs';
 import { target } from './targets.mjs';
 import { inTurn, timeRun } from './timing.mjs';

@@ -1,4 +1,4 @@
-// Records what a released build writes and answers in test/released/VERSION, for test/promises.test.ts.
+// Records what a released build writes and answers in test/compat/released/VERSION, for test/compat/promises.test.ts.
 // Usage: node scripts/record-release.mjs PATH-OF-THE-BUILT-PACKAGE. It needs zstd and redis-server.
 
 import { execFileSync, spawn } from 'node:child_process';
@@ -7,7 +7,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync,
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { askCommand, askLibrary, commandOf, exportsOf } from '../test/support/released.mjs';
+import { askCommand, askLibrary, commandOf, exportsOf } from '../test/compat/ask.mjs';
 import { makeInputs } from './record/inputs.mjs';
 import { BENCH, COMMANDS, LONG_FLAGS, libraryCalls, QUEUED_JOBS } from './record/questions.mjs';
 import { recordQueue } from './record/queue.mjs';
@@ -15,7 +15,7 @@ import { recordQueue } from './record/queue.mjs';
 if (process.argv.length !== 3) throw new Error('give the path of a released build');
 const build = resolve(process.argv[2]);
 const { version } = JSON.parse(readFileSync(join(build, 'package.json'), 'utf8'));
-const record = fileURLToPath(new URL(`../test/released/${version}`, import.meta.url));
+const record = fileURLToPath(new URL(`../test/compat/released/${version}`, import.meta.url));
 if (existsSync(record)) throw new Error(`${record} is there already; remove it to record that release again`);
 
 /** The environment in which a command stops itself at that write to the disk. */

@@ -5,9 +5,9 @@ import { rowAt } from '../core/block';
 import { plan } from '../core/plan';
 import { lowestRow, Step } from '../core/step';
 import { kingMaps } from '../rules/chess/maps';
-import { traceChessAttacks, weighChessPieces } from '../rules/chess/questions';
-import { surveyAt } from '../rules/chess/survey';
-import { askOfXiangqi } from '../rules/xiangqi/questions';
+import { traceChessAttacks, weighChessPieces } from '../rules/chess/queries';
+import { surveyAt } from '../rules/chess/bitboards';
+import { askOfXiangqi } from '../rules/xiangqi/queries';
 import { finiteOrEmpty } from './reads';
 
 /** It has the sign of the dividend. `%` takes a loop, which whole numbers that an f64 holds exactly do not need. */

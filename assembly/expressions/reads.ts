@@ -11,8 +11,8 @@ import { Record } from '../core/record';
 import { lowestRow, Step, storeText } from '../core/step';
 import { unescape } from '../input/json/strings';
 import { indexOf } from '../output/cells';
-import { findChessPieces } from '../rules/chess/questions';
-import { surveyAt } from '../rules/chess/survey';
+import { findChessPieces } from '../rules/chess/queries';
+import { surveyAt } from '../rules/chess/bitboards';
 
 /** A field's step keeps each record's text this far into the value of the row with the record's number. */
 const OF_RECORD: usize = 8;

@@ -8,14 +8,14 @@ import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { isWordByte } from '../notation/characters';
 import { findVariationEnd, OPEN_PARENTHESIS, skipAside, skipResult, skipUsualFiller } from '../notation/movetext';
-import { readChessMove } from '../notation/read-chess';
-import { readXiangqiMove } from '../notation/read-xiangqi';
-import { AMBIGUOUS, moveIn, textEndOf } from '../notation/reading';
-import { asSpelled } from '../notation/write';
+import { readChessMove } from '../rules/chess/read-move';
+import { readXiangqiMove } from '../rules/xiangqi/read-move';
+import { AMBIGUOUS, moveIn, textEndOf } from '../notation/parsed-move';
+import { asSpelled } from '../rules/chess/san';
 import { hasChess960Rights } from '../rules/chess/play';
-import { loadGame } from '../rules/rules';
+import { loadGame } from './perft';
 import { Game, GAME_BYTES } from './game';
-import { Ply, PLY_BYTES, Scoresheet, scoresheetOf } from './scoresheet';
+import { Ply, PLY_BYTES, Scoresheet, scoresheetOf } from './move-list';
 
 /** The `Ply`s of the block. */
 const plyStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));

@@ -4,7 +4,7 @@ import { Rules } from '../abi';
 import { BLACK_PIECE, Board, BOARD_BYTES, KIND_BITS, PAWN } from '../core/board';
 import { putFen } from '../core/fen-text';
 import { originOf, PASS, targetOf } from '../core/moves';
-import { playMove } from '../rules/rules';
+import { playMove } from './perft';
 
 const HEAD_BYTES: usize = 16;
 export const GAME_BYTES: usize = HEAD_BYTES + BOARD_BYTES;

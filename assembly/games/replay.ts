@@ -8,11 +8,11 @@ import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { GameRow } from '../core/row';
 import { findClock, findEvaluation, findMate, putComments } from '../notation/comments';
-import { putCheckMark, putIccs, putSan, putUci } from '../notation/write';
+import { putCheckMark, putIccs, putSan, putUci } from '../rules/chess/san';
 import { findEnPassantTakers } from '../rules/chess/moves';
-import { loadGame } from '../rules/rules';
+import { loadGame } from './perft';
 import { Game } from './game';
-import { Ply, Scoresheet } from './scoresheet';
+import { Ply, Scoresheet } from './move-list';
 
 
 @inline

@@ -1,11 +1,11 @@
 import { Input, Rules } from '../abi';
 import { output } from '../core/buffers';
 import { FEN_BYTES } from '../core/fen-text';
-import { putRandomGrid } from './cover';
+import { putRandomGrid } from '../rules/chesscover/generate';
 import { putRandomFen, startGames } from './games';
 import { PGN_BYTES, putRandomGame } from './pgn';
 import { seedRandom } from './random';
-import { putRandomCase } from './uva';
+import { putRandomCase } from '../rules/xiangqi/uva/generate';
 
 export function startGenerating(rules: Rules, format: Input, seed: f64): void {
   seedRandom(<u64>seed);

@@ -5,7 +5,7 @@ import { ALL_RIGHTS, BLACK_PIECE, filesOf, kindLetters, NO_SQUARE, ranksOf, WHIT
 import { LF, put } from '../core/bytes';
 import { MOVES } from '../core/moves';
 import { Game, GAME_BYTES } from '../games/game';
-import { listMoves, loadGame } from '../rules/rules';
+import { listMoves, loadGame } from '../games/perft';
 import { randomBelow } from './random';
 
 const GAME_COUNT: u32 = 512;

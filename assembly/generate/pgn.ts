@@ -5,8 +5,8 @@ import { WHITE } from '../core/board';
 import { ascii, COLON, LF, put, putAscii, putNumber, ZERO } from '../core/bytes';
 import { MOVES } from '../core/moves';
 import { Game, GAME_BYTES } from '../games/game';
-import { putCheckMark, putIccs, putSan } from '../notation/write';
-import { isCheck, listMoves, loadGame } from '../rules/rules';
+import { putCheckMark, putIccs, putSan } from '../rules/chess/san';
+import { isCheck, listMoves, loadGame } from '../games/perft';
 import { setUp } from './games';
 import { randomBelow } from './random';
 

@@ -26,7 +26,7 @@ import { Field, Record } from '../core/record';
 import { lowestRow } from '../core/step';
 import { peek, skipWord } from '../notation/characters';
 import { findLineEndBefore } from '../notation/movetext';
-import { skipPass } from '../notation/reading';
+import { skipPass } from '../notation/parsed-move';
 import { usualStartOf } from './fen/spellings';
 import { unescape } from './json/strings';
 import { isTagPair } from './pgn/tag-pairs';

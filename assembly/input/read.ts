@@ -6,8 +6,8 @@ import { scratch, warn } from '../core/buffers';
 import { byteAt, copyBytes, isLineBreak, put, skipBlanks, SLASH, SPACE, trimEnd } from '../core/bytes';
 import { plan } from '../core/plan';
 import { FieldKind, Record } from '../core/record';
-import { parseCoverBoard } from './cover/board';
-import { findGridCut, readGrid } from './cover/grid';
+import { parseCoverBoard } from '../rules/chesscover/parse';
+import { findGridCut, readGrid } from '../rules/chesscover/grid';
 import { findCsvCut } from './csv/quotes';
 import { readCsv } from './csv/rows';
 import { cursor } from './cursor';
@@ -20,8 +20,8 @@ import { findMovesAfterFens, findMovesAndStarts } from './moves';
 import { findPgnCut } from './pgn/bounds';
 import { readPgn } from './pgn/games';
 import { checkNumbers } from './types';
-import { readUva } from './uva/cases';
-import { findDamagedUvaCut, findUvaCut } from './uva/tokens';
+import { readUva } from '../rules/xiangqi/uva/cases';
+import { findDamagedUvaCut, findUvaCut } from '../rules/xiangqi/uva/tokens';
 
 function readWholeText(): u32 {
   if (cursor.isClosed) return 0;

@@ -5,11 +5,11 @@ import { detailedRowAt } from '../core/block';
 import { BLACK_PIECE, Board, kindLetters, WHITE } from '../core/board';
 import { addBitsToBytes, copyBytes, matches } from '../core/bytes';
 import { Cell, CELL_BYTES, reachOf } from '../core/cell';
-import { upperCase } from '../core/cover-letters';
+import { upperCase } from '../rules/chesscover/letters';
 import { originOf, targetOf } from '../core/moves';
 import { plan } from '../core/plan';
 import { DetailedRow } from '../core/row';
-import { listedMove, listSpelledMoves } from '../details/legal-moves';
+import { listedMove, listSpelledMoves } from '../pipeline/legal-moves';
 import { areaOf, maskBits } from './cells';
 
 

@@ -3,7 +3,7 @@
 import { Buffer } from '../core/buffers';
 import { bitsOf, byteAt } from '../core/bytes';
 import { MOST_BOUND_BYTES, Order } from './abi';
-import { emptied } from './handles';
+import { emptied } from './buffers';
 import { valueEnd, valueStart } from './values';
 
 /** `flip` is 0x80 if the first byte has a sign. */

@@ -6,7 +6,7 @@ import { copyBytes, put } from '../core/bytes';
 import { Order, Page, Trait } from './abi';
 import { Bounds, KEPT_BYTES } from './bounds';
 import { Dictionary } from './dictionary';
-import { emptied } from './handles';
+import { emptied } from './buffers';
 import { takePage, takeStatistics } from './host';
 import { putHybrid, putPacked, putRun } from './hybrid';
 import { mostPacked, snappy } from './snappy';

@@ -3,7 +3,7 @@
 import { Buffer } from '../core/buffers';
 import { copyBytes, sameBytes } from '../core/bytes';
 import { GOLDEN } from '../core/hash';
-import { emptied } from './handles';
+import { emptied } from './buffers';
 import { valueEnd, valueStart } from './values';
 
 const MOST_BYTES: usize = 1 << 20;

@@ -5,7 +5,7 @@ import { Order, Trait } from './abi';
 import { Bounds } from './bounds';
 import { Column } from './column';
 import { Dictionary } from './dictionary';
-import { create, emptied } from './handles';
+import { create, emptied } from './buffers';
 import { Cell, CELL_BYTES } from './values';
 
 /** Rows are taken apart this many at a time, so that their bytes stay in the cache from column to column. */

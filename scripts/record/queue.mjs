@@ -8,7 +8,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
-import { filesIn, moveJob, STORED_ROOT } from '../../test/support/released.mjs';
+import { filesIn, moveJob, STORED_ROOT } from '../../test/compat/ask.mjs';
 
 /** Whole seconds, which any file system keeps. */
 const MODIFIED = 1e9;

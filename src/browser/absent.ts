@@ -3,9 +3,9 @@
 
 import type * as Compress from '../codecs/compress.js';
 import { InputError, UsageError } from '../errors.js';
+import type * as OpenOutput from '../output/open.js';
 import type * as Destination from '../plan/destination.js';
 import type * as Containers from '../run/containers.js';
-import type * as OpenOutput from '../run/open-output.js';
 
 export function needsNode(): never {
   throw new UsageError('files and run need Node; in a browser, give rows the option data or boards');

@@ -3,8 +3,8 @@
 import { asAttackmapError, UsageError } from '../errors.js';
 import { WHOLE } from '../input/dataset.js';
 import type { InputFile } from '../input/discover.js';
-import { takeSource } from '../input/given.js';
-import type { RunOptions } from '../plan/options.js';
+import { takeSource } from '../input/memory-source.js';
+import type { RunOptions } from '../options/table.js';
 import { resolveSettings } from '../plan/settings.js';
 import { guardCallbacks } from '../run/callbacks.js';
 import { RunContext } from '../run/context.js';

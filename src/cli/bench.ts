@@ -1,4 +1,4 @@
-import type { BenchOptions } from '../bench/bench.js';
+import type { BenchOptions } from '../commands/bench/bench.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { WORK_FLAGS } from './run-flags.js';
 import { TERMINAL } from './terminal.js';
@@ -30,7 +30,7 @@ export const benchCommand: Command<Omit<BenchOptions, 'inputs'>> = {
     ["bench cases.in --against './solver {}'", 'Check and race your solver'],
   ],
   async handle({ operands, ...flags }, signal) {
-    const { bench } = await import('../bench/bench.js');
+    const { bench } = await import('../commands/bench/bench.js');
     return bench({ ...flags, inputs: operands }, TERMINAL, signal);
   },
 };

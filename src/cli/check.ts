@@ -1,4 +1,4 @@
-import type { CheckOptions } from '../check/check.js';
+import type { CheckOptions } from '../commands/check/check.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { TERMINAL } from './terminal.js';
 
@@ -19,7 +19,7 @@ export const checkCommand: Command<CheckOptions> = {
     ['check ./solver cases.in --problem uva1589', 'On your own cases'],
   ],
   async handle({ operands, ...options }, signal) {
-    const { check } = await import('../check/check.js');
+    const { check } = await import('../commands/check/check.js');
     return check(operands, options, TERMINAL, signal);
   },
 };

@@ -1,6 +1,6 @@
+import type { GenerateOptions } from '../commands/generate.js';
 import { UsageError } from '../errors.js';
-import type { GenerateOptions } from '../generate.js';
-import { ALL_RULES } from '../schema/rule-sets.js';
+import { ALL_RULES } from '../rules/index.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 
 export const generateCommand: Command<GenerateOptions & { output?: string }> = {
@@ -25,7 +25,7 @@ export const generateCommand: Command<GenerateOptions & { output?: string }> = {
       throw new UsageError(
         `${options.output}: generate writes plain text; for other formats, pipe it to attackmap run`,
       );
-    const { generate } = await import('../generate.js');
+    const { generate } = await import('../commands/generate.js');
     await generate(options, options.output ?? '-', signal);
     return 0;
   },

@@ -3,8 +3,8 @@
 
 import { constants } from 'node:os';
 import { AbortError, type AttackmapError, asAttackmapError, InputError, UsageError } from '../errors.js';
-import { addressSpaceLimit, flagsToFit } from '../io/address-space.js';
 import { releaseStagedFiles } from '../io/staged-file.js';
+import { addressSpaceLimit, flagsToFit } from '../platform/address-space.js';
 import { formatCount } from '../text.js';
 import { benchCommand } from './bench.js';
 import { checkCommand } from './check.js';

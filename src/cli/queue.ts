@@ -1,8 +1,8 @@
 import { isatty } from 'node:tty';
+import type { Server } from '../commands/queue/server.js';
 import { UsageError } from '../errors.js';
-import { wholeNumber } from '../plan/checks.js';
+import { wholeNumber } from '../options/types.js';
 import { MAX_THREADS } from '../plan/settings.js';
-import type { Server } from '../queue/server.js';
 import { plural, printable } from '../text.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
@@ -26,7 +26,7 @@ async function withServer(
   signal: AbortSignal,
   use: (server: Server) => Promise<void>,
 ): Promise<number> {
-  const { parseAddress, Server } = await import('../queue/server.js');
+  const { parseAddress, Server } = await import('../commands/queue/server.js');
   const server = await Server.connect(parseAddress(url ?? process.env.ATTACKMAP_REDIS_URL), signal);
   try {
     await use(server);
@@ -53,9 +53,9 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
   },
   examples: [['queue submit /data/in -o /data/out/ --shards 64 --wait', 'Label a folder on every worker']],
   async handle({ operands, redis: url, wait, ...flags }, signal) {
-    const { logRefusal, planJob } = await import('../queue/manifest.js');
-    const { submit } = await import('../queue/submit.js');
-    const { waitForJob } = await import('../queue/wait.js');
+    const { logRefusal, planJob } = await import('../commands/queue/manifest.js');
+    const { submit } = await import('../commands/queue/submit.js');
+    const { waitForJob } = await import('../commands/queue/wait.js');
     const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };
     const options = { ...flags, ...listeners, inputs: operands.length ? operands : undefined, signal };
     let isSubmitted = false;
@@ -88,8 +88,8 @@ const workCommand: Command<{ redis?: string; root: string; threads?: number; qui
   },
   examples: [['queue work --redis redis://queue.example:6379 --root /data', 'Serve jobs under /data']],
   async handle({ redis: url, quiet, ...flags }, signal) {
-    const { Root } = await import('../queue/root.js');
-    const { work } = await import('../queue/work.js');
+    const { Root } = await import('../commands/queue/root.js');
+    const { work } = await import('../commands/queue/work.js');
     const root = new Root(flags.root);
     const threads = wholeNumber('--threads', flags.threads, 1, MAX_THREADS);
     const listeners = { onFailure: say, onNotice: quiet ? () => {} : say, onWarning: quiet ? undefined : warn };
@@ -103,7 +103,7 @@ const statusCommand: Command<{ redis?: string }> = {
   flags: { redis },
   examples: [['queue status --redis redis://queue.example:6379', 'A line for each job']],
   async handle({ redis: url }, signal) {
-    const { formatStatus, readStatus } = await import('../queue/status.js');
+    const { formatStatus, readStatus } = await import('../commands/queue/status.js');
     return withServer(url, signal, async (server) => {
       process.stdout.write(printable(formatStatus(await readStatus(server))));
     });

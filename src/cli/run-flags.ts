@@ -1,13 +1,12 @@
 // The flags of `run`, which `queue submit` takes too, and `bench` in part.
 
 import type { Options } from 'yargs';
-import type { RunOptions } from '../plan/options.js';
-import { ERROR_POLICIES } from '../plan/options.js';
+import { ERROR_POLICIES, type RunOptions } from '../options/table.js';
 import { POINTS_OF_VIEW } from '../plan/training.js';
+import { ALL_RULES } from '../rules/index.js';
 import { INPUT_FORMATS, OUTPUT_FORMATS } from '../schema/formats.js';
 import { namesIn } from '../schema/names.js';
 import { PLANES } from '../schema/planes.js';
-import { ALL_RULES } from '../schema/rule-sets.js';
 import { numberFlag, textFlag } from './command.js';
 
 export type RunFlags = Omit<RunOptions, 'inputs' | 'output' | 'signal' | 'onProgress' | 'onWarning'> & {

@@ -1,4 +1,4 @@
-import type { ShowOptions } from '../show/show.js';
+import type { ShowOptions } from '../commands/show/show.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { INPUT_FLAGS } from './run-flags.js';
 
@@ -22,7 +22,7 @@ export const showCommand: Command<ShowOptions> = {
     ['show games.pgn --index 3 --html game.html', 'A page with the whole game'],
   ],
   async handle({ operands, ...options }, signal) {
-    const { show } = await import('../show/show.js');
+    const { show } = await import('../commands/show/show.js');
     process.stdout.write(await show(operands, options, signal));
     return 0;
   },

@@ -1,7 +1,7 @@
 // What the commands say, mostly on standard error.
 
+import type { Progress } from '../options/table.js';
 import type { Summary } from '../output/summary.js';
-import type { Progress } from '../plan/options.js';
 import { formatCount, plural, printable } from '../text.js';
 
 const CLEAR_LINE = '\r\x1b[K';

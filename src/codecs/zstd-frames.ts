@@ -1,9 +1,7 @@
 // Finds the frames of a zstd file by hopping over their headers (RFC 8878), without unpacking anything.
 
-import type { FileBody } from '../io/body.js';
-import { readFully } from '../io/body.js';
-import type { Pause } from '../io/pause.js';
-import { pauseFor } from '../io/pause.js';
+import { type FileBody, readFully } from '../io/body.js';
+import { type Pause, pauseFor } from '../io/pause.js';
 
 /** Where a frame starts: in the file, and in the text. */
 export interface Frame {

@@ -1,10 +1,8 @@
 // Unpacks the frames of a zstd file side by side, and gives their text in order.
 
-import type { FileBody } from '../io/body.js';
-import { sliceBody } from '../io/body.js';
+import { type FileBody, sliceBody } from '../io/body.js';
 import { PAGE_BYTES, releasePage } from '../io/pages.js';
-import type { Unpacked } from './zstd.js';
-import { PAGES_PER_STEP, unpack } from './zstd.js';
+import { PAGES_PER_STEP, type Unpacked, unpack } from './zstd.js';
 import { FrameFinder } from './zstd-frames.js';
 
 export interface LaneOptions {

@@ -2,7 +2,7 @@
 
 import { copyBody, sliceBody, type TextBody } from '../io/body.js';
 import { PAGE_BYTES } from '../io/pages.js';
-import { copyBytes } from '../io/system.js';
+import { copyBytes } from '../platform/node.js';
 import type { ZstdDecoder, ZstdStep } from './zstd-decoder.js';
 
 export interface ZstdRequest {

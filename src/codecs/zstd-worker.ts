@@ -1,8 +1,7 @@
 // The thread that decompresses one zstd stream at a time. Each request gets one reply.
 
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import type { PlainError } from '../errors.js';
-import { toPlainError } from '../errors.js';
+import { type PlainError, toPlainError } from '../errors.js';
 import { ZstdDecoder } from './zstd-decoder.js';
 import { fillPages, type ZstdProgress, type ZstdRequest } from './zstd-pages.js';
 

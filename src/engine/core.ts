@@ -1,10 +1,9 @@
 // One instance of the WebAssembly core. The only code that knows an address in its memory.
 
 import { type Input, Reject, type Rules, STATUS_COUNT, Stage, Sums, Tally, WORD_BYTES } from '../../assembly/abi.js';
+import type { BoardSize } from '../rules/index.js';
 import type { FaultDetails } from '../schema/faults.js';
-import type { BoardSize } from '../schema/rule-sets.js';
-import type { WordList } from '../schema/words.js';
-import { WORD_LISTS } from '../schema/words.js';
+import { WORD_LISTS, type WordList } from '../schema/words.js';
 import { fromUtf8, toUtf8 } from './utf8.js';
 
 interface CoreExports {

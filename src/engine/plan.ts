@@ -1,15 +1,11 @@
 // What the core is to do with a chunk, and the encoding of that which assembly/core/plan.ts reads.
 
 import { CellType, type Input, LAST_PLY, Moves, Needs, Option, Output, Side, Want } from '../../assembly/abi.js';
-import type { ResultColumn } from '../schema/columns.js';
-import { COLUMNS, columnNamed } from '../schema/columns.js';
+import { type BoardSize, RULE_SETS, type RuleSet } from '../rules/index.js';
+import { COLUMNS, columnNamed, type ResultColumn } from '../schema/columns.js';
 import { isIn } from '../schema/names.js';
-import type { NumberType } from '../schema/number-types.js';
-import { NUMBER_TYPES } from '../schema/number-types.js';
-import type { AddedPlane, Plane } from '../schema/planes.js';
-import { countLayers, planeNamed } from '../schema/planes.js';
-import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
-import { RULE_SETS } from '../schema/rule-sets.js';
+import { NUMBER_TYPES, type NumberType } from '../schema/number-types.js';
+import { type AddedPlane, countLayers, type Plane, planeNamed } from '../schema/planes.js';
 import { ROW_OFFSETS } from './binary.js';
 import { type AddedSource, type Program, type Step, stepsBehind, strideOf, wantsOfStep } from './program.js';
 import { fromUtf8, toUtf8 } from './utf8.js';

@@ -1,8 +1,8 @@
 // Expressions as the core runs them: a list of steps, each of which takes the values of up to two earlier ones.
 
 import { Needs, Op, Want } from '../../assembly/abi.js';
+import type { RuleSet } from '../rules/index.js';
 import { COLUMNS, type ResultColumn, type ValueCell } from '../schema/columns.js';
-import type { RuleSet } from '../schema/rule-sets.js';
 
 export interface Step {
   op: Op;

@@ -3,18 +3,18 @@
 
 import { Input, Moves } from '../../assembly/abi.js';
 import type { Counts } from '../engine/core.js';
-import { commonest, likelyRules } from '../engine/shapes.js';
 import { UsageError } from '../errors.js';
 import type { MemoryBody } from '../io/body.js';
 import { ioFailure } from '../io/failure.js';
 import { releasePage, retainPage, takePage } from '../io/pages.js';
-import { nextTurn } from '../io/system.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
+import { nextTurn } from '../platform/node.js';
+import { GAME_RULES, type RuleSet } from '../rules/index.js';
 import { isOneOf } from '../schema/names.js';
-import { GAME_RULES, type RuleSet } from '../schema/rule-sets.js';
 import { type ByteRange, type Chunk, type Dataset, RecordTooLarge } from './dataset.js';
 import { MANY_LINES } from './detect/fen-lines.js';
 import { withMoves } from './detect/moves.js';
+import { commonest, likelyRules } from './detect/shapes.js';
 import { findSide } from './detect/side.js';
 import { looksLikeMoves, rulesOfMoves } from './detect/trial.js';
 import { type Hints, type Layout, layoutOf } from './layout.js';

@@ -4,18 +4,15 @@ import { Input, Output } from '../../assembly/abi.js';
 import type { Core } from '../engine/core.js';
 import { encodePlan } from '../engine/plan.js';
 import { fromLatin1 } from '../engine/utf8.js';
-import type { TextBody } from '../io/body.js';
-import { readBody } from '../io/body.js';
+import { readBody, type TextBody } from '../io/body.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
 import { HAS_SEQUENTIAL_CUTS } from '../schema/formats.js';
-import type { Chunk, ChunkOptions } from './dataset.js';
-import { RecordTooLarge } from './dataset.js';
+import { type Chunk, type ChunkOptions, RecordTooLarge } from './dataset.js';
 import { likelyFooting } from './guess.js';
 import type { Layout } from './layout.js';
+import { loadText, type Survey, type Surveyor, survey } from './prescan.js';
 import { readingPlan } from './reading-plan.js';
 import type { Source } from './sources.js';
-import type { Survey, Surveyor } from './survey.js';
-import { loadText, survey } from './survey.js';
 
 /** The limit on a record, and room for what shows that it has ended. */
 export const MAX_CHUNK_BYTES = MAX_RECORD_BYTES + 64;

@@ -2,7 +2,7 @@ import type { Frame } from '../codecs/zstd-frames.js';
 import type { Counts } from '../engine/core.js';
 import type { TextBody } from '../io/body.js';
 import type { Layout } from './layout.js';
-import type { Surveyor } from './survey.js';
+import type { Surveyor } from './prescan.js';
 
 /** Whole records. `start` and `end` are positions in the dataset, from which reading can carry on. */
 export interface Chunk<Body = TextBody> {

@@ -2,10 +2,8 @@
 
 import { closeSync } from 'node:fs';
 import { lend } from '../codecs/zstd.js';
-import type { Frame } from '../codecs/zstd-frames.js';
-import { FrameFinder } from '../codecs/zstd-frames.js';
-import type { LaneOptions } from '../codecs/zstd-lanes.js';
-import { unpackInLanes } from '../codecs/zstd-lanes.js';
+import { type Frame, FrameFinder } from '../codecs/zstd-frames.js';
+import { type LaneOptions, unpackInLanes } from '../codecs/zstd-lanes.js';
 import type { FileBody } from '../io/body.js';
 import type { Source } from './sources.js';
 import { StreamSource } from './stream-source.js';

@@ -1,9 +1,9 @@
 import { type Input, Moves } from '../../assembly/abi.js';
 import type { PlyRange } from '../engine/plan.js';
 import { toUtf8 } from '../engine/utf8.js';
+import type { RuleSet } from '../rules/index.js';
 import type { InputFormat } from '../schema/formats.js';
 import type { NumberType } from '../schema/number-types.js';
-import type { RuleSet } from '../schema/rule-sets.js';
 
 export interface Field {
   name: string;

@@ -1,8 +1,7 @@
 import type { Frame } from '../codecs/zstd-frames.js';
-import type { TextBody } from '../io/body.js';
-import { sliceParts } from '../io/body.js';
+import { sliceParts, type TextBody } from '../io/body.js';
 import { PAGE_BYTES, releasePage, retainPage, takePage } from '../io/pages.js';
-import { copyBytes, nextTurn } from '../io/system.js';
+import { copyBytes, nextTurn } from '../platform/node.js';
 import type { Source } from './sources.js';
 
 const READ_AHEAD = 4 << 20;

@@ -1,17 +1,22 @@
 // Text as a dataset: which stretch of it a shard owns, and where a resumed run carries on.
 
-import type { Core, Counts } from '../engine/core.js';
-import { sumCounts } from '../engine/core.js';
+import { type Core, type Counts, sumCounts } from '../engine/core.js';
 import type { TextBody } from '../io/body.js';
-import type { Pause } from '../io/pause.js';
-import { pauseFor } from '../io/pause.js';
+import { type Pause, pauseFor } from '../io/pause.js';
 import { Chunker, MAX_CHUNK_BYTES } from './chunker.js';
-import type { Bookmark, ByteRange, Chunk, ChunkOptions, Dataset } from './dataset.js';
-import { RecordTooLarge, WHOLE } from './dataset.js';
+import {
+  type Bookmark,
+  type ByteRange,
+  type Chunk,
+  type ChunkOptions,
+  type Dataset,
+  RecordTooLarge,
+  WHOLE,
+} from './dataset.js';
 import type { FramedFile } from './framed-file.js';
 import type { Layout } from './layout.js';
+import type { Surveyor } from './prescan.js';
 import type { Source } from './sources.js';
-import type { Surveyor } from './survey.js';
 
 const FIRST_CHUNK_BYTES = 64 << 10;
 const SCAN_BYTES = 2 << 20;

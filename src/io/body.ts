@@ -1,6 +1,6 @@
 import { IoError } from '../errors.js';
+import { copyBytes, readSync } from '../platform/node.js';
 import { ioFailure } from './failure.js';
-import { copyBytes, readSync } from './system.js';
 
 /** A range of an open file, which any thread can read for itself. */
 export interface FileBody {

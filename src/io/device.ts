@@ -4,8 +4,7 @@ import { closeSync, constants, openSync, statSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ioFailure, systemCode } from './failure.js';
-import type { WholeFile } from './sink.js';
-import { StreamSink, writeFully } from './sink.js';
+import { StreamSink, type WholeFile, writeFully } from './sink.js';
 
 const POLL_MILLISECONDS = 20;
 

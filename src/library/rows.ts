@@ -1,12 +1,12 @@
 // `rows`: a run whose output is the caller's loop.
 
-import type { ResultsOfRun } from '../engine/analyze.js';
-import { ObjectReader, type ObjectShape } from '../engine/objects.js';
-import { nextTurn } from '../io/system.js';
+import { ObjectReader, type ObjectShape } from '../formats/objects/reader.js';
+import type { OF_OUTPUT, RunOptions } from '../options/table.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { Receiver } from '../plan/destination.js';
-import type { OF_OUTPUT, RunOptions } from '../plan/options.js';
+import { nextTurn } from '../platform/node.js';
 import { runTuned } from '../run/run.js';
+import type { ResultsOfRun } from './analyze.js';
 
 /** Small, so that a loop that ends early has had little read and solved for nothing. */
 const CHUNK_BYTES = 256 << 10;

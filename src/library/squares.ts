@@ -1,7 +1,7 @@
 import { UsageError } from '../errors.js';
 import { squareName } from '../render/coordinates.js';
+import { GAME_RULES, RULE_SETS, type RuleSet } from '../rules/index.js';
 import { isOneOf } from '../schema/names.js';
-import { GAME_RULES, RULE_SETS, type RuleSet } from '../schema/rule-sets.js';
 
 const HEX_MASK = /^0x[\da-f]+$/i;
 

@@ -1,4 +1,4 @@
-import type { ObjectShape } from '../engine/objects.js';
+import type { ObjectShape } from '../formats/objects/reader.js';
 import type { Sink } from '../io/sink.js';
 import type { JobState, Resumption } from './checkpoint.js';
 import type { Spool } from './rejects.js';

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { programVersion } from '../paths.js';
-import type { Status } from '../schema/words.js';
-import { STATUSES } from '../schema/words.js';
+import { STATUSES, type Status } from '../schema/words.js';
 import type { Totals } from './totals.js';
 
 /** What `run` returns, and `--summary` writes. */

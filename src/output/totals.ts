@@ -1,8 +1,8 @@
 // What a run has counted so far. Plain JSON, since checkpoints store it.
 
 import { EXAMPLES, Sums } from '../../assembly/abi.js';
+import type { BoardSize, RuleSet } from '../rules/index.js';
 import type { FaultCode } from '../schema/faults.js';
-import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
 import { type Flaw, STATUSES } from '../schema/words.js';
 
 /** Where a record is. `ply` is set for one of a game's several positions. */

@@ -1,15 +1,15 @@
 // What the page is showing, and what each of the reader's acts does to that.
 
-import { analyze } from '../engine/analyze.js';
+import { describeBoard } from '../commands/show/describe.js';
+import { explainPin, inspect } from '../commands/show/inspect.js';
+import { squaresOf, withCoverPiece } from '../commands/show/probes.js';
+import type { Game } from '../commands/show/record.js';
+import { analyze } from '../library/analyze.js';
 import { pieceArt } from '../render/piece-art.js';
 import { pieceName, type Scene } from '../render/scene.js';
 import { isDetailed, keyOf } from '../render/svg-board.js';
 import { countsView, pinsView, plainView, safetyView } from '../render/views.js';
-import { RULE_SETS } from '../schema/rule-sets.js';
-import { describeBoard } from '../show/describe.js';
-import { explainPin, inspect } from '../show/inspect.js';
-import { squaresOf, withCoverPiece } from '../show/probes.js';
-import type { Game } from '../show/record.js';
+import { RULE_SETS } from '../rules/index.js';
 import { Board } from './board.js';
 import { button, byId, icon, offerChoices } from './dom.js';
 import { Line } from './line.js';

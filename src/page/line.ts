@@ -1,6 +1,6 @@
 // Where the reader is: in the game, or on a line of their own that leaves it.
 
-import type { BoardRecord, Game } from '../show/record.js';
+import type { BoardRecord, Game } from '../commands/show/record.js';
 
 export class Line {
   readonly game: Game;

@@ -1,8 +1,8 @@
 // The script of the page that `show --html` writes.
 
+import type { PageStart } from '../commands/show/html.js';
 import { coreModule } from '../engine/module.js';
 import { messageOf } from '../errors.js';
-import type { PageStart } from '../show/html.js';
 import { byId } from './dom.js';
 import { Explorer } from './explorer.js';
 import { LAYOUT } from './layout.js';

@@ -1,10 +1,10 @@
 // Moves as the core spells them, and the positions that it reads or plays for the page.
 
-import { analyze } from '../engine/analyze.js';
+import { type BoardRecord, type Game, readGame } from '../commands/show/record.js';
+import { typedSubject, WHAT_A_BOARD_IS } from '../commands/show/typed.js';
 import { UsageError } from '../errors.js';
+import { analyze } from '../library/analyze.js';
 import { countTo, type Grid, squareName } from '../render/coordinates.js';
-import { type BoardRecord, type Game, readGame } from '../show/record.js';
-import { typedSubject, WHAT_A_BOARD_IS } from '../show/typed.js';
 import { quote } from '../text.js';
 
 export interface Move {

@@ -1,10 +1,10 @@
 // The words beside the board.
 
+import { headingOf } from '../commands/show/describe.js';
+import type { BoardRecord, Game } from '../commands/show/record.js';
 import { squareName } from '../render/coordinates.js';
 import { type Scene, stepsHeading } from '../render/scene.js';
 import { isDetailed, type KeyEntry } from '../render/svg-board.js';
-import { headingOf } from '../show/describe.js';
-import type { BoardRecord, Game } from '../show/record.js';
 import { byId, element, icon } from './dom.js';
 
 /** A comment without its commands, such as `[%clk 0:03:00]`. */

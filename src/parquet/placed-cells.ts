@@ -1,8 +1,8 @@
 // Copies cells into the Parquet module's memory.
 
+import type { Cells } from '../input/parquet/encodings.js';
 import { ByteList, bytesAt } from './bytes.js';
 import type { ParquetInstance } from './instance.js';
-import type { Cells } from './read/encodings.js';
 
 /** Copying a cell by itself takes as long as copying this many more bytes in bulk. */
 const CELL_COST_BYTES = 128;

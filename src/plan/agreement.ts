@@ -3,8 +3,8 @@
 import { InputError } from '../errors.js';
 import type { Dataset } from '../input/dataset.js';
 import type { Layout } from '../input/layout.js';
+import type { RuleSet } from '../rules/index.js';
 import { hasColumns } from '../schema/formats.js';
-import type { RuleSet } from '../schema/rule-sets.js';
 import { listNames } from '../text.js';
 import { passesAllMembers } from './cells.js';
 import { defaultKeysOf, fieldKeysIn, keysOf, type OutputColumn } from './columns.js';

@@ -3,6 +3,7 @@
 import type { AddedSource } from '../engine/program.js';
 import { UsageError } from '../errors.js';
 import { type Field, fieldNamed, holdsGames, type Layout } from '../input/layout.js';
+import type { RuleSet } from '../rules/index.js';
 import {
   GIVEN_WAY,
   needsMoves,
@@ -15,7 +16,6 @@ import {
 import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
 import type { NumberType } from '../schema/number-types.js';
-import type { RuleSet } from '../schema/rule-sets.js';
 import { listNames, quote } from '../text.js';
 import type { RowSettings } from './settings.js';
 import type { Types } from './types.js';

@@ -2,8 +2,8 @@
 
 import { UsageError } from '../errors.js';
 import type { InputFile } from '../input/discover.js';
+import { OF_OUTPUT, type RunOptions } from '../options/table.js';
 import type { Receiver } from './destination.js';
-import { OF_OUTPUT, type RunOptions } from './options.js';
 
 export interface Ends {
   /** What `takeSource` made of the options. */

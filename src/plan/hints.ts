@@ -2,13 +2,13 @@
 
 import { UsageError } from '../errors.js';
 import type { Hints } from '../input/layout.js';
+import type { RunOptions } from '../options/table.js';
+import { namesOf, oneOf } from '../options/types.js';
+import { ALL_RULES } from '../rules/index.js';
 import { RESERVED_NAMES } from '../schema/columns.js';
 import { INPUT_FORMATS, isPlainFormat } from '../schema/formats.js';
 import { isOneOf, namesIn } from '../schema/names.js';
-import { ALL_RULES } from '../schema/rule-sets.js';
 import { quote } from '../text.js';
-import { namesOf, oneOf } from './checks.js';
-import type { RunOptions } from './options.js';
 import { parsePlies } from './plies.js';
 import type { Types } from './types.js';
 

@@ -1,11 +1,11 @@
 // The rule set of an output, and its expressions, which must suit that.
 
 import { holdsGames, type Layout } from '../input/layout.js';
+import { GAME_RULES, type RuleSet } from '../rules/index.js';
 import { columnNamed, RESULT_COLUMNS } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
 import { planeNamed } from '../schema/planes.js';
-import { GAME_RULES, type RuleSet } from '../schema/rule-sets.js';
-import type { Questions } from './expressions/questions.js';
+import type { Questions } from './expressions/program.js';
 import type { RowSettings } from './settings.js';
 
 /** The rule sets that have all that the settings name, outside expressions. */
@@ -27,7 +27,7 @@ export async function settleRules(
   const known = layout.rules ?? fallbackRules;
   const candidates = known ? [known] : rulesAskedFor(settings, layout);
   if (!settings.where.length && !settings.add.length && !settings.rejectIf.length) return [candidates[0] as RuleSet];
-  const { compileQuestions } = await import('./expressions/questions.js');
+  const { compileQuestions } = await import('./expressions/program.js');
   let failure: unknown;
   for (const rules of candidates) {
     try {

@@ -5,13 +5,14 @@ import { UsageError } from '../errors.js';
 import type { InputFile } from '../input/discover.js';
 import type { Hints } from '../input/layout.js';
 import { STANDARD_INPUT } from '../input/names.js';
-import { usableCores } from '../io/cores.js';
+import { ERROR_POLICIES, type ErrorPolicy, type RunOptions } from '../options/table.js';
+import { checkTypes, namesOf, oneOf, stringsOf, wholeNumber } from '../options/types.js';
+import { usableCores } from '../platform/cores.js';
 import { resultNamed } from '../schema/columns.js';
 import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isIn, namesIn } from '../schema/names.js';
 import { type AddedPlane, PLANE_NAMES, PLANES, type Plane } from '../schema/planes.js';
 import { quote } from '../text.js';
-import { checkTypes, namesOf, oneOf, stringsOf, wholeNumber } from './checks.js';
 import {
   chooseFormat,
   type Destination,
@@ -23,7 +24,6 @@ import {
 } from './destination.js';
 import { checkEnds, type Ends } from './given.js';
 import { parseHints } from './hints.js';
-import { ERROR_POLICIES, type ErrorPolicy, type RunOptions } from './options.js';
 import { POINTS_OF_VIEW, refuseDividing } from './training.js';
 import { parseTypes, type Types } from './types.js';
 import { ADDITION, namesInQuestions } from './where.js';

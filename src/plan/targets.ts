@@ -7,8 +7,7 @@ import { discoverInputs, type InputFile, KNOWN_EXTENSION } from '../input/discov
 import { ARCHIVE_EXTENSION } from '../input/names.js';
 import { isStandardOutput } from '../io/sink.js';
 import { identityOf, isDevice } from '../io/stat.js';
-import type { OutputFormat } from '../schema/formats.js';
-import { OUTPUT_FORMATS } from '../schema/formats.js';
+import { OUTPUT_FORMATS, type OutputFormat } from '../schema/formats.js';
 import type { Destination } from './destination.js';
 import type { Settings, Shard } from './settings.js';
 import { labelsBeside } from './training.js';

@@ -1,8 +1,8 @@
 // The options that make a training set.
 
 import { UsageError } from '../errors.js';
+import type { RuleSet } from '../rules/index.js';
 import { type AddedPlane, PLANE_NAMES, type Plane, planeNamed } from '../schema/planes.js';
-import type { RuleSet } from '../schema/rule-sets.js';
 
 export const POINTS_OF_VIEW = ['white', 'mover'] as const;
 

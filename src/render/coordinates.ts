@@ -1,6 +1,6 @@
 // What files, ranks and squares are called. A square is its mask bit, so rank 0 is at the bottom.
 
-import type { BoardSize, RuleSet } from '../schema/rule-sets.js';
+import type { BoardSize, RuleSet } from '../rules/index.js';
 
 export interface Grid extends BoardSize {
   rules: RuleSet;

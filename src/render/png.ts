@@ -1,7 +1,7 @@
 // The smallest PNG writer that serves: a byte a pixel, from a palette.
 
 import { crc32, deflateSync } from 'node:zlib';
-import type { BoardSize } from '../schema/rule-sets.js';
+import type { BoardSize } from '../rules/index.js';
 
 const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 const EIGHT_BIT_PALETTE = Buffer.from([8, 3, 0, 0, 0]);

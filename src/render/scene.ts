@@ -1,6 +1,6 @@
 // One board and all that is said about it, ready to draw.
 
-import type { RuleSet } from '../schema/rule-sets.js';
+import type { RuleSet } from '../rules/index.js';
 import { type Grid, squareName } from './coordinates.js';
 
 /** A letter of `PIECE_KINDS`, in lower case for Black; or '' for none. */

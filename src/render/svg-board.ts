@@ -1,6 +1,6 @@
 // A scene's board in SVG: the squares, their marks, the pieces, and arrows for what holds the king.
 
-import type { BoardSize } from '../schema/rule-sets.js';
+import type { BoardSize } from '../rules/index.js';
 import {
   boardLabels,
   centredText,

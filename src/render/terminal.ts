@@ -1,7 +1,7 @@
 // A scene for a terminal 80 columns wide.
 
 import { stripVTControlCharacters, styleText } from 'node:util';
-import { RULE_SETS } from '../schema/rule-sets.js';
+import { RULE_SETS } from '../rules/index.js';
 import { squareName } from './coordinates.js';
 import { legendOf, pieceName, type Scene, stepsHeading } from './scene.js';
 import {

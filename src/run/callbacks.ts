@@ -1,7 +1,7 @@
 // The caller's callbacks and signal, made safe to use from the middle of a run.
 
 import { AbortError, messageOf } from '../errors.js';
-import type { RunOptions } from '../plan/options.js';
+import type { RunOptions } from '../options/table.js';
 import type { Tuning } from './tuning.js';
 
 export type Listeners = Pick<RunOptions, 'signal' | 'quiet' | 'onProgress' | 'onWarning'>;

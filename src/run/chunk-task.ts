@@ -4,7 +4,7 @@ import { STATUS_COUNT, Sums } from '../../assembly/abi.js';
 import type { Outcome, Sift } from '../engine/core.js';
 import type { TextBody } from '../io/body.js';
 import type { RowsBody, WrittenGroup } from '../parquet/plan.js';
-import type { Work } from '../plan/output-plan.js';
+import type { Work } from '../plan/job-plan.js';
 import type { Compression } from '../schema/formats.js';
 
 /** What a chunk holds. Its `length` is in bytes for text, and in rows for Parquet. */

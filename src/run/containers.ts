@@ -1,10 +1,10 @@
 // What an output format puts around its rows.
 
 import { compressorFor } from '../codecs/compress.js';
-import { npyHeader } from '../output/npy.js';
+import { npyHeader } from '../formats/npy/index.js';
+import type { ParquetColumns } from '../formats/parquet/schema.js';
 import type { WrittenGroup } from '../parquet/plan.js';
-import type { OutputPlan } from '../plan/output-plan.js';
-import type { ParquetColumns } from '../plan/parquet-columns.js';
+import type { OutputPlan } from '../plan/job-plan.js';
 import { type RowSettings, tableSettings } from '../plan/settings.js';
 import { countLayers } from '../schema/planes.js';
 
@@ -20,7 +20,7 @@ export interface Container {
 }
 
 async function parquetContainer(columns: ParquetColumns): Promise<Container> {
-  const { FooterWriter, MAGIC } = await import('../parquet/write/footer.js');
+  const { FooterWriter, MAGIC } = await import('../formats/parquet/footer.js');
   const footer = new FooterWriter(columns.schema);
   return {
     head: () => MAGIC,

@@ -1,31 +1,29 @@
 // Makes one output from its inputs.
 
-import type { AttackmapError } from '../errors.js';
-import { AbortError, InputError } from '../errors.js';
+import { AbortError, type AttackmapError, InputError } from '../errors.js';
 import { RecordTooLarge } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
-import { allowManyListeners } from '../io/system.js';
+import { Opener } from '../input/opener.js';
 import type { JobState, Position } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { InputTally } from '../output/log.js';
+import { openOutput } from '../output/open.js';
 import type { RejectsFile, Spool } from '../output/rejects.js';
-import type { Totals } from '../output/totals.js';
-import { emptyTotals } from '../output/totals.js';
-import { OutputPlan } from '../plan/output-plan.js';
+import { emptyTotals, type Totals } from '../output/totals.js';
+import { OutputPlan } from '../plan/job-plan.js';
 import { tableSettings } from '../plan/settings.js';
 import type { Target } from '../plan/targets.js';
+import { allowManyListeners } from '../platform/node.js';
 import { formatCount } from '../text.js';
 import { chunkBytesFor } from './chunk-size.js';
 import { bytesIn } from './chunk-task.js';
 import { createContainer } from './containers.js';
 import type { RunContext } from './context.js';
-import { openOutput } from './open-output.js';
-import { Opener } from './opener.js';
 import { Reading, ResultWriter } from './result-writer.js';
+import { Sieve } from './row-selector.js';
 import { sampleSizes } from './scan.js';
 import { Scheduler } from './scheduler.js';
-import { Sieve } from './sieve.js';
-import { Sifting } from './sifting.js';
+import { Sifting } from './selection.js';
 import { surveyorOn } from './solve-chunk.js';
 
 /** What takes a job's chunks to its output. */

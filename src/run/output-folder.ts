@@ -7,8 +7,7 @@ import { ioFailure } from '../io/failure.js';
 import { removeIfEmpty } from '../io/files.js';
 import { workFolderOf } from '../io/staged-file.js';
 import type { Settings } from '../plan/settings.js';
-import type { Target } from '../plan/targets.js';
-import { extensionOf, mirroredStem } from '../plan/targets.js';
+import { extensionOf, mirroredStem, type Target } from '../plan/targets.js';
 import { labelsBeside } from '../plan/training.js';
 
 /** Makes the folders of `-o DIR/`. Those that stay empty are removed on release. */

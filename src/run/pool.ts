@@ -1,11 +1,10 @@
 // The workers. The main thread is one of the run's threads, so there is one worker fewer than `threads`.
 
 import type { Piscina } from 'piscina';
-import type { AttackmapError } from '../errors.js';
-import { fromPlainError, workerFailure } from '../errors.js';
-import type { Survey, SurveyTask } from '../input/survey.js';
+import { type AttackmapError, fromPlainError, workerFailure } from '../errors.js';
+import type { Survey, SurveyTask } from '../input/prescan.js';
+import { startWorkers } from '../platform/workers.js';
 import type { Batch, BatchResult, HandOver } from './solve-chunk.js';
-import { startWorkers } from './threads.js';
 import type { HandOverMessage, WorkerReply, WorkerTask } from './worker.js';
 
 export interface PoolOptions {

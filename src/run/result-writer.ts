@@ -1,19 +1,26 @@
 // Takes one job's results in order: writes their rows, numbers their bad records, and keeps the totals.
 
 import { Fault } from '../../assembly/abi.js';
-import type { BadRecord, Counts } from '../engine/core.js';
-import { sumCounts } from '../engine/core.js';
+import { type BadRecord, type Counts, sumCounts } from '../engine/core.js';
 import { InputError } from '../errors.js';
 import type { ByteRange, Chunk, Dataset } from '../input/dataset.js';
-import type { Surveyor } from '../input/survey.js';
+import type { Surveyor } from '../input/prescan.js';
 import type { Sink } from '../io/sink.js';
 import type { JobState } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { InputTally } from '../output/log.js';
 import type { Spool } from '../output/rejects.js';
-import type { Place, Rejection, SpecimenKind } from '../output/totals.js';
-import { addCounts, addRejection, addSpecimen, addSums, wantsSpecimen } from '../output/totals.js';
-import type { OutputPlan } from '../plan/output-plan.js';
+import {
+  addCounts,
+  addRejection,
+  addSpecimen,
+  addSums,
+  type Place,
+  type Rejection,
+  type SpecimenKind,
+  wantsSpecimen,
+} from '../output/totals.js';
+import type { OutputPlan } from '../plan/job-plan.js';
 import { describeFault, endsRun, faultCode } from '../schema/faults.js';
 import { FLAWS } from '../schema/words.js';
 import { plural } from '../text.js';

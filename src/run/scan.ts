@@ -1,19 +1,17 @@
 // Reads a dataset on the calling thread, for those who need only some of its records.
 
 import { Output } from '../../assembly/abi.js';
-import type { Counts } from '../engine/core.js';
-import { Core, sumCounts } from '../engine/core.js';
+import { Core, type Counts, sumCounts } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { encodePlan } from '../engine/plan.js';
-import { coverSize } from '../engine/shapes.js';
 import { ValuesReader } from '../engine/values.js';
-import type { Chunk, Dataset } from '../input/dataset.js';
-import { WHOLE } from '../input/dataset.js';
+import { type Chunk, type Dataset, WHOLE } from '../input/dataset.js';
+import { coverSize } from '../input/detect/shapes.js';
+import type { Opener } from '../input/opener.js';
 import { readingPlan } from '../input/reading-plan.js';
 import { pauseFor } from '../io/pause.js';
-import type { BoardSize } from '../schema/rule-sets.js';
+import type { BoardSize } from '../rules/index.js';
 import type { ChunkBody, Part } from './chunk-task.js';
-import type { Opener } from './opener.js';
 import { solveChunk } from './solve-chunk.js';
 
 const CHUNK_BYTES = 256 << 10;

@@ -2,12 +2,10 @@
 // been started but not yet written, so a slow reader of the output holds up the input.
 
 import type { Core } from '../engine/core.js';
-import { nextTurn } from '../io/system.js';
-import type { ChunkTask, Part } from './chunk-task.js';
-import { bytesIn, isHeavy } from './chunk-task.js';
+import { nextTurn } from '../platform/node.js';
+import { bytesIn, type ChunkTask, isHeavy, type Part } from './chunk-task.js';
 import type { Pool } from './pool.js';
-import type { BatchResult, HandOver } from './solve-chunk.js';
-import { inTurn, solveBatch, solveChunk } from './solve-chunk.js';
+import { type BatchResult, type HandOver, inTurn, solveBatch, solveChunk } from './solve-chunk.js';
 
 /** Called in order. With `isShared` the part's output is good until it has been written; else only during the call. */
 export type Deliver = (part: Part, isShared: boolean) => Promise<void>;

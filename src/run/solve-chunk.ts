@@ -3,12 +3,11 @@
 import { Verdict } from '../../assembly/abi.js';
 import type { Core, Sift } from '../engine/core.js';
 import { InputError, IoError } from '../errors.js';
-import { type Surveyor, surveyAndKeep } from '../input/survey.js';
+import { type Surveyor, surveyAndKeep } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
-import { copyBytes } from '../io/system.js';
 import { ByteList } from '../parquet/bytes.js';
-import type { ChunkTask, Part } from './chunk-task.js';
-import { emptyPart, isHeavy } from './chunk-task.js';
+import { copyBytes } from '../platform/node.js';
+import { type ChunkTask, emptyPart, isHeavy, type Part } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 
 /** Several chunks travel together when they are small. Their output goes into `slot`. */
@@ -49,7 +48,7 @@ export function surveyorOn(core: Core): Surveyor {
 }
 
 async function* solveHeavyChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
-  yield* (await import('./parquet-chunk.js')).solveParquetChunk(core, task, signal);
+  yield* (await import('./solve-batches.js')).solveParquetChunk(core, task, signal);
 }
 
 function solveBody(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {

@@ -1,6 +1,6 @@
 import { compressorFor } from '../codecs/compress.js';
 import type { Core } from '../engine/core.js';
-import { loadText } from '../input/survey.js';
+import { loadText } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
 import type { ChunkTask, Part } from './chunk-task.js';
 

@@ -3,12 +3,9 @@
 import { once } from 'node:events';
 import { MessageChannel, type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Core } from '../engine/core.js';
-import type { PlainError } from '../errors.js';
-import { AbortError, toPlainError } from '../errors.js';
-import type { Survey, SurveyTask } from '../input/survey.js';
-import { survey } from '../input/survey.js';
-import type { Batch, BatchResult } from './solve-chunk.js';
-import { inTurn, solveBatch } from './solve-chunk.js';
+import { AbortError, type PlainError, toPlainError } from '../errors.js';
+import { type Survey, type SurveyTask, survey } from '../input/prescan.js';
+import { type Batch, type BatchResult, inTurn, solveBatch } from './solve-chunk.js';
 
 export type WorkerTask = { id: number; batch: Batch } | { survey: SurveyTask };
 export type WorkerReply = { result: BatchResult | Survey } | { failure: PlainError };

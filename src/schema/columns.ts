@@ -1,11 +1,9 @@
 // The result columns. Their names in flags, their types in each output, their filters and `analyze` all follow from this.
 
 import { CellType, Needs, Want } from '../../assembly/abi.js';
+import { ALL_RULES, GAME_RULES, RULE_SETS, type RuleSet } from '../rules/index.js';
 import { isIn, namesIn } from './names.js';
-import type { RuleSet } from './rule-sets.js';
-import { ALL_RULES, GAME_RULES, RULE_SETS } from './rule-sets.js';
-import type { WordList } from './words.js';
-import { WORD_LISTS } from './words.js';
+import { WORD_LISTS, type WordList } from './words.js';
 
 export interface ColumnRow {
   type: CellType;

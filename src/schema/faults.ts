@@ -1,8 +1,8 @@
 // What to tell the user about each bad record.
 
 import { CellType, Fault, MAX_JSON_DEPTH, MAX_SIDE, MAX_VARIATION_DEPTH } from '../../assembly/abi.js';
+import { ALL_RULES, RULE_SETS, type RuleSet } from '../rules/index.js';
 import { formatCount, plural, quote } from '../text.js';
-import { ALL_RULES, RULE_SETS, type RuleSet } from './rule-sets.js';
 
 export interface FaultDetails {
   fault: Fault;

@@ -1,6 +1,5 @@
 import { Input, Output } from '../../assembly/abi.js';
-import type { RuleSet } from './rule-sets.js';
-import { GAME_RULES } from './rule-sets.js';
+import { GAME_RULES, type RuleSet } from '../rules/index.js';
 
 interface InputFormatRow {
   /** What a file's name must end in, for a folder to bring it in. */

@@ -1,11 +1,9 @@
 // The planes of `npy` output. Any mask column is one too.
 
 import { CellType, Needs, Plane as PlaneId, Want } from '../../assembly/abi.js';
-import type { COLUMNS, ColumnRow, ResultColumn } from './columns.js';
-import { columnNamed, RESULT_COLUMNS } from './columns.js';
+import { ALL_RULES, GAME_RULES, RULE_SETS, type RuleSet } from '../rules/index.js';
+import { type COLUMNS, type ColumnRow, columnNamed, RESULT_COLUMNS, type ResultColumn } from './columns.js';
 import { isIn, namesIn } from './names.js';
-import type { RuleSet } from './rule-sets.js';
-import { ALL_RULES, GAME_RULES, RULE_SETS } from './rule-sets.js';
 
 /** A plane is zeros in a row that lacks what it `needs`. */
 interface PlaneRow extends Pick<ColumnRow, 'field' | 'rules' | 'needs' | 'wants'> {

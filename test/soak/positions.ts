@@ -9,8 +9,8 @@ import { Xiangqi } from 'elephantops/xiangqi';
 import { cellsOf as chessopsCells } from '../../bench/peers/chessops-cells.mjs';
 import { cellsOf as elephantopsCells } from '../../bench/peers/elephantops-cells.mjs';
 import { statusOf } from '../../bench/peers/label-lines.mjs';
-import { Dice } from '../../dist/src/check/dice.js';
-import { PROBLEMS } from '../../dist/src/check/problems.js';
+import { Dice } from '../../dist/src/commands/check/dice.js';
+import { PROBLEMS } from '../../dist/src/commands/check/problems.js';
 import {
   referenceChess,
   referenceChessCover,

@@ -2,8 +2,8 @@
 
 import { expect } from 'vitest';
 import { rows } from '../../dist/src/index.js';
+import { ALL_RULES } from '../../dist/src/rules/index.js';
 import { resultsOf } from '../../dist/src/schema/columns.js';
-import { ALL_RULES } from '../../dist/src/schema/rule-sets.js';
 import { generated, runToMemory } from './product.js';
 import { linesOf, parseJsonLines } from './rows.js';
 

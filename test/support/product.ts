@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { generateBlocks } from '../../dist/src/generate.js';
+import { generateBlocks } from '../../dist/src/commands/generate.js';
 import { runTuned } from '../../dist/src/run/run.js';
 
 export const COMMAND = fileURLToPath(new URL('../../dist/bin/attackmap.js', import.meta.url));

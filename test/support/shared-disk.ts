@@ -2,11 +2,11 @@
 
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { idOf } from '../../dist/src/queue/formats.js';
-import { JobFolder } from '../../dist/src/queue/job-folder.js';
-import { planJob } from '../../dist/src/queue/manifest.js';
-import { Root } from '../../dist/src/queue/root.js';
-import { runShard } from '../../dist/src/queue/shard.js';
+import { idOf } from '../../dist/src/commands/queue/formats.js';
+import { JobFolder } from '../../dist/src/commands/queue/job-folder.js';
+import { planJob } from '../../dist/src/commands/queue/manifest.js';
+import { Root } from '../../dist/src/commands/queue/root.js';
+import { runShard } from '../../dist/src/commands/queue/shard.js';
 import { asLines, fens, runInProcess, textOf } from './jobs.js';
 import { scratch } from './product.js';
 import { visible } from './queue.js';

@@ -30,7 +30,7 @@ import { plan } from '../../core/plan';
 import { FIELD_BYTES, Record } from '../../core/record';
 import { skipResult } from '../../notation/movetext';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
-import { guessRules } from '../shape';
+import { guessRules } from '../../rules/guess';
 import { skipKeywords, skipStartpos } from './spellings';
 
 function findFenTag(at: usize, end: usize): usize {

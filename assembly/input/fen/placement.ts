@@ -4,7 +4,7 @@ import { Fault, Rules } from '../../abi';
 import { filesOf, ranksOf } from '../../core/board';
 import { byteAt, isBlank, isDigit, SEMICOLON, SLASH, ZERO } from '../../core/bytes';
 import { Record } from '../../core/record';
-import { guessRules, NO_RULES } from '../shape';
+import { guessRules, NO_RULES } from '../../rules/guess';
 import { pieceOfLetter } from './letters';
 
 

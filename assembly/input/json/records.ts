@@ -19,7 +19,7 @@ import {
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
-import { guessRules, NO_RULES } from '../shape';
+import { guessRules, NO_RULES } from '../../rules/guess';
 import { findElementEnd, findStringEnd, isGap } from './bounds';
 import { expectKeys, readJsonRecord } from './values';
 

@@ -3,7 +3,7 @@
 
 import { scratch } from '../../core/buffers';
 import { advance, dueEastRays, east, eastwardRays, shift, slide, west, westwardRays } from './maps';
-import { emptySquares, Survey } from './survey';
+import { emptySquares, Survey } from './bitboards';
 
 const MAPS = memory.data(16 * 16, 16);
 

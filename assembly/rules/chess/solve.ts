@@ -10,7 +10,7 @@ import { diagonalMaps, straightMaps } from './maps';
 import { findMovesBesides } from './moves';
 import { attackersOf, findPinned, loadPosition, position } from './position';
 import { findPassedSquare, hasStaleRight } from './rights';
-import { emptySquares, ofBoth, Survey, surveyAt, surveyBoards, swapped } from './survey';
+import { emptySquares, ofBoth, Survey, surveyAt, surveyBoards, swapped } from './bitboards';
 
 const BACK_RANKS: u64 = RANK_1 | RANK_8;
 const OF_MOVES: u32 = Want.Moves | Want.Checkers | Want.Pinned;

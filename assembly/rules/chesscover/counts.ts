@@ -5,7 +5,7 @@ import { Analysis, maskAt } from '../../core/analysis';
 import { Board } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import { bitsOf, matches } from '../../core/bytes';
-import { lookUpLetters } from '../../core/cover-letters';
+import { lookUpLetters } from './letters';
 
 const STRAIGHT: i8 = 1;
 const DIAGONAL: i8 = 2;

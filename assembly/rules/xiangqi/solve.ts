@@ -44,10 +44,10 @@ import {
   size,
   withoutLowest,
 } from './bitboard';
-import { solveLoneGenerals } from './lone-general';
+import { solveLoneGenerals } from './uva/solve';
 import { findLegalSteps, findMovesBesides, findPinned, findThreatsAfterStep } from './moves';
 import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } from './position';
-import { survey, surveyBlock } from './survey';
+import { survey, surveyBlock } from './bit-sliced';
 
 /** A survey costs about as much as this many boards taken one by one. */
 const FEWEST_SURVEYED: u32 = 12;

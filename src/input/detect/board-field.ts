@@ -1,19 +1,11 @@
 // Chooses the field that holds the boards, in any format that has fields.
 
 import { Moves } from '../../../assembly/abi.js';
-import {
-  boardShape,
-  commonest,
-  isCoverRow,
-  likelyRules,
-  looksLikeBoard,
-  plainFen,
-  trimBlanks,
-} from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
-import type { RuleSet } from '../../schema/rule-sets.js';
+import type { RuleSet } from '../../rules/index.js';
 import { listNames, plural, quote } from '../../text.js';
 import type { Hints } from '../layout.js';
+import { boardShape, commonest, isCoverRow, likelyRules, looksLikeBoard, plainFen, trimBlanks } from './shapes.js';
 import { holdsMoves, rulesOfMoves } from './trial.js';
 
 /** A field and its values in the sample. A list of rows is given as JSON text. */

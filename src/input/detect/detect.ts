@@ -1,11 +1,9 @@
 // Works out an input's format and rules from its leading sample.
 
 import { Input } from '../../../assembly/abi.js';
-import { boardShape, commonest, isCoverRow, likelyRules } from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
-import type { PlainFormat } from '../../schema/formats.js';
-import { INPUT_FORMATS, isPlainFormat } from '../../schema/formats.js';
-import type { RuleSet } from '../../schema/rule-sets.js';
+import type { RuleSet } from '../../rules/index.js';
+import { INPUT_FORMATS, isPlainFormat, type PlainFormat } from '../../schema/formats.js';
 import { type Hints, type Layout, layoutOf } from '../layout.js';
 import { boardTextOf, describeFenLines, FEW_LINES, hasKeywords, MANY_LINES, recordLines } from './fen-lines.js';
 import { BOARD_NAME } from './header.js';
@@ -17,6 +15,7 @@ import { isBinary, refuseKnownSignature } from './refusals.js';
 import { splitRows, wholeRows } from './rows.js';
 import type { Sample } from './sample.js';
 import { DELIMITERS, hasLinesInCells } from './separator.js';
+import { boardShape, commonest, isCoverRow, likelyRules } from './shapes.js';
 import { findSide } from './side.js';
 import { detectTable } from './table.js';
 

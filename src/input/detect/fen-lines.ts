@@ -1,9 +1,9 @@
 // What is special about an input of `fen` lines: its keywords or tags, its rules and its EPD opcodes.
 
 import { Option } from '../../../assembly/abi.js';
-import { boardShape, commonest, isStartpos, likelyRules, plainFen, startsWithKeyword } from '../../engine/shapes.js';
 import { fieldOnRequest, type Hints, type Layout } from '../layout.js';
 import type { Sample } from './sample.js';
+import { boardShape, commonest, isStartpos, likelyRules, plainFen, startsWithKeyword } from './shapes.js';
 import { numberTypeOf } from './types.js';
 
 export const TAG = /^\[\s*[A-Za-z]\w*\s+"/;

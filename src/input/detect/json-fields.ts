@@ -1,7 +1,6 @@
 // Finds the fields of JSON records, and the path to their boards.
 
 import { MAX_JSON_DEPTH, Option } from '../../../assembly/abi.js';
-import { commonest } from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
 import { type Field, fieldNamed, fieldOnRequest, type Hints, type Layout, numberedNames } from '../layout.js';
 import {
@@ -17,6 +16,7 @@ import {
 import { parseSampleText, spellKeys } from './json-text.js';
 import { checkWidth } from './rows.js';
 import { fieldSpelt, type Sample } from './sample.js';
+import { commonest } from './shapes.js';
 import { suggestSide } from './side.js';
 import { numberTypeOf } from './types.js';
 

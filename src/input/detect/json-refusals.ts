@@ -1,12 +1,12 @@
 // Names the forms of JSON that are not read, each with the jq program that makes records of it.
 
 import { MAX_JSON_DEPTH } from '../../../assembly/abi.js';
-import { boardShape } from '../../engine/shapes.js';
 import type { InputError } from '../../errors.js';
 import { listNames, quoteForShell } from '../../text.js';
 import { firstValueIn, parseSampleText, walkMembers } from './json-text.js';
 import { pipeThrough, refusal } from './remedy.js';
 import { type Sample, textOf } from './sample.js';
+import { boardShape } from './shapes.js';
 
 const MOST_BOARDS = 64;
 const MOST_PROGRAM_LENGTH = 300;

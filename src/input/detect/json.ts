@@ -1,7 +1,6 @@
 // Finds where the records of JSON are: on its lines, in one array, or in an array inside an object.
 
 import { Input } from '../../../assembly/abi.js';
-import { isCoverRow } from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
 import { type Hints, type Layout, layoutOf } from '../layout.js';
@@ -9,6 +8,7 @@ import { describeRecords } from './json-fields.js';
 import { refuseArrays, refuseObject } from './json-refusals.js';
 import { parseSampleText, splitElements, walkMembers } from './json-text.js';
 import { FIRST_SAMPLE_BYTES, type Sample } from './sample.js';
+import { isCoverRow } from './shapes.js';
 
 const MOST_ARRAYS = 64;
 

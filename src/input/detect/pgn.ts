@@ -1,7 +1,6 @@
 // Tells PGN from other text, and finds its rules, its tags and its encoding.
 
 import { Input, Moves } from '../../../assembly/abi.js';
-import { boardShape } from '../../engine/shapes.js';
 import { isUtf8, toLatin1 } from '../../engine/utf8.js';
 import { UsageError } from '../../errors.js';
 import { resultNamed } from '../../schema/columns.js';
@@ -9,6 +8,7 @@ import { type Field, fieldNamed, fieldOnRequest, type Hints, type Layout, layout
 import { FEN_TAG } from './fen-lines.js';
 import { EXPANSIONS } from './moves.js';
 import type { Sample } from './sample.js';
+import { boardShape } from './shapes.js';
 import { tryGames } from './trial.js';
 import { numberTypeOf } from './types.js';
 

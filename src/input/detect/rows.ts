@@ -1,9 +1,9 @@
 // Splits a sample into a table's rows, as the core does.
 
-import { trimBlanks } from '../../engine/shapes.js';
 import { InputError } from '../../errors.js';
 import { formatCount } from '../../text.js';
 import type { Sample } from './sample.js';
+import { trimBlanks } from './shapes.js';
 
 export interface Row {
   /** Trimmed. */

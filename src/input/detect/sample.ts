@@ -1,6 +1,6 @@
-import { trimBlanks } from '../../engine/shapes.js';
 import { fromLatin1, fromUtf8, toLatin1 } from '../../engine/utf8.js';
 import type { Field } from '../layout.js';
+import { trimBlanks } from './shapes.js';
 
 /** Detection looks further only when this holds no board. */
 export const FIRST_SAMPLE_BYTES = 256 << 10;

@@ -1,10 +1,10 @@
 // Finds a table's separator.
 
-import { boardShape, commonest } from '../../engine/shapes.js';
 import type { Hints } from '../layout.js';
 import { hasBoard } from './header.js';
 import { ALL_ROWS, type Row, splitRows, wholeRows } from './rows.js';
 import type { Sample } from './sample.js';
+import { boardShape, commonest } from './shapes.js';
 
 export const DELIMITERS = [',', '\t', ';', '|'];
 const FIRST_ROWS = 40;

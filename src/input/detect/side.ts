@@ -1,10 +1,10 @@
 // `--side`: who moves where a FEN does not say.
 
-import { boardShape, trimBlanks } from '../../engine/shapes.js';
 import { UsageError } from '../../errors.js';
 import { listNames, quote, quoteForShell } from '../../text.js';
 import type { Field, Hints, Layout } from '../layout.js';
 import { type Candidate, indexOfField } from './board-field.js';
+import { boardShape, trimBlanks } from './shapes.js';
 
 const SIDE = /^(?:[wbr]|white|black|red)$/i;
 const SIDE_NAME = /side|turn|move|colou?r|stm|player/i;

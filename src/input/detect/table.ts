@@ -1,7 +1,6 @@
 // Finds a table's header and board field.
 
 import { Input, Moves, Option } from '../../../assembly/abi.js';
-import { commonest } from '../../engine/shapes.js';
 import { plural, quote } from '../../text.js';
 import { type Field, fieldNamed, type Hints, type Layout, layoutOf, numberedNames } from '../layout.js';
 import {
@@ -16,6 +15,7 @@ import { BOARD_NAME, findHeader } from './header.js';
 import { ALL_ROWS, checkWidth, type Row, splitRows, wholeRows } from './rows.js';
 import { fieldSpelt, type Sample, textOf } from './sample.js';
 import { chooseSplit } from './separator.js';
+import { commonest } from './shapes.js';
 import { suggestSide } from './side.js';
 import { numberTypeOf } from './types.js';
 

@@ -1,12 +1,12 @@
 // Tells moves from other text, and their rules, by having the core play them.
 
 import { Input, Moves, Output } from '../../../assembly/abi.js';
-import { analysisCore } from '../../engine/analyze.js';
 import { encodePlan } from '../../engine/plan.js';
 import { isUtf8, toLatin1, toUtf8 } from '../../engine/utf8.js';
 import { ValuesReader } from '../../engine/values.js';
+import { analysisCore } from '../../library/analyze.js';
+import type { GameRules } from '../../rules/index.js';
 import { isMoveFault } from '../../schema/faults.js';
-import type { GameRules } from '../../schema/rule-sets.js';
 import { textOf } from './sample.js';
 
 interface Trial {

@@ -1,8 +1,8 @@
 // Checks the types in an expression's tree, and turns it into steps.
 
 import { Op, Order } from '../../../assembly/abi.js';
+import { RULE_SETS } from '../../rules/index.js';
 import { isIn, namesIn } from '../../schema/names.js';
-import { RULE_SETS } from '../../schema/rule-sets.js';
 import { quote } from '../../text.js';
 import { WHOLE_NUMBER } from '../where.js';
 import { Mistake, type Span, suggest } from './mistake.js';

@@ -1,8 +1,8 @@
 // What a name means in an expression: an added column, a result, a field of the input, or some squares.
 
 import type { Layout } from '../../input/layout.js';
+import { RULE_SETS } from '../../rules/index.js';
 import { GIVEN_WAY, needsMoves, resultsOf } from '../../schema/columns.js';
-import { RULE_SETS } from '../../schema/rule-sets.js';
 import { listNames, quote } from '../../text.js';
 import { keysOf, resultIn, whyAbsent } from '../columns.js';
 import { NAME, unquoted } from '../where.js';

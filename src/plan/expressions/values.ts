@@ -3,8 +3,8 @@
 import { Op, Order, Want } from '../../../assembly/abi.js';
 import { StepList } from '../../engine/program.js';
 import { toUtf8 } from '../../engine/utf8.js';
+import type { RuleSet } from '../../rules/index.js';
 import { COLUMNS, type ResultColumn } from '../../schema/columns.js';
-import type { RuleSet } from '../../schema/rule-sets.js';
 import { type Kind, kindOf } from '../where.js';
 
 export interface Value extends Kind {

@@ -1,0 +1,245 @@
+// The one loop: read and parse a block of records, expand them into rows, and solve, filter and format those.
+
+import { Fault, Input, Option, Rules, Stage, STATUS_COUNT, Tally, Want } from '../abi';
+import { BLOCK, recordAt, rowAt } from '../core/block';
+import { addToTally, fieldStore, input, output, planeOutput, scratch, TALLY, tally } from '../core/buffers';
+import { LF, PADDING } from '../core/bytes';
+import { FEN_BYTES } from '../core/fen-text';
+import { MOVE_LIST_BYTES } from '../core/moves';
+import { plan } from '../core/plan';
+import { DROPPED, FIELD_BYTES } from '../core/record';
+import { firstRows } from '../core/step';
+import { addDetails } from './details';
+import { checkRecords, expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
+import { fillAdditions, passingRows, refuseRows, screenRecords } from '../expressions/filters';
+import { BLOCK_FIELD_BYTES, cursor } from '../input/cursor';
+import { findCut, findRareCut, flattenBoardText, parseRecords, readRecords } from '../input/read';
+import { numbering } from '../output/cells';
+import { addToSums } from '../output/sums';
+import { writeRows } from '../output/write';
+import { beginRejects, countLinesTo, hasRoomForRejects, noteRejects } from './rejects';
+import { solveBoards } from '../games/perft';
+import { orientRows } from './pov';
+import { hashRecords, sampleRows } from './sample';
+import { siftRows } from './select';
+
+const SMALL_CHUNK_BYTES: usize = 64 << 10;
+
+let lastStage = Stage.Format;
+let chunkIndex: u64 = 0;
+/** Set once the chunk has no more records, or a bad one has ended the run. */
+let isRead = false;
+let isSifted = false;
+/** Whether any of the block of records, or of its rows so far, is bad or dropped. */
+let hasFaults = false;
+/** The scratch memory up to here belongs to the block of records, and the rest to each block of rows in turn. */
+let recordScratchEnd: usize = 0;
+
+/** Returns where the host is to put a chunk of `length` bytes. */
+export function reserveInput(length: usize): usize {
+  input.clear();
+  input.reserve(length);
+  return input.start;
+}
+
+/** Scans stop at a line break, so the padding is made of them. */
+function sealInput(length: usize): void {
+  memory.fill(input.start + length, <u8>LF, PADDING);
+}
+
+/** The offset of the last place in the input where it can be cut, or 0. */
+export function cut(length: usize, startsAtRecord: bool, isLastResort: bool): usize {
+  sealInput(length);
+  const end = input.start + length;
+  const at = isLastResort ? findRareCut(input.start, end) : findCut(input.start, end, startsAtRecord);
+  return at ? at - input.start : 0;
+}
+
+function checkSizes(count: u32): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const record = recordAt(index);
+    const board = record.board;
+    if (board.width != plan.width || board.height != plan.height) {
+      record.fail(Fault.MixedSizes, record.start, board.width, board.height);
+    }
+  }
+}
+
+
+@inline
+function endsRun(fault: Fault): bool {
+  return fault != Fault.None && fault != DROPPED && (fault >= Fault.UnclosedQuote || plan.has(Option.StopAtFault));
+}
+
+/** How many records the block has up to one that ends the run. */
+function countUsable(count: u32): u32 {
+  hasFaults = false;
+  for (let index: u32 = 0; index < count; index++) {
+    const record = recordAt(index);
+    if (!record.fault) continue;
+    hasFaults = true;
+    if ((isRead = endsRun(record.fault))) return index + 1;
+    if (plan.wantsBoardText && record.fault != DROPPED) flattenBoardText(record);
+  }
+  return count;
+}
+
+function countStatuses(count: u32): void {
+  // A byte for each status, which is room enough for a block.
+  let counts: u64 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    const row = rowAt(index);
+    counts += (<u64>!row.fault) << (row.status * 8);
+  }
+  for (let status = 0; status < STATUS_COUNT; status++)
+    addToTally(Tally.Statuses + status, <u8>(counts >> (status * 8)));
+}
+
+function endChunk(): void {
+  isRead = true;
+  expandRecords(0);
+}
+
+/** Ends the chunk with the row at `index`, as if nothing came after it. */
+function stopAfter(index: u32): void {
+  store<u32>(TALLY + Tally.Records * 4, numbering.firstInChunk + rowAt(index).recordIndex + 1);
+  addToTally(Tally.IsStopped, 1);
+  endChunk();
+}
+
+/** Once some rows have been refused: how many there are up to one that ends the run. */
+function countUsableRows(count: u32): u32 {
+  hasFaults = true;
+  for (let index: u32 = 0; index < count; index++) {
+    if (!endsRun(rowAt(index).fault)) continue;
+    endChunk();
+    return index + 1;
+  }
+  return count;
+}
+
+function filterRows(count: u32): void {
+  let rows = firstRows(count);
+  for (let index: u32 = 0; index < count && hasFaults; index++) {
+    const fault = rowAt(index).fault;
+    if (fault && (fault >= Fault.UnclosedQuote || !plan.has(Option.KeepFaults))) rows ^= (<u64>1) << index;
+  }
+  rows = passingRows(rows);
+  for (let index: u32 = 0; index < count; index++) rowAt(index).isWritten = <bool>((rows >> index) & 1);
+}
+
+/** Settles which rows are written, and returns how many rows there are up to the output's end. */
+function chooseRows(count: u32): u32 {
+  if (plan.hasSteps && refuseRows(count)) count = countUsableRows(count);
+  // A row starts out as one to write.
+  if (hasFaults || plan.rowTest) filterRows(count);
+  if (plan.has(Option.Sample)) sampleRows(count);
+  const untilLast = isSifted ? siftRows(count) : 0;
+  if (untilLast) stopAfter(untilLast - 1);
+  return untilLast ? untilLast : count;
+}
+
+function tallyRows(count: u32): void {
+  const keepsAll = !hasFaults && !plan.rowTest && !isSifted && !plan.has(Option.Sample);
+  let boards = count;
+  let written = count;
+  for (let index: u32 = 0; index < count && !keepsAll; index++) {
+    boards -= <u32>(rowAt(index).fault != Fault.None);
+    written -= <u32>!rowAt(index).isWritten;
+  }
+  addToTally(Tally.Boards, boards);
+  addToTally(Tally.Written, written);
+  if (hasFaults || plan.has(Option.Report)) noteRejects(count);
+  if (lastStage < Stage.Solve) return;
+  if (plan.has(Option.Report)) addToSums(count);
+  if (plan.wants & Want.Status && plan.rules != Rules.ChessCover) countStatuses(count);
+}
+
+function processRows(): void {
+  scratch.next = recordScratchEnd;
+  let count = nextRows();
+  if (!count) return;
+  if (lastStage >= Stage.Solve) {
+    if (plan.isOriented) orientRows(count);
+    if (plan.wants) solveBoards(count);
+    if (plan.detailWants) addDetails(count);
+  }
+  count = chooseRows(count);
+  tallyRows(count);
+  if (lastStage != Stage.Format) return;
+  if (plan.additionsEnd > plan.additions) fillAdditions(count);
+  writeRows(count, textBehindRows());
+}
+
+function processRecords(): void {
+  scratch.clear();
+  fieldStore.clear();
+  numbering.firstInChunk = tally(Tally.Records);
+  numbering.firstIndex = chunkIndex + numbering.firstInChunk;
+  const count = readRecords();
+  addToTally(Tally.Records, count);
+  isRead = !count;
+  if (isRead || lastStage == Stage.Count) return;
+  // The fields of a `fen` line are found with its board.
+  if (plan.hasSteps && plan.input != Input.Fen) screenRecords(count);
+  const games = parseRecords(count);
+  if (plan.hasSteps && plan.input == Input.Fen) screenRecords(count);
+  checkRecords(count, games);
+  if (plan.has(Option.FixedSize)) checkSizes(count);
+  if (plan.has(Option.Sample)) hashRecords(count);
+  const usable = countUsable(count);
+  recordScratchEnd = scratch.next;
+  expandRecords(usable);
+}
+
+/** Gets ready to take the `length` bytes of input as far as `stage`. If it `sifts`, the host has a say in each row. */
+export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage, sifts: bool): void {
+  sealInput(length);
+  scratch.clear();
+  // A record's text can be unescaped, tidied, joined and counted, and a small board needs more than its text.
+  scratch.reserve(8 * length + BLOCK * (512 + FEN_BYTES + (plan.detailWants & Want.LegalMoves ? MOVE_LIST_BYTES : 0)));
+  fieldStore.clear();
+  // The shortest JSON member is four bytes and a comma.
+  fieldStore.reserve(BLOCK_FIELD_BYTES + (plan.fieldCount + length / 4) * FIELD_BYTES);
+  memory.fill(TALLY, 0, Tally.Boards * 4);
+  beginRejects();
+  cursor.at = input.start;
+  cursor.end = input.start + length;
+  cursor.isLast = isLast;
+  cursor.isClosed = false;
+  chunkIndex = <u64>firstIndex;
+  lastStage = stage;
+  isSifted = sifts;
+  isRead = false;
+  expandRecords(0);
+}
+
+/**
+ * Carries on with the chunk, into an empty output, and fills in the tally. It stops between two blocks once the output
+ * passes `outputLimit` or the table of rejects is full. Returns whether the chunk is done.
+ */
+export function advance(outputLimit: usize): bool {
+  output.clear();
+  planeOutput.clear();
+  // Growing step by step would leave each outgrown copy in memory. But V8 collects garbage for every few large
+  // memories, however little of them is used, so a small chunk does grow that way.
+  const room: usize = cursor.end - input.start < SMALL_CHUNK_BYTES ? 0 : outputLimit + (outputLimit >> 2);
+  output.reserve(room);
+  if (plan.planeCount) planeOutput.reserve(room);
+  memory.fill(TALLY + Tally.Boards * 4, 0, (Tally.End - Tally.Boards) * 4);
+  while (hasRowsLeft() || !isRead) {
+    const isFull = output.used + planeOutput.used >= outputLimit || !hasRoomForRejects();
+    if (hasRowsLeft()) {
+      if (isFull) break;
+      processRows();
+    } else {
+      if (isFull && cursor.at < cursor.end) break;
+      processRecords();
+    }
+  }
+  addToTally(Tally.OutputLength, <u32>output.used);
+  addToTally(Tally.PlanesLength, <u32>planeOutput.used);
+  if (hasRowsLeft() || !isRead) return false;
+  countLinesTo(min(cursor.at, cursor.end));
+  return true;
+}

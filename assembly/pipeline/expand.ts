@@ -1,0 +1,84 @@
+// The stage between records and rows. It hands out a block of records' rows, a block at a time, and keeps its place
+// between calls, so that the core can stop in the middle of a record.
+
+import { LAST_PLY } from '../abi';
+import { BLOCK, recordAt, rowAt, SLOT_BYTES, useRows } from '../core/block';
+import { BOARD_BYTES } from '../core/board';
+import { plan } from '../core/plan';
+import { DROPPED, Record } from '../core/record';
+import { GameRow, Row } from '../core/row';
+import { checkGames } from '../games/check';
+import { countRowsLeft, firstWantedPly, replay } from '../games/replay';
+import { scoresheetOf } from '../games/move-list';
+
+const ROWS = memory.data(<i32>(BLOCK * SLOT_BYTES), 64);
+/** A block of rows ends early once their records' texts, counted for each row, are this long together. */
+const BLOCK_TEXT_BYTES: usize = 1 << 20;
+
+/** Unless the block has games, or the plan asks about plies, its records are their own rows. */
+let hasOwnRows = false;
+let nextRecord: u32 = 0;
+let recordCount: u32 = 0;
+let textBytes: usize = 0;
+
+/** Finds the bad games of a parsed block. `games` has a bit for each record that has moves to play. */
+export function checkRecords(count: u32, games: u64): void {
+  hasOwnRows = games != 0 || plan.gameWants != 0 || plan.firstPly != LAST_PLY;
+  if (hasOwnRows) checkGames(count, games);
+}
+
+/** Starts on the first `count` records of the block, which have been checked. */
+export function expandRecords(count: u32): void {
+  nextRecord = 0;
+  recordCount = count;
+}
+
+
+@inline
+export function hasRowsLeft(): bool {
+  return nextRecord < recordCount;
+}
+
+/** A bad record has one row, and so has a board without moves if its ply 0 is wanted. */
+function copyToRow(record: Record, row: GameRow): void {
+  memory.copy(changetype<usize>(row.board), changetype<usize>(record.board), BOARD_BYTES + offsetof<Row>());
+  row.ply = row.plies = 0;
+  row.moveStart = row.moveEnd = row.lastMoveStart = row.lastMoveEnd = row.sanStart = row.sanEnd = 0;
+  row.evaluation = row.mate = row.clock = NaN;
+}
+
+function fillOwnRows(): u32 {
+  let count: u32 = 0;
+  while (hasRowsLeft() && count < plan.blockSize && textBytes < BLOCK_TEXT_BYTES) {
+    const record = recordAt(nextRecord);
+    const sheet = scoresheetOf(record);
+    const length = record.end - record.start + 1;
+    const left = sheet.plies
+      ? countRowsLeft(sheet)
+      : <u32>(record.fault ? record.fault != DROPPED : !firstWantedPly(0));
+    const taken = min(min(left, plan.blockSize - count), <u32>(BLOCK_TEXT_BYTES / length + 1));
+    if (taken && sheet.plies) replay(record, sheet, count, count + taken);
+    else if (taken) copyToRow(record, changetype<GameRow>(rowAt(count)));
+    count += taken;
+    textBytes += taken * length;
+    nextRecord += <u32>(taken == left);
+  }
+  return count;
+}
+
+/** Fills the block of rows, and returns how many it holds. */
+export function nextRows(): u32 {
+  if (hasOwnRows) {
+    useRows(changetype<Row>(ROWS + BOARD_BYTES));
+    textBytes = 0;
+    return fillOwnRows();
+  }
+  useRows(recordAt(0));
+  textBytes = recordAt(recordCount - 1).end - recordAt(0).start;
+  return (nextRecord = recordCount);
+}
+
+/** The most text of the input that the block of rows can repeat. */
+export function textBehindRows(): usize {
+  return textBytes;
+}

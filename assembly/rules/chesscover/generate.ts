@@ -1,0 +1,19 @@
+import { Rules } from '../../abi';
+import { kindLetters } from '../../core/board';
+import { ascii, LF, put } from '../../core/bytes';
+import { randomBelow, randomBits } from '../../generate/random';
+
+/** Each board has its own share of pieces, from 2% to 26%. */
+export function putRandomGrid(out: usize, width: u32, height: u32): usize {
+  const letters = changetype<usize>(kindLetters(Rules.ChessCover));
+  const threshold: u32 = ((200 + randomBelow(2401)) << 16) / 10000;
+  for (let row: u32 = 0; row < height; row++) {
+    for (let file: u32 = 0; file < width; file++) {
+      const bits = <u32>randomBits();
+      const piece: u32 = load<u16>(letters + (((bits >> 16) * 5) >> 16) * 2);
+      out = put(out, select<u32>(piece, ascii('U'), (bits & 0xffff) < threshold));
+    }
+    out = put(out, LF);
+  }
+  return put(out, LF);
+}

@@ -1,0 +1,172 @@
+// Reads ICCS, WXF and Chinese. The last two are one grammar in two scripts: which piece, a direction, and a number.
+
+import { ADVISOR, Board, ELEPHANT, HORSE, SOLDIER, WHITE } from '../../core/board';
+import { DASH, isDigit, LOWER, LOWER_A, ZERO } from '../../core/bytes';
+import { moveOf, PASS } from '../../core/moves';
+import { fileOf, lowest, size, withoutLowest } from './bitboard';
+import { isLegalXiangqiMove, isXiangqiCheck } from './play';
+import { owned } from './position';
+import { characterAt, codeOf, isWordByte, peek, widthOf } from '../../notation/characters';
+import { AMBIGUOUS, ILLEGAL, moveIn, readingOf, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
+
+/** What a character can mean. WXF's signs mean a direction in one place, and a place on the file in another. */
+@unmanaged
+@final
+class Meaning {
+  kind: u8;
+  number: u8;
+  direction: u8;
+  place: u8;
+}
+
+enum Direction {
+  Forward = 1,
+  Level,
+  Back,
+}
+
+/** Among like pieces on a file. From `First` on, soldiers are counted over all the files that have several. */
+enum Place {
+  Any,
+  Front,
+  Middle,
+  Rear,
+  First,
+}
+
+/** For each code. Pages that are never touched cost nothing. */
+const MEANINGS = memory.data(0x10000 * offsetof<Meaning>(), 4);
+let areMeaningsTaught = false;
+
+
+@inline
+function meaningOf(character: u32): Meaning {
+  return changetype<Meaning>(MEANINGS + codeOf(character) * offsetof<Meaning>());
+}
+
+/** The characters up to the first space mean `first`, those up to the next one more, and so on. */
+function teach(member: usize, characters: string, first: u32 = 1): void {
+  for (let index = 0; index < characters.length; index++) {
+    const code = characters.charCodeAt(index);
+    if (code == 0x20) first++;
+    else store<u8>(changetype<usize>(meaningOf(code)) + member, first);
+  }
+}
+
+function teachMeanings(): void {
+  areMeaningsTaught = true;
+  teach(offsetof<Meaning>('kind'), 'Pp兵卒 HhNn马馬傌 EeBb相象 Rr车車俥 Cc炮砲包 Aa仕士 Kk帅帥将將');
+  teach(offsetof<Meaning>('number'), '1一 2二 3三 4四 5五 6六 7七 8八 9九');
+  teach(offsetof<Meaning>('direction'), '+进進 =.平 -退');
+  teach(offsetof<Meaning>('place'), '+前 =.中 -后後 a b c d e');
+}
+
+/** The point that a piece reaches, or -1. Files count from the mover's right. */
+function findTarget(kind: u32, side: u32, from: u32, direction: Direction, number: i32): i32 {
+  const rank = <i32>from / 9;
+  const file = <i32>from % 9;
+  const namedFile = side == WHITE ? 9 - number : number - 1;
+  const isDiagonal = kind == HORSE || kind == ELEPHANT || kind == ADVISOR;
+  if (direction == Direction.Level) return isDiagonal ? -1 : rank * 9 + namedFile;
+  const files = abs(namedFile - file);
+  const ranks = !isDiagonal ? number : kind == HORSE ? 3 - files : files;
+  const toRank = (direction == Direction.Forward) == (side == WHITE) ? rank + ranks : rank - ranks;
+  return ranks > 0 && <u32>toRank < 10 ? toRank * 9 + (isDiagonal ? namedFile : file) : -1;
+}
+
+
+@inline
+function numberedFile(side: u32, number: u32): v128 {
+  return fileOf(side == WHITE ? 9 - number : number - 1);
+}
+
+/** The pieces that stand in that place on a file that has several. */
+function pickByPlace(pieces: v128, side: u32, place: u32): v128 {
+  let picked = i64x2.splat(0);
+  let passed: u32 = 0;
+  for (let number: u32 = 1; number <= 9; number++) {
+    let stack = v128.and(pieces, numberedFile(side, number));
+    const height = size(stack);
+    if (height < 2) continue;
+    let depth = place - Place.First - passed;
+    if (place < <u32>Place.First) depth = place == Place.Front ? 0 : place == Place.Rear ? height - 1 : height >> 1;
+    passed += height;
+    if (depth >= height || (place == Place.Middle && !(height & 1))) continue;
+    for (let below = side == WHITE ? height - 1 - depth : depth; below; below--) stack = withoutLowest(stack);
+    picked = v128.or(picked, v128.xor(stack, withoutLowest(stack)));
+  }
+  return picked;
+}
+
+/** Records often name only the file of two like pieces, when just one of them can make the move. */
+function findMove(board: Board, kind: u32, file: u32, place: u32, direction: Direction, number: u32): u32 {
+  const side = board.side;
+  let rest = owned(kind, side);
+  if (file) rest = v128.and(rest, numberedFile(side, file));
+  if (place) rest = pickByPlace(rest, side, place);
+  let move = ILLEGAL;
+  for (; v128.any_true(rest); rest = withoutLowest(rest)) {
+    const from = lowest(rest);
+    const to = findTarget(kind, side, from, direction, number);
+    if (to >= 0 && isLegalXiangqiMove(board, from, to)) move = move == ILLEGAL ? moveOf(from, to) : AMBIGUOUS;
+  }
+  return move;
+}
+
+/** The piece is `C2`, `+C`, `C+` or `+C2`; a soldier also `+7`, `2P` or `Pb`. */
+function readRelativeMove(board: Board, at: usize, end: usize): u64 {
+  if (!areMeaningsTaught) teachMeanings();
+  let character = characterAt(at, end);
+  const first = meaningOf(character);
+  const second = meaningOf((character = characterAt((at += widthOf(character)), end)));
+  let third = meaningOf((character = characterAt((at += widthOf(character)), end)));
+  let kind: u32 = first.kind;
+  let file: u32 = second.number;
+  let place: u32 = Place.Any;
+  if (kind) {
+    if (!file) place = second.place;
+  } else if (first.place) {
+    place = first.place;
+    kind = file ? SOLDIER : second.kind;
+    if (!file && (file = third.number)) third = meaningOf((character = characterAt((at += widthOf(character)), end)));
+  } else if (first.number) {
+    place = Place.First + first.number - 1;
+    kind = second.kind;
+  }
+  const number = meaningOf((character = characterAt((at += widthOf(character)), end))).number;
+  at += widthOf(character);
+  if (!kind || !(file | place) || (place >= <u32>Place.First && kind != SOLDIER)) return UNREADABLE;
+  if (!third.direction || !number || (widthOf(character) == 1 && isWordByte(peek(at, end)))) return UNREADABLE;
+  return readingOf(findMove(board, kind, file, place, third.direction, number), at);
+}
+
+/** An ICCS point such as `h2`, as a reading whose move is the point. */
+@inline
+function readPoint(at: usize, end: usize): u64 {
+  const letter = characterAt(at, end);
+  const file = (codeOf(letter) | LOWER) - LOWER_A;
+  if (file >= 9) return UNREADABLE;
+  const digit = characterAt((at += widthOf(letter)), end);
+  return isDigit(codeOf(digit)) ? readingOf((codeOf(digit) - ZERO) * 9 + file, at + widthOf(digit)) : UNREADABLE;
+}
+
+
+@inline
+function readIccs(board: Board, at: usize, end: usize): u64 {
+  const origin = readPoint(at, end);
+  if (!origin) return UNREADABLE;
+  const joint = characterAt((at = textEndOf(origin)), end);
+  const target = readPoint(codeOf(joint) == DASH ? at + widthOf(joint) : at, end);
+  if (!target || isWordByte(peek(textEndOf(target), end))) return UNREADABLE;
+  const isLegal = isLegalXiangqiMove(board, moveIn(origin), moveIn(target));
+  return readingOf(isLegal ? moveOf(moveIn(origin), moveIn(target)) : ILLEGAL, textEndOf(target));
+}
+
+/** Reads the move at `at`, on a board that `loadXiangqiGame` has loaded. */
+export function readXiangqiMove(board: Board, at: usize, end: usize): u64 {
+  let reading = readIccs(board, at, end);
+  if (!reading) reading = readRelativeMove(board, at, end);
+  if (reading) return reading;
+  const after = skipPass(at, end);
+  return after ? readingOf(isXiangqiCheck(board.side) ? ILLEGAL : PASS, after) : UNREADABLE;
+}

@@ -1,0 +1,253 @@
+// The `uva` format: Xiangqi boards on which Black has a lone general and is to move.
+
+import { Fault, Rules } from '../../../abi';
+import { BLOCK, recordAt, SLICES } from '../../../core/block';
+import { BLACK, BLACK_PIECE, GENERAL, NO_SQUARE } from '../../../core/board';
+import { scratch } from '../../../core/buffers';
+import {
+  byteAt,
+  CR,
+  isDigit,
+  isLineBreak,
+  LF,
+  put,
+  putNumber,
+  skipBlanks,
+  SPACE,
+  trimEnd,
+  ZERO,
+} from '../../../core/bytes';
+import { putPosition } from '../../../core/fen-text';
+import { plan } from '../../../core/plan';
+import { Record } from '../../../core/record';
+import { cursor } from '../../../input/cursor';
+import { countIntegers, countOwnIntegers, integerAt, isHeader, isInteger, nextToken, pieceOf, PIECES } from './tokens';
+
+const BLACK_GENERAL = GENERAL | BLACK_PIECE;
+
+// A case's pieces go to `squares + (square << shift)`, which serves both a board and a slice.
+const SLICE_SHIFT: usize = <usize>ctz(BLOCK);
+
+
+@inline
+function squareOf(row: u32, column: u32): usize {
+  return (10 - row) * 9 + column - 1;
+}
+
+
+@inline
+function isInPalace(row: u32, column: u32, topRow: u32): bool {
+  return <bool>((<u32>(row - topRow < 3)) & (<u32>(column - 4 < 3)));
+}
+
+function clearSquares(squares: usize, shift: usize): void {
+  for (let square: usize = 0; square < 90; square++) store<u8>(squares + (square << shift), 0);
+}
+
+function placePiece(record: Record, token: usize, piece: u32, squares: usize, shift: usize): void {
+  const rowToken = nextToken(token, cursor.end);
+  const row = integerAt(rowToken);
+  const column = integerAt(nextToken(rowToken, cursor.end));
+  if (<u32>(row - 1) >= 10 || <u32>(column - 1) >= 9) return record.fail(Fault.OffBoard, token, row, column);
+  if ((piece & GENERAL) == GENERAL && !isInPalace(row, column, piece == GENERAL ? 8 : 1)) {
+    return record.fail(Fault.OutsidePalace, token, row, column);
+  }
+  const place = squares + (squareOf(row, column) << shift);
+  if (load<u8>(place)) return record.fail(Fault.SharedPoint, token, row, column);
+  store<u8>(place, piece);
+}
+
+/** Reads the case at `start`, however it is laid out or damaged, and returns where the next one starts. */
+function readAnyCase(record: Record, start: usize, squares: usize, shift: usize): usize {
+  const end = cursor.end;
+  let at = start;
+  let promised: i32 = -1;
+  record.begin(start, start);
+  clearSquares(squares, shift);
+  if (isHeader(at, end)) {
+    promised = integerAt(at);
+    placePiece(record, at, BLACK_GENERAL, squares, shift);
+    at = nextToken(nextToken(nextToken(at, end), end), end);
+  } else {
+    record.fail(Fault.BadHeader, at);
+  }
+
+  let pieces: i32 = 0;
+  let generals: i32 = 0;
+  while (at < end && !isHeader(at, end)) {
+    const piece = pieceOf(at, end);
+    // What follows a whole case is a record of its own, unless it is one piece too many.
+    if (pieces == promised && pieces && !piece) break;
+    let integers: u32 = 0;
+    if (!isInteger(at, end)) {
+      integers = countOwnIntegers(at, end);
+      pieces++;
+      generals += <i32>(piece == GENERAL);
+    }
+    if (piece && integers == 2) placePiece(record, at, piece, squares, shift);
+    else record.fail(Fault.BadPiece, at);
+    for (let tokens = integers + 1; tokens; tokens--) at = nextToken(at, end);
+  }
+  if (pieces != promised) record.fail(Fault.PieceCount, start, pieces, promised);
+  if (generals != 1) record.fail(Fault.GeneralCount, start, generals);
+  record.end = record.boardEnd = trimEnd(start, at);
+  return at;
+}
+
+/** What a general on a point counts for. A case's red generals must add up to `Red`. */
+enum Palace {
+  Red = 1,
+  Neither,
+  Black,
+}
+
+/** A tidy line for one point: "R 6 4" or "R 10 4", and a line break. */
+@unmanaged
+@final
+class Line {
+  /** The bits of eight bytes that may be anything: the first byte, and those after the line. They are set in `text`. */
+  free: u64;
+  text: u64;
+  square: u32;
+  palace: Palace;
+}
+
+/** Found by trial: it sends the four bytes from each line's row on to a slot of its own. */
+const MULTIPLIER: u32 = 0x976699cd;
+/** For lines that end in LF, then in CRLF. */
+const LINES_BYTES: usize = 256 * 32;
+const LINES = memory.data(<i32>(2 * LINES_BYTES), 64);
+let areLinesListed = false;
+
+
+@inline
+function lineFor(at: usize, isCrlf: u32): Line {
+  return changetype<Line>(LINES + isCrlf * LINES_BYTES + (((load<u32>(at, 2) * MULTIPLIER) >> 24) << 5));
+}
+
+function listLines(isCrlf: u32): void {
+  const text = scratch.next;
+  for (let row: u32 = 1; row <= 10; row++) {
+    for (let column: u32 = 1; column <= 9; column++) {
+      const columnEnd = putNumber(put(putNumber(put(text + 1, SPACE), row), SPACE), column);
+      const end = put(isCrlf ? put(columnEnd, CR) : columnEnd, LF);
+      const line = lineFor(text, isCrlf);
+      line.free = ~(u64.MAX_VALUE >> (64 - (end - text) * 8)) | 0xff;
+      line.text = load<u64>(text) | line.free;
+      line.square = <u32>squareOf(row, column);
+      line.palace = isInPalace(row, column, 8)
+        ? Palace.Red
+        : isInPalace(row, column, 1)
+          ? Palace.Black
+          : Palace.Neither;
+    }
+  }
+}
+
+/**
+ * Reads a case with a piece a line and single spaces, and returns where the next starts; or 0 for anything else.
+ * An unused slot matches only zero bytes, which start with neither a count nor a piece.
+ */
+@inline
+function readTidyCase(record: Record, start: usize, squares: usize, shift: usize): usize {
+  const isCrlf = <u32>(byteAt(start + 5) == CR);
+  const header = lineFor(start, isCrlf);
+  let left = byteAt(start) - ZERO;
+  if ((load<u64>(start) | header.free) != header.text) return 0;
+  if (header.palace != Palace.Black) return 0;
+  if (left - 1 >= 9) return 0;
+  store<u8>(squares + (header.square << shift), BLACK_GENERAL);
+
+  let at = start + 6 + isCrlf;
+  let generals = 0;
+  do {
+    const bytes = load<u64>(at);
+    const line = lineFor(at, isCrlf);
+    const piece: u32 = load<u8>((<usize>bytes) & 0xff, PIECES);
+    const place = squares + (line.square << shift);
+    if (((bytes | line.free) ^ line.text) | load<u8>(place)) return 0;
+    if (!piece) return 0;
+    store<u8>(place, piece);
+    generals += select<i32>(line.palace, 0, piece == GENERAL);
+    // One bit tells the 0 of a 10 from a space, so the next line does not wait for the table.
+    at += 6 + isCrlf + (((<usize>bytes) >> 28) & 1);
+  } while (--left);
+  if (generals != Palace.Red) return 0;
+  record.begin(start, at - 1 - isCrlf);
+  if (byteAt(at + isCrlf) == LF && isLineBreak(byteAt(at))) at += 1 + isCrlf;
+  if (isDigit(byteAt(at))) return at;
+  at = skipBlanks(at, cursor.end);
+  return at >= cursor.end || isDigit(byteAt(at)) ? at : 0;
+}
+
+/** Steps over each `0 0 0`. */
+function skipTerminators(at: usize, end: usize): usize {
+  while (countIntegers(at, end, 3) == 3) {
+    const second = nextToken(at, end);
+    const third = nextToken(second, end);
+    if (integerAt(at) | integerAt(second) | integerAt(third)) break;
+    at = nextToken(third, end);
+  }
+  return at;
+}
+
+/** " 0 1" */
+const COUNTERS: u32 = 0x3120_3020;
+
+/** A pass of its own, as a vector load stalls on bytes that were just stored. */
+function finishBoards(count: u32): void {
+  let out = scratch.next;
+  for (let index: u32 = 0; index < count; index++) {
+    const record = recordAt(index);
+    if (record.fault) continue;
+    const board = record.board;
+    board.width = 9;
+    board.height = 10;
+    board.side = BLACK;
+    board.rights = 0;
+    board.passedSquare = NO_SQUARE;
+    if (!plan.wantsBoardText) continue;
+    const counters = putPosition(out, board, Rules.Xiangqi);
+    store<u32>(counters, COUNTERS);
+    record.setBoardText(out, counters + 4);
+    out = counters + 4;
+    record.isPlain = true;
+  }
+  scratch.next = out;
+}
+
+
+@inline
+function readCases(isSliced: bool): u32 {
+  const end = cursor.end;
+  const shift = isSliced ? SLICE_SHIFT : 0;
+  let at = skipBlanks(cursor.at, end);
+  let count: u32 = 0;
+  while (at < end && count < plan.blockSize) {
+    const record = recordAt(count);
+    const squares = isSliced ? SLICES + count : record.board.squares;
+    if (!isSliced) record.board.clearSquares();
+    let next = readTidyCase(record, at, squares, shift);
+    if (!next) {
+      at = skipTerminators(at, end);
+      if (at >= end) break;
+      next = readAnyCase(record, at, squares, shift);
+    }
+    at = next;
+    count++;
+  }
+  cursor.at = at;
+  if (!isSliced) finishBoards(count);
+  return count;
+}
+
+export function readUva(): u32 {
+  if (!areLinesListed) {
+    areLinesListed = true;
+    listLines(0);
+    listLines(1);
+  }
+  if (!plan.isSliced) return readCases(false);
+  memory.fill(SLICES, 0, 90 * BLOCK);
+  return readCases(true);
+}

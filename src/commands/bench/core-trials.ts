@@ -1,0 +1,126 @@
+// Times the core alone, in this process, on the start of an input that is already in memory.
+
+import type { Hash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import { Stage } from '../../../assembly/abi.js';
+import { Core } from '../../engine/core.js';
+import { coreModule } from '../../engine/module.js';
+import { WHOLE } from '../../input/dataset.js';
+import type { InputFile } from '../../input/discover.js';
+import { openDataset } from '../../input/open.js';
+import { Opener } from '../../input/opener.js';
+import { copyBody, type TextBody } from '../../io/body.js';
+import { OutputPlan } from '../../plan/job-plan.js';
+import { sampleSizes } from '../../run/scan.js';
+import { finishDigest, startDigest } from './files.js';
+import { type Sample, settingsOf, type Trial, type WorkloadFlags } from './workload.js';
+
+const CHUNK_BYTES = 1 << 20;
+const MOST_BYTES = 16 << 20;
+/** The branch predictor can learn an input that is much smaller than this. */
+const TRUSTED_BYTES = 4 << 20;
+const SAMPLE_SECONDS = 0.04;
+/** Time for V8 to put its optimised code in place. */
+const WARM_UP_SECONDS = 0.15;
+
+const STAGES = [
+  { name: 'core, to the end of parsing', kind: 'parse', stage: Stage.Parse },
+  { name: 'core, to the end of solving', kind: 'solve', stage: Stage.Solve },
+  { name: 'core alone', kind: 'core', stage: Stage.Format },
+] as const;
+
+interface HeldChunk {
+  plan: Uint8Array;
+  bytes: Buffer;
+  isLast: boolean;
+}
+
+/** Resolves to none when the core is not given the input as text. */
+async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: AbortSignal): Promise<HeldChunk[]> {
+  const settings = settingsOf(flags);
+  const core = new Core(coreModule());
+  const options = { hints: settings.hints, mustKeepSize: false, signal, core: () => core };
+  const chunks: HeldChunk[] = [];
+  let outputPlan: OutputPlan | undefined;
+  let held = 0;
+  for (const file of files) {
+    const dataset = await openDataset(file, options);
+    try {
+      if (dataset.layout.format === 'parquet') return [];
+      if (!dataset.layout.hasRecords) continue;
+      outputPlan ??= await OutputPlan.create(dataset, {
+        settings,
+        hasReport: Boolean(flags.report),
+        sampleSizes: () => sampleSizes(dataset, new Opener([], options), signal),
+        core,
+        warn: () => {},
+      });
+      const plan = outputPlan.planFor(dataset);
+      for await (const { body, isLast } of dataset.chunks(WHOLE, CHUNK_BYTES)) {
+        const bytes = Buffer.allocUnsafe(body.length);
+        copyBody(body as TextBody, bytes);
+        chunks.push({ plan, bytes, isLast });
+        held += bytes.length;
+        if (held >= MOST_BYTES) return chunks;
+      }
+    } finally {
+      dataset.close();
+    }
+  }
+  return chunks;
+}
+
+/** One pass over the chunks. The clock runs only while the core does. */
+function pass(core: Core, chunks: HeldChunk[], stage: Stage, hash?: Hash): Pick<Sample, 'seconds' | 'boards'> {
+  let milliseconds = 0;
+  let boards = 0;
+  for (const { plan, bytes, isLast } of chunks) {
+    core.setPlan(plan);
+    core.input(bytes.length).set(bytes);
+    let started = performance.now();
+    for (const part of core.process({ isLast, stage })) {
+      milliseconds += performance.now() - started;
+      boards += part.boards;
+      hash?.update(part.output).update(part.planes);
+      started = performance.now();
+    }
+  }
+  return { seconds: milliseconds / 1000, boards };
+}
+
+/** The mean time of a pass, over as many as fill `leastSeconds`. */
+async function timePasses(
+  core: Core,
+  chunks: HeldChunk[],
+  stage: Stage,
+  leastSeconds: number,
+): Promise<Omit<Sample, 'bytes'>> {
+  await setImmediate();
+  const end = performance.now() + leastSeconds * 1000;
+  const hash = startDigest();
+  let { seconds, boards } = pass(core, chunks, stage, hash);
+  let passes = 1;
+  for (; performance.now() < end; passes++) seconds += pass(core, chunks, stage).seconds;
+  return { seconds: seconds / passes, boards, digest: stage === Stage.Format ? finishDigest(hash) : null };
+}
+
+export async function coreTrials(
+  files: InputFile[],
+  flags: WorkloadFlags,
+  signal: AbortSignal,
+): Promise<{ trials: Trial[]; notes: string[] }> {
+  if (flags.unique || flags.limit !== undefined)
+    return { trials: [], notes: ['the core is not timed alone, since the host decides on --unique and --limit'] };
+  const chunks = await loadChunks(files, flags, signal);
+  if (!chunks.length) return { trials: [], notes: ['the core is timed alone only on text inputs'] };
+  const bytes = chunks.reduce((sum, chunk) => sum + chunk.bytes.length, 0);
+  const core = new Core(coreModule());
+  await timePasses(core, chunks, Stage.Format, WARM_UP_SECONDS);
+
+  const trials = STAGES.map(({ name, kind, stage }): Trial => {
+    const take = async (): Promise<Sample> => ({ ...(await timePasses(core, chunks, stage, SAMPLE_SECONDS)), bytes });
+    return { name, kind, take };
+  });
+  const caveat = "so small an input flatters the core, and the whole run is mostly Node's start-up";
+  return { trials, notes: bytes < TRUSTED_BYTES ? [caveat] : [] };
+}

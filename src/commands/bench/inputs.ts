@@ -1,0 +1,100 @@
+// The workloads of `attackmap bench`: the user's inputs, or generated ones.
+
+import { basename, join } from 'node:path';
+import { UsageError } from '../../errors.js';
+import { discoverInputs, type InputFile } from '../../input/discover.js';
+import { chooseFormat } from '../../plan/destination.js';
+import { type GenerateOptions, generate } from '../generate.js';
+import { rereadable } from '../solver/scratch.js';
+import { flagNamed, type Source, type Workload, type WorkloadFlags } from './workload.js';
+
+export interface StandardWorkload extends Pick<Workload, 'name' | 'flags'> {
+  boards: Pick<GenerateOptions, 'rules' | 'to'>;
+}
+
+export const STANDARD_WORKLOADS: StandardWorkload[] = [
+  { name: 'ChessCover 10×10 to judge', boards: { rules: 'chesscover', to: 'grid' }, flags: { to: 'judge' } },
+  { name: 'UVa 1589 to judge', boards: { rules: 'xiangqi', to: 'uva' }, flags: { to: 'judge' } },
+  { name: 'Chess FEN to CSV', boards: { rules: 'chess', to: 'fen' }, flags: { to: 'csv' } },
+  { name: 'Xiangqi FEN to CSV', boards: { rules: 'xiangqi', to: 'fen' }, flags: { to: 'csv' } },
+];
+
+/** The flags that describe a user's files, or choose among them. */
+const OF_INPUTS = ['delimiter', 'header', 'field', 'play', 'names', 'side', 'encoding', 'exclude'];
+
+const givenIn = (flags: WorkloadFlags): string[] =>
+  Object.entries(flags).flatMap(([option, value]) => (value === undefined ? [] : [option]));
+
+/** The options that say what to write. */
+export function writingOptions(flags: WorkloadFlags): string[] {
+  return givenIn(flags).filter((option) => !['rules', 'from', ...OF_INPUTS].includes(option));
+}
+
+/** The user's flags as a timed run takes them: with a format, and with only the names of its files. */
+export function asWorkloadFlags(flags: WorkloadFlags): WorkloadFlags {
+  if (/[/\\]$/.test(flags.output ?? ''))
+    throw new UsageError(
+      'bench writes to a temporary folder; give -o only a name that tells the format, such as out.csv.zst',
+    );
+  const given = flags.output === '-' ? undefined : flags.output;
+  const [output, labels, report] = [
+    given ?? (flags.to === 'npy' ? 'out.npy' : undefined),
+    flags.labels,
+    flags.report,
+  ].map((path) => path && basename(path));
+  const to = flags.to ?? chooseFormat({ kind: 'file', path: output ?? '' }, undefined).to;
+  return { ...flags, to, output, labels, report };
+}
+
+/** `--rules` and `--from` choose among them, and any flag for what to write replaces their formats. */
+export function chooseStandard({ rules, from, ...others }: WorkloadFlags): StandardWorkload[] {
+  const stray = givenIn(others).find((option) => OF_INPUTS.includes(option));
+  if (stray) throw new UsageError(`--${flagNamed(stray)} needs an INPUT`);
+  const chosen = STANDARD_WORKLOADS.filter(
+    ({ boards }) => boards.rules === (rules ?? boards.rules) && boards.to === (from ?? boards.to),
+  );
+  const flags = asWorkloadFlags(others);
+  const rewritten = ({ name, boards }: StandardWorkload): StandardWorkload => ({
+    name: name.replace(/\w+$/, flags.to === 'csv' ? 'CSV' : String(flags.to)),
+    boards,
+    flags,
+  });
+  if (chosen.length) return writingOptions(others).length ? chosen.map(rewritten) : chosen;
+  const choices = STANDARD_WORKLOADS.map(({ boards }) => `--rules ${boards.rules} --from ${boards.to}`);
+  throw new UsageError(`no generated input is of that kind; name an INPUT, or give one of ${choices.join(', ')}`);
+}
+
+export async function generatedSource(
+  { name, boards, flags }: StandardWorkload,
+  count: number,
+  folder: string,
+  signal: AbortSignal,
+): Promise<Source> {
+  const input = join(folder, `${boards.rules}.${boards.to}`);
+  await generate({ ...boards, count }, input, signal);
+  return { name, input, flags };
+}
+
+function pathForSolver({ path, entry }: InputFile): string {
+  if (entry) throw new UsageError(`${path}: a solver cannot be given an entry of a ZIP file; unpack it first`);
+  return path;
+}
+
+/** A source for each operand, or with `fileByFile` for each file that the operands name. */
+export async function givenSources(
+  operands: string[],
+  given: WorkloadFlags,
+  { fileByFile, folder, signal }: { fileByFile: boolean; folder: string; signal: AbortSignal },
+): Promise<Source[]> {
+  const flags = { ...asWorkloadFlags(given), onError: given.onError ?? 'skip' };
+  const names = fileByFile ? (await filesOf(operands, flags)).map(pathForSolver) : operands;
+  const sources: Source[] = [];
+  for (const name of new Set(names))
+    sources.push({ name, input: await rereadable(name, join(folder, `pipe-${sources.length}`), signal), flags });
+  return sources;
+}
+
+/** The files that a run with these flags reads. */
+export function filesOf(inputs: string[], { exclude = [], from }: WorkloadFlags): Promise<InputFile[]> {
+  return discoverInputs(inputs, { exclude: [exclude].flat(), from });
+}

@@ -1,0 +1,127 @@
+// The harness: warms up every trial and checks its results, then samples the trials in turn.
+
+import { UsageError } from '../../errors.js';
+import { plural } from '../../text.js';
+import { withScratch } from '../solver/scratch.js';
+import { describeDifference } from './answers.js';
+import { coreTrials } from './core-trials.js';
+import { digestFiles } from './files.js';
+import { filesOf } from './inputs.js';
+import { BenchFailure, type Timing, type WorkloadResult } from './result.js';
+import { readTrial, rivalTrial, runTrial } from './trials.js';
+import { commandFlags, type Rival, type Sample, type Trial, type Workload } from './workload.js';
+
+export interface MeasureOptions {
+  /** By default, as many as fit the time allowed. With 0, the warm-up is the only sample. */
+  samples?: number;
+  signal: AbortSignal;
+  onStatus(text: string): void;
+}
+
+const DEFAULT_SAMPLES = { least: 5, most: 15, milliseconds: 20_000 };
+
+/** A trial, and its samples so far. */
+class Series {
+  readonly label: string;
+  readonly warmUp: Sample;
+  difference: string | undefined;
+  readonly #trial: Trial;
+  readonly #discardsOutput: boolean;
+  readonly #samples: Sample[] = [];
+
+  constructor(workload: Workload, trial: Trial, warmUp: Sample) {
+    this.label = `${workload.name}: ${trial.name}`;
+    this.warmUp = warmUp;
+    this.#trial = trial;
+    this.#discardsOutput = Boolean(workload.discardsOutput);
+  }
+
+  async sample(): Promise<void> {
+    const sample = await withScratch((folder) => this.#trial.take(folder, this.#discardsOutput));
+    if (!this.#discardsOutput && sample.digest !== this.warmUp.digest)
+      throw new BenchFailure(`${this.label} gave different results from one sample to the next`);
+    this.#samples.push(sample);
+  }
+
+  get timing(): Timing {
+    const { name, kind, threads } = this.#trial;
+    const { boards, bytes, digest } = this.warmUp;
+    const samples = this.#samples.length ? this.#samples : [this.warmUp];
+    const seconds = samples.map((sample) => sample.seconds);
+    const peak_rss_bytes = kind === 'run' ? samples.map((sample) => sample.peakBytes as number) : undefined;
+    return { name, kind, threads, boards, bytes, digest, seconds, peak_rss_bytes, difference: this.difference };
+  }
+}
+
+/** `ours` is a sample whose results are still on disk. */
+function warmUpRival(workload: Workload, rival: Rival, ours: Sample, signal: AbortSignal): Promise<Series> {
+  return withScratch(async (folder) => {
+    const trial = rivalTrial(rival, ours, signal);
+    const series = new Series(workload, trial, await trial.take(folder));
+    if (rival.isIdle || series.warmUp.digest === ours.digest) return series;
+    const files = { ours: ours.results as string, theirs: series.warmUp.results as string };
+    series.difference = await describeDifference(workload, rival, files, signal);
+    return series;
+  });
+}
+
+async function warmUp(
+  workload: Workload,
+  signal: AbortSignal,
+): Promise<Omit<WorkloadResult, 'timings'> & { series: Series[] }> {
+  const { name, flags, threads, rivals = [] } = workload;
+  const begin = async (trial: Trial, folder: string) => new Series(workload, trial, await trial.take(folder));
+  const files = await filesOf([workload.input], flags);
+  const paths = files.map(({ path }) => path);
+  const digest = await digestFiles(paths, signal);
+  const [firstRun, ...otherRuns] = threads.map((count) => runTrial(workload, count, signal));
+
+  const [lead, ...rivalSeries] = await withScratch(async (folder) => {
+    const series: [Series, ...Series[]] = [await begin(firstRun as Trial, folder)];
+    if (!series[0].warmUp.boards) throw new UsageError(`${name}: it holds no boards to time`);
+    for (const rival of rivals) series.push(await warmUpRival(workload, rival, series[0].warmUp, signal));
+    return series;
+  });
+  const series = [lead];
+  for (const trial of otherRuns) {
+    const run = await withScratch((folder) => begin(trial, folder));
+    if (run.warmUp.digest !== lead.warmUp.digest)
+      throw new BenchFailure(`${run.label} gave other results than ${lead.label}`);
+    series.push(run);
+  }
+  series.push(...rivalSeries);
+
+  const { boards, bytes, rejected } = lead.warmUp;
+  const notes = rejected ? [`skipped ${plural(rejected, 'bad record')}`] : [];
+  if (!workload.onlyWholeRuns) {
+    const core = await coreTrials(files, flags, signal);
+    notes.push(...core.notes);
+    for (const trial of [...core.trials, readTrial(paths, lead.warmUp, signal)])
+      series.push(await withScratch((folder) => begin(trial, folder)));
+  }
+  return { name, flags: commandFlags(flags), input: { boards, bytes, digest }, notes, series };
+}
+
+export async function measure(workloads: Workload[], options: MeasureOptions): Promise<WorkloadResult[]> {
+  const { samples, signal, onStatus } = options;
+  const deadline = performance.now() + DEFAULT_SAMPLES.milliseconds;
+  const wantsRound = (round: number): boolean =>
+    round <= (samples ?? (performance.now() < deadline ? DEFAULT_SAMPLES.most : DEFAULT_SAMPLES.least));
+
+  const warmed = [];
+  for (const workload of workloads) {
+    onStatus(`Warming up ${workload.name}`);
+    warmed.push(await warmUp(workload, signal));
+  }
+  const order = warmed.flatMap(({ series }) => series);
+  for (let round = 1; wantsRound(round); round++) {
+    for (const series of order) {
+      signal.throwIfAborted();
+      onStatus(`Sample ${round} of ${series.label}`);
+      await series.sample();
+    }
+    // So that no trial always follows the same one.
+    order.reverse();
+  }
+  return warmed.map(({ series, ...rest }) => ({ ...rest, timings: series.map(({ timing }) => timing) }));
+}

@@ -1,0 +1,58 @@
+// What becomes of a result: its files, the gate, and the exit code.
+
+import { UsageError } from '../../errors.js';
+import { openWholeFile, writeWholeFile } from '../../io/staged-file.js';
+import type { Terminal } from '../check/check.js';
+import { renderChart } from './chart.js';
+import { compareResults, LEAST_SAMPLES } from './compare.js';
+import { type BenchResult, readResult } from './result.js';
+
+export interface OutcomeOptions {
+  json?: string;
+  svg?: string;
+  compare?: string;
+  maxSlowdown?: number;
+  samples?: number;
+}
+
+/** Resolves to whether the result passed. `charted` is the part of it to draw. */
+type Conclude = (result: BenchResult, charted?: BenchResult) => Promise<boolean>;
+
+const DEFAULT_MAX_SLOWDOWN = 10;
+
+function checkGateOptions({ compare, maxSlowdown, samples = LEAST_SAMPLES }: OutcomeOptions): void {
+  if (maxSlowdown !== undefined && compare === undefined) throw new UsageError('--max-slowdown needs --compare');
+  if (maxSlowdown !== undefined && !(maxSlowdown >= 0))
+    throw new UsageError('--max-slowdown takes a percentage from 0, such as 10');
+  if (compare !== undefined && samples < LEAST_SAMPLES)
+    throw new UsageError(`--compare needs at least ${LEAST_SAMPLES} samples, to tell a slowdown from noise`);
+}
+
+/** Checks the options and the files at once, so that a mistake shows before the work and not after it. */
+export async function prepareOutcome(
+  options: OutcomeOptions,
+  { print, say }: Terminal,
+  signal: AbortSignal,
+): Promise<Conclude> {
+  const { json, svg, compare, maxSlowdown = DEFAULT_MAX_SLOWDOWN } = options;
+  checkGateOptions(options);
+  const earlier = compare === undefined ? undefined : readResult(compare);
+  if (json && json === svg) throw new UsageError('--json and --svg name the same file');
+  for (const path of [json, svg]) if (path) (await openWholeFile(path, signal)).release();
+
+  return async (result, charted = result) => {
+    if (json) await writeWholeFile(json, `${JSON.stringify(result, null, 2)}\n`, signal);
+    if (svg) await writeWholeFile(svg, renderChart(charted), signal);
+    const failures = result.workloads.flatMap(({ name, timings }) =>
+      timings.flatMap(({ difference }) => (difference ? [`${name}: ${difference}`] : [])),
+    );
+    if (earlier) {
+      const verdict = compareResults(earlier, result, maxSlowdown);
+      if (verdict.lines.length) print([`\nCompared with ${compare}`, ...verdict.lines].join('\n  '));
+      for (const warning of verdict.warnings) say(`warning: ${warning}`);
+      failures.push(...verdict.failures);
+    }
+    for (const failure of failures) say(failure);
+    return !failures.length;
+  };
+}

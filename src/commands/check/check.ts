@@ -1,0 +1,115 @@
+// `attackmap check`, from its options to its exit code.
+
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { UsageError } from '../../errors.js';
+import { discoverInputs } from '../../input/discover.js';
+import { STANDARD_INPUT } from '../../input/names.js';
+import { openWholeFile, writeWholeFile } from '../../io/staged-file.js';
+import { identityOf } from '../../io/stat.js';
+import { oneOf, wholeNumber } from '../../options/types.js';
+import { namesIn } from '../../schema/names.js';
+import { plural } from '../../text.js';
+import { writeOurAnswers } from '../solver/answers.js';
+import { rereadable, withScratch } from '../solver/scratch.js';
+import { checkTimeout, SOLVER_NAME } from '../solver/solver.js';
+import { Dice } from './dice.js';
+import { fileOf, type Problem } from './problem.js';
+import { casesIn, PROBLEMS } from './problems.js';
+import { describeFinding, type Finding, type Search, search } from './search.js';
+
+export interface CheckOptions {
+  problem: string;
+  count?: number;
+  seed?: number;
+  timeout?: number;
+  save?: string;
+}
+
+export interface Terminal {
+  /** To standard output. */
+  print(text: string): void;
+  /** To standard error. */
+  say(text: string): void;
+  onStatus(text: string): void;
+}
+
+type Source = Pick<Search, 'cases'> & { name: string; count: number };
+
+export const DEFAULT_TIMEOUT = 2;
+export const DEFAULT_COUNT = 20_000;
+/** A shell's exit codes for a command that it may not run, and for one that it cannot find. */
+const NOT_STARTED = [126, 127];
+/** An INPUT of such a name is the second word of a command. */
+const PROGRAM_NAME = /\.(?:py|[cm]?js|ts|rb|pl|php|lua|sh|java|jar|go)$/;
+
+export function generatedCases(problem: Problem, { count = DEFAULT_COUNT, seed = 1 }: Partial<CheckOptions>): Source {
+  return { cases: problem.cases(count, new Dice(seed)), name: `seed ${seed}`, count };
+}
+
+async function givenCases(problem: Problem, name: string, folder: string, signal: AbortSignal): Promise<Source> {
+  const input = await rereadable(name, join(folder, 'standard-input'), signal);
+  const { boards } = await writeOurAnswers(name, input, { from: problem.format, output: devNull, signal });
+  if (!boards) throw new UsageError(`${name}: it holds no cases to check`);
+  return {
+    cases: casesIn(problem, input, signal),
+    name: name === STANDARD_INPUT ? 'standard input' : name,
+    count: boards,
+  };
+}
+
+async function checkOptions(operands: string[], options: CheckOptions, signal: AbortSignal): Promise<void> {
+  const [command, input] = operands;
+  const { count, seed, timeout, save } = options;
+  if (!command?.trim())
+    throw new UsageError("check needs your solver's command, such as ./solver or 'python3 solver.py'");
+  if (operands.length > 2 || PROGRAM_NAME.test(input ?? ''))
+    throw new UsageError(
+      "check takes a COMMAND and at most one INPUT; quote a command of several words, as in 'python3 solver.py'",
+    );
+  wholeNumber('--count', count, 1);
+  wholeNumber('--seed', seed, 0, 2 ** 32 - 1);
+  checkTimeout(timeout);
+  if (input !== undefined && (count ?? seed) !== undefined)
+    throw new UsageError('--count and --seed apply only to generated cases, not to an INPUT');
+  if (save === undefined) return;
+  if (!save.trim() || save === '-') throw new UsageError('--save takes the name of a file');
+  const files = input === undefined ? [] : await discoverInputs([input]);
+  if (files.some(({ identity }) => identity && identity === identityOf(save)))
+    throw new UsageError(`${save}: it is both an input and an output; write to another file`);
+  (await openWholeFile(save, signal)).release();
+}
+
+function refuseIfNotStarted({ passed, failure: { exit } }: Finding): void {
+  if (!passed && NOT_STARTED.includes(exit.status ?? 0))
+    throw new UsageError(`${SOLVER_NAME} could not be started: ${exit.complaint || `it ${exit.failure}`}`, 'no-input');
+}
+
+export async function check(
+  operands: string[],
+  options: CheckOptions,
+  { print, say, onStatus }: Terminal,
+  signal: AbortSignal,
+): Promise<number> {
+  const [command = '', input] = operands;
+  const { timeout = DEFAULT_TIMEOUT, save } = options;
+  const problem = PROBLEMS[oneOf('--problem', namesIn(PROBLEMS), options.problem) as keyof typeof PROBLEMS];
+  await checkOptions(operands, options, signal);
+  return withScratch(async (folder) => {
+    const { cases, name, count } =
+      input === undefined ? generatedCases(problem, options) : await givenCases(problem, input, folder, signal);
+    const found = await search({ problem, cases, solver: { command, timeout }, signal, onStatus });
+    if (typeof found === 'number') {
+      if (found !== count) throw new Error(`${name} has ${plural(count, 'case')}, but ${found} were checked`);
+      print(`Passed: ${SOLVER_NAME} agrees on the ${plural(count, 'case')} of ${name}`);
+      return 0;
+    }
+    refuseIfNotStarted(found);
+    print(await describeFinding(problem, found, name));
+    if (save) {
+      await writeWholeFile(save, fileOf(problem, found.failure.cases));
+      say(`Saved the input in ${save}`);
+    }
+    return 1;
+  });
+}

@@ -1,0 +1,76 @@
+// Gives a solver some cases, and judges what it does.
+
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ioFailure } from '../../io/failure.js';
+import { describeAnswers, firstDifference } from '../solver/answers.js';
+import { describeExit, type Exit, STDOUT_FILE, timeProcess } from '../solver/child.js';
+import { launchOf, SOLVER_NAME, type Solver } from '../solver/solver.js';
+import { fileOf, type Problem, solve } from './problem.js';
+
+export interface Failure {
+  /** All that the solver was given. */
+  cases: string[];
+  /** The index of the first case with a wrong or missing answer. */
+  wrongAt?: number;
+  exit: Exit;
+  description: string;
+}
+
+export class Examiner {
+  readonly problem: Problem;
+  readonly solver: Solver;
+  readonly signal: AbortSignal;
+  /** The times of the runs that passed. */
+  readonly seconds = { last: 0, least: Number.POSITIVE_INFINITY, most: 0 };
+  readonly #folder: string;
+
+  constructor(problem: Problem, solver: Solver, folder: string, signal: AbortSignal) {
+    this.problem = problem;
+    this.solver = solver;
+    this.signal = signal;
+    this.#folder = folder;
+  }
+
+  /** One run of the solver. Resolves to nothing if it passes. */
+  async examine(cases: string[], timeout = this.solver.timeout): Promise<Failure | undefined> {
+    const { problem, solver, signal, seconds } = this;
+    const [input, text] = [join(this.#folder, 'cases.in'), fileOf(problem, cases)];
+    try {
+      writeFileSync(input, text);
+    } catch (error) {
+      throw ioFailure(error, input, 'write');
+    }
+    const launch = launchOf({ ...solver, timeout }, input, { boards: cases.length, bytes: text.length });
+    const exit = await timeProcess(launch, this.#folder, signal);
+    if (exit.failure || exit.hasStragglers) return { cases, exit, description: describeExit(SOLVER_NAME, exit) };
+    const difference = await firstDifference(solve(problem, cases), join(this.#folder, STDOUT_FILE), signal);
+    if (difference) {
+      const wrongAt = difference.ours === undefined ? undefined : difference.line - 1;
+      return { cases, wrongAt, exit, description: describeAnswers(SOLVER_NAME, difference) };
+    }
+    seconds.last = exit.seconds;
+    seconds.least = Math.min(seconds.least, exit.seconds);
+    seconds.most = Math.max(seconds.most, exit.seconds);
+    return undefined;
+  }
+}
+
+const MOST_BATCH_BYTES = 1 << 18;
+
+/** Each batch has as many cases as `size` says when it is begun, or fewer if they are large. */
+export async function* inBatches(
+  cases: AsyncIterable<string> | Iterable<string>,
+  size: () => number,
+): AsyncIterable<string[]> {
+  let batch: string[] = [];
+  let bytes = 0;
+  for await (const text of cases) {
+    bytes += text.length;
+    if (batch.push(text) < size() && bytes < MOST_BATCH_BYTES) continue;
+    yield batch;
+    batch = [];
+    bytes = 0;
+  }
+  if (batch.length) yield batch;
+}

@@ -1,0 +1,58 @@
+// What `check` must know about a contest problem. A case is its text in the contest's format, one line or more.
+
+import { type Input, Output } from '../../../assembly/abi.js';
+import { encodePlan } from '../../engine/plan.js';
+import { analysisCore } from '../../library/analyze.js';
+import type { RuleSet } from '../../rules/index.js';
+import type { ResultColumn } from '../../schema/columns.js';
+import { INPUT_FORMATS } from '../../schema/formats.js';
+import type { Dice } from './dice.js';
+
+export interface Problem {
+  rules: RuleSet;
+  format: 'grid' | 'uva';
+  /** What follows the last case of a file. */
+  ending: string;
+  mostCasesInFile?: number;
+  /** Cases that the contest allows, the simple ones first. */
+  cases(count: number, dice: Dice): Iterable<string>;
+  /** The cases of a text that has no bad record, each laid out as the contest does. */
+  split(text: string): string[];
+  /** The case with parts left out, the boldest first. If it is one that the contest allows, so are they. */
+  reductions(text: string): Iterable<string>;
+  /** Smaller cases that also differ in another way. There are too many of them to run one at a time. */
+  variations(text: string): Iterable<string>;
+  /** The case as `show` takes it. */
+  asOperand(text: string): string;
+}
+
+export function fileOf({ ending }: Problem, cases: string[]): string {
+  return `${cases.join('\n\n')}\n\n${ending}`;
+}
+
+/** A line for each case: its values of `columns` with spaces between, or without any its answer. */
+export function solve(problem: Problem, cases: string[], columns: ResultColumn[] = []): string[] {
+  const core = analysisCore();
+  const bytes = Buffer.from(fileOf(problem, cases), 'latin1');
+  const input: Input = INPUT_FORMATS[problem.format].plain.reader;
+  const output = columns.length ? Output.Delimited : Output.Judge;
+  const cells = columns.map((source) => ({ source }));
+  core.setPlan(encodePlan({ rules: problem.rules, input, output, cells, outputDelimiter: ' '.charCodeAt(0) }));
+  core.input(bytes.length).set(bytes);
+  const parts = Array.from(core.process(), (part) => Buffer.from(part.output).toString());
+  const lines = parts.join('').split('\n').slice(0, -1);
+  if (lines.length !== cases.length) throw new Error(`${cases.length} cases gave ${lines.length} results`);
+  return lines;
+}
+
+/** Half of `count`, then a quarter, and so on down to 1. */
+export function* halvings(count: number): Iterable<number> {
+  for (let size = Math.ceil(count / 2); size > 1; size = Math.ceil(size / 2)) yield size;
+  if (count) yield 1;
+}
+
+/** The items without each half, then without each quarter, and so on down to each single one. */
+export function* withoutRuns<Item>(items: readonly Item[]): Iterable<Item[]> {
+  for (const size of halvings(items.length))
+    for (let start = 0; start < items.length; start += size) yield items.toSpliced(start, size);
+}

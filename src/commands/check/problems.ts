@@ -1,0 +1,46 @@
+// The problems by name, and the cases in a user's file.
+
+import { Core } from '../../engine/core.js';
+import { coreModule } from '../../engine/module.js';
+import { fromLatin1 } from '../../engine/utf8.js';
+import { WHOLE } from '../../input/dataset.js';
+import { discoverInputs, type InputFile } from '../../input/discover.js';
+import { openDataset } from '../../input/open.js';
+import { readBody, type TextBody } from '../../io/body.js';
+import type { RunOptions } from '../../options/table.js';
+import { resolveSettings } from '../../plan/settings.js';
+import { CHESSCOVER } from './chesscover.js';
+import type { Problem } from './problem.js';
+import { UVA } from './uva.js';
+
+export const PROBLEMS = { chesscover: CHESSCOVER, uva1589: UVA };
+
+const CHUNK_BYTES = 1 << 18;
+
+type Reading = Omit<RunOptions, 'output'>;
+
+async function open(file: InputFile, reading: Reading, signal: AbortSignal): ReturnType<typeof openDataset> {
+  const { hints } = resolveSettings({ ...reading, output: '-' });
+  const core = new Core(coreModule());
+  return openDataset(file, { hints, mustKeepSize: false, signal, core: () => core });
+}
+
+/** The problem whose format a file is in, if any. */
+export async function problemOf(input: string, reading: Reading, signal: AbortSignal): Promise<Problem | undefined> {
+  const dataset = await open((await discoverInputs([input]))[0] as InputFile, reading, signal);
+  dataset.close();
+  return Object.values(PROBLEMS).find(({ format }) => format === dataset.layout.format);
+}
+
+/** The input must have been found free of bad records. */
+export async function* casesIn(problem: Problem, input: string, signal: AbortSignal): AsyncIterable<string> {
+  for (const file of await discoverInputs([input])) {
+    const dataset = await open(file, { from: problem.format }, signal);
+    try {
+      for await (const { body } of dataset.chunks(WHOLE, CHUNK_BYTES))
+        yield* problem.split(fromLatin1(readBody(body as TextBody)));
+    } finally {
+      dataset.close();
+    }
+  }
+}

@@ -1,0 +1,131 @@
+// Turns the options of `queue submit` into a manifest, refusing now what every worker would refuse later.
+
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { UsageError } from '../../errors.js';
+import type { InputFile } from '../../input/discover.js';
+import { STANDARD_INPUT } from '../../input/names.js';
+import { Opener } from '../../input/opener.js';
+import { isDevice, statIfPresent } from '../../io/stat.js';
+import type { RunOptions } from '../../options/table.js';
+import { wholeNumber } from '../../options/types.js';
+import { programVersion } from '../../paths.js';
+import { OutputPlan } from '../../plan/job-plan.js';
+import { resolveSettings, type Settings } from '../../plan/settings.js';
+import { findInputs, findTargets, type Target } from '../../plan/targets.js';
+import { refuseDividing } from '../../plan/training.js';
+import { RunContext } from '../../run/context.js';
+import { logUnfound } from '../../run/run.js';
+import { MANIFEST_FORMAT, MAX_SHARDS, type Manifest } from './formats.js';
+import { storeInput, totalBytesOf } from './inputs.js';
+import { isReservedName } from './job-folder.js';
+import { carriedOptions, SIDE_FILES } from './options.js';
+import { followLinks } from './root.js';
+
+const SHARD_BYTES = 256 << 20;
+
+export interface SubmitOptions extends Omit<RunOptions, 'output'> {
+  output?: string;
+  shards?: number;
+}
+
+export interface PlannedJob {
+  folder: string;
+  manifest: Manifest;
+}
+
+function settingsOf({ output, ...options }: SubmitOptions): Settings {
+  if (options.shard !== undefined) throw new UsageError('--shard does not apply to a queue; give --shards N');
+  if (options.resume === false)
+    throw new UsageError('--no-resume does not apply to a queue, whose shards always resume');
+  const settings = resolveSettings({ ...options, resume: undefined, output: output ?? '-' });
+  if (settings.destination.kind !== 'folder')
+    throw new UsageError('queue submit needs -o DIR/, a folder for the parts');
+  refuseDividing(settings, 'a queue');
+  if (settings.inputs.includes(STANDARD_INPUT))
+    throw new UsageError('queue submit needs files, since workers cannot read standard input');
+  return settings;
+}
+
+function isReserved(folder: string, path: string, { labels }: Settings): boolean {
+  const isUnder = (base: string, file: string): boolean =>
+    isReservedName(relative(base, file).split(sep)[0] ?? '', [labels?.path]);
+  return isUnder(folder, resolve(path)) || isUnder(followLinks(folder), followLinks(resolve(path)));
+}
+
+function checkInputs(folder: string, inputs: InputFile[], settings: Settings): void {
+  for (const { path, size } of inputs) {
+    if (size === null) throw new UsageError(`queue submit needs files, and ${path} is not one`);
+    if (isReserved(folder, path, settings))
+      throw new UsageError(`${path}: it is both an input and an output; write to another folder`);
+  }
+}
+
+function checkSideFiles(folder: string, settings: Settings): void {
+  for (const flag of SIDE_FILES) {
+    const path = settings[flag];
+    if (path === undefined) continue;
+    if (isDevice(path) || statIfPresent(path)?.isDirectory())
+      throw new UsageError(`--${flag} needs a file that workers can write, and ${path} is not one`);
+    if (isReserved(folder, path, settings))
+      throw new UsageError(`--${flag} cannot be ${basename(path)}, which the queue writes itself`);
+    const parent = dirname(resolve(path));
+    if (parent !== folder && !statIfPresent(parent)?.isDirectory())
+      throw new UsageError(`--${flag} ${path}: its folder does not exist`);
+  }
+}
+
+/** Whether options such as `--columns` and `--field` fit shows only once an input is open. */
+async function checkAgainstInput(
+  folder: string,
+  settings: Settings,
+  inputs: InputFile[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const [target] = findTargets(
+    { ...settings, labels: undefined, destination: { kind: 'file', path: folder } },
+    inputs,
+  ) as [Target];
+  const context = new RunContext({ ...settings, threads: 1 }, [target], { inputs }, { signal }, {}, performance.now());
+  const opener = new Opener(target.shares, context.openOptions, settings.onError !== 'fail');
+  try {
+    const lead = await opener.openLead();
+    if (!lead) throw opener.skipped.get(0);
+    await OutputPlan.create(lead, {
+      settings,
+      hasReport: false,
+      core: context.core,
+      warn: () => {},
+    });
+  } finally {
+    opener.closeAll();
+    await context.close();
+  }
+}
+
+export async function planJob({ shards: givenShards, ...options }: SubmitOptions): Promise<PlannedJob> {
+  const settings = settingsOf(options);
+  const shards = wholeNumber('--shards', givenShards, 1, MAX_SHARDS);
+  const folder = resolve(options.output as string);
+  checkSideFiles(folder, settings);
+  const found = await findInputs(settings, options.onWarning);
+  checkInputs(folder, found, settings);
+  await checkAgainstInput(folder, settings, found, options.signal);
+
+  const inputs = found.map(storeInput);
+  const sideFiles = SIDE_FILES.flatMap((flag) => (settings[flag] ? [[flag, resolve(settings[flag])]] : []));
+  const manifest: Manifest = {
+    format: MANIFEST_FORMAT,
+    version: programVersion(),
+    shards: shards ?? Math.min(Math.ceil(totalBytesOf(inputs) / SHARD_BYTES) || 1, MAX_SHARDS),
+    inputs,
+    options: carriedOptions(options, settings),
+    sideFiles: Object.fromEntries(sideFiles),
+  };
+  return { folder, manifest };
+}
+
+/** Writes `--log` for a job that never reached the queue, and throws its failure. Wrong usage may be a wrong log. */
+export async function logRefusal({ shards: _, ...options }: SubmitOptions, error: unknown): Promise<never> {
+  if (error instanceof UsageError && error.code === 'usage') throw error;
+  return logUnfound(settingsOf(options), error);
+}

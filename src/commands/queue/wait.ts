@@ -1,0 +1,130 @@
+// Follows a submitted job to its end.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JobType } from 'bullmq';
+import { fromPlainError, InputError, IoError } from '../../errors.js';
+import type { Progress, RunOptions } from '../../options/table.js';
+import type { Summary } from '../../output/summary.js';
+import { mergeTotals } from '../../output/totals.js';
+import { closingWarnings } from '../../run/verdict.js';
+import { errorOfReason, type Finished, type Manifest, type Submission } from './formats.js';
+import { totalBytesOf } from './inputs.js';
+import { JobFolder, readIfPresent } from './job-folder.js';
+import type { Server } from './server.js';
+import { isObject, number } from './shapes.js';
+
+const POLL_MILLISECONDS = 200;
+
+type Listeners = Pick<RunOptions, 'onProgress' | 'onWarning'>;
+
+class Watch {
+  readonly #server: Server;
+  readonly #submission: Submission;
+  readonly #manifest: Manifest;
+  readonly #folder: JobFolder;
+  readonly #finished = new Map<number, Finished>();
+  readonly #seenFailures = new Set<string>();
+
+  constructor(server: Server, submission: Submission, manifest: Manifest) {
+    this.#server = server;
+    this.#submission = submission;
+    this.#manifest = manifest;
+    this.#folder = new JobFolder(submission.folder, submission.id);
+  }
+
+  /** One request reads all the states at one moment, so a job that moves between them is not missed. */
+  async #idsIn(...states: JobType[]): Promise<string[]> {
+    const ids = await this.#server.ask(this.#server.queue.getRanges(states, 0, -1));
+    return ids.filter((id) => id.startsWith(`${this.#submission.ticket}-`));
+  }
+
+  /** Bad input is left to the folder's verdict, which names the first bad record and comes after `--rejects`. */
+  async #throwIfGivenUp(): Promise<void> {
+    for (const id of await this.#idsIn('failed')) {
+      if (this.#seenFailures.has(id)) continue;
+      this.#seenFailures.add(id);
+      const job = await this.#server.ask(this.#server.queue.getJob(id));
+      const error = job && errorOfReason(job.failedReason ?? '');
+      if (error && !(error instanceof InputError)) throw error;
+    }
+  }
+
+  /** The summary once there is one. Throws once there will be none. */
+  async outcome(): Promise<Summary | undefined> {
+    const folder = this.#folder;
+    const pending = await this.#idsIn('waiting', 'active', 'delayed');
+    const summary = folder.hasSummary ? readIfPresent(folder.summary) : undefined;
+    folder.assertCurrent();
+    if (summary) return JSON.parse(summary);
+    const failure = folder.readFailure();
+    if (failure) throw fromPlainError(failure.error);
+    await this.#throwIfGivenUp();
+    // A later submission of the same job withdraws the summary, and its shards write it again.
+    if (pending.length || (await this.#isResubmitted())) return undefined;
+    if (folder.hasSummary) return this.outcome();
+    throw new IoError(
+      'queue-server',
+      `${folder.path}: the queue has no more shards of it, yet parts are missing; submit it again`,
+    );
+  }
+
+  async #isResubmitted(): Promise<boolean> {
+    const jobs = await this.#server.ask(this.#server.queue.getJobs(['waiting', 'active', 'delayed']));
+    return jobs.some(
+      (job) => isObject(job?.data) && job.data.id === this.#submission.id && job.data.folder === this.#folder.path,
+    );
+  }
+
+  #results(): Finished[] {
+    for (const shard of this.#folder.endedShards()) {
+      const result = this.#finished.get(shard) ?? this.#folder.resultOf(shard, this.#manifest.options.to);
+      if (result && 'totals' in result) this.#finished.set(shard, result);
+    }
+    return [...this.#finished].sort(([a], [b]) => a - b).map(([, result]) => result);
+  }
+
+  async progress(): Promise<Progress> {
+    const counts = this.#results().map(({ totals }) => ({ boards: totals.boards, bytes: totals.bytesIn }));
+    for (const id of await this.#idsIn('active')) {
+      if (this.#finished.has(Number(id.split('-')[1]))) continue;
+      const progress = (await this.#server.ask(this.#server.queue.getJob(id)))?.progress;
+      if (isObject(progress) && number(progress.boards) && number(progress.bytes))
+        counts.push({ boards: progress.boards, bytes: progress.bytes });
+    }
+    return {
+      boards: counts.reduce((sum, { boards }) => sum + boards, 0),
+      bytes: counts.reduce((sum, { bytes }) => sum + bytes, 0),
+      totalBytes: totalBytesOf(this.#manifest.inputs),
+      seconds: (Date.now() - this.#submission.submittedAt) / 1000,
+    };
+  }
+
+  warnings(): string[] {
+    const { options, sideFiles } = this.#manifest;
+    const results = this.#results();
+    const totals = mergeTotals(results.map((result) => result.totals));
+    return [
+      ...new Set(results.flatMap((result) => result.warnings)),
+      ...closingWarnings(totals, { ...options, rejects: sideFiles.rejects }),
+    ];
+  }
+}
+
+/** Resolves and rejects as `run` would. An interruption ends the waiting, not the job. */
+export async function waitForJob(
+  server: Server,
+  submission: Submission,
+  manifest: Manifest,
+  { onProgress, onWarning }: Listeners,
+): Promise<Summary> {
+  const watch = new Watch(server, submission, manifest);
+  for (;;) {
+    const summary = await watch.outcome();
+    if (summary) {
+      for (const warning of watch.warnings()) onWarning?.(warning);
+      return summary;
+    }
+    onProgress?.(await watch.progress());
+    await server.ask(sleep(POLL_MILLISECONDS));
+  }
+}

@@ -1,0 +1,86 @@
+// Takes shards off the queue, one at a time, until it is interrupted.
+
+import { once } from 'node:events';
+import type { Job } from 'bullmq';
+import { AbortError, asAttackmapError, type ErrorCode } from '../../errors.js';
+import type { Progress } from '../../options/table.js';
+import { plural } from '../../text.js';
+import { checkShardJob, failed, isShardJob, type ShardReply } from './formats.js';
+import { QUEUE_NAME, type Server } from './server.js';
+import { logFailure, runShard, type ShardOptions } from './shard.js';
+
+/** A shard is taken over a few seconds after its worker has failed to renew a lock of this length. */
+const LOCK_MILLISECONDS = 10_000;
+const STALL_CHECK_MILLISECONDS = 2000;
+/** A shard that has outlived this many workers is probably what kills them. */
+const MOST_TAKEOVERS = 10;
+const LOCKED_DELAY_MILLISECONDS = 1000;
+/** An outage gives the same few errors again and again. */
+const REPEAT_MILLISECONDS = 60_000;
+const PASSING_FAILURES: ErrorCode[] = ['io', 'out-of-memory', 'worker-failed', 'internal'];
+
+export interface WorkOptions extends Omit<ShardOptions, 'onProgress'> {
+  onNotice(message: string): void;
+  onFailure(message: string): void;
+}
+
+async function attempt(job: Job<unknown>, options: WorkOptions): Promise<ShardReply> {
+  const data = checkShardJob(job.data);
+  let isReporting = false;
+  const onProgress = async ({ boards, bytes }: Progress): Promise<void> => {
+    if (isReporting) return;
+    isReporting = true;
+    // Progress is only for show.
+    await job.updateProgress({ boards, bytes }).catch(() => {});
+    isReporting = false;
+  };
+  options.onNotice(`${data.folder}: shard ${data.shard} started`);
+  const reply = await runShard(data, { ...options, onProgress });
+  options.onNotice(`${data.folder}: shard ${data.shard} done, ${plural(reply.boards, 'board')}`);
+  return reply;
+}
+
+async function handle(job: Job<unknown>, { bullmq }: Server, options: WorkOptions): Promise<ShardReply> {
+  try {
+    return await attempt(job, options);
+  } catch (thrown) {
+    const error = asAttackmapError(thrown);
+    // Neither of these is the shard's fault, so neither uses up an attempt.
+    if (options.signal.aborted || error.code === 'output-locked') {
+      if (!options.signal.aborted) options.onNotice(error.message);
+      await job.moveToDelayed(Date.now() + LOCKED_DELAY_MILLISECONDS, job.token);
+      throw new bullmq.DelayedError();
+    }
+    options.onFailure(`job ${job.id} failed: ${error.message}`);
+    const isRetried = PASSING_FAILURES.includes(error.code) && job.attemptsMade + 1 < (job.opts.attempts ?? 1);
+    // The shard's own failure is the one to tell.
+    if (!isRetried && isShardJob(job.data)) await logFailure(job.data, error, options).catch(() => {});
+    const reason = JSON.stringify(failed(error));
+    throw isRetried ? new Error(reason) : new bullmq.UnrecoverableError(reason);
+  }
+}
+
+/** Rejects with an `AbortError` once the shard in hand has saved its checkpoint and gone back to the queue. */
+export async function work(server: Server, options: WorkOptions): Promise<never> {
+  const { signal } = options;
+  await server.ask(server.queue.getJobCounts('waiting'));
+  const worker = new server.bullmq.Worker<unknown, ShardReply>(QUEUE_NAME, (job) => handle(job, server, options), {
+    connection: server.connection,
+    lockDuration: LOCK_MILLISECONDS,
+    lockRenewTime: LOCK_MILLISECONDS / 4,
+    stalledInterval: STALL_CHECK_MILLISECONDS,
+    maxStalledCount: MOST_TAKEOVERS,
+    runRetryDelay: STALL_CHECK_MILLISECONDS,
+  });
+  const quietUntil = new Map<string, number>();
+  worker.on('error', (error) => {
+    const { message } = server.failure(error);
+    if (signal.aborted || Date.now() < (quietUntil.get(message) ?? 0)) return;
+    quietUntil.set(message, Date.now() + REPEAT_MILLISECONDS);
+    options.onFailure(message);
+  });
+  options.onNotice(`waiting for shards from ${server.name}`);
+  if (!signal.aborted) await once(signal, 'abort');
+  await worker.close();
+  throw new AbortError(signal.reason);
+}

@@ -1,0 +1,58 @@
+// The file of `show --html`: a game, with the script and the style that src/page/ was built into.
+
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { PAGE_URL } from '../../paths.js';
+import { THEME_STYLE } from '../../render/report-style.js';
+import { renderSvg } from '../../render/svg.js';
+import { escapeMarkup } from '../../render/text.js';
+import { describeBoard, headingOf } from './describe.js';
+import type { BoardRecord, Game } from './record.js';
+
+/** What the page opens with. */
+export interface PageStart {
+  game: Game;
+  ply: number;
+  origin: string | null;
+}
+
+const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+
+/** The picture stands in for the page where scripts do not run, as in the previews of mail programs. */
+export function renderPage(start: PageStart): string {
+  const { game, ply, origin } = start;
+  const script = readFileSync(new URL('script.js', PAGE_URL), 'utf8');
+  const style = THEME_STYLE + readFileSync(new URL('style.css', PAGE_URL), 'utf8');
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hashOf(script)} 'wasm-unsafe-eval'`,
+    `style-src ${hashOf(style)}`,
+    'img-src data:',
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  const scene = describeBoard(game.positions[ply] as BoardRecord, origin);
+  const picture = Buffer.from(renderSvg(scene)).toString('base64');
+  // Without a `<`, no text can end its element, or start a comment in it.
+  const data = JSON.stringify(start).replaceAll('<', '\\u003c');
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escapeMarkup(headingOf(game, origin).title)}</title>
+<link rel="icon" href="data:,">
+<style>${style}</style>
+</head>
+<body>
+<div id="still">
+<img src="data:image/svg+xml;base64,${picture}" alt="${escapeMarkup(scene.headline)}">
+<p class="note">To explore this board, open the file in a current browser, with JavaScript on.</p>
+</div>
+<script id="start" type="application/json">${data}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+}

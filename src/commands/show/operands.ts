@@ -1,0 +1,29 @@
+// Tells a board on the command line from the name of a file.
+
+import { existsSync } from 'node:fs';
+import { UsageError } from '../../errors.js';
+import { boardShape } from '../../input/detect/shapes.js';
+import { discoverInputs, type InputFile, KNOWN_EXTENSION } from '../../input/discover.js';
+import type { Hints } from '../../input/layout.js';
+import { STANDARD_INPUT } from '../../input/names.js';
+import { quote } from '../../text.js';
+import type { Subject } from './record.js';
+import { typedSubject, WHAT_A_BOARD_IS } from './typed.js';
+
+/** A file wins over a board of the same spelling. */
+export async function findSubject(operands: string[], hints: Hints): Promise<Subject> {
+  const text = operands.join(' ').trim();
+  if (!text) throw new UsageError('show needs a board, a file, or - for standard input');
+  const first = operands[0] as string;
+  const isFile = first === STANDARD_INPUT || existsSync(first);
+  const isName = (isFile && operands.length === 1) || (KNOWN_EXTENSION.test(text) && !boardShape(text));
+  const typed = isName ? null : typedSubject('(argument)', text, hints);
+  if (typed) return typed;
+  if (isFile && operands.length > 1) throw new UsageError('show takes one file; choose its record with --index N');
+  if (!isFile && !/\*/.test(text))
+    throw new UsageError(`${quote(text.slice(0, 200))} is neither a file nor a board; ${WHAT_A_BOARD_IS}`, 'no-input');
+  const files = await discoverInputs([isFile ? first : text]);
+  if (files.length > 1)
+    throw new UsageError(`${text}: it names ${files.length} files, and show takes one, such as ${files[0]?.path}`);
+  return { file: files[0] as InputFile, hints };
+}

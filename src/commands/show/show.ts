@@ -1,0 +1,83 @@
+// The `show` command: finds one board, and draws it.
+
+import { basename, resolve } from 'node:path';
+import { styleText } from 'node:util';
+import { LAST_PLY } from '../../../assembly/abi.js';
+import { UsageError } from '../../errors.js';
+import { STANDARD_INPUT } from '../../input/names.js';
+import { writeWholeFile } from '../../io/staged-file.js';
+import { identityOf, isDevice } from '../../io/stat.js';
+import type { RunOptions } from '../../options/table.js';
+import { wholeNumber } from '../../options/types.js';
+import { resolveSettings } from '../../plan/settings.js';
+import { renderSvg } from '../../render/svg.js';
+import { renderTerminal } from '../../render/terminal.js';
+import { describeBoard } from './describe.js';
+import { findSubject } from './operands.js';
+import { type BoardRecord, readGame, readRecord, type Subject } from './record.js';
+
+type InputOption = 'rules' | 'from' | 'delimiter' | 'header' | 'field' | 'play' | 'names' | 'side' | 'encoding';
+
+export interface ShowOptions extends Pick<RunOptions, InputOption> {
+  index?: number;
+  ply?: number;
+  svg?: string;
+  html?: string;
+}
+
+const STANDARD_OUTPUT = ['-', '/dev/stdout'];
+
+function checkPath(flag: string, path: string, subject: Subject): void {
+  if (!path) throw new UsageError(`${flag} takes the name of a file`);
+  if (STANDARD_OUTPUT.includes(path) || isDevice(path)) return;
+  const identity = identityOf(path);
+  if (identity && identity === subject.file.identity)
+    throw new UsageError(`${path}: it is both the input and the output; write to another file`);
+}
+
+function checkPaths({ svg, html }: ShowOptions, subject: Subject): void {
+  if (svg !== undefined) checkPath('--svg', svg, subject);
+  if (html !== undefined) checkPath('--html', html, subject);
+  const targetOf = (path: string): string =>
+    STANDARD_OUTPUT.includes(path) ? '-' : (identityOf(path) ?? resolve(path));
+  if (svg && html && targetOf(svg) === targetOf(html))
+    throw new UsageError('--svg and --html name the same place; give each a file of its own');
+}
+
+function originOf(subject: Subject, index: number, shorten = (path: string): string => path): string | null {
+  const { path, given } = subject.file;
+  if (given) return null;
+  return `${path === STANDARD_INPUT ? 'standard input' : shorten(path)}, record ${index}`;
+}
+
+/** `styleText` weighs the terminal, NO_COLOR and FORCE_COLOR, but in Node 20 only when it is given a single style. */
+const wantsColour = (): boolean => styleText('red', '?') !== '?';
+
+/** Writes the files that are asked for, and resolves to the text for standard output. */
+export async function show(operands: string[], options: ShowOptions, signal: AbortSignal): Promise<string> {
+  const { index: givenIndex, ply: givenPly, svg, html, ...inputOptions } = options;
+  const index = wholeNumber('--index', givenIndex, 1) ?? 1;
+  const ply = wholeNumber('--ply', givenPly, 0, LAST_PLY);
+  const { hints } = resolveSettings({ ...inputOptions, output: '-' });
+  const subject = await findSubject(operands, hints);
+  checkPaths(options, subject);
+
+  const pictures: [path: string, text: string][] = [];
+  let record: BoardRecord;
+  if (html) {
+    const game = await readGame(subject, { index, ply }, signal);
+    record = game.positions.at(ply ?? -1) as BoardRecord;
+    const { renderPage } = await import('./html.js');
+    // A page is for passing on, so it does not tell the folders of its maker.
+    pictures.push([html, renderPage({ game, ply: record.ply, origin: originOf(subject, index, basename) })]);
+  } else record = await readRecord(subject, { index, ply }, signal);
+  const scene = describeBoard(record, originOf(subject, index));
+  if (svg) pictures.push([svg, renderSvg(scene)]);
+
+  let printed: string | undefined;
+  for (const [path, text] of pictures) {
+    if (STANDARD_OUTPUT.includes(path)) printed = text;
+    else await writeWholeFile(path, text, signal);
+  }
+  return printed ?? renderTerminal(scene, wantsColour());
+}

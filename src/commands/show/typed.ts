@@ -1,0 +1,36 @@
+// A board or a game that was typed on the command line, or pasted into the page.
+
+import { toUtf8 } from '../../engine/utf8.js';
+import { isPgn } from '../../input/detect/pgn.js';
+import { Sample } from '../../input/detect/sample.js';
+import { likelyRules } from '../../input/detect/shapes.js';
+import type { Hints } from '../../input/layout.js';
+import { givenInput } from '../../input/memory-source.js';
+import type { InputFormat } from '../../schema/formats.js';
+import type { Subject } from './record.js';
+
+export const WHAT_A_BOARD_IS =
+  'a board is a FEN, ChessCover rows such as UU/UQ, a UVa case, or moves such as "1. e4 e5"';
+
+const UVA_START = /^\d+\s+\d+\s+\d+(?:\s|$)/;
+const FIRST_MOVE = /^1\.\s*(?:[A-Za-z]{1,2}\d|\P{ASCII})/u;
+const TAG_START = /^\[(?:FEN\b|\s*[A-Za-z]\w*\s*")/i;
+
+function typedBoard(text: string): { text: string; format: InputFormat } | null {
+  if (UVA_START.test(text)) return { text, format: 'uva' };
+  if (FIRST_MOVE.test(text) || isPgn(new Sample('', toUtf8(text), true))) return { text, format: 'pgn' };
+  const rules = likelyRules(text);
+  if (TAG_START.test(text) || rules === 'chess' || rules === 'xiangqi') return { text, format: 'fen' };
+  if (likelyRules(text.replace(/\s/g, '')) !== 'chesscover') return null;
+  // A list goes on one line. Bare rows, which is also what a shell makes of {"UU","UQ"}, go on a line each.
+  return { text: /^[[{]/.test(text) ? text.replace(/\s+/g, ' ') : text.replace(/[ \t]+/g, '\n'), format: 'grid' };
+}
+
+/** Null for a trimmed text that is nothing like a board. Messages call it `name`. */
+export function typedSubject(name: string, text: string, hints: Hints = {}): Subject | null {
+  // Web pages part a FEN's fields, and a number from its move, with spaces that do not break.
+  const typed = typedBoard(text.replaceAll('\u00a0', ' '));
+  if (!typed) return null;
+  const file = { ...givenInput({ data: typed.text }), path: name };
+  return { file, hints: { ...hints, from: hints.from ?? typed.format, encoding: 'utf-8' } };
+}

@@ -1,0 +1,36 @@
+// How a user's solver is started, and what it is allowed.
+
+import { resolve } from 'node:path';
+import { UsageError } from '../../errors.js';
+import { IS_WINDOWS, type Launch } from './child.js';
+
+export const SOLVER_NAME = 'your solver';
+
+export interface Solver {
+  /** A line for the shell. `{}` stands for the input's path; without it, the input is on standard input. */
+  command: string;
+  /** Seconds for one run. */
+  timeout: number;
+}
+
+/** Room for any way of spacing the answers, and for a log of every board. */
+const OUTPUT_BYTES = { least: 1 << 20, perBoard: 64 };
+const LOG_BYTES = { least: 32 << 20, perInputByte: 64 };
+
+export function checkTimeout(seconds: number | undefined): void {
+  if (seconds !== undefined && !(seconds > 0 && Number.isFinite(seconds)))
+    throw new UsageError('--timeout takes a number of seconds above 0, such as 2.5');
+}
+
+/** The path reaches the shell in a variable, so nothing in a file's name can run as a command. */
+export function launchOf({ command, timeout }: Solver, input: string, size: { boards: number; bytes: number }): Launch {
+  const limits = {
+    seconds: timeout,
+    outputBytes: OUTPUT_BYTES.least + OUTPUT_BYTES.perBoard * size.boards,
+    logBytes: LOG_BYTES.least + LOG_BYTES.perInputByte * size.bytes,
+  };
+  if (!command.includes('{}')) return { command, limits, stdin: input };
+  const variable = IS_WINDOWS ? '"%ATTACKMAP_INPUT%"' : '"$ATTACKMAP_INPUT"';
+  const env = { ATTACKMAP_INPUT: resolve(input) };
+  return { command: command.replace(/(['"]?)\{\}\1/g, () => variable), limits, env };
+}

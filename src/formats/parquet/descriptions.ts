@@ -1,0 +1,89 @@
+// What pandas and Arrow are told of an output's columns: whatever all of its inputs say of them.
+
+import type { ArrowField } from '../../parquet/arrow.js';
+import { isRangeOf, type PandasColumn, type RangeIndex, sharedColumn, writePandas } from '../../parquet/pandas.js';
+import type { TypedField } from '../../parquet/plan.js';
+import { quote } from '../../text.js';
+import type { NamedType } from './footer.js';
+
+type Arrow = typeof import('../../parquet/arrow.js');
+
+export interface DescribedColumn extends NamedType {
+  /** Whether another output of the same job could have nulls in it: pandas reads a folder by its first file. */
+  mayHaveNulls: boolean;
+}
+
+interface Description {
+  pandas?: PandasColumn;
+  arrow?: ArrowField;
+}
+
+const DISPUTED: Description = {};
+
+export class Descriptions {
+  readonly columns: DescribedColumn[];
+  readonly #arrow: Arrow | undefined;
+  readonly #warn: (message: string) => void;
+  readonly #found: (Description | undefined)[] = [];
+
+  private constructor(columns: DescribedColumn[], arrow: Arrow | undefined, warn: (message: string) => void) {
+    this.columns = columns;
+    this.#arrow = arrow;
+    this.#warn = warn;
+  }
+
+  static async create(
+    columns: DescribedColumn[],
+    hasArrowSchema: boolean,
+    warn: (message: string) => void,
+  ): Promise<Descriptions> {
+    return new Descriptions(columns, hasArrowSchema ? await import('../../parquet/arrow.js') : undefined, warn);
+  }
+
+  /** Notes the field that an input has for each column, if it has a say. Returns which of them are categories. */
+  add(fields: (TypedField | undefined)[], arrowSchema: string | undefined): boolean[] {
+    const arrow = this.#arrow;
+    const arrowFields = (arrowSchema && arrow?.readArrowFields(arrowSchema)) || [];
+    return fields.map((field, index) => {
+      if (!field) return false;
+      const stated = arrowFields[field.column?.place ?? -1];
+      const own =
+        stated && stated.name === field.column?.name && arrow?.isFlat(stated) ? stated : arrow?.plainField(field.type);
+      this.#found[index] = this.#merge(index, { pandas: field.pandas, arrow: own });
+      return Boolean(own && arrow?.isCategory(own));
+    });
+  }
+
+  #merge(index: number, next: Description): Description {
+    const earlier = this.#found[index];
+    if (!earlier || earlier === DISPUTED) return earlier ?? next;
+    const arrow = earlier.arrow && next.arrow && this.#arrow?.sharedField(earlier.arrow, next.arrow);
+    if (arrow || !this.#arrow) return { pandas: sharedColumn(earlier.pandas, next.pandas), arrow };
+    const name = quote(this.columns[index]?.name ?? '');
+    this.#warn(
+      `the inputs give ${name} different units, time zones or categories, so only its stored values are kept; -o DIR/ keeps each input's`,
+    );
+    return DISPUTED;
+  }
+
+  /** The footer's entries. `hasNulls` is for each column. */
+  keyValues(rows: number, hasNulls: boolean[], range: RangeIndex | undefined): Map<string, string> {
+    const arrow = this.#arrow;
+    const entries = new Map<string, string>();
+    const pandas = writePandas(
+      this.columns.map((column, index) => ({
+        ...column,
+        hasNulls: column.mayHaveNulls || Boolean(hasNulls[index]),
+        pandas: this.#found[index]?.pandas,
+      })),
+      isRangeOf(rows, range) ? range : undefined,
+    );
+    if (pandas) entries.set('pandas', pandas);
+    if (!arrow) return entries;
+    const columns = this.columns.map((column, index) => ({
+      ...column,
+      arrow: this.#found[index]?.arrow ?? arrow.plainField(column.type),
+    }));
+    return entries.set('ARROW:schema', arrow.writeArrowSchema(columns, entries));
+  }
+}

@@ -1,0 +1,138 @@
+// The footer of our files: the schema, and where each row group came to lie.
+
+import type { ConvertedType } from 'hyparquet';
+import {
+  CompressionCodecs,
+  ConvertedTypes,
+  Encodings,
+  FieldRepetitionTypes,
+  ParquetTypes,
+} from 'hyparquet/src/constants.js';
+import { logicalType } from 'hyparquet-writer/src/metadata.js';
+import { ThriftStruct } from 'hyparquet-writer/src/thrift.js';
+import { ByteList } from '../../parquet/bytes.js';
+import type { WrittenColumn, WrittenGroup } from '../../parquet/plan.js';
+import type { ValueType } from '../../parquet/types.js';
+import { programVersion } from '../../paths.js';
+import { addStructList, encodeStruct, type Struct } from './thrift.js';
+
+export interface NamedType {
+  name: string;
+  type: ValueType;
+  isRequired?: boolean;
+}
+
+export const MAGIC = Buffer.from('PAR1');
+
+/** Without it, readers ignore a column's bounds. */
+const ORDER_OF_TYPE: Struct = { field_1: {} };
+const [THRIFT_TRUE, THRIFT_FALSE, THRIFT_BYTE] = [1, 2, 3];
+
+/** For readers that know only the old annotations. */
+function oldAnnotation({ logical }: ValueType): number | undefined {
+  let name: string | undefined = logical?.type;
+  if (logical?.type === 'STRING') name = 'UTF8';
+  if (logical?.type === 'INTEGER') name = `${logical.isSigned ? 'INT' : 'UINT'}_${logical.bitWidth}`;
+  if (logical?.type === 'TIME' || logical?.type === 'TIMESTAMP') name = `${logical.type}_${logical.unit}`;
+  const id = ConvertedTypes.indexOf(name as ConvertedType);
+  return id < 0 ? undefined : id;
+}
+
+function newAnnotation({ logical }: ValueType): unknown {
+  if (logical?.type === 'INTERVAL') return undefined;
+  if (logical?.type !== 'INTEGER') return logicalType(logical);
+  // hyparquet-writer gives the width as an i32, where the format has a byte.
+  const { bitWidth, isSigned } = logical;
+  return {
+    field_10: new ThriftStruct([
+      [1, THRIFT_BYTE, bitWidth],
+      [2, isSigned ? THRIFT_TRUE : THRIFT_FALSE, isSigned],
+    ]),
+  };
+}
+
+function schemaElement({ name, type, isRequired }: NamedType): Struct {
+  const decimal = type.logical?.type === 'DECIMAL' ? type.logical : undefined;
+  return {
+    field_1: ParquetTypes.indexOf(type.physical),
+    field_2: type.physical === 'FIXED_LEN_BYTE_ARRAY' ? type.width : undefined,
+    field_3: FieldRepetitionTypes.indexOf(isRequired ? 'REQUIRED' : 'OPTIONAL'),
+    field_4: name,
+    field_6: oldAnnotation(type),
+    field_7: decimal?.scale,
+    field_8: decimal?.precision,
+    field_10: newAnnotation(type),
+  };
+}
+
+function columnChunk({ name, type }: NamedType, column: WrittenColumn, rows: number, start: number): Struct {
+  const { nulls, bounds: [min, max] = [] } = column.statistics;
+  return {
+    field_2: 0n,
+    field_3: {
+      field_1: ParquetTypes.indexOf(type.physical),
+      field_2: column.encodings.map((encoding) => Encodings.indexOf(encoding)),
+      field_3: [name],
+      field_4: CompressionCodecs.indexOf(column.codec),
+      field_5: BigInt(rows),
+      field_6: BigInt(column.uncompressedLength),
+      field_7: BigInt(column.length),
+      field_9: BigInt(start + column.dataOffset),
+      field_11: column.dataOffset ? BigInt(start) : undefined,
+      field_12: { field_3: BigInt(nulls), field_5: max, field_6: min },
+    },
+  };
+}
+
+export class FooterWriter {
+  readonly #schema: NamedType[];
+  /** Each is encoded at once, since a long run has many. */
+  readonly #groups: Uint8Array[] = [];
+  /** For each column. */
+  readonly hasNulls: boolean[] = [];
+  rows = 0;
+
+  constructor(schema: NamedType[]) {
+    this.#schema = schema;
+  }
+
+  /** `start` is where the group's bytes are in the file. */
+  add({ rows, columns }: WrittenGroup, start: number): void {
+    let end = start;
+    const chunks = columns.map((column, index) => {
+      end += column.length;
+      this.hasNulls[index] ||= column.statistics.nulls > 0;
+      return columnChunk(this.#schema[index] as NamedType, column, rows, end - column.length);
+    });
+    this.#groups.push(
+      encodeStruct({
+        field_1: chunks,
+        field_2: BigInt(columns.reduce((sum, column) => sum + column.uncompressedLength, 0)),
+        field_3: BigInt(rows),
+        field_5: BigInt(start),
+        field_6: BigInt(end - start),
+      }),
+    );
+    this.rows += rows;
+  }
+
+  /** All that follows the last row group. */
+  finish(keyValues = new Map<string, string>()): Uint8Array {
+    const root = { field_4: 'schema', field_5: this.#schema.length };
+    const before = { field_1: 1, field_2: [root, ...this.#schema.map(schemaElement)], field_3: BigInt(this.rows) };
+    const out = new ByteList();
+    out.add(encodeStruct(before).subarray(0, -1));
+    addStructList(out, this.#groups);
+    // A field is numbered by its distance from the one before it: these are 5 to 7.
+    out.add(
+      encodeStruct({
+        field_1: keyValues.size ? [...keyValues].map(([key, value]) => ({ field_1: key, field_2: value })) : undefined,
+        field_2: `attackmap version ${programVersion()}`,
+        field_3: this.#schema.map(() => ORDER_OF_TYPE),
+      }),
+    );
+    out.addInt32(out.length);
+    out.add(MAGIC);
+    return out.contents;
+  }
+}

@@ -1,0 +1,173 @@
+// Makes one row group from the core's rows and, for Parquet input, the input's own columns.
+
+import { isUtf8 } from 'node:buffer';
+import { Warning } from '../../../assembly/abi.js';
+import { type Cells, NULL } from '../../input/parquet/encodings.js';
+import { PageReader } from '../../input/parquet/pages.js';
+import type { RowReader } from '../../input/parquet/rows.js';
+import type { Pause } from '../../io/pause.js';
+import { ByteList, bytesAt } from '../../parquet/bytes.js';
+import type {
+  FieldSource,
+  GroupPlan,
+  Leaf,
+  PlannedColumn,
+  RowsBody,
+  WrittenColumn,
+  WrittenGroup,
+} from '../../parquet/plan.js';
+import type { ColumnEncoder } from './columns.js';
+
+export interface RowSource {
+  body: RowsBody;
+  reader: RowReader;
+}
+
+/** A field of the source. `column` is its number in the encoder. */
+interface FieldColumn extends PlannedColumn {
+  column: number;
+  field: number;
+  isJson: boolean;
+  /** Set for a stored column that goes to the output as it is. */
+  copied?: Leaf;
+  /** Of a copied column: the last that the encoder was given. */
+  cells?: Cells;
+}
+
+function isJson(source: FieldSource | undefined): boolean {
+  return source?.kind === 'item' ? isJson(source.shape) : ['struct', 'list', 'map'].includes(source?.kind ?? '');
+}
+
+/** Puts U+FFFD for bytes that are not UTF-8, in cells that lie side by side. */
+function repaired(cells: Cells): Cells {
+  const { view, starts, ends } = cells;
+  if (isUtf8(bytesAt(view, 0, ends.findLast((end) => end !== NULL) ?? 0))) return cells;
+  const text = new ByteList();
+  const newStarts = starts.slice();
+  const newEnds = ends.map((end, index) => {
+    if (end === NULL) return NULL;
+    newStarts[index] = text.length;
+    text.add(Buffer.from(bytesAt(view, starts[index] as number, end).toString()));
+    return text.length;
+  });
+  return { ...cells, view: text.view, starts: newStarts, ends: newEnds };
+}
+
+export class GroupWriter {
+  /** Bits of `Warning`. */
+  warnings = 0;
+  /** Whether it copies stored columns, and so must be given every row of its source. */
+  readonly needsAllRows: boolean;
+  readonly #encoder: ColumnEncoder;
+  readonly #source: RowSource | undefined;
+  /** The encoder has the core's cells first, and then the fields. */
+  readonly #columns: (number | FieldColumn)[];
+  readonly #cellCount: number;
+  readonly #fieldColumns: FieldColumn[];
+  #rows = 0;
+
+  /** It has the encoder to itself until it is finished. */
+  constructor({ columns, keepsAllRows }: GroupPlan, encoder: ColumnEncoder, source?: RowSource) {
+    const canCopy = keepsAllRows && source?.body.length === source?.body.group.rows;
+    const cellColumns = columns.filter(({ field }) => field === undefined);
+    let [nextCell, nextField] = [0, cellColumns.length];
+    this.#encoder = encoder;
+    this.#source = source;
+    this.#cellCount = cellColumns.length;
+    this.#columns = columns.map((planned) => {
+      const { field, isRequired, mustBeNull } = planned;
+      if (field === undefined) return nextCell++;
+      const shape = source?.body.fields[field];
+      // A nullable column's pages have levels of one bit, and a required one's have none.
+      const fits = shape?.kind === 'leaf' && shape.definition === Number(!isRequired) && !mustBeNull;
+      return {
+        ...planned,
+        column: nextField++,
+        field,
+        isJson: isJson(shape),
+        copied: canCopy && fits ? shape : undefined,
+      };
+    });
+    this.#fieldColumns = this.#columns.filter((column) => typeof column !== 'number');
+    this.needsAllRows = this.#fieldColumns.some(({ copied }) => copied);
+    encoder.begin([...cellColumns, ...this.#fieldColumns]);
+  }
+
+  /** The fields whose cells `add` takes from the source's reader. */
+  get fields(): number[] {
+    return this.#fieldColumns.filter(({ copied }) => !copied).map(({ field }) => field);
+  }
+
+  get length(): number {
+    return this.#encoder.length;
+  }
+
+  /** Takes `Output.Values` that hold `count` rows. `firstRow` is the source's row for the core's first record. */
+  add(output: Uint8Array, count: number, firstRow: number): void {
+    const records = this.#encoder.addRows(output, count, this.#cellCount);
+    for (const column of this.#fieldColumns) {
+      if (column.copied) this.#watch(column);
+      else this.#addField(column, records, firstRow);
+    }
+    this.#rows += count;
+  }
+
+  /** A copied column that the core is given too is decoded only once. */
+  #watch(column: FieldColumn): void {
+    const { reader } = this.#source as RowSource;
+    if (!reader.has(column.field) || reader.field(column.field).cells === column.cells) return;
+    column.cells = reader.field(column.field).cells;
+    this.#encoder.addCells(column.column, column.cells);
+  }
+
+  #addField(
+    { column, field, isJson, mustBeNull, keepsDictionary }: FieldColumn,
+    records: Int32Array,
+    row: number,
+  ): void {
+    const { cells, firstRow, pages } = (this.#source as RowSource).reader.field(field);
+    if (mustBeNull && cells.starts.some((start) => start !== NULL))
+      throw pages?.blame(new Error('it has values, though the footer says that it has only nulls'));
+    if (keepsDictionary && !this.#rows && records.length && pages?.dictionary)
+      this.#encoder.addCategories(column, pages.dictionary);
+    const picks = { first: row - firstRow, count: records.length, indices: records };
+    const written = isJson ? repaired(cells) : cells;
+    const isChanged = (record: number): boolean => {
+      const at = record + picks.first;
+      return !isUtf8(
+        bytesAt(cells.view, Math.max(cells.starts[at] as number, 0), Math.max(cells.ends[at] as number, 0)),
+      );
+    };
+    if (written !== cells && records.some(isChanged)) this.warnings |= Warning.NotUtf8;
+    this.#encoder.addCells(column, written, picks);
+  }
+
+  /** Decodes every page first, so that damage is not passed on. */
+  async #copy({ column, field }: FieldColumn, leaf: Leaf, out: ByteList, pause: Pause): Promise<WrittenColumn> {
+    const { body, reader } = this.#source as RowSource;
+    const pages = (reader.has(field) && reader.field(field).pages) || new PageReader(body.file, body.group, leaf);
+    while (pages.valuesLeft) {
+      this.#encoder.addCells(column, pages.next().cells);
+      await pause();
+    }
+    pages.close();
+    const { description } = pages;
+    const { statistics } = this.#encoder.finish(column, out);
+    out.reserve(description.length);
+    pages.readInto(out.bytes.subarray(out.length, out.length + description.length), 0);
+    out.length += description.length;
+    return { ...description, statistics: { ...statistics, nulls: pages.nulls } };
+  }
+
+  /** Adds the group's bytes to `out`. A group without rows is not written. */
+  async finish(out: ByteList, pause: Pause): Promise<WrittenGroup | undefined> {
+    if (!this.#rows) return undefined;
+    const columns: WrittenColumn[] = [];
+    for (const column of this.#columns) {
+      if (typeof column === 'number') columns.push(this.#encoder.finish(column, out));
+      else if (column.copied) columns.push(await this.#copy(column, column.copied, out, pause));
+      else columns.push(this.#encoder.finish(column.column, out));
+    }
+    return { rows: this.#rows, columns };
+  }
+}

@@ -1,0 +1,122 @@
+// What a text looks like. This only steers detection: the core decides what is a board.
+
+import type { BoardSize, RuleSet } from '../../rules/index.js';
+
+const FEN =
+  /^([1-9pnbrqkaceh]{1,9}(?:\/[1-9pnbrqkaceh]{1,9}){7}((?:\/[1-9pnbrqkaceh]{1,9}){2})?)(?: +[wbr](?: +[-a-hkq]{1,4} +(?:-|[a-h][1-8]))?(?: +\d+){0,2}(?![^\s\0;,|]))?/i;
+/** Tabs part a FEN's fields only when they cannot be a table's cells: when the rights follow the side. */
+const TABBED_STATE = /^\t[wbr]\t[-a-hkq]{1,4}\t(?:-|[a-h][1-8])(?!\S)/i;
+const KEYWORDS = /^(?:position:?[ \t]+(?:fen:?[ \t]+)?|(?:fen|epd):?[ \t]+)/i;
+/** Before anything but moves, the word is more likely a column's name. */
+const STARTPOS = /^startpos(?=$|[ \t]+moves\b)/i;
+const USUAL_PLACEMENT = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w';
+const UNDERSCORED = /^[1-9a-z/]{15,99}_[wbr](?:_[^\s;]*)?(?![^\s;])/i;
+const SLASHED_ROWS = /^(?=.*\/)[uqrbkp][uqrbkp/]*[uqrbkp]$/i;
+const LISTED_ROWS = /^[[{]\s*["'][uqrbkp][uqrbkp"',\s]*[\]}]$/i;
+const ROW = /^[uqrbkp]+$/i;
+/** Enough of a text to judge it by. */
+const GLANCE = 2048;
+
+export interface Shape {
+  rules: RuleSet;
+  /** What follows a FEN. */
+  rest: string;
+}
+
+export function trimBlanks(text: string): string {
+  let start = 0;
+  let end = text.length;
+  while (start < end && text.charCodeAt(start) <= 0x20) start++;
+  while (end > start && text.charCodeAt(end - 1) <= 0x20) end--;
+  return text.slice(start, end);
+}
+
+/** The shape of a trimmed text that is a whole board on one line. A lone ChessCover row is too like a word. */
+export function boardShape(text: string): Shape | null {
+  const fen = FEN.exec(text);
+  if (fen && (fen[0] !== fen[1] || /\d/.test(fen[0]))) {
+    const rest = text.slice(fen[0].length);
+    const isAnotherCell = !/^[ ;]/.test(rest) || /^ *[,\t|]/.test(rest);
+    if (rest && isAnotherCell && !TABBED_STATE.test(rest)) return null;
+    return { rules: fen[2] ? 'xiangqi' : 'chess', rest };
+  }
+  return SLASHED_ROWS.test(text) || LISTED_ROWS.test(text) ? { rules: 'chesscover', rest: '' } : null;
+}
+
+export function startsWithKeyword(text: string): boolean {
+  return text.search(KEYWORDS) === 0 && boardShape(plainFen(text)) !== null;
+}
+
+export function isStartpos(text: string): boolean {
+  return STARTPOS.test(text.replace(KEYWORDS, ''));
+}
+
+/** A text without a leading keyword, and with spaces for a FEN's underscores. `startpos` is taken for chess. */
+export function plainFen(text: string): string {
+  return text
+    .replace(KEYWORDS, '')
+    .replace(STARTPOS, USUAL_PLACEMENT)
+    .replace(UNDERSCORED, (fen) => fen.replaceAll('_', ' '));
+}
+
+/** The size of a ChessCover board, from its `board` column. */
+export function coverSize(board: string): BoardSize {
+  const width = `${board}/`.indexOf('/');
+  return { width, height: (board.length + 1) / (width + 1) };
+}
+
+export function isCoverRow(text: string): boolean {
+  return ROW.test(text);
+}
+
+function share(text: string, pattern: RegExp): number {
+  return (text.match(pattern)?.length ?? 0) / text.length;
+}
+
+function rankWidth(rank: string): number {
+  return [...rank].reduce((width, letter) => width + (Number(letter) || 1), 0);
+}
+
+/** Whether a text is a FEN's first rank or two, or ends as a FEN does: too little to tell the rules by. */
+export function isFenFragment(text: string): boolean {
+  const [, firstRank = ''] = /^([1-9pnbrqkaceh]{1,9})(?:\/|$)/i.exec(text) ?? [];
+  const isRank = /\D/.test(firstRank) || text.includes('/');
+  return (isRank && [8, 9].includes(rankWidth(firstRank))) || / [wb] [-KQkq]{1,4} (?:-|[a-h][36])/.test(text);
+}
+
+/** The rules of a board, or of what looks like a damaged one. */
+export function likelyRules(text: string): RuleSet | null {
+  const shape = boardShape(plainFen(text));
+  if (shape) return shape.rules;
+  const glance = text.slice(0, GLANCE);
+  const placement = /^\S*/.exec(glance)?.[0] ?? '';
+  const ranks = placement.split('/');
+  if (ranks.length >= 3 && /\d/.test(placement) && !/u/i.test(placement.replace(/u/i, ''))) {
+    const widths = ranks.map(rankWidth);
+    const ranksOfWidth = (width: number): number => widths.filter((found) => found === width).length;
+    const isFenLike = share(placement, /[1-9pnbrqkaceh/]/gi) >= 0.8 && ranksOfWidth(8) + ranksOfWidth(9) >= 2;
+    if (isFenLike) return ranksOfWidth(9) > ranksOfWidth(8) ? 'xiangqi' : 'chess';
+  }
+  const letters = glance.replace(/[[\]{}"',/]/g, '');
+  const oneCase = Math.max(share(letters, /[UQRBKP]/g), share(letters, /[uqrbkp]/g));
+  return oneCase >= 0.5 && (/U|uu/.test(letters) || oneCase === 1) ? 'chesscover' : null;
+}
+
+/** Whether a field's value is a board, whole or damaged. */
+export function looksLikeBoard(value: string): boolean {
+  return /[/[{]/.test(value) && likelyRules(value) !== null;
+}
+
+/** The value that comes up most often; of equals, the one that got there first. */
+export function commonest<Value>(values: Iterable<Value | null | undefined>): Value | null {
+  const counts = new Map<Value, number>();
+  let best: Value | null = null;
+  let bestCount = 0;
+  for (const value of values) {
+    if (value === null || value === undefined) continue;
+    const count = (counts.get(value) ?? 0) + 1;
+    counts.set(value, count);
+    if (count > bestCount) [best, bestCount] = [value, count];
+  }
+  return best;
+}

@@ -1,0 +1,131 @@
+import { InputError, IoError, UsageError } from '../errors.js';
+import { pauseFor } from '../io/pause.js';
+import type { InputShare } from '../plan/targets.js';
+import type { ChunkBody } from '../run/chunk-task.js';
+import type { Dataset } from './dataset.js';
+import type { InputFile } from './discover.js';
+import { ARCHIVE_EXTENSION } from './names.js';
+import { openDataset } from './open.js';
+import { watchForChange } from './open-file.js';
+import type { OpenOptions } from './open-text.js';
+
+function holdsNoBoards(error: unknown): error is InputError {
+  return error instanceof InputError && error.code === 'not-boards';
+}
+
+/** Opens each of a job's inputs once, and keeps track of those that are still open. */
+export class Opener {
+  /** Why each input that was left out holds no boards. */
+  readonly skipped = new Map<number, InputError>();
+  readonly #shares: InputShare[];
+  readonly #options: OpenOptions;
+  readonly #maySkip: boolean;
+  readonly #open = new Map<number, Promise<Dataset<ChunkBody> | null>>();
+  /** Whether each open file has changed since it was opened. */
+  readonly #watches = new Map<number, () => boolean>();
+
+  /** `maySkip`: whether to leave out a file without boards, if the user did not name it. */
+  constructor(shares: InputShare[], options: OpenOptions, maySkip = false) {
+    this.#shares = shares;
+    this.#options = options;
+    this.#maySkip = maySkip;
+  }
+
+  #input(index: number): InputFile {
+    return (this.#shares[index] as InputShare).input;
+  }
+
+  async #openOrSkip(index: number): Promise<Dataset<ChunkBody> | null> {
+    const input = this.#input(index);
+    if (input.identity) this.#watches.set(index, watchForChange(input));
+    try {
+      return await openDataset(input, this.#options);
+    } catch (thrown) {
+      const isMisfit = input.isFound && thrown instanceof UsageError && thrown.code === 'usage';
+      const error = isMisfit ? await this.#blameStray(input, thrown) : thrown;
+      if (!(this.#maySkip && input.isFound && holdsNoBoards(error))) throw error;
+      this.skipped.set(index, error);
+      return null;
+    }
+  }
+
+  /** That a stray file lacks the fields that the options name is no wrong usage, if it has no boards either. */
+  async #blameStray(input: InputFile, misfit: UsageError): Promise<Error> {
+    const { field, play, side, plies, ...hints } = this.#options.hints;
+    try {
+      (await openDataset(input, { ...this.#options, hints })).close();
+    } catch (error) {
+      const cause = `no boards found, and ${misfit.message.replace(`${input.path}: `, '')}`;
+      if (holdsNoBoards(error)) return new InputError(error.code, cause, { file: input.path });
+    }
+    return misfit;
+  }
+
+  /** Resolves to null for an input that is left out. */
+  open(index: number): Promise<Dataset<ChunkBody> | null> {
+    let opening = this.#open.get(index);
+    if (!opening) {
+      opening = this.#openOrSkip(index);
+      // A failure counts when the input's turn comes.
+      opening.catch(() => {});
+      this.#open.set(index, opening);
+    }
+    return opening;
+  }
+
+  /** Opens each file that can be opened, apart from its turn. Each is good until the next is asked for. */
+  async *peekAtFiles(): AsyncIterable<Dataset<ChunkBody>> {
+    const pause = pauseFor(this.#options.signal);
+    for (const { input } of this.#shares) {
+      await pause();
+      const dataset = input.size === null ? null : await openDataset(input, this.#options).catch(() => null);
+      try {
+        if (dataset) yield dataset;
+      } finally {
+        dataset?.close();
+      }
+    }
+  }
+
+  /** Throws if an open file was written to. */
+  assertUnchanged(indexes: Iterable<number> = this.#watches.keys()): void {
+    for (const index of indexes)
+      if (this.#watches.get(index)?.())
+        throw new IoError('input-changed', `${this.#input(index).path}: it changed while it was read; run again`);
+  }
+
+  /** Starts on the archives among the `count` inputs after `index`, so that they are unpacked side by side. */
+  openAhead(index: number, count: number): void {
+    for (let ahead = index + 1; ahead <= index + count; ahead++) {
+      const share = this.#shares[ahead];
+      if (share?.range && ARCHIVE_EXTENSION.test(share.input.path)) void this.open(ahead);
+    }
+  }
+
+  /**
+   * The input that settles the columns: the first with records, or else the first with fields, or else the first.
+   * None if all are left out.
+   */
+  async openLead(): Promise<Dataset<ChunkBody> | undefined> {
+    const empty: Dataset<ChunkBody>[] = [];
+    for (const index of this.#shares.keys()) {
+      const dataset = await this.open(index);
+      if (dataset?.layout.hasRecords) return dataset;
+      if (dataset) empty.push(dataset);
+    }
+    return empty.find(({ layout }) => layout.fields.length) ?? empty[0];
+  }
+
+  close(index: number): void {
+    this.#open
+      .get(index)
+      ?.then((dataset) => dataset?.close())
+      .catch(() => {});
+    this.#open.delete(index);
+    this.#watches.delete(index);
+  }
+
+  closeAll(): void {
+    for (const index of this.#open.keys()) this.close(index);
+  }
+}

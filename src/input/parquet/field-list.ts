@@ -1,0 +1,110 @@
+// A file's fields: its columns, and then those that are written only on request.
+
+import { unescape as unescapeUrl } from 'node:querystring';
+import { rangeColumn, readPandas } from '../../parquet/pandas.js';
+import type { FieldSource, FieldTree, NamedFieldTree, TypedDataset, TypedField } from '../../parquet/plan.js';
+import { INT64, STRING, type ValueType } from '../../parquet/types.js';
+import { quote } from '../../text.js';
+import { type Field, fieldNamed, type Hints } from '../layout.js';
+import type { Footer } from './footer.js';
+import { leavesOf } from './schema.js';
+
+export interface ListedField extends TypedField {
+  heading: Field;
+  source: FieldSource;
+}
+
+export interface FieldList extends Pick<TypedDataset, 'arrowSchema' | 'rangeIndex'> {
+  fields: ListedField[];
+}
+
+const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
+
+const onRequest = (name: string): Field => ({ ...fieldNamed(name), isOnRequest: true });
+
+/** The `key=value` folders above a file, innermost first. */
+function partitionsOf(path: string): ListedField[] {
+  const folders = path.split(process.platform === 'win32' ? /[/\\]/ : '/').slice(0, -1);
+  return folders.reverse().flatMap((folder): ListedField[] => {
+    const [key, value] = /^([^=]+)=(.*)$/s.exec(folder)?.slice(1) ?? [];
+    if (key === undefined || value === undefined) return [];
+    const name = unescapeUrl(key);
+    const warning = `the field ${quote(name)}, from the folders named ${quote(`${key}=…`)}, is not written; name it in --columns to keep it`;
+    return [
+      {
+        heading: { ...onRequest(name), ifUnwritten: { warning, text: folder } },
+        source: { kind: 'constant', text: value === NULL_PARTITION ? null : unescapeUrl(value) },
+        type: STRING,
+      },
+    ];
+  });
+}
+
+interface Item {
+  shape: FieldTree;
+  positions: number[];
+}
+
+function followMembers(members: NamedFieldTree[], path: string, positions: number[]): Item | undefined {
+  for (const { name, shape } of members) {
+    // A name may itself have dots.
+    const found = `${path}.`.startsWith(`${name}.`) ? follow(shape, path.slice(name.length), positions) : undefined;
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** `path` is empty, or starts with a dot. */
+function follow(shape: FieldTree, path: string, positions: number[]): Item | undefined {
+  if (!path) return { shape, positions };
+  if (shape.kind === 'struct') return followMembers(shape.members, path.slice(1), positions);
+  const step = /^\.\d+(?=\.|$)/.exec(path)?.[0];
+  if (shape.kind !== 'list' || !step) return undefined;
+  return follow(shape.item, path.slice(step.length), [...positions, Number(step.slice(1))]);
+}
+
+function typeOf(shape: FieldTree, { allNull }: Footer): TypedField {
+  return shape.kind === 'leaf' ? { type: shape.type, isAllNull: allNull[shape.index] } : { type: STRING };
+}
+
+function pathField(footer: Footer, path: string): ListedField[] {
+  const item = followMembers(footer.fields, path, []);
+  if (!item) return [];
+  const source: FieldSource = item.positions.length ? { kind: 'item', ...item } : item.shape;
+  return [{ heading: onRequest(path), source, ...typeOf(item.shape, footer) }];
+}
+
+async function markWideIntegers({ fields }: Footer, arrowSchema: string): Promise<void> {
+  const types = fields.flatMap(({ shape }) => leavesOf(shape).map(({ type }) => type));
+  const couldBeWide = ({ width, logical }: ValueType): boolean => width === 16 && !logical;
+  if (!types.some(couldBeWide)) return;
+  const wide = (await import('../../parquet/arrow.js')).wideIntegersIn(arrowSchema);
+  if (wide.length !== types.length) return;
+  for (const [index, type] of types.entries()) if (couldBeWide(type)) type.wideInteger = wide[index];
+}
+
+export async function listFields(path: string, footer: Footer, hints: Hints): Promise<FieldList> {
+  const { keyValues, rows } = footer;
+  const arrowSchema = keyValues.get('ARROW:schema');
+  if (arrowSchema) await markWideIntegers(footer, arrowSchema);
+  const { columns, range } = readPandas(keyValues.get('pandas'), rows);
+  const fields = footer.fields.map(({ name, shape }, place): ListedField => {
+    const described = shape.kind === 'leaf' && { column: { place, name }, pandas: columns.get(name) };
+    const heading = fieldNamed(name);
+    return { heading, source: shape, isRequired: !shape.definition, ...typeOf(shape, footer), ...described };
+  });
+  const names = new Set(footer.fields.map(({ name }) => name));
+  const offer = (field: ListedField): number | undefined => {
+    if (names.has(field.heading.name)) return undefined;
+    names.add(field.heading.name);
+    return fields.push(field) - 1;
+  };
+  let indexField: number | undefined;
+  if (typeof range?.name === 'string') {
+    const source: FieldSource = { kind: 'sequence', start: range.start, step: range.step };
+    indexField = offer({ heading: onRequest(range.name), source, type: INT64, pandas: rangeColumn(range) });
+  }
+  for (const wanted of hints.askedFields ?? []) if (!names.has(wanted)) pathField(footer, wanted).forEach(offer);
+  partitionsOf(path).forEach(offer);
+  return { fields, arrowSchema, rangeIndex: range && { range, field: indexField } };
+}

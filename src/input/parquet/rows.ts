@@ -1,0 +1,104 @@
+// Walks a chunk's rows a batch at a time, and gives each batch to the core as JSON Lines.
+
+import type { BadRecord } from '../../engine/core.js';
+import type { Pause } from '../../io/pause.js';
+import { MAX_RECORD_BYTES } from '../../limits.js';
+import { ByteList } from '../../parquet/bytes.js';
+import { type FieldSource, memberKey, type RowsBody } from '../../parquet/plan.js';
+import { isMoveFault } from '../../schema/faults.js';
+import { loadCodecs } from './codecs.js';
+import { LineWriter, type Member } from './core-rows.js';
+import { type FieldReader, MOST_BATCH_ROWS, openField, reach, recordTooLarge } from './fields.js';
+
+const MOST_BATCH_BYTES = 4 << 20;
+
+/** One for each thread. It keeps its place in a row group, so that each slice need not start at the group's top. */
+export class RowReader {
+  readonly #lines = new LineWriter();
+  #body: RowsBody | undefined;
+  /** By field. */
+  #readers = new Map<number, FieldReader>();
+  #members: Member[] = [];
+
+  /** `fed` are the fields that the core needs besides the board, and `others` those that only the caller needs. */
+  async open(body: RowsBody, fed: number[], others: number[]): Promise<void> {
+    const { file, group, fields, board, boardField, start } = body;
+    const isSameGroup = this.#body?.file.id === file.id && this.#body.group.rowsBefore === group.rowsBefore;
+    const earlier = isSameGroup ? this.#readers : undefined;
+    const readerOf = (field: number): FieldReader => {
+      const reader = earlier?.get(field);
+      if (reader && reader.earliestRow <= start) return reader;
+      return openField(file, group, field === boardField ? board : (fields[field] as FieldSource));
+    };
+    this.#body = body;
+    this.#readers = new Map([...new Set([boardField, ...fed, ...others])].map((field) => [field, readerOf(field)]));
+    this.#members = [...new Set([...fed, boardField])].map((field, index) => ({
+      opening: Buffer.from(`${index ? ',' : '{'}"${memberKey(field, boardField)}":`),
+      reader: this.field(field),
+    }));
+    await loadCodecs(group);
+  }
+
+  /** Lets go of the pages. */
+  close(): void {
+    this.#body = undefined;
+    for (const { pages } of this.#readers.values()) pages?.close();
+    this.#readers.clear();
+    this.#members = [];
+  }
+
+  field(field: number): FieldReader {
+    return this.#readers.get(field) as FieldReader;
+  }
+
+  has(field: number): boolean {
+    return this.#readers.has(field);
+  }
+
+  /** Readies the cells of some rows from `row`, and returns the row after them. */
+  async nextBatch(row: number, pause: Pause): Promise<number> {
+    const { start, length } = this.#body as RowsBody;
+    let end = Math.min(start + length, row + MOST_BATCH_ROWS);
+    let widest = 1;
+    for (const reader of this.#readers.values()) {
+      await reach(reader, row, start + length, pause);
+      end = Math.min(end, reader.endRow);
+      widest += reader.cells.longest;
+    }
+    return widest * (end - row) > MOST_BATCH_BYTES ? this.#endWithinBytes(row, end) : end;
+  }
+
+  #endWithinBytes(row: number, end: number): number {
+    const { file, group } = this.#body as RowsBody;
+    const readers = [...this.#readers.values()];
+    const first = row;
+    for (let total = 0; row < end && total < MOST_BATCH_BYTES; row++) {
+      let bytes = 0;
+      for (const { cells, firstRow } of readers)
+        bytes += (cells.ends[row - firstRow] as number) - (cells.starts[row - firstRow] as number);
+      if (bytes > MAX_RECORD_BYTES && row > first) break;
+      if (bytes > MAX_RECORD_BYTES) throw recordTooLarge(file, group.rowsBefore + row);
+      total += bytes;
+    }
+    return row;
+  }
+
+  /** Good until the next call. */
+  jsonLines(row: number, end: number): Uint8Array {
+    return this.#lines.write(this.#members, row, end - row);
+  }
+
+  /** Shows the user the board as the file has it, not the JSON that it travelled in. `row` is its batch's first. */
+  restate(record: BadRecord, row: number): BadRecord {
+    const reader = this.field((this.#body as RowsBody).boardField);
+    const value = new ByteList();
+    reader.writeRow(value, row + record.record);
+    const json = value.contents.toString();
+    const text: string = json.startsWith('"') ? JSON.parse(json) : json;
+    if (isMoveFault(record.fault)) return { ...record, text };
+    let { near } = record;
+    if (near.startsWith('{"')) near = text.slice(0, near.length);
+    while (!text.includes(near)) near = near.slice(0, -1);
+    return { ...record, text, near };
+  }
+}

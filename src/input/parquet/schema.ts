@@ -1,0 +1,72 @@
+// Turns a footer's flat list of schema elements into the shapes of the file's fields.
+
+import type { SchemaElement } from 'hyparquet';
+import type { FieldTree, Leaf, NamedFieldTree } from '../../parquet/plan.js';
+import { valueTypeOf } from '../../parquet/types.js';
+import { check, Unsupported } from './failure.js';
+
+/** Levels then fit in a byte, and a row's JSON is within the core's limit. */
+const MOST_DEPTH = 100;
+
+interface Node {
+  element: SchemaElement;
+  children: Node[];
+}
+
+function readTree(elements: Iterator<SchemaElement, undefined>, depth: number): Node {
+  const element = elements.next().value;
+  check(typeof element?.name === 'string', 'its schema is incomplete');
+  if (depth > MOST_DEPTH) throw new Unsupported(`its columns are nested over the limit of ${MOST_DEPTH} deep`);
+  const children: Node[] = [];
+  while (children.length < (element.num_children ?? 0)) children.push(readTree(elements, depth + 1));
+  return { element, children };
+}
+
+const isRepeated = ({ element }: Node): boolean => element.repetition_type === 'REPEATED';
+
+/** Whether a list's repeated group only wraps the item. Old writers repeated the item itself. */
+function isWrapper({ element: { name }, children }: Node, list: Node): boolean {
+  return children.length === 1 && name !== 'array' && name !== `${list.element.name}_tuple`;
+}
+
+export function readSchema(elements: SchemaElement[]): NamedFieldTree[] {
+  let leaves = 0;
+
+  const membersOf = (node: Node, definition: number, repetition: number): NamedFieldTree[] =>
+    node.children.map((child) => ({ name: child.element.name, shape: fieldOf(child, definition, repetition) }));
+
+  /** The levels are those of the node's parent. */
+  function fieldOf(node: Node, definition: number, repetition: number): FieldTree {
+    check(node.element.repetition_type, 'a column is neither required, optional nor repeated');
+    if (!isRepeated(node))
+      return shapeOf(node, definition + Number(node.element.repetition_type === 'OPTIONAL'), repetition);
+    const item = shapeOf(node, definition + 1, repetition + 1);
+    return { kind: 'list', definition, repetition: repetition + 1, item };
+  }
+
+  /** The levels are those of one of the node's values. */
+  function shapeOf(node: Node, definition: number, repetition: number): FieldTree {
+    const { element, children } = node;
+    const [only] = children;
+    if (!only) return { kind: 'leaf', index: leaves++, type: valueTypeOf(element), definition, repetition };
+    const annotation =
+      children.length === 1 && isRepeated(only) && (element.converted_type ?? element.logical_type?.type);
+    const isMap = (annotation === 'MAP' || annotation === 'MAP_KEY_VALUE') && only.children.length === 2;
+    if (!isMap && annotation !== 'LIST' && annotation !== 'MAP')
+      return { kind: 'struct', definition, members: membersOf(node, definition, repetition) };
+    const item = isWrapper(only, node)
+      ? fieldOf(only.children[0] as Node, definition + 1, repetition + 1)
+      : shapeOf(only, definition + 1, repetition + 1);
+    return { kind: isMap ? 'map' : 'list', definition, repetition: repetition + 1, item };
+  }
+
+  const remaining = elements.values();
+  const root = readTree(remaining, 0);
+  check(remaining.next().done, 'its schema has columns that belong nowhere');
+  return membersOf(root, 0, 0);
+}
+
+export function leavesOf(shape: FieldTree): Leaf[] {
+  if (shape.kind === 'leaf') return [shape];
+  return shape.kind === 'struct' ? shape.members.flatMap((member) => leavesOf(member.shape)) : leavesOf(shape.item);
+}

@@ -1,0 +1,49 @@
+// The look at a stretch of text that must come before it is solved. Any thread can take it.
+
+import type { Core, Counts } from '../engine/core.js';
+import { copyBody, sliceBody, type TextBody } from '../io/body.js';
+
+export interface SurveyTask {
+  plan: Uint8Array;
+  /** It starts at a record, or is guessed to. */
+  body: TextBody;
+  isLast: boolean;
+  /** Whether the chunk ends at the body's last cut, which is yet to be found. */
+  needsCut: boolean;
+  wantsCounts: boolean;
+}
+
+export interface Survey {
+  /** Of the chunk. */
+  length: number;
+  counts: Counts | undefined;
+  /** The chunk, as the core that is to solve it holds it already. */
+  body?: TextBody;
+}
+
+export interface Surveyor {
+  /** How many surveys to keep under way. */
+  readonly depth: number;
+  survey(task: SurveyTask): Promise<Survey>;
+}
+
+export function loadText(core: Core, plan: Uint8Array, body: TextBody): Core {
+  core.setPlan(plan);
+  if (core.inputOrigin !== body) copyBody(body, core.input(body.length));
+  return core;
+}
+
+export function survey(core: Core, { plan, body, isLast, needsCut, wantsCounts }: SurveyTask): Survey {
+  loadText(core, plan, body);
+  const length = needsCut ? core.cut(true) : body.length;
+  core.truncate(length);
+  return { length, counts: wantsCounts ? core.count(isLast) : undefined };
+}
+
+/** For the core that will also solve the chunk, which then need not be read again. */
+export function surveyAndKeep(core: Core, task: SurveyTask): Survey {
+  const found = survey(core, task);
+  const body = sliceBody(task.body, 0, found.length);
+  core.inputOrigin = body;
+  return { ...found, body };
+}

@@ -1,0 +1,178 @@
+// One board at a time, through the same core as `run`.
+
+import { type CellType, Input, Moves, type Needs, Output } from '../../assembly/abi.js';
+import { Core } from '../engine/core.js';
+import { coreModule } from '../engine/module.js';
+import { type CorePlan, encodePlan } from '../engine/plan.js';
+import { toUtf8 } from '../engine/utf8.js';
+import { InputError, UsageError } from '../errors.js';
+import { type Members, ObjectReader, type ObjectShape, shapeOf } from '../formats/objects/reader.js';
+import { coverSize, likelyRules } from '../input/detect/shapes.js';
+import { MAX_RECORD_BYTES } from '../limits.js';
+import { ALL_RULES, type BoardSize, type GameRules, RULE_SETS, type RuleSet } from '../rules/index.js';
+import { type COLUMNS, columnNamed, type ResultColumn, resultsOf } from '../schema/columns.js';
+import { describeFault, faultCode } from '../schema/faults.js';
+import { isOneOf } from '../schema/names.js';
+
+type Columns = typeof COLUMNS;
+
+type CamelCase<Name> = Name extends `${infer First}_${infer Rest}` ? `${First}${Capitalize<CamelCase<Rest>>}` : Name;
+
+type ValueOf<Column> =
+  | (Column extends { list: { words: readonly (infer Word)[] } }
+      ? Word
+      : Column extends { type: CellType.Mask | CellType.Key }
+        ? bigint
+        : Column extends { type: CellType.Count | CellType.Index | CellType.Whole | CellType.Decimal }
+          ? number
+          : Column extends { isList: true }
+            ? string[]
+            : string)
+  | (Column extends { needs: Needs.LegalBoard } | { isOptional: true } ? null : never);
+
+/** The columns of a rule set, in camelCase. In a mask, a square's bit is `rank * width + file`, from the last row written. */
+type Results<Rules extends RuleSet> = {
+  -readonly [Name in keyof Columns as Columns[Name] extends { isOfRun: true }
+    ? never
+    : Rules extends Columns[Name]['rules'][number]
+      ? CamelCase<Name>
+      : never]: ValueOf<Columns[Name]>;
+};
+
+export interface ChessCoverAnalysis extends BoardSize, Results<'chesscover'> {
+  rules: 'chesscover';
+  /** How many pieces attack each square, by the square's bit. */
+  counts: number[];
+}
+
+/** The type names the masks of both games' pieces, such as `queens` and `cannons`, but a result has only its own game's. */
+export interface PositionAnalysis extends BoardSize, Results<'chess'>, Results<'xiangqi'> {
+  rules: GameRules;
+  /** How many of each side's pieces attack each square, by the square's bit. */
+  whiteCounts: number[];
+  blackCounts: number[];
+}
+
+/** Of a game's columns, those that its last position has. */
+const PLAYED_COLUMNS = ['ply', 'plies', 'last_move', 'eval', 'mate', 'clock'] as const;
+
+/** Every column, of any rule set. */
+export type ResultsOfRun = { -readonly [Name in keyof Columns as CamelCase<Name>]: ValueOf<Columns[Name]> };
+
+export interface PlayedAnalysis
+  extends PositionAnalysis,
+    Pick<ResultsOfRun, CamelCase<(typeof PLAYED_COLUMNS)[number]>> {}
+
+type MoveList = string | readonly string[];
+
+export type Analysis = ChessCoverAnalysis | PositionAnalysis;
+
+export interface AnalyzeOptions {
+  /** Detected from the board unless given. */
+  rules?: RuleSet;
+  /** To play from the board, in any notation that games are read in. */
+  moves?: MoveList;
+}
+
+/** A plan for one board, and the shape of the object that it gives. */
+interface Query {
+  rules: RuleSet;
+  plan: Uint8Array;
+  shape: ObjectShape;
+  /** A result is a plain object, so it has its `toJSON` as a hidden member, where a row inherits it. */
+  hidden: PropertyDescriptorMap;
+}
+
+function queryOf(rules: RuleSet, columns: ResultColumn[], settings: Partial<CorePlan>): Query {
+  const moves = rules === 'chesscover' ? Moves.None : Moves.AfterFen;
+  const cells = columns.map((source) => ({ source }));
+  const plan = { rules, input: Input.Board, moves, output: Output.Members, cells, ...settings };
+  const shape = shapeOf(plan, () => ({ rules, width: 0, height: 0 }));
+  return { rules, plan: encodePlan(plan), shape, hidden: Object.getOwnPropertyDescriptors(shape.prototype) };
+}
+
+function analysisQuery(rules: RuleSet, hasMoves: boolean): Query {
+  const columns = resultsOf(rules).filter((name) => !columnNamed(name).isOfRun);
+  if (!hasMoves) return queryOf(rules, columns, { planes: ['counts'] });
+  // A board and its moves are a JSON record.
+  const keys = ['board', 'moves'].map(toUtf8);
+  const reading = { input: Input.JsonLines, keys, boardPath: ['board'], moves: Moves.InField, movesField: 1 };
+  return queryOf(rules, [...columns, ...PLAYED_COLUMNS], { planes: ['counts'], ...reading });
+}
+
+const queries: Partial<Record<RuleSet | `${RuleSet} moves` | 'safe', Query>> = {};
+
+let sharedCore: Core | undefined;
+
+/** @internal The core that holds the board last given to `analyze`. */
+export function analysisCore(): Core {
+  sharedCore ??= new Core(coreModule());
+  return sharedCore;
+}
+
+function isTextOrList(value: unknown): value is string | readonly string[] {
+  return typeof value === 'string' || (Array.isArray(value) && value.every((item) => typeof item === 'string'));
+}
+
+function textOf(board: string | readonly string[]): string {
+  if (!isTextOrList(board)) throw new UsageError('a board is a string or an array of ChessCover rows');
+  return typeof board === 'string' ? board : JSON.stringify(board);
+}
+
+function solve(text: string, { rules, plan, shape }: Query): { results: Members; planes: number[] } {
+  const bytes = toUtf8(text);
+  if (bytes.length > MAX_RECORD_BYTES)
+    throw new InputError('record-too-large', 'the board is over the limit of 16 MiB');
+  const core = analysisCore();
+  core.setPlan(plan);
+  core.input(bytes.length).set(bytes);
+  const { badRecords, output, planes } = core.processFirst();
+  if (badRecords[0]) throw new InputError(faultCode(badRecords[0].fault), describeFault(badRecords[0], rules));
+  const values: number[] = [];
+  // Several times faster than `Array.from`.
+  for (let at = 0; at < planes.length; at++) values.push(planes[at] as number);
+  return { results: new ObjectReader(output, shape).nextObject(), planes: values };
+}
+
+function withMoves(board: string, moves: unknown, rules: RuleSet): string {
+  if (!isTextOrList(moves)) throw new UsageError('moves are a string or an array of strings');
+  if (rules === 'chesscover') throw new UsageError('moves apply only to a FEN of chess or xiangqi');
+  if (/\smoves\s+[a-i]\d-?[a-i]\d/i.test(board))
+    throw new UsageError('the FEN goes on with moves; give all of them in one place');
+  return JSON.stringify({ board, moves });
+}
+
+/** Every result for one board, or for the position after its `moves`. Throws an `InputError` when either is bad. */
+export function analyze(board: readonly string[], options?: { rules?: 'chesscover' }): ChessCoverAnalysis;
+export function analyze(board: string, options: { rules: 'chesscover' }): ChessCoverAnalysis;
+export function analyze(board: string, options: { rules?: GameRules; moves: MoveList }): PlayedAnalysis;
+export function analyze(board: string, options: { rules: GameRules; moves?: MoveList }): PositionAnalysis;
+export function analyze(board: string | readonly string[], options?: AnalyzeOptions): Analysis;
+export function analyze(board: string | readonly string[], options: AnalyzeOptions = {}): Analysis {
+  const text = textOf(board);
+  if (typeof options !== 'object' || options === null)
+    throw new UsageError('the options are an object: { rules, moves }');
+  const { moves } = options;
+  const hasMoves = moves !== undefined;
+  const told = options.rules ?? (typeof board === 'string' ? likelyRules(text.trim()) : 'chesscover');
+  const rules = told ?? (hasMoves ? 'chess' : 'chesscover');
+  if (!isOneOf(ALL_RULES, rules)) throw new UsageError(`rules must be one of ${ALL_RULES.join(', ')}`);
+  if (rules !== 'chesscover' && /[\r\n]/.test(text.trim()))
+    throw new UsageError('analyze takes one position, on one line; use rows for several');
+  const record = hasMoves ? withMoves(text, moves, rules) : text;
+  const name = hasMoves ? (`${rules} moves` as const) : rules;
+  queries[name] ??= analysisQuery(rules, hasMoves);
+  const { results, planes: counts } = solve(record, queries[name]);
+  const { width, height } = RULE_SETS[rules].size ?? coverSize(results.board as string);
+  results.width = width;
+  results.height = height;
+  if (rules === 'chesscover') results.counts = counts;
+  else [results.whiteCounts, results.blackCounts] = [counts, counts.splice(counts.length / 2)];
+  return Object.defineProperties(results, queries[name].hidden) as unknown as Analysis;
+}
+
+/** TopCoder's ChessCover: how many empty squares no piece attacks. */
+export function getSafe(board: readonly string[]): number {
+  queries.safe ??= queryOf('chesscover', ['safe'], {});
+  return solve(textOf(board), queries.safe).results.safe as number;
+}

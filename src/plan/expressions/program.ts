@@ -1,0 +1,105 @@
+// Compiles `--add`, `--reject-if` and `--where` into one program.
+
+import { CellType, Needs, Op } from '../../../assembly/abi.js';
+import { type AddedSource, looksAtBoard, type Program, stepsBehind } from '../../engine/program.js';
+import type { Layout } from '../../input/layout.js';
+import type { RuleSet } from '../../rules/index.js';
+import { RESERVED_NAMES, type ValueCell } from '../../schema/columns.js';
+import { isOneOf } from '../../schema/names.js';
+import type { RowSettings } from '../settings.js';
+import { ADDITION, isOriginalTest, KEYWORDS, splitShortTest } from '../where.js';
+import { Compiler } from './compile.js';
+import { Mistake } from './mistake.js';
+import { Scope } from './scope.js';
+import { attempt, compileRefusal, compileTest, type Session } from './tests.js';
+import { type Value, Values } from './values.js';
+
+export interface Questions {
+  program: Program;
+  /** What the program's fields are called in `--columns`. */
+  fieldKeys: string[];
+  added: Map<string, AddedSource>;
+  warnings: string[];
+}
+
+function cellTypeOf({ type, isWhole }: Value): ValueCell {
+  const { Long, Real, Text, Truth, Mask, Key } = CellType;
+  return ({ number: isWhole ? Long : Real, text: Text, field: Text, truth: Truth, mask: Mask, key: Key } as const)[
+    type
+  ];
+}
+
+function compileAddition(text: string, { scope, parse, compilerFor }: Session): void {
+  const [head, blanks = '', name] = ADDITION.exec(text) ?? [];
+  if (!head || !name)
+    throw new Mistake('write a name, = and an expression, such as threats=count(hanging)', { start: 0, end: 0 });
+  const holder = [
+    scope.added.has(name) && 'an earlier --add',
+    scope.keys.includes(name) && 'a field of the input',
+    isOneOf(RESERVED_NAMES, name) && 'a result',
+    KEYWORDS.includes(name) && 'an operator',
+  ].find(Boolean);
+  if (holder)
+    throw new Mistake(`${holder} has the name ${name}; choose another`, {
+      start: blanks.length,
+      end: blanks.length + name.length,
+    });
+  scope.added.set(name, compilerFor(text).compile(parse(text, head.length)));
+}
+
+/** The parser takes milliseconds to load, which the original tests need not pay. */
+async function parserFor({ where, add, rejectIf }: RowSettings): Promise<Session['parse']> {
+  const areOriginal = where.map(splitShortTest).every((test) => test && isOriginalTest(test));
+  if (!areOriginal || add.length || rejectIf.length) return (await import('./parse.js')).parse;
+  return () => {
+    throw new Error('the parser is not loaded');
+  };
+}
+
+/** Throws a `UsageError` that points at the first mistake. */
+export async function compileQuestions(settings: RowSettings, rules: RuleSet, layout: Layout): Promise<Questions> {
+  const parse = await parserFor(settings);
+  const values = new Values(rules);
+  const warnings: string[] = [];
+  let flag = '';
+  const warn = (message: string): void => void warnings.push(`${flag}: ${message}`);
+  const scope = new Scope(values, layout, warn);
+  const session = {
+    values,
+    scope,
+    parse,
+    warn,
+    compilerFor: (text: string) => new Compiler(values, scope, text, warn),
+  };
+  const compileAll = <Result>(name: string, texts: string[], compile: (text: string, session: Session) => Result) =>
+    texts.map((text) => {
+      flag = name;
+      const result = attempt(() => compile(text, session));
+      if (result instanceof Mistake) throw result.shownIn(name, text);
+      return result as Result;
+    });
+  compileAll('--add', settings.add, compileAddition);
+  const refusals = compileAll('--reject-if', settings.rejectIf, compileRefusal);
+  const tests = compileAll('--where', settings.where, compileTest);
+
+  const isOfFields = (test: number): boolean => {
+    const steps = [...stepsBehind(values.steps, [test]).values()];
+    return (
+      steps.some(({ field }) => field !== undefined) && !steps.some(({ op, column }) => column || looksAtBoard(op))
+    );
+  };
+  const program = {
+    steps: values.steps,
+    recordTest: values.join(Op.And, tests.filter(isOfFields)),
+    refusal: values.join(Op.Or, refusals.length ? [...refusals, values.truth(false)] : []),
+    // A record that cannot be read is not dropped, so the row that is kept of it is still to be tested.
+    rowTest: values.join(Op.And, settings.onError === 'keep' ? tests : tests.filter((test) => !isOfFields(test))),
+  };
+  const added = Array.from(scope.added, ([name, value]): [string, AddedSource] => {
+    const { needs } = values.at(value.step);
+    const isOptional = value.type === 'number' || value.type === 'text' || value.type === 'field';
+    const least = value.type === 'truth' ? Needs.Board : Math.max(needs, Needs.Board);
+    return [name, { step: value.step, type: cellTypeOf(value), needs: least, isOptional }];
+  });
+  return { program, fieldKeys: values.fieldKeys, added: new Map(added), warnings: [...new Set(warnings)] };
+}

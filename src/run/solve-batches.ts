@@ -1,0 +1,138 @@
+// A chunk with Parquet at either end. The core's many small parts are gathered into a few large ones.
+
+import type { BadRecord, Core } from '../engine/core.js';
+import { ColumnEncoder } from '../formats/parquet/columns.js';
+import { GroupWriter } from '../formats/parquet/group.js';
+import { RowReader } from '../input/parquet/rows.js';
+import { sliceParts, type TextBody } from '../io/body.js';
+import { type Pause, pauseFor } from '../io/pause.js';
+import { addCounts } from '../output/totals.js';
+import { ByteList } from '../parquet/bytes.js';
+import type { RowsBody } from '../parquet/plan.js';
+import { endsRun } from '../schema/faults.js';
+import { type ChunkTask, emptyPart, type Part } from './chunk-task.js';
+import { solveText } from './solve-text.js';
+
+/** Past either of these a part ends. */
+const MOST_OUTPUT_BYTES = 48 << 20;
+const MOST_BAD_RECORDS = 1 << 16;
+
+/** What a thread reuses from chunk to chunk. */
+interface Buffers {
+  reader: RowReader;
+  encoder: ColumnEncoder;
+  output: ByteList;
+  planes: ByteList;
+}
+
+/** The pass that lists keys runs ahead of the one that solves, so each keeps its own place in a row group. */
+const BUFFERS = { solving: new WeakMap<Core, Buffers>(), listing: new WeakMap<Core, Buffers>() };
+
+/** A part of the core's. For Parquet input, `firstRow` is the row of its group that the core counted from. */
+type PlacedPart = [part: Part, firstRow: number];
+
+async function* solveWholeText(core: Core, task: ChunkTask, body: TextBody): AsyncIterable<PlacedPart> {
+  for await (const part of solveText(core, task, body)) yield [part, 0];
+}
+
+async function* solveRows(
+  core: Core,
+  task: ChunkTask,
+  body: RowsBody,
+  reader: RowReader,
+  pause: Pause,
+): AsyncIterable<PlacedPart> {
+  const end = body.start + body.length;
+  for (let row = body.start; row < end; ) {
+    const started = performance.now();
+    const next = await reader.nextBatch(row, pause);
+    const lines = reader.jsonLines(row, next);
+    let read = (performance.now() - started) / 1000;
+    const before = row - body.start;
+    const batch = { ...task, firstIndex: (task.firstIndex ?? 1) + before };
+    for await (const part of solveText(core, batch, sliceParts([lines], 0, lines.length))) {
+      const placed = (bad: BadRecord): BadRecord => ({
+        ...(bad.ply === undefined ? reader.restate(bad, row) : bad),
+        record: before + bad.record,
+        line: before + bad.line,
+      });
+      const records = part.isStopped ? before + (part.chunkCounts?.records ?? 0) : body.length;
+      const chunkCounts =
+        part.chunkCounts && (next === end || part.isStopped) ? { lines: records, records } : undefined;
+      part.seconds.read += read;
+      read = 0;
+      yield [{ ...part, badRecords: part.badRecords.map(placed), flawed: part.flawed?.map(placed), chunkCounts }, row];
+    }
+    row = next;
+  }
+}
+
+function addPart(total: Part, part: Part): void {
+  total.chunkCounts = part.chunkCounts;
+  total.isStopped = part.isStopped;
+  total.boards += part.boards;
+  total.written += part.written;
+  total.warnings |= part.warnings;
+  total.badRecords.push(...part.badRecords);
+  total.flawed = [...(total.flawed ?? []), ...(part.flawed ?? [])];
+  addCounts(total.statuses, part.statuses);
+  total.sums = total.sums?.map((sum, slot) => sum + (part.sums?.[slot] ?? 0));
+  for (const stage of ['read', 'kernel', 'write'] as const) total.seconds[stage] += part.seconds[stage];
+}
+
+async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pause): AsyncIterable<Part> {
+  const { reader, encoder, output, planes } = buffers;
+  const { body, group, fields = [] } = task;
+  const newWriter = (): GroupWriter | undefined =>
+    group && new GroupWriter(group, encoder, body.kind === 'rows' ? { body, reader } : undefined);
+  let writer = newWriter();
+  let total = emptyPart(task);
+  output.length = planes.length = 0;
+  if (body.kind === 'rows') await reader.open(body, fields, writer?.fields ?? []);
+  const parts = body.kind === 'rows' ? solveRows(core, task, body, reader, pause) : solveWholeText(core, task, body);
+  for await (const [part, firstRow] of parts) {
+    const started = performance.now();
+    if (writer) writer.add(part.output, part.written, firstRow);
+    else output.add(part.output);
+    planes.add(part.planes);
+    addPart(total, part);
+    const hasFailed = part.badRecords.some(({ fault }) => task.stopsAtFault || endsRun(fault));
+    const isFull =
+      (writer ?? output).length + planes.length >= MOST_OUTPUT_BYTES || total.badRecords.length >= MOST_BAD_RECORDS;
+    const isWhole = hasFailed || part.chunkCounts || (isFull && !writer?.needsAllRows);
+    const rowGroup = isWhole && !hasFailed ? await writer?.finish(output, pause) : undefined;
+    total.seconds.write += (performance.now() - started) / 1000;
+    if (isWhole) {
+      yield {
+        ...total,
+        output: output.contents,
+        planes: planes.contents,
+        rowGroup,
+        warnings: total.warnings | (writer?.warnings ?? 0),
+      };
+      if (hasFailed || part.chunkCounts) return;
+      [writer, total, output.length, planes.length] = [newWriter(), emptyPart(task), 0, 0];
+    }
+    await pause();
+  }
+}
+
+/** As `solveChunk`. */
+export async function* solveParquetChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+  const { body } = task;
+  const buffersOf = task.listsKeys ? BUFFERS.listing : BUFFERS.solving;
+  const buffers = buffersOf.get(core) ?? {
+    reader: new RowReader(),
+    encoder: new ColumnEncoder(),
+    output: new ByteList(),
+    planes: new ByteList(),
+  };
+  buffersOf.set(core, buffers);
+  let keepsPages = false;
+  try {
+    yield* gather(core, task, buffers, pauseFor(signal));
+    keepsPages = body.kind === 'rows' && body.start + body.length < body.group.rows;
+  } finally {
+    if (!keepsPages) buffers.reader.close();
+  }
+}

@@ -1,0 +1,102 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { attackmap, COMMAND, scratch } from '../support/product.js';
+import { failureOf, linesOf } from '../support/rows.js';
+import { MATE, ROOK } from '../support/samples.js';
+
+const RUN_FLAGS = `output rules from delimiter header field to columns where planes threads on-error rejects max-errors
+  summary report resume shard escape-formulas quiet`.split(/\s+/);
+
+describe('the command', () => {
+  it('prints its version', () => {
+    const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+    expect(attackmap(['--version'])).toMatchObject({ status: 0, stdout: `${version}\n` });
+  });
+
+  it('lists its commands, and the flags of run, with examples', () => {
+    const [general, ofRun] = [attackmap(['--help']), attackmap(['run', '--help'])];
+    for (const name of ['run', 'show', 'generate', 'check', 'bench', 'queue'])
+      expect(general.stdout).toContain(`attackmap ${name}`);
+    for (const flag of RUN_FLAGS) expect(ofRun.stdout).toMatch(new RegExp(`--(no-)?${flag}\\b`));
+    expect(ofRun.stdout).toContain('Examples');
+    expect([general.status, ofRun.status]).toEqual([0, 0]);
+  });
+
+  it('fits the help of run on two screens, also at 80 columns', () => {
+    const narrow = ['--import', 'data:text/javascript,process.stdout.columns=80', COMMAND, 'run', '--help'];
+    const lines = linesOf(execFileSync(process.execPath, narrow, { encoding: 'utf8' }));
+    expect(lines.length).toBeLessThanOrEqual(100);
+    expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(80);
+  });
+
+  it('writes data to standard output and one closing line to standard error', () => {
+    const { status, stdout, stderr } = attackmap(['run'], { input: 'UU\nUP\n' });
+    expect([status, stdout]).toEqual([0, 'board,safe\nUU/UP,2\n']);
+    expect(linesOf(stderr)).toEqual([expect.stringMatching(/1 board/)]);
+  });
+
+  it('passes its flags on, and with -q says nothing', () => {
+    const flags = `run - -q --no-header --delimiter ; --field 2 --from csv --rules chess --to tsv --columns column1,status
+      --where safe>0 --where status!=none --on-error skip --max-errors 1 --no-escape-formulas --threads 1`;
+    const input = `a;${ROOK}\n=B1;${MATE}\nc;8/8\n`;
+    const result = attackmap(flags.split(/\s+/), { input });
+    expect(result).toMatchObject({ status: 0, stdout: 'column1\tstatus\n=B1\tcheckmate\n', stderr: '' });
+  });
+
+  it('exits with 1 on bad input, saying FILE:LINE, and leaves an older output alone', () => {
+    const cwd = scratch({ 'in.fen': `${ROOK}\n8/8 w\n`, 'out.csv': 'older' });
+    const { status, stderr } = attackmap(['run', 'in.fen', '-o', 'out.csv', '-q'], { cwd });
+    expect(status).toBe(1);
+    expect(linesOf(stderr)).toEqual([expect.stringMatching(/^in\.fen:2: .*--on-error/)]);
+    expect([readdirSync(cwd).sort(), readFileSync(join(cwd, 'out.csv'), 'utf8')]).toEqual([
+      ['in.fen', 'out.csv'],
+      'older',
+    ]);
+  });
+
+  it.each([
+    [2, '', 'name a command'],
+    [2, 'solve', 'no command solve'],
+    [2, 'run in.fen --colums safe', 'colums'],
+    [2, 'run in.fen --to', 'to'],
+    [2, 'run in.fen --threads two', '--threads'],
+    [2, 'run missing.fen', 'missing.fen'],
+    [2, 'run in.fen -o in.fen --to csv', 'in.fen'],
+    [2, 'generate --count 1', 'rules'],
+    [3, 'run in.fen -o in.fen/out.csv', 'in.fen/out.csv'],
+  ])('exits with %i for "%s", with no stack trace', (code, line, named) => {
+    const cwd = scratch({ 'in.fen': ROOK });
+    const { status, stdout, stderr } = attackmap(line.split(' ').filter(Boolean), { cwd });
+    expect([status, stdout]).toEqual([code, '']);
+    expect(stderr).toContain(named);
+    expect(stderr).not.toMatch(/^\s+at /m);
+  });
+});
+
+describe('wrong usage', () => {
+  it.each([
+    [{ rules: 'go' }, 'chesscover, xiangqi, chess'],
+    [{ from: 'xml' }, 'grid, uva, fen'],
+    [{ from: 'grid', rules: 'chess' }, '--rules'],
+    [{ from: 'fen', field: 'a' }, '--field'],
+    [{ to: 'xml' }, 'csv, tsv, jsonl'],
+    [{ to: 'npy' }, 'uncompressed file'],
+    [{ to: 'judge', columns: 'safe' }, '--columns'],
+    [{ output: 'out.xlsx' }, '--to'],
+    [{ output: 'out.csv.xz' }, 'gzip'],
+    [{ output: 'out.npy.gz' }, 'uncompressed file'],
+    [{ output: 'out.npy', planes: 'moves' }, 'counts, attacks, pieces'],
+    [{ planes: 'counts' }, 'npy'],
+    [{ columns: 'safe,safe' }, 'twice'],
+    [{ delimiter: 'ab' }, '--delimiter'],
+    [{ threads: 0 }, '--threads'],
+    [{ onError: 'ignore' }, 'fail, skip, keep'],
+    [{ maxErrors: 1 }, '--on-error'],
+  ])('%j is refused, mentioning %s', async (options, words) => {
+    const output = 'output' in options ? { output: join(scratch(), options.output) } : {};
+    const error = await failureOf(ROOK, { ...options, ...output });
+    expect(error).toMatchObject({ name: 'UsageError', message: expect.stringContaining(words) });
+  });
+});

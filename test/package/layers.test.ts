@@ -1,0 +1,92 @@
+// Imports run one way, and each table has a row for every id.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { buildSync } from 'esbuild';
+import { globSync } from 'tinyglobby';
+import ts from 'typescript';
+import { describe, expect, it } from 'vitest';
+import { Fault, Flaw, Output, Plane, Rules, Status, WORD_BYTES, Words } from '../../dist/assembly/abi.js';
+import { ALL_RULES, RULE_SETS } from '../../dist/src/rules/index.js';
+import { resultsOf } from '../../dist/src/schema/columns.js';
+import { OUTPUT_FORMATS } from '../../dist/src/schema/formats.js';
+import { PLANES } from '../../dist/src/schema/planes.js';
+import { WORD_LISTS } from '../../dist/src/schema/words.js';
+import { generated, runToMemory, scratch } from '../support/product.ts';
+
+/** Each may import those before it. */
+const LAYERS =
+  `assembly/abi assembly/parquet/abi text limits schema errors engine paths packed io codecs input parquet output plan
+  render run library browser generate show page queue solver check bench cli index`.split(/\s+/);
+
+const importsOf = new Map(
+  globSync(['src/**/*.ts', 'assembly/**/*.ts']).map((file) => [
+    file.replace(/(?:\.d)?\.ts$/, ''),
+    ts
+      .preProcessFile(readFileSync(file, 'utf8'))
+      .importedFiles.filter(({ fileName }) => fileName.startsWith('.'))
+      .map(({ fileName }) => join(dirname(file), fileName.replace(/\.js$/, ''))),
+  ]),
+);
+
+describe('imports', () => {
+  it('lead only to earlier layers of the host', () => {
+    const layerOf = (file) => LAYERS.indexOf(file.startsWith('src/') ? file.split('/')[1] : file);
+    const wrong = [...importsOf]
+      .filter(([file]) => file.startsWith('src/'))
+      .flatMap(([file, imports]) =>
+        imports.filter((other) => layerOf(other) < 0 || layerOf(other) > layerOf(file)).map((other) => [file, other]),
+      );
+    expect(wrong).toEqual([]);
+  });
+
+  it('never go round in a circle', () => {
+    const cleared = new Set();
+    const visit = (file, way) => {
+      expect(way, `a circle through ${file}`).not.toContain(file);
+      if (!cleared.has(file)) for (const other of importsOf.get(file)) visit(other, [...way, file]);
+      cleared.add(file);
+    };
+    for (const file of importsOf.keys()) visit(file, []);
+  });
+
+  it('leave the engine free of Node', () => {
+    const options = { bundle: true, platform: 'browser', globalName: 'engine', write: false };
+    const [{ text }] = buildSync({ entryPoints: ['dist/src/library/analyze.js'], ...options }).outputFiles;
+    const question = "engine.analyze('6k1/5ppp/8/8/8/8/5PPP/r5K1 w - - 0 1').status";
+    expect(runInNewContext(`${text};${question}`, { TextEncoder, TextDecoder, atob })).toBe('checkmate');
+  });
+});
+
+describe('the tables', () => {
+  const idsOf = (ids) => Object.values(ids).filter(Number.isInteger);
+
+  it.each([
+    ['Rules', Rules, Object.values(RULE_SETS).map(({ id }) => id)],
+    ['Plane', Plane, Object.values(PLANES).map(({ id }) => id)],
+    ['Output', Output, [...Object.values(OUTPUT_FORMATS).map(({ writer }) => writer), Output.Members]],
+  ])('have a row for each id of %s', (_, all, ids) => {
+    expect(new Set(ids)).toEqual(new Set(idsOf(all)));
+  });
+
+  it.each([
+    ['status', Status],
+    ['flaw', Flaw],
+    ['fault', Fault],
+  ])('have a word for each %s, and room for it', (name, all) => {
+    const { first, hasEmpty, words } = WORD_LISTS[name];
+    const count = idsOf(all).length;
+    expect(words.length + Number(hasEmpty)).toBe(count);
+    expect(first + count).toBeLessThanOrEqual(Math.min(...idsOf(Words).filter((start) => start > first)));
+    expect(Math.max(...words.map((word) => word.length))).toBeLessThan(WORD_BYTES);
+  });
+
+  it.each(ALL_RULES)('give each column of %s the same value alone as among all the others', async (rules) => {
+    const inputs = join(scratch({ boards: generated({ rules, count: 100 }) }), 'boards');
+    const rowsOf = async (columns) =>
+      (await runToMemory({ inputs, columns, to: 'jsonl' })).text.trimEnd().split('\n').map(JSON.parse);
+    const all = await rowsOf(resultsOf(rules));
+    for (const column of resultsOf(rules))
+      expect(await rowsOf([column])).toEqual(all.map((row) => ({ [column]: row[column] })));
+  });
+});
