@@ -1,8 +1,8 @@
 // One step of a zstd stream, straight into pages.
 
+import { copyBytes } from '#platform';
 import { copyBody, sliceBody, type TextBody } from '../io/body.js';
 import { PAGE_BYTES } from '../io/pages.js';
-import { copyBytes } from '../platform/node.js';
 import type { ZstdDecoder, ZstdStep } from './zstd-decoder.js';
 
 export interface ZstdRequest {

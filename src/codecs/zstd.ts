@@ -3,11 +3,11 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
+import { copyBytes, nextTurn } from '#platform';
 import { fromPlainError, InputError, workerFailure } from '../errors.js';
 import { sliceBody, sliceParts, type TextBody } from '../io/body.js';
 import { PAGE_BYTES, releasePage, takePage } from '../io/pages.js';
 import { ZSTD_WORKER_URL } from '../paths.js';
-import { copyBytes, nextTurn } from '../platform/node.js';
 import { formatCount } from '../text.js';
 import { corruptArchive } from './corrupt.js';
 import type { ZstdDecoder } from './zstd-decoder.js';

@@ -1,6 +1,7 @@
 // The option `boards` as a dataset. The core reads each element as a line of a JSON array, so that it is one record
 // whatever it holds, and its line is its number.
 
+import { nextTurn } from '#platform';
 import { Input, Moves } from '../../assembly/abi.js';
 import type { Counts } from '../engine/core.js';
 import { UsageError } from '../errors.js';
@@ -8,7 +9,6 @@ import type { MemoryBody } from '../io/body.js';
 import { ioFailure } from '../io/failure.js';
 import { releasePage, retainPage, takePage } from '../io/pages.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
-import { nextTurn } from '../platform/node.js';
 import { GAME_RULES, type RuleSet } from '../rules/index.js';
 import { isOneOf } from '../schema/names.js';
 import { type ByteRange, type Chunk, type Dataset, RecordTooLarge } from './dataset.js';

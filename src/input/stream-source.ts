@@ -1,7 +1,7 @@
+import { copyBytes, nextTurn } from '#platform';
 import type { Frame } from '../codecs/zstd-frames.js';
 import { sliceParts, type TextBody } from '../io/body.js';
 import { PAGE_BYTES, releasePage, retainPage, takePage } from '../io/pages.js';
-import { copyBytes, nextTurn } from '../platform/node.js';
 import type { Source } from './sources.js';
 
 const READ_AHEAD = 4 << 20;

@@ -1,5 +1,5 @@
+import { copyBytes, readSync } from '#platform';
 import { IoError } from '../errors.js';
-import { copyBytes, readSync } from '../platform/node.js';
 import { ioFailure } from './failure.js';
 
 /** A range of an open file, which any thread can read for itself. */

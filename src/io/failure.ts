@@ -1,5 +1,5 @@
+import { describeErrno } from '#platform';
 import { AttackmapError, asAttackmapError, IoError, isOutOfMemory, messageOf } from '../errors.js';
-import { describeErrno } from '../platform/node.js';
 
 export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;

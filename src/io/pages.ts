@@ -1,7 +1,7 @@
 // Shared memory for decoded text: any thread reads it in place. It is reused, since fresh memory costs more than a
 // copy, and since shared memory is slow to be freed.
 
-import { sharedBytes } from '../platform/node.js';
+import { sharedBytes } from '#platform';
 
 export const PAGE_BYTES = 1 << 20;
 const IDLE_MILLISECONDS = 1000;

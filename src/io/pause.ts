@@ -1,4 +1,4 @@
-import { nextTurn } from '../platform/node.js';
+import { nextTurn } from '#platform';
 
 /** Called between the steps of long work. It throws if the run is to stop. */
 export type Pause = () => Promise<void>;

@@ -1,10 +1,10 @@
 // `rows`: a run whose output is the caller's loop.
 
+import { nextTurn } from '#platform';
 import { ObjectReader, type ObjectShape } from '../formats/objects/reader.js';
 import type { OF_OUTPUT, RunOptions } from '../options/table.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { Receiver } from '../plan/destination.js';
-import { nextTurn } from '../platform/node.js';
 import { runTuned } from '../run/run.js';
 import type { ResultsOfRun } from './analyze.js';
 

@@ -1,5 +1,6 @@
 // What the jobs of one run share.
 
+import { allowManyListeners } from '#platform';
 import { Core } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { AbortError } from '../errors.js';
@@ -10,7 +11,6 @@ import { type Survey, type Surveyor, type SurveyTask, survey } from '../input/pr
 import type { Seconds } from '../output/summary.js';
 import type { Settings } from '../plan/settings.js';
 import type { Target } from '../plan/targets.js';
-import { allowManyListeners } from '../platform/node.js';
 import { mostThreads } from '../platform/workers.js';
 import type { RuleSet } from '../rules/index.js';
 import { OUTPUT_FORMATS } from '../schema/formats.js';

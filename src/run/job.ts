@@ -1,5 +1,6 @@
 // Makes one output from its inputs.
 
+import { allowManyListeners } from '#platform';
 import { AbortError, type AttackmapError, InputError } from '../errors.js';
 import { RecordTooLarge } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
@@ -13,7 +14,6 @@ import { emptyTotals, type Totals } from '../output/totals.js';
 import { OutputPlan } from '../plan/job-plan.js';
 import { tableSettings } from '../plan/settings.js';
 import type { Target } from '../plan/targets.js';
-import { allowManyListeners } from '../platform/node.js';
 import { formatCount } from '../text.js';
 import { chunkBytesFor } from './chunk-size.js';
 import { bytesIn } from './chunk-task.js';

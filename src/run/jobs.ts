@@ -1,11 +1,11 @@
 // Runs the jobs of one run, and keeps track of those that fail by themselves.
 
+import { nextTurn } from '#platform';
 import { type AttackmapError, asAttackmapError, InputError } from '../errors.js';
 import { ReadError } from '../io/failure.js';
 import type { InputTally, LogEntry } from '../output/log.js';
 import type { RejectsFile } from '../output/rejects.js';
 import type { Totals } from '../output/totals.js';
-import { nextTurn } from '../platform/node.js';
 import { isBadRecordCode } from '../schema/faults.js';
 import { formatCount, plural } from '../text.js';
 import type { RunContext } from './context.js';

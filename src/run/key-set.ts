@@ -1,7 +1,7 @@
 // The keys that `--unique` has seen: many small hash tables, so that growing one takes little memory beside the rest.
 
+import { spareMemory } from '#platform';
 import { IoError, isOutOfMemory } from '../errors.js';
-import { spareMemory } from '../platform/node.js';
 import { plural } from '../text.js';
 
 const TABLE_BITS = 6;

@@ -1,8 +1,8 @@
 // Spreads one job's chunks over the threads, and hands back their results in order. It bounds the batches that have
 // been started but not yet written, so a slow reader of the output holds up the input.
 
+import { nextTurn } from '#platform';
 import type { Core } from '../engine/core.js';
-import { nextTurn } from '../platform/node.js';
 import { bytesIn, type ChunkTask, isHeavy, type Part } from './chunk-task.js';
 import type { Pool } from './pool.js';
 import { type BatchResult, type HandOver, inTurn, solveBatch, solveChunk } from './solve-chunk.js';

@@ -1,12 +1,12 @@
 // The work on chunks, which is the same on the main thread and in a worker.
 
+import { copyBytes } from '#platform';
 import { Verdict } from '../../assembly/abi.js';
 import type { Core, Sift } from '../engine/core.js';
 import { InputError, IoError } from '../errors.js';
 import { type Surveyor, surveyAndKeep } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
 import { ByteList } from '../parquet/bytes.js';
-import { copyBytes } from '../platform/node.js';
 import { type ChunkTask, emptyPart, isHeavy, type Part } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 

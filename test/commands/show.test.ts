@@ -288,7 +288,7 @@ describe('the SVG', () => {
   });
 
   it('in the docs is what their command draws', () => {
-    const read = (name) => readFileSync(new URL(`../docs/${name}`, import.meta.url), 'utf8');
+    const read = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
     const [, fen] = /show "(.*)" --svg docs\/mate\.svg/.exec(read('pictures.md'));
     expect(show([fen, '--svg', '-']).stdout).toBe(read('mate.svg'));
   });
