@@ -1,10 +1,10 @@
 // What the Parquet module and its host agree on. The host compiles this same file.
 
 /** Longer bounds are left out, since they would swell the footer. */
-export const MOST_BOUND_BYTES = 128;
+export const MAX_STATISTIC_BYTES = 128;
 
 /** How a column's values compare. */
-export enum Order {
+export enum SortOrder {
   None,
   Int32,
   Uint32,
@@ -18,16 +18,16 @@ export enum Order {
 }
 
 /** Bits. */
-export enum Trait {
+export enum ColumnFlag {
   Required = 1,
   Boolean = 2,
   /** Its stored pages are copied, so only its bounds are wanted. */
   Copied = 4,
 }
 
-export enum Page {
+export enum PageKind {
   Dictionary,
   Plain,
   /** Of places in the dictionary. */
-  Places,
+  DictionaryIndices,
 }

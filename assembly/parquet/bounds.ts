@@ -2,123 +2,124 @@
 
 import { Buffer } from '../core/buffers';
 import { bitsOf, byteAt } from '../core/bytes';
-import { MOST_BOUND_BYTES, Order } from './abi';
-import { emptied } from './buffers';
+import { MAX_STATISTIC_BYTES, SortOrder } from './abi';
+import { resetBuffer } from './buffers';
 import { valueEnd, valueStart } from './values';
 
 /** `flip` is 0x80 if the first byte has a sign. */
 @inline
-function areBytesBefore(one: usize, oneLength: usize, other: usize, otherLength: usize, flip: u32): bool {
-  const shared = min(oneLength, otherLength);
-  let same: usize = 0;
-  let different: u32;
-  while (!(different = bitsOf(i8x16.ne(v128.load(one + same), v128.load(other + same)))) && same < shared) same += 16;
-  same += ctz(different);
-  if (same >= shared) return oneLength < otherLength;
-  if (same) flip = 0;
-  return (byteAt(one + same) ^ flip) < (byteAt(other + same) ^ flip);
+function bytesLessThan(a: usize, aLength: usize, b: usize, bLength: usize, signBit: u32): bool {
+  const common = min(aLength, bLength);
+  let matched: usize = 0;
+  let mismatch: u32;
+  while (!(mismatch = bitsOf(i8x16.ne(v128.load(a + matched), v128.load(b + matched)))) && matched < common)
+    matched += 16;
+  matched += ctz(mismatch);
+  if (matched >= common) return aLength < bLength;
+  if (matched) signBit = 0;
+  return (byteAt(a + matched) ^ signBit) < (byteAt(b + matched) ^ signBit);
 }
 
 /** The first seven bytes, padded with zeros, as a number that orders as they do. */
 @inline
-function headOf(at: usize, length: usize, flip: u32): u64 {
+function sortPrefix(at: usize, length: usize, signBit: u32): u64 {
   const bits: u64 = 8 * min<usize>(length, 7);
-  const word = (load<u64>(at) & (((<u64>1) << bits) - 1)) ^ flip;
-  const lanes = i64x2.splat(word);
-  return i64x2.extract_lane(i8x16.shuffle(lanes, lanes, 7, 6, 5, 4, 3, 2, 1, 0, 7, 6, 5, 4, 3, 2, 1, 0), 0);
+  const word = (load<u64>(at) & (((<u64>1) << bits) - 1)) ^ signBit;
+  const vector = i64x2.splat(word);
+  return i64x2.extract_lane(i8x16.shuffle(vector, vector, 7, 6, 5, 4, 3, 2, 1, 0, 7, 6, 5, 4, 3, 2, 1, 0), 0);
 }
 
 /** Cutting a long value short keeps its order, and leaves it too long to be written. */
-export const KEPT_BYTES = MOST_BOUND_BYTES + 1;
+export const TRUNCATED_BYTES = MAX_STATISTIC_BYTES + 1;
 
-function keep(bound: Buffer, start: usize, length: usize): void {
-  length = min<usize>(length, KEPT_BYTES);
-  memory.copy(emptied(bound, length), start, length);
-  bound.take(length);
+function copyTruncated(target: Buffer, start: usize, length: usize): void {
+  length = min<usize>(length, TRUNCATED_BYTES);
+  memory.copy(resetBuffer(target, length), start, length);
+  target.take(length);
 }
 
 
 @unmanaged
 @final
-export class Bounds {
-  order: Order;
+export class MinMax {
+  order: SortOrder;
   hasValues: bool;
   min: Buffer;
   max: Buffer;
 
   /** Takes in the values from `at` to `end`. */
-  widen(at: usize, end: usize, width: usize): void {
-    if (at == end || this.order == Order.None) return;
+  update(at: usize, end: usize, width: usize): void {
+    if (at == end || this.order == SortOrder.None) return;
     if (!this.hasValues) {
       const start = valueStart(at, width);
-      keep(this.min, start, valueEnd(at, width) - start);
-      keep(this.max, start, valueEnd(at, width) - start);
+      copyTruncated(this.min, start, valueEnd(at, width) - start);
+      copyTruncated(this.max, start, valueEnd(at, width) - start);
       this.hasValues = true;
     }
     switch (this.order) {
-      case Order.Int32:
-        return this.widenNumbers<i32>(at, end);
-      case Order.Uint32:
-        return this.widenNumbers<u32>(at, end);
-      case Order.Int64:
-        return this.widenNumbers<i64>(at, end);
-      case Order.Uint64:
-        return this.widenNumbers<u64>(at, end);
-      case Order.Float:
-        return this.widenNumbers<f32>(at, end);
-      case Order.Double:
-        return this.widenNumbers<f64>(at, end);
+      case SortOrder.Int32:
+        return this.updateNumbers<i32>(at, end);
+      case SortOrder.Uint32:
+        return this.updateNumbers<u32>(at, end);
+      case SortOrder.Int64:
+        return this.updateNumbers<i64>(at, end);
+      case SortOrder.Uint64:
+        return this.updateNumbers<u64>(at, end);
+      case SortOrder.Float:
+        return this.updateNumbers<f32>(at, end);
+      case SortOrder.Double:
+        return this.updateNumbers<f64>(at, end);
       default:
-        return this.widenBytes(at, end, width);
+        return this.updateBytes(at, end, width);
     }
   }
 
   /** Readers disagree on where NaN belongs, so a column that has it gets no bounds. */
-  private widenNumbers<T extends number>(at: usize, end: usize): void {
-    let least = load<T>(this.min.start);
-    let most = load<T>(this.max.start);
+  private updateNumbers<T extends number>(at: usize, end: usize): void {
+    let lowest = load<T>(this.min.start);
+    let highest = load<T>(this.max.start);
     for (; at < end; at += sizeof<T>()) {
-      least = min<T>(least, load<T>(at));
-      most = max<T>(most, load<T>(at));
+      lowest = min<T>(lowest, load<T>(at));
+      highest = max<T>(highest, load<T>(at));
     }
     if (isFloat<T>()) {
-      if (isNaN(least)) this.order = Order.None;
+      if (isNaN(lowest)) this.order = SortOrder.None;
       // The format wants a least value of zero to be -0, and a greatest to be +0.
-      if (least == 0) least = <T>-0.0;
-      if (most == 0) most = <T>0;
+      if (lowest == 0) lowest = <T>-0.0;
+      if (highest == 0) highest = <T>0;
     }
-    store<T>(this.min.start, least);
-    store<T>(this.max.start, most);
+    store<T>(this.min.start, lowest);
+    store<T>(this.max.start, highest);
   }
 
-  private widenBytes(at: usize, end: usize, width: usize): void {
-    const flip: u32 = this.order == Order.SignedBytes ? 0x80 : 0;
-    let least = this.min.start;
-    let leastLength = this.min.used;
-    let most = this.max.start;
-    let mostLength = this.max.used;
-    let leastHead = headOf(least, leastLength, flip);
-    let mostHead = headOf(most, mostLength, flip);
+  private updateBytes(at: usize, end: usize, width: usize): void {
+    const signBit: u32 = this.order == SortOrder.SignedBytes ? 0x80 : 0;
+    let lowest = this.min.start;
+    let lowestLength = this.min.used;
+    let highest = this.max.start;
+    let highestLength = this.max.used;
+    let lowestPrefix = sortPrefix(lowest, lowestLength, signBit);
+    let highestPrefix = sortPrefix(highest, highestLength, signBit);
     while (at < end) {
       const start = valueStart(at, width);
       at = valueEnd(at, width);
-      const head = headOf(start, at - start, flip);
-      if (head <= leastHead) {
-        if (areBytesBefore(start, at - start, least, leastLength, flip)) {
-          least = start;
-          leastLength = at - start;
-          leastHead = head;
+      const prefix = sortPrefix(start, at - start, signBit);
+      if (prefix <= lowestPrefix) {
+        if (bytesLessThan(start, at - start, lowest, lowestLength, signBit)) {
+          lowest = start;
+          lowestLength = at - start;
+          lowestPrefix = prefix;
         }
       }
-      if (head >= mostHead) {
-        if (areBytesBefore(most, mostLength, start, at - start, flip)) {
-          most = start;
-          mostLength = at - start;
-          mostHead = head;
+      if (prefix >= highestPrefix) {
+        if (bytesLessThan(highest, highestLength, start, at - start, signBit)) {
+          highest = start;
+          highestLength = at - start;
+          highestPrefix = prefix;
         }
       }
     }
-    keep(this.min, least, leastLength);
-    keep(this.max, most, mostLength);
+    copyTruncated(this.min, lowest, lowestLength);
+    copyTruncated(this.max, highest, highestLength);
   }
 }

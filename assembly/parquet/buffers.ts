@@ -3,24 +3,24 @@
 import { allocate, Buffer } from '../core/buffers';
 
 /** The address of each `Buffer`. */
-const shelves = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
+const hostBuffers = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 
 /** All zeros. */
-export function create<T>(): T {
+export function allocateZeroed<T>(): T {
   return changetype<T>(allocate(offsetof<T>()));
 }
 
-export function emptied(buffer: Buffer, length: usize): usize {
+export function resetBuffer(buffer: Buffer, length: usize): usize {
   buffer.clear();
   buffer.reserve(length);
   return buffer.start;
 }
 
 /** Gives padded room, which is the host's until it asks for the same `shelf` again. They count from 0. */
-export function reserve(shelf: u32, length: usize): usize {
-  while (shelves.used <= 4 * shelf) {
-    shelves.reserve(4);
-    store<Buffer>(shelves.take(4), create<Buffer>());
+export function reserve(slot: u32, length: usize): usize {
+  while (hostBuffers.used <= 4 * slot) {
+    hostBuffers.reserve(4);
+    store<Buffer>(hostBuffers.take(4), allocateZeroed<Buffer>());
   }
-  return emptied(load<Buffer>(shelves.start + 4 * shelf), length);
+  return resetBuffer(load<Buffer>(hostBuffers.start + 4 * slot), length);
 }

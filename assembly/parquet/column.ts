@@ -3,37 +3,37 @@
 import { NULL_LENGTH } from '../abi';
 import { Buffer, scratch } from '../core/buffers';
 import { copyBytes, put } from '../core/bytes';
-import { Order, Page, Trait } from './abi';
-import { Bounds, KEPT_BYTES } from './bounds';
+import { ColumnFlag, PageKind, SortOrder } from './abi';
+import { MinMax, TRUNCATED_BYTES } from './bounds';
+import { resetBuffer } from './buffers';
 import { Dictionary } from './dictionary';
-import { emptied } from './buffers';
-import { takePage, takeStatistics } from './host';
-import { putHybrid, putPacked, putRun } from './hybrid';
-import { mostPacked, snappy } from './snappy';
+import { onPage, onStatistics } from './host';
+import { writeBitPacked, writeHybrid, writeRleRun } from './hybrid';
+import { maxCompressedLength, snappyCompress } from './snappy';
 import { Cell, CELL_BYTES } from './values';
 
-const MOST_PAGE_BYTES: usize = 256 << 10;
-const LEAST_PAGE_BYTES: usize = 16 << 10;
+const MAX_PAGE_BYTES: usize = 256 << 10;
+const MIN_PAGE_BYTES: usize = 16 << 10;
 /** Every column has a page open at once, so a group of many columns has smaller ones. */
 const OPEN_PAGES_BYTES: usize = 32 << 20;
 /** A page has at most one row for this many of its bytes. */
-const ROW_BYTES: usize = 8;
+const PAGE_BYTES_PER_ROW: usize = 8;
 /** More than the levels of a page take, and than a place in the dictionary takes. */
-const MOST_LEVEL_BYTES: usize = MOST_PAGE_BYTES / ROW_BYTES / 4;
-const MOST_PLACE_BYTES: usize = 5;
+const MAX_LEVEL_BYTES: usize = MAX_PAGE_BYTES / PAGE_BYTES_PER_ROW / 4;
+const MAX_INDEX_BYTES: usize = 5;
 
 const page = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 
 
 @unmanaged
 @final
-export class Column {
+export class ColumnWriter {
   index: u32;
   /** Of each value, or 0 when they vary. */
   width: usize;
-  traits: Trait;
+  flags: ColumnFlag;
   pageBytes: usize;
-  bounds: Bounds;
+  minMax: MinMax;
   dictionary: Dictionary;
   /** Until a page's values repeat too little. */
   usesDictionary: bool;
@@ -46,19 +46,19 @@ export class Column {
   pageNulls: u32;
   nulls: u32;
 
-  begin(index: u32, columnCount: u32, width: usize, order: Order, traits: Trait): void {
+  begin(index: u32, columnCount: u32, width: usize, order: SortOrder, flags: ColumnFlag): void {
     this.index = index;
-    this.pageBytes = max(LEAST_PAGE_BYTES, min(MOST_PAGE_BYTES, OPEN_PAGES_BYTES / columnCount));
+    this.pageBytes = max(MIN_PAGE_BYTES, min(MAX_PAGE_BYTES, OPEN_PAGES_BYTES / columnCount));
     this.width = width;
-    this.traits = traits;
-    this.bounds.order = order;
-    this.bounds.hasValues = this.hasCategories = false;
-    this.usesDictionary = !(traits & (Trait.Boolean | Trait.Copied));
+    this.flags = flags;
+    this.minMax.order = order;
+    this.minMax.hasValues = this.hasCategories = false;
+    this.usesDictionary = !(flags & (ColumnFlag.Boolean | ColumnFlag.Copied));
     this.dictionary.clear();
     this.clearPage();
     // With room for a usual last value, as each outgrown copy would stay in memory.
     this.values.reserve(this.pageBytes + (this.pageBytes >> 3));
-    this.levels.reserve(this.pageBytes / ROW_BYTES);
+    this.levels.reserve(this.pageBytes / PAGE_BYTES_PER_ROW);
     this.nulls = 0;
   }
 
@@ -70,11 +70,11 @@ export class Column {
 
   /** The starts of the cells count from `base`. With `areCategories`, they go into the dictionary and are no rows. */
   add(cells: usize, end: usize, base: usize, areCategories: bool): void {
-    const pageRows = this.pageBytes / ROW_BYTES;
+    const pageRows = this.pageBytes / PAGE_BYTES_PER_ROW;
     while (cells < end) {
       cells = this.fillPage(cells, min<usize>(end, cells + (pageRows - this.levels.used) * CELL_BYTES), base);
-      if (areCategories) this.listCategories();
-      else if (this.levels.used == pageRows || this.values.used >= this.pageBytes) this.endPage();
+      if (areCategories) this.addCategories();
+      else if (this.levels.used == pageRows || this.values.used >= this.pageBytes) this.flushPage();
     }
   }
 
@@ -84,7 +84,7 @@ export class Column {
     const levels = this.levels;
     const prefix: usize = this.width ? 0 : 4;
     // A few stored bytes can stand for a long value in every row.
-    const longest = this.traits & Trait.Copied && !this.width ? KEPT_BYTES : i32.MAX_VALUE;
+    const maxLength = this.flags & ColumnFlag.Copied && !this.width ? TRUNCATED_BYTES : i32.MAX_VALUE;
     memory.fill(levels.next, 1, (end - first) / CELL_BYTES);
     // The first cell always fits, and the last of a page is the one that fills it.
     values.reserve(4 + <i64>changetype<Cell>(first).length);
@@ -92,7 +92,7 @@ export class Column {
     let out = values.next;
     let cell = first;
     do {
-      const length = min(changetype<Cell>(cell).length, longest);
+      const length = min(changetype<Cell>(cell).length, maxLength);
       if (length == NULL_LENGTH) {
         put(levels.next + (cell - first) / CELL_BYTES, 0);
         this.pageNulls++;
@@ -112,69 +112,78 @@ export class Column {
   }
 
   /** Leaves the places of the page's values in `scratch`. */
-  private findPlaces(isForced: bool): void {
+  private encodeDictionary(isForced: bool): void {
     const count = <u32>this.levels.used - this.pageNulls;
-    const places = emptied(scratch, 4 * count);
+    const indices = resetBuffer(scratch, 4 * count);
     this.usesDictionary =
       this.usesDictionary &&
-      this.dictionary.list(this.values.start, count, this.width, places, isForced) &&
+      this.dictionary.encode(this.values.start, count, this.width, indices, isForced) &&
       this.dictionary.count > 0;
   }
 
-  private listCategories(): void {
+  private addCategories(): void {
     this.hasCategories = true;
-    this.findPlaces(true);
+    this.encodeDictionary(true);
     this.clearPage();
   }
 
-  private putLevels(start: usize): usize {
+  private writeLevels(start: usize): usize {
     const levels = this.levels;
     const end = this.pageNulls
-      ? putHybrid<u8>(start + 4, levels.start, levels.next, 1)
-      : putRun(start + 4, 1, <u32>levels.used, 1);
+      ? writeHybrid<u8>(start + 4, levels.start, levels.next, 1)
+      : writeRleRun(start + 4, 1, <u32>levels.used, 1);
     store<u32>(start, <u32>(end - start - 4));
     return end;
   }
 
-  private putValues(out: usize, count: u32): usize {
+  private writeValues(out: usize, count: u32): usize {
     const values = this.values;
-    if (this.traits & Trait.Boolean) return putPacked<u8>(out, values.start, count, 1);
+    if (this.flags & ColumnFlag.Boolean) return writeBitPacked<u8>(out, values.start, count, 1);
     if (this.usesDictionary) {
       const bits = 32 - clz((this.dictionary.count - 1) | 1);
-      return putHybrid<u32>(put(out, bits), scratch.start, scratch.start + 4 * count, bits);
+      return writeHybrid<u32>(put(out, bits), scratch.start, scratch.start + 4 * count, bits);
     }
     memory.copy(out, values.start, values.used);
     return out + values.used;
   }
 
-  private endPage(): void {
+  private flushPage(): void {
     const values = this.values;
     const rows = <u32>this.levels.used;
     if (!rows) return;
-    this.findPlaces(false);
-    if (!this.usesDictionary || this.hasCategories) this.bounds.widen(values.start, values.next, this.width);
-    if (!(this.traits & Trait.Copied)) {
-      const start = emptied(page, MOST_LEVEL_BYTES + max<usize>(values.used, rows * MOST_PLACE_BYTES));
-      const end = this.putValues(this.traits & Trait.Required ? start : this.putLevels(start), rows - this.pageNulls);
-      this.handOver(this.usesDictionary ? Page.Places : Page.Plain, rows, start, end);
+    this.encodeDictionary(false);
+    if (!this.usesDictionary || this.hasCategories) this.minMax.update(values.start, values.next, this.width);
+    if (!(this.flags & ColumnFlag.Copied)) {
+      const start = resetBuffer(page, MAX_LEVEL_BYTES + max<usize>(values.used, rows * MAX_INDEX_BYTES));
+      const end = this.writeValues(
+        this.flags & ColumnFlag.Required ? start : this.writeLevels(start),
+        rows - this.pageNulls,
+      );
+      this.compressPage(this.usesDictionary ? PageKind.DictionaryIndices : PageKind.Plain, rows, start, end);
     }
     this.nulls += this.pageNulls;
     this.clearPage();
   }
 
-  private handOver(kind: Page, entries: u32, start: usize, end: usize): void {
-    const packed = emptied(scratch, mostPacked(end - start));
-    const packedEnd = snappy(packed, start, end, this.width == 8 && kind != Page.Places ? end : 0);
-    takePage(this.index, kind, entries, end - start, packed, packedEnd - packed);
+  private compressPage(kind: PageKind, valueCount: u32, start: usize, end: usize): void {
+    const compressed = resetBuffer(scratch, maxCompressedLength(end - start));
+    const compressedEnd = snappyCompress(
+      compressed,
+      start,
+      end,
+      this.width == 8 && kind != PageKind.DictionaryIndices ? end : 0,
+    );
+    onPage(this.index, kind, valueCount, end - start, compressed, compressedEnd - compressed);
   }
 
   finish(): void {
-    this.endPage();
-    const bounds = this.bounds;
-    const listed = this.dictionary.values;
-    if (this.dictionary.count) this.handOver(Page.Dictionary, this.dictionary.count, listed.start, listed.next);
-    if (!this.hasCategories) bounds.widen(listed.start, listed.next, this.width);
-    const least = bounds.hasValues && bounds.order != Order.None ? bounds.min.start : 0;
-    takeStatistics(this.index, this.nulls, least, bounds.min.used, bounds.max.start, bounds.max.used);
+    this.flushPage();
+    const minMax = this.minMax;
+    const distinct = this.dictionary.values;
+    if (this.dictionary.count)
+      this.compressPage(PageKind.Dictionary, this.dictionary.count, distinct.start, distinct.next);
+    if (!this.hasCategories) minMax.update(distinct.start, distinct.next, this.width);
+    const minStart = minMax.hasValues && minMax.order != SortOrder.None ? minMax.min.start : 0;
+    onStatistics(this.index, this.nulls, minStart, minMax.min.used, minMax.max.start, minMax.max.used);
   }
 }

@@ -3,14 +3,14 @@
 import { Buffer } from '../core/buffers';
 import { copyBytes, sameBytes } from '../core/bytes';
 import { GOLDEN } from '../core/hash';
-import { emptied } from './buffers';
+import { resetBuffer } from './buffers';
 import { valueEnd, valueStart } from './values';
 
-const MOST_BYTES: usize = 1 << 20;
+const MAX_DICTIONARY_BYTES: usize = 1 << 20;
 /** A page's values are on trial this many at a time, so that little is spent on a column that does not repeat. */
-const TRIAL_VALUES: u32 = 1024;
+const BATCH_VALUES: u32 = 1024;
 /** Only values that were made to collide need more. */
-const MOST_PROBES: u32 = 256;
+const MAX_PROBES: u32 = 256;
 
 /** Of the hash table, which is kept at most half full. */
 @unmanaged
@@ -18,7 +18,7 @@ const MOST_PROBES: u32 = 256;
 class Slot {
   key: u64;
   /** From 1, and 0 in an empty slot. */
-  place: u32;
+  ordinal: u32;
   /** Of the value in `values`. */
   offset: u32;
 }
@@ -62,20 +62,22 @@ export class Dictionary {
    * Writes a u32 at `places` for each of `count` values from `at`, and lists those that are new. Unless `isForced`, it
    * gives up on values that repeat too little; it then stays as it was, but can take no more.
    */
-  list(at: usize, count: u32, width: usize, places: usize, isForced: bool): bool {
+  encode(at: usize, count: u32, width: usize, indices: usize, isForced: bool): bool {
     const countBefore = this.count;
     const bytesBefore = this.values.used;
     for (let seen: u32 = 0; seen < count;) {
-      const step = min(TRIAL_VALUES, count - seen);
-      this.makeRoom(step, width);
-      const next = places + 4 * seen;
+      const batchSize = min(BATCH_VALUES, count - seen);
+      this.reserveSlots(batchSize, width);
+      const next = indices + 4 * seen;
       // A copy of the loop for text, which is then spared every test of the width.
-      at = width ? this.listSome(at, width, next, next + 4 * step) : this.listSome(at, 0, next, next + 4 * step);
-      seen += step;
+      at = width
+        ? this.encodeBatch(at, width, next, next + 4 * batchSize)
+        : this.encodeBatch(at, 0, next, next + 4 * batchSize);
+      seen += batchSize;
       // Some of the values so far must be repeats, and in the end a good half of them.
       const added = this.count - countBefore;
-      const isTooMany = seen < count ? added > seen - (seen >> 5) : added + 8 > seen >> 1;
-      if (at && (isForced || !added || !(isTooMany || this.values.used > MOST_BYTES))) continue;
+      const isTooDistinct = seen < count ? added > seen - (seen >> 5) : added + 8 > seen >> 1;
+      if (at && (isForced || !added || !(isTooDistinct || this.values.used > MAX_DICTIONARY_BYTES))) continue;
       this.count = countBefore;
       this.values.next = this.values.start + bytesBefore;
       return false;
@@ -84,35 +86,35 @@ export class Dictionary {
   }
 
   /** Returns the end of the values, or 0 if they collide. */
-  @inline private listSome(at: usize, width: usize, places: usize, placesEnd: usize): usize {
+  @inline private encodeBatch(at: usize, width: usize, indices: usize, indicesEnd: usize): usize {
     const slots = this.slots.start;
     const shift: u64 = 64 - this.slotBits;
-    for (; places < placesEnd; places += 4) {
+    for (; indices < indicesEnd; indices += 4) {
       const end = valueEnd(at, width);
       const key = keyOf(at, end, width);
       let slot = changetype<Slot>(slots + <usize>((key * GOLDEN) >> shift) * SLOT_BYTES);
-      if (slot.key != key || !slot.place || !this.holds(slot, at, end, width)) {
+      if (slot.key != key || !slot.ordinal || !this.slotEquals(slot, at, end, width)) {
         slot = this.find(key, at, end, width);
         if (!changetype<usize>(slot)) return 0;
-        if (!slot.place) this.append(slot, key, at, end);
+        if (!slot.ordinal) this.append(slot, key, at, end);
       }
-      store<u32>(places, slot.place - 1);
+      store<u32>(indices, slot.ordinal - 1);
       at = end;
     }
     return at;
   }
 
   /** For a slot that has the value's key. */
-  @inline private holds(slot: Slot, at: usize, end: usize, width: usize): bool {
+  @inline private slotEquals(slot: Slot, at: usize, end: usize, width: usize): bool {
     return fitsKey(end - valueStart(at, width), width) || sameBytes(this.values.start + slot.offset, at, end - at);
   }
 
   /** The value's slot, or the empty one that it would take. */
   private find(key: u64, at: usize, end: usize, width: usize): Slot {
     const first = <u32>((key * GOLDEN) >> (64 - this.slotBits));
-    for (let index = first; index < first + MOST_PROBES; index++) {
+    for (let index = first; index < first + MAX_PROBES; index++) {
       const slot = changetype<Slot>(this.slots.start + (index & ((1 << this.slotBits) - 1)) * SLOT_BYTES);
-      if (!slot.place || (slot.key == key && this.holds(slot, at, end, width))) return slot;
+      if (!slot.ordinal || (slot.key == key && this.slotEquals(slot, at, end, width))) return slot;
     }
     return changetype<Slot>(0);
   }
@@ -121,25 +123,25 @@ export class Dictionary {
     const values = this.values;
     slot.key = key;
     slot.offset = <u32>values.used;
-    slot.place = ++this.count;
+    slot.ordinal = ++this.count;
     values.reserve(end - at);
     values.next = copyBytes(values.next, at, end);
   }
 
-  private makeRoom(more: u32, width: usize): void {
-    const bits: u32 = 33 - clz(this.count + more);
+  private reserveSlots(extra: u32, width: usize): void {
+    const bits: u32 = 33 - clz(this.count + extra);
     if (bits <= this.slotBits) return;
     this.slotBits = bits + 1;
-    memory.fill(emptied(this.slots, SLOT_BYTES << this.slotBits), 0, SLOT_BYTES << this.slotBits);
+    memory.fill(resetBuffer(this.slots, SLOT_BYTES << this.slotBits), 0, SLOT_BYTES << this.slotBits);
     const start = this.values.start;
-    for (let at = start, place: u32 = 1; place <= this.count; place++) {
+    for (let at = start, ordinal: u32 = 1; ordinal <= this.count; ordinal++) {
       const end = valueEnd(at, width);
       const key = keyOf(at, end, width);
       const slot = this.find(key, at, end, width);
       if (changetype<usize>(slot)) {
         slot.key = key;
         slot.offset = <u32>(at - start);
-        slot.place = place;
+        slot.ordinal = ordinal;
       }
       at = end;
     }

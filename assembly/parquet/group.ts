@@ -1,11 +1,11 @@
 // The columns of the row group that is being made, and the ways in which the host fills them.
 
 import { Buffer } from '../core/buffers';
-import { Order, Trait } from './abi';
-import { Bounds } from './bounds';
-import { Column } from './column';
+import { ColumnFlag, SortOrder } from './abi';
+import { MinMax } from './bounds';
+import { allocateZeroed, resetBuffer } from './buffers';
+import { ColumnWriter } from './column';
 import { Dictionary } from './dictionary';
-import { create, emptied } from './buffers';
 import { Cell, CELL_BYTES } from './values';
 
 /** Rows are taken apart this many at a time, so that their bytes stay in the cache from column to column. */
@@ -17,28 +17,28 @@ const blockCells = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 
 
 @inline
-function columnAt(index: u32): Column {
-  return load<Column>(columns.start + 4 * index);
+function columnAt(index: u32): ColumnWriter {
+  return load<ColumnWriter>(columns.start + 4 * index);
 }
 
-export function beginColumn(index: u32, count: u32, width: usize, order: Order, traits: Trait): void {
+export function beginColumn(index: u32, count: u32, width: usize, order: SortOrder, flags: ColumnFlag): void {
   if (columns.used == 4 * index) {
     columns.reserve(4);
-    store<Column>(columns.take(4), newColumn());
+    store<ColumnWriter>(columns.take(4), newColumn());
   }
-  columnAt(index).begin(index, count, width, order, traits);
+  columnAt(index).begin(index, count, width, order, flags);
 }
 
-function newColumn(): Column {
-  const column = create<Column>();
-  column.values = create<Buffer>();
-  column.levels = create<Buffer>();
-  column.bounds = create<Bounds>();
-  column.bounds.min = create<Buffer>();
-  column.bounds.max = create<Buffer>();
-  column.dictionary = create<Dictionary>();
-  column.dictionary.values = create<Buffer>();
-  column.dictionary.slots = create<Buffer>();
+function newColumn(): ColumnWriter {
+  const column = allocateZeroed<ColumnWriter>();
+  column.values = allocateZeroed<Buffer>();
+  column.levels = allocateZeroed<Buffer>();
+  column.minMax = allocateZeroed<MinMax>();
+  column.minMax.min = allocateZeroed<Buffer>();
+  column.minMax.max = allocateZeroed<Buffer>();
+  column.dictionary = allocateZeroed<Dictionary>();
+  column.dictionary.values = allocateZeroed<Buffer>();
+  column.dictionary.slots = allocateZeroed<Buffer>();
   return column;
 }
 
@@ -48,10 +48,10 @@ export function addCells(index: u32, cells: usize, count: u32, base: usize, areC
 }
 
 /** Takes `count` rows of `Output.Values`, whose cells are for the first `width` columns. Lists their records' numbers. */
-export function addRows(at: usize, count: u32, width: u32, records: usize): void {
+export function addRows(at: usize, count: u32, columnCount: u32, records: usize): void {
   const stride = BLOCK_ROWS * CELL_BYTES;
-  const cells = emptied(blockCells, width * stride);
-  const cellsEnd = cells + width * stride;
+  const cells = resetBuffer(blockCells, columnCount * stride);
+  const cellsEnd = cells + columnCount * stride;
   for (; count; count -= min(count, BLOCK_ROWS)) {
     const used = min(count, BLOCK_ROWS) * CELL_BYTES;
     for (let row = cells; row < cells + used; row += CELL_BYTES, records += 4) {
@@ -64,7 +64,7 @@ export function addRows(at: usize, count: u32, width: u32, records: usize): void
         at += max(length, 0);
       }
     }
-    for (let index: u32 = 0; index < width; index++)
+    for (let index: u32 = 0; index < columnCount; index++)
       columnAt(index).add(cells + index * stride, cells + index * stride + used, 0, false);
   }
 }

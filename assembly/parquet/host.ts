@@ -1,12 +1,19 @@
 // What the Parquet module asks of its host.
 
-import { Page } from './abi';
+import { PageKind } from './abi';
 
 /** Hands over a compressed page of `entries` rows or dictionary values, which unpacks to `size` bytes. */
-export declare function takePage(column: u32, kind: Page, entries: u32, size: usize, start: usize, length: usize): void;
+export declare function onPage(
+  column: u32,
+  kind: PageKind,
+  valueCount: u32,
+  size: usize,
+  start: usize,
+  length: usize,
+): void;
 
 /** Hands over a finished column's count of nulls, and its least and greatest value. `min` is 0 if it has none. */
-export declare function takeStatistics(
+export declare function onStatistics(
   column: u32,
   nulls: u32,
   min: usize,

@@ -2,7 +2,7 @@
 
 export { addCells, addRows, beginColumn, finishColumn } from './group';
 export { reserve } from './buffers';
-export { needEscapes, writeLines } from './rows';
-export { pickCells } from './pick';
-export { snappy } from './snappy';
-export { unsnappy } from './unsnappy';
+export { needsEscapes, writeLines } from './rows';
+export { selectCells } from './pick';
+export { snappyCompress } from './snappy';
+export { snappyUncompress } from './unsnappy';

@@ -14,20 +14,20 @@ class Member {
   /** 1 for text that needs quotes and no escapes, and 0 for JSON. */
   quotes: usize;
   /** All that comes before the value, such as `,"3":`. */
-  opening: usize;
-  openingEnd: usize;
+  prefix: usize;
+  prefixEnd: usize;
 }
 
 const NULL_WORD: u32 = 0x6c6c_756e;
 
 /** Whether a cell has a quote, a backslash or a control byte. */
-export function needEscapes(cells: usize, count: u32, base: usize): bool {
+export function needsEscapes(cells: usize, count: u32, base: usize): bool {
   for (const cellsEnd = cells + count * CELL_BYTES; cells < cellsEnd; cells += CELL_BYTES) {
     const start = base + changetype<Cell>(cells).start;
     for (let done = 0, length = changetype<Cell>(cells).length; done < length; done += 64) {
       const at = start + done;
       const found =
-        specialAt(at) | (specialAt(at + 16) << 16) | (specialAt(at + 32) << 32) | (specialAt(at + 48) << 48);
+        escapeMask(at) | (escapeMask(at + 16) << 16) | (escapeMask(at + 32) << 32) | (escapeMask(at + 48) << 48);
       if (<i32>ctz(found) < min(length - done, 64)) return true;
     }
   }
@@ -36,20 +36,20 @@ export function needEscapes(cells: usize, count: u32, base: usize): bool {
 
 
 @inline
-function specialAt(at: usize): u64 {
+function escapeMask(at: usize): u64 {
   const bytes = v128.load(at);
   const isControl = i8x16.lt_u(bytes, i8x16.splat(<i8>SPACE));
   return bitsOf(v128.or(isControl, v128.or(matches(bytes, QUOTE), matches(bytes, BACKSLASH))));
 }
 
 /** Returns the end of the lines. */
-export function writeLines(out: usize, members: usize, width: u32, count: u32): usize {
-  const membersEnd = members + width * offsetof<Member>();
+export function writeLines(out: usize, members: usize, memberCount: u32, count: u32): usize {
+  const membersEnd = members + memberCount * offsetof<Member>();
   for (let row: usize = 0; row < count * CELL_BYTES; row += CELL_BYTES) {
     for (let at = members; at < membersEnd; at += offsetof<Member>()) {
       const member = changetype<Member>(at);
       const cell = changetype<Cell>(member.cells + row);
-      out = copyBytes(out, member.opening, member.openingEnd);
+      out = copyBytes(out, member.prefix, member.prefixEnd);
       if (cell.length == NULL_LENGTH) {
         store<u32>(out, NULL_WORD);
         out += 4;

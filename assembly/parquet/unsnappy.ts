@@ -1,23 +1,23 @@
 // Reads snappy's raw format from bytes that cannot be trusted.
 
 import { byteAt, copyBytes, put } from '../core/bytes';
-import { LONG_LITERAL } from './snappy';
+import { MAX_SHORT_LITERAL } from './snappy';
 
 const LITERAL: u32 = 0;
-const NEAR_COPY: u32 = 1;
-const FAR_COPY: u32 = 3;
+const COPY_1_BYTE_OFFSET: u32 = 1;
+const COPY_4_BYTE_OFFSET: u32 = 3;
 /** An element of up to this size is moved in one go, into the buffers' padding if need be. */
-const STRIDE: u32 = 32;
+const FAST_COPY_BYTES: u32 = 32;
 
 /** What an element's first byte says. A copy reaches back by `backHigh` and the `backMask` of the next four bytes. */
 @unmanaged
 @final
 class Tag {
-  size: u32;
+  length: u32;
   /** As `size`, but more than any reach if the element cannot be moved in one go. */
-  quickSize: u32;
-  backMask: u32;
-  backHigh: u32;
+  fastLength: u32;
+  offsetMask: u32;
+  offsetHigh: u32;
 }
 
 const TAGS = memory.data(256 * offsetof<Tag>(), 16);
@@ -31,11 +31,11 @@ function tagFor(byte: u32): Tag {
 for (let byte: u32 = 0; byte < 256; byte++) {
   const tag = tagFor(byte);
   const kind = byte & 3;
-  tag.size = kind == NEAR_COPY ? ((byte >> 2) & 7) + 4 : (byte >> 2) + 1;
-  tag.quickSize = kind == FAR_COPY || tag.size > STRIDE ? u32.MAX_VALUE : tag.size;
-  tag.backMask = kind == FAR_COPY ? u32.MAX_VALUE : (1 << (8 * kind)) - 1;
+  tag.length = kind == COPY_1_BYTE_OFFSET ? ((byte >> 2) & 7) + 4 : (byte >> 2) + 1;
+  tag.fastLength = kind == COPY_4_BYTE_OFFSET || tag.length > FAST_COPY_BYTES ? u32.MAX_VALUE : tag.length;
+  tag.offsetMask = kind == COPY_4_BYTE_OFFSET ? u32.MAX_VALUE : (1 << (8 * kind)) - 1;
   // A literal passes for a copy that does not overlap itself.
-  tag.backHigh = kind == NEAR_COPY ? (byte >> 5) << 8 : kind == LITERAL ? STRIDE : 0;
+  tag.offsetHigh = kind == COPY_1_BYTE_OFFSET ? (byte >> 5) << 8 : kind == LITERAL ? FAST_COPY_BYTES : 0;
 }
 
 /**
@@ -43,7 +43,7 @@ for (let byte: u32 = 0; byte < 256; byte++) {
  * `outEnd`, after which there is padding; copies may reach back to `first`. Gives the two places as the low and high
  * half, or -1 if an element does not fit.
  */
-export function unsnappy(
+export function snappyUncompress(
   at: usize,
   stopAt: usize,
   end: usize,
@@ -56,32 +56,32 @@ export function unsnappy(
     const byte = byteAt(at);
     const kind = byte & 3;
     const tag = tagFor(byte);
-    const back = (load<u32>(at, 1) & tag.backMask) | tag.backHigh;
+    const offset = (load<u32>(at, 1) & tag.offsetMask) | tag.offsetHigh;
     // Literals and copies alternate too wildly for a branch, so the usual ones of both kinds take the same steps.
-    if (tag.quickSize <= back && back <= out - first) {
-      const from = select<usize>(out - back, at + 1, kind);
+    if (tag.fastLength <= offset && offset <= out - first) {
+      const from = select<usize>(out - offset, at + 1, kind);
       const second = v128.load(from, 16);
       v128.store(out, v128.load(from));
       v128.store(out, second, 16);
       at += select<u32>(kind, (byte >> 2) + 1, kind) + 1;
-      out += tag.size;
+      out += tag.length;
       continue;
     }
     if (kind == LITERAL) {
-      const sizeBytes = tag.size > LONG_LITERAL ? tag.size - LONG_LITERAL : 0;
-      const size: u64 = sizeBytes ? (load<u64>(at, 1) & (((<u64>1) << (8 * sizeBytes)) - 1)) + 1 : tag.size;
-      at += 1 + sizeBytes;
-      if (size + at > end || size + out > outEnd) return -1;
-      memory.copy(out, at, <usize>size);
-      at += <usize>size;
-      out += <usize>size;
+      const lengthBytes = tag.length > MAX_SHORT_LITERAL ? tag.length - MAX_SHORT_LITERAL : 0;
+      const length: u64 = lengthBytes ? (load<u64>(at, 1) & (((<u64>1) << (8 * lengthBytes)) - 1)) + 1 : tag.length;
+      at += 1 + lengthBytes;
+      if (length + at > end || length + out > outEnd) return -1;
+      memory.copy(out, at, <usize>length);
+      at += <usize>length;
+      out += <usize>length;
     } else {
-      if (!back || back > out - first) return -1;
-      at += kind == FAR_COPY ? 5 : kind + 1;
-      const copyEnd = out + tag.size;
-      if (back >= 32) copyBytes(out, out - back, copyEnd - back);
-      else if (back >= 8) for (; out < copyEnd; out += 8) store<u64>(out, load<u64>(out - back));
-      else while (out < copyEnd) out = put(out, byteAt(out - back));
+      if (!offset || offset > out - first) return -1;
+      at += kind == COPY_4_BYTE_OFFSET ? 5 : kind + 1;
+      const copyEnd = out + tag.length;
+      if (offset >= 32) copyBytes(out, out - offset, copyEnd - offset);
+      else if (offset >= 8) for (; out < copyEnd; out += 8) store<u64>(out, load<u64>(out - offset));
+      else while (out < copyEnd) out = put(out, byteAt(out - offset));
       out = copyEnd;
     }
   }

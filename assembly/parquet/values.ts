@@ -25,7 +25,7 @@ export function valueEnd(at: usize, width: usize): usize {
   return at + (width ? width : 4 + load<usize>(at));
 }
 
-export function putVarint(out: usize, value: u32): usize {
+export function writeVarint(out: usize, value: u32): usize {
   for (; value > 0x7f; value >>= 7) out = put(out, value | 0x80);
   return put(out, value);
 }

@@ -8,7 +8,7 @@ const BLOCK_BYTES = 2 << 20;
 
 export async function* gunzip(name: string, blocks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   const inflater = createGunzip({ chunkSize: BLOCK_BYTES });
-  let fed = 0;
+  let inputBytes = 0;
   let contentEnd = 0;
   let isAbandoned = false;
 
@@ -16,9 +16,9 @@ export async function* gunzip(name: string, blocks: AsyncIterable<Uint8Array>): 
     for await (const block of blocks) {
       if (isAbandoned) return;
       const lastContent = block.findLastIndex((byte) => byte !== 0);
-      if (lastContent >= 0) contentEnd = fed + lastContent + 1;
-      const isInflating = inflater.bytesWritten === fed && !inflater.destroyed;
-      fed += block.length;
+      if (lastContent >= 0) contentEnd = inputBytes + lastContent + 1;
+      const isInflating = inflater.bytesWritten === inputBytes && !inflater.destroyed;
+      inputBytes += block.length;
       if (!isInflating) continue;
       await new Promise<void>((resolve) => {
         inflater.once('close', resolve).write(block, () => {

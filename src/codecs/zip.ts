@@ -24,9 +24,9 @@ export interface ZipEntry {
 const BLOCK_BYTES = 1 << 20;
 const UTF8_FLAG = 0x800;
 
-function blame(error: unknown, archive: string, file: string): Error {
-  const isOfSystem = (error as NodeJS.ErrnoException).syscall || isOutOfMemory(error);
-  return isOfSystem
+function wrapError(error: unknown, archive: string, file: string): Error {
+  const isSystemError = (error as NodeJS.ErrnoException).syscall || isOutOfMemory(error);
+  return isSystemError
     ? ioFailure(error, archive, 'read')
     : corruptArchive(file, 'ZIP', `corrupt or cut off (${messageOf(error)})`);
 }
@@ -50,7 +50,7 @@ export async function listZip(archive: string, isWanted: (name: string) => boole
       entries.push({ archive, name, start, storedBytes: entry.compressedSize, method, checksum: entry.crc32 });
     }
   } catch (error) {
-    throw blame(error, archive, archive);
+    throw wrapError(error, archive, archive);
   }
   return entries;
 }
@@ -68,21 +68,21 @@ export async function* readZipEntry(
     throw new InputError('corrupt-archive', cause, { file });
   }
   if (!storedBytes) {
-    if (entry.checksum) throw blame(new Error('it has a checksum, but no bytes'), archive, file);
+    if (entry.checksum) throw wrapError(new Error('it has a checksum, but no bytes'), archive, file);
     return;
   }
   const stored = createReadStream(archive, { start, end: start + storedBytes - 1, highWaterMark: BLOCK_BYTES });
-  const unpacked: Readable =
+  const contents: Readable =
     method === 'stored' ? stored : pipeline(stored, createInflateRaw({ chunkSize: BLOCK_BYTES }), () => {});
   let checksum = 0;
   try {
-    for await (const block of unpacked) {
+    for await (const block of contents) {
       checksum = crc32(block, checksum);
       onRead(stored.bytesRead);
       yield block;
     }
     if (checksum !== entry.checksum) throw new Error('its checksum is wrong');
   } catch (error) {
-    throw blame(error, archive, file);
+    throw wrapError(error, archive, file);
   }
 }

@@ -70,15 +70,15 @@ export class ZstdDecoder {
   }
 
   /** Decodes until the input or the room, of at most a MiB, runs out. Call it again while it gives output. */
-  step(bytes: Uint8Array, room = STEP_BYTES): ZstdStep {
+  step(bytes: Uint8Array, capacity = STEP_BYTES): ZstdStep {
     const lib = this.#lib;
     const length = Math.min(bytes.length, STEP_BYTES);
     const cursors = (): Uint32Array => new Uint32Array(lib.memory.buffer, this.#cursors, 6);
     new Uint8Array(lib.memory.buffer).set(bytes.subarray(0, length), this.#input);
-    cursors().set([this.#input, length, 0, this.#output, room, 0]);
+    cursors().set([this.#input, length, 0, this.#output, capacity, 0]);
     let [consumed, produced, result] = [0, 0, 0];
     let frameEnd: ZstdStep['frameEnd'];
-    while (result >= 0 && produced < room && (consumed < length || !this.#isAtFrameEnd)) {
+    while (result >= 0 && produced < capacity && (consumed < length || !this.#isAtFrameEnd)) {
       result = lib.ZSTD_decompressStream(this.#context, this.#cursors + 12, this.#cursors);
       this.#isAtFrameEnd = result === 0;
       [, , consumed = 0, , , produced = 0] = cursors();

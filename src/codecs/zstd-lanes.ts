@@ -2,7 +2,7 @@
 
 import { type FileBody, sliceBody } from '../io/body.js';
 import { PAGE_BYTES, releasePage } from '../io/pages.js';
-import { PAGES_PER_STEP, type Unpacked, unpack } from './zstd.js';
+import { type DecompressedStep, decompressFrames, PAGES_PER_STEP } from './zstd.js';
 import { FrameFinder } from './zstd-frames.js';
 
 export interface LaneOptions {
@@ -13,34 +13,34 @@ export interface LaneOptions {
 }
 
 /** A lane that is waiting for its turn stops at this much text, so that a frame of any size fits. pzstd -19 makes such. */
-const MOST_AHEAD_BYTES = 32 << 20;
-const MOST_RUN_BYTES = 64 << 20;
-const MOST_STEPS_AHEAD = MOST_AHEAD_BYTES / (PAGES_PER_STEP * PAGE_BYTES);
+const MAX_PREFETCH_BYTES = 32 << 20;
+const MAX_SEGMENT_BYTES = 64 << 20;
+const MAX_PREFETCH_STEPS = MAX_PREFETCH_BYTES / (PAGES_PER_STEP * PAGE_BYTES);
 
 /** One run of frames. A generator takes its requests in turn, so asking ahead keeps the thread at work. */
-class Lane {
-  readonly #steps: AsyncGenerator<Unpacked, void>;
-  readonly #asked: Promise<IteratorResult<Unpacked, void>>[] = [];
+class SegmentReader {
+  readonly #steps: AsyncGenerator<DecompressedStep, void>;
+  readonly #pending: Promise<IteratorResult<DecompressedStep, void>>[] = [];
 
-  constructor(file: FileBody, start: number, end: number, stepsAhead: number) {
-    this.#steps = unpack(file.name, [sliceBody(file, start, end)], start);
-    while (this.#asked.length < stepsAhead) this.#ask();
+  constructor(file: FileBody, start: number, end: number, prefetchSteps: number) {
+    this.#steps = decompressFrames(file.name, [sliceBody(file, start, end)], start);
+    while (this.#pending.length < prefetchSteps) this.#prefetch();
   }
 
-  #ask(): void {
+  #prefetch(): void {
     const step = this.#steps.next();
     // A failure counts when its turn comes.
     step.catch(() => {});
-    this.#asked.push(step);
+    this.#pending.push(step);
   }
 
-  async next(): Promise<Unpacked | undefined> {
-    if (this.#asked.length < 2) this.#ask();
-    return (await this.#asked.shift())?.value ?? undefined;
+  async next(): Promise<DecompressedStep | undefined> {
+    if (this.#pending.length < 2) this.#prefetch();
+    return (await this.#pending.shift())?.value ?? undefined;
   }
 
   async close(): Promise<void> {
-    for (const step of await Promise.allSettled(this.#asked.splice(0)))
+    for (const step of await Promise.allSettled(this.#pending.splice(0)))
       if (step.status === 'fulfilled') step.value.value?.blocks.forEach(releasePage);
     await this.#steps.return();
   }
@@ -53,30 +53,31 @@ export async function* unpackInLanes(
   stop: number,
   options: LaneOptions,
   signal: AbortSignal,
-): AsyncIterable<Unpacked> {
+): AsyncIterable<DecompressedStep> {
   const finder = new FrameFinder(file, signal);
-  const lanes: Lane[] = [];
+  const readers: SegmentReader[] = [];
   /** The last run takes all the rest when its end is not known, and that must wait for the others. */
-  const addLane = async (): Promise<boolean> => {
-    const end = options.mostLanes() > 1 ? await finder.runEnd(start, options.leastRunBytes, MOST_RUN_BYTES) : null;
-    if (end === null && lanes.length) return false;
-    lanes.push(new Lane(file, start, Math.min(end ?? stop, stop), lanes.length ? MOST_STEPS_AHEAD : 1));
+  const addReader = async (): Promise<boolean> => {
+    const end =
+      options.mostLanes() > 1 ? await finder.segmentEnd(start, options.leastRunBytes, MAX_SEGMENT_BYTES) : null;
+    if (end === null && readers.length) return false;
+    readers.push(new SegmentReader(file, start, Math.min(end ?? stop, stop), readers.length ? MAX_PREFETCH_STEPS : 1));
     start = end ?? stop;
     return true;
   };
   let hasBegun = false;
   try {
     // Detection needs only the first step, so the other lanes wait for the second to be asked for.
-    for (let mostLanes = 1; lanes.length || start < stop; ) {
-      while (lanes.length < mostLanes && start < stop) if (!(await addLane())) mostLanes = 1;
-      const step = await lanes[0]?.next();
+    for (let concurrency = 1; readers.length || start < stop; ) {
+      while (readers.length < concurrency && start < stop) if (!(await addReader())) concurrency = 1;
+      const step = await readers[0]?.next();
       if (step) yield step;
-      else await lanes.shift()?.close();
+      else await readers.shift()?.close();
       signal.throwIfAborted();
-      if (!step || !hasBegun) mostLanes = options.mostLanes();
+      if (!step || !hasBegun) concurrency = options.mostLanes();
       hasBegun = true;
     }
   } finally {
-    await Promise.all(lanes.map((lane) => lane.close()));
+    await Promise.all(readers.map((reader) => reader.close()));
   }
 }

@@ -17,15 +17,15 @@ export interface ZstdProgress extends Omit<ZstdStep, 'output'> {
   produced: number;
 }
 
-const inputSpace = new Uint8Array(128 << 10);
+const inputBuffer = new Uint8Array(128 << 10);
 
 export function fillPages(decoder: ZstdDecoder, { isNewStream, input, pages }: ZstdRequest): ZstdProgress {
   if (isNewStream) decoder.reset();
   const total: ZstdProgress = { consumed: 0, produced: 0, isAtFrameEnd: true, frameEnd: undefined, error: 0 };
-  let bytes = inputSpace.subarray(0, 0);
+  let bytes = inputBuffer.subarray(0, 0);
   for (let page = pages[0]; page && !total.error; page = pages[Math.floor(total.produced / PAGE_BYTES)]) {
     if (!bytes.length) {
-      bytes = inputSpace.subarray(0, input.length - total.consumed);
+      bytes = inputBuffer.subarray(0, input.length - total.consumed);
       copyBody(sliceBody(input, total.consumed, total.consumed + bytes.length), bytes);
     }
     const used = total.produced % PAGE_BYTES;

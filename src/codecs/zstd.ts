@@ -23,28 +23,28 @@ const IDLE_MILLISECONDS = 1000;
 export const PAGES_PER_STEP = 4;
 
 /** Threads wait here a moment between streams, so that a folder of small archives does not start one for each. */
-const idle = new Map<Worker, NodeJS.Timeout>();
+const idleThreads = new Map<Worker, NodeJS.Timeout>();
 
-function borrowThread(): Worker {
-  for (const [worker, timer] of idle) {
+function acquireThread(): Worker {
+  for (const [worker, timer] of idleThreads) {
     clearTimeout(timer);
-    idle.delete(worker);
+    idleThreads.delete(worker);
     return worker;
   }
   // A failure reaches whoever is waiting for a reply; between requests, the next one finds the thread gone.
   return new Worker(ZSTD_WORKER_URL, { execArgv: [] }).on('error', () => {});
 }
 
-function returnThread(worker: Worker): void {
+function releaseThread(worker: Worker): void {
   const retire = (): void => {
-    idle.delete(worker);
+    idleThreads.delete(worker);
     void worker.terminate();
   };
   worker.unref();
-  if (worker.threadId >= 0) idle.set(worker, setTimeout(retire, IDLE_MILLISECONDS).unref());
+  if (worker.threadId >= 0) idleThreads.set(worker, setTimeout(retire, IDLE_MILLISECONDS).unref());
 }
 
-async function ask(worker: Worker, request: ZstdRequest): Promise<ZstdProgress> {
+async function sendRequest(worker: Worker, request: ZstdRequest): Promise<ZstdProgress> {
   const answered = new AbortController();
   const { signal } = answered;
   let reply: ZstdReply;
@@ -62,28 +62,28 @@ async function ask(worker: Worker, request: ZstdRequest): Promise<ZstdProgress> 
   return reply;
 }
 
-interface Unpacker {
-  ask(request: ZstdRequest): Promise<ZstdProgress>;
-  giveBack(): void;
+interface Decompressor {
+  step(request: ZstdRequest): Promise<ZstdProgress>;
+  release(): void;
 }
 
 /** A decoder's memory is never freed, so each is used again. */
-const spareDecoders: ZstdDecoder[] = [];
+const idleDecoders: ZstdDecoder[] = [];
 
 /** A thread; or, in an app that was bundled without its file, a decoder on this one. */
-async function borrowUnpacker(): Promise<Unpacker> {
+async function acquireDecompressor(): Promise<Decompressor> {
   if (existsSync(ZSTD_WORKER_URL)) {
-    const worker = borrowThread();
-    return { ask: (request) => ask(worker, request), giveBack: () => returnThread(worker) };
+    const worker = acquireThread();
+    return { step: (request) => sendRequest(worker, request), release: () => releaseThread(worker) };
   }
-  const decoder = spareDecoders.pop() ?? (await (await import('./zstd-decoder.js')).ZstdDecoder.create());
+  const decoder = idleDecoders.pop() ?? (await (await import('./zstd-decoder.js')).ZstdDecoder.create());
   return {
-    ask: (request) => nextTurn().then(() => fillPages(decoder, request)),
-    giveBack: () => void spareDecoders.push(decoder),
+    step: (request) => nextTurn().then(() => fillPages(decoder, request)),
+    release: () => void idleDecoders.push(decoder),
   };
 }
 
-function failure(file: string, error: number, frameStart: number): InputError {
+function toInputError(file: string, error: number, frameStart: number): InputError {
   if (error === WRONG_DICTIONARY) {
     const cause = `it was packed with a zstd dictionary; pipe it in with \`zstd -dc -D DICTIONARY FILE | attackmap run\``;
     return new InputError('corrupt-archive', cause, { file });
@@ -98,7 +98,7 @@ function failure(file: string, error: number, frameStart: number): InputError {
   return new InputError('window-too-large', `its zstd window is over the limit of 128 MiB; ${advice}`, { file });
 }
 
-export interface Unpacked {
+export interface DecompressedStep {
   /** Parts of pages, which are the receiver's to release. */
   blocks: Uint8Array[];
   /** How far the archive has been read. */
@@ -108,19 +108,19 @@ export interface Unpacked {
 }
 
 /** `inputs` are the archive's bytes from `stored` on, which is the start of a frame. */
-export async function* unpack(
+export async function* decompressFrames(
   name: string,
   inputs: AsyncIterable<TextBody> | TextBody[],
   stored = 0,
-): AsyncGenerator<Unpacked, void> {
-  const unpacker = await borrowUnpacker();
+): AsyncGenerator<DecompressedStep, void> {
+  const decompressor = await acquireDecompressor();
   let frameStart = stored;
   let step: ZstdProgress | undefined;
   try {
     for await (let input of inputs) {
       do {
         const pages = Array.from({ length: PAGES_PER_STEP }, takePage);
-        step = await unpacker.ask({ isNewStream: !step, input, pages });
+        step = await decompressor.step({ isNewStream: !step, input, pages });
         const { consumed, produced, frameEnd, error } = step;
         const blocks = sliceParts(pages, 0, produced).parts;
         pages.slice(blocks.length).forEach(releasePage);
@@ -129,13 +129,13 @@ export async function* unpack(
         stored += consumed;
         input = sliceBody(input, consumed, input.length);
         yield { blocks, stored, frame };
-        if (error) throw failure(name, error, frameStart);
+        if (error) throw toInputError(name, error, frameStart);
       } while (input.length || step.produced === PAGES_PER_STEP * PAGE_BYTES);
     }
     if (step && !step.isAtFrameEnd)
       throw corruptArchive(name, 'zstd', `cut off in the frame at byte ${formatCount(frameStart)}`);
   } finally {
-    unpacker.giveBack();
+    decompressor.release();
   }
 }
 
@@ -151,7 +151,7 @@ export function* lend(blocks: Uint8Array[]): Iterable<Uint8Array> {
   }
 }
 
-async function* inSharedMemory(blocks: AsyncIterable<Uint8Array>): AsyncIterable<TextBody> {
+async function* copyToPages(blocks: AsyncIterable<Uint8Array>): AsyncIterable<TextBody> {
   const page = takePage();
   try {
     for await (const block of blocks) {
@@ -167,6 +167,6 @@ async function* inSharedMemory(blocks: AsyncIterable<Uint8Array>): AsyncIterable
 }
 
 /** Each block is good until the next is asked for. */
-export async function* unzstd(name: string, packed: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  for await (const { blocks } of unpack(name, inSharedMemory(packed))) yield* lend(blocks);
+export async function* unzstd(name: string, compressed: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  for await (const { blocks } of decompressFrames(name, copyToPages(compressed))) yield* lend(blocks);
 }

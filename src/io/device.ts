@@ -8,7 +8,7 @@ import { StreamSink, type WholeFile, writeFully } from './sink.js';
 
 const POLL_MILLISECONDS = 20;
 
-function overStream(stream: Writable, name: string, signal: AbortSignal, close?: () => void): WholeFile {
+function wrapStream(stream: Writable, name: string, signal: AbortSignal, close?: () => void): WholeFile {
   const sink = new StreamSink(stream, signal, name);
   const release = (): void => {
     sink.release();
@@ -24,7 +24,7 @@ async function openPipe(name: string, signal: AbortSignal): Promise<WholeFile> {
     signal.throwIfAborted();
     try {
       const socket = new Socket({ fd: openSync(name, constants.O_WRONLY | constants.O_NONBLOCK), readable: false });
-      return overStream(socket, name, signal, () => socket.destroy());
+      return wrapStream(socket, name, signal, () => socket.destroy());
     } catch (error) {
       if (systemCode(error) !== 'ENXIO') throw error;
       await sleep(POLL_MILLISECONDS);
@@ -34,8 +34,8 @@ async function openPipe(name: string, signal: AbortSignal): Promise<WholeFile> {
 
 export async function openDevice(name: string, signal: AbortSignal): Promise<WholeFile> {
   // These cannot be opened again when they are sockets, as they are under systemd.
-  if (name === '/dev/stdout') return overStream(process.stdout, name, signal);
-  if (name === '/dev/stderr') return overStream(process.stderr, name, signal);
+  if (name === '/dev/stdout') return wrapStream(process.stdout, name, signal);
+  if (name === '/dev/stderr') return wrapStream(process.stderr, name, signal);
   try {
     if (statSync(name).isFIFO()) return await openPipe(name, signal);
     const fd = openSync(name, 'a');

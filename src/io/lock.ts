@@ -24,8 +24,8 @@ import { systemCode } from './failure.js';
 const PREFIX = 'lock+';
 const HEARTBEAT_MS = 1000;
 /** A run on another machine, or in another container, is dead once its heartbeat has stood still this long. */
-const SILENCE_MS = 10_000;
-const ATTEMPTS = 4;
+const STALE_MS = 10_000;
+const MAX_ATTEMPTS = 4;
 
 function orEmpty(read: () => string): string {
   try {
@@ -36,7 +36,7 @@ function orEmpty(read: () => string): string {
 }
 
 /** Equal for processes that can see each other's ids. */
-function processSpace(): string {
+function pidNamespace(): string {
   const boot = orEmpty(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8));
   return `${hostname().slice(0, 64)}-${boot}-${orEmpty(() => readlinkSync('/proc/self/ns/pid'))}`.replace(
     /[^\w.-]/g,
@@ -45,7 +45,7 @@ function processSpace(): string {
 }
 
 /** When a process started, where the system tells, so that a reused id is not mistaken for it. Null once it is gone. */
-function birthOf(pid: number): string | null {
+function startTimeOf(pid: number): string | null {
   const fields = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))
     .replace(/^.*\) /s, '')
     .split(' ');
@@ -58,10 +58,10 @@ function birthOf(pid: number): string | null {
   }
 }
 
-let self: { space: string; birth: string | null } | undefined;
+let self: { namespace: string; startTime: string | null } | undefined;
 
 /** The file is opened, because NFS answers a plain `stat` from its cache. */
-function lastBeat(path: string): number | undefined {
+function lastHeartbeat(path: string): number | undefined {
   let fd: number | undefined;
   try {
     fd = openSync(path, 'r');
@@ -81,12 +81,12 @@ function makeWorkFolder(folder: string, output: string): void {
     throw new IoError('io', `${output}: its work folder ${folder} is a link or a file; remove that`);
 }
 
-async function isBeating(path: string, signal: AbortSignal): Promise<boolean> {
-  const beat = (): number | undefined => lastBeat(path);
+async function hasHeartbeat(path: string, signal: AbortSignal): Promise<boolean> {
+  const beat = (): number | undefined => lastHeartbeat(path);
   const first = beat();
   // Clocks differ between machines, so only a very old heartbeat is judged by its age.
-  if (first === undefined || Date.now() - first > 60 * SILENCE_MS) return false;
-  for (let waited = 0; waited < SILENCE_MS && beat() === first; waited += 100) {
+  if (first === undefined || Date.now() - first > 60 * STALE_MS) return false;
+  for (let waited = 0; waited < STALE_MS && beat() === first; waited += 100) {
     await sleep(100);
     signal.throwIfAborted();
   }
@@ -94,10 +94,10 @@ async function isBeating(path: string, signal: AbortSignal): Promise<boolean> {
 }
 
 async function isAlive(folder: string, name: string, signal: AbortSignal): Promise<boolean> {
-  const [, space, pid, birth] = name.split('+');
-  if (space !== self?.space) return isBeating(join(folder, name), signal);
-  const found = birthOf(Number(pid));
-  return found === birth || found === '';
+  const [, namespace, pid, startTime] = name.split('+');
+  if (namespace !== self?.namespace) return hasHeartbeat(join(folder, name), signal);
+  const found = startTimeOf(Number(pid));
+  return found === startTime || found === '';
 }
 
 export class Lock {
@@ -106,10 +106,10 @@ export class Lock {
   readonly #heartbeat: NodeJS.Timeout;
 
   private constructor(folder: string, output: string) {
-    self ??= { space: processSpace(), birth: birthOf(process.pid) };
+    self ??= { namespace: pidNamespace(), startTime: startTimeOf(process.pid) };
     this.#path = join(
       folder,
-      `${PREFIX}${self.space}+${process.pid}+${self.birth}+${Math.random().toString(36).slice(2)}`,
+      `${PREFIX}${self.namespace}+${process.pid}+${self.startTime}+${Math.random().toString(36).slice(2)}`,
     );
     this.#output = output;
     writeFileSync(this.#path, '');
@@ -124,19 +124,19 @@ export class Lock {
       try {
         makeWorkFolder(folder, output);
         lock = new Lock(folder, output);
-        await lock.#clearOthers(folder, signal);
+        await lock.#removeStaleLocks(folder, signal);
         return lock;
       } catch (error) {
         lock?.release();
         // Two runs that start together both step back, and one that ends removes the folder.
         const isRace = ['output-locked', 'EEXIST', 'ENOENT'].includes(systemCode(error) ?? '');
-        if (!isRace || attempt === ATTEMPTS) throw error;
+        if (!isRace || attempt === MAX_ATTEMPTS) throw error;
         await sleep(10 + Math.random() * 50);
       }
     }
   }
 
-  async #clearOthers(folder: string, signal: AbortSignal): Promise<void> {
+  async #removeStaleLocks(folder: string, signal: AbortSignal): Promise<void> {
     for (const name of readdirSync(folder)) {
       if (!name.startsWith(PREFIX) || join(folder, name) === this.#path) continue;
       if (await isAlive(folder, name, signal)) {

@@ -7,29 +7,29 @@ export const PAGE_BYTES = 1 << 20;
 const IDLE_MILLISECONDS = 1000;
 
 const free: Uint8Array[] = [];
-const users = new WeakMap<ArrayBufferLike, number>();
-let clearing: NodeJS.Timeout | undefined;
+const refCounts = new WeakMap<ArrayBufferLike, number>();
+let idleTimer: NodeJS.Timeout | undefined;
 
 export function takePage(): Uint8Array {
   const page = free.pop() ?? sharedBytes(PAGE_BYTES);
-  users.set(page.buffer, 1);
+  refCounts.set(page.buffer, 1);
   return page;
 }
 
 /** Keeps the bytes good until they are released once more. Returns false if they are not part of a page. */
 export function retainPage({ buffer }: Uint8Array): boolean {
-  const count = users.get(buffer);
-  if (count) users.set(buffer, count + 1);
+  const count = refCounts.get(buffer);
+  if (count) refCounts.set(buffer, count + 1);
   return Boolean(count);
 }
 
 export function releasePage({ buffer }: Uint8Array): void {
-  const count = (users.get(buffer) as number) - 1;
-  users.set(buffer, count);
+  const count = (refCounts.get(buffer) as number) - 1;
+  refCounts.set(buffer, count);
   if (count) return;
   free.push(new Uint8Array(buffer));
-  clearTimeout(clearing);
-  clearing = setTimeout(() => free.splice(0), IDLE_MILLISECONDS);
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(() => free.splice(0), IDLE_MILLISECONDS);
   // In a browser a timer is a number.
-  clearing.unref?.();
+  idleTimer.unref?.();
 }

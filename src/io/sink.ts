@@ -50,10 +50,10 @@ export class StreamSink implements Sink {
 
   constructor(stream: Writable, signal: AbortSignal, name?: string) {
     // Node pipes each worker's output to the process's, and past ten listeners it would print a warning.
-    const most = stream.getMaxListeners?.();
+    const maxListeners = stream.getMaxListeners?.();
     stream.setMaxListeners?.(0);
     this.#stream = stream.on('error', this.#onError).on('close', this.#onClose);
-    stream.setMaxListeners?.(most);
+    stream.setMaxListeners?.(maxListeners);
     this.#signal = signal;
     this.#name = name ?? (isStandardOutput(stream) ? 'standard output' : 'the output stream');
     this.#file = isStandardOutput(stream) && fstatSync(1).isFile() ? new WriteQueue(this.#name, 1) : undefined;

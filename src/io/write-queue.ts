@@ -25,7 +25,7 @@ export class WriteQueue {
   add(bytes: Uint8Array, position: number | null): Promise<void> {
     const block = { bytes, position };
     this.#waiting.push(block);
-    this.written = this.written.then(() => (this.#waiting[0] === block ? this.#writeSome(position) : undefined));
+    this.written = this.written.then(() => (this.#waiting[0] === block ? this.#writeBatch(position) : undefined));
     return this.written;
   }
 
@@ -33,7 +33,7 @@ export class WriteQueue {
    * A write can start only when the busy main thread has a turn, so it takes several blocks. If it took them all, a
    * slow disk and the solvers would take turns to wait for each other.
    */
-  async #writeSome(position: number | null): Promise<void> {
+  async #writeBatch(position: number | null): Promise<void> {
     const blocks = this.#waiting.splice(0, 1 + (this.#waiting.length >> 1)).map(({ bytes }) => bytes);
     const length = blocks.reduce((sum, block) => sum + block.length, 0);
     try {

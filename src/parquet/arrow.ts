@@ -15,19 +15,19 @@ export type ArrowField = Field;
 const { DataType } = arrow;
 /** A message starts with this and its length, or in old files with its length alone. */
 const CONTINUATION = 0xffffffff;
-const MOST_WORK_PER_BYTE = 16;
+const MAX_WORK_PER_BYTE = 16;
 
 /** Offsets can be shared, or lead in circles, so that a few bytes would stand for no end of fields. */
 class MeteredBuffer extends ByteBuffer {
-  #allowance = this.capacity() * MOST_WORK_PER_BYTE;
+  #budget = this.capacity() * MAX_WORK_PER_BYTE;
 
   #spend(work: number): void {
-    this.#allowance -= work;
-    if (this.#allowance < 0) throw new Error('the schema is larger than its bytes');
+    this.#budget -= work;
+    if (this.#budget < 0) throw new Error('the schema is larger than its bytes');
   }
 
   override __indirect(offset: number): number {
-    this.#spend(2 * MOST_WORK_PER_BYTE);
+    this.#spend(2 * MAX_WORK_PER_BYTE);
     return super.__indirect(offset);
   }
 
@@ -72,7 +72,7 @@ const PHYSICAL = {
 };
 
 /** What Arrow makes of a column that nothing else describes. */
-function plainType({ physical, width, logical, wideInteger }: ValueType): arrow.DataType {
+function defaultArrowType({ physical, width, logical, wideInteger }: ValueType): arrow.DataType {
   if (wideInteger) return new arrow.Int(wideInteger === 'int128', 128 as arrow.IntBitWidth);
   switch (logical?.type) {
     case 'STRING':
@@ -97,8 +97,8 @@ function plainType({ physical, width, logical, wideInteger }: ValueType): arrow.
   }
 }
 
-export function plainField(type: ValueType): Field {
-  return new Field('', plainType(type));
+export function defaultField(type: ValueType): Field {
+  return new Field('', defaultArrowType(type));
 }
 
 /** Whether it can be the field of a flat column. */
@@ -111,19 +111,19 @@ export function isCategory({ type }: Field): boolean {
 }
 
 /** Fields with the same meaning differ only in how they are held in memory. */
-function meaningOf({ type, metadata }: Field): string {
+function logicalKey({ type, metadata }: Field): string {
   const kind = String(DataType.isDictionary(type) ? `${type.dictionary} ${type.isOrdered}` : type);
-  const notes = [...metadata].filter(([key]) => key !== 'PARQUET:field_id').sort();
-  return JSON.stringify([kind.replace(/^Large|View\b/, ''), notes]);
+  const entries = [...metadata].filter(([key]) => key !== 'PARQUET:field_id').sort();
+  return JSON.stringify([kind.replace(/^Large|View\b/, ''), entries]);
 }
 
 /** What holds for a column of two inputs. */
-export function sharedField(one: Field, other: Field): Field | undefined {
-  if (meaningOf(one) !== meaningOf(other)) return undefined;
-  const { type } = one;
-  if (!DataType.isDictionary(type) || !type.indices.isSigned) return one;
+export function mergeFields(a: Field, b: Field): Field | undefined {
+  if (logicalKey(a) !== logicalKey(b)) return undefined;
+  const { type } = a;
+  if (!DataType.isDictionary(type) || !type.indices.isSigned) return a;
   // Together they may have more categories than either's indices can count.
-  return one.clone({ type: new arrow.Dictionary(type.dictionary, new arrow.Int32(), 0, type.isOrdered) });
+  return a.clone({ type: new arrow.Dictionary(type.dictionary, new arrow.Int32(), 0, type.isOrdered) });
 }
 
 /** Arrow's readers take the pandas entry from here, when there is this one. */

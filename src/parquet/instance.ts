@@ -1,16 +1,16 @@
 // An instance of the WebAssembly module in assembly/parquet/.
 
-import type { Order, Page } from '../../assembly/parquet/abi.js';
+import type { PageKind, SortOrder } from '../../assembly/parquet/abi.js';
 import { BINARY } from './binary.js';
 
 interface ParquetExports {
   memory: WebAssembly.Memory;
-  reserve(shelf: number, length: number): number;
-  pickCells(cells: number, count: number, indices: number, starts: number, ends: number): number;
-  needEscapes(cells: number, count: number, base: number): number;
-  writeLines(out: number, members: number, width: number, count: number): number;
-  snappy(out: number, start: number, end: number, words: number): number;
-  unsnappy(
+  reserve(slot: number, length: number): number;
+  selectCells(cells: number, count: number, indices: number, starts: number, ends: number): number;
+  needsEscapes(cells: number, count: number, base: number): number;
+  writeLines(out: number, members: number, columnCount: number, count: number): number;
+  snappyCompress(out: number, start: number, end: number, wordAddress: number): number;
+  snappyUncompress(
     at: number,
     stopAt: number,
     end: number,
@@ -19,38 +19,38 @@ interface ParquetExports {
     stopOut: number,
     outEnd: number,
   ): bigint;
-  beginColumn(column: number, count: number, width: number, order: Order, traits: number): void;
-  addRows(start: number, count: number, width: number, records: number): void;
+  beginColumn(column: number, count: number, columnCount: number, order: SortOrder, flags: number): void;
+  addRows(start: number, count: number, columnCount: number, records: number): void;
   addCells(column: number, cells: number, count: number, base: number, areCategories: boolean): void;
   finishColumn(column: number): void;
 }
 
 /** As assembly/parquet/host.ts describes it. */
-export interface ColumnHost {
-  takePage(column: number, kind: Page, entries: number, size: number, start: number, length: number): void;
-  takeStatistics(column: number, nulls: number, min: number, minLength: number, max: number, maxLength: number): void;
+export interface PageListener {
+  onPage(column: number, kind: PageKind, valueCount: number, size: number, start: number, length: number): void;
+  onStatistics(column: number, nulls: number, min: number, minLength: number, max: number, maxLength: number): void;
 }
 
-const NO_COLUMNS: ColumnHost = { takePage() {}, takeStatistics() {} };
-const MOST_IDLE_BYTES = 96 << 20;
+const NO_LISTENER: PageListener = { onPage() {}, onStatistics() {} };
+const MAX_RETAINED_BYTES = 96 << 20;
 
 let compiled: WebAssembly.Module | undefined;
 
 export class ParquetInstance {
   readonly exports: ParquetExports;
 
-  constructor(columns = NO_COLUMNS) {
+  constructor(listener = NO_LISTENER) {
     const failForMemory = (): never => {
       throw new RangeError('the Parquet module is out of memory');
     };
     compiled ??= new WebAssembly.Module(Buffer.from(BINARY, 'base64'));
-    const instance = new WebAssembly.Instance(compiled, { host: { ...columns, failForMemory } });
+    const instance = new WebAssembly.Instance(compiled, { host: { ...listener, failForMemory } });
     this.exports = instance.exports as unknown as ParquetExports;
   }
 
   /** Its memory never shrinks, so after unusually large values it is better replaced. */
-  get isBloated(): boolean {
-    return this.exports.memory.buffer.byteLength > MOST_IDLE_BYTES;
+  get isOversized(): boolean {
+    return this.exports.memory.buffer.byteLength > MAX_RETAINED_BYTES;
   }
 
   /** Good until the next call into the module. */
@@ -59,13 +59,13 @@ export class ParquetInstance {
   }
 
   /** Returns the address of the copy. */
-  load(shelf: number, bytes: Uint8Array): number {
-    const address = this.exports.reserve(shelf, bytes.length);
+  copyIn(slot: number, bytes: Uint8Array): number {
+    const address = this.exports.reserve(slot, bytes.length);
     this.view(address, bytes.length).set(bytes);
     return address;
   }
 
-  words(address: number, count: number): Int32Array {
+  int32View(address: number, count: number): Int32Array {
     return new Int32Array(this.exports.memory.buffer, address >>> 0, count);
   }
 }

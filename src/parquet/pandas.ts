@@ -20,7 +20,7 @@ export interface RangeIndex {
   step: number;
 }
 
-export interface PandasFrame {
+export interface PandasMetadata {
   /** By the stored column's name. */
   columns: Map<string, PandasColumn>;
   range?: RangeIndex;
@@ -28,12 +28,12 @@ export interface PandasFrame {
 
 export function isRangeOf(rows: number, index: Partial<RangeIndex> | undefined): index is RangeIndex {
   const { kind, start = Number.NaN, stop = Number.NaN, step = Number.NaN } = index ?? {};
-  const isSound = kind === 'range' && [start, stop, step, stop - start].every(Number.isSafeInteger);
-  return isSound && Math.ceil((stop - start) / step) === rows;
+  const isValid = kind === 'range' && [start, stop, step, stop - start].every(Number.isSafeInteger);
+  return isValid && Math.ceil((stop - start) / step) === rows;
 }
 
 /** An entry that makes no sense describes nothing: the rows can be read without it. */
-export function readPandas(text: string | undefined, rows: number): PandasFrame {
+export function readPandas(text: string | undefined, rows: number): PandasMetadata {
   const columns = new Map<string, PandasColumn>();
   try {
     const { columns: entries, index_columns: indexes } = JSON.parse(text ?? '');
@@ -56,19 +56,18 @@ export function rangeColumn({ name }: RangeIndex): PandasColumn {
   return { pandas_type: 'int64', numpy_type: 'int64', metadata: null, index: { level: 0, name } };
 }
 
-const OBJECTS: PandasColumn = { pandas_type: 'object', numpy_type: 'object', metadata: null };
+const OBJECT_COLUMN: PandasColumn = { pandas_type: 'object', numpy_type: 'object', metadata: null };
 
 /** What holds for a column of two inputs. */
-export function sharedColumn(one?: PandasColumn, other?: PandasColumn): PandasColumn | undefined {
-  if (!one || !other) return undefined;
-  const isSame = (pick: (column: PandasColumn) => unknown): boolean =>
-    JSON.stringify(pick(one)) === JSON.stringify(pick(other));
-  const index = isSame((column) => column.index) ? one.index : undefined;
-  if (isSame((column) => column.numpy_type)) return { ...one, index };
+export function mergeColumns(a?: PandasColumn, b?: PandasColumn): PandasColumn | undefined {
+  if (!a || !b) return undefined;
+  const isSame = (select: (column: PandasColumn) => unknown): boolean =>
+    JSON.stringify(select(a)) === JSON.stringify(select(b));
+  const index = isSame((column) => column.index) ? a.index : undefined;
+  if (isSame((column) => column.numpy_type)) return { ...a, index };
   // Of `int64` and `Int64`, the one that can hold nulls.
-  if (isSame((column) => column.numpy_type.toLowerCase()))
-    return { ...(one.numpy_type < other.numpy_type ? one : other), index };
-  return { ...OBJECTS, index };
+  if (isSame((column) => column.numpy_type.toLowerCase())) return { ...(a.numpy_type < b.numpy_type ? a : b), index };
+  return { ...OBJECT_COLUMN, index };
 }
 
 export interface FrameColumn {
@@ -84,7 +83,7 @@ function integerName({ physical, width, logical }: ValueType): string | undefine
 }
 
 /** Unless it is told otherwise, pandas reads integers that have nulls as floats, which rounds most masks. */
-function exactColumn({ type, hasNulls, pandas }: FrameColumn): PandasColumn | undefined {
+function withNullableDtype({ type, hasNulls, pandas }: FrameColumn): PandasColumn | undefined {
   const name = integerName(type);
   const isPlain =
     !pandas || pandas.numpy_type === 'object' || (pandas.numpy_type === name && pandas.pandas_type === name);
@@ -95,15 +94,15 @@ function exactColumn({ type, hasNulls, pandas }: FrameColumn): PandasColumn | un
 
 /** Undefined when pandas needs no telling. */
 export function writePandas(columns: FrameColumn[], range: RangeIndex | undefined): string | undefined {
-  const described = columns.map((column) => ({ field_name: column.name, pandas: exactColumn(column) }));
+  const described = columns.map((column) => ({ field_name: column.name, pandas: withNullableDtype(column) }));
   if (!range && !described.some(({ pandas }) => pandas)) return undefined;
   const levels = described
     .flatMap(({ field_name, pandas }) => (pandas?.index ? [{ field_name, level: pandas.index.level }] : []))
-    .sort((one, other) => one.level - other.level);
+    .sort((a, b) => a.level - b.level);
   return JSON.stringify({
     index_columns: levels.length || !range ? levels.map(({ field_name }) => field_name) : [range],
     column_indexes: [],
-    columns: described.map(({ field_name, pandas: { index, ...type } = OBJECTS }) => ({
+    columns: described.map(({ field_name, pandas: { index, ...type } = OBJECT_COLUMN }) => ({
       name: index ? index.name : field_name,
       field_name,
       ...type,

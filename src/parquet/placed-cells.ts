@@ -8,13 +8,13 @@ import type { ParquetInstance } from './instance.js';
 const CELL_COST_BYTES = 128;
 
 /** Some of a batch of cells: `count` of them from `first`, or each of the rising `indices` plus `first`. */
-export interface Picks {
+export interface Selection {
   first: number;
   count: number;
   indices?: Int32Array;
 }
 
-export interface PlacedCells {
+export interface CopiedCells {
   /** Of a start and a length for each. The starts count from `base`. */
   address: number;
   count: number;
@@ -37,29 +37,35 @@ function gather(view: DataView, pairs: Int32Array): Uint8Array {
 }
 
 /** It takes `shelf` and the one after it. */
-export function placeCells(
+export function copyCells(
   instance: ParquetInstance,
-  shelf: number,
+  slot: number,
   cells: Cells,
-  { first, count, indices }: Picks = { first: 0, count: cells.starts.length },
-): PlacedCells {
+  { first, count, indices }: Selection = { first: 0, count: cells.starts.length },
+): CopiedCells {
   const from = indices?.[0] ?? 0;
-  const reach = indices ? (indices.at(-1) ?? -1) + 1 - from : count;
-  const address = instance.exports.reserve(shelf, 4 * (3 * count + 2 * reach));
-  const words = instance.words(address, 3 * count + 2 * reach);
+  const span = indices ? (indices.at(-1) ?? -1) + 1 - from : count;
+  const address = instance.exports.reserve(slot, 4 * (3 * count + 2 * span));
+  const words = instance.int32View(address, 3 * count + 2 * span);
   /** Returns the address of the copy. */
-  const put = (list: Int32Array, at: number): number => {
+  const copyArray = (list: Int32Array, at: number): number => {
     words.set(list, at);
     return address + 4 * at;
   };
   const [starts = 0, ends = 0] = [cells.starts, cells.ends].map(
-    (list, side) => put(list.subarray(first + from, first + from + reach), 3 * count + side * reach) - 4 * from,
+    (list, side) => copyArray(list.subarray(first + from, first + from + span), 3 * count + side * span) - 4 * from,
   );
-  const extent = instance.exports.pickCells(address, count, indices ? put(indices, 2 * count) : 0, starts, ends);
+  const extent = instance.exports.selectCells(
+    address,
+    count,
+    indices ? copyArray(indices, 2 * count) : 0,
+    starts,
+    ends,
+  );
   const [start = 0, end = 0, bytes = 0] = new Float64Array(words.buffer, extent, 3);
   const areScattered = end - start > bytes + CELL_COST_BYTES * count;
   const base = areScattered
-    ? instance.load(shelf + 1, gather(cells.view, words.subarray(0, 2 * count)))
-    : instance.load(shelf + 1, bytesAt(cells.view, start, end)) - start;
+    ? instance.copyIn(slot + 1, gather(cells.view, words.subarray(0, 2 * count)))
+    : instance.copyIn(slot + 1, bytesAt(cells.view, start, end)) - start;
   return { address, count, base, bytes };
 }

@@ -26,32 +26,32 @@ export type FieldTree =
 
 export interface NamedFieldTree {
   name: string;
-  shape: FieldTree;
+  tree: FieldTree;
 }
 
 /** Where a field's values come from: stored columns, or nothing but the row's place. */
 export type FieldSource =
   | FieldTree
   /** A shape inside lists, at these positions in them. */
-  | { kind: 'item'; positions: number[]; shape: FieldTree }
+  | { kind: 'item'; positions: number[]; tree: FieldTree }
   | { kind: 'constant'; text: string | null }
   /** `start` at the file's first row. */
   | { kind: 'sequence'; start: number; step: number };
 
 /** Where one column of one row group is in its file. */
-export interface StoredColumn {
+export interface ColumnChunk {
   start: number;
   length: number;
   codec: CompressionCodec;
   /** Nulls and empty lists too. */
-  values: number;
+  valueCount: number;
 }
 
 export interface RowGroup {
   /** The rows of the file that come before it. */
-  rowsBefore: number;
+  firstRow: number;
   rows: number;
-  columns: StoredColumn[];
+  columns: ColumnChunk[];
 }
 
 export interface ParquetFile {
@@ -85,7 +85,7 @@ export interface TypedField {
   /** Whether the footer says that it has nothing else. */
   isAllNull?: boolean;
   /** For a flat column: how to find it in the file's Arrow schema. */
-  column?: { place: number; name: string };
+  column?: { index: number; name: string };
   pandas?: PandasColumn;
 }
 
@@ -129,7 +129,7 @@ export interface GroupPlan {
 }
 
 /** One column of a row group that has been encoded. Offsets count from the column's first byte. */
-export interface StoredPages {
+export interface ChunkMetadata {
   length: number;
   uncompressedLength: number;
   /** Past the dictionary, if there is one. */
@@ -141,10 +141,10 @@ export interface StoredPages {
 export interface Statistics {
   nulls: number;
   /** As PLAIN would store them, without a length. */
-  bounds?: [min: Uint8Array, max: Uint8Array];
+  minMax?: [min: Uint8Array, max: Uint8Array];
 }
 
-export interface WrittenColumn extends StoredPages {
+export interface WrittenColumn extends ChunkMetadata {
   statistics: Statistics;
 }
 

@@ -19,7 +19,7 @@ export const UINT64: ValueType = { ...INT64, logical: { type: 'INTEGER', bitWidt
 
 const WIDTHS = { BOOLEAN: 1, INT32: 4, INT64: 8, INT96: 12, FLOAT: 4, DOUBLE: 8, BYTE_ARRAY: 0 };
 
-function fromOldAnnotation({ converted_type: name, precision = 0, scale = 0 }: SchemaElement): ValueType['logical'] {
+function fromConvertedType({ converted_type: name, precision = 0, scale = 0 }: SchemaElement): ValueType['logical'] {
   const [kind, detail] = name?.split('_') ?? [];
   if (kind === 'UTF8') return { type: 'STRING' };
   if (kind === 'DECIMAL') return { type: kind, precision, scale };
@@ -29,10 +29,10 @@ function fromOldAnnotation({ converted_type: name, precision = 0, scale = 0 }: S
   return isBare ? { type: kind } : undefined;
 }
 
-const MOST_DECIMAL_DIGITS = 1000;
+const MAX_DECIMAL_PRECISION = 1000;
 
 /** Whether the annotation is one that we know, on values that can bear it. */
-function fits({ physical, width, logical }: ValueType): boolean {
+function isValidAnnotation({ physical, width, logical }: ValueType): boolean {
   const isInteger = physical === 'INT32' || physical === 'INT64';
   const isFixed = physical === 'FIXED_LEN_BYTE_ARRAY';
   switch (logical?.type) {
@@ -40,7 +40,7 @@ function fits({ physical, width, logical }: ValueType): boolean {
       return isInteger && (width === 8 ? [64] : [8, 16, 32]).includes(logical.bitWidth);
     case 'DECIMAL': {
       const { scale, precision } = logical;
-      const hasDigits = scale >= 0 && scale <= precision && precision > 0 && precision <= MOST_DECIMAL_DIGITS;
+      const hasDigits = scale >= 0 && scale <= precision && precision > 0 && precision <= MAX_DECIMAL_PRECISION;
       return hasDigits && (isInteger || isFixed || physical === 'BYTE_ARRAY');
     }
     case 'DATE':
@@ -69,11 +69,12 @@ export function valueTypeOf(element: SchemaElement): ValueType {
   if (!physical) throw new Error('a column has no type');
   const width = physical === 'FIXED_LEN_BYTE_ARRAY' ? length : WIDTHS[physical];
   if (physical !== 'BYTE_ARRAY' && !(Number.isInteger(width) && width > 0)) throw new Error('a column has no width');
-  const logical = annotation?.type && annotation.type !== 'FILE' ? annotation : fromOldAnnotation(element);
+  const logical = annotation?.type && annotation.type !== 'FILE' ? annotation : fromConvertedType(element);
   if (ANNOTATED_AS_BYTES.includes(logical?.type)) return { physical, width };
-  if (!fits({ physical, width, logical })) throw new Error(`${physical} values are marked as ${logical?.type}`);
-  const saysNothing = logical?.type === 'INTEGER' && logical.isSigned && logical.bitWidth === width * 8;
-  return saysNothing ? { physical, width } : { physical, width, logical };
+  if (!isValidAnnotation({ physical, width, logical }))
+    throw new Error(`${physical} values are marked as ${logical?.type}`);
+  const isRedundant = logical?.type === 'INTEGER' && logical.isSigned && logical.bitWidth === width * 8;
+  return isRedundant ? { physical, width } : { physical, width, logical };
 }
 
 /** Two types have the same name only if one's values can be written as the other's. */

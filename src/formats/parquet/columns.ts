@@ -4,48 +4,54 @@ import { isUtf8 } from 'node:buffer';
 import { crc32 } from 'node:zlib';
 import type { Encoding } from 'hyparquet';
 import { Encodings, PageTypes } from 'hyparquet/src/constants.js';
-import { MOST_BOUND_BYTES, Order, Page, Trait } from '../../../assembly/parquet/abi.js';
+import { ColumnFlag, MAX_STATISTIC_BYTES, PageKind, SortOrder } from '../../../assembly/parquet/abi.js';
 import type { Cells } from '../../input/parquet/encodings.js';
 import { ByteList } from '../../parquet/bytes.js';
-import { type ColumnHost, ParquetInstance } from '../../parquet/instance.js';
-import { type Picks, placeCells } from '../../parquet/placed-cells.js';
+import { type PageListener, ParquetInstance } from '../../parquet/instance.js';
+import { copyCells, type Selection } from '../../parquet/placed-cells.js';
 import type { PlannedColumn, Statistics, WrittenColumn } from '../../parquet/plan.js';
 import type { ValueType } from '../../parquet/types.js';
 import { encodeStruct } from './thrift.js';
 
 /** The order that the format defines for the type. */
-function orderOf({ physical, width, logical, wideInteger }: ValueType): Order {
+function sortOrderOf({ physical, width, logical, wideInteger }: ValueType): SortOrder {
   const isUnsigned = logical?.type === 'INTEGER' && !logical.isSigned;
   if (physical === 'INT96' || wideInteger || ['INTERVAL', 'FLOAT16', 'NULL'].includes(logical?.type ?? ''))
-    return Order.None;
-  if (physical === 'INT32') return isUnsigned ? Order.Uint32 : Order.Int32;
-  if (physical === 'INT64') return isUnsigned ? Order.Uint64 : Order.Int64;
-  if (physical === 'FLOAT') return Order.Float;
-  if (physical === 'DOUBLE') return Order.Double;
-  if (logical?.type !== 'DECIMAL') return Order.Bytes;
-  return width ? Order.SignedBytes : Order.None;
+    return SortOrder.None;
+  if (physical === 'INT32') return isUnsigned ? SortOrder.Uint32 : SortOrder.Int32;
+  if (physical === 'INT64') return isUnsigned ? SortOrder.Uint64 : SortOrder.Int64;
+  if (physical === 'FLOAT') return SortOrder.Float;
+  if (physical === 'DOUBLE') return SortOrder.Double;
+  if (logical?.type !== 'DECIMAL') return SortOrder.Bytes;
+  return width ? SortOrder.SignedBytes : SortOrder.None;
 }
 
-function canBeBound(value: Uint8Array, { physical, logical }: ValueType): boolean {
+function isValidStatistic(value: Uint8Array, { physical, logical }: ValueType): boolean {
   const isText = physical === 'BYTE_ARRAY' && logical && logical.type !== 'BSON';
-  return value.length <= MOST_BOUND_BYTES && (!isText || isUtf8(value));
+  return value.length <= MAX_STATISTIC_BYTES && (!isText || isUtf8(value));
 }
 
-function pageHeader(kind: Page, entries: number, encoding: Encoding, size: number, body: Uint8Array): Uint8Array {
-  const details = { field_1: entries, field_2: Encodings.indexOf(encoding) };
+function pageHeader(
+  kind: PageKind,
+  valueCount: number,
+  encoding: Encoding,
+  size: number,
+  body: Uint8Array,
+): Uint8Array {
+  const details = { field_1: valueCount, field_2: Encodings.indexOf(encoding) };
   const levels = Encodings.indexOf('RLE');
   return encodeStruct({
-    field_1: PageTypes.indexOf(kind === Page.Dictionary ? 'DICTIONARY_PAGE' : 'DATA_PAGE'),
+    field_1: PageTypes.indexOf(kind === PageKind.Dictionary ? 'DICTIONARY_PAGE' : 'DATA_PAGE'),
     field_2: size,
     field_3: body.length,
     field_4: crc32(body) | 0,
-    ...(kind === Page.Dictionary
+    ...(kind === PageKind.Dictionary
       ? { field_7: details }
       : { field_5: { ...details, field_3: levels, field_4: levels } }),
   });
 }
 
-interface Column extends Omit<WrittenColumn, 'codec' | 'length'> {
+interface ColumnState extends Omit<WrittenColumn, 'codec' | 'length'> {
   type: ValueType;
   /** Where each lies among the pages of all columns. */
   pages: [start: number, end: number][];
@@ -54,33 +60,33 @@ interface Column extends Omit<WrittenColumn, 'codec' | 'length'> {
 /** One for each thread. */
 export class ColumnEncoder {
   readonly #pages = new ByteList();
-  #columns: Column[] = [];
-  readonly #host: ColumnHost = {
-    takePage: (index, kind, entries, size, start, length) => {
-      const column = this.#columns[index] as Column;
+  #columns: ColumnState[] = [];
+  readonly #listener: PageListener = {
+    onPage: (index, kind, valueCount, size, start, length) => {
+      const column = this.#columns[index] as ColumnState;
       const body = this.#instance.view(start, length);
-      const encoding = kind === Page.Places ? 'RLE_DICTIONARY' : 'PLAIN';
-      const header = pageHeader(kind, entries, encoding, size, body);
-      const place: [number, number] = [this.length, this.length + header.length + length];
+      const encoding = kind === PageKind.DictionaryIndices ? 'RLE_DICTIONARY' : 'PLAIN';
+      const header = pageHeader(kind, valueCount, encoding, size, body);
+      const range: [number, number] = [this.length, this.length + header.length + length];
       this.#pages.add(header);
       this.#pages.add(body);
       column.uncompressedLength += header.length + size;
       if (!column.encodings.includes(encoding)) column.encodings.push(encoding);
       // The dictionary is made last, and stored first.
-      if (kind === Page.Dictionary) column.dataOffset = header.length + length;
-      column.pages[kind === Page.Dictionary ? 'unshift' : 'push'](place);
+      if (kind === PageKind.Dictionary) column.dataOffset = header.length + length;
+      column.pages[kind === PageKind.Dictionary ? 'unshift' : 'push'](range);
     },
-    takeStatistics: (index, nulls, min, minLength, max, maxLength) => {
-      const column = this.#columns[index] as Column;
+    onStatistics: (index, nulls, min, minLength, max, maxLength) => {
+      const column = this.#columns[index] as ColumnState;
       const copy = (start: number, length: number): Uint8Array => this.#instance.view(start, length).slice();
-      const bounds: Statistics['bounds'] = min ? [copy(min, minLength), copy(max, maxLength)] : undefined;
+      const minMax: Statistics['minMax'] = min ? [copy(min, minLength), copy(max, maxLength)] : undefined;
       column.statistics = {
         nulls,
-        bounds: bounds?.every((bound) => canBeBound(bound, column.type)) ? bounds : undefined,
+        minMax: minMax?.every((value) => isValidStatistic(value, column.type)) ? minMax : undefined,
       };
     },
   };
-  #instance = new ParquetInstance(this.#host);
+  #instance = new ParquetInstance(this.#listener);
 
   /** Of the group's pages so far. */
   get length(): number {
@@ -89,41 +95,41 @@ export class ColumnEncoder {
 
   /** Starts a row group. Of a column that is `copied`, only the statistics are made. */
   begin(columns: (PlannedColumn & { copied?: unknown })[]): void {
-    if (this.#instance.isBloated) this.#instance = new ParquetInstance(this.#host);
+    if (this.#instance.isOversized) this.#instance = new ParquetInstance(this.#listener);
     this.#pages.length = 0;
     this.#columns = columns.map(({ type, isRequired, copied }, index) => {
-      const traits =
-        (isRequired ? Trait.Required : 0) |
-        (type.physical === 'BOOLEAN' ? Trait.Boolean : 0) |
-        (copied ? Trait.Copied : 0);
-      this.#instance.exports.beginColumn(index, columns.length, type.width, orderOf(type), traits);
+      const flags =
+        (isRequired ? ColumnFlag.Required : 0) |
+        (type.physical === 'BOOLEAN' ? ColumnFlag.Boolean : 0) |
+        (copied ? ColumnFlag.Copied : 0);
+      this.#instance.exports.beginColumn(index, columns.length, type.width, sortOrderOf(type), flags);
       return { type, pages: [], uncompressedLength: 0, dataOffset: 0, encodings: ['RLE'], statistics: { nulls: 0 } };
     });
   }
 
   /** Adds `count` rows of `Output.Values` to the first `width` columns. Returns the number of each one's record. */
-  addRows(values: Uint8Array, count: number, width: number): Int32Array {
+  addRows(values: Uint8Array, count: number, columnCount: number): Int32Array {
     const { addRows, reserve } = this.#instance.exports;
     const records = reserve(0, 4 * count);
-    addRows(this.#instance.load(1, values), count, width, records);
-    return this.#instance.words(records, count).slice();
+    addRows(this.#instance.copyIn(1, values), count, columnCount, records);
+    return this.#instance.int32View(records, count).slice();
   }
 
   /** Starts the column's dictionary with these values, in their order. */
   addCategories(column: number, cells: Cells): void {
-    const { address, count, base } = placeCells(this.#instance, 0, cells);
+    const { address, count, base } = copyCells(this.#instance, 0, cells);
     this.#instance.exports.addCells(column, address, count, base, true);
   }
 
-  addCells(column: number, cells: Cells, picks?: Picks): void {
-    const { address, count, base } = placeCells(this.#instance, 0, cells, picks);
+  addCells(column: number, cells: Cells, selection?: Selection): void {
+    const { address, count, base } = copyCells(this.#instance, 0, cells, selection);
     this.#instance.exports.addCells(column, address, count, base, false);
   }
 
   /** Adds the column's bytes to `out`. */
   finish(index: number, out: ByteList): WrittenColumn {
     this.#instance.exports.finishColumn(index);
-    const { type, pages, ...column } = this.#columns[index] as Column;
+    const { type, pages, ...column } = this.#columns[index] as ColumnState;
     const start = out.length;
     for (const page of pages) out.add(this.#pages.bytes.subarray(...page));
     return { ...column, length: out.length - start, codec: 'SNAPPY' };

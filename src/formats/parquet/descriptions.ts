@@ -1,7 +1,7 @@
 // What pandas and Arrow are told of an output's columns: whatever all of its inputs say of them.
 
 import type { ArrowField } from '../../parquet/arrow.js';
-import { isRangeOf, type PandasColumn, type RangeIndex, sharedColumn, writePandas } from '../../parquet/pandas.js';
+import { isRangeOf, mergeColumns, type PandasColumn, type RangeIndex, writePandas } from '../../parquet/pandas.js';
 import type { TypedField } from '../../parquet/plan.js';
 import { quote } from '../../text.js';
 import type { NamedType } from './footer.js';
@@ -13,18 +13,18 @@ export interface DescribedColumn extends NamedType {
   mayHaveNulls: boolean;
 }
 
-interface Description {
+interface ColumnMetadata {
   pandas?: PandasColumn;
   arrow?: ArrowField;
 }
 
-const DISPUTED: Description = {};
+const CONFLICTING: ColumnMetadata = {};
 
 export class Descriptions {
   readonly columns: DescribedColumn[];
   readonly #arrow: Arrow | undefined;
   readonly #warn: (message: string) => void;
-  readonly #found: (Description | undefined)[] = [];
+  readonly #merged: (ColumnMetadata | undefined)[] = [];
 
   private constructor(columns: DescribedColumn[], arrow: Arrow | undefined, warn: (message: string) => void) {
     this.columns = columns;
@@ -46,24 +46,26 @@ export class Descriptions {
     const arrowFields = (arrowSchema && arrow?.readArrowFields(arrowSchema)) || [];
     return fields.map((field, index) => {
       if (!field) return false;
-      const stated = arrowFields[field.column?.place ?? -1];
+      const declared = arrowFields[field.column?.index ?? -1];
       const own =
-        stated && stated.name === field.column?.name && arrow?.isFlat(stated) ? stated : arrow?.plainField(field.type);
-      this.#found[index] = this.#merge(index, { pandas: field.pandas, arrow: own });
+        declared && declared.name === field.column?.name && arrow?.isFlat(declared)
+          ? declared
+          : arrow?.defaultField(field.type);
+      this.#merged[index] = this.#merge(index, { pandas: field.pandas, arrow: own });
       return Boolean(own && arrow?.isCategory(own));
     });
   }
 
-  #merge(index: number, next: Description): Description {
-    const earlier = this.#found[index];
-    if (!earlier || earlier === DISPUTED) return earlier ?? next;
-    const arrow = earlier.arrow && next.arrow && this.#arrow?.sharedField(earlier.arrow, next.arrow);
-    if (arrow || !this.#arrow) return { pandas: sharedColumn(earlier.pandas, next.pandas), arrow };
+  #merge(index: number, next: ColumnMetadata): ColumnMetadata {
+    const earlier = this.#merged[index];
+    if (!earlier || earlier === CONFLICTING) return earlier ?? next;
+    const arrow = earlier.arrow && next.arrow && this.#arrow?.mergeFields(earlier.arrow, next.arrow);
+    if (arrow || !this.#arrow) return { pandas: mergeColumns(earlier.pandas, next.pandas), arrow };
     const name = quote(this.columns[index]?.name ?? '');
     this.#warn(
       `the inputs give ${name} different units, time zones or categories, so only its stored values are kept; -o DIR/ keeps each input's`,
     );
-    return DISPUTED;
+    return CONFLICTING;
   }
 
   /** The footer's entries. `hasNulls` is for each column. */
@@ -74,7 +76,7 @@ export class Descriptions {
       this.columns.map((column, index) => ({
         ...column,
         hasNulls: column.mayHaveNulls || Boolean(hasNulls[index]),
-        pandas: this.#found[index]?.pandas,
+        pandas: this.#merged[index]?.pandas,
       })),
       isRangeOf(rows, range) ? range : undefined,
     );
@@ -82,7 +84,7 @@ export class Descriptions {
     if (!arrow) return entries;
     const columns = this.columns.map((column, index) => ({
       ...column,
-      arrow: this.#found[index]?.arrow ?? arrow.plainField(column.type),
+      arrow: this.#merged[index]?.arrow ?? arrow.defaultField(column.type),
     }));
     return entries.set('ARROW:schema', arrow.writeArrowSchema(columns, entries));
   }

@@ -25,11 +25,11 @@ export interface NamedType {
 export const MAGIC = Buffer.from('PAR1');
 
 /** Without it, readers ignore a column's bounds. */
-const ORDER_OF_TYPE: Struct = { field_1: {} };
+const TYPE_DEFINED_ORDER: Struct = { field_1: {} };
 const [THRIFT_TRUE, THRIFT_FALSE, THRIFT_BYTE] = [1, 2, 3];
 
 /** For readers that know only the old annotations. */
-function oldAnnotation({ logical }: ValueType): number | undefined {
+function convertedTypeOf({ logical }: ValueType): number | undefined {
   let name: string | undefined = logical?.type;
   if (logical?.type === 'STRING') name = 'UTF8';
   if (logical?.type === 'INTEGER') name = `${logical.isSigned ? 'INT' : 'UINT'}_${logical.bitWidth}`;
@@ -38,7 +38,7 @@ function oldAnnotation({ logical }: ValueType): number | undefined {
   return id < 0 ? undefined : id;
 }
 
-function newAnnotation({ logical }: ValueType): unknown {
+function logicalTypeOf({ logical }: ValueType): unknown {
   if (logical?.type === 'INTERVAL') return undefined;
   if (logical?.type !== 'INTEGER') return logicalType(logical);
   // hyparquet-writer gives the width as an i32, where the format has a byte.
@@ -58,15 +58,15 @@ function schemaElement({ name, type, isRequired }: NamedType): Struct {
     field_2: type.physical === 'FIXED_LEN_BYTE_ARRAY' ? type.width : undefined,
     field_3: FieldRepetitionTypes.indexOf(isRequired ? 'REQUIRED' : 'OPTIONAL'),
     field_4: name,
-    field_6: oldAnnotation(type),
+    field_6: convertedTypeOf(type),
     field_7: decimal?.scale,
     field_8: decimal?.precision,
-    field_10: newAnnotation(type),
+    field_10: logicalTypeOf(type),
   };
 }
 
 function columnChunk({ name, type }: NamedType, column: WrittenColumn, rows: number, start: number): Struct {
-  const { nulls, bounds: [min, max] = [] } = column.statistics;
+  const { nulls, minMax: [min, max] = [] } = column.statistics;
   return {
     field_2: 0n,
     field_3: {
@@ -87,7 +87,7 @@ function columnChunk({ name, type }: NamedType, column: WrittenColumn, rows: num
 export class FooterWriter {
   readonly #schema: NamedType[];
   /** Each is encoded at once, since a long run has many. */
-  readonly #groups: Uint8Array[] = [];
+  readonly #rowGroups: Uint8Array[] = [];
   /** For each column. */
   readonly hasNulls: boolean[] = [];
   rows = 0;
@@ -104,7 +104,7 @@ export class FooterWriter {
       this.hasNulls[index] ||= column.statistics.nulls > 0;
       return columnChunk(this.#schema[index] as NamedType, column, rows, end - column.length);
     });
-    this.#groups.push(
+    this.#rowGroups.push(
       encodeStruct({
         field_1: chunks,
         field_2: BigInt(columns.reduce((sum, column) => sum + column.uncompressedLength, 0)),
@@ -122,13 +122,13 @@ export class FooterWriter {
     const before = { field_1: 1, field_2: [root, ...this.#schema.map(schemaElement)], field_3: BigInt(this.rows) };
     const out = new ByteList();
     out.add(encodeStruct(before).subarray(0, -1));
-    addStructList(out, this.#groups);
+    addStructList(out, this.#rowGroups);
     // A field is numbered by its distance from the one before it: these are 5 to 7.
     out.add(
       encodeStruct({
         field_1: keyValues.size ? [...keyValues].map(([key, value]) => ({ field_1: key, field_2: value })) : undefined,
         field_2: `attackmap version ${programVersion()}`,
-        field_3: this.#schema.map(() => ORDER_OF_TYPE),
+        field_3: this.#schema.map(() => TYPE_DEFINED_ORDER),
       }),
     );
     out.addInt32(out.length);

@@ -35,11 +35,11 @@ interface FieldColumn extends PlannedColumn {
 }
 
 function isJson(source: FieldSource | undefined): boolean {
-  return source?.kind === 'item' ? isJson(source.shape) : ['struct', 'list', 'map'].includes(source?.kind ?? '');
+  return source?.kind === 'item' ? isJson(source.tree) : ['struct', 'list', 'map'].includes(source?.kind ?? '');
 }
 
 /** Puts U+FFFD for bytes that are not UTF-8, in cells that lie side by side. */
-function repaired(cells: Cells): Cells {
+function toWellFormedUtf8(cells: Cells): Cells {
   const { view, starts, ends } = cells;
   if (isUtf8(bytesAt(view, 0, ends.findLast((end) => end !== NULL) ?? 0))) return cells;
   const text = new ByteList();
@@ -77,15 +77,16 @@ export class GroupWriter {
     this.#columns = columns.map((planned) => {
       const { field, isRequired, mustBeNull } = planned;
       if (field === undefined) return nextCell++;
-      const shape = source?.body.fields[field];
+      const fieldSource = source?.body.fields[field];
       // A nullable column's pages have levels of one bit, and a required one's have none.
-      const fits = shape?.kind === 'leaf' && shape.definition === Number(!isRequired) && !mustBeNull;
+      const hasSameLevels =
+        fieldSource?.kind === 'leaf' && fieldSource.definition === Number(!isRequired) && !mustBeNull;
       return {
         ...planned,
         column: nextField++,
         field,
-        isJson: isJson(shape),
-        copied: canCopy && fits ? shape : undefined,
+        isJson: isJson(fieldSource),
+        copied: canCopy && hasSameLevels ? fieldSource : undefined,
       };
     });
     this.#fieldColumns = this.#columns.filter((column) => typeof column !== 'number');
@@ -106,14 +107,14 @@ export class GroupWriter {
   add(output: Uint8Array, count: number, firstRow: number): void {
     const records = this.#encoder.addRows(output, count, this.#cellCount);
     for (const column of this.#fieldColumns) {
-      if (column.copied) this.#watch(column);
+      if (column.copied) this.#updateStatistics(column);
       else this.#addField(column, records, firstRow);
     }
     this.#rows += count;
   }
 
   /** A copied column that the core is given too is decoded only once. */
-  #watch(column: FieldColumn): void {
+  #updateStatistics(column: FieldColumn): void {
     const { reader } = this.#source as RowSource;
     if (!reader.has(column.field) || reader.field(column.field).cells === column.cells) return;
     column.cells = reader.field(column.field).cells;
@@ -127,23 +128,23 @@ export class GroupWriter {
   ): void {
     const { cells, firstRow, pages } = (this.#source as RowSource).reader.field(field);
     if (mustBeNull && cells.starts.some((start) => start !== NULL))
-      throw pages?.blame(new Error('it has values, though the footer says that it has only nulls'));
+      throw pages?.wrapError(new Error('it has values, though the footer says that it has only nulls'));
     if (keepsDictionary && !this.#rows && records.length && pages?.dictionary)
       this.#encoder.addCategories(column, pages.dictionary);
-    const picks = { first: row - firstRow, count: records.length, indices: records };
-    const written = isJson ? repaired(cells) : cells;
+    const selection = { first: row - firstRow, count: records.length, indices: records };
+    const written = isJson ? toWellFormedUtf8(cells) : cells;
     const isChanged = (record: number): boolean => {
-      const at = record + picks.first;
+      const at = record + selection.first;
       return !isUtf8(
         bytesAt(cells.view, Math.max(cells.starts[at] as number, 0), Math.max(cells.ends[at] as number, 0)),
       );
     };
     if (written !== cells && records.some(isChanged)) this.warnings |= Warning.NotUtf8;
-    this.#encoder.addCells(column, written, picks);
+    this.#encoder.addCells(column, written, selection);
   }
 
   /** Decodes every page first, so that damage is not passed on. */
-  async #copy({ column, field }: FieldColumn, leaf: Leaf, out: ByteList, pause: Pause): Promise<WrittenColumn> {
+  async #copyChunk({ column, field }: FieldColumn, leaf: Leaf, out: ByteList, pause: Pause): Promise<WrittenColumn> {
     const { body, reader } = this.#source as RowSource;
     const pages = (reader.has(field) && reader.field(field).pages) || new PageReader(body.file, body.group, leaf);
     while (pages.valuesLeft) {
@@ -151,12 +152,12 @@ export class GroupWriter {
       await pause();
     }
     pages.close();
-    const { description } = pages;
+    const { metadata } = pages;
     const { statistics } = this.#encoder.finish(column, out);
-    out.reserve(description.length);
-    pages.readInto(out.bytes.subarray(out.length, out.length + description.length), 0);
-    out.length += description.length;
-    return { ...description, statistics: { ...statistics, nulls: pages.nulls } };
+    out.reserve(metadata.length);
+    pages.readInto(out.bytes.subarray(out.length, out.length + metadata.length), 0);
+    out.length += metadata.length;
+    return { ...metadata, statistics: { ...statistics, nulls: pages.nulls } };
   }
 
   /** Adds the group's bytes to `out`. A group without rows is not written. */
@@ -165,7 +166,7 @@ export class GroupWriter {
     const columns: WrittenColumn[] = [];
     for (const column of this.#columns) {
       if (typeof column === 'number') columns.push(this.#encoder.finish(column, out));
-      else if (column.copied) columns.push(await this.#copy(column, column.copied, out, pause));
+      else if (column.copied) columns.push(await this.#copyChunk(column, column.copied, out, pause));
       else columns.push(this.#encoder.finish(column.column, out));
     }
     return { rows: this.#rows, columns };

@@ -2,12 +2,12 @@ import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import type { CompressionCodec } from 'hyparquet';
 import type { ZstdDecoder } from '../../codecs/zstd-decoder.js';
 import type { RowGroup } from '../../parquet/plan.js';
-import { check, Unsupported } from './failure.js';
-import { BLOCK_BYTES, blocksOf, PageBytes, SMALL_PAGE_BYTES, type StoredBytes } from './page-bytes.js';
-import { unsnappyBlocks } from './snappy.js';
+import { check, UnsupportedError } from './failure.js';
+import { BLOCK_BYTES, blocksOf, type CompressedBytes, PageBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
+import { snappyBlocks } from './snappy.js';
 
 /** A byte adds at most this much to the length of a match. */
-const MOST_LZ4_EXPANSION = 255;
+const MAX_LZ4_RATIO = 255;
 const ZSTD_STEP_BYTES = 1 << 20;
 const ZSTD_MEMORY_ERROR = 64;
 
@@ -18,21 +18,21 @@ const idleZstd: ZstdDecoder[] = [];
 const busyZstd = new FinalizationRegistry<ZstdDecoder>((decoder) => idleZstd.push(decoder));
 
 /** The columns of the groups whose codecs are loaded, so that a wide group is looked through once. */
-const ready = new WeakSet<RowGroup['columns']>();
+const loadedFor = new WeakSet<RowGroup['columns']>();
 
 /** Call it before reading any of the group's pages. */
 export async function loadCodecs({ columns }: RowGroup): Promise<void> {
-  if (ready.has(columns)) return;
+  if (loadedFor.has(columns)) return;
   const uses = (name: string): boolean => columns.some(({ codec }) => codec.startsWith(name));
   if (!lz4 && uses('LZ4')) lz4 = await import('hyparquet-compressors');
   if (!firstZstd && uses('ZSTD')) {
     firstZstd = await (await import('../../codecs/zstd-decoder.js')).ZstdDecoder.create();
     idleZstd.push(firstZstd);
   }
-  ready.add(columns);
+  loadedFor.add(columns);
 }
 
-function* unzstd(stored: StoredBytes, length: number): Generator<Buffer, undefined> {
+function* zstdBlocks(stored: CompressedBytes, length: number): Generator<Buffer, undefined> {
   const decoder = idleZstd.pop() ?? (firstZstd as ZstdDecoder).another();
   busyZstd.register(stored, decoder, stored);
   try {
@@ -42,8 +42,8 @@ function* unzstd(stored: StoredBytes, length: number): Generator<Buffer, undefin
       const block = Buffer.allocUnsafeSlow(length > SMALL_PAGE_BYTES ? BLOCK_BYTES : length + 1);
       let filled = 0;
       while (filled < block.length && !isDone) {
-        const room = Math.min(block.length - filled, ZSTD_STEP_BYTES);
-        const { consumed, output, isAtFrameEnd, error } = decoder.step(stored.read(at, BLOCK_BYTES), room);
+        const capacity = Math.min(block.length - filled, ZSTD_STEP_BYTES);
+        const { consumed, output, isAtFrameEnd, error } = decoder.step(stored.read(at, BLOCK_BYTES), capacity);
         if (error === ZSTD_MEMORY_ERROR) throw new RangeError('zstd is out of memory');
         check(!error, 'a zstd page is damaged');
         block.set(output, filled);
@@ -60,26 +60,30 @@ function* unzstd(stored: StoredBytes, length: number): Generator<Buffer, undefin
   }
 }
 
-function unpackWhole(codec: CompressionCodec, input: Buffer, length: number): Buffer {
+function decompressWhole(codec: CompressionCodec, input: Buffer, length: number): Buffer {
   const limits = { maxOutputLength: length, chunkSize: Math.min(length + 64, 1 << 24) };
   if (codec === 'GZIP') return gunzipSync(input, limits);
   if (codec === 'BROTLI') return brotliDecompressSync(input, limits);
   if (codec !== 'LZ4' && codec !== 'LZ4_RAW')
-    throw new Unsupported(
+    throw new UnsupportedError(
       `it is compressed with ${codec}, which cannot be read; write it with snappy, zstd, lz4, gzip, brotli or none`,
     );
-  check(length <= input.length * MOST_LZ4_EXPANSION, 'an LZ4 page is damaged');
+  check(length <= input.length * MAX_LZ4_RATIO, 'an LZ4 page is damaged');
   const { decompressLz4, decompressLz4Raw } = lz4 as NonNullable<typeof lz4>;
   return Buffer.from((codec === 'LZ4' ? decompressLz4 : decompressLz4Raw)(input, length).buffer);
 }
 
-function* unpack(codec: CompressionCodec, stored: StoredBytes, length: number): Generator<Buffer, undefined> {
+function* decompressBlocks(
+  codec: CompressionCodec,
+  stored: CompressedBytes,
+  length: number,
+): Generator<Buffer, undefined> {
   if (codec === 'UNCOMPRESSED') yield* blocksOf(stored);
-  else if (codec === 'SNAPPY') yield* unsnappyBlocks(stored, length);
-  else if (codec === 'ZSTD') yield* unzstd(stored, length);
-  else yield unpackWhole(codec, stored.read(0, stored.length), length);
+  else if (codec === 'SNAPPY') yield* snappyBlocks(stored, length);
+  else if (codec === 'ZSTD') yield* zstdBlocks(stored, length);
+  else yield decompressWhole(codec, stored.read(0, stored.length), length);
 }
 
-export function decompress(codec: CompressionCodec, stored: StoredBytes, length: number): PageBytes {
-  return new PageBytes(unpack(codec, stored, length), length);
+export function decompress(codec: CompressionCodec, stored: CompressedBytes, length: number): PageBytes {
+  return new PageBytes(decompressBlocks(codec, stored, length), length);
 }

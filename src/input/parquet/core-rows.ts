@@ -2,64 +2,64 @@
 
 import { ByteList } from '../../parquet/bytes.js';
 import { ParquetInstance } from '../../parquet/instance.js';
-import { type PlacedCells, placeCells } from '../../parquet/placed-cells.js';
+import { type CopiedCells, copyCells } from '../../parquet/placed-cells.js';
 import type { Cells } from './encodings.js';
 import type { FieldReader } from './fields.js';
 
 export interface Member {
   /** All that comes before its value in a line. */
-  opening: Uint8Array;
+  prefix: Uint8Array;
   reader: FieldReader;
 }
 
-const [LINES_SHELF, MEMBERS_SHELF, FIRST_MEMBER_SHELF, SHELVES_PER_MEMBER] = [0, 1, 2, 3];
+const [LINES_SLOT, MEMBERS_SLOT, FIRST_MEMBER_SLOT, SLOTS_PER_MEMBER] = [0, 1, 2, 3];
 /** A null or two quotes, and the end of a line. */
-const MOST_EXTRA_BYTES = 'null}\n'.length;
+const MAX_EXTRA_BYTES = 'null}\n'.length;
 
-export class LineWriter {
+export class JsonLinesWriter {
   readonly #json = new ByteList();
   #instance: ParquetInstance | undefined;
 
   /** Good until the next call. */
   #asJson(reader: FieldReader, row: number, count: number): Cells {
     const json = this.#json;
-    const edges = new Int32Array(count + 1);
+    const offsets = new Int32Array(count + 1);
     json.length = 0;
     for (let index = 0; index < count; index++) {
       reader.writeRow(json, row + index);
-      edges[index + 1] = json.length;
+      offsets[index + 1] = json.length;
     }
-    return { view: json.view, starts: edges, ends: edges.subarray(1), longest: json.length };
+    return { view: json.view, starts: offsets, ends: offsets.subarray(1), maxLength: json.length };
   }
 
   /** Text that needs no escapes goes as it is. */
-  #place(
+  #copyCells(
     instance: ParquetInstance,
-    shelf: number,
+    slot: number,
     reader: FieldReader,
     row: number,
     count: number,
-  ): [PlacedCells, quotes: number] {
-    const text = reader.isText && placeCells(instance, shelf, reader.cells, { first: row - reader.firstRow, count });
-    if (text && !instance.exports.needEscapes(text.address, count, text.base)) return [text, 1];
-    return [placeCells(instance, shelf, this.#asJson(reader, row, count), { first: 0, count }), 0];
+  ): [CopiedCells, quotes: number] {
+    const text = reader.isText && copyCells(instance, slot, reader.cells, { first: row - reader.firstRow, count });
+    if (text && !instance.exports.needsEscapes(text.address, count, text.base)) return [text, 1];
+    return [copyCells(instance, slot, this.#asJson(reader, row, count), { first: 0, count }), 0];
   }
 
   /** Good until the next call. */
   write(members: Member[], row: number, count: number): Uint8Array {
-    const instance = this.#instance?.isBloated === false ? this.#instance : new ParquetInstance();
+    const instance = this.#instance?.isOversized === false ? this.#instance : new ParquetInstance();
     this.#instance = instance;
-    let room = 0;
+    let capacity = 0;
     // As `Member` in assembly/parquet/lines.ts.
-    const words = members.flatMap(({ opening, reader }, index) => {
-      const shelf = FIRST_MEMBER_SHELF + index * SHELVES_PER_MEMBER;
-      const start = instance.load(shelf, opening);
-      const [{ address, base, bytes }, quotes] = this.#place(instance, shelf + 1, reader, row, count);
-      room += bytes + count * (opening.length + MOST_EXTRA_BYTES);
-      return [address, base, quotes, start, start + opening.length];
+    const words = members.flatMap(({ prefix, reader }, index) => {
+      const slot = FIRST_MEMBER_SLOT + index * SLOTS_PER_MEMBER;
+      const start = instance.copyIn(slot, prefix);
+      const [{ address, base, bytes }, quotes] = this.#copyCells(instance, slot + 1, reader, row, count);
+      capacity += bytes + count * (prefix.length + MAX_EXTRA_BYTES);
+      return [address, base, quotes, start, start + prefix.length];
     });
-    const out = instance.exports.reserve(LINES_SHELF, room);
-    const table = instance.load(MEMBERS_SHELF, new Uint8Array(Int32Array.from(words).buffer));
+    const out = instance.exports.reserve(LINES_SLOT, capacity);
+    const table = instance.copyIn(MEMBERS_SLOT, new Uint8Array(Int32Array.from(words).buffer));
     return instance.view(out, (instance.exports.writeLines(out, table, members.length, count) - out) >>> 0);
   }
 }

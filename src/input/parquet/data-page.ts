@@ -3,15 +3,22 @@
 import type { CompressionCodec, Encoding, PageHeader } from 'hyparquet';
 import { viewOf } from '../../parquet/bytes.js';
 import type { Leaf } from '../../parquet/plan.js';
-import { Loans } from './buffer-pool.js';
+import { BufferPool } from './buffer-pool.js';
 import { decompress } from './codecs.js';
-import { type Cells, type ReadValues, readWhole, spreadCells, valuesInSteps, WINDOW_ENTRIES } from './encodings.js';
-import { check, Unsupported } from './failure.js';
+import {
+  type Cells,
+  decodeWhole,
+  incrementalDecoder,
+  insertNulls,
+  MAX_BATCH_VALUES,
+  type ValueDecoder,
+} from './encodings.js';
+import { check, UnsupportedError } from './failure.js';
 import { HybridReader } from './hybrid.js';
-import { BLOCK_BYTES, PageBytes, SMALL_PAGE_BYTES, type StoredBytes } from './page-bytes.js';
+import { BLOCK_BYTES, type CompressedBytes, PageBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 
 /** Some of a page's entries, with a cell for each. `definitions` is empty if none is null, and `repetitions` if there is no list. */
-export interface Entries {
+export interface ValueBatch {
   cells: Cells;
   nulls: number;
   definitions: Int32Array;
@@ -19,113 +26,120 @@ export interface Entries {
 }
 
 /** Of those that must be decoded in one go. */
-export const MOST_PAGE_VALUES = 1 << 26;
+export const MAX_PAGE_VALUES = 1 << 26;
 const NO_LEVELS = new Int32Array();
 
-export const NO_ENTRIES: Entries = {
-  cells: { view: viewOf(new Uint8Array()), starts: NO_LEVELS, ends: NO_LEVELS, longest: 0 },
+export const EMPTY_BATCH: ValueBatch = {
+  cells: { view: viewOf(new Uint8Array()), starts: NO_LEVELS, ends: NO_LEVELS, maxLength: 0 },
   nulls: 0,
   definitions: NO_LEVELS,
   repetitions: NO_LEVELS,
 };
 
-export function isSize(size: unknown, most = 2 ** 31): size is number {
-  return Number.isInteger(size) && (size as number) >= 0 && (size as number) <= most;
+export function isSize(size: unknown, max = 2 ** 31): size is number {
+  return Number.isInteger(size) && (size as number) >= 0 && (size as number) <= max;
 }
 
-function countOf(levels: Int32Array, most: number): number {
+function countDefined(levels: Int32Array, maxLevel: number): number {
   let count = 0;
   for (let index = 0; index < levels.length; index++) {
     const level = levels[index] as number;
-    if (level === most) count++;
-    else check(level < most, 'a value is nested deeper than its column');
+    if (level === maxLevel) count++;
+    else check(level < maxLevel, 'a value is nested deeper than its column');
   }
   return count;
 }
 
 type PageParts = [repetitions: Buffer, definitions: Buffer, values: PageBytes, Encoding];
 
-function split(header: PageHeader, body: StoredBytes, codec: CompressionCodec, leaf: Leaf): PageParts {
-  const { uncompressed_page_size: length, data_page_header: old, data_page_header_v2: recent } = header;
-  if (header.type === 'DATA_PAGE_V2' && recent) {
-    const { repetition_levels_byte_length: first, definition_levels_byte_length: second } = recent;
-    check(isSize(first) && isSize(second, Math.min(body.length, length) - first), 'a page has impossible levels');
-    const start = first + second;
-    const rest: StoredBytes = { ...body, length: body.length - start, read: (at, size) => body.read(start + at, size) };
-    const values = decompress(recent.is_compressed ? codec : 'UNCOMPRESSED', rest, length - start);
-    return [body.read(0, first), body.read(first, second), values, recent.encoding];
+function splitPage(header: PageHeader, body: CompressedBytes, codec: CompressionCodec, leaf: Leaf): PageParts {
+  const { uncompressed_page_size: length, data_page_header: v1, data_page_header_v2: v2 } = header;
+  if (header.type === 'DATA_PAGE_V2' && v2) {
+    const { repetition_levels_byte_length: repetitionBytes, definition_levels_byte_length: definitionBytes } = v2;
+    check(
+      isSize(repetitionBytes) && isSize(definitionBytes, Math.min(body.length, length) - repetitionBytes),
+      'a page has impossible levels',
+    );
+    const start = repetitionBytes + definitionBytes;
+    const rest: CompressedBytes = {
+      ...body,
+      length: body.length - start,
+      read: (at, size) => body.read(start + at, size),
+    };
+    const values = decompress(v2.is_compressed ? codec : 'UNCOMPRESSED', rest, length - start);
+    return [body.read(0, repetitionBytes), body.read(repetitionBytes, definitionBytes), values, v2.encoding];
   }
-  check(old, "a page's header is damaged");
+  check(v1, "a page's header is damaged");
   const bytes = decompress(codec, body, length);
-  const takeLevels = (most: number, encoding: Encoding): Buffer => {
-    if (most && encoding === 'BIT_PACKED')
-      throw new Unsupported('it uses the obsolete BIT_PACKED levels; write it again with a recent tool');
-    check(!most || encoding === 'RLE', 'a page has impossible levels');
-    return bytes.take(most && bytes.take(4).readUInt32LE());
+  const takeLevels = (maxLevel: number, encoding: Encoding): Buffer => {
+    if (maxLevel && encoding === 'BIT_PACKED')
+      throw new UnsupportedError('it uses the obsolete BIT_PACKED levels; write it again with a recent tool');
+    check(!maxLevel || encoding === 'RLE', 'a page has impossible levels');
+    return bytes.take(maxLevel && bytes.take(4).readUInt32LE());
   };
-  const repetitions = takeLevels(leaf.repetition, old.repetition_level_encoding);
-  return [repetitions, takeLevels(leaf.definition, old.definition_level_encoding), bytes, old.encoding];
+  const repetitions = takeLevels(leaf.repetition, v1.repetition_level_encoding);
+  return [repetitions, takeLevels(leaf.definition, v1.definition_level_encoding), bytes, v1.encoding];
 }
 
-const levelReader = (bytes: Buffer, most: number): HybridReader | undefined =>
-  most ? new HybridReader(PageBytes.of(bytes), 32 - Math.clz32(most)) : undefined;
+const levelReader = (bytes: Buffer, maxLevel: number): HybridReader | undefined =>
+  maxLevel ? new HybridReader(PageBytes.of(bytes), 32 - Math.clz32(maxLevel)) : undefined;
 
 export class DataPage {
   readonly encoding: Encoding;
-  entriesLeft: number;
+  valuesLeft: number;
   readonly #definition: number;
   readonly #repetitions: HybridReader | undefined;
   readonly #definitions: HybridReader | undefined;
   readonly #bytes: PageBytes;
-  readonly #readValues: ReadValues;
-  readonly #window: number;
+  readonly #decode: ValueDecoder;
+  readonly #batchSize: number;
   /** Of the last entries. */
-  readonly #loans = new Loans();
+  readonly #pool = new BufferPool();
 
   constructor(
     header: PageHeader,
     count: number,
-    body: StoredBytes,
+    body: CompressedBytes,
     { codec, leaf, dictionary }: { codec: CompressionCodec; leaf: Leaf; dictionary: Cells | undefined },
   ) {
-    const [repetitions, definitions, bytes, encoding] = split(header, body, codec, leaf);
-    if (!encoding) throw new Unsupported('it uses an unknown encoding; write it again with the usual ones');
-    const inSteps = valuesInSteps(bytes, encoding, leaf.type, dictionary);
-    if (!inSteps && count > MOST_PAGE_VALUES)
-      throw new Unsupported('a page has over 2^26 values; write it with smaller row groups');
+    const [repetitions, definitions, bytes, encoding] = splitPage(header, body, codec, leaf);
+    if (!encoding) throw new UnsupportedError('it uses an unknown encoding; write it again with the usual ones');
+    const incremental = incrementalDecoder(bytes, encoding, leaf.type, dictionary);
+    if (!incremental && count > MAX_PAGE_VALUES)
+      throw new UnsupportedError('a page has over 2^26 values; write it with smaller row groups');
     this.encoding = encoding;
-    this.entriesLeft = count;
+    this.valuesLeft = count;
     this.#definition = leaf.definition;
     this.#repetitions = levelReader(repetitions, leaf.repetition);
     this.#definitions = levelReader(definitions, leaf.definition);
     this.#bytes = bytes;
-    this.#readValues = inSteps ?? ((values) => readWhole(bytes.take(bytes.left), encoding, leaf.type, values));
-    const share = bytes.left > SMALL_PAGE_BYTES ? BLOCK_BYTES / bytes.left : 1;
-    this.#window = inSteps ? Math.min(Math.ceil(count * share), WINDOW_ENTRIES) : count;
+    this.#decode = incremental ?? ((values) => decodeWhole(bytes.take(bytes.remaining), encoding, leaf.type, values));
+    const fraction = bytes.remaining > SMALL_PAGE_BYTES ? BLOCK_BYTES / bytes.remaining : 1;
+    this.#batchSize = incremental ? Math.min(Math.ceil(count * fraction), MAX_BATCH_VALUES) : count;
   }
 
   close(): void {
     this.#bytes.close();
-    this.#loans.giveBack();
+    this.#pool.releaseAll();
   }
 
-  next(): Entries {
-    const count = Math.min(this.#window, this.entriesLeft);
+  next(): ValueBatch {
+    const count = Math.min(this.#batchSize, this.valuesLeft);
     const definition = this.#definition;
-    const loans = this.#loans;
-    loans.giveBack();
-    const repetitions = this.#repetitions?.read(count, loans) ?? NO_LEVELS;
+    const pool = this.#pool;
+    pool.releaseAll();
+    const repetitions = this.#repetitions?.read(count, pool) ?? NO_LEVELS;
     const definitions =
       !this.#definitions || this.#definitions.skipRun(definition, count)
         ? NO_LEVELS
-        : this.#definitions.read(count, loans);
-    const present = definitions.length ? countOf(definitions, definition) : count;
-    const cells = present ? this.#readValues(present, loans) : NO_ENTRIES.cells;
-    this.entriesLeft -= count;
-    if (!this.entriesLeft) this.#bytes.finish();
+        : this.#definitions.read(count, pool);
+    const present = definitions.length ? countDefined(definitions, definition) : count;
+    const cells = present ? this.#decode(present, pool) : EMPTY_BATCH.cells;
+    this.valuesLeft -= count;
+    if (!this.valuesLeft) this.#bytes.drain();
     const nulls = count - present;
     return {
-      cells: nulls ? spreadCells(cells, definitions, definition, loans) : cells,
+      cells: nulls ? insertNulls(cells, definitions, definition, pool) : cells,
       nulls,
       definitions,
       repetitions,

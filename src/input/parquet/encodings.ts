@@ -6,10 +6,10 @@ import { deltaBinaryUnpack } from 'hyparquet/src/delta.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import { ByteList, viewOf } from '../../parquet/bytes.js';
 import type { ValueType } from '../../parquet/types.js';
-import { Loans } from './buffer-pool.js';
+import { BufferPool } from './buffer-pool.js';
 import { check } from './failure.js';
 import { HybridReader } from './hybrid.js';
-import { type PageBytes, SHORT } from './page-bytes.js';
+import { type PageBytes, TOO_FEW_VALUES } from './page-bytes.js';
 
 /** Each value is a range of `view`, as PLAIN would store it but without a length. A null starts at `NULL`. */
 export interface Cells {
@@ -17,17 +17,17 @@ export interface Cells {
   starts: Int32Array;
   ends: Int32Array;
   /** No value has more bytes. */
-  longest: number;
+  maxLength: number;
 }
 
 export const NULL = -1;
 /** The most entries that are decoded in one go, where the encoding leaves the choice. */
-export const WINDOW_ENTRIES = 1 << 15;
+export const MAX_BATCH_VALUES = 1 << 15;
 const FALSE_AND_TRUE = viewOf(Uint8Array.of(0, 1));
-const MOST_PAGE_BYTES = 2 ** 31 - 1;
+const MAX_PAGE_BYTES = 2 ** 31 - 1;
 
-function blankCells(view: DataView, count: number, longest: number, loans = new Loans()): Cells {
-  return { view, starts: loans.integers(count), ends: loans.integers(count), longest };
+function allocateCells(view: DataView, count: number, maxLength: number, pool = new BufferPool()): Cells {
+  return { view, starts: pool.acquireInt32(count), ends: pool.acquireInt32(count), maxLength };
 }
 
 /** For each width, its multiples: the starts, and one further on the ends, of values that lie side by side. */
@@ -37,15 +37,15 @@ function multiplesOf(width: number, count: number): Int32Array {
   let found = multiples.get(width);
   if (found && found.length > count) return found;
   found = new Int32Array(count + 1).map((_, index) => index * width);
-  if (count <= WINDOW_ENTRIES && width <= 16) multiples.set(width, found);
+  if (count <= MAX_BATCH_VALUES && width <= 16) multiples.set(width, found);
   return found;
 }
 
 export function fixedCells(values: ArrayBufferView, width: number, count: number): Cells {
-  check(count * width <= values.byteLength, SHORT);
-  const places = multiplesOf(width, count);
+  check(count * width <= values.byteLength, TOO_FEW_VALUES);
+  const offsets = multiplesOf(width, count);
   const view = new DataView(values.buffer, values.byteOffset, values.byteLength);
-  return { view, starts: places.subarray(0, count), ends: places.subarray(1, count + 1), longest: width };
+  return { view, starts: offsets.subarray(0, count), ends: offsets.subarray(1, count + 1), maxLength: width };
 }
 
 function booleanCells(bits: Int32Array): Cells {
@@ -53,42 +53,42 @@ function booleanCells(bits: Int32Array): Cells {
     view: FALSE_AND_TRUE,
     starts: bits.map((bit) => bit & 1),
     ends: bits.map((bit) => (bit & 1) + 1),
-    longest: 1,
+    maxLength: 1,
   };
 }
 
 /** Byte arrays, each after its length. */
-function prefixedCells(source: PageBytes, count: number, loans: Loans): Cells {
+function decodeByteArrays(source: PageBytes, count: number, pool: BufferPool): Cells {
   let bytes = source.peek(count * 4);
-  const cells = blankCells(viewOf(bytes), count, 0, loans);
-  let { view, starts, ends, longest } = cells;
+  const cells = allocateCells(viewOf(bytes), count, 0, pool);
+  let { view, starts, ends, maxLength } = cells;
   let at = 0;
   for (let index = 0; index < count; index++) {
     const length = view.getInt32(at, true);
-    check(length >= 0, SHORT);
+    check(length >= 0, TOO_FEW_VALUES);
     starts[index] = at + 4;
     at += 4 + length;
     ends[index] = at;
-    if (length > longest) longest = length;
+    if (length > maxLength) maxLength = length;
     if (at + 4 <= bytes.length) continue;
     bytes = source.peek(index + 1 < count ? at + 4 : at);
     view = viewOf(bytes);
   }
   source.offset += at;
-  return { view, starts, ends, longest };
+  return { view, starts, ends, maxLength };
 }
 
 /** It uses up `indices`. */
-function lookUp(dictionary: Cells, indices: Int32Array, loans: Loans): Cells {
-  const { view, starts, ends, longest } = dictionary;
-  const cellEnds = loans.integers(indices.length);
+function lookUp(dictionary: Cells, indices: Int32Array, pool: BufferPool): Cells {
+  const { view, starts, ends, maxLength } = dictionary;
+  const cellEnds = pool.acquireInt32(indices.length);
   for (let at = 0; at < indices.length; at++) {
     const index = indices[at] as number;
     check(index >= 0 && index < starts.length, 'a value is not in its dictionary');
     indices[at] = starts[index] as number;
     cellEnds[at] = ends[index] as number;
   }
-  return { view, starts: indices, ends: cellEnds, longest };
+  return { view, starts: indices, ends: cellEnds, maxLength };
 }
 
 interface Reader {
@@ -96,42 +96,42 @@ interface Reader {
   offset: number;
 }
 
-function readDeltas<Values extends Int32Array | BigInt64Array>(
+function decodeDeltas<Values extends Int32Array | BigInt64Array>(
   reader: Reader,
   Values: new (length: number) => Values,
   count: number,
 ): Values {
   // hyparquet trusts this header, and could loop for ever on a wrong one.
   const header = { ...reader };
-  const [blockSize, miniblocks, stated] = [readVarInt(header), readVarInt(header), readVarInt(header)];
-  const isSound = blockSize > 0 && miniblocks > 0 && (blockSize / miniblocks) % 8 === 0 && stated === count;
-  check(isSound, 'a page of deltas is damaged');
+  const [blockSize, miniblocks, totalCount] = [readVarInt(header), readVarInt(header), readVarInt(header)];
+  const isValid = blockSize > 0 && miniblocks > 0 && (blockSize / miniblocks) % 8 === 0 && totalCount === count;
+  check(isValid, 'a page of deltas is damaged');
   const values = new Values(count);
   deltaBinaryUnpack(reader, count, values);
   return values;
 }
 
-function deltaLengthCells(reader: Reader, count: number): Cells {
-  const lengths = readDeltas(reader, Int32Array, count);
-  const cells = blankCells(reader.view, count, 0);
+function decodeDeltaLengthByteArray(reader: Reader, count: number): Cells {
+  const lengths = decodeDeltas(reader, Int32Array, count);
+  const cells = allocateCells(reader.view, count, 0);
   lengths.forEach((length, index) => {
     cells.starts[index] = reader.offset;
     reader.offset += length;
-    check(length >= 0 && reader.offset <= reader.view.byteLength, SHORT);
+    check(length >= 0 && reader.offset <= reader.view.byteLength, TOO_FEW_VALUES);
     cells.ends[index] = reader.offset;
-    cells.longest = Math.max(cells.longest, length);
+    cells.maxLength = Math.max(cells.maxLength, length);
   });
   return cells;
 }
 
 /** Each value is the start of the one before it, and a suffix. */
-function deltaPrefixCells(reader: Reader, width: number, count: number): Cells {
-  const prefixes = readDeltas(reader, Int32Array, count);
-  const { view, starts, ends } = deltaLengthCells(reader, count);
+function decodeDeltaByteArray(reader: Reader, width: number, count: number): Cells {
+  const prefixes = decodeDeltas(reader, Int32Array, count);
+  const { view, starts, ends } = decodeDeltaLengthByteArray(reader, count);
   const lengths = prefixes.map((prefix, index) => prefix + (ends[index] as number) - (starts[index] as number));
-  const isSound = prefixes.every((prefix, index) => prefix >= 0 && prefix <= (lengths[index - 1] ?? 0));
+  const isValid = prefixes.every((prefix, index) => prefix >= 0 && prefix <= (lengths[index - 1] ?? 0));
   const total = lengths.reduce((sum, length) => sum + length, 0);
-  check(isSound && total <= MOST_PAGE_BYTES, 'a page of deltas is damaged');
+  check(isValid && total <= MAX_PAGE_BYTES, 'a page of deltas is damaged');
   check(!width || lengths.every((length) => length === width), 'a value is not of its stated size');
   const joined = new ByteList();
   joined.reserve(total);
@@ -143,11 +143,11 @@ function deltaPrefixCells(reader: Reader, width: number, count: number): Cells {
     starts[index] = previous = start;
     ends[index] = joined.length;
   });
-  return { view: joined.view, starts, ends, longest: lengths.reduce((most, length) => Math.max(most, length)) };
+  return { view: joined.view, starts, ends, maxLength: lengths.reduce((max, length) => Math.max(max, length)) };
 }
 
-function joinStreams(bytes: Buffer, width: number, count: number): Uint8Array {
-  check(bytes.length === count * width, SHORT);
+function joinByteStreams(bytes: Buffer, width: number, count: number): Uint8Array {
+  check(bytes.length === count * width, TOO_FEW_VALUES);
   const joined = new Uint8Array(bytes.length);
   for (let stream = 0; stream < width; stream++)
     for (let index = 0; index < count; index++)
@@ -156,55 +156,57 @@ function joinStreams(bytes: Buffer, width: number, count: number): Uint8Array {
 }
 
 /** Gives the next values. `count` leaves out the nulls, which are not stored. */
-export type ReadValues = (count: number, loans: Loans) => Cells;
+export type ValueDecoder = (count: number, pool: BufferPool) => Cells;
 
 /** For the encodings that can be decoded a part at a time. */
-export function valuesInSteps(
+export function incrementalDecoder(
   bytes: PageBytes,
   encoding: Encoding,
   { physical, width }: ValueType,
   dictionary?: Cells,
-): ReadValues | undefined {
+): ValueDecoder | undefined {
   // A page of nulls may have no bytes at all, so nothing is read until a value is wanted.
   let hybrid: HybridReader | undefined;
   if (encoding === 'RLE_DICTIONARY' || encoding === 'PLAIN_DICTIONARY')
-    return (count, loans) => {
+    return (count, pool) => {
       check(dictionary, 'a dictionary is missing');
       hybrid ??= new HybridReader(bytes, bytes.take(1).readUInt8());
-      return lookUp(dictionary, hybrid.read(count, loans), loans);
+      return lookUp(dictionary, hybrid.read(count, pool), pool);
     };
   if (physical === 'BOOLEAN' && (encoding === 'PLAIN' || encoding === 'RLE'))
-    return (count, loans) => {
+    return (count, pool) => {
       if (!hybrid && encoding === 'RLE') bytes.take(4);
-      hybrid ??= new HybridReader(bytes, 1, encoding === 'PLAIN' ? bytes.left * 8 : 0);
-      return booleanCells(hybrid.read(count, loans));
+      hybrid ??= new HybridReader(bytes, 1, encoding === 'PLAIN' ? bytes.remaining * 8 : 0);
+      return booleanCells(hybrid.read(count, pool));
     };
   if (encoding !== 'PLAIN') return undefined;
-  return (count, loans) =>
-    width ? fixedCells(bytes.take(count * width), width, count) : prefixedCells(bytes, count, loans);
+  return (count, pool) =>
+    width ? fixedCells(bytes.take(count * width), width, count) : decodeByteArrays(bytes, count, pool);
 }
 
 /** For the other encodings. */
-export function readWhole(bytes: Buffer, encoding: Encoding, { physical, width }: ValueType, count: number): Cells {
+export function decodeWhole(bytes: Buffer, encoding: Encoding, { physical, width }: ValueType, count: number): Cells {
   const reader = { view: viewOf(bytes), offset: 0 };
   if (encoding === 'DELTA_BINARY_PACKED' && physical === 'INT32')
-    return fixedCells(readDeltas(reader, Int32Array, count), width, count);
+    return fixedCells(decodeDeltas(reader, Int32Array, count), width, count);
   if (encoding === 'DELTA_BINARY_PACKED' && physical === 'INT64')
-    return fixedCells(readDeltas(reader, BigInt64Array, count), width, count);
-  if (encoding === 'DELTA_LENGTH_BYTE_ARRAY' && !width) return deltaLengthCells(reader, count);
-  if (encoding === 'DELTA_BYTE_ARRAY' && physical.endsWith('BYTE_ARRAY')) return deltaPrefixCells(reader, width, count);
-  if (encoding === 'BYTE_STREAM_SPLIT' && width > 1) return fixedCells(joinStreams(bytes, width, count), width, count);
+    return fixedCells(decodeDeltas(reader, BigInt64Array, count), width, count);
+  if (encoding === 'DELTA_LENGTH_BYTE_ARRAY' && !width) return decodeDeltaLengthByteArray(reader, count);
+  if (encoding === 'DELTA_BYTE_ARRAY' && physical.endsWith('BYTE_ARRAY'))
+    return decodeDeltaByteArray(reader, width, count);
+  if (encoding === 'BYTE_STREAM_SPLIT' && width > 1)
+    return fixedCells(joinByteStreams(bytes, width, count), width, count);
   if (encoding === 'ALP') return fixedCells(alpDecode(reader, count, physical) as Float64Array, width, count);
   throw new Error(`${physical} values are marked as ${encoding}`);
 }
 
 /** Puts a null wherever the level is below `definition`. */
-export function spreadCells(cells: Cells, levels: Int32Array, definition: number, loans: Loans): Cells {
-  const spread = blankCells(cells.view, levels.length, cells.longest, loans);
+export function insertNulls(cells: Cells, levels: Int32Array, definition: number, pool: BufferPool): Cells {
+  const result = allocateCells(cells.view, levels.length, cells.maxLength, pool);
   for (let index = 0, value = 0; index < levels.length; index++) {
     const isNull = levels[index] !== definition;
-    spread.starts[index] = isNull ? NULL : (cells.starts[value] as number);
-    spread.ends[index] = isNull ? NULL : (cells.ends[value++] as number);
+    result.starts[index] = isNull ? NULL : (cells.starts[value] as number);
+    result.ends[index] = isNull ? NULL : (cells.ends[value++] as number);
   }
-  return spread;
+  return result;
 }

@@ -1,18 +1,18 @@
 import { AttackmapError, InputError, isOutOfMemory, messageOf } from '../../errors.js';
 
 /** The file may be sound, but uses something that we cannot read. */
-export class Unsupported extends Error {}
+export class UnsupportedError extends Error {}
 
-export function check(isTrue: unknown, otherwise: string): asserts isTrue {
-  if (!isTrue) throw new Error(otherwise);
+export function check(condition: unknown, message: string): asserts condition {
+  if (!condition) throw new Error(message);
 }
 
 /** Whatever a decoder throws is the file's fault. Our own errors and a lack of memory pass through. */
-export function blameFile(error: unknown, file: string, place: string): unknown {
+export function toInputError(error: unknown, file: string, location: string): unknown {
   if (error instanceof AttackmapError || isOutOfMemory(error)) return error;
-  if (error instanceof Unsupported) return new InputError('unsupported-parquet', error.message, { file });
+  if (error instanceof UnsupportedError) return new InputError('unsupported-parquet', error.message, { file });
   const isExplained = error instanceof Error && error.name === 'Error';
   const detail = isExplained ? messageOf(error) : 'it cannot be decoded';
-  const cause = `the Parquet file is corrupt or cut off (${place}: ${detail}); fetch or write it again`;
+  const cause = `the Parquet file is corrupt or cut off (${location}: ${detail}); fetch or write it again`;
   return new InputError('corrupt-parquet', cause, { file });
 }

@@ -40,42 +40,42 @@ function partitionsOf(path: string): ListedField[] {
   });
 }
 
-interface Item {
-  shape: FieldTree;
+interface PathTarget {
+  tree: FieldTree;
   positions: number[];
 }
 
-function followMembers(members: NamedFieldTree[], path: string, positions: number[]): Item | undefined {
-  for (const { name, shape } of members) {
+function resolveMember(members: NamedFieldTree[], path: string, positions: number[]): PathTarget | undefined {
+  for (const { name, tree } of members) {
     // A name may itself have dots.
-    const found = `${path}.`.startsWith(`${name}.`) ? follow(shape, path.slice(name.length), positions) : undefined;
+    const found = `${path}.`.startsWith(`${name}.`) ? resolvePath(tree, path.slice(name.length), positions) : undefined;
     if (found) return found;
   }
   return undefined;
 }
 
 /** `path` is empty, or starts with a dot. */
-function follow(shape: FieldTree, path: string, positions: number[]): Item | undefined {
-  if (!path) return { shape, positions };
-  if (shape.kind === 'struct') return followMembers(shape.members, path.slice(1), positions);
+function resolvePath(tree: FieldTree, path: string, positions: number[]): PathTarget | undefined {
+  if (!path) return { tree, positions };
+  if (tree.kind === 'struct') return resolveMember(tree.members, path.slice(1), positions);
   const step = /^\.\d+(?=\.|$)/.exec(path)?.[0];
-  if (shape.kind !== 'list' || !step) return undefined;
-  return follow(shape.item, path.slice(step.length), [...positions, Number(step.slice(1))]);
+  if (tree.kind !== 'list' || !step) return undefined;
+  return resolvePath(tree.item, path.slice(step.length), [...positions, Number(step.slice(1))]);
 }
 
-function typeOf(shape: FieldTree, { allNull }: Footer): TypedField {
-  return shape.kind === 'leaf' ? { type: shape.type, isAllNull: allNull[shape.index] } : { type: STRING };
+function typeOf(tree: FieldTree, { allNull }: Footer): TypedField {
+  return tree.kind === 'leaf' ? { type: tree.type, isAllNull: allNull[tree.index] } : { type: STRING };
 }
 
 function pathField(footer: Footer, path: string): ListedField[] {
-  const item = followMembers(footer.fields, path, []);
+  const item = resolveMember(footer.fields, path, []);
   if (!item) return [];
-  const source: FieldSource = item.positions.length ? { kind: 'item', ...item } : item.shape;
-  return [{ heading: onRequest(path), source, ...typeOf(item.shape, footer) }];
+  const source: FieldSource = item.positions.length ? { kind: 'item', ...item } : item.tree;
+  return [{ heading: onRequest(path), source, ...typeOf(item.tree, footer) }];
 }
 
 async function markWideIntegers({ fields }: Footer, arrowSchema: string): Promise<void> {
-  const types = fields.flatMap(({ shape }) => leavesOf(shape).map(({ type }) => type));
+  const types = fields.flatMap(({ tree }) => leavesOf(tree).map(({ type }) => type));
   const couldBeWide = ({ width, logical }: ValueType): boolean => width === 16 && !logical;
   if (!types.some(couldBeWide)) return;
   const wide = (await import('../../parquet/arrow.js')).wideIntegersIn(arrowSchema);
@@ -88,13 +88,13 @@ export async function listFields(path: string, footer: Footer, hints: Hints): Pr
   const arrowSchema = keyValues.get('ARROW:schema');
   if (arrowSchema) await markWideIntegers(footer, arrowSchema);
   const { columns, range } = readPandas(keyValues.get('pandas'), rows);
-  const fields = footer.fields.map(({ name, shape }, place): ListedField => {
-    const described = shape.kind === 'leaf' && { column: { place, name }, pandas: columns.get(name) };
+  const fields = footer.fields.map(({ name, tree }, index): ListedField => {
+    const described = tree.kind === 'leaf' && { column: { index, name }, pandas: columns.get(name) };
     const heading = fieldNamed(name);
-    return { heading, source: shape, isRequired: !shape.definition, ...typeOf(shape, footer), ...described };
+    return { heading, source: tree, isRequired: !tree.definition, ...typeOf(tree, footer), ...described };
   });
   const names = new Set(footer.fields.map(({ name }) => name));
-  const offer = (field: ListedField): number | undefined => {
+  const addIfNew = (field: ListedField): number | undefined => {
     if (names.has(field.heading.name)) return undefined;
     names.add(field.heading.name);
     return fields.push(field) - 1;
@@ -102,9 +102,9 @@ export async function listFields(path: string, footer: Footer, hints: Hints): Pr
   let indexField: number | undefined;
   if (typeof range?.name === 'string') {
     const source: FieldSource = { kind: 'sequence', start: range.start, step: range.step };
-    indexField = offer({ heading: onRequest(range.name), source, type: INT64, pandas: rangeColumn(range) });
+    indexField = addIfNew({ heading: onRequest(range.name), source, type: INT64, pandas: rangeColumn(range) });
   }
-  for (const wanted of hints.askedFields ?? []) if (!names.has(wanted)) pathField(footer, wanted).forEach(offer);
-  partitionsOf(path).forEach(offer);
+  for (const wanted of hints.askedFields ?? []) if (!names.has(wanted)) pathField(footer, wanted).forEach(addIfNew);
+  partitionsOf(path).forEach(addIfNew);
   return { fields, arrowSchema, rangeIndex: range && { range, field: indexField } };
 }

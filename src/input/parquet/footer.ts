@@ -1,18 +1,18 @@
 // Reads and checks the footer, so that nothing later need doubt an offset or a count.
 
-import type { ColumnChunk } from 'hyparquet';
+import type { ColumnChunk as ThriftColumnChunk } from 'hyparquet';
 import { parquetMetadata } from 'hyparquet/src/metadata.js';
 import { readFully } from '../../io/body.js';
-import type { Leaf, NamedFieldTree, ParquetFile, RowGroup, StoredColumn } from '../../parquet/plan.js';
-import { blameFile, check, Unsupported } from './failure.js';
+import type { ColumnChunk, Leaf, NamedFieldTree, ParquetFile, RowGroup } from '../../parquet/plan.js';
+import { check, toInputError, UnsupportedError } from './failure.js';
 import { leavesOf, readSchema } from './schema.js';
 
 const MAGIC_BYTES = 4;
 /** The footer's length, and the magic. */
 const TRAILER_BYTES = 8;
-const MOST_FOOTER_BYTES = 256 << 20;
+const MAX_FOOTER_BYTES = 256 << 20;
 
-export interface SizedGroup extends RowGroup {
+export interface SizedRowGroup extends RowGroup {
   storedBytes: number;
   uncompressedBytes: number;
 }
@@ -20,35 +20,35 @@ export interface SizedGroup extends RowGroup {
 export interface Footer {
   fields: NamedFieldTree[];
   /** Those that have rows. */
-  groups: SizedGroup[];
+  rowGroups: SizedRowGroup[];
   rows: number;
   /** For each stored column: whether its type or its statistics say that it has only nulls. */
   allNull: boolean[];
   keyValues: Map<string, string | undefined>;
 }
 
-function count(value: unknown): number {
+function toCount(value: unknown): number {
   const number = typeof value === 'bigint' ? Number(value) : Number.NaN;
   check(Number.isSafeInteger(number) && number >= 0, 'a count or an offset is impossible');
   return number;
 }
 
-function storedColumn(chunk: ColumnChunk, leaf: Leaf, rows: number, dataEnd: number): StoredColumn {
+function checkedChunk(chunk: ThriftColumnChunk, leaf: Leaf, rows: number, dataEnd: number): ColumnChunk {
   const { meta_data: meta } = chunk;
-  if (chunk.crypto_metadata) throw new Unsupported('its columns are encrypted; decrypt it first');
-  if (chunk.file_path) throw new Unsupported('it only lists other Parquet files; give those files');
+  if (chunk.crypto_metadata) throw new UnsupportedError('its columns are encrypted; decrypt it first');
+  if (chunk.file_path) throw new UnsupportedError('it only lists other Parquet files; give those files');
   check(meta?.type === leaf.type.physical && meta.codec, 'a column does not match the schema');
   // Writers give 0 for a page that is not there.
-  const offsets = [meta.dictionary_page_offset ?? 0n, meta.data_page_offset].map(count).filter(Boolean);
+  const offsets = [meta.dictionary_page_offset ?? 0n, meta.data_page_offset].map(toCount).filter(Boolean);
   const start = Math.min(...offsets);
-  const length = count(meta.total_compressed_size);
-  const values = count(meta.num_values);
+  const length = toCount(meta.total_compressed_size);
+  const values = toCount(meta.num_values);
   check(start >= MAGIC_BYTES && start + length <= dataEnd, 'a column lies outside the file');
   check(leaf.repetition ? values >= rows : values === rows, 'a column has the wrong number of values');
-  return { start, length, codec: meta.codec, values };
+  return { start, length, codec: meta.codec, valueCount: values };
 }
 
-function readBytes({ name, fd }: ParquetFile, size: number): Buffer {
+function readFooterBytes({ name, fd }: ParquetFile, size: number): Buffer {
   const readEnd = (length: number): Buffer => {
     check(length + MAGIC_BYTES <= size, 'it is longer than the file');
     const bytes = Buffer.allocUnsafeSlow(length);
@@ -57,39 +57,39 @@ function readBytes({ name, fd }: ParquetFile, size: number): Buffer {
   };
   const trailer = readEnd(TRAILER_BYTES);
   const magic = trailer.toString('latin1', 4);
-  if (magic === 'PARE') throw new Unsupported('it is encrypted; decrypt it first');
+  if (magic === 'PARE') throw new UnsupportedError('it is encrypted; decrypt it first');
   check(magic === 'PAR1', 'it is missing');
-  check(trailer.readUInt32LE() <= MOST_FOOTER_BYTES, 'it is over the limit of 256 MiB');
+  check(trailer.readUInt32LE() <= MAX_FOOTER_BYTES, 'it is over the limit of 256 MiB');
   return readEnd(trailer.readUInt32LE() + TRAILER_BYTES);
 }
 
 export function readFooter(file: ParquetFile, size: number): Footer {
   try {
-    const bytes = readBytes(file, size);
+    const bytes = readFooterBytes(file, size);
     const metadata = parquetMetadata(bytes, { geoparquet: false });
     const fields = readSchema(metadata.schema);
-    const leaves = fields.flatMap(({ shape }) => leavesOf(shape));
-    const groups: SizedGroup[] = [];
+    const leaves = fields.flatMap(({ tree }) => leavesOf(tree));
+    const rowGroups: SizedRowGroup[] = [];
     const hasValues = leaves.map(() => false);
-    let rowsBefore = 0;
-    for (const group of metadata.row_groups) {
-      const rows = count(group.num_rows);
+    let firstRow = 0;
+    for (const rowGroup of metadata.row_groups) {
+      const rows = toCount(rowGroup.num_rows);
       if (!rows) continue;
-      check(leaves.length && group.columns.length === leaves.length, 'a row group does not match the schema');
+      check(leaves.length && rowGroup.columns.length === leaves.length, 'a row group does not match the schema');
       const columns = leaves.map((leaf) =>
-        storedColumn(group.columns[leaf.index] as ColumnChunk, leaf, rows, size - bytes.length),
+        checkedChunk(rowGroup.columns[leaf.index] as ThriftColumnChunk, leaf, rows, size - bytes.length),
       );
-      for (const [index, { meta_data: meta }] of group.columns.entries())
+      for (const [index, { meta_data: meta }] of rowGroup.columns.entries())
         hasValues[index] ||= meta?.statistics?.null_count !== meta?.num_values;
       const storedBytes = columns.reduce((sum, { length }) => sum + length, 0);
-      groups.push({ rowsBefore, rows, columns, storedBytes, uncompressedBytes: count(group.total_byte_size) });
-      rowsBefore += rows;
+      rowGroups.push({ firstRow, rows, columns, storedBytes, uncompressedBytes: toCount(rowGroup.total_byte_size) });
+      firstRow += rows;
     }
-    check(rowsBefore === count(metadata.num_rows), 'its row groups do not add up to its rows');
+    check(firstRow === toCount(metadata.num_rows), 'its row groups do not add up to its rows');
     const allNull = leaves.map(({ index, type }) => !hasValues[index] || type.logical?.type === 'NULL');
     const keyValues = new Map(metadata.key_value_metadata?.map(({ key, value }) => [key, value]));
-    return { fields, groups, rows: rowsBefore, allNull, keyValues };
+    return { fields, rowGroups, rows: firstRow, allNull, keyValues };
   } catch (error) {
-    throw blameFile(error, file.name, 'its footer');
+    throw toInputError(error, file.name, 'its footer');
   }
 }

@@ -1,68 +1,68 @@
 // The hybrid of runs and packed bits that levels, booleans and dictionary indices use.
 
 import { readVarInt } from 'hyparquet/src/thrift.js';
-import type { Loans } from './buffer-pool.js';
+import type { BufferPool } from './buffer-pool.js';
 import { check } from './failure.js';
-import { type PageBytes, SHORT } from './page-bytes.js';
+import { type PageBytes, TOO_FEW_VALUES } from './page-bytes.js';
 
 /** A run's length, and its value. */
-const MOST_HEADER_BYTES = 5 + 4;
+const MAX_HEADER_BYTES = 5 + 4;
 
 /** Fills `target` from `from` to `to` with values of `width` bits, the first of which starts `bit` bits into `at`. */
 function unpackBits(
   { bytes, view, offset: at }: PageBytes,
   bit: number,
-  width: number,
+  bitWidth: number,
   target: Int32Array,
   from: number,
   to: number,
 ): void {
-  const mask = width === 32 ? -1 : (1 << width) - 1;
+  const mask = bitWidth === 32 ? -1 : (1 << bitWidth) - 1;
   // While a whole word is in reach, and holds all of a value wherever in its first byte that starts.
-  for (const lastWord = width > 25 ? -1 : bytes.length - 4; from < to && at <= lastWord; from++) {
+  for (const lastWord = bitWidth > 25 ? -1 : bytes.length - 4; from < to && at <= lastWord; from++) {
     target[from] = (view.getInt32(at, true) >>> bit) & mask;
-    at += (bit + width) >> 3;
-    bit = (bit + width) & 7;
+    at += (bit + bitWidth) >> 3;
+    bit = (bit + bitWidth) & 7;
   }
   let held = bit ? (bytes[at++] as number) >> bit : 0;
   let heldBits = bit ? 8 - bit : 0;
   for (let index = from; index < to; index++) {
     let value = held;
     let bits = heldBits;
-    for (; bits < width; bits += 8) {
+    for (; bits < bitWidth; bits += 8) {
       held = bytes[at++] as number;
       value |= held << bits;
     }
-    held >>= bits === heldBits ? width : 8 - (bits - width);
-    heldBits = bits - width;
+    held >>= bits === heldBits ? bitWidth : 8 - (bits - bitWidth);
+    heldBits = bits - bitWidth;
     target[index] = value & mask;
   }
 }
 
 export class HybridReader {
   readonly #source: PageBytes;
-  readonly #width: number;
+  readonly #bitWidth: number;
   #runLeft: number;
-  #isPacked = true;
+  #isBitPacked = true;
   #value = 0;
   /** How much of the source's next byte is used up. */
   #bit = 0;
 
   /** `packed` values come first, without a header. */
-  constructor(source: PageBytes, width: number, packed = 0) {
-    check(width <= 32, 'a page has an impossible bit width');
+  constructor(source: PageBytes, bitWidth: number, packed = 0) {
+    check(bitWidth <= 32, 'a page has an impossible bit width');
     this.#source = source;
-    this.#width = width;
+    this.#bitWidth = bitWidth;
     this.#runLeft = packed;
   }
 
-  read(count: number, loans: Loans): Int32Array {
-    const values = loans.integers(count);
-    if (!this.#width) return values.fill(0);
+  read(count: number, pool: BufferPool): Int32Array {
+    const values = pool.acquireInt32(count);
+    if (!this.#bitWidth) return values.fill(0);
     for (let done = 0; done < count; ) {
       if (!this.#runLeft) this.#startRun();
       const end = Math.min(done + this.#runLeft, count);
-      if (this.#isPacked) this.#unpack(values, done, end);
+      if (this.#isBitPacked) this.#unpack(values, done, end);
       else values.fill(this.#value, done, end);
       this.#runLeft -= end - done;
       done = end;
@@ -73,30 +73,30 @@ export class HybridReader {
   /** Passes the next `count` values, if they are one run of `value`. */
   skipRun(value: number, count: number): boolean {
     if (!this.#runLeft) this.#startRun();
-    const isRun = !this.#isPacked && this.#value === value && this.#runLeft >= count;
+    const isRun = !this.#isBitPacked && this.#value === value && this.#runLeft >= count;
     if (isRun) this.#runLeft -= count;
     return isRun;
   }
 
   #startRun(): void {
     const source = this.#source;
-    source.need(MOST_HEADER_BYTES);
+    source.ensure(MAX_HEADER_BYTES);
     const header = readVarInt(source);
-    this.#isPacked = (header & 1) === 1;
-    this.#runLeft = (header >>> 1) * (this.#isPacked ? 8 : 1);
-    if (this.#isPacked) return;
-    const valueBytes = (this.#width + 7) >> 3;
+    this.#isBitPacked = (header & 1) === 1;
+    this.#runLeft = (header >>> 1) * (this.#isBitPacked ? 8 : 1);
+    if (this.#isBitPacked) return;
+    const valueBytes = (this.#bitWidth + 7) >> 3;
     this.#value = source.bytes.readUIntLE(source.offset, valueBytes);
     source.offset += valueBytes;
   }
 
   #unpack(values: Int32Array, from: number, to: number): void {
     const source = this.#source;
-    const bits = this.#bit + (to - from) * this.#width;
+    const bits = this.#bit + (to - from) * this.#bitWidth;
     const length = Math.ceil(bits / 8);
-    source.need(length);
-    check(source.offset + length <= source.bytes.length, SHORT);
-    unpackBits(source, this.#bit, this.#width, values, from, to);
+    source.ensure(length);
+    check(source.offset + length <= source.bytes.length, TOO_FEW_VALUES);
+    unpackBits(source, this.#bit, this.#bitWidth, values, from, to);
     source.offset += Math.floor(bits / 8);
     this.#bit = bits % 8;
   }

@@ -12,7 +12,7 @@ export const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const SPACE = 0x20;
 /** Far more than the widest decimal needs, and short enough to convert quickly. */
-const MOST_DECIMAL_BYTES = 512;
+const MAX_DECIMAL_BYTES = 512;
 
 /** True if any of the four bytes is a quote, a backslash or a control byte. */
 function needsEscape(word: number): boolean {
@@ -73,7 +73,7 @@ function integerFormat(width: number, isSigned: boolean): Format {
 }
 
 function bigEndianText(bytes: Buffer, isSigned: boolean): string {
-  if (bytes.length > MOST_DECIMAL_BYTES) throw new Error('a decimal is longer than its precision allows');
+  if (bytes.length > MAX_DECIMAL_BYTES) throw new Error('a decimal is longer than its precision allows');
   const value = BigInt(`0x0${bytes.toString('hex')}`);
   return String(isSigned ? BigInt.asIntN(bytes.length * 8, value) : value);
 }

@@ -2,19 +2,19 @@
 
 import { type ByteList, viewOf } from '../../parquet/bytes.js';
 import type { FieldTree, Leaf, NamedFieldTree } from '../../parquet/plan.js';
-import { NO_ENTRIES } from './data-page.js';
+import { EMPTY_BATCH } from './data-page.js';
 import { NULL } from './encodings.js';
 import { check } from './failure.js';
 import { jsonWriterOf, QUOTE, writeString } from './json.js';
 import type { PageReader } from './pages.js';
 import { leavesOf } from './schema.js';
 
-export const DISAGREE = 'the parts of a nested value do not agree';
+export const INCONSISTENT_LEVELS = 'the parts of a nested value do not agree';
 
 /** A place among one stored column's entries. */
 export class LevelCursor {
   readonly pages: PageReader;
-  entries = NO_ENTRIES;
+  batch = EMPTY_BATCH;
   at = 0;
 
   constructor(pages: PageReader) {
@@ -22,48 +22,48 @@ export class LevelCursor {
   }
 
   get isAtEnd(): boolean {
-    return this.at === this.entries.cells.starts.length && !this.pages.valuesLeft;
+    return this.at === this.batch.cells.starts.length && !this.pages.valuesLeft;
   }
 
-  #reach(): void {
-    if (this.at < this.entries.cells.starts.length) return;
-    this.entries = this.pages.next();
+  #refill(): void {
+    if (this.at < this.batch.cells.starts.length) return;
+    this.batch = this.pages.next();
     this.at = 0;
   }
 
   definition(): number {
-    this.#reach();
-    const { definitions } = this.entries;
+    this.#refill();
+    const { definitions } = this.batch;
     return definitions.length ? (definitions[this.at] as number) : this.pages.leaf.definition;
   }
 
   /** 0 at the start of a row, and after the last one. */
   repetition(): number {
     if (!this.pages.leaf.repetition || this.isAtEnd) return 0;
-    this.#reach();
-    return this.entries.repetitions[this.at] as number;
+    this.#refill();
+    return this.batch.repetitions[this.at] as number;
   }
 
-  pass(): void {
-    this.#reach();
+  advance(): void {
+    this.#refill();
     this.at++;
   }
 
-  passRow(): void {
-    this.pass();
-    this.endRow();
+  skipRow(): void {
+    this.advance();
+    this.skipRestOfRow();
   }
 
   /** Passes what is left of a row that has been started. */
-  endRow(): void {
-    while (this.repetition()) this.pass();
+  skipRestOfRow(): void {
+    while (this.repetition()) this.advance();
   }
 
   /** From the start of a row, goes to these positions in its lists, outermost first. False if a list is too short. */
   seek(positions: number[]): boolean {
     return positions.every((position, outer) => {
       for (let item = 0; item < position; item++) {
-        do this.pass();
+        do this.advance();
         while (this.repetition() > outer + 1);
         if (this.repetition() <= outer) return false;
       }
@@ -79,22 +79,22 @@ type CursorOf = (leaf: Leaf) => LevelCursor;
 function leafWriter(leaf: Leaf, cursor: LevelCursor): ValueWriter {
   const write = jsonWriterOf(leaf.type);
   return (out) => {
-    cursor.pass();
-    const { view, starts, ends } = cursor.entries.cells;
+    cursor.advance();
+    const { view, starts, ends } = cursor.batch.cells;
     const start = starts[cursor.at - 1] as number;
-    check(start !== NULL, DISAGREE);
+    check(start !== NULL, INCONSISTENT_LEVELS);
     write(out, view, start, ends[cursor.at - 1] as number);
   };
 }
 
 function structWriter(members: NamedFieldTree[], cursorOf: CursorOf): ValueWriter {
-  const parts = members.map(({ name, shape }, index) => ({
+  const parts = members.map(({ name, tree }, index) => ({
     opening: viewOf(Buffer.from(`${index ? ',' : '{'}${JSON.stringify(name)}:`)),
-    write: valueWriter(shape, cursorOf),
+    write: valueWriter(tree, cursorOf),
   }));
   return (out, limit) => {
-    for (const { opening, write } of parts) {
-      out.addRange(opening, 0, opening.byteLength);
+    for (const { opening: prefix, write } of parts) {
+      out.addRange(prefix, 0, prefix.byteLength);
       write(out, limit);
     }
     out.addAscii('}');
@@ -102,7 +102,7 @@ function structWriter(members: NamedFieldTree[], cursorOf: CursorOf): ValueWrite
 }
 
 function entryWriter(members: NamedFieldTree[], cursorOf: CursorOf): ValueWriter {
-  const [writeKey, writeValue] = members.map(({ shape }) => valueWriter(shape, cursorOf)) as [ValueWriter, ValueWriter];
+  const [writeKey, writeValue] = members.map(({ tree }) => valueWriter(tree, cursorOf)) as [ValueWriter, ValueWriter];
   return (out, limit) => {
     const start = out.length;
     writeKey(out, limit);
@@ -117,23 +117,23 @@ function entryWriter(members: NamedFieldTree[], cursorOf: CursorOf): ValueWriter
 }
 
 /** A null or an empty list has one entry in each column under it. */
-function passAbsent(cursors: LevelCursor[], definition: number): void {
+function skipAbsent(cursors: LevelCursor[], definition: number): void {
   for (const cursor of cursors) {
-    check(cursor.definition() === definition, DISAGREE);
-    cursor.pass();
+    check(cursor.definition() === definition, INCONSISTENT_LEVELS);
+    cursor.advance();
   }
 }
 
-function presentWriter(shape: FieldTree, cursors: LevelCursor[], cursorOf: CursorOf): ValueWriter {
+function presentWriter(tree: FieldTree, cursors: LevelCursor[], cursorOf: CursorOf): ValueWriter {
   const first = cursors[0] as LevelCursor;
-  if (shape.kind === 'leaf') return leafWriter(shape, first);
-  if (shape.kind === 'struct') return structWriter(shape.members, cursorOf);
-  const { item, definition, repetition } = shape;
-  const isMap = shape.kind === 'map' && item.kind === 'struct';
+  if (tree.kind === 'leaf') return leafWriter(tree, first);
+  if (tree.kind === 'struct') return structWriter(tree.members, cursorOf);
+  const { item, definition, repetition } = tree;
+  const isMap = tree.kind === 'map' && item.kind === 'struct';
   const writeItem = isMap ? entryWriter(item.members, cursorOf) : valueWriter(item, cursorOf);
   return (out, limit) => {
     out.addAscii(isMap ? '{' : '[');
-    if (first.definition() === definition) passAbsent(cursors, definition);
+    if (first.definition() === definition) skipAbsent(cursors, definition);
     else
       for (writeItem(out, limit); first.repetition() === repetition && out.length <= limit; writeItem(out, limit))
         out.addAscii(',');
@@ -141,14 +141,14 @@ function presentWriter(shape: FieldTree, cursors: LevelCursor[], cursorOf: Curso
   };
 }
 
-export function valueWriter(shape: FieldTree, cursorOf: CursorOf): ValueWriter {
-  const cursors = leavesOf(shape).map(cursorOf);
+export function valueWriter(tree: FieldTree, cursorOf: CursorOf): ValueWriter {
+  const cursors = leavesOf(tree).map(cursorOf);
   const first = cursors[0] as LevelCursor;
-  const writePresent = presentWriter(shape, cursors, cursorOf);
+  const writePresent = presentWriter(tree, cursors, cursorOf);
   return (out, limit) => {
     const definition = first.definition();
-    if (definition >= shape.definition) return writePresent(out, limit);
-    passAbsent(cursors, definition);
+    if (definition >= tree.definition) return writePresent(out, limit);
+    skipAbsent(cursors, definition);
     out.addAscii('null');
   };
 }

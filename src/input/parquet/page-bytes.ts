@@ -1,20 +1,20 @@
 // A page's bytes, unpacked as they are needed: DuckDB makes pages of up to 100 MB.
 
 import { ByteList, viewOf } from '../../parquet/bytes.js';
-import type { Loans } from './buffer-pool.js';
+import type { BufferPool } from './buffer-pool.js';
 import { check } from './failure.js';
 
-export const SHORT = 'a page has too few values';
+export const TOO_FEW_VALUES = 'a page has too few values';
 const WRONG_SIZE = 'a page is not of its stated size';
 const NO_BYTES: Buffer = Buffer.alloc(0);
 
 /** Bytes as they are in the file. */
-export interface StoredBytes {
+export interface CompressedBytes {
   length: number;
   /** Gives fewer at the end. */
   read(offset: number, length: number): Buffer;
   /** Where to get a buffer for all that they unpack to, if not afresh. */
-  loans?: Loans;
+  pool?: BufferPool;
 }
 
 /** A page of up to this size is read and unpacked in one go. */
@@ -22,7 +22,7 @@ export const SMALL_PAGE_BYTES = 12 << 20;
 /** A larger one comes in blocks of about this size, where its codec allows. Small blocks are soon collected. */
 export const BLOCK_BYTES = 512 << 10;
 
-export function* blocksOf(stored: StoredBytes): Generator<Buffer, undefined> {
+export function* blocksOf(stored: CompressedBytes): Generator<Buffer, undefined> {
   for (let at = 0; at < stored.length; at += BLOCK_BYTES) yield stored.read(at, BLOCK_BYTES);
 }
 
@@ -32,11 +32,11 @@ export class PageBytes {
   view = viewOf(NO_BYTES);
   offset = 0;
   readonly #blocks: Iterator<Buffer, undefined>;
-  #toCome: number;
+  #pending: number;
 
   constructor(blocks: Iterator<Buffer, undefined>, length: number) {
     this.#blocks = blocks;
-    this.#toCome = length;
+    this.#pending = length;
   }
 
   static of(bytes: Buffer): PageBytes {
@@ -44,31 +44,31 @@ export class PageBytes {
   }
 
   /** Has `length` bytes past `offset` at hand, or all that are left. */
-  need(length: number): void {
-    if (this.offset + length > this.bytes.length && this.#toCome) this.#unpack(length);
+  ensure(length: number): void {
+    if (this.offset + length > this.bytes.length && this.#pending) this.#refill(length);
   }
 
-  #unpack(length: number): void {
-    const held = this.bytes.subarray(this.offset);
+  #refill(length: number): void {
+    const unread = this.bytes.subarray(this.offset);
     // Doubling keeps the copying linear.
-    const wanted = Math.min(Math.max(length, 2 * held.length), this.left);
+    const wanted = Math.min(Math.max(length, 2 * unread.length), this.remaining);
     const block = this.#nextBlock();
-    this.bytes = held.length || block.length < wanted ? this.#join(held, block, wanted) : block;
+    this.bytes = unread.length || block.length < wanted ? this.#join(unread, block, wanted) : block;
     this.view = viewOf(this.bytes);
     this.offset = 0;
   }
 
   /** Each block is copied as it comes, so that a large dictionary is never held twice. */
-  #join(held: Buffer, first: Buffer, wanted: number): Buffer {
+  #join(unread: Buffer, first: Buffer, wanted: number): Buffer {
     const joined = new ByteList();
     try {
-      joined.reserve(Math.min(wanted + BLOCK_BYTES, held.length + first.length + this.#toCome));
+      joined.reserve(Math.min(wanted + BLOCK_BYTES, unread.length + first.length + this.#pending));
     } catch (error) {
       // A size that is false is the file's fault, not the memory's.
-      this.finish();
+      this.drain();
       throw error;
     }
-    joined.add(held);
+    joined.add(unread);
     joined.add(first);
     while (joined.length < wanted) joined.add(this.#nextBlock());
     return joined.contents;
@@ -76,16 +76,16 @@ export class PageBytes {
 
   #nextBlock(): Buffer {
     const block = this.#blocks.next().value;
-    check(block && block.length <= this.#toCome, WRONG_SIZE);
-    this.#toCome -= block.length;
-    check(this.#toCome || this.#blocks.next().done, WRONG_SIZE);
+    check(block && block.length <= this.#pending, WRONG_SIZE);
+    this.#pending -= block.length;
+    check(this.#pending || this.#blocks.next().done, WRONG_SIZE);
     return block;
   }
 
   /** The bytes from `offset`: at least `length` of them. */
   peek(length: number): Buffer {
-    check(length >= 0 && length <= this.left, SHORT);
-    this.need(length);
+    check(length >= 0 && length <= this.remaining, TOO_FEW_VALUES);
+    this.ensure(length);
     return this.bytes.subarray(this.offset);
   }
 
@@ -95,8 +95,8 @@ export class PageBytes {
     return bytes;
   }
 
-  get left(): number {
-    return this.bytes.length - this.offset + this.#toCome;
+  get remaining(): number {
+    return this.bytes.length - this.offset + this.#pending;
   }
 
   /** Gives up on what is left. */
@@ -105,7 +105,7 @@ export class PageBytes {
   }
 
   /** Checks what is left unread. */
-  finish(): void {
-    while (this.#toCome) this.#nextBlock();
+  drain(): void {
+    while (this.#pending) this.#nextBlock();
   }
 }

@@ -5,27 +5,27 @@ import type { Encoding, PageHeader } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { readFully } from '../../io/body.js';
 import { viewOf } from '../../parquet/bytes.js';
-import type { Leaf, ParquetFile, RowGroup, StoredColumn, StoredPages } from '../../parquet/plan.js';
-import { Loans } from './buffer-pool.js';
+import type { ChunkMetadata, ColumnChunk, Leaf, ParquetFile, RowGroup } from '../../parquet/plan.js';
+import { BufferPool } from './buffer-pool.js';
 import { decompress } from './codecs.js';
-import { DataPage, type Entries, isSize, MOST_PAGE_VALUES } from './data-page.js';
-import { type Cells, type ReadValues, valuesInSteps } from './encodings.js';
-import { blameFile, check } from './failure.js';
-import { blocksOf, SMALL_PAGE_BYTES, type StoredBytes } from './page-bytes.js';
+import { DataPage, isSize, MAX_PAGE_VALUES, type ValueBatch } from './data-page.js';
+import { type Cells, incrementalDecoder, type ValueDecoder } from './encodings.js';
+import { check, toInputError } from './failure.js';
+import { blocksOf, type CompressedBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 
 /** A header is short unless it holds long statistics. */
-const HEADER_GUESSES = [1 << 10, 64 << 10, 16 << 20];
+const HEADER_READ_SIZES = [1 << 10, 64 << 10, 16 << 20];
 
 export class PageReader {
   readonly leaf: Leaf;
   /** Among the entries that have been read. */
   nulls = 0;
   readonly #file: ParquetFile;
-  readonly #group: RowGroup;
-  readonly #stored: StoredColumn;
+  readonly #rowGroup: RowGroup;
+  readonly #chunk: ColumnChunk;
   readonly #encodings = new Set<Encoding>(['RLE']);
   /** Of the data page that is open. */
-  readonly #loans = new Loans();
+  readonly #pool = new BufferPool();
   #dictionary: Cells | undefined;
   #page: DataPage | undefined;
   #offset = 0;
@@ -33,12 +33,12 @@ export class PageReader {
   #uncompressedLength = 0;
   #valuesLeft: number;
 
-  constructor(file: ParquetFile, group: RowGroup, leaf: Leaf) {
+  constructor(file: ParquetFile, rowGroup: RowGroup, leaf: Leaf) {
     this.leaf = leaf;
     this.#file = file;
-    this.#group = group;
-    this.#stored = group.columns[leaf.index] as StoredColumn;
-    this.#valuesLeft = this.#stored.values;
+    this.#rowGroup = rowGroup;
+    this.#chunk = rowGroup.columns[leaf.index] as ColumnChunk;
+    this.#valuesLeft = this.#chunk.valueCount;
   }
 
   get valuesLeft(): number {
@@ -51,44 +51,44 @@ export class PageReader {
   }
 
   /** Once every page has been read: what they turned out to be, in the terms of a footer. */
-  get description(): StoredPages {
+  get metadata(): ChunkMetadata {
     return {
       length: this.#offset,
       uncompressedLength: this.#uncompressedLength,
       dataOffset: this.#dataOffset,
-      codec: this.#stored.codec,
+      codec: this.#chunk.codec,
       encodings: [...this.#encodings],
     };
   }
 
-  blame(error: unknown): unknown {
-    const { rowsBefore, rows } = this.#group;
-    const place = `column ${this.leaf.index + 1}, rows ${rowsBefore + 1} to ${rowsBefore + rows}`;
-    return blameFile(error, this.#file.name, place);
+  wrapError(error: unknown): unknown {
+    const { firstRow, rows } = this.#rowGroup;
+    const location = `column ${this.leaf.index + 1}, rows ${firstRow + 1} to ${firstRow + rows}`;
+    return toInputError(error, this.#file.name, location);
   }
 
   /** Ends the page that is open, and with it the cells that it gave. */
   close(): void {
     this.#page?.close();
-    this.#loans.giveBack();
+    this.#pool.releaseAll();
   }
 
   /** The next entries, which are good until the next call. Pages that leave no fewer than `mostLeft` values to come are passed over. */
-  next(mostLeft = this.#valuesLeft): Entries {
+  next(maxLeft = this.#valuesLeft): ValueBatch {
     try {
-      const isOfUse = this.#page?.entriesLeft && this.#valuesLeft - this.#page.entriesLeft < mostLeft;
-      if (!isOfUse) this.#page = this.#openPage(mostLeft);
-      const entries = (this.#page as DataPage).next();
-      this.#valuesLeft -= entries.cells.starts.length;
-      this.nulls += entries.nulls;
-      return entries;
+      const isPageNeeded = this.#page?.valuesLeft && this.#valuesLeft - this.#page.valuesLeft < maxLeft;
+      if (!isPageNeeded) this.#page = this.#openPage(maxLeft);
+      const batch = (this.#page as DataPage).next();
+      this.#valuesLeft -= batch.cells.starts.length;
+      this.nulls += batch.nulls;
+      return batch;
     } catch (error) {
-      throw this.blame(error);
+      throw this.wrapError(error);
     }
   }
 
-  #openPage(mostLeft: number): DataPage {
-    this.#valuesLeft -= this.#page?.entriesLeft ?? 0;
+  #openPage(maxLeft: number): DataPage {
+    this.#valuesLeft -= this.#page?.valuesLeft ?? 0;
     this.close();
     for (;;) {
       check(this.#valuesLeft, 'it has too few values');
@@ -99,9 +99,9 @@ export class PageReader {
       if (header.type === 'DICTIONARY_PAGE' || header.type === 'INDEX_PAGE') continue;
       const count = (header.type === 'DATA_PAGE' ? header.data_page_header : header.data_page_header_v2)?.num_values;
       check(header.type && isSize(count, this.#valuesLeft), 'a page has an impossible number of values');
-      if (count && this.#valuesLeft - count < mostLeft) {
-        const column = { codec: this.#stored.codec, leaf: this.leaf, dictionary: this.#dictionary };
-        const page = new DataPage(header, count, this.#body(header, start, this.#loans), column);
+      if (count && this.#valuesLeft - count < maxLeft) {
+        const column = { codec: this.#chunk.codec, leaf: this.leaf, dictionary: this.#dictionary };
+        const page = new DataPage(header, count, this.#readBody(header, start, this.#pool), column);
         this.#encodings.add(page.encoding);
         return page;
       }
@@ -111,19 +111,19 @@ export class PageReader {
 
   /** Fills `target` with the column's bytes from `offset`. */
   readInto(target: Uint8Array, offset: number): void {
-    readFully(this.#file.name, this.#file.fd, target, this.#stored.start + offset);
+    readFully(this.#file.name, this.#file.fd, target, this.#chunk.start + offset);
   }
 
-  #read(offset: number, length: number, loans?: Loans): Buffer {
-    const bytes = loans?.borrow(length) ?? Buffer.allocUnsafe(length);
+  #read(offset: number, length: number, pool?: BufferPool): Buffer {
+    const bytes = pool?.acquire(length) ?? Buffer.allocUnsafe(length);
     this.readInto(bytes, offset);
     return bytes;
   }
 
   #readHeader(): PageHeader {
-    const left = this.#stored.length - this.#offset;
-    for (const guess of HEADER_GUESSES) {
-      const reader = { view: viewOf(this.#read(this.#offset, Math.min(guess, left))), offset: 0 };
+    const left = this.#chunk.length - this.#offset;
+    for (const size of HEADER_READ_SIZES) {
+      const reader = { view: viewOf(this.#read(this.#offset, Math.min(size, left))), offset: 0 };
       let header: PageHeader;
       try {
         header = parquetHeader(reader);
@@ -138,8 +138,8 @@ export class PageReader {
     throw new Error("a page's header is damaged");
   }
 
-  #body({ compressed_page_size: length, crc }: PageHeader, start: number, loans?: Loans): StoredBytes {
-    const whole = length <= SMALL_PAGE_BYTES ? this.#read(start, length, loans) : undefined;
+  #readBody({ compressed_page_size: length, crc }: PageHeader, start: number, pool?: BufferPool): CompressedBytes {
+    const whole = length <= SMALL_PAGE_BYTES ? this.#read(start, length, pool) : undefined;
     const read = (at: number, size: number): Buffer =>
       whole?.subarray(at, at + size) ?? this.#read(start + at, Math.min(size, length - at));
     if (crc !== undefined) {
@@ -147,17 +147,17 @@ export class PageReader {
       for (const block of blocksOf({ length, read })) found = crc32(block, found);
       check(crc === (found | 0), 'a page fails its checksum');
     }
-    return { length, read, loans };
+    return { length, read, pool };
   }
 
   #readDictionary(header: PageHeader, start: number): void {
     const { num_values: count, encoding } = header.dictionary_page_header ?? {};
-    const isFirst = !this.#dictionary && this.#valuesLeft === this.#stored.values;
+    const isFirst = !this.#dictionary && this.#valuesLeft === this.#chunk.valueCount;
     const isPlain = encoding === 'PLAIN' || encoding === 'PLAIN_DICTIONARY';
-    check(isFirst && isPlain && isSize(count, MOST_PAGE_VALUES), 'a dictionary is damaged');
-    const bytes = decompress(this.#stored.codec, this.#body(header, start), header.uncompressed_page_size);
-    bytes.need(bytes.left);
-    this.#dictionary = (valuesInSteps(bytes, 'PLAIN', this.leaf.type) as ReadValues)(count, new Loans());
+    check(isFirst && isPlain && isSize(count, MAX_PAGE_VALUES), 'a dictionary is damaged');
+    const bytes = decompress(this.#chunk.codec, this.#readBody(header, start), header.uncompressed_page_size);
+    bytes.ensure(bytes.remaining);
+    this.#dictionary = (incrementalDecoder(bytes, 'PLAIN', this.leaf.type) as ValueDecoder)(count, new BufferPool());
     this.#encodings.add(encoding);
     this.#dataOffset = this.#offset;
   }

@@ -7,33 +7,35 @@ import { ByteList } from '../../parquet/bytes.js';
 import { type FieldSource, memberKey, type RowsBody } from '../../parquet/plan.js';
 import { isMoveFault } from '../../schema/faults.js';
 import { loadCodecs } from './codecs.js';
-import { LineWriter, type Member } from './core-rows.js';
-import { type FieldReader, MOST_BATCH_ROWS, openField, reach, recordTooLarge } from './fields.js';
+import { JsonLinesWriter, type Member } from './core-rows.js';
+import { advanceTo, type FieldReader, MAX_BATCH_ROWS, openField, recordTooLarge } from './fields.js';
 
-const MOST_BATCH_BYTES = 4 << 20;
+const MAX_BATCH_BYTES = 4 << 20;
 
 /** One for each thread. It keeps its place in a row group, so that each slice need not start at the group's top. */
 export class RowReader {
-  readonly #lines = new LineWriter();
+  readonly #lines = new JsonLinesWriter();
   #body: RowsBody | undefined;
   /** By field. */
   #readers = new Map<number, FieldReader>();
   #members: Member[] = [];
 
   /** `fed` are the fields that the core needs besides the board, and `others` those that only the caller needs. */
-  async open(body: RowsBody, fed: number[], others: number[]): Promise<void> {
+  async open(body: RowsBody, coreFields: number[], otherFields: number[]): Promise<void> {
     const { file, group, fields, board, boardField, start } = body;
-    const isSameGroup = this.#body?.file.id === file.id && this.#body.group.rowsBefore === group.rowsBefore;
-    const earlier = isSameGroup ? this.#readers : undefined;
+    const isSameRowGroup = this.#body?.file.id === file.id && this.#body.group.firstRow === group.firstRow;
+    const earlier = isSameRowGroup ? this.#readers : undefined;
     const readerOf = (field: number): FieldReader => {
       const reader = earlier?.get(field);
       if (reader && reader.earliestRow <= start) return reader;
       return openField(file, group, field === boardField ? board : (fields[field] as FieldSource));
     };
     this.#body = body;
-    this.#readers = new Map([...new Set([boardField, ...fed, ...others])].map((field) => [field, readerOf(field)]));
-    this.#members = [...new Set([...fed, boardField])].map((field, index) => ({
-      opening: Buffer.from(`${index ? ',' : '{'}"${memberKey(field, boardField)}":`),
+    this.#readers = new Map(
+      [...new Set([boardField, ...coreFields, ...otherFields])].map((field) => [field, readerOf(field)]),
+    );
+    this.#members = [...new Set([...coreFields, boardField])].map((field, index) => ({
+      prefix: Buffer.from(`${index ? ',' : '{'}"${memberKey(field, boardField)}":`),
       reader: this.field(field),
     }));
     await loadCodecs(group);
@@ -58,26 +60,26 @@ export class RowReader {
   /** Readies the cells of some rows from `row`, and returns the row after them. */
   async nextBatch(row: number, pause: Pause): Promise<number> {
     const { start, length } = this.#body as RowsBody;
-    let end = Math.min(start + length, row + MOST_BATCH_ROWS);
-    let widest = 1;
+    let end = Math.min(start + length, row + MAX_BATCH_ROWS);
+    let maxRowBytes = 1;
     for (const reader of this.#readers.values()) {
-      await reach(reader, row, start + length, pause);
+      await advanceTo(reader, row, start + length, pause);
       end = Math.min(end, reader.endRow);
-      widest += reader.cells.longest;
+      maxRowBytes += reader.cells.maxLength;
     }
-    return widest * (end - row) > MOST_BATCH_BYTES ? this.#endWithinBytes(row, end) : end;
+    return maxRowBytes * (end - row) > MAX_BATCH_BYTES ? this.#endWithinBytes(row, end) : end;
   }
 
   #endWithinBytes(row: number, end: number): number {
     const { file, group } = this.#body as RowsBody;
     const readers = [...this.#readers.values()];
     const first = row;
-    for (let total = 0; row < end && total < MOST_BATCH_BYTES; row++) {
+    for (let total = 0; row < end && total < MAX_BATCH_BYTES; row++) {
       let bytes = 0;
       for (const { cells, firstRow } of readers)
         bytes += (cells.ends[row - firstRow] as number) - (cells.starts[row - firstRow] as number);
       if (bytes > MAX_RECORD_BYTES && row > first) break;
-      if (bytes > MAX_RECORD_BYTES) throw recordTooLarge(file, group.rowsBefore + row);
+      if (bytes > MAX_RECORD_BYTES) throw recordTooLarge(file, group.firstRow + row);
       total += bytes;
     }
     return row;

@@ -3,10 +3,10 @@
 import type { SchemaElement } from 'hyparquet';
 import type { FieldTree, Leaf, NamedFieldTree } from '../../parquet/plan.js';
 import { valueTypeOf } from '../../parquet/types.js';
-import { check, Unsupported } from './failure.js';
+import { check, UnsupportedError } from './failure.js';
 
 /** Levels then fit in a byte, and a row's JSON is within the core's limit. */
-const MOST_DEPTH = 100;
+const MAX_DEPTH = 100;
 
 interface Node {
   element: SchemaElement;
@@ -16,7 +16,7 @@ interface Node {
 function readTree(elements: Iterator<SchemaElement, undefined>, depth: number): Node {
   const element = elements.next().value;
   check(typeof element?.name === 'string', 'its schema is incomplete');
-  if (depth > MOST_DEPTH) throw new Unsupported(`its columns are nested over the limit of ${MOST_DEPTH} deep`);
+  if (depth > MAX_DEPTH) throw new UnsupportedError(`its columns are nested over the limit of ${MAX_DEPTH} deep`);
   const children: Node[] = [];
   while (children.length < (element.num_children ?? 0)) children.push(readTree(elements, depth + 1));
   return { element, children };
@@ -33,19 +33,19 @@ export function readSchema(elements: SchemaElement[]): NamedFieldTree[] {
   let leaves = 0;
 
   const membersOf = (node: Node, definition: number, repetition: number): NamedFieldTree[] =>
-    node.children.map((child) => ({ name: child.element.name, shape: fieldOf(child, definition, repetition) }));
+    node.children.map((child) => ({ name: child.element.name, tree: fieldOf(child, definition, repetition) }));
 
   /** The levels are those of the node's parent. */
   function fieldOf(node: Node, definition: number, repetition: number): FieldTree {
     check(node.element.repetition_type, 'a column is neither required, optional nor repeated');
     if (!isRepeated(node))
-      return shapeOf(node, definition + Number(node.element.repetition_type === 'OPTIONAL'), repetition);
-    const item = shapeOf(node, definition + 1, repetition + 1);
+      return treeOf(node, definition + Number(node.element.repetition_type === 'OPTIONAL'), repetition);
+    const item = treeOf(node, definition + 1, repetition + 1);
     return { kind: 'list', definition, repetition: repetition + 1, item };
   }
 
   /** The levels are those of one of the node's values. */
-  function shapeOf(node: Node, definition: number, repetition: number): FieldTree {
+  function treeOf(node: Node, definition: number, repetition: number): FieldTree {
     const { element, children } = node;
     const [only] = children;
     if (!only) return { kind: 'leaf', index: leaves++, type: valueTypeOf(element), definition, repetition };
@@ -56,7 +56,7 @@ export function readSchema(elements: SchemaElement[]): NamedFieldTree[] {
       return { kind: 'struct', definition, members: membersOf(node, definition, repetition) };
     const item = isWrapper(only, node)
       ? fieldOf(only.children[0] as Node, definition + 1, repetition + 1)
-      : shapeOf(only, definition + 1, repetition + 1);
+      : treeOf(only, definition + 1, repetition + 1);
     return { kind: isMap ? 'map' : 'list', definition, repetition: repetition + 1, item };
   }
 
@@ -66,7 +66,7 @@ export function readSchema(elements: SchemaElement[]): NamedFieldTree[] {
   return membersOf(root, 0, 0);
 }
 
-export function leavesOf(shape: FieldTree): Leaf[] {
-  if (shape.kind === 'leaf') return [shape];
-  return shape.kind === 'struct' ? shape.members.flatMap((member) => leavesOf(member.shape)) : leavesOf(shape.item);
+export function leavesOf(tree: FieldTree): Leaf[] {
+  if (tree.kind === 'leaf') return [tree];
+  return tree.kind === 'struct' ? tree.members.flatMap((member) => leavesOf(member.tree)) : leavesOf(tree.item);
 }

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { run } from '../../../dist/src/index.js';
 import { fixedCells } from '../../../dist/src/input/parquet/encodings.js';
 import { ParquetInstance } from '../../../dist/src/parquet/instance.js';
-import { placeCells } from '../../../dist/src/parquet/placed-cells.js';
+import { copyCells } from '../../../dist/src/parquet/placed-cells.js';
 import { query } from '../../support/duckdb.ts';
 import { scratch } from '../../support/product.ts';
 import { describePython, python } from '../../support/python.ts';
@@ -70,7 +70,7 @@ test('many columns share a bounded memory, which grows in few steps, and keep th
   const sizes = new Set();
   const instance = new ParquetInstance();
   const { beginColumn, addCells, memory } = instance.exports;
-  const cells = placeCells(instance, 0, fixedCells(new BigInt64Array(count), 8, count));
+  const cells = copyCells(instance, 0, fixedCells(new BigInt64Array(count), 8, count));
   for (let column = 0; column < columns; column++) {
     beginColumn(column, columns, 8, 0, 0);
     addCells(column, cells.address, count, cells.base, false);

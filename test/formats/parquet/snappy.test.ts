@@ -1,10 +1,10 @@
 // Our snappy, against hyparquet's and hyparquet-writer's.
 
 import fc from 'fast-check';
-import { snappyUncompress } from 'hyparquet/src/snappy.js';
-import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
+import { snappyUncompress as theirUncompress } from 'hyparquet/src/snappy.js';
+import { snappyCompress as theirCompress } from 'hyparquet-writer/src/snappy.js';
 import { expect, test } from 'vitest';
-import { unsnappy, unsnappyBlocks } from '../../../dist/src/input/parquet/snappy.js';
+import { snappyBlocks, snappyUncompress } from '../../../dist/src/input/parquet/snappy.js';
 import { ParquetInstance } from '../../../dist/src/parquet/instance.js';
 import { Random } from '../../support/random.ts';
 
@@ -19,7 +19,7 @@ function snappy(input, { hasWords = false, filler = 0 } = {}) {
     .view(start - AROUND, input.length + 2 * AROUND)
     .fill(filler)
     .set(input, AROUND);
-  const end = instance.exports.snappy(out, start, start + input.length, hasWords ? start : 0);
+  const end = instance.exports.snappyCompress(out, start, start + input.length, hasWords ? start : 0);
   return Buffer.from(instance.view(out, end - out));
 }
 
@@ -38,9 +38,9 @@ test("each side reads what the other's writes", () => {
   fc.assert(
     fc.property(fc.oneof(bytes, fewLetters), fc.boolean(), (input, hasWords) => {
       const theirs = Buffer.alloc(input.length);
-      snappyUncompress(snappy(input, { hasWords }), theirs);
+      theirUncompress(snappy(input, { hasWords }), theirs);
       expect(theirs.equals(input)).toBe(true);
-      expect(unsnappy(Buffer.from(snappyCompress(input)), input.length).equals(input)).toBe(true);
+      expect(snappyUncompress(Buffer.from(theirCompress(input)), input.length).equals(input)).toBe(true);
     }),
     { seed: 1, numRuns: 600 },
   );
@@ -92,7 +92,7 @@ test('any elements are either decoded as the format says, or called damaged', ()
     const elements = round % 5 ? whole : whole.subarray(0, -random.between(1, 5));
     const expected = slowUnsnappy(elements);
     const length = Math.max((expected?.length ?? random.between(60, 400)) + (round % 7 ? 0 : random.between(-2, 2)), 0);
-    const decode = () => unsnappy(Buffer.from([(length & 0x7f) | 0x80, length >> 7, ...elements]), length);
+    const decode = () => snappyUncompress(Buffer.from([(length & 0x7f) | 0x80, length >> 7, ...elements]), length);
     const isSound = expected?.length === length;
     if (isSound) expect(decode().equals(expected)).toBe(true);
     else expect(decode).toThrow('a snappy page is damaged');
@@ -107,7 +107,7 @@ test('a large page whose literals are longer than is usual is still read in full
   const input = Buffer.concat([Buffer.alloc(12 << 20, 'checkmate'), noise, Buffer.alloc(1000)]);
   const packed = snappy(input);
   const stored = { length: packed.length, read: (at, length) => packed.subarray(at, at + length) };
-  const blocks = [...unsnappyBlocks(stored, input.length)];
+  const blocks = [...snappyBlocks(stored, input.length)];
   expect([blocks.length > 2, Buffer.concat(blocks).equals(input)]).toEqual([true, true]);
 });
 

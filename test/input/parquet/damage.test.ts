@@ -82,7 +82,7 @@ test('a row group past 4 GiB is listed where it lies, and read from there', asyn
   const { bytes } = await runToMemory({ inputs: [join(folder, 'in.fen')], to: 'parquet', columns: ['board'] });
   writeFileSync(join(folder, 'small.parquet'), bytes);
   const small = openSync(join(folder, 'small.parquet'), 'r');
-  const [{ start, length }] = readFooter({ name: 'small', fd: small, id: 0 }, bytes.length).groups[0].columns;
+  const [{ start, length }] = readFooter({ name: 'small', fd: small, id: 0 }, bytes.length).rowGroups[0].columns;
   closeSync(small);
 
   // The same group twice, with a hole between.
