@@ -3,7 +3,7 @@
 import { Buffer } from '../core/buffers';
 import { copyBytes, sameBytes } from '../core/bytes';
 import { GOLDEN } from '../core/hash';
-import { resetBuffer } from './buffers';
+import { resetBuffer } from './memory';
 import { valueEnd, valueStart } from './values';
 
 const MAX_DICTIONARY_BYTES: usize = 1 << 20;

@@ -1,8 +1,8 @@
 // A module of its own for Parquet's pages, which only runs with Parquet at either end load.
 
-export { addCells, addRows, beginColumn, finishColumn } from './group';
-export { reserve } from './buffers';
-export { needsEscapes, writeLines } from './rows';
-export { selectCells } from './pick';
-export { snappyCompress } from './snappy';
-export { snappyUncompress } from './unsnappy';
+export { addCells, addRows, beginColumn, finishColumn } from './row-group';
+export { reserve } from './memory';
+export { needsEscapes, writeLines } from './json-lines';
+export { selectCells } from './select-cells';
+export { snappyCompress } from './snappy-compress';
+export { snappyUncompress } from './snappy-uncompress';

@@ -1,7 +1,7 @@
 import { createGunzip } from 'node:zlib';
 import { AttackmapError, messageOf } from '../errors.js';
 import { systemCode } from '../io/failure.js';
-import { corruptArchive } from './corrupt.js';
+import { corruptArchive } from './errors.js';
 
 /** zlib works on the thread pool, and large blocks double its speed. */
 const BLOCK_BYTES = 2 << 20;

@@ -8,7 +8,7 @@ import { crc32, createInflateRaw } from 'node:zlib';
 import { InputError, isOutOfMemory, messageOf } from '../errors.js';
 import { ioFailure } from '../io/failure.js';
 import { type Entry, getFileNameLowLevel, openPromise } from '../packed/yauzl.js';
-import { corruptArchive } from './corrupt.js';
+import { corruptArchive } from './errors.js';
 
 export interface ZipEntry {
   archive: string;

@@ -9,7 +9,7 @@ import { sliceBody, sliceParts, type TextBody } from '../io/body.js';
 import { PAGE_BYTES, releasePage, takePage } from '../io/pages.js';
 import { ZSTD_WORKER_URL } from '../paths.js';
 import { formatCount } from '../text.js';
-import { corruptArchive } from './corrupt.js';
+import { corruptArchive } from './errors.js';
 import type { ZstdDecoder } from './zstd-decoder.js';
 import type { Frame } from './zstd-frames.js';
 import { fillPages, type ZstdProgress, type ZstdRequest } from './zstd-pages.js';

@@ -3,7 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Warning } from '../../../assembly/abi.js';
 import { type Cells, NULL } from '../../input/parquet/encodings.js';
-import { PageReader } from '../../input/parquet/pages.js';
+import { PageReader } from '../../input/parquet/page-reader.js';
 import type { RowReader } from '../../input/parquet/rows.js';
 import type { Pause } from '../../io/pause.js';
 import { ByteList, bytesAt } from '../../parquet/bytes.js';

@@ -2,7 +2,7 @@ import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import type { CompressionCodec } from 'hyparquet';
 import type { ZstdDecoder } from '../../codecs/zstd-decoder.js';
 import type { RowGroup } from '../../parquet/plan.js';
-import { check, UnsupportedError } from './failure.js';
+import { check, UnsupportedError } from './errors.js';
 import { BLOCK_BYTES, blocksOf, type CompressedBytes, PageBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 import { snappyBlocks } from './snappy.js';
 

@@ -13,9 +13,9 @@ import {
   MAX_BATCH_VALUES,
   type ValueDecoder,
 } from './encodings.js';
-import { check, UnsupportedError } from './failure.js';
-import { HybridReader } from './hybrid.js';
+import { check, UnsupportedError } from './errors.js';
 import { BLOCK_BYTES, type CompressedBytes, PageBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
+import { HybridReader } from './rle-hybrid.js';
 
 /** Some of a page's entries, with a cell for each. `definitions` is empty if none is null, and `repetitions` if there is no list. */
 export interface ValueBatch {

@@ -18,8 +18,8 @@ import { withMoves } from '../detect/moves.js';
 import { findSide } from '../detect/side.js';
 import { numberTypeOf } from '../detect/types.js';
 import { type Hints, type Layout, layoutOf } from '../layout.js';
-import { findBoard, sampleValues } from './board.js';
 import { type FieldList, listFields } from './field-list.js';
+import { findBoard, sampleValues } from './find-board.js';
 import { type Footer, readFooter, type SizedRowGroup } from './footer.js';
 
 /** Groups of the usual 122,880 rows stay whole. */

@@ -7,9 +7,9 @@ import { readVarInt } from 'hyparquet/src/thrift.js';
 import { ByteList, viewOf } from '../../parquet/bytes.js';
 import type { ValueType } from '../../parquet/types.js';
 import { BufferPool } from './buffer-pool.js';
-import { check } from './failure.js';
-import { HybridReader } from './hybrid.js';
+import { check } from './errors.js';
 import { type PageBytes, TOO_FEW_VALUES } from './page-bytes.js';
+import { HybridReader } from './rle-hybrid.js';
 
 /** Each value is a range of `view`, as PLAIN would store it but without a length. A null starts at `NULL`. */
 export interface Cells {

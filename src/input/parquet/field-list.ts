@@ -78,7 +78,7 @@ async function markWideIntegers({ fields }: Footer, arrowSchema: string): Promis
   const types = fields.flatMap(({ tree }) => leavesOf(tree).map(({ type }) => type));
   const couldBeWide = ({ width, logical }: ValueType): boolean => width === 16 && !logical;
   if (!types.some(couldBeWide)) return;
-  const wide = (await import('../../parquet/arrow.js')).wideIntegersIn(arrowSchema);
+  const wide = (await import('../../parquet/arrow-schema.js')).wideIntegersIn(arrowSchema);
   if (wide.length !== types.length) return;
   for (const [index, type] of types.entries()) if (couldBeWide(type)) type.wideInteger = wide[index];
 }

@@ -4,7 +4,7 @@ import type { ColumnChunk as ThriftColumnChunk } from 'hyparquet';
 import { parquetMetadata } from 'hyparquet/src/metadata.js';
 import { readFully } from '../../io/body.js';
 import type { ColumnChunk, Leaf, NamedFieldTree, ParquetFile, RowGroup } from '../../parquet/plan.js';
-import { check, toInputError, UnsupportedError } from './failure.js';
+import { check, toInputError, UnsupportedError } from './errors.js';
 import { leavesOf, readSchema } from './schema.js';
 
 const MAGIC_BYTES = 4;

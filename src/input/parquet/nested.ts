@@ -4,9 +4,9 @@ import { type ByteList, viewOf } from '../../parquet/bytes.js';
 import type { FieldTree, Leaf, NamedFieldTree } from '../../parquet/plan.js';
 import { EMPTY_BATCH } from './data-page.js';
 import { NULL } from './encodings.js';
-import { check } from './failure.js';
+import { check } from './errors.js';
 import { jsonWriterOf, QUOTE, writeString } from './json.js';
-import type { PageReader } from './pages.js';
+import type { PageReader } from './page-reader.js';
 import { leavesOf } from './schema.js';
 
 export const INCONSISTENT_LEVELS = 'the parts of a nested value do not agree';

@@ -2,7 +2,7 @@
 
 import { ByteList, viewOf } from '../../parquet/bytes.js';
 import type { BufferPool } from './buffer-pool.js';
-import { check } from './failure.js';
+import { check } from './errors.js';
 
 export const TOO_FEW_VALUES = 'a page has too few values';
 const WRONG_SIZE = 'a page is not of its stated size';

@@ -7,8 +7,8 @@ import { ByteList } from '../../parquet/bytes.js';
 import { type FieldSource, memberKey, type RowsBody } from '../../parquet/plan.js';
 import { isMoveFault } from '../../schema/faults.js';
 import { loadCodecs } from './codecs.js';
-import { JsonLinesWriter, type Member } from './core-rows.js';
-import { advanceTo, type FieldReader, MAX_BATCH_ROWS, openField, recordTooLarge } from './fields.js';
+import { advanceTo, type FieldReader, MAX_BATCH_ROWS, openField, recordTooLarge } from './field-reader.js';
+import { JsonLinesWriter, type Member } from './json-lines.js';
 
 const MAX_BATCH_BYTES = 4 << 20;
 

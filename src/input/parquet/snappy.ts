@@ -4,7 +4,7 @@ import { readVarInt } from 'hyparquet/src/thrift.js';
 import { viewOf } from '../../parquet/bytes.js';
 import { ParquetInstance } from '../../parquet/instance.js';
 import type { BufferPool } from './buffer-pool.js';
-import { check } from './failure.js';
+import { check } from './errors.js';
 import { BLOCK_BYTES, type CompressedBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 
 const MAX_HEADER_BYTES = 5;

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { isOutOfMemory } from '../../../dist/src/errors.js';
 import { WHOLE } from '../../../dist/src/input/dataset.js';
 import { openDataset } from '../../../dist/src/input/open.js';
-import { PageReader } from '../../../dist/src/input/parquet/pages.js';
+import { PageReader } from '../../../dist/src/input/parquet/page-reader.js';
 import { runTuned } from '../../../dist/src/run/run.js';
 import { query, writeParquet } from '../../support/duckdb.ts';
 import { runToMemory, scratch } from '../../support/product.ts';

@@ -18,7 +18,7 @@ import { suggestSide } from '../detect/side.js';
 import type { Hints, Layout } from '../layout.js';
 import { loadCodecs } from './codecs.js';
 import { NULL } from './encodings.js';
-import { advanceTo, openField } from './fields.js';
+import { advanceTo, openField } from './field-reader.js';
 import type { Footer } from './footer.js';
 import { isText } from './json.js';
 

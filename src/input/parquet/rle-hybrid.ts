@@ -2,7 +2,7 @@
 
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import type { BufferPool } from './buffer-pool.js';
-import { check } from './failure.js';
+import { check } from './errors.js';
 import { type PageBytes, TOO_FEW_VALUES } from './page-bytes.js';
 
 /** A run's length, and its value. */

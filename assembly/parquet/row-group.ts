@@ -2,10 +2,10 @@
 
 import { Buffer } from '../core/buffers';
 import { ColumnFlag, SortOrder } from './abi';
-import { MinMax } from './bounds';
-import { allocateZeroed, resetBuffer } from './buffers';
-import { ColumnWriter } from './column';
+import { ColumnWriter } from './column-writer';
 import { Dictionary } from './dictionary';
+import { allocateZeroed, resetBuffer } from './memory';
+import { MinMax } from './min-max';
 import { Cell, CELL_BYTES } from './values';
 
 /** Rows are taken apart this many at a time, so that their bytes stay in the cache from column to column. */

@@ -1,10 +1,10 @@
 // Makes JSON Lines of some fields' cells, for the core.
 
 import { ByteList } from '../../parquet/bytes.js';
+import { type CopiedCells, copyCells } from '../../parquet/cells.js';
 import { ParquetInstance } from '../../parquet/instance.js';
-import { type CopiedCells, copyCells } from '../../parquet/placed-cells.js';
 import type { Cells } from './encodings.js';
-import type { FieldReader } from './fields.js';
+import type { FieldReader } from './field-reader.js';
 
 export interface Member {
   /** All that comes before its value in a line. */

@@ -8,10 +8,10 @@ import type { FieldSource, FieldTree, Leaf, ParquetFile, RowGroup } from '../../
 import { INT64 } from '../../parquet/types.js';
 import { EMPTY_BATCH } from './data-page.js';
 import { type Cells, fixedCells, NULL } from './encodings.js';
-import { check } from './failure.js';
+import { check } from './errors.js';
 import { type JsonWriter, jsonWriterOf, writeString } from './json.js';
 import { INCONSISTENT_LEVELS, LevelCursor, valueWriter } from './nested.js';
-import { PageReader } from './pages.js';
+import { PageReader } from './page-reader.js';
 import { leavesOf } from './schema.js';
 
 export const MAX_BATCH_ROWS = 8192;

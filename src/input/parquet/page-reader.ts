@@ -10,7 +10,7 @@ import { BufferPool } from './buffer-pool.js';
 import { decompress } from './codecs.js';
 import { DataPage, isSize, MAX_PAGE_VALUES, type ValueBatch } from './data-page.js';
 import { type Cells, incrementalDecoder, type ValueDecoder } from './encodings.js';
-import { check, toInputError } from './failure.js';
+import { check, toInputError } from './errors.js';
 import { blocksOf, type CompressedBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 
 /** A header is short unless it holds long statistics. */

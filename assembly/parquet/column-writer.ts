@@ -4,12 +4,12 @@ import { NULL_LENGTH } from '../abi';
 import { Buffer, scratch } from '../core/buffers';
 import { copyBytes, put } from '../core/bytes';
 import { ColumnFlag, PageKind, SortOrder } from './abi';
-import { MinMax, TRUNCATED_BYTES } from './bounds';
-import { resetBuffer } from './buffers';
 import { Dictionary } from './dictionary';
 import { onPage, onStatistics } from './host';
-import { writeBitPacked, writeHybrid, writeRleRun } from './hybrid';
-import { maxCompressedLength, snappyCompress } from './snappy';
+import { resetBuffer } from './memory';
+import { MinMax, TRUNCATED_BYTES } from './min-max';
+import { writeBitPacked, writeHybrid, writeRleRun } from './rle-hybrid';
+import { maxCompressedLength, snappyCompress } from './snappy-compress';
 import { Cell, CELL_BYTES } from './values';
 
 const MAX_PAGE_BYTES: usize = 256 << 10;

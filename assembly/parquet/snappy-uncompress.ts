@@ -1,7 +1,7 @@
 // Reads snappy's raw format from bytes that cannot be trusted.
 
 import { byteAt, copyBytes, put } from '../core/bytes';
-import { MAX_SHORT_LITERAL } from './snappy';
+import { MAX_SHORT_LITERAL } from './snappy-compress';
 
 const LITERAL: u32 = 0;
 const COPY_1_BYTE_OFFSET: u32 = 1;

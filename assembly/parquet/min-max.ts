@@ -3,7 +3,7 @@
 import { Buffer } from '../core/buffers';
 import { bitsOf, byteAt } from '../core/bytes';
 import { MAX_STATISTIC_BYTES, SortOrder } from './abi';
-import { resetBuffer } from './buffers';
+import { resetBuffer } from './memory';
 import { valueEnd, valueStart } from './values';
 
 /** `flip` is 0x80 if the first byte has a sign. */
