@@ -140,8 +140,8 @@ export class ColumnWriter {
     const values = this.values;
     if (this.flags & ColumnFlag.Boolean) return writeBitPacked<u8>(out, values.start, count, 1);
     if (this.usesDictionary) {
-      const bits = 32 - clz((this.dictionary.count - 1) | 1);
-      return writeHybrid<u32>(put(out, bits), scratch.start, scratch.start + 4 * count, bits);
+      const bitWidth = 32 - clz((this.dictionary.count - 1) | 1);
+      return writeHybrid<u32>(put(out, bitWidth), scratch.start, scratch.start + 4 * count, bitWidth);
     }
     memory.copy(out, values.start, values.used);
     return out + values.used;
@@ -155,10 +155,8 @@ export class ColumnWriter {
     if (!this.usesDictionary || this.hasCategories) this.minMax.update(values.start, values.next, this.width);
     if (!(this.flags & ColumnFlag.Copied)) {
       const start = resetBuffer(page, MAX_LEVEL_BYTES + max<usize>(values.used, rows * MAX_INDEX_BYTES));
-      const end = this.writeValues(
-        this.flags & ColumnFlag.Required ? start : this.writeLevels(start),
-        rows - this.pageNulls,
-      );
+      const valuesStart = this.flags & ColumnFlag.Required ? start : this.writeLevels(start);
+      const end = this.writeValues(valuesStart, rows - this.pageNulls);
       this.compressPage(this.usesDictionary ? PageKind.DictionaryIndices : PageKind.Plain, rows, start, end);
     }
     this.nulls += this.pageNulls;
@@ -167,12 +165,8 @@ export class ColumnWriter {
 
   private compressPage(kind: PageKind, valueCount: u32, start: usize, end: usize): void {
     const compressed = resetBuffer(scratch, maxCompressedLength(end - start));
-    const compressedEnd = snappyCompress(
-      compressed,
-      start,
-      end,
-      this.width == 8 && kind != PageKind.DictionaryIndices ? end : 0,
-    );
+    const hasWords = this.width == 8 && kind != PageKind.DictionaryIndices;
+    const compressedEnd = snappyCompress(compressed, start, end, hasWords ? end : 0);
     onPage(this.index, kind, valueCount, end - start, compressed, compressedEnd - compressed);
   }
 

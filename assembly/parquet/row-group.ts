@@ -21,12 +21,12 @@ function columnAt(index: u32): ColumnWriter {
   return load<ColumnWriter>(columns.start + 4 * index);
 }
 
-export function beginColumn(index: u32, count: u32, width: usize, order: SortOrder, flags: ColumnFlag): void {
+export function beginColumn(index: u32, columnCount: u32, width: usize, order: SortOrder, flags: ColumnFlag): void {
   if (columns.used == 4 * index) {
     columns.reserve(4);
     store<ColumnWriter>(columns.take(4), newColumn());
   }
-  columnAt(index).begin(index, count, width, order, flags);
+  columnAt(index).begin(index, columnCount, width, order, flags);
 }
 
 function newColumn(): ColumnWriter {

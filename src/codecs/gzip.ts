@@ -37,11 +37,8 @@ export async function* gunzip(name: string, blocks: AsyncIterable<Uint8Array>): 
     await feeding;
   } catch (error) {
     if (error instanceof AttackmapError) throw error;
-    throw corruptArchive(
-      name,
-      'gzip',
-      systemCode(error) === 'Z_BUF_ERROR' ? 'cut off' : `corrupt (${messageOf(error)})`,
-    );
+    const reason = systemCode(error) === 'Z_BUF_ERROR' ? 'cut off' : `corrupt (${messageOf(error)})`;
+    throw corruptArchive(name, 'gzip', reason);
   } finally {
     isAbandoned = true;
     inflater.destroy();

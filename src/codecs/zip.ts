@@ -25,10 +25,8 @@ const BLOCK_BYTES = 1 << 20;
 const UTF8_FLAG = 0x800;
 
 function wrapError(error: unknown, archive: string, file: string): Error {
-  const isSystemError = (error as NodeJS.ErrnoException).syscall || isOutOfMemory(error);
-  return isSystemError
-    ? ioFailure(error, archive, 'read')
-    : corruptArchive(file, 'ZIP', `corrupt or cut off (${messageOf(error)})`);
+  if ((error as NodeJS.ErrnoException).syscall || isOutOfMemory(error)) return ioFailure(error, archive, 'read');
+  return corruptArchive(file, 'ZIP', `corrupt or cut off (${messageOf(error)})`);
 }
 
 /** Archivers on Linux and macOS may write UTF-8 without its flag, which yauzl takes for code page 437. */

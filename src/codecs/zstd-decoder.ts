@@ -34,32 +34,12 @@ export class ZstdDecoder {
   #context = 0;
   #isAtFrameEnd = true;
 
-  private constructor(lib: LibZstd) {
+  constructor(lib: LibZstd) {
     this.#lib = lib;
     this.#input = lib.malloc(STEP_BYTES);
     this.#output = lib.malloc(STEP_BYTES);
     this.#cursors = lib.malloc(24);
     this.reset();
-  }
-
-  static #library: Promise<LibZstd> | undefined;
-
-  static async create(): Promise<ZstdDecoder> {
-    ZstdDecoder.#library ??= new Promise((resolve, reject) => {
-      const loader = new ZSTDDecoder();
-      const initialise = loader._init;
-      loader._init = (source) => {
-        initialise(source);
-        resolve(source.instance.exports as unknown as LibZstd);
-      };
-      loader.init().catch(reject);
-    });
-    return new ZstdDecoder(await ZstdDecoder.#library);
-  }
-
-  /** For a second stream at the same time. */
-  another(): ZstdDecoder {
-    return new ZstdDecoder(this.#lib);
   }
 
   /** Starts on a new stream. */
@@ -70,7 +50,8 @@ export class ZstdDecoder {
   }
 
   /** Decodes until the input or the room, of at most a MiB, runs out. Call it again while it gives output. */
-  step(bytes: Uint8Array, capacity = STEP_BYTES): ZstdStep {
+  step(bytes: Uint8Array, maxOutput: number): ZstdStep {
+    const capacity = Math.min(maxOutput, STEP_BYTES);
     const lib = this.#lib;
     const length = Math.min(bytes.length, STEP_BYTES);
     const cursors = (): Uint32Array => new Uint32Array(lib.memory.buffer, this.#cursors, 6);
@@ -88,4 +69,21 @@ export class ZstdDecoder {
     const output = new Uint8Array(lib.memory.buffer, this.#output, produced);
     return { consumed, output, isAtFrameEnd: this.#isAtFrameEnd, frameEnd, error: Math.max(-result, 0) };
   }
+}
+
+let library: Promise<LibZstd> | undefined;
+
+/** Returns a factory of decoders, which all share this thread's one instance of libzstd. */
+export async function loadZstd(): Promise<() => ZstdDecoder> {
+  library ??= new Promise((resolve, reject) => {
+    const loader = new ZSTDDecoder();
+    const initialise = loader._init;
+    loader._init = (source) => {
+      initialise(source);
+      resolve(source.instance.exports as unknown as LibZstd);
+    };
+    loader.init().catch(reject);
+  });
+  const lib = await library;
+  return () => new ZstdDecoder(lib);
 }

@@ -34,12 +34,10 @@ export function fillPages(decoder: ZstdDecoder, { isNewStream, input, pages }: Z
     bytes = bytes.subarray(consumed);
     if (frameEnd)
       total.frameEnd = { consumed: total.consumed + frameEnd.consumed, produced: total.produced + frameEnd.produced };
-    Object.assign(total, {
-      consumed: total.consumed + consumed,
-      produced: total.produced + output.length,
-      isAtFrameEnd,
-      error,
-    });
+    total.consumed += consumed;
+    total.produced += output.length;
+    total.isAtFrameEnd = isAtFrameEnd;
+    total.error = error;
     if (total.consumed === input.length && used + output.length < PAGE_BYTES) break;
   }
   return total;

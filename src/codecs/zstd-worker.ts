@@ -2,7 +2,7 @@
 
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { type PlainError, toPlainError } from '../errors.js';
-import { ZstdDecoder } from './zstd-decoder.js';
+import { loadZstd } from './zstd-decoder.js';
 import { fillPages, type ZstdProgress, type ZstdRequest } from './zstd-pages.js';
 
 export type ZstdReply = ZstdProgress | { failure: PlainError };
@@ -11,7 +11,7 @@ export type ZstdReply = ZstdProgress | { failure: PlainError };
 Reflect.deleteProperty(globalThis, 'fetch');
 
 const port = parentPort as MessagePort;
-const decoder = await ZstdDecoder.create();
+const decoder = (await loadZstd())();
 
 port.on('message', (request: ZstdRequest) => {
   try {

@@ -76,7 +76,7 @@ async function acquireDecompressor(): Promise<Decompressor> {
     const worker = acquireThread();
     return { step: (request) => sendRequest(worker, request), release: () => releaseThread(worker) };
   }
-  const decoder = idleDecoders.pop() ?? (await (await import('./zstd-decoder.js')).ZstdDecoder.create());
+  const decoder = idleDecoders.pop() ?? (await (await import('./zstd-decoder.js')).loadZstd())();
   return {
     step: (request) => nextTurn().then(() => fillPages(decoder, request)),
     release: () => void idleDecoders.push(decoder),
@@ -88,12 +88,8 @@ function toInputError(file: string, error: number, frameStart: number): InputErr
     const cause = `it was packed with a zstd dictionary; pipe it in with \`zstd -dc -D DICTIONARY FILE | attackmap run\``;
     return new InputError('corrupt-archive', cause, { file });
   }
-  if (error !== WINDOW_TOO_LARGE)
-    return corruptArchive(
-      file,
-      'zstd',
-      `corrupt in the frame at byte ${formatCount(frameStart)} (libzstd error ${error})`,
-    );
+  const reason = `corrupt in the frame at byte ${formatCount(frameStart)} (libzstd error ${error})`;
+  if (error !== WINDOW_TOO_LARGE) return corruptArchive(file, 'zstd', reason);
   const advice = 'pipe it through `zstd -dc --long=31` first';
   return new InputError('window-too-large', `its zstd window is over the limit of 128 MiB; ${advice}`, { file });
 }

@@ -22,9 +22,14 @@ export function ioFailure(error: unknown, path: string, action: 'read' | 'write'
   const code = systemCode(error) ?? '';
   if (code === 'EPIPE') return new IoError('closed-pipe', `${path}: the reader closed the pipe`, { cause: error });
   const reason = describeErrno((error as NodeJS.ErrnoException)?.errno ?? 0) ?? messageOf(error);
-  return new (action === 'read' ? ReadError : IoError)(
-    'io',
-    `${path}: cannot ${action} it: ${reason}${ADVICE[code] ?? ''}`,
-    { cause: error },
-  );
+  const message = `${path}: cannot ${action} it: ${reason}${ADVICE[code] ?? ''}`;
+  return new (action === 'read' ? ReadError : IoError)('io', message, { cause: error });
+}
+
+export function ignoreErrors<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
 }

@@ -3,7 +3,7 @@
 import { closeSync, fdatasync, fsync, ftruncateSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
-import { ioFailure, systemCode } from './failure.js';
+import { ignoreErrors, ioFailure, systemCode } from './failure.js';
 import { type Sink, writeFully } from './sink.js';
 import { WriteQueue } from './write-queue.js';
 
@@ -53,11 +53,7 @@ export class GrowingFile implements Sink {
 }
 
 export function removeIfEmpty(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch {
-    // It holds something, or is gone already.
-  }
+  ignoreErrors(() => rmdirSync(folder));
 }
 
 /** Not every system lets a folder be opened or synced. */

@@ -19,7 +19,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { IoError } from '../errors.js';
-import { systemCode } from './failure.js';
+import { ignoreErrors, systemCode } from './failure.js';
 
 const PREFIX = 'lock+';
 const HEARTBEAT_MS = 1000;
@@ -27,28 +27,17 @@ const HEARTBEAT_MS = 1000;
 const STALE_MS = 10_000;
 const MAX_ATTEMPTS = 4;
 
-function orEmpty(read: () => string): string {
-  try {
-    return read();
-  } catch {
-    return '';
-  }
-}
-
 /** Equal for processes that can see each other's ids. */
 function pidNamespace(): string {
-  const boot = orEmpty(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8));
-  return `${hostname().slice(0, 64)}-${boot}-${orEmpty(() => readlinkSync('/proc/self/ns/pid'))}`.replace(
-    /[^\w.-]/g,
-    '',
-  );
+  const boot = ignoreErrors(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8)) ?? '';
+  const namespace = ignoreErrors(() => readlinkSync('/proc/self/ns/pid')) ?? '';
+  return `${hostname().slice(0, 64)}-${boot}-${namespace}`.replace(/[^\w.-]/g, '');
 }
 
 /** When a process started, where the system tells, so that a reused id is not mistaken for it. Null once it is gone. */
 function startTimeOf(pid: number): string | null {
-  const fields = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))
-    .replace(/^.*\) /s, '')
-    .split(' ');
+  const stat = ignoreErrors(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
+  const fields = stat.replace(/^.*\) /s, '').split(' ');
   if (fields.length > 1) return fields[0] === 'Z' ? null : (fields[19] ?? '');
   try {
     process.kill(pid, 0);
@@ -82,15 +71,14 @@ function makeWorkFolder(folder: string, output: string): void {
 }
 
 async function hasHeartbeat(path: string, signal: AbortSignal): Promise<boolean> {
-  const beat = (): number | undefined => lastHeartbeat(path);
-  const first = beat();
+  const first = lastHeartbeat(path);
   // Clocks differ between machines, so only a very old heartbeat is judged by its age.
   if (first === undefined || Date.now() - first > 60 * STALE_MS) return false;
-  for (let waited = 0; waited < STALE_MS && beat() === first; waited += 100) {
+  for (let waited = 0; waited < STALE_MS && lastHeartbeat(path) === first; waited += 100) {
     await sleep(100);
     signal.throwIfAborted();
   }
-  return (beat() ?? first) !== first;
+  return (lastHeartbeat(path) ?? first) !== first;
 }
 
 async function isAlive(folder: string, name: string, signal: AbortSignal): Promise<boolean> {
@@ -107,13 +95,11 @@ export class Lock {
 
   private constructor(folder: string, output: string) {
     self ??= { namespace: pidNamespace(), startTime: startTimeOf(process.pid) };
-    this.#path = join(
-      folder,
-      `${PREFIX}${self.namespace}+${process.pid}+${self.startTime}+${Math.random().toString(36).slice(2)}`,
-    );
+    const nonce = Math.random().toString(36).slice(2);
+    this.#path = join(folder, `${PREFIX}${self.namespace}+${process.pid}+${self.startTime}+${nonce}`);
     this.#output = output;
     writeFileSync(this.#path, '');
-    const beat = (): string => orEmpty(() => String(utimesSync(this.#path, new Date(), new Date())));
+    const beat = (): void => ignoreErrors(() => utimesSync(this.#path, new Date(), new Date()));
     this.#heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
   }
 
@@ -160,6 +146,6 @@ export class Lock {
   release(): void {
     clearInterval(this.#heartbeat);
     // A lock that cannot be removed dies with its process.
-    orEmpty(() => String(rmSync(this.#path, { force: true })));
+    ignoreErrors(() => rmSync(this.#path, { force: true }));
   }
 }

@@ -23,7 +23,6 @@ export function identityOf(target: string | number): string | null {
 /** Whether a path names something like /dev/null, /dev/stdout or a named pipe, which a rename would replace. */
 export function isDevice(path: string): boolean {
   const stats = statIfPresent(path);
-  return (
-    stats !== undefined && !stats.isDirectory() && (!stats.isFile() || /^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path))
-  );
+  if (!stats || stats.isDirectory()) return false;
+  return !stats.isFile() || /^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path);
 }

@@ -1,8 +1,8 @@
 /** Below this length, a loop beats making a view and calling `set`. */
 const SHORT_COPY = 192;
 
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export function viewOf(bytes: ArrayBufferView): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
 export function bytesAt(view: DataView, start: number, end: number): Buffer {
@@ -35,17 +35,6 @@ export class ByteList {
   addByte(byte: number): void {
     this.reserve(1);
     this.bytes[this.length++] = byte;
-  }
-
-  addInt32(value: number): void {
-    this.reserve(4);
-    this.view.setInt32(this.length, value, true);
-    this.length += 4;
-  }
-
-  addVarint(value: number): void {
-    for (; value > 0x7f; value >>>= 7) this.addByte(value | 0x80);
-    this.addByte(value);
   }
 
   addAscii(text: string): void {

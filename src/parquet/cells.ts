@@ -1,8 +1,23 @@
 // Copies cells into the Parquet module's memory.
 
-import type { Cells } from '../input/parquet/encodings.js';
 import { ByteList, bytesAt } from './bytes.js';
 import type { ParquetInstance } from './instance.js';
+
+/** Each value is a range of `view`, as PLAIN would store it but without a length. A null starts at `NULL`. */
+export interface Cells {
+  view: DataView;
+  starts: Int32Array;
+  ends: Int32Array;
+  /** No value has more bytes. */
+  maxLength: number;
+}
+
+export const NULL = -1;
+
+/** Returns no bytes for a null. */
+export function cellBytes({ view, starts, ends }: Cells, index: number): Buffer {
+  return bytesAt(view, Math.max(starts[index] as number, 0), Math.max(ends[index] as number, 0));
+}
 
 /** Copying a cell by itself takes as long as copying this many more bytes in bulk. */
 const CELL_COST_BYTES = 128;
@@ -52,16 +67,10 @@ export function copyCells(
     words.set(list, at);
     return address + 4 * at;
   };
-  const [starts = 0, ends = 0] = [cells.starts, cells.ends].map(
-    (list, side) => copyArray(list.subarray(first + from, first + from + span), 3 * count + side * span) - 4 * from,
-  );
-  const extent = instance.exports.selectCells(
-    address,
-    count,
-    indices ? copyArray(indices, 2 * count) : 0,
-    starts,
-    ends,
-  );
+  const starts = copyArray(cells.starts.subarray(first + from, first + from + span), 3 * count) - 4 * from;
+  const ends = copyArray(cells.ends.subarray(first + from, first + from + span), 3 * count + span) - 4 * from;
+  const selected = indices ? copyArray(indices, 2 * count) : 0;
+  const extent = instance.exports.selectCells(address, count, selected, starts, ends);
   const [start = 0, end = 0, bytes = 0] = new Float64Array(words.buffer, extent, 3);
   const areScattered = end - start > bytes + CELL_COST_BYTES * count;
   const base = areScattered

@@ -8,7 +8,7 @@ interface ParquetExports {
   reserve(slot: number, length: number): number;
   selectCells(cells: number, count: number, indices: number, starts: number, ends: number): number;
   needsEscapes(cells: number, count: number, base: number): number;
-  writeLines(out: number, members: number, columnCount: number, count: number): number;
+  writeLines(out: number, members: number, memberCount: number, count: number): number;
   snappyCompress(out: number, start: number, end: number, wordAddress: number): number;
   snappyUncompress(
     at: number,
@@ -19,7 +19,7 @@ interface ParquetExports {
     stopOut: number,
     outEnd: number,
   ): bigint;
-  beginColumn(column: number, count: number, columnCount: number, order: SortOrder, flags: number): void;
+  beginColumn(column: number, columnCount: number, width: number, order: SortOrder, flags: number): void;
   addRows(start: number, count: number, columnCount: number, records: number): void;
   addCells(column: number, cells: number, count: number, base: number, areCategories: boolean): void;
   finishColumn(column: number): void;
@@ -27,7 +27,7 @@ interface ParquetExports {
 
 /** As assembly/parquet/host.ts describes it. */
 export interface PageListener {
-  onPage(column: number, kind: PageKind, valueCount: number, size: number, start: number, length: number): void;
+  onPage(column: number, kind: PageKind, count: number, size: number, start: number, length: number): void;
   onStatistics(column: number, nulls: number, min: number, minLength: number, max: number, maxLength: number): void;
 }
 

@@ -2,16 +2,14 @@
 
 import { isUtf8 } from 'node:buffer';
 import { crc32 } from 'node:zlib';
-import type { Encoding } from 'hyparquet';
-import { Encodings, PageTypes } from 'hyparquet/src/constants.js';
+import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
+import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { ColumnFlag, MAX_STATISTIC_BYTES, PageKind, SortOrder } from '../../../assembly/parquet/abi.js';
-import type { Cells } from '../../input/parquet/encodings.js';
 import { ByteList } from '../../parquet/bytes.js';
-import { copyCells, type Selection } from '../../parquet/cells.js';
+import { type Cells, copyCells, type Selection } from '../../parquet/cells.js';
 import { type PageListener, ParquetInstance } from '../../parquet/instance.js';
 import type { PlannedColumn, Statistics, WrittenColumn } from '../../parquet/plan.js';
 import type { ValueType } from '../../parquet/types.js';
-import { encodeStruct } from './thrift.js';
 
 /** The order that the format defines for the type. */
 function sortOrderOf({ physical, width, logical, wideInteger }: ValueType): SortOrder {
@@ -31,24 +29,17 @@ function isValidStatistic(value: Uint8Array, { physical, logical }: ValueType): 
   return value.length <= MAX_STATISTIC_BYTES && (!isText || isUtf8(value));
 }
 
-function pageHeader(
-  kind: PageKind,
-  valueCount: number,
-  encoding: Encoding,
-  size: number,
-  body: Uint8Array,
-): Uint8Array {
-  const details = { field_1: valueCount, field_2: Encodings.indexOf(encoding) };
-  const levels = Encodings.indexOf('RLE');
-  return encodeStruct({
-    field_1: PageTypes.indexOf(kind === PageKind.Dictionary ? 'DICTIONARY_PAGE' : 'DATA_PAGE'),
-    field_2: size,
-    field_3: body.length,
-    field_4: crc32(body) | 0,
-    ...(kind === PageKind.Dictionary
-      ? { field_7: details }
-      : { field_5: { ...details, field_3: levels, field_4: levels } }),
-  });
+type Encoding = 'PLAIN' | 'RLE_DICTIONARY';
+
+function pageHeader(kind: PageKind, count: number, encoding: Encoding, size: number, body: Uint8Array): Uint8Array {
+  const writer = new ByteWriter(64);
+  const page = { uncompressed_page_size: size, compressed_page_size: body.length, crc: crc32(body) | 0 };
+  const values = { num_values: count, encoding };
+  const levels = { definition_level_encoding: 'RLE', repetition_level_encoding: 'RLE' } as const;
+  if (kind === PageKind.Dictionary)
+    writePageHeader(writer, { ...page, type: 'DICTIONARY_PAGE', dictionary_page_header: values });
+  else writePageHeader(writer, { ...page, type: 'DATA_PAGE', data_page_header: { ...values, ...levels } });
+  return writer.getBytes();
 }
 
 interface ColumnState extends Omit<WrittenColumn, 'codec' | 'length'> {
@@ -80,10 +71,8 @@ export class ColumnEncoder {
       const column = this.#columns[index] as ColumnState;
       const copy = (start: number, length: number): Uint8Array => this.#instance.view(start, length).slice();
       const minMax: Statistics['minMax'] = min ? [copy(min, minLength), copy(max, maxLength)] : undefined;
-      column.statistics = {
-        nulls,
-        minMax: minMax?.every((value) => isValidStatistic(value, column.type)) ? minMax : undefined,
-      };
+      const isValid = minMax?.every((value) => isValidStatistic(value, column.type));
+      column.statistics = { nulls, minMax: isValid ? minMax : undefined };
     },
   };
   #instance = new ParquetInstance(this.#listener);
@@ -115,15 +104,10 @@ export class ColumnEncoder {
     return this.#instance.int32View(records, count).slice();
   }
 
-  /** Starts the column's dictionary with these values, in their order. */
-  addCategories(column: number, cells: Cells): void {
-    const { address, count, base } = copyCells(this.#instance, 0, cells);
-    this.#instance.exports.addCells(column, address, count, base, true);
-  }
-
-  addCells(column: number, cells: Cells, selection?: Selection): void {
+  /** With `areCategories`, the cells are not rows: they start the column's dictionary, in their order. */
+  addCells(column: number, cells: Cells, selection?: Selection, areCategories = false): void {
     const { address, count, base } = copyCells(this.#instance, 0, cells, selection);
-    this.#instance.exports.addCells(column, address, count, base, false);
+    this.#instance.exports.addCells(column, address, count, base, areCategories);
   }
 
   /** Adds the column's bytes to `out`. */

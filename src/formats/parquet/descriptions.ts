@@ -1,12 +1,13 @@
 // What pandas and Arrow are told of an output's columns: whatever all of its inputs say of them.
 
-import type { ArrowField } from '../../parquet/arrow-schema.js';
-import { isRangeOf, mergeColumns, type PandasColumn, type RangeIndex, writePandas } from '../../parquet/pandas.js';
+import type { Field } from 'apache-arrow/schema';
+import { isRangeOf, type PandasColumn, type RangeIndex } from '../../parquet/pandas.js';
 import type { TypedField } from '../../parquet/plan.js';
 import { quote } from '../../text.js';
 import type { NamedType } from './footer.js';
+import { mergeColumns, writePandas } from './pandas.js';
 
-type Arrow = typeof import('../../parquet/arrow-schema.js');
+type Arrow = typeof import('./arrow-schema.js');
 
 export interface DescribedColumn extends NamedType {
   /** Whether another output of the same job could have nulls in it: pandas reads a folder by its first file. */
@@ -15,7 +16,7 @@ export interface DescribedColumn extends NamedType {
 
 interface ColumnMetadata {
   pandas?: PandasColumn;
-  arrow?: ArrowField;
+  arrow?: Field;
 }
 
 const CONFLICTING: ColumnMetadata = {};
@@ -37,7 +38,7 @@ export class Descriptions {
     hasArrowSchema: boolean,
     warn: (message: string) => void,
   ): Promise<Descriptions> {
-    return new Descriptions(columns, hasArrowSchema ? await import('../../parquet/arrow-schema.js') : undefined, warn);
+    return new Descriptions(columns, hasArrowSchema ? await import('./arrow-schema.js') : undefined, warn);
   }
 
   /** Notes the field that an input has for each column, if it has a say. Returns which of them are categories. */

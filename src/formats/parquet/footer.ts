@@ -8,13 +8,12 @@ import {
   FieldRepetitionTypes,
   ParquetTypes,
 } from 'hyparquet/src/constants.js';
+import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { logicalType } from 'hyparquet-writer/src/metadata.js';
-import { ThriftStruct } from 'hyparquet-writer/src/thrift.js';
-import { ByteList } from '../../parquet/bytes.js';
+import { serializeTCompactProtocol, ThriftStruct } from 'hyparquet-writer/src/thrift.js';
 import type { WrittenColumn, WrittenGroup } from '../../parquet/plan.js';
 import type { ValueType } from '../../parquet/types.js';
 import { programVersion } from '../../paths.js';
-import { addStructList, encodeStruct, type Struct } from './thrift.js';
 
 export interface NamedType {
   name: string;
@@ -22,11 +21,22 @@ export interface NamedType {
   isRequired?: boolean;
 }
 
+/** A Thrift struct, keyed by the field ids of parquet.thrift. A number is written as an i32, and a bigint as an i64. */
+type Struct = Record<`field_${number}`, unknown>;
+
 export const MAGIC = Buffer.from('PAR1');
 
 /** Without it, readers ignore a column's bounds. */
 const TYPE_DEFINED_ORDER: Struct = { field_1: {} };
-const [THRIFT_TRUE, THRIFT_FALSE, THRIFT_BYTE] = [1, 2, 3];
+const [THRIFT_TRUE, THRIFT_FALSE, THRIFT_BYTE, THRIFT_LIST, THRIFT_STRUCT] = [1, 2, 3, 9, 12];
+/** A Thrift list of this size or more has its size in a varint after its header. */
+const LONG_LIST = 15;
+
+function encodeStruct(struct: Struct): Uint8Array {
+  const writer = new ByteWriter(64);
+  serializeTCompactProtocol(writer, struct);
+  return writer.getBytes();
+}
 
 /** For readers that know only the old annotations. */
 function convertedTypeOf({ logical }: ValueType): number | undefined {
@@ -120,19 +130,21 @@ export class FooterWriter {
   finish(keyValues = new Map<string, string>()): Uint8Array {
     const root = { field_4: 'schema', field_5: this.#schema.length };
     const before = { field_1: 1, field_2: [root, ...this.#schema.map(schemaElement)], field_3: BigInt(this.rows) };
-    const out = new ByteList();
-    out.add(encodeStruct(before).subarray(0, -1));
-    addStructList(out, this.#rowGroups);
-    // A field is numbered by its distance from the one before it: these are 5 to 7.
-    out.add(
-      encodeStruct({
-        field_1: keyValues.size ? [...keyValues].map(([key, value]) => ({ field_1: key, field_2: value })) : undefined,
-        field_2: `attackmap version ${programVersion()}`,
-        field_3: this.#schema.map(() => TYPE_DEFINED_ORDER),
-      }),
-    );
-    out.addInt32(out.length);
-    out.add(MAGIC);
-    return out.contents;
+    const out = new ByteWriter();
+    // FileMetaData is written in three parts, around the encoded row groups. The first is left without its stop byte.
+    out.appendBytes(encodeStruct(before).subarray(0, -1));
+    out.appendUint8((1 << 4) | THRIFT_LIST);
+    out.appendUint8((Math.min(this.#rowGroups.length, LONG_LIST) << 4) | THRIFT_STRUCT);
+    if (this.#rowGroups.length >= LONG_LIST) out.appendVarInt(this.#rowGroups.length);
+    for (const rowGroup of this.#rowGroups) out.appendBytes(rowGroup);
+    // The compact protocol stores each field id as a delta from the last, so these are fields 5 to 7.
+    serializeTCompactProtocol(out, {
+      field_1: keyValues.size ? [...keyValues].map(([key, value]) => ({ field_1: key, field_2: value })) : undefined,
+      field_2: `attackmap version ${programVersion()}`,
+      field_3: this.#schema.map(() => TYPE_DEFINED_ORDER),
+    });
+    out.appendUint32(out.offset);
+    out.appendBytes(MAGIC);
+    return out.getBytes();
   }
 }

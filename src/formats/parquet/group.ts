@@ -2,11 +2,11 @@
 
 import { isUtf8 } from 'node:buffer';
 import { Warning } from '../../../assembly/abi.js';
-import { type Cells, NULL } from '../../input/parquet/encodings.js';
 import { PageReader } from '../../input/parquet/page-reader.js';
 import type { RowReader } from '../../input/parquet/rows.js';
 import type { Pause } from '../../io/pause.js';
 import { ByteList, bytesAt } from '../../parquet/bytes.js';
+import { type Cells, cellBytes, NULL } from '../../parquet/cells.js';
 import type {
   FieldSource,
   GroupPlan,
@@ -18,7 +18,7 @@ import type {
 } from '../../parquet/plan.js';
 import type { ColumnEncoder } from './columns.js';
 
-export interface RowSource {
+interface RowSource {
   body: RowsBody;
   reader: RowReader;
 }
@@ -47,7 +47,7 @@ function toWellFormedUtf8(cells: Cells): Cells {
   const newEnds = ends.map((end, index) => {
     if (end === NULL) return NULL;
     newStarts[index] = text.length;
-    text.add(Buffer.from(bytesAt(view, starts[index] as number, end).toString()));
+    text.add(Buffer.from(cellBytes(cells, index).toString()));
     return text.length;
   });
   return { ...cells, view: text.view, starts: newStarts, ends: newEnds };
@@ -77,17 +77,11 @@ export class GroupWriter {
     this.#columns = columns.map((planned) => {
       const { field, isRequired, mustBeNull } = planned;
       if (field === undefined) return nextCell++;
-      const fieldSource = source?.body.fields[field];
-      // A nullable column's pages have levels of one bit, and a required one's have none.
-      const hasSameLevels =
-        fieldSource?.kind === 'leaf' && fieldSource.definition === Number(!isRequired) && !mustBeNull;
-      return {
-        ...planned,
-        column: nextField++,
-        field,
-        isJson: isJson(fieldSource),
-        copied: canCopy && hasSameLevels ? fieldSource : undefined,
-      };
+      const from = source?.body.fields[field];
+      // Pages can be copied only if their definition levels fit the output: one bit if it is nullable, else none.
+      const hasSameLevels = from?.kind === 'leaf' && from.definition === Number(!isRequired);
+      const copied = canCopy && hasSameLevels && !mustBeNull ? from : undefined;
+      return { ...planned, column: nextField++, field, isJson: isJson(from), copied };
     });
     this.#fieldColumns = this.#columns.filter((column) => typeof column !== 'number');
     this.needsAllRows = this.#fieldColumns.some(({ copied }) => copied);
@@ -121,24 +115,16 @@ export class GroupWriter {
     this.#encoder.addCells(column.column, column.cells);
   }
 
-  #addField(
-    { column, field, isJson, mustBeNull, keepsDictionary }: FieldColumn,
-    records: Int32Array,
-    row: number,
-  ): void {
+  #addField(fieldColumn: FieldColumn, records: Int32Array, row: number): void {
+    const { column, field, isJson, mustBeNull, keepsDictionary } = fieldColumn;
     const { cells, firstRow, pages } = (this.#source as RowSource).reader.field(field);
     if (mustBeNull && cells.starts.some((start) => start !== NULL))
       throw pages?.wrapError(new Error('it has values, though the footer says that it has only nulls'));
     if (keepsDictionary && !this.#rows && records.length && pages?.dictionary)
-      this.#encoder.addCategories(column, pages.dictionary);
+      this.#encoder.addCells(column, pages.dictionary, undefined, true);
     const selection = { first: row - firstRow, count: records.length, indices: records };
     const written = isJson ? toWellFormedUtf8(cells) : cells;
-    const isChanged = (record: number): boolean => {
-      const at = record + selection.first;
-      return !isUtf8(
-        bytesAt(cells.view, Math.max(cells.starts[at] as number, 0), Math.max(cells.ends[at] as number, 0)),
-      );
-    };
+    const isChanged = (record: number): boolean => !isUtf8(cellBytes(cells, record + selection.first));
     if (written !== cells && records.some(isChanged)) this.warnings |= Warning.NotUtf8;
     this.#encoder.addCells(column, written, selection);
   }

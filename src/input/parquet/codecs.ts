@@ -8,11 +8,10 @@ import { snappyBlocks } from './snappy.js';
 
 /** A byte adds at most this much to the length of a match. */
 const MAX_LZ4_RATIO = 255;
-const ZSTD_STEP_BYTES = 1 << 20;
 const ZSTD_MEMORY_ERROR = 64;
 
 let lz4: typeof import('hyparquet-compressors') | undefined;
-let firstZstd: ZstdDecoder | undefined;
+let createZstd: (() => ZstdDecoder) | undefined;
 /** Each page that is half unpacked has a decoder. One that is given up on hands it back when it is collected. */
 const idleZstd: ZstdDecoder[] = [];
 const busyZstd = new FinalizationRegistry<ZstdDecoder>((decoder) => idleZstd.push(decoder));
@@ -25,15 +24,12 @@ export async function loadCodecs({ columns }: RowGroup): Promise<void> {
   if (loadedFor.has(columns)) return;
   const uses = (name: string): boolean => columns.some(({ codec }) => codec.startsWith(name));
   if (!lz4 && uses('LZ4')) lz4 = await import('hyparquet-compressors');
-  if (!firstZstd && uses('ZSTD')) {
-    firstZstd = await (await import('../../codecs/zstd-decoder.js')).ZstdDecoder.create();
-    idleZstd.push(firstZstd);
-  }
+  if (!createZstd && uses('ZSTD')) createZstd = await (await import('../../codecs/zstd-decoder.js')).loadZstd();
   loadedFor.add(columns);
 }
 
 function* zstdBlocks(stored: CompressedBytes, length: number): Generator<Buffer, undefined> {
-  const decoder = idleZstd.pop() ?? (firstZstd as ZstdDecoder).another();
+  const decoder = idleZstd.pop() ?? (createZstd as () => ZstdDecoder)();
   busyZstd.register(stored, decoder, stored);
   try {
     decoder.reset();
@@ -42,8 +38,10 @@ function* zstdBlocks(stored: CompressedBytes, length: number): Generator<Buffer,
       const block = Buffer.allocUnsafeSlow(length > SMALL_PAGE_BYTES ? BLOCK_BYTES : length + 1);
       let filled = 0;
       while (filled < block.length && !isDone) {
-        const capacity = Math.min(block.length - filled, ZSTD_STEP_BYTES);
-        const { consumed, output, isAtFrameEnd, error } = decoder.step(stored.read(at, BLOCK_BYTES), capacity);
+        const { consumed, output, isAtFrameEnd, error } = decoder.step(
+          stored.read(at, BLOCK_BYTES),
+          block.length - filled,
+        );
         if (error === ZSTD_MEMORY_ERROR) throw new RangeError('zstd is out of memory');
         check(!error, 'a zstd page is damaged');
         block.set(output, filled);
@@ -73,17 +71,12 @@ function decompressWhole(codec: CompressionCodec, input: Buffer, length: number)
   return Buffer.from((codec === 'LZ4' ? decompressLz4 : decompressLz4Raw)(input, length).buffer);
 }
 
-function* decompressBlocks(
-  codec: CompressionCodec,
-  stored: CompressedBytes,
-  length: number,
-): Generator<Buffer, undefined> {
-  if (codec === 'UNCOMPRESSED') yield* blocksOf(stored);
-  else if (codec === 'SNAPPY') yield* snappyBlocks(stored, length);
-  else if (codec === 'ZSTD') yield* zstdBlocks(stored, length);
-  else yield decompressWhole(codec, stored.read(0, stored.length), length);
-}
-
 export function decompress(codec: CompressionCodec, stored: CompressedBytes, length: number): PageBytes {
-  return new PageBytes(decompressBlocks(codec, stored, length), length);
+  function* blocks(): Generator<Buffer, undefined> {
+    if (codec === 'UNCOMPRESSED') yield* blocksOf(stored);
+    else if (codec === 'SNAPPY') yield* snappyBlocks(stored, length);
+    else if (codec === 'ZSTD') yield* zstdBlocks(stored, length);
+    else yield decompressWhole(codec, stored.read(0, stored.length), length);
+  }
+  return new PageBytes(blocks(), length);
 }

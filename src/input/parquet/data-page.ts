@@ -2,17 +2,11 @@
 
 import type { CompressionCodec, Encoding, PageHeader } from 'hyparquet';
 import { viewOf } from '../../parquet/bytes.js';
+import type { Cells } from '../../parquet/cells.js';
 import type { Leaf } from '../../parquet/plan.js';
 import { BufferPool } from './buffer-pool.js';
 import { decompress } from './codecs.js';
-import {
-  type Cells,
-  decodeWhole,
-  incrementalDecoder,
-  insertNulls,
-  MAX_BATCH_VALUES,
-  type ValueDecoder,
-} from './encodings.js';
+import { decodeWhole, incrementalDecoder, insertNulls, MAX_BATCH_VALUES, type ValueDecoder } from './encodings.js';
 import { check, UnsupportedError } from './errors.js';
 import { BLOCK_BYTES, type CompressedBytes, PageBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 import { HybridReader } from './rle-hybrid.js';
@@ -56,16 +50,11 @@ function splitPage(header: PageHeader, body: CompressedBytes, codec: Compression
   const { uncompressed_page_size: length, data_page_header: v1, data_page_header_v2: v2 } = header;
   if (header.type === 'DATA_PAGE_V2' && v2) {
     const { repetition_levels_byte_length: repetitionBytes, definition_levels_byte_length: definitionBytes } = v2;
-    check(
-      isSize(repetitionBytes) && isSize(definitionBytes, Math.min(body.length, length) - repetitionBytes),
-      'a page has impossible levels',
-    );
+    const maxBytes = Math.min(body.length, length) - repetitionBytes;
+    check(isSize(repetitionBytes) && isSize(definitionBytes, maxBytes), 'a page has impossible levels');
     const start = repetitionBytes + definitionBytes;
-    const rest: CompressedBytes = {
-      ...body,
-      length: body.length - start,
-      read: (at, size) => body.read(start + at, size),
-    };
+    const read = (at: number, size: number): Buffer => body.read(start + at, size);
+    const rest = { ...body, length: body.length - start, read };
     const values = decompress(v2.is_compressed ? codec : 'UNCOMPRESSED', rest, length - start);
     return [body.read(0, repetitionBytes), body.read(repetitionBytes, definitionBytes), values, v2.encoding];
   }
@@ -129,20 +118,14 @@ export class DataPage {
     const pool = this.#pool;
     pool.releaseAll();
     const repetitions = this.#repetitions?.read(count, pool) ?? NO_LEVELS;
-    const definitions =
-      !this.#definitions || this.#definitions.skipRun(definition, count)
-        ? NO_LEVELS
-        : this.#definitions.read(count, pool);
+    const levels = this.#definitions;
+    const definitions = !levels || levels.skipRun(definition, count) ? NO_LEVELS : levels.read(count, pool);
     const present = definitions.length ? countDefined(definitions, definition) : count;
-    const cells = present ? this.#decode(present, pool) : EMPTY_BATCH.cells;
+    let cells = present ? this.#decode(present, pool) : EMPTY_BATCH.cells;
     this.valuesLeft -= count;
     if (!this.valuesLeft) this.#bytes.drain();
     const nulls = count - present;
-    return {
-      cells: nulls ? insertNulls(cells, definitions, definition, pool) : cells,
-      nulls,
-      definitions,
-      repetitions,
-    };
+    if (nulls) cells = insertNulls(cells, definitions, definition, pool);
+    return { cells, nulls, definitions, repetitions };
   }
 }

@@ -2,18 +2,9 @@
 
 import { closeSync } from 'node:fs';
 import { Input, Moves } from '../../../assembly/abi.js';
-import type { Counts } from '../../engine/core.js';
 import { pauseFor } from '../../io/pause.js';
-import {
-  BOARD_KEY,
-  type FieldSource,
-  type FieldTree,
-  type ParquetFile,
-  type RowsBody,
-  type TypedDataset,
-  type TypedField,
-} from '../../parquet/plan.js';
-import type { ByteRange, Chunk, ChunkOptions, Dataset } from '../dataset.js';
+import { BOARD_KEY, type FieldTree, type RowsBody, type TypedDataset } from '../../parquet/plan.js';
+import type { Chunk, Dataset } from '../dataset.js';
 import { withMoves } from '../detect/moves.js';
 import { findSide } from '../detect/side.js';
 import { numberTypeOf } from '../detect/types.js';
@@ -25,7 +16,7 @@ import { type Footer, readFooter, type SizedRowGroup } from './footer.js';
 /** Groups of the usual 122,880 rows stay whole. */
 const MAX_SLICE_ROWS = 1 << 17;
 /** A larger group can have a large dictionary, which each thread holds, so its slices are made to take less. */
-const HUGE_GROUP_ROWS = 1 << 20;
+const HUGE_ROW_GROUP_ROWS = 1 << 20;
 const MAX_SLICE_BYTES = 48 << 20;
 /** A slice has a row for this many bytes of a text's chunk, so that what shrinks chunks shrinks slices too. */
 const CHUNK_BYTES_PER_ROW = 8;
@@ -49,102 +40,63 @@ function assignRanges(rowGroups: SizedRowGroup[], size: number): RangedRowGroup[
 
 const middleOf = ({ from, to }: RangedRowGroup): number => (from + to) / 2;
 
-class ParquetDataset implements TypedDataset {
-  readonly name: string;
-  readonly layout: Layout;
-  readonly typedFields: TypedField[];
-  readonly arrowSchema: string | undefined;
-  readonly rangeIndex: TypedDataset['rangeIndex'];
-  readonly #file: ParquetFile;
-  readonly #size: number;
-  readonly #rowGroups: RangedRowGroup[];
-  readonly #fields: FieldSource[];
-  readonly #board: FieldTree | undefined;
-  #isOpen = true;
+function sliceRowsOf({ rows, uncompressedBytes }: SizedRowGroup, chunkBytes: number): number {
+  const limit = MAX_SLICE_ROWS / (rows > HUGE_ROW_GROUP_ROWS ? 2 : 1);
+  const maxRows = Math.min(Math.ceil(chunkBytes / CHUNK_BYTES_PER_ROW), limit);
+  return Math.ceil(rows / Math.ceil(Math.max(rows / maxRows, uncompressedBytes / MAX_SLICE_BYTES)));
+}
 
-  constructor(
-    file: ParquetFile,
-    size: number,
-    { rowGroups, fields, arrowSchema, rangeIndex }: FieldList & Pick<Footer, 'rowGroups'>,
-    layout: Layout,
-    board: FieldTree | undefined,
-  ) {
-    this.name = file.name;
-    this.layout = layout;
-    this.typedFields = fields;
-    this.arrowSchema = arrowSchema;
-    this.rangeIndex = rangeIndex;
-    this.#file = file;
-    this.#size = size;
-    this.#rowGroups = assignRanges(rowGroups, size);
-    this.#fields = fields.map(({ source }) => source);
-    this.#board = board;
-    if (!layout.hasRecords) this.close();
-  }
+/** What all chunks of a file have in common. */
+type SharedBody = Pick<RowsBody, 'file' | 'fields' | 'board' | 'boardField'>;
 
-  #chunk(rowGroup: RangedRowGroup, start: number, length: number): Chunk<RowsBody> {
-    const { firstRow, rows, columns } = rowGroup;
+function createDataset(body: SharedBody, size: number, footer: Footer, list: FieldList, layout: Layout): TypedDataset {
+  const rowGroups = assignRanges(footer.rowGroups, size);
+  let isOpen = true;
+
+  function slice(rowGroup: RangedRowGroup, start: number, maxLength: number): Chunk<RowsBody> {
+    const { firstRow, rows, columns, uncompressedBytes } = rowGroup;
+    const length = Math.min(maxLength, rows - start);
+    // Dictionary encoding can make rows look smaller than they are.
+    const bytes = Math.max((uncompressedBytes * length) / rows, length * 32);
     return {
       start: firstRow + start,
       end: firstRow + start + length,
       counts: { lines: length, records: length },
-      isLast: rowGroup === this.#rowGroups.at(-1) && start + length === rows,
-      body: {
-        kind: 'rows',
-        file: this.#file,
-        group: { firstRow, rows, columns },
-        fields: this.#fields,
-        board: this.#board as FieldTree,
-        boardField: this.layout.boardField,
-        start,
-        length,
-        // Dictionaries can make rows look smaller than they are.
-        bytes: Math.max((rowGroup.uncompressedBytes * length) / rows, length * 32),
-      },
+      isLast: rowGroup === rowGroups.at(-1) && start + length === rows,
+      body: { kind: 'rows', ...body, group: { firstRow, rows, columns }, start, length, bytes },
     };
   }
 
-  async *chunks(range: ByteRange, chunkBytes: number, { resumeAt }: ChunkOptions = {}): AsyncIterable<Chunk<RowsBody>> {
-    for (const rowGroup of this.#rowGroups) {
-      if (middleOf(rowGroup) < range.from || middleOf(rowGroup) >= range.to) continue;
-      const sliceLimit = MAX_SLICE_ROWS / (rowGroup.rows > HUGE_GROUP_ROWS ? 2 : 1);
-      const maxRows = Math.min(Math.ceil(chunkBytes / CHUNK_BYTES_PER_ROW), sliceLimit);
-      const slices = Math.ceil(Math.max(rowGroup.rows / maxRows, rowGroup.uncompressedBytes / MAX_SLICE_BYTES));
-      const sliceRows = Math.ceil(rowGroup.rows / slices);
-      for (
-        let start = Math.max((resumeAt?.offset ?? 0) - rowGroup.firstRow, 0);
-        start < rowGroup.rows;
-        start += sliceRows
-      )
-        yield this.#chunk(rowGroup, start, Math.min(sliceRows, rowGroup.rows - start));
-    }
-  }
-
-  async firstChunk(): Promise<Chunk<RowsBody>> {
-    const rowGroup = this.#rowGroups[0] as RangedRowGroup;
-    return this.#chunk(rowGroup, 0, Math.min(rowGroup.rows, FIRST_CHUNK_ROWS));
-  }
-
-  async countBefore(range: ByteRange): Promise<Counts> {
-    const last = this.#rowGroups.findLast((rowGroup) => middleOf(rowGroup) < range.from);
-    const rows = last ? last.firstRow + last.rows : 0;
-    return { lines: rows, records: rows };
-  }
-
-  storedBytes(range: ByteRange, chunk?: Chunk<RowsBody>): number {
-    let end = this.#size;
-    const rowGroup = chunk && this.#rowGroups.findLast(({ firstRow }) => firstRow < chunk.end);
-    if (rowGroup)
-      end = Math.floor(
-        rowGroup.from + ((rowGroup.to - rowGroup.from) * (chunk.end - rowGroup.firstRow)) / rowGroup.rows,
-      );
-    return Math.max(Math.min(end, range.to) - range.from, 0);
-  }
-
-  close(): void {
-    if (this.#isOpen) closeSync(this.#file.fd);
-    this.#isOpen = false;
-  }
+  return {
+    name: body.file.name,
+    layout,
+    typedFields: list.fields,
+    arrowSchema: list.arrowSchema,
+    rangeIndex: list.rangeIndex,
+    async *chunks(range, chunkBytes, { resumeAt } = {}) {
+      for (const rowGroup of rowGroups) {
+        if (middleOf(rowGroup) < range.from || middleOf(rowGroup) >= range.to) continue;
+        const sliceRows = sliceRowsOf(rowGroup, chunkBytes);
+        const first = Math.max((resumeAt?.offset ?? 0) - rowGroup.firstRow, 0);
+        for (let start = first; start < rowGroup.rows; start += sliceRows) yield slice(rowGroup, start, sliceRows);
+      }
+    },
+    firstChunk: async () => slice(rowGroups[0] as RangedRowGroup, 0, FIRST_CHUNK_ROWS),
+    async countBefore(range) {
+      const last = rowGroups.findLast((rowGroup) => middleOf(rowGroup) < range.from);
+      const rows = last ? last.firstRow + last.rows : 0;
+      return { lines: rows, records: rows };
+    },
+    storedBytes(range, chunk) {
+      const last = chunk && rowGroups.findLast(({ firstRow }) => firstRow < chunk.end);
+      const end = last ? last.from + ((last.to - last.from) * (chunk.end - last.firstRow)) / last.rows : size;
+      return Math.max(Math.min(Math.floor(end), range.to) - range.from, 0);
+    },
+    close() {
+      if (isOpen) closeSync(body.file.fd);
+      isOpen = false;
+    },
+  };
 }
 
 let openCount = 0;
@@ -167,7 +119,7 @@ export async function openParquet(
     for (const { heading, source } of hints.wantsTypes ? list.fields : [])
       heading.numberType = numberTypeOf(await sampleValues(file, footer.rowGroups, source, pause));
     const fields = list.fields.map(({ heading }) => heading);
-    const layout = layoutOf('parquet', Input.JsonLines, {
+    const detected = layoutOf('parquet', Input.JsonLines, {
       rules: found?.rules ?? hints.rules ?? null,
       hasRecords: footer.rowGroups.length > 0,
       hasBoard: found?.hasBoard ?? false,
@@ -178,13 +130,13 @@ export async function openParquet(
       moves: found?.moves ?? Moves.None,
       ...found?.advice,
     });
-    return new ParquetDataset(
-      file,
-      size,
-      { ...list, rowGroups: footer.rowGroups },
-      withMoves(name, layout, hints),
-      board,
-    );
+    const layout = withMoves(name, detected, hints);
+    const sources = list.fields.map(({ source }) => source);
+    // A file without a board has no rows, and so no chunks.
+    const body = { file, fields: sources, board: board as FieldTree, boardField: layout.boardField };
+    const dataset = createDataset(body, size, footer, list, layout);
+    if (!layout.hasRecords) dataset.close();
+    return dataset;
   } catch (error) {
     closeSync(fd);
     throw error;

@@ -1,26 +1,17 @@
 // Decodes a page's values into ranges of bytes, so that no value needs an object of its own.
 
-import type { Encoding } from 'hyparquet';
+import type { DataReader, Encoding } from 'hyparquet';
 import { alpDecode } from 'hyparquet/src/alp.js';
 import { deltaBinaryUnpack } from 'hyparquet/src/delta.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import { ByteList, viewOf } from '../../parquet/bytes.js';
+import { type Cells, NULL } from '../../parquet/cells.js';
 import type { ValueType } from '../../parquet/types.js';
 import { BufferPool } from './buffer-pool.js';
 import { check } from './errors.js';
 import { type PageBytes, TOO_FEW_VALUES } from './page-bytes.js';
 import { HybridReader } from './rle-hybrid.js';
 
-/** Each value is a range of `view`, as PLAIN would store it but without a length. A null starts at `NULL`. */
-export interface Cells {
-  view: DataView;
-  starts: Int32Array;
-  ends: Int32Array;
-  /** No value has more bytes. */
-  maxLength: number;
-}
-
-export const NULL = -1;
 /** The most entries that are decoded in one go, where the encoding leaves the choice. */
 export const MAX_BATCH_VALUES = 1 << 15;
 const FALSE_AND_TRUE = viewOf(Uint8Array.of(0, 1));
@@ -44,17 +35,13 @@ function multiplesOf(width: number, count: number): Int32Array {
 export function fixedCells(values: ArrayBufferView, width: number, count: number): Cells {
   check(count * width <= values.byteLength, TOO_FEW_VALUES);
   const offsets = multiplesOf(width, count);
-  const view = new DataView(values.buffer, values.byteOffset, values.byteLength);
+  const view = viewOf(values);
   return { view, starts: offsets.subarray(0, count), ends: offsets.subarray(1, count + 1), maxLength: width };
 }
 
 function booleanCells(bits: Int32Array): Cells {
-  return {
-    view: FALSE_AND_TRUE,
-    starts: bits.map((bit) => bit & 1),
-    ends: bits.map((bit) => (bit & 1) + 1),
-    maxLength: 1,
-  };
+  const starts = bits.map((bit) => bit & 1);
+  return { view: FALSE_AND_TRUE, starts, ends: starts.map((start) => start + 1), maxLength: 1 };
 }
 
 /** Byte arrays, each after its length. */
@@ -91,13 +78,8 @@ function lookUp(dictionary: Cells, indices: Int32Array, pool: BufferPool): Cells
   return { view, starts: indices, ends: cellEnds, maxLength };
 }
 
-interface Reader {
-  view: DataView;
-  offset: number;
-}
-
 function decodeDeltas<Values extends Int32Array | BigInt64Array>(
-  reader: Reader,
+  reader: DataReader,
   Values: new (length: number) => Values,
   count: number,
 ): Values {
@@ -111,7 +93,7 @@ function decodeDeltas<Values extends Int32Array | BigInt64Array>(
   return values;
 }
 
-function decodeDeltaLengthByteArray(reader: Reader, count: number): Cells {
+function decodeDeltaLengthByteArray(reader: DataReader, count: number): Cells {
   const lengths = decodeDeltas(reader, Int32Array, count);
   const cells = allocateCells(reader.view, count, 0);
   lengths.forEach((length, index) => {
@@ -125,7 +107,7 @@ function decodeDeltaLengthByteArray(reader: Reader, count: number): Cells {
 }
 
 /** Each value is the start of the one before it, and a suffix. */
-function decodeDeltaByteArray(reader: Reader, width: number, count: number): Cells {
+function decodeDeltaByteArray(reader: DataReader, width: number, count: number): Cells {
   const prefixes = decodeDeltas(reader, Int32Array, count);
   const { view, starts, ends } = decodeDeltaLengthByteArray(reader, count);
   const lengths = prefixes.map((prefix, index) => prefix + (ends[index] as number) - (starts[index] as number));

@@ -1,12 +1,12 @@
 // A file's fields: its columns, and then those that are written only on request.
 
 import { unescape as unescapeUrl } from 'node:querystring';
-import { rangeColumn, readPandas } from '../../parquet/pandas.js';
 import type { FieldSource, FieldTree, NamedFieldTree, TypedDataset, TypedField } from '../../parquet/plan.js';
 import { INT64, STRING, type ValueType } from '../../parquet/types.js';
 import { quote } from '../../text.js';
 import { type Field, fieldNamed, type Hints } from '../layout.js';
 import type { Footer } from './footer.js';
+import { readPandas } from './pandas.js';
 import { leavesOf } from './schema.js';
 
 export interface ListedField extends TypedField {
@@ -78,7 +78,7 @@ async function markWideIntegers({ fields }: Footer, arrowSchema: string): Promis
   const types = fields.flatMap(({ tree }) => leavesOf(tree).map(({ type }) => type));
   const couldBeWide = ({ width, logical }: ValueType): boolean => width === 16 && !logical;
   if (!types.some(couldBeWide)) return;
-  const wide = (await import('../../parquet/arrow-schema.js')).wideIntegersIn(arrowSchema);
+  const wide = (await import('./wide-integers.js')).wideIntegersIn(arrowSchema);
   if (wide.length !== types.length) return;
   for (const [index, type] of types.entries()) if (couldBeWide(type)) type.wideInteger = wide[index];
 }
@@ -102,7 +102,8 @@ export async function listFields(path: string, footer: Footer, hints: Hints): Pr
   let indexField: number | undefined;
   if (typeof range?.name === 'string') {
     const source: FieldSource = { kind: 'sequence', start: range.start, step: range.step };
-    indexField = addIfNew({ heading: onRequest(range.name), source, type: INT64, pandas: rangeColumn(range) });
+    const pandas = { pandas_type: 'int64', numpy_type: 'int64', metadata: null, index: { level: 0, name: range.name } };
+    indexField = addIfNew({ heading: onRequest(range.name), source, type: INT64, pandas });
   }
   for (const wanted of hints.askedFields ?? []) if (!names.has(wanted)) pathField(footer, wanted).forEach(addIfNew);
   partitionsOf(path).forEach(addIfNew);

@@ -4,10 +4,11 @@ import { InputError } from '../../errors.js';
 import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
 import { ByteList, viewOf } from '../../parquet/bytes.js';
+import { type Cells, NULL } from '../../parquet/cells.js';
 import type { FieldSource, FieldTree, Leaf, ParquetFile, RowGroup } from '../../parquet/plan.js';
 import { INT64 } from '../../parquet/types.js';
 import { EMPTY_BATCH } from './data-page.js';
-import { type Cells, fixedCells, NULL } from './encodings.js';
+import { fixedCells } from './encodings.js';
 import { check } from './errors.js';
 import { type JsonWriter, jsonWriterOf, writeString } from './json.js';
 import { INCONSISTENT_LEVELS, LevelCursor, valueWriter } from './nested.js';
@@ -29,7 +30,11 @@ export abstract class FieldReader {
   firstRow = 0;
   /** Of its first stored column, if it has one. */
   abstract readonly pages: PageReader | undefined;
-  protected abstract readonly writeJson: JsonWriter;
+  readonly #writeJson: JsonWriter;
+
+  constructor(writeJson: JsonWriter) {
+    this.#writeJson = writeJson;
+  }
 
   /** The row after the last cell. */
   get endRow(): number {
@@ -38,14 +43,16 @@ export abstract class FieldReader {
 
   /** Whether a cell's JSON is its bytes as a string. */
   get isText(): boolean {
-    return this.writeJson === writeString;
+    return this.#writeJson === writeString;
   }
 
   /** Moves towards having cells from `row`, by a short step. Rows from `endRow` on are not wanted yet. */
   abstract advance(row: number, endRow: number): void;
 
-  /** The rows before this one are out of reach. */
-  abstract get earliestRow(): number;
+  /** The first row that may be asked for. Reusing leftover cells would make batches, and so the output, vary by thread. */
+  get earliestRow(): number {
+    return this.endRow;
+  }
 
   /** Adds the row's cell as JSON. */
   writeRow(out: ByteList, row: number): void {
@@ -53,7 +60,7 @@ export abstract class FieldReader {
     const start = starts[row - this.firstRow] as number;
     try {
       if (start === NULL) out.addAscii('null');
-      else this.writeJson(out, view, start, ends[row - this.firstRow] as number);
+      else this.#writeJson(out, view, start, ends[row - this.firstRow] as number);
     } catch (error) {
       throw this.pages?.wrapError(error) ?? error;
     }
@@ -61,18 +68,16 @@ export abstract class FieldReader {
 }
 
 class FlatReader extends FieldReader {
-  protected readonly writeJson: JsonWriter;
   readonly pages: PageReader;
   readonly #rows: number;
 
   constructor(file: ParquetFile, rowGroup: RowGroup, leaf: Leaf) {
-    super();
-    this.writeJson = jsonWriterOf(leaf.type);
+    super(jsonWriterOf(leaf.type));
     this.pages = new PageReader(file, rowGroup, leaf);
     this.#rows = rowGroup.rows;
   }
 
-  get earliestRow(): number {
+  override get earliestRow(): number {
     return this.firstRow;
   }
 
@@ -108,7 +113,6 @@ function jsonAppender(tree: FieldTree, cursors: Map<Leaf, LevelCursor>): Appende
 
 /** Reads a shape, at `positions` in any lists around it. Its cells are JSON text, unless the shape is a leaf. */
 class NestedReader extends FieldReader {
-  protected readonly writeJson: JsonWriter;
   readonly pages: PageReader;
   readonly #file: ParquetFile;
   readonly #rowGroup: RowGroup;
@@ -118,23 +122,16 @@ class NestedReader extends FieldReader {
   readonly #text = new ByteList();
 
   constructor(file: ParquetFile, rowGroup: RowGroup, tree: FieldTree, positions: number[] = []) {
-    super();
-    const cursors = new Map(
-      leavesOf(tree).map((leaf) => [leaf, new LevelCursor(new PageReader(file, rowGroup, leaf))]),
-    );
+    super(tree.kind === 'leaf' ? jsonWriterOf(tree.type) : copyRange);
+    const open = (leaf: Leaf): LevelCursor => new LevelCursor(new PageReader(file, rowGroup, leaf));
+    const cursors = new Map(leavesOf(tree).map((leaf) => [leaf, open(leaf)]));
     const first = cursors.values().next().value as LevelCursor;
     this.#file = file;
     this.#rowGroup = rowGroup;
     this.#positions = positions;
     this.#cursors = [...cursors.values()];
     this.#append = tree.kind === 'leaf' ? rawAppender(first) : jsonAppender(tree, cursors);
-    this.writeJson = tree.kind === 'leaf' ? jsonWriterOf(tree.type) : copyRange;
     this.pages = first.pages;
-  }
-
-  /** Cells left over would make batches, and so the output's bytes, depend on what this thread did before. */
-  get earliestRow(): number {
-    return this.endRow;
   }
 
   advance(row: number, endRow: number): void {
@@ -187,18 +184,12 @@ class NestedReader extends FieldReader {
 
 /** A field that is not stored: `cellsFor` makes the cells of some rows. */
 class VirtualReader extends FieldReader {
-  protected readonly writeJson: JsonWriter;
   readonly pages = undefined;
   readonly #cellsFor: (row: number, count: number) => Cells;
 
   constructor(writeJson: JsonWriter, cellsFor: (row: number, count: number) => Cells) {
-    super();
-    this.writeJson = writeJson;
+    super(writeJson);
     this.#cellsFor = cellsFor;
-  }
-
-  get earliestRow(): number {
-    return this.endRow;
   }
 
   advance(row: number, endRow: number): void {

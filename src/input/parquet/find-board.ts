@@ -2,7 +2,7 @@
 
 import { InputError } from '../../errors.js';
 import type { Pause } from '../../io/pause.js';
-import { bytesAt } from '../../parquet/bytes.js';
+import { cellBytes } from '../../parquet/cells.js';
 import type { FieldSource, NamedFieldTree, ParquetFile, RowGroup } from '../../parquet/plan.js';
 import { listNames } from '../../text.js';
 import {
@@ -17,7 +17,6 @@ import {
 import { suggestSide } from '../detect/side.js';
 import type { Hints, Layout } from '../layout.js';
 import { loadCodecs } from './codecs.js';
-import { NULL } from './encodings.js';
 import { advanceTo, openField } from './field-reader.js';
 import type { Footer } from './footer.js';
 import { isText } from './json.js';
@@ -27,7 +26,7 @@ const MAX_SAMPLE_BYTES = 2 << 20;
 /** How far to look for values in a field that starts with nulls. */
 const MAX_SAMPLE_ROWS = 200_000;
 
-export type TreeCandidate = Candidate & NamedFieldTree;
+type TreeCandidate = Candidate & NamedFieldTree;
 
 /** Each field, and what structs alone lead to, under its dotted path. */
 function flattenStructs(members: NamedFieldTree[], prefix = ''): NamedFieldTree[] {
@@ -58,17 +57,11 @@ export async function sampleValues(
     const reader = openField(file, rowGroup, source);
     for (let row = 0; row < rowGroup.rows; row++) {
       if (reader.endRow <= row) await advanceTo(reader, row, Math.min(row + MAX_SAMPLE_VALUES, rowGroup.rows), pause);
-      const { view, starts, ends } = reader.cells;
-      const start = starts[row - reader.firstRow] as number;
-      const length = Math.min((ends[row - reader.firstRow] as number) - start, MAX_SAMPLE_BYTES);
-      if (start !== NULL && length) values.push(bytesAt(view, start, start + length).toString());
-      bytes += length;
-      if (
-        values.length === MAX_SAMPLE_VALUES ||
-        bytes >= MAX_SAMPLE_BYTES ||
-        rowGroup.firstRow + row >= MAX_SAMPLE_ROWS
-      )
-        return values;
+      const value = cellBytes(reader.cells, row - reader.firstRow).subarray(0, MAX_SAMPLE_BYTES);
+      if (value.length) values.push(value.toString());
+      bytes += value.length;
+      const hasEnough = values.length === MAX_SAMPLE_VALUES || bytes >= MAX_SAMPLE_BYTES;
+      if (hasEnough || rowGroup.firstRow + row >= MAX_SAMPLE_ROWS) return values;
     }
   }
   return values;

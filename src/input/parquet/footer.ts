@@ -42,10 +42,10 @@ function checkedChunk(chunk: ThriftColumnChunk, leaf: Leaf, rows: number, dataEn
   const offsets = [meta.dictionary_page_offset ?? 0n, meta.data_page_offset].map(toCount).filter(Boolean);
   const start = Math.min(...offsets);
   const length = toCount(meta.total_compressed_size);
-  const values = toCount(meta.num_values);
+  const valueCount = toCount(meta.num_values);
   check(start >= MAGIC_BYTES && start + length <= dataEnd, 'a column lies outside the file');
-  check(leaf.repetition ? values >= rows : values === rows, 'a column has the wrong number of values');
-  return { start, length, codec: meta.codec, valueCount: values };
+  check(leaf.repetition ? valueCount >= rows : valueCount === rows, 'a column has the wrong number of values');
+  return { start, length, codec: meta.codec, valueCount };
 }
 
 function readFooterBytes({ name, fd }: ParquetFile, size: number): Buffer {

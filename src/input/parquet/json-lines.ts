@@ -1,9 +1,8 @@
 // Makes JSON Lines of some fields' cells, for the core.
 
 import { ByteList } from '../../parquet/bytes.js';
-import { type CopiedCells, copyCells } from '../../parquet/cells.js';
+import { type Cells, type CopiedCells, copyCells } from '../../parquet/cells.js';
 import { ParquetInstance } from '../../parquet/instance.js';
-import type { Cells } from './encodings.js';
 import type { FieldReader } from './field-reader.js';
 
 export interface Member {

@@ -1,9 +1,9 @@
 // Puts nested values together from their stored columns' levels, straight into JSON text.
 
 import { type ByteList, viewOf } from '../../parquet/bytes.js';
+import { NULL } from '../../parquet/cells.js';
 import type { FieldTree, Leaf, NamedFieldTree } from '../../parquet/plan.js';
 import { EMPTY_BATCH } from './data-page.js';
-import { NULL } from './encodings.js';
 import { check } from './errors.js';
 import { jsonWriterOf, QUOTE, writeString } from './json.js';
 import type { PageReader } from './page-reader.js';

@@ -5,11 +5,12 @@ import type { Encoding, PageHeader } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { readFully } from '../../io/body.js';
 import { viewOf } from '../../parquet/bytes.js';
+import type { Cells } from '../../parquet/cells.js';
 import type { ChunkMetadata, ColumnChunk, Leaf, ParquetFile, RowGroup } from '../../parquet/plan.js';
 import { BufferPool } from './buffer-pool.js';
 import { decompress } from './codecs.js';
 import { DataPage, isSize, MAX_PAGE_VALUES, type ValueBatch } from './data-page.js';
-import { type Cells, incrementalDecoder, type ValueDecoder } from './encodings.js';
+import { incrementalDecoder, type ValueDecoder } from './encodings.js';
 import { check, toInputError } from './errors.js';
 import { blocksOf, type CompressedBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 
@@ -20,34 +21,26 @@ export class PageReader {
   readonly leaf: Leaf;
   /** Among the entries that have been read. */
   nulls = 0;
+  valuesLeft: number;
+  /** The dictionary page's values, once the first batch has been read. */
+  dictionary: Cells | undefined;
   readonly #file: ParquetFile;
   readonly #rowGroup: RowGroup;
   readonly #chunk: ColumnChunk;
   readonly #encodings = new Set<Encoding>(['RLE']);
   /** Of the data page that is open. */
   readonly #pool = new BufferPool();
-  #dictionary: Cells | undefined;
   #page: DataPage | undefined;
   #offset = 0;
   #dataOffset = 0;
   #uncompressedLength = 0;
-  #valuesLeft: number;
 
   constructor(file: ParquetFile, rowGroup: RowGroup, leaf: Leaf) {
     this.leaf = leaf;
     this.#file = file;
     this.#rowGroup = rowGroup;
     this.#chunk = rowGroup.columns[leaf.index] as ColumnChunk;
-    this.#valuesLeft = this.#chunk.valueCount;
-  }
-
-  get valuesLeft(): number {
-    return this.#valuesLeft;
-  }
-
-  /** Known once some entries have been read. */
-  get dictionary(): Cells | undefined {
-    return this.#dictionary;
+    this.valuesLeft = this.#chunk.valueCount;
   }
 
   /** Once every page has been read: what they turned out to be, in the terms of a footer. */
@@ -74,12 +67,12 @@ export class PageReader {
   }
 
   /** The next entries, which are good until the next call. Pages that leave no fewer than `mostLeft` values to come are passed over. */
-  next(maxLeft = this.#valuesLeft): ValueBatch {
+  next(maxLeft = this.valuesLeft): ValueBatch {
     try {
-      const isPageNeeded = this.#page?.valuesLeft && this.#valuesLeft - this.#page.valuesLeft < maxLeft;
+      const isPageNeeded = this.#page?.valuesLeft && this.valuesLeft - this.#page.valuesLeft < maxLeft;
       if (!isPageNeeded) this.#page = this.#openPage(maxLeft);
       const batch = (this.#page as DataPage).next();
-      this.#valuesLeft -= batch.cells.starts.length;
+      this.valuesLeft -= batch.cells.starts.length;
       this.nulls += batch.nulls;
       return batch;
     } catch (error) {
@@ -88,24 +81,24 @@ export class PageReader {
   }
 
   #openPage(maxLeft: number): DataPage {
-    this.#valuesLeft -= this.#page?.valuesLeft ?? 0;
+    this.valuesLeft -= this.#page?.valuesLeft ?? 0;
     this.close();
     for (;;) {
-      check(this.#valuesLeft, 'it has too few values');
+      check(this.valuesLeft, 'it has too few values');
       const header = this.#readHeader();
       const start = this.#offset;
       this.#offset += header.compressed_page_size;
       if (header.type === 'DICTIONARY_PAGE') this.#readDictionary(header, start);
       if (header.type === 'DICTIONARY_PAGE' || header.type === 'INDEX_PAGE') continue;
       const count = (header.type === 'DATA_PAGE' ? header.data_page_header : header.data_page_header_v2)?.num_values;
-      check(header.type && isSize(count, this.#valuesLeft), 'a page has an impossible number of values');
-      if (count && this.#valuesLeft - count < maxLeft) {
-        const column = { codec: this.#chunk.codec, leaf: this.leaf, dictionary: this.#dictionary };
+      check(header.type && isSize(count, this.valuesLeft), 'a page has an impossible number of values');
+      if (count && this.valuesLeft - count < maxLeft) {
+        const column = { codec: this.#chunk.codec, leaf: this.leaf, dictionary: this.dictionary };
         const page = new DataPage(header, count, this.#readBody(header, start, this.#pool), column);
         this.#encodings.add(page.encoding);
         return page;
       }
-      this.#valuesLeft -= count;
+      this.valuesLeft -= count;
     }
   }
 
@@ -152,12 +145,12 @@ export class PageReader {
 
   #readDictionary(header: PageHeader, start: number): void {
     const { num_values: count, encoding } = header.dictionary_page_header ?? {};
-    const isFirst = !this.#dictionary && this.#valuesLeft === this.#chunk.valueCount;
+    const isFirst = !this.dictionary && this.valuesLeft === this.#chunk.valueCount;
     const isPlain = encoding === 'PLAIN' || encoding === 'PLAIN_DICTIONARY';
     check(isFirst && isPlain && isSize(count, MAX_PAGE_VALUES), 'a dictionary is damaged');
     const bytes = decompress(this.#chunk.codec, this.#readBody(header, start), header.uncompressed_page_size);
     bytes.ensure(bytes.remaining);
-    this.#dictionary = (incrementalDecoder(bytes, 'PLAIN', this.leaf.type) as ValueDecoder)(count, new BufferPool());
+    this.dictionary = (incrementalDecoder(bytes, 'PLAIN', this.leaf.type) as ValueDecoder)(count, new BufferPool());
     this.#encodings.add(encoding);
     this.#dataOffset = this.#offset;
   }

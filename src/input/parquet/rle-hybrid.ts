@@ -24,18 +24,10 @@ function unpackBits(
     at += (bit + bitWidth) >> 3;
     bit = (bit + bitWidth) & 7;
   }
-  let held = bit ? (bytes[at++] as number) >> bit : 0;
-  let heldBits = bit ? 8 - bit : 0;
-  for (let index = from; index < to; index++) {
-    let value = held;
-    let bits = heldBits;
-    for (; bits < bitWidth; bits += 8) {
-      held = bytes[at++] as number;
-      value |= held << bits;
-    }
-    held >>= bits === heldBits ? bitWidth : 8 - (bits - bitWidth);
-    heldBits = bits - bitWidth;
-    target[index] = value & mask;
+  for (; from < to; from++) {
+    target[from] = (bytes.readUIntLE(at, (bit + bitWidth + 7) >> 3) / (1 << bit)) & mask;
+    at += (bit + bitWidth) >> 3;
+    bit = (bit + bitWidth) & 7;
   }
 }
 

@@ -31,9 +31,8 @@ export class RowReader {
       return openField(file, group, field === boardField ? board : (fields[field] as FieldSource));
     };
     this.#body = body;
-    this.#readers = new Map(
-      [...new Set([boardField, ...coreFields, ...otherFields])].map((field) => [field, readerOf(field)]),
-    );
+    const wanted = new Set([boardField, ...coreFields, ...otherFields]);
+    this.#readers = new Map([...wanted].map((field) => [field, readerOf(field)]));
     this.#members = [...new Set([...coreFields, boardField])].map((field, index) => ({
       prefix: Buffer.from(`${index ? ',' : '{'}"${memberKey(field, boardField)}":`),
       reader: this.field(field),

@@ -2,8 +2,8 @@
 
 import type { SchemaElement } from 'hyparquet';
 import type { FieldTree, Leaf, NamedFieldTree } from '../../parquet/plan.js';
-import { valueTypeOf } from '../../parquet/types.js';
 import { check, UnsupportedError } from './errors.js';
+import { valueTypeOf } from './value-type.js';
 
 /** Levels then fit in a byte, and a row's JSON is within the core's limit. */
 const MAX_DEPTH = 100;

@@ -39,15 +39,8 @@ function decodeElements(
   const first = decoder.exports.reserve(1, historyLength + capacity);
   const out = first + historyLength;
   if (history) decoder.view(first, historyLength).set(history);
-  const positions = decoder.exports.snappyUncompress(
-    at,
-    at + stopAt,
-    at + input.length,
-    first,
-    out,
-    out + stopOut,
-    out + capacity,
-  );
+  const { snappyUncompress: decode } = decoder.exports;
+  const positions = decode(at, at + stopAt, at + input.length, first, out, out + stopOut, out + capacity);
   if (positions === -1n) return null;
   const produced = decoder.view(first, (Number(positions >> 32n) - first) >>> 0);
   const output = pool?.acquire(produced.length) ?? Buffer.allocUnsafeSlow(produced.length);
@@ -77,12 +70,8 @@ export function* snappyBlocks(stored: CompressedBytes, length: number): Generato
     for (let at = readPreamble(stored.read(0, MAX_HEADER_BYTES), stored.length, length); ; ) {
       const input = stored.read(at, BLOCK_BYTES);
       const stopAt = input.length - (at + input.length < stored.length ? MARGIN_BYTES : 0);
-      const step = decodeElements(input, {
-        history,
-        capacity: BLOCK_BYTES,
-        stopAt,
-        stopOut: BLOCK_BYTES - MARGIN_BYTES,
-      });
+      const stopOut = BLOCK_BYTES - MARGIN_BYTES;
+      const step = decodeElements(input, { history, capacity: BLOCK_BYTES, stopAt, stopOut });
       if (!step) break;
       yield step.output.subarray(history.length);
       produced += step.output.length - history.length;

@@ -182,7 +182,7 @@ describe('a footer that says what is not so', () => {
 
   test('about pandas or Arrow does not stop the run', async () => {
     const { path, forge } = await forged(0, {});
-    const { defaultField, writeArrowSchema } = await import('../../../dist/src/parquet/arrow-schema.js');
+    const { defaultField, writeArrowSchema } = await import('../../../dist/src/formats/parquet/arrow-schema.js');
     const columns = ['fen', 'x'].map((name) => ({ name, arrow: defaultField(STRING) }));
     const sound = Buffer.from(writeArrowSchema(columns, new Map([['key', 'value']])), 'base64');
     const pandas = [
