@@ -1,9 +1,8 @@
-// What the Parquet module and its host agree on. The host compiles this same file.
+// Constants that the Parquet module and its host share. The host compiles this same file.
 
-/** Longer bounds are left out, since they would swell the footer. */
+/** A longer minimum or maximum is left out of the statistics, since it would swell the footer. */
 export const MAX_STATISTIC_BYTES = 128;
 
-/** How a column's values compare. */
 export enum SortOrder {
   None,
   Int32,
@@ -17,17 +16,15 @@ export enum SortOrder {
   SignedBytes,
 }
 
-/** Bits. */
 export enum ColumnFlag {
   Required = 1,
   Boolean = 2,
-  /** Its stored pages are copied, so only its bounds are wanted. */
+  /** The input's pages are copied to the output, so the module computes only the minimum and maximum. */
   Copied = 4,
 }
 
 export enum PageKind {
   Dictionary,
   Plain,
-  /** Of places in the dictionary. */
   DictionaryIndices,
 }

@@ -1,4 +1,4 @@
-// Encodes one column of a row group as pages that are compressed with snappy.
+// Encodes one column chunk as snappy-compressed pages.
 
 import { NULL_LENGTH } from '../abi';
 import { Buffer, scratch } from '../core/buffers';
@@ -14,11 +14,11 @@ import { Cell, CELL_BYTES } from './values';
 
 const MAX_PAGE_BYTES: usize = 256 << 10;
 const MIN_PAGE_BYTES: usize = 16 << 10;
-/** Every column has a page open at once, so a group of many columns has smaller ones. */
+/** The budget for the open pages of all columns, so a wide table gets smaller pages. */
 const OPEN_PAGES_BYTES: usize = 32 << 20;
-/** A page has at most one row for this many of its bytes. */
+/** A page's row limit is its byte limit divided by this. */
 const PAGE_BYTES_PER_ROW: usize = 8;
-/** More than the levels of a page take, and than a place in the dictionary takes. */
+/** Upper limits on the encoded size of a page's definition levels, and of one dictionary index. */
 const MAX_LEVEL_BYTES: usize = MAX_PAGE_BYTES / PAGE_BYTES_PER_ROW / 4;
 const MAX_INDEX_BYTES: usize = 5;
 
@@ -29,19 +29,19 @@ const page = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 @final
 export class ColumnWriter {
   index: u32;
-  /** Of each value, or 0 when they vary. */
+  /** The bytes of each value, or 0 for BYTE_ARRAY. */
   width: usize;
   flags: ColumnFlag;
   pageBytes: usize;
   minMax: MinMax;
   dictionary: Dictionary;
-  /** Until a page's values repeat too little. */
+  /** Becomes false, for the rest of the chunk, when a page has too many distinct values. */
   usesDictionary: bool;
-  /** Whether the dictionary may have values that no row has. */
+  /** Whether the dictionary was seeded with categories, and so may hold values that no row has. */
   hasCategories: bool;
-  /** Of the page so far, as PLAIN stores them. */
+  /** The open page's values, PLAIN-encoded. */
   values: Buffer;
-  /** A byte for each row of the page: whether it has a value. */
+  /** The open page's definition levels, a byte for each row: 0 for a null, and 1 for a value. */
   levels: Buffer;
   pageNulls: u32;
   nulls: u32;
@@ -56,7 +56,7 @@ export class ColumnWriter {
     this.usesDictionary = !(flags & (ColumnFlag.Boolean | ColumnFlag.Copied));
     this.dictionary.clear();
     this.clearPage();
-    // With room for a usual last value, as each outgrown copy would stay in memory.
+    // The extra eighth is for the page's last value: a buffer that grows leaves its old copy in memory.
     this.values.reserve(this.pageBytes + (this.pageBytes >> 3));
     this.levels.reserve(this.pageBytes / PAGE_BYTES_PER_ROW);
     this.nulls = 0;
@@ -68,7 +68,7 @@ export class ColumnWriter {
     this.pageNulls = 0;
   }
 
-  /** The starts of the cells count from `base`. With `areCategories`, they go into the dictionary and are no rows. */
+  /** Adds cells whose starts are relative to `base`. With `areCategories`, they only seed the dictionary. */
   add(cells: usize, end: usize, base: usize, areCategories: bool): void {
     const pageRows = this.pageBytes / PAGE_BYTES_PER_ROW;
     while (cells < end) {
@@ -78,15 +78,15 @@ export class ColumnWriter {
     }
   }
 
-  /** Returns the first cell that it left. */
+  /** Appends cells to the open page, and returns the first that did not fit. */
   private fillPage(first: usize, end: usize, base: usize): usize {
     const values = this.values;
     const levels = this.levels;
     const prefix: usize = this.width ? 0 : 4;
-    // A few stored bytes can stand for a long value in every row.
+    // A copied column's values are truncated, since a small dictionary page can repeat a long value in every row.
     const maxLength = this.flags & ColumnFlag.Copied && !this.width ? TRUNCATED_BYTES : i32.MAX_VALUE;
     memory.fill(levels.next, 1, (end - first) / CELL_BYTES);
-    // The first cell always fits, and the last of a page is the one that fills it.
+    // The first cell is always taken, even if it overfills the page; it is then the page's last.
     values.reserve(4 + <i64>changetype<Cell>(first).length);
     const limit = values.start + this.pageBytes;
     let out = values.next;
@@ -111,7 +111,7 @@ export class ColumnWriter {
     return cell;
   }
 
-  /** Leaves the places of the page's values in `scratch`. */
+  /** Writes the open page's dictionary indices to `scratch`, or falls back to PLAIN. */
   private encodeDictionary(isForced: bool): void {
     const count = <u32>this.levels.used - this.pageNulls;
     const indices = resetBuffer(scratch, 4 * count);

@@ -1,4 +1,4 @@
-// The distinct values of a column, in the order in which they came.
+// The dictionary of a column chunk: its distinct values, in order of first appearance.
 
 import { Buffer } from '../core/buffers';
 import { copyBytes, sameBytes } from '../core/bytes';
@@ -7,19 +7,19 @@ import { resetBuffer } from './memory';
 import { valueEnd, valueStart } from './values';
 
 const MAX_DICTIONARY_BYTES: usize = 1 << 20;
-/** A page's values are on trial this many at a time, so that little is spent on a column that does not repeat. */
+/** Values are encoded this many at a time, so a column that does not repeat falls back to PLAIN early. */
 const BATCH_VALUES: u32 = 1024;
-/** Only values that were made to collide need more. */
+/** Only values crafted to collide need more probes than this. */
 const MAX_PROBES: u32 = 256;
 
-/** Of the hash table, which is kept at most half full. */
+/** An entry of the hash table, which uses linear probing and is kept at most half full. */
 @unmanaged
 @final
 class Slot {
   key: u64;
-  /** From 1, and 0 in an empty slot. */
+  /** The value's dictionary index plus 1, or 0 in an empty slot. */
   ordinal: u32;
-  /** Of the value in `values`. */
+  /** Where the value starts in `Dictionary.values`. */
   offset: u32;
 }
 
@@ -31,7 +31,7 @@ function fitsKey(length: usize, width: usize): bool {
   return length < 8 || width == 8;
 }
 
-/** The value at `at` itself, or else its hash with all of the top byte set. */
+/** Returns the value itself if it fits a key, and otherwise its hash with the top byte set to 0xff. */
 @inline
 function keyOf(at: usize, end: usize, width: usize): u64 {
   at = valueStart(at, width);
@@ -47,7 +47,7 @@ function keyOf(at: usize, end: usize, width: usize): u64 {
 @unmanaged
 @final
 export class Dictionary {
-  /** As PLAIN stores them. */
+  /** The body of the dictionary page: the distinct values, PLAIN-encoded. */
   values: Buffer;
   count: u32;
   slots: Buffer;
@@ -59,8 +59,8 @@ export class Dictionary {
   }
 
   /**
-   * Writes a u32 at `places` for each of `count` values from `at`, and lists those that are new. Unless `isForced`, it
-   * gives up on values that repeat too little; it then stays as it was, but can take no more.
+   * Writes a u32 index at `indices` for each of `count` values from `at`, and adds the new values. Unless `isForced`,
+   * it returns false if too many are distinct; the dictionary then keeps its earlier values, but must be given no more.
    */
   encode(at: usize, count: u32, width: usize, indices: usize, isForced: bool): bool {
     const countBefore = this.count;
@@ -69,12 +69,12 @@ export class Dictionary {
       const batchSize = min(BATCH_VALUES, count - seen);
       this.reserveSlots(batchSize, width);
       const next = indices + 4 * seen;
-      // A copy of the loop for text, which is then spared every test of the width.
+      // The constant 0 gives BYTE_ARRAY its own inlined loop, without tests of the width.
       at = width
         ? this.encodeBatch(at, width, next, next + 4 * batchSize)
         : this.encodeBatch(at, 0, next, next + 4 * batchSize);
       seen += batchSize;
-      // Some of the values so far must be repeats, and in the end a good half of them.
+      // At least 1 in 32 of the values so far must be repeats, and over half of a whole page.
       const added = this.count - countBefore;
       const isTooDistinct = seen < count ? added > seen - (seen >> 5) : added + 8 > seen >> 1;
       if (at && (isForced || !added || !(isTooDistinct || this.values.used > MAX_DICTIONARY_BYTES))) continue;
@@ -85,7 +85,7 @@ export class Dictionary {
     return true;
   }
 
-  /** Returns the end of the values, or 0 if they collide. */
+  /** Returns the end of the values that it encoded, or 0 after too many collisions. */
   @inline private encodeBatch(at: usize, width: usize, indices: usize, indicesEnd: usize): usize {
     const slots = this.slots.start;
     const shift: u64 = 64 - this.slotBits;
@@ -104,12 +104,12 @@ export class Dictionary {
     return at;
   }
 
-  /** For a slot that has the value's key. */
+  /** Compares a value with that of a slot whose key already matches. */
   @inline private slotEquals(slot: Slot, at: usize, end: usize, width: usize): bool {
     return fitsKey(end - valueStart(at, width), width) || sameBytes(this.values.start + slot.offset, at, end - at);
   }
 
-  /** The value's slot, or the empty one that it would take. */
+  /** Returns the value's slot, or the empty one that it would take, or 0 after too many collisions. */
   private find(key: u64, at: usize, end: usize, width: usize): Slot {
     const first = <u32>((key * GOLDEN) >> (64 - this.slotBits));
     for (let index = first; index < first + MAX_PROBES; index++) {

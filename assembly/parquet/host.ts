@@ -1,11 +1,11 @@
-// What the Parquet module asks of its host.
+// The Parquet module's imports.
 
 import { PageKind } from './abi';
 
-/** Hands over a compressed page of `entries` rows or dictionary values, which unpacks to `size` bytes. */
+/** Reports a compressed page of `count` rows or dictionary values. `size` is its uncompressed size. */
 export declare function onPage(column: u32, kind: PageKind, count: u32, size: usize, start: usize, length: usize): void;
 
-/** Hands over a finished column's count of nulls, and its least and greatest value. `min` is 0 if it has none. */
+/** Reports a finished column chunk's null count, minimum and maximum. `min` is 0 if there is no minimum. */
 export declare function onStatistics(
   column: u32,
   nulls: u32,

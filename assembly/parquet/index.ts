@@ -1,4 +1,4 @@
-// A module of its own for Parquet's pages, which only runs with Parquet at either end load.
+// A WebAssembly module for Parquet's pages. It is apart from the core so that only Parquet runs load it.
 
 export { addCells, addRows, beginColumn, finishColumn } from './row-group';
 export { reserve } from './memory';

@@ -1,26 +1,26 @@
-// Joins the cells of some fields into JSON Lines, which is how the core is given rows.
+// Joins cells of Parquet input into JSON Lines, which the core then reads.
 
 import { NULL_LENGTH } from '../abi';
 import { BACKSLASH, bitsOf, CLOSE_BRACE, copyBytes, LF, matches, put, QUOTE, SPACE } from '../core/bytes';
 import { Cell, CELL_BYTES } from './values';
 
-/** As the host lays it out. */
+/** One field of each line. src/input/parquet/json-lines.ts writes this layout. */
 @unmanaged
 @final
 class Member {
-  /** A `Cell` for each row, whose start counts from `base`. */
+  /** A `Cell` for each row, whose start is relative to `base`. */
   cells: usize;
   base: usize;
   /** 1 for text that needs quotes and no escapes, and 0 for JSON. */
   quotes: usize;
-  /** All that comes before the value, such as `,"3":`. */
+  /** The text before the value, such as `,"3":`. */
   prefix: usize;
   prefixEnd: usize;
 }
 
 const NULL_WORD: u32 = 0x6c6c_756e;
 
-/** Whether a cell has a quote, a backslash or a control byte. */
+/** Whether any cell has a quote, a backslash or a control byte. */
 export function needsEscapes(cells: usize, count: u32, base: usize): bool {
   for (const cellsEnd = cells + count * CELL_BYTES; cells < cellsEnd; cells += CELL_BYTES) {
     const start = base + changetype<Cell>(cells).start;

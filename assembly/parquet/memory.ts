@@ -1,11 +1,10 @@
-// The places where the host puts bytes, and finds them.
+// Allocation helpers, and the numbered buffers through which the host passes bytes in and out.
 
 import { allocate, Buffer } from '../core/buffers';
 
-/** The address of each `Buffer`. */
+/** The address of each slot's `Buffer`. */
 const hostBuffers = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 
-/** All zeros. */
 export function allocateZeroed<T>(): T {
   return changetype<T>(allocate(offsetof<T>()));
 }
@@ -16,7 +15,7 @@ export function resetBuffer(buffer: Buffer, length: usize): usize {
   return buffer.start;
 }
 
-/** Gives padded room, which is the host's until it asks for the same `shelf` again. They count from 0. */
+/** Returns `length` bytes plus padding, valid until the same `slot` is reserved again. Slots count from 0. */
 export function reserve(slot: u32, length: usize): usize {
   while (hostBuffers.used <= 4 * slot) {
     hostBuffers.reserve(4);

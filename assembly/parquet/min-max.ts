@@ -1,4 +1,4 @@
-// A column's least and greatest values, by which readers pass over row groups.
+// The minimum and maximum of a column chunk, which let readers skip row groups.
 
 import { Buffer } from '../core/buffers';
 import { bitsOf, byteAt } from '../core/bytes';
@@ -6,7 +6,7 @@ import { MAX_STATISTIC_BYTES, SortOrder } from './abi';
 import { resetBuffer } from './memory';
 import { valueEnd, valueStart } from './values';
 
-/** `flip` is 0x80 if the first byte has a sign. */
+/** Compares lexicographically. `signBit` is 0x80 if the first byte is signed, and otherwise 0. */
 @inline
 function bytesLessThan(a: usize, aLength: usize, b: usize, bLength: usize, signBit: u32): bool {
   const common = min(aLength, bLength);
@@ -20,7 +20,7 @@ function bytesLessThan(a: usize, aLength: usize, b: usize, bLength: usize, signB
   return (byteAt(a + matched) ^ signBit) < (byteAt(b + matched) ^ signBit);
 }
 
-/** The first seven bytes, padded with zeros, as a number that orders as they do. */
+/** Returns a value's first seven bytes, zero-padded, as an integer that sorts as they do. */
 @inline
 function sortPrefix(at: usize, length: usize, signBit: u32): u64 {
   const bits: u64 = 8 * min<usize>(length, 7);
@@ -29,7 +29,7 @@ function sortPrefix(at: usize, length: usize, signBit: u32): u64 {
   return i64x2.extract_lane(i8x16.shuffle(vector, vector, 7, 6, 5, 4, 3, 2, 1, 0, 7, 6, 5, 4, 3, 2, 1, 0), 0);
 }
 
-/** Cutting a long value short keeps its order, and leaves it too long to be written. */
+/** A value truncated to this length keeps its order, and is still too long to be written as a statistic. */
 export const TRUNCATED_BYTES = MAX_STATISTIC_BYTES + 1;
 
 function copyTruncated(target: Buffer, start: usize, length: usize): void {
@@ -47,7 +47,7 @@ export class MinMax {
   min: Buffer;
   max: Buffer;
 
-  /** Takes in the values from `at` to `end`. */
+  /** Includes the PLAIN-encoded values from `at` to `end`. */
   update(at: usize, end: usize, width: usize): void {
     if (at == end || this.order == SortOrder.None) return;
     if (!this.hasValues) {
@@ -74,7 +74,7 @@ export class MinMax {
     }
   }
 
-  /** Readers disagree on where NaN belongs, so a column that has it gets no bounds. */
+  /** Readers disagree on how NaN sorts, so a column chunk with a NaN gets no minimum or maximum. */
   private updateNumbers<T extends number>(at: usize, end: usize): void {
     let lowest = load<T>(this.min.start);
     let highest = load<T>(this.max.start);
@@ -84,7 +84,7 @@ export class MinMax {
     }
     if (isFloat<T>()) {
       if (isNaN(lowest)) this.order = SortOrder.None;
-      // The format wants a least value of zero to be -0, and a greatest to be +0.
+      // The specification requires a zero minimum to be -0, and a zero maximum to be +0.
       if (lowest == 0) lowest = <T>-0.0;
       if (highest == 0) highest = <T>0;
     }

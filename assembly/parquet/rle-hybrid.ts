@@ -1,14 +1,14 @@
-// The hybrid of runs and packed bits that levels and places in a dictionary use.
+// Writes Parquet's RLE/bit-packing hybrid, the encoding of definition levels and dictionary indices.
 
 import { put } from '../core/bytes';
 import { writeVarint } from './values';
 
-/** A run takes the place of at least this many packed bits. */
+/** Repeats become an RLE run when bit-packing them would take at least this many bits. */
 const MIN_RLE_BITS: u32 = 48;
-/** So that their header is one byte. */
+/** A bit-packed run has at most this many groups of eight values, so that its header is one byte. */
 const MAX_GROUPS: u32 = 63;
 
-/** Packs `count` values of `bits` each. */
+
 @inline
 export function writeBitPacked<T>(out: usize, at: usize, count: u32, bitWidth: u32): usize {
   let pending: u64 = 0;
@@ -30,7 +30,7 @@ export function writeRleRun(out: usize, value: u32, count: u32, bitWidth: u32): 
   return out + ((bitWidth + 7) >> 3);
 }
 
-/** Bits are packed in groups of eight values, so it clears the padding after `end` for the last group. */
+/** Overwrites eight values after `end` with zeros, which pad the last bit-packed group. */
 export function writeHybrid<T>(out: usize, at: usize, end: usize, bitWidth: u32): usize {
   memory.fill(end, 0, 8 * sizeof<T>());
   let header: usize = 0;

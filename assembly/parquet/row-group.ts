@@ -1,4 +1,4 @@
-// The columns of the row group that is being made, and the ways in which the host fills them.
+// The column writers of the open row group, and the exports through which the host fills them.
 
 import { Buffer } from '../core/buffers';
 import { ColumnFlag, SortOrder } from './abi';
@@ -8,10 +8,10 @@ import { allocateZeroed, resetBuffer } from './memory';
 import { MinMax } from './min-max';
 import { Cell, CELL_BYTES } from './values';
 
-/** Rows are taken apart this many at a time, so that their bytes stay in the cache from column to column. */
+/** Rows are transposed this many at a time, so that their bytes stay in the cache from column to column. */
 const BLOCK_ROWS: u32 = 128;
 
-/** Their addresses. A column keeps its buffers for the next group. */
+/** The address of each `ColumnWriter`. A writer keeps its buffers for the next row group. */
 const columns = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 const blockCells = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 
@@ -42,12 +42,12 @@ function newColumn(): ColumnWriter {
   return column;
 }
 
-/** `cells` are `count` of `Cell`, whose starts count from `base`. */
+/** `cells` is an array of `count` `Cell`s, whose starts are relative to `base`. */
 export function addCells(index: u32, cells: usize, count: u32, base: usize, areCategories: bool): void {
   columnAt(index).add(cells, cells + count * CELL_BYTES, base, areCategories);
 }
 
-/** Takes `count` rows of `Output.Values`, whose cells are for the first `width` columns. Lists their records' numbers. */
+/** Adds `count` rows of `Output.Values` to the first columns, and writes each row's record number to `records`. */
 export function addRows(at: usize, count: u32, columnCount: u32, records: usize): void {
   const stride = BLOCK_ROWS * CELL_BYTES;
   const cells = resetBuffer(blockCells, columnCount * stride);

@@ -1,14 +1,14 @@
-// Turns the host's starts and ends into cells.
+// Converts the host's arrays of starts and ends into `Cell`s.
 
 import { NULL_LENGTH } from '../abi';
 import { Cell, CELL_BYTES } from './values';
 
-/** Three f64: the least start, the greatest end and the sum of the lengths. */
+/** Three f64s: the lowest start, the highest end and the sum of the lengths. */
 const EXTENT = memory.data(24, 8);
 
 /**
- * Writes a `Cell` for each of `count` i32 `indices` into `starts` and `ends`, or for the first `count` if `indices` is
- * 0. A null starts and ends at -1. Returns the address of their extent.
+ * Writes a `Cell` for each of `count` i32 `indices` into `starts` and `ends`, or for the first `count` entries if
+ * `indices` is 0. A null starts and ends at -1. Returns `EXTENT`.
  */
 export function selectCells(cell: usize, count: u32, indices: usize, starts: usize, ends: usize): usize {
   let minStart = u32.MAX_VALUE;

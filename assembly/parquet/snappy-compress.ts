@@ -1,11 +1,11 @@
-// Writes snappy's raw format. The usual search spends its time on wrongly guessed branches, so this one takes a block
-// through three loops that have next to none: it looks up *anchors*, grows the hits into matches, and writes those.
+// Compresses to snappy's raw format. The usual search loses its time to mispredicted branches, so this one takes each
+// block through three nearly branchless loops: find candidates at sampled positions, extend them, and emit them.
 
 import { bitsOf, copyBytes, matches, put } from '../core/bytes';
 import { GOLDEN } from '../core/hash';
 import { writeVarint } from './values';
 
-/** A copy of fewer bytes saves next to nothing, and costs time at both ends. */
+/** A shorter copy saves next to nothing, and costs time in both the compressor and the decompressor. */
 const MIN_MATCH: i32 = 6;
 const UNHASHED_BITS: u64 = 64 - 8 * MIN_MATCH;
 const MAX_COPY_LENGTH: u32 = 64;
@@ -13,7 +13,7 @@ export const MAX_SHORT_LITERAL: u32 = 60;
 const HASH_BITS: i32 = 14;
 const BLOCK_BYTES: i32 = 2048;
 
-/** The bytes from `start` to `end` repeat those `back` before them. A hit has no `end` yet. */
+/** The bytes from `start` to `end` repeat those `offset` bytes earlier. A candidate has no `end` yet. */
 @unmanaged
 @final
 class Match {
@@ -24,12 +24,12 @@ class Match {
 
 const MATCH_BYTES: usize = offsetof<Match>();
 const MATCHES = memory.data((BLOCK_BYTES + 1) * <i32>MATCH_BYTES, 4);
-/** By hash, the low 16 bits of an anchor's offset: a copy reaches no further. */
+/** For each hash, the low 16 bits of its last position in the input: no copy has a larger offset. */
 const HASH_TABLE = memory.data(2 << HASH_BITS, 2);
 
 /**
- * An anchor is chosen by the bytes around it, so a repeat has its anchors at the same places: the least of five bytes,
- * which is mostly a separator, and the byte before a zero, which is mostly a value's length.
+ * Returns a bit for each of 16 positions that is to be hashed. The choice depends only on nearby bytes, so a repeat is
+ * sampled at the same points: the minimum of five bytes (usually a separator), and the byte before a zero (a length).
  */
 @inline
 function samplePoints(at: usize): u64 {
@@ -40,11 +40,13 @@ function samplePoints(at: usize): u64 {
   return bitsOf(v128.andnot(v128.or(isMinimum, matches(next, 0)), matches(bytes, 0)));
 }
 
-/** Lists the anchors from `at` to `stop` whose first bytes were seen before. `words` as for `snappy`. */
+/**
+ * Lists in `MATCHES` the sampled positions from `at` to `stop` whose bytes were seen before. Returns the list's end.
+ */
 function findCandidates(start: usize, at: usize, stop: usize, wordAddress: usize): usize {
   let candidate = MATCHES;
   for (; at < stop; at += 64) {
-    // The high six bytes of a word repeat most often.
+    // Of an 8-byte value, the high six bytes repeat most often.
     let samples = wordAddress
       ? (<u64>0x0101_0101_0101_0101) << ((wordAddress + 2 - at) & 7)
       : samplePoints(at) |
@@ -52,7 +54,7 @@ function findCandidates(start: usize, at: usize, stop: usize, wordAddress: usize
         (samplePoints(at + 32) << 32) |
         (samplePoints(at + 48) << 48);
     if (stop - at < 64) samples &= ((<u64>1) << (stop - at)) - 1;
-    // A run of equal bytes needs just one, and a run of zeros has none yet.
+    // A run of equal bytes needs only one sample, and a run of zeros would otherwise have none.
     samples = samples ? samples & ~(samples << 1) : 1;
     for (; samples; samples &= samples - 1) {
       const position = at + <usize>ctz(samples);
@@ -72,7 +74,7 @@ function findCandidates(start: usize, at: usize, stop: usize, wordAddress: usize
   return candidate;
 }
 
-/** How many of the 32 bytes from `at` repeat those `back` before them, before one does not. */
+/** Returns how many bytes from `at`, up to 32, match those `offset` bytes earlier. */
 @inline
 function matchLength(at: usize, offset: usize): usize {
   const source = at - offset;
@@ -80,7 +82,7 @@ function matchLength(at: usize, offset: usize): usize {
   return ctz(~(low | (bitsOf(i8x16.eq(v128.load(at, 16), v128.load(source, 16))) << 16)));
 }
 
-/** Finds each hit's end, and keeps those that add enough to what is `covered`. Returns the end of those. */
+/** Finds each candidate's end, and keeps those that reach `MIN_MATCH` past `covered`. Returns the kept list's end. */
 function extendMatches(candidatesEnd: usize, covered: usize, end: usize): usize {
   let kept = MATCHES;
   for (let candidate = MATCHES; candidate < candidatesEnd; candidate += MATCH_BYTES) {
@@ -105,7 +107,7 @@ function extendMatches(candidatesEnd: usize, covered: usize, end: usize): usize 
   return kept;
 }
 
-/** Writes nothing for no bytes. */
+/** Emits nothing for an empty literal. */
 @inline
 function emitLiteral(out: usize, start: usize, end: usize): usize {
   const length = <u32>(end - start);
@@ -128,17 +130,17 @@ function emitCopy(out: usize, offset: u32, length: u32): usize {
   return out + 3 - isShort;
 }
 
-/** Only a long literal can add more than the copy after it saves. */
+/** The output can outgrow the input only by the headers of long literals. */
 export function maxCompressedLength(length: usize): usize {
   return length + (length >> 5) + 16;
 }
 
-/** It reads a little before and after the input. `words` is 0, or the address of one of the input's 8-byte values. */
+/** Reads a few bytes before and after the input. `wordAddress` is 0, or is aligned with the input's 8-byte values. */
 export function snappyCompress(out: usize, start: usize, end: usize, wordAddress: usize): usize {
   out = writeVarint(out, <u32>(end - start));
   memory.fill(HASH_TABLE, 0, 2 << HASH_BITS);
   let written = start;
-  // No anchor depends on what lies outside the input.
+  // The margins keep the samples independent of the bytes outside the input.
   for (let at = start + 2; at + MIN_MATCH < end; at = max(at + BLOCK_BYTES, written)) {
     const candidatesEnd = findCandidates(start, at, min(at + BLOCK_BYTES, end - MIN_MATCH), wordAddress);
     const matchesEnd = extendMatches(candidatesEnd, written, end);

@@ -1,4 +1,4 @@
-// Reads snappy's raw format from bytes that cannot be trusted.
+// Decompresses snappy's raw format from untrusted bytes.
 
 import { byteAt, copyBytes, put } from '../core/bytes';
 import { MAX_SHORT_LITERAL } from './snappy-compress';
@@ -6,15 +6,15 @@ import { MAX_SHORT_LITERAL } from './snappy-compress';
 const LITERAL: u32 = 0;
 const COPY_1_BYTE_OFFSET: u32 = 1;
 const COPY_4_BYTE_OFFSET: u32 = 3;
-/** An element of up to this size is moved in one go, into the buffers' padding if need be. */
+/** An element up to this long is moved by two vector stores, which may run into the buffer's padding. */
 const FAST_COPY_BYTES: u32 = 32;
 
-/** What an element's first byte says. A copy reaches back by `backHigh` and the `backMask` of the next four bytes. */
+/** A decoded tag byte. A copy's offset is `offsetHigh` plus the next four bytes under `offsetMask`. */
 @unmanaged
 @final
 class Tag {
   length: u32;
-  /** As `size`, but more than any reach if the element cannot be moved in one go. */
+  /** The same as `length`, but above any offset if the element cannot take the fast path. */
   fastLength: u32;
   offsetMask: u32;
   offsetHigh: u32;
@@ -34,14 +34,14 @@ for (let byte: u32 = 0; byte < 256; byte++) {
   tag.length = kind == COPY_1_BYTE_OFFSET ? ((byte >> 2) & 7) + 4 : (byte >> 2) + 1;
   tag.fastLength = kind == COPY_4_BYTE_OFFSET || tag.length > FAST_COPY_BYTES ? u32.MAX_VALUE : tag.length;
   tag.offsetMask = kind == COPY_4_BYTE_OFFSET ? u32.MAX_VALUE : (1 << (8 * kind)) - 1;
-  // A literal passes for a copy that does not overlap itself.
+  // A literal gets a dummy offset, so that it passes the fast path's test for overlap.
   tag.offsetHigh = kind == COPY_1_BYTE_OFFSET ? (byte >> 5) << 8 : kind == LITERAL ? FAST_COPY_BYTES : 0;
 }
 
 /**
- * Decodes elements from `at` to `out`, until either reaches its stop. The stops are within the input's `end` and
- * `outEnd`, after which there is padding; copies may reach back to `first`. Gives the two places as the low and high
- * half, or -1 if an element does not fit.
+ * Decodes elements from `at` to `out` until either reaches its stop. The stops lie within `end` and `outEnd`, which
+ * padding must follow; copies may reach back to `first`. Returns the final `at` and `out` as the low and high 32 bits,
+ * or -1 if an element is out of bounds.
  */
 export function snappyUncompress(
   at: usize,
@@ -57,7 +57,7 @@ export function snappyUncompress(
     const kind = byte & 3;
     const tag = tagFor(byte);
     const offset = (load<u32>(at, 1) & tag.offsetMask) | tag.offsetHigh;
-    // Literals and copies alternate too wildly for a branch, so the usual ones of both kinds take the same steps.
+    // Literals and copies alternate unpredictably, so the common cases of both share one branchless path.
     if (tag.fastLength <= offset && offset <= out - first) {
       const from = select<usize>(out - offset, at + 1, kind);
       const second = v128.load(from, 16);

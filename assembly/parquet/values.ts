@@ -1,8 +1,8 @@
-// Values: as cells, or side by side as PLAIN stores them, each of `width` bytes or after its length if `width` is 0.
+// The two layouts of values: `Cell`s, and PLAIN, where each has `width` bytes or, if that is 0, a length prefix.
 
 import { put } from '../core/bytes';
 
-/** A value somewhere in memory. */
+/** A reference to a value's bytes. */
 @unmanaged
 @final
 export class Cell {
@@ -13,7 +13,7 @@ export class Cell {
 
 export const CELL_BYTES: usize = offsetof<Cell>();
 
-/** Where the value at `at` has its own bytes. */
+/** Skips a PLAIN value's length prefix, if it has one. */
 @inline
 export function valueStart(at: usize, width: usize): usize {
   return width ? at : at + 4;

@@ -1,4 +1,4 @@
-// The entries of a ZIP file, each read as a stream.
+// Lists the entries of a ZIP file, and reads each as a stream.
 
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
@@ -13,10 +13,10 @@ import { corruptArchive } from './errors.js';
 export interface ZipEntry {
   archive: string;
   name: string;
-  /** Where its bytes are in the archive. */
+  /** The offset of the entry's data in the archive. */
   start: number;
   storedBytes: number;
-  /** `other` is encrypted, or compressed in a way that we cannot undo. */
+  /** `other` is an encrypted entry, or an unsupported compression method. */
   method: 'stored' | 'deflated' | 'other';
   checksum: number;
 }
@@ -34,7 +34,7 @@ function nameOf({ fileName, fileNameRaw, extraFields }: Entry): string {
   return isUtf8(fileNameRaw) ? getFileNameLowLevel(UTF8_FLAG, fileNameRaw, extraFields, false) : fileName;
 }
 
-/** Null if the file does not start as a ZIP file does. */
+/** Returns null if the file lacks the ZIP signature. */
 export async function listZip(archive: string, isWanted: (name: string) => boolean): Promise<ZipEntry[] | null> {
   const entries: ZipEntry[] = [];
   try {
@@ -53,7 +53,7 @@ export async function listZip(archive: string, isWanted: (name: string) => boole
   return entries;
 }
 
-/** `onRead` is told how many of its stored bytes have been read. */
+/** `onRead` is told how many of the entry's compressed bytes have been read. */
 export async function* readZipEntry(
   entry: ZipEntry,
   file: string,

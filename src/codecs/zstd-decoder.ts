@@ -1,8 +1,8 @@
-// libzstd's streaming decoder, as zstddec builds it. We call it directly: the package's own loop spins on errors.
+// libzstd's streaming decoder, from the zstddec package. It is called directly, as zstddec's loop spins on errors.
 
 import { ZSTDDecoder } from 'zstddec/stream';
 
-/** The most that one step takes or gives. */
+/** The size of the decoder's input buffer, and of its output buffer. */
 const STEP_BYTES = 1 << 20;
 
 interface LibZstd {
@@ -15,11 +15,11 @@ interface LibZstd {
 
 export interface ZstdStep {
   consumed: number;
-  /** Good until the next step. */
+  /** Valid until the next step. */
   output: Uint8Array;
   /** Whether the input so far ends with a whole frame. */
   isAtFrameEnd: boolean;
-  /** How much of this step's input and output lie before the end of the last frame that ended in it. */
+  /** The offsets in this step's input and output at which the last complete frame ended. */
   frameEnd: { consumed: number; produced: number } | undefined;
   /** libzstd's error number, or 0. */
   error: number;
@@ -42,14 +42,13 @@ export class ZstdDecoder {
     this.reset();
   }
 
-  /** Starts on a new stream. */
   reset(): void {
     this.#lib.ZSTD_freeDCtx(this.#context);
     this.#context = this.#lib.ZSTD_createDCtx();
     this.#isAtFrameEnd = true;
   }
 
-  /** Decodes until the input or the room, of at most a MiB, runs out. Call it again while it gives output. */
+  /** Decodes until the input or the output is exhausted, at most 1 MiB of each. Call it again while it gives output. */
   step(bytes: Uint8Array, maxOutput: number): ZstdStep {
     const capacity = Math.min(maxOutput, STEP_BYTES);
     const lib = this.#lib;

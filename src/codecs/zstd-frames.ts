@@ -1,20 +1,20 @@
-// Finds the frames of a zstd file by hopping over their headers (RFC 8878), without unpacking anything.
+// Finds the frames of a zstd file from their headers (RFC 8878), without decompressing them.
 
 import { type FileBody, readFully } from '../io/body.js';
 import { type Pause, pauseFor } from '../io/pause.js';
 
-/** Where a frame starts: in the file, and in the text. */
+/** The offsets at which a frame starts: in the file, and in the decompressed text. */
 export interface Frame {
   stored: number;
   text: number;
 }
 
 const MAGIC = 0xfd2fb528;
-/** A skippable frame's magic has any last four bits. pzstd puts one with this before each frame, to give its size. */
+/** A skippable frame's magic has any low four bits. pzstd uses this one for the size hint before each frame. */
 const SKIPPABLE_MAGIC = 0x184d2a50;
 const RLE_BLOCK = 1;
 const RESERVED_BLOCK = 3;
-/** Each thread that unpacks holds a window, so frames with larger ones are unpacked one at a time. */
+/** Each decompressing thread holds a window, so frames with a larger one are decompressed one at a time. */
 const MAX_PARALLEL_WINDOW = 16 << 20;
 const MAX_HEADER_BYTES = 32;
 const READ_BYTES = 512;
@@ -43,17 +43,17 @@ export class FrameFinder {
   readonly #file: FileBody;
   readonly #pause: Pause;
   readonly #bytes = Buffer.alloc(READ_BYTES);
-  /** Of the frames so far, and of the next. */
+  /** The offsets of the frames found so far, and of the one after them. */
   readonly #starts = [0];
   #bytesStart = Number.NEGATIVE_INFINITY;
 
-  /** `file` is the whole of it. */
+  /** `file` must span the whole file. */
   constructor(file: FileBody, signal: AbortSignal) {
     this.#file = file;
     this.#pause = pauseFor(signal);
   }
 
-  /** At least a header's length, with zeros past the file's end. */
+  /** Returns at least `MAX_HEADER_BYTES`, padded with zeros past the end of the file. */
   #bytesAt(position: number): Buffer {
     if (position < this.#bytesStart || position + MAX_HEADER_BYTES > this.#bytesStart + READ_BYTES) {
       const { name, fd, length } = this.#file;
@@ -64,8 +64,8 @@ export class FrameFinder {
   }
 
   /**
-   * The frame at `start`, with any skippable ones before it. Where its headers are damaged, or go on past `limit`,
-   * it is taken to run to the file's end: only the decoder tells of damage, in its turn.
+   * Measures the frame at `start`, with any skippable frames before it. If its headers are corrupt or go past `limit`,
+   * it is taken to end with the file: the decoder reports corruption when it gets there.
    */
   async #frameAt(start: number, limit: number): Promise<{ end: number; windowSize: number }> {
     const size = this.#file.length;
@@ -93,8 +93,8 @@ export class FrameFinder {
   }
 
   /**
-   * The end of the frames from `start` that hold at least `leastBytes`, for one thread to unpack; or null if they are
-   * not worth unpacking beside others, as their end is not within `mostBytes` or their window is large.
+   * Returns the end of a segment: the frames from `start`, of at least `minBytes`, that one thread decompresses.
+   * Returns null if they are unfit for parallel work, because they exceed `maxBytes` or have a large window.
    */
   async segmentEnd(start: number, minBytes: number, maxBytes: number): Promise<number | null> {
     let at = start;
@@ -106,7 +106,7 @@ export class FrameFinder {
     return at;
   }
 
-  /** The start of the frame that holds a place in the file, and its end. */
+  /** Returns the byte range of the frame that contains `position`. */
   async frameHolding(position: number): Promise<[start: number, end: number]> {
     const starts = this.#starts;
     const size = this.#file.length;

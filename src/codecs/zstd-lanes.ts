@@ -1,4 +1,4 @@
-// Unpacks the frames of a zstd file side by side, and gives their text in order.
+// Decompresses a zstd file in parallel, a segment of consecutive frames to a thread, and yields the text in order.
 
 import { type FileBody, sliceBody } from '../io/body.js';
 import { PAGE_BYTES, releasePage } from '../io/pages.js';
@@ -6,18 +6,20 @@ import { type DecompressedStep, decompressFrames, PAGES_PER_STEP } from './zstd.
 import { FrameFinder } from './zstd-frames.js';
 
 export interface LaneOptions {
-  /** How many runs of frames may be in hand at once, for the time being. */
+  /** How many segments may be in progress at once. The answer can change during a run. */
   mostLanes(): number;
-  /** Small frames go to a thread together, until they take this much of the file. */
+  /** Small frames are joined into one segment until it has this many compressed bytes. */
   leastRunBytes: number;
 }
 
-/** A lane that is waiting for its turn stops at this much text, so that a frame of any size fits. pzstd -19 makes such. */
+/**
+ * A segment that awaits its turn pauses at this much text, so a frame of any size fits. It is pzstd -19's frame size.
+ */
 const MAX_PREFETCH_BYTES = 32 << 20;
 const MAX_SEGMENT_BYTES = 64 << 20;
 const MAX_PREFETCH_STEPS = MAX_PREFETCH_BYTES / (PAGES_PER_STEP * PAGE_BYTES);
 
-/** One run of frames. A generator takes its requests in turn, so asking ahead keeps the thread at work. */
+/** Reads one segment. An async generator queues calls to `next`, so calling ahead keeps the thread busy. */
 class SegmentReader {
   readonly #steps: AsyncGenerator<DecompressedStep, void>;
   readonly #pending: Promise<IteratorResult<DecompressedStep, void>>[] = [];
@@ -29,7 +31,7 @@ class SegmentReader {
 
   #prefetch(): void {
     const step = this.#steps.next();
-    // A failure counts when its turn comes.
+    // A failure is thrown later, when the step is awaited.
     step.catch(() => {});
     this.#pending.push(step);
   }
@@ -46,7 +48,7 @@ class SegmentReader {
   }
 }
 
-/** From the frame at `start` to the one at `stop`. Once it has ended or returned, no thread reads the file any more. */
+/** Decompresses the frames from `start` to `stop`. Once it has ended or returned, no thread still reads the file. */
 export async function* unpackInLanes(
   file: FileBody,
   start: number,
@@ -56,7 +58,7 @@ export async function* unpackInLanes(
 ): AsyncIterable<DecompressedStep> {
   const finder = new FrameFinder(file, signal);
   const readers: SegmentReader[] = [];
-  /** The last run takes all the rest when its end is not known, and that must wait for the others. */
+  /** A segment with no known end takes the rest of the file, and so must wait until the others are done. */
   const addReader = async (): Promise<boolean> => {
     const end =
       options.mostLanes() > 1 ? await finder.segmentEnd(start, options.leastRunBytes, MAX_SEGMENT_BYTES) : null;
@@ -67,7 +69,7 @@ export async function* unpackInLanes(
   };
   let hasBegun = false;
   try {
-    // Detection needs only the first step, so the other lanes wait for the second to be asked for.
+    // Format detection needs only the first step, so no other thread starts until the second is asked for.
     for (let concurrency = 1; readers.length || start < stop; ) {
       while (readers.length < concurrency && start < stop) if (!(await addReader())) concurrency = 1;
       const step = await readers[0]?.next();

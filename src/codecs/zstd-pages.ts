@@ -1,4 +1,4 @@
-// One step of a zstd stream, straight into pages.
+// One step of decompressing a zstd stream, straight into the shared pages of io/pages.ts.
 
 import { copyBytes } from '#platform';
 import { copyBody, sliceBody, type TextBody } from '../io/body.js';
@@ -7,9 +7,9 @@ import type { ZstdDecoder, ZstdStep } from './zstd-decoder.js';
 
 export interface ZstdRequest {
   isNewStream: boolean;
-  /** What is still to be decoded. */
+  /** The compressed bytes that have not been consumed yet. */
   input: TextBody;
-  /** To be filled in turn. */
+  /** The output pages, which are filled in order. */
   pages: Uint8Array[];
 }
 

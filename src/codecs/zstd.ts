@@ -15,14 +15,14 @@ import type { Frame } from './zstd-frames.js';
 import { fillPages, type ZstdProgress, type ZstdRequest } from './zstd-pages.js';
 import type { ZstdReply } from './zstd-worker.js';
 
-/** libzstd's numbers for a window over its default limit of 128 MiB, and for a dictionary that it was not given. */
+/** libzstd's error codes for a window over its default limit of 128 MiB, and for a missing dictionary. */
 const WINDOW_TOO_LARGE = 16;
 const WRONG_DICTIONARY = 32;
 const IDLE_MILLISECONDS = 1000;
-/** Enough that the thread has work while the main thread solves a chunk. */
+/** A step is long enough to keep its thread busy while the main thread solves a chunk. */
 export const PAGES_PER_STEP = 4;
 
-/** Threads wait here a moment between streams, so that a folder of small archives does not start one for each. */
+/** Threads are kept briefly between streams, so that a folder of small archives does not start one for each. */
 const idleThreads = new Map<Worker, NodeJS.Timeout>();
 
 function acquireThread(): Worker {
@@ -31,7 +31,7 @@ function acquireThread(): Worker {
     idleThreads.delete(worker);
     return worker;
   }
-  // A failure reaches whoever is waiting for a reply; between requests, the next one finds the thread gone.
+  // `sendRequest` reports errors: as they happen, or at the next request if the thread was idle.
   return new Worker(ZSTD_WORKER_URL, { execArgv: [] }).on('error', () => {});
 }
 
@@ -67,10 +67,10 @@ interface Decompressor {
   release(): void;
 }
 
-/** A decoder's memory is never freed, so each is used again. */
+/** A decoder's memory is never freed, so decoders are reused. */
 const idleDecoders: ZstdDecoder[] = [];
 
-/** A thread; or, in an app that was bundled without its file, a decoder on this one. */
+/** Uses a worker thread, or this thread in an app that was bundled without the worker's file. */
 async function acquireDecompressor(): Promise<Decompressor> {
   if (existsSync(ZSTD_WORKER_URL)) {
     const worker = acquireThread();
@@ -95,15 +95,15 @@ function toInputError(file: string, error: number, frameStart: number): InputErr
 }
 
 export interface DecompressedStep {
-  /** Parts of pages, which are the receiver's to release. */
+  /** Slices of shared pages, which the receiver must release. */
   blocks: Uint8Array[];
-  /** How far the archive has been read. */
+  /** The offset in the archive up to which it has been consumed. */
   stored: number;
-  /** The last start of a frame that was passed. Its `text` counts from the first of the blocks. */
+  /** The last frame boundary that the step passed. Its `text` is relative to the first block. */
   frame: Frame | undefined;
 }
 
-/** `inputs` are the archive's bytes from `stored` on, which is the start of a frame. */
+/** `inputs` are the archive's bytes from the offset `stored`, at which a frame must start. */
 export async function* decompressFrames(
   name: string,
   inputs: AsyncIterable<TextBody> | TextBody[],
@@ -135,7 +135,7 @@ export async function* decompressFrames(
   }
 }
 
-/** Lends each block until the next is asked for, and releases them all. */
+/** Yields each block, and releases its page when the next is asked for or the iteration ends. */
 export function* lend(blocks: Uint8Array[]): Iterable<Uint8Array> {
   try {
     for (let block = blocks[0]; block; block = blocks[0]) {
@@ -162,7 +162,7 @@ async function* copyToPages(blocks: AsyncIterable<Uint8Array>): AsyncIterable<Te
   }
 }
 
-/** Each block is good until the next is asked for. */
+/** Each block is valid until the next is asked for. */
 export async function* unzstd(name: string, compressed: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   for await (const { blocks } of decompressFrames(name, copyToPages(compressed))) yield* lend(blocks);
 }

@@ -1,3 +1,5 @@
+// A body is the bytes of a chunk of text, in a file or in memory.
+
 import { copyBytes, readSync } from '#platform';
 import { IoError } from '../errors.js';
 import { ioFailure } from './failure.js';
@@ -17,7 +19,6 @@ export interface MemoryBody {
   length: number;
 }
 
-/** The bytes of a chunk of text. */
 export type TextBody = FileBody | MemoryBody;
 
 export function readFully(name: string, fd: number, target: Uint8Array, position: number): void {

@@ -17,7 +17,7 @@ function wrapStream(stream: Writable, name: string, signal: AbortSignal, close?:
   return { write: (bytes) => sink.write(bytes), publish: async () => {}, release };
 }
 
-/** A pipe is opened and written without blocking, so that a missing or slow reader cannot keep signals out. */
+/** Opens a named pipe in non-blocking mode, so that a missing or slow reader cannot delay signal handlers. */
 async function openPipe(name: string, signal: AbortSignal): Promise<WholeFile> {
   const { Socket } = await import('node:net');
   for (;;) {
@@ -33,7 +33,7 @@ async function openPipe(name: string, signal: AbortSignal): Promise<WholeFile> {
 }
 
 export async function openDevice(name: string, signal: AbortSignal): Promise<WholeFile> {
-  // These cannot be opened again when they are sockets, as they are under systemd.
+  // The standard streams cannot be reopened by name when they are sockets, as they are under systemd.
   if (name === '/dev/stdout') return wrapStream(process.stdout, name, signal);
   if (name === '/dev/stderr') return wrapStream(process.stderr, name, signal);
   try {

@@ -13,10 +13,10 @@ const ADVICE: Record<string, string> = {
   ENOENT: '; check that its folder exists',
 };
 
-/** An input that the system would not let us read. */
+/** The operating system failed to read an input. */
 export class ReadError extends IoError {}
 
-/** Names the file in a failed system call. Our own errors pass through. */
+/** Wraps a failed system call in an error that names the file. Our own errors pass through. */
 export function ioFailure(error: unknown, path: string, action: 'read' | 'write'): AttackmapError {
   if (error instanceof AttackmapError || isOutOfMemory(error)) return asAttackmapError(error);
   const code = systemCode(error) ?? '';

@@ -1,4 +1,4 @@
-// Small steps on files that must survive a crash.
+// File operations that must survive a crash.
 
 import { closeSync, fdatasync, fsync, ftruncateSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
@@ -7,7 +7,7 @@ import { ignoreErrors, ioFailure, systemCode } from './failure.js';
 import { type Sink, writeFully } from './sink.js';
 import { WriteQueue } from './write-queue.js';
 
-/** A file that is written from front to back. `name` is what messages call it. */
+/** A file that is written sequentially. `name` is what messages call it. */
 export class GrowingFile implements Sink {
   readonly path: string;
   readonly fd: number;
@@ -15,7 +15,7 @@ export class GrowingFile implements Sink {
   readonly #queue: WriteQueue;
   length: number;
 
-  /** Keeps the file's first `length` bytes. With none, it is a new file, which a stalled run cannot have open. */
+  /** Keeps the first `length` bytes. If that is 0, it creates a new file, which no stalled run can still have open. */
   constructor(path: string, name: string, length = 0) {
     this.path = path;
     this.#name = name;
@@ -56,10 +56,10 @@ export function removeIfEmpty(folder: string): void {
   ignoreErrors(() => rmdirSync(folder));
 }
 
-/** Not every system lets a folder be opened or synced. */
+/** The error codes of systems that cannot open or sync a folder. */
 const UNSUPPORTED = ['EISDIR', 'EINVAL', 'EPERM', 'EACCES', 'ENOTSUP'];
 
-/** Makes the changes to a folder's names last. */
+/** Makes the creations, renames and removals in a folder durable. */
 export async function syncFolder(path: string): Promise<void> {
   let folder: number | undefined;
   try {

@@ -1,5 +1,5 @@
-// Keeps two runs off one output. Each run leaves a file named after itself in the output's work folder and then
-// looks for others, so at most one can find itself alone. Nothing has to be taken over atomically.
+// Keeps two runs from writing one output. Each run creates its own lock file in the output's work folder and then looks
+// for others, so at most one finds itself alone. No stale lock has to be replaced atomically.
 
 import {
   closeSync,
@@ -23,18 +23,20 @@ import { ignoreErrors, systemCode } from './failure.js';
 
 const PREFIX = 'lock+';
 const HEARTBEAT_MS = 1000;
-/** A run on another machine, or in another container, is dead once its heartbeat has stood still this long. */
+/** The lock of a run on another machine or in another container is stale after this long without a heartbeat. */
 const STALE_MS = 10_000;
 const MAX_ATTEMPTS = 4;
 
-/** Equal for processes that can see each other's ids. */
+/** Returns a string that is equal for processes that can see each other's PIDs. */
 function pidNamespace(): string {
   const boot = ignoreErrors(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8)) ?? '';
   const namespace = ignoreErrors(() => readlinkSync('/proc/self/ns/pid')) ?? '';
   return `${hostname().slice(0, 64)}-${boot}-${namespace}`.replace(/[^\w.-]/g, '');
 }
 
-/** When a process started, where the system tells, so that a reused id is not mistaken for it. Null once it is gone. */
+/**
+ * Returns a process's start time, which exposes a reused PID; '' if that is unknown; or null if the process is gone.
+ */
 function startTimeOf(pid: number): string | null {
   const stat = ignoreErrors(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
   const fields = stat.replace(/^.*\) /s, '').split(' ');
@@ -49,7 +51,7 @@ function startTimeOf(pid: number): string | null {
 
 let self: { namespace: string; startTime: string | null } | undefined;
 
-/** The file is opened, because NFS answers a plain `stat` from its cache. */
+/** Opens the file to get its mtime, because NFS answers a plain `stat` from its cache. */
 function lastHeartbeat(path: string): number | undefined {
   let fd: number | undefined;
   try {
@@ -62,7 +64,7 @@ function lastHeartbeat(path: string): number | undefined {
   }
 }
 
-/** A link is refused, since whatever the folder holds gets removed. */
+/** A symbolic link is refused, since the folder's contents will be removed. */
 function makeWorkFolder(folder: string, output: string): void {
   const stats = lstatSync(folder, { throwIfNoEntry: false });
   if (!stats) mkdirSync(folder);
@@ -114,7 +116,7 @@ export class Lock {
         return lock;
       } catch (error) {
         lock?.release();
-        // Two runs that start together both step back, and one that ends removes the folder.
+        // Two runs that start together both back off, and a run that ends removes the folder.
         const isRace = ['output-locked', 'EEXIST', 'ENOENT'].includes(systemCode(error) ?? '');
         if (!isRace || attempt === MAX_ATTEMPTS) throw error;
         await sleep(10 + Math.random() * 50);
@@ -133,7 +135,7 @@ export class Lock {
     }
   }
 
-  /** False once another run has judged this one dead. */
+  /** False once another run has judged the lock stale, and removed it. */
   get isHeld(): boolean {
     return existsSync(this.#path);
   }
@@ -145,7 +147,7 @@ export class Lock {
 
   release(): void {
     clearInterval(this.#heartbeat);
-    // A lock that cannot be removed dies with its process.
+    // A lock file that cannot be removed goes stale when this process ends.
     ignoreErrors(() => rmSync(this.#path, { force: true }));
   }
 }

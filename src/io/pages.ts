@@ -1,5 +1,5 @@
-// Shared memory for decoded text: any thread reads it in place. It is reused, since fresh memory costs more than a
-// copy, and since shared memory is slow to be freed.
+// Reference-counted pages of shared memory for decoded text, which any thread reads in place. They are pooled, since
+// fresh memory costs more than a copy, and shared memory is slow to be freed.
 
 import { sharedBytes } from '#platform';
 
@@ -16,7 +16,7 @@ export function takePage(): Uint8Array {
   return page;
 }
 
-/** Keeps the bytes good until they are released once more. Returns false if they are not part of a page. */
+/** Adds a reference to the page that holds the bytes. Returns false if they are not part of a page. */
 export function retainPage({ buffer }: Uint8Array): boolean {
   const count = refCounts.get(buffer);
   if (count) refCounts.set(buffer, count + 1);

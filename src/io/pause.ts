@@ -1,11 +1,11 @@
 import { nextTurn } from '#platform';
 
-/** Called between the steps of long work. It throws if the run is to stop. */
+/** A cooperative yield between the steps of long work. It throws if the run has been aborted. */
 export type Pause = () => Promise<void>;
 
 const TIME_SLICE_MILLISECONDS = 10;
 
-/** With a signal, it lets the event loop turn now and then. A worker has none: it is simply ended. */
+/** With a signal, a pause yields to the event loop once in each time slice. A worker has none: it is terminated. */
 export function pauseFor(signal: AbortSignal | undefined): Pause {
   let sliceStart = performance.now();
   return async () => {

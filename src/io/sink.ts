@@ -5,17 +5,17 @@ import { WriteQueue } from './write-queue.js';
 
 export interface Sink {
   /**
-   * The bytes may be reused once this has returned and any promise it gave has settled. Writes `inBackground` may
-   * follow one another without that wait; any other must not overlap them.
+   * The caller may reuse the bytes once the call has returned and its promise, if any, has settled. Writes
+   * `inBackground` may be queued without that wait, but no other write may overlap them.
    */
   write(bytes: Uint8Array, inBackground?: boolean): void | Promise<void>;
 }
 
-/** A file to write once, from front to back: staged, or straight to a device. */
+/** An output that is written once, sequentially: a staged file or a device. */
 export interface WholeFile extends Sink {
-  /** A place for other files that `release` is to remove. A device has none. */
+  /** A folder for temporary files, which `release` removes. A device has none. */
   folder?: string;
-  /** Does all that can fail for want of space, so that `publish` has only the name left to give. */
+  /** Does all that can fail for lack of space, so that `publish` has only to rename the file. */
   sync?(): Promise<void>;
   publish(): Promise<void>;
   release(): void;
@@ -40,9 +40,9 @@ export class StreamSink implements Sink {
   readonly #stream: Writable;
   readonly #signal: AbortSignal;
   readonly #name: string;
-  /** Node's own stream over a redirected standard output overlooks a short write. */
+  /** Set for standard output that is redirected to a file, where Node's own stream ignores short writes. */
   readonly #file: WriteQueue | undefined;
-  /** How to fail each write that is under way. */
+  /** The `reject` function of each write in progress. */
   readonly #pending = new Set<(error: unknown) => void>();
   readonly #onError = (error: unknown): void => this.#fail(ioFailure(error, this.#name, 'write'));
   readonly #onClose = (): void => this.#onError(new Error('it was closed'));
@@ -67,7 +67,7 @@ export class StreamSink implements Sink {
   write(bytes: Uint8Array, inBackground = false): void | Promise<void> {
     this.#signal.throwIfAborted();
     if (this.#file) return inBackground ? this.#file.add(bytes, null) : writeFully(this.#name, 1, bytes, null);
-    // Other streams may keep what they are given.
+    // A stream other than standard output may keep its chunks, so it gets a copy.
     const block = isStandardOutput(this.#stream) ? bytes : Buffer.from(bytes);
     return new Promise((resolve, reject) => {
       this.#pending.add(reject);

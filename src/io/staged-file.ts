@@ -1,4 +1,4 @@
-// An output that appears under its name only when whole. Until then it lives in a hidden work folder beside it.
+// An output that appears atomically under its name. Until then it is written in a hidden work folder beside it.
 
 import { chmodSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -24,14 +24,14 @@ export function workFolderOf(path: string): string {
 
 const unreleased = new Set<StagedFile>();
 
-/** For a process that must end before its runs have cleared up. */
+/** Releases every staged file, for a process that must exit before its runs have cleaned up. */
 export function releaseStagedFiles(): void {
   for (const file of unreleased) file.release();
 }
 
 export class StagedFile {
   readonly name: string;
-  /** Where the file will be, links followed. */
+  /** The final path, with symbolic links resolved. */
   readonly path: string;
   readonly folder: string;
   readonly lock: Lock;
@@ -65,7 +65,7 @@ export class StagedFile {
     return this.#part;
   }
 
-  /** Gives the synced part its name, and the permissions of the file that it replaces. */
+  /** Renames the part file, which must be synced, into place, with the permissions of the file that it replaces. */
   async publish(): Promise<void> {
     try {
       this.lock.assertHeld();
@@ -119,7 +119,7 @@ export async function openWholeFile(name: string, signal: AbortSignal): Promise<
   };
 }
 
-/** Writes a small file so that it appears whole or not at all. */
+/** Writes a small file atomically. */
 export async function writeWholeFile(name: string, text: string, signal = new AbortController().signal): Promise<void> {
   const file = await openWholeFile(name, signal);
   try {

@@ -14,7 +14,7 @@ export function statIfPresent(path: string): Stats | undefined {
   }
 }
 
-/** The identity of the file or folder at a path or behind a descriptor. */
+/** Returns the device and inode of a regular file or folder, given its path or descriptor. */
 export function identityOf(target: string | number): string | null {
   const stats = typeof target === 'number' ? fstatSync(target) : statIfPresent(target);
   return stats?.isFile() || stats?.isDirectory() ? identityIn(stats) : null;

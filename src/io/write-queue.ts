@@ -8,12 +8,12 @@ interface Block {
   position: number | null;
 }
 
-/** Writes to a file in order on the system's threads, so that the caller does not wait for the kernel. */
+/** Writes to a file in order on libuv's thread pool, so that the caller does not wait for the kernel. */
 export class WriteQueue {
   readonly #name: string;
   readonly #fd: number;
   readonly #waiting: Block[] = [];
-  /** When all blocks so far have been written. After a failure, every later block fails too. */
+  /** Settles when all blocks so far have been written. After a failure, every later block fails too. */
   written: Promise<void> = Promise.resolve();
 
   constructor(name: string, fd: number) {
@@ -21,7 +21,7 @@ export class WriteQueue {
     this.#fd = fd;
   }
 
-  /** `position` is where the block before it ended, or null for the descriptor's own. */
+  /** `position` must be the end of the previous block, or null to use the descriptor's own offset. */
   add(bytes: Uint8Array, position: number | null): Promise<void> {
     const block = { bytes, position };
     this.#waiting.push(block);
@@ -30,8 +30,8 @@ export class WriteQueue {
   }
 
   /**
-   * A write can start only when the busy main thread has a turn, so it takes several blocks. If it took them all, a
-   * slow disk and the solvers would take turns to wait for each other.
+   * Writes half of the waiting blocks at once, since a write can start only when the busy main thread yields. Taking
+   * them all would make a slow disk and the solvers wait for each other in turn.
    */
   async #writeBatch(position: number | null): Promise<void> {
     const blocks = this.#waiting.splice(0, 1 + (this.#waiting.length >> 1)).map(({ bytes }) => bytes);

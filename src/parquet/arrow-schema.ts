@@ -1,4 +1,5 @@
-// The footer's `ARROW:schema` entry, which holds the types that Parquet has no word for. It is slow to load.
+// Reads the footer's `ARROW:schema` entry, which holds the types that Parquet lacks. apache-arrow is slow to load, so
+// import this file only on demand.
 
 import { Message as StoredMessage } from 'apache-arrow/fb/message';
 import { Schema as StoredSchema } from 'apache-arrow/fb/schema';
@@ -6,11 +7,11 @@ import { type Field, Schema } from 'apache-arrow/schema';
 import { ByteBuffer, type Encoding } from 'flatbuffers';
 import { isOutOfMemory } from '../errors.js';
 
-/** A message starts with this and its length, or in old files with its length alone. */
+/** An IPC message starts with this marker and its length, or in old files with its length alone. */
 export const CONTINUATION = 0xffffffff;
 const MAX_WORK_PER_BYTE = 16;
 
-/** Offsets can be shared, or lead in circles, so that a few bytes would stand for no end of fields. */
+/** Limits the work of decoding: FlatBuffers offsets can be shared or cyclic, so a few bytes can hold endless fields. */
 class MeteredBuffer extends ByteBuffer {
   #budget = this.capacity() * MAX_WORK_PER_BYTE;
 
@@ -31,7 +32,7 @@ class MeteredBuffer extends ByteBuffer {
   }
 }
 
-/** None if it makes no sense: the rows can be read without it. */
+/** Returns no fields for a malformed schema, since the rows can be read without it. */
 export function readArrowFields(base64: string): Field[] {
   try {
     const bytes = Buffer.from(base64, 'base64');

@@ -9,7 +9,7 @@ export function bytesAt(view: DataView, start: number, end: number): Buffer {
   return Buffer.from(view.buffer, view.byteOffset + start, end - start);
 }
 
-/** Bytes that grow at their end. `bytes` and `view` are good until the next addition. */
+/** A growable byte buffer. `bytes` and `view` are valid until the next addition. */
 export class ByteList {
   bytes = Buffer.allocUnsafe(64);
   view = viewOf(this.bytes);

@@ -1,14 +1,14 @@
-// Copies cells into the Parquet module's memory.
+// Cells, the form in which values pass from the reader to the writer, and their copying into the Parquet module.
 
 import { ByteList, bytesAt } from './bytes.js';
 import type { ParquetInstance } from './instance.js';
 
-/** Each value is a range of `view`, as PLAIN would store it but without a length. A null starts at `NULL`. */
+/** A batch of values. Each is a range of `view`, PLAIN-encoded but with no length prefix. A null starts at `NULL`. */
 export interface Cells {
   view: DataView;
   starts: Int32Array;
   ends: Int32Array;
-  /** No value has more bytes. */
+  /** An upper limit on the length of the values. */
   maxLength: number;
 }
 
@@ -22,7 +22,7 @@ export function cellBytes({ view, starts, ends }: Cells, index: number): Buffer 
 /** Copying a cell by itself takes as long as copying this many more bytes in bulk. */
 const CELL_COST_BYTES = 128;
 
-/** Some of a batch of cells: `count` of them from `first`, or each of the rising `indices` plus `first`. */
+/** The `count` cells from `first`; or, with ascending `indices`, the cell at `first` plus each index. */
 export interface Selection {
   first: number;
   count: number;
@@ -30,17 +30,17 @@ export interface Selection {
 }
 
 export interface CopiedCells {
-  /** Of a start and a length for each. The starts count from `base`. */
+  /** The address of the module's `Cell` array, whose starts are relative to `base`. */
   address: number;
   count: number;
   base: number;
-  /** The sum of the lengths. */
+  /** The sum of the cells' lengths. */
   bytes: number;
 }
 
 const gathered = new ByteList();
 
-/** Puts the cells side by side, and moves their starts to match. Each pair is a start and a length. */
+/** Packs scattered values together. `pairs` holds a start and a length for each, and the starts are updated. */
 function gather(view: DataView, pairs: Int32Array): Uint8Array {
   gathered.length = 0;
   for (let at = 0; at < pairs.length; at += 2) {
@@ -51,7 +51,7 @@ function gather(view: DataView, pairs: Int32Array): Uint8Array {
   return gathered.contents;
 }
 
-/** It takes `shelf` and the one after it. */
+/** Uses the module's buffers `slot` and `slot + 1`. */
 export function copyCells(
   instance: ParquetInstance,
   slot: number,
@@ -62,7 +62,6 @@ export function copyCells(
   const span = indices ? (indices.at(-1) ?? -1) + 1 - from : count;
   const address = instance.exports.reserve(slot, 4 * (3 * count + 2 * span));
   const words = instance.int32View(address, 3 * count + 2 * span);
-  /** Returns the address of the copy. */
   const copyArray = (list: Int32Array, at: number): number => {
     words.set(list, at);
     return address + 4 * at;

@@ -1,4 +1,4 @@
-// An instance of the WebAssembly module in assembly/parquet/.
+// The host's side of the WebAssembly module in assembly/parquet/.
 
 import type { PageKind, SortOrder } from '../../assembly/parquet/abi.js';
 import { BINARY } from './binary.js';
@@ -25,7 +25,7 @@ interface ParquetExports {
   finishColumn(column: number): void;
 }
 
-/** As assembly/parquet/host.ts describes it. */
+/** The module's imports, which assembly/parquet/host.ts documents. */
 export interface PageListener {
   onPage(column: number, kind: PageKind, count: number, size: number, start: number, length: number): void;
   onStatistics(column: number, nulls: number, min: number, minLength: number, max: number, maxLength: number): void;
@@ -48,12 +48,12 @@ export class ParquetInstance {
     this.exports = instance.exports as unknown as ParquetExports;
   }
 
-  /** Its memory never shrinks, so after unusually large values it is better replaced. */
+  /** WebAssembly memory never shrinks, so callers replace an instance that unusually large values have grown. */
   get isOversized(): boolean {
     return this.exports.memory.buffer.byteLength > MAX_RETAINED_BYTES;
   }
 
-  /** Good until the next call into the module. */
+  /** The view is valid until the next call into the module. */
   view(address: number, length: number): Uint8Array {
     return new Uint8Array(this.exports.memory.buffer, address >>> 0, length);
   }

@@ -4,11 +4,11 @@ export interface PandasColumn {
   pandas_type: string;
   numpy_type: string;
   metadata: unknown;
-  /** Set for a level of the frame's index. */
+  /** Set if the column is a level of the DataFrame's index. */
   index?: { level: number; name: unknown };
 }
 
-/** An index that is stored as nothing but its bounds. */
+/** An index that is stored in the metadata, and has no column. */
 export interface RangeIndex {
   kind: 'range';
   name: unknown;

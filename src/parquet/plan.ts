@@ -1,4 +1,4 @@
-// What the main thread tells a thread about Parquet work, and what it hears back. All of it is plain data.
+// The types that pass between the main thread and workers for Parquet. All must survive structured cloning.
 
 import type { CompressionCodec, Encoding } from 'hyparquet';
 import type { Dataset } from '../input/dataset.js';
@@ -6,11 +6,11 @@ import type { PandasColumn, RangeIndex } from './pandas.js';
 import type { ValueType } from './types.js';
 
 interface Levels {
-  /** The least definition level at which the value is not null. */
+  /** The lowest definition level at which the value is not null. */
   definition: number;
 }
 
-/** A stored column. `index` is its place in each row group. */
+/** A leaf of the schema: one column. `index` is the position of its chunk in each row group. */
 export interface Leaf extends Levels {
   kind: 'leaf';
   index: number;
@@ -18,7 +18,7 @@ export interface Leaf extends Levels {
   repetition: number;
 }
 
-/** How a field's values are put together from stored columns. A map is a list of structs of a key and a value. */
+/** How a field's values are assembled from leaf columns. A map is a list of structs of a key and a value. */
 export type FieldTree =
   | Leaf
   | (Levels & { kind: 'struct'; members: NamedFieldTree[] })
@@ -29,26 +29,25 @@ export interface NamedFieldTree {
   tree: FieldTree;
 }
 
-/** Where a field's values come from: stored columns, or nothing but the row's place. */
+/** Where a field's values come from: leaf columns, a constant or the row number. */
 export type FieldSource =
   | FieldTree
-  /** A shape inside lists, at these positions in them. */
+  /** The `tree` that is found at these positions of nested lists, outermost first. */
   | { kind: 'item'; positions: number[]; tree: FieldTree }
   | { kind: 'constant'; text: string | null }
-  /** `start` at the file's first row. */
+  /** An arithmetic sequence that has `start` at the file's first row. */
   | { kind: 'sequence'; start: number; step: number };
 
-/** Where one column of one row group is in its file. */
 export interface ColumnChunk {
   start: number;
   length: number;
   codec: CompressionCodec;
-  /** Nulls and empty lists too. */
+  /** Includes nulls and empty lists. */
   valueCount: number;
 }
 
 export interface RowGroup {
-  /** The rows of the file that come before it. */
+  /** The index in the file of the row group's first row. */
   firstRow: number;
   rows: number;
   columns: ColumnChunk[];
@@ -57,7 +56,7 @@ export interface RowGroup {
 export interface ParquetFile {
   name: string;
   fd: number;
-  /** Tells this opening of the file from every other, since descriptors are reused. */
+  /** Identifies this opening of the file, since descriptors are reused. */
   id: number;
 }
 
@@ -68,34 +67,33 @@ export interface RowsBody {
   group: RowGroup;
   fields: FieldSource[];
   board: FieldTree;
-  /** The field that is the board, or a number past the fields if the board is inside one. */
+  /** The index of the board's field, or `fields.length` if the board is nested inside a field. */
   boardField: number;
-  /** In rows, from the start of the group. */
+  /** `start` and `length` are in rows, from the start of the row group. */
   start: number;
   length: number;
-  /** About how many bytes the rows hold. */
+  /** An estimate of the rows' uncompressed size. */
   bytes: number;
 }
 
 export interface TypedField {
-  /** The type that it keeps in Parquet output. */
+  /** The field's type in Parquet output. */
   type: ValueType;
-  /** Whether the input rules out nulls. */
   isRequired?: boolean;
-  /** Whether the footer says that it has nothing else. */
+  /** Whether the footer says that every value is null. */
   isAllNull?: boolean;
-  /** For a flat column: how to find it in the file's Arrow schema. */
+  /** For a flat column, its position and name in the file's Arrow schema. */
   column?: { index: number; name: string };
   pandas?: PandasColumn;
 }
 
 /** A Parquet input, as the plan of an output sees it. */
 export interface TypedDataset extends Dataset<RowsBody> {
-  /** For each field of the layout. */
+  /** An entry for each field of the layout. */
   readonly typedFields: TypedField[];
-  /** In base64, as the footer has it. */
+  /** The footer's `ARROW:schema` entry, in base64. */
   readonly arrowSchema: string | undefined;
-  /** With the field that stands for it, if it has a name. */
+  /** The pandas RangeIndex and, if it has a name, the virtual field that holds it. */
   readonly rangeIndex: { range: RangeIndex; field?: number } | undefined;
 }
 
@@ -110,7 +108,7 @@ export function memberKey(field: number, boardField: number): string {
   return field === boardField ? BOARD_KEY : String(field);
 }
 
-/** Its values are the core's next cell, unless it names a field of Parquet input. */
+/** An output column. It takes the core's next cell, unless `field` names a field of Parquet input. */
 export interface PlannedColumn {
   type: ValueType;
   isRequired?: boolean;
@@ -121,18 +119,17 @@ export interface PlannedColumn {
   keepsDictionary?: boolean;
 }
 
-/** How to make a row group. */
 export interface GroupPlan {
   columns: PlannedColumn[];
-  /** Whether the run either writes every row or fails. */
+  /** Whether the run either writes every input row or fails. */
   keepsAllRows: boolean;
 }
 
-/** One column of a row group that has been encoded. Offsets count from the column's first byte. */
+/** What the footer says of an encoded column chunk. Offsets are relative to the chunk's first byte. */
 export interface ChunkMetadata {
   length: number;
   uncompressedLength: number;
-  /** Past the dictionary, if there is one. */
+  /** The offset of the first data page, which is 0 if there is no dictionary page. */
   dataOffset: number;
   codec: CompressionCodec;
   encodings: Encoding[];
@@ -140,7 +137,7 @@ export interface ChunkMetadata {
 
 export interface Statistics {
   nulls: number;
-  /** As PLAIN would store them, without a length. */
+  /** The values are PLAIN-encoded, with no length prefix. */
   minMax?: [min: Uint8Array, max: Uint8Array];
 }
 
@@ -148,7 +145,7 @@ export interface WrittenColumn extends ChunkMetadata {
   statistics: Statistics;
 }
 
-/** Describes bytes that hold these columns end to end. */
+/** Describes an encoded row group, whose column chunks lie end to end. */
 export interface WrittenGroup {
   rows: number;
   columns: WrittenColumn[];

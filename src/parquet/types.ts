@@ -1,4 +1,4 @@
-// The type of a column's values. Parquet has an old and a new way to annotate one; here there is only the new.
+// The type of a column's values. A legacy ConvertedType is always held as its LogicalType.
 
 import type { LogicalType, ParquetType } from 'hyparquet';
 
@@ -7,7 +7,7 @@ export interface ValueType {
   /** The bytes of one value, or 0 when they vary. A boolean is held in one byte. */
   width: number;
   logical?: Exclude<LogicalType, { type: 'FILE' }>;
-  /** Set for a little-endian integer that only Arrow's schema tells from 16 bytes, as polars writes it. */
+  /** Set for polars' little-endian 128-bit integers, which only the Arrow schema tells from 16-byte binary values. */
   wideInteger?: 'int128' | 'uint128';
 }
 

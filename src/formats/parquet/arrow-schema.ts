@@ -21,7 +21,7 @@ const PHYSICAL = {
   BYTE_ARRAY: arrow.Binary,
 };
 
-/** What Arrow makes of a column that nothing else describes. */
+/** The type that Arrow readers give a column when there is no Arrow schema. */
 function defaultArrowType({ physical, width, logical, wideInteger }: ValueType): arrow.DataType {
   if (wideInteger) return new arrow.Int(wideInteger === 'int128', 128 as arrow.IntBitWidth);
   switch (logical?.type) {
@@ -51,7 +51,6 @@ export function defaultField(type: ValueType): Field {
   return new Field('', defaultArrowType(type));
 }
 
-/** Whether it can be the field of a flat column. */
 export function isFlat({ type }: Field): boolean {
   return !DataType.isNull(type) && !(DataType.isDictionary(type) ? type.dictionary : type).children;
 }
@@ -60,23 +59,23 @@ export function isCategory({ type }: Field): boolean {
   return DataType.isDictionary(type);
 }
 
-/** Fields with the same meaning differ only in how they are held in memory. */
+/** Fields with the same key differ only in their memory layout, as `Utf8` and `LargeUtf8` do. */
 function logicalKey({ type, metadata }: Field): string {
   const kind = String(DataType.isDictionary(type) ? `${type.dictionary} ${type.isOrdered}` : type);
   const entries = [...metadata].filter(([key]) => key !== 'PARQUET:field_id').sort();
   return JSON.stringify([kind.replace(/^Large|View\b/, ''), entries]);
 }
 
-/** What holds for a column of two inputs. */
+/** Returns the field that describes a column of both inputs, or undefined if they conflict. */
 export function mergeFields(a: Field, b: Field): Field | undefined {
   if (logicalKey(a) !== logicalKey(b)) return undefined;
   const { type } = a;
   if (!DataType.isDictionary(type) || !type.indices.isSigned) return a;
-  // Together they may have more categories than either's indices can count.
+  // Together the inputs may have more categories than either's index type can count.
   return a.clone({ type: new arrow.Dictionary(type.dictionary, new arrow.Int32(), 0, type.isOrdered) });
 }
 
-/** Arrow's readers take the pandas entry from here, when there is this one. */
+/** `metadata` must repeat the footer's `pandas` entry, since Arrow readers then look for it only in this schema. */
 export function writeArrowSchema(
   columns: { name: string; isRequired?: boolean; arrow: Field }[],
   metadata: Map<string, string>,

@@ -1,4 +1,4 @@
-// Has the Parquet module encode the columns of a row group, and puts a header on each of its pages.
+// Drives the Parquet module to encode a row group's column chunks, and puts a header on each page.
 
 import { isUtf8 } from 'node:buffer';
 import { crc32 } from 'node:zlib';
@@ -11,7 +11,6 @@ import { type PageListener, ParquetInstance } from '../../parquet/instance.js';
 import type { PlannedColumn, Statistics, WrittenColumn } from '../../parquet/plan.js';
 import type { ValueType } from '../../parquet/types.js';
 
-/** The order that the format defines for the type. */
 function sortOrderOf({ physical, width, logical, wideInteger }: ValueType): SortOrder {
   const isUnsigned = logical?.type === 'INTEGER' && !logical.isSigned;
   if (physical === 'INT96' || wideInteger || ['INTERVAL', 'FLOAT16', 'NULL'].includes(logical?.type ?? ''))
@@ -44,11 +43,11 @@ function pageHeader(kind: PageKind, count: number, encoding: Encoding, size: num
 
 interface ColumnState extends Omit<WrittenColumn, 'codec' | 'length'> {
   type: ValueType;
-  /** Where each lies among the pages of all columns. */
+  /** Each page's byte range in the encoder's page buffer, in file order. */
   pages: [start: number, end: number][];
 }
 
-/** One for each thread. */
+/** Encodes one row group at a time. Each thread has one encoder. */
 export class ColumnEncoder {
   readonly #pages = new ByteList();
   #columns: ColumnState[] = [];
@@ -63,7 +62,7 @@ export class ColumnEncoder {
       this.#pages.add(body);
       column.uncompressedLength += header.length + size;
       if (!column.encodings.includes(encoding)) column.encodings.push(encoding);
-      // The dictionary is made last, and stored first.
+      // The dictionary page is encoded last, but stored first.
       if (kind === PageKind.Dictionary) column.dataOffset = header.length + length;
       column.pages[kind === PageKind.Dictionary ? 'unshift' : 'push'](range);
     },
@@ -77,12 +76,12 @@ export class ColumnEncoder {
   };
   #instance = new ParquetInstance(this.#listener);
 
-  /** Of the group's pages so far. */
+  /** The bytes of the row group's pages so far. */
   get length(): number {
     return this.#pages.length;
   }
 
-  /** Starts a row group. Of a column that is `copied`, only the statistics are made. */
+  /** Starts a row group. For a `copied` column, only the statistics are computed. */
   begin(columns: (PlannedColumn & { copied?: unknown })[]): void {
     if (this.#instance.isOversized) this.#instance = new ParquetInstance(this.#listener);
     this.#pages.length = 0;
@@ -96,7 +95,7 @@ export class ColumnEncoder {
     });
   }
 
-  /** Adds `count` rows of `Output.Values` to the first `width` columns. Returns the number of each one's record. */
+  /** Adds `count` rows of `Output.Values` to the first columns. Returns each row's record number. */
   addRows(values: Uint8Array, count: number, columnCount: number): Int32Array {
     const { addRows, reserve } = this.#instance.exports;
     const records = reserve(0, 4 * count);
@@ -110,7 +109,7 @@ export class ColumnEncoder {
     this.#instance.exports.addCells(column, address, count, base, areCategories);
   }
 
-  /** Adds the column's bytes to `out`. */
+  /** Appends the column chunk to `out`. */
   finish(index: number, out: ByteList): WrittenColumn {
     this.#instance.exports.finishColumn(index);
     const { type, pages, ...column } = this.#columns[index] as ColumnState;

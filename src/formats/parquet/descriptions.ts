@@ -1,4 +1,4 @@
-// What pandas and Arrow are told of an output's columns: whatever all of its inputs say of them.
+// The pandas and Arrow metadata of an output's columns, merged from all of its inputs.
 
 import type { Field } from 'apache-arrow/schema';
 import { isRangeOf, type PandasColumn, type RangeIndex } from '../../parquet/pandas.js';
@@ -10,7 +10,7 @@ import { mergeColumns, writePandas } from './pandas.js';
 type Arrow = typeof import('./arrow-schema.js');
 
 export interface DescribedColumn extends NamedType {
-  /** Whether another output of the same job could have nulls in it: pandas reads a folder by its first file. */
+  /** Whether any output of the job could have nulls in the column: pandas types a folder by its first file. */
   mayHaveNulls: boolean;
 }
 
@@ -41,7 +41,7 @@ export class Descriptions {
     return new Descriptions(columns, hasArrowSchema ? await import('./arrow-schema.js') : undefined, warn);
   }
 
-  /** Notes the field that an input has for each column, if it has a say. Returns which of them are categories. */
+  /** Merges in one input's field for each column; undefined leaves a column as it is. Returns which are categorical. */
   add(fields: (TypedField | undefined)[], arrowSchema: string | undefined): boolean[] {
     const arrow = this.#arrow;
     const arrowFields = (arrowSchema && arrow?.readArrowFields(arrowSchema)) || [];
@@ -69,7 +69,7 @@ export class Descriptions {
     return CONFLICTING;
   }
 
-  /** The footer's entries. `hasNulls` is for each column. */
+  /** Returns the footer's key-value metadata. `hasNulls` has an entry for each column. */
   keyValues(rows: number, hasNulls: boolean[], range: RangeIndex | undefined): Map<string, string> {
     const arrow = this.#arrow;
     const entries = new Map<string, string>();

@@ -1,4 +1,4 @@
-// The footer of our files: the schema, and where each row group came to lie.
+// Writes the footer of an output file: parquet.thrift's FileMetaData.
 
 import type { ConvertedType } from 'hyparquet';
 import {
@@ -26,7 +26,7 @@ type Struct = Record<`field_${number}`, unknown>;
 
 export const MAGIC = Buffer.from('PAR1');
 
-/** Without it, readers ignore a column's bounds. */
+/** The ColumnOrder of every column. Without one, readers ignore the minimum and maximum. */
 const TYPE_DEFINED_ORDER: Struct = { field_1: {} };
 const [THRIFT_TRUE, THRIFT_FALSE, THRIFT_BYTE, THRIFT_LIST, THRIFT_STRUCT] = [1, 2, 3, 9, 12];
 /** A Thrift list of this size or more has its size in a varint after its header. */
@@ -38,7 +38,7 @@ function encodeStruct(struct: Struct): Uint8Array {
   return writer.getBytes();
 }
 
-/** For readers that know only the old annotations. */
+/** The legacy annotation, for readers that do not know LogicalType. */
 function convertedTypeOf({ logical }: ValueType): number | undefined {
   let name: string | undefined = logical?.type;
   if (logical?.type === 'STRING') name = 'UTF8';
@@ -96,9 +96,9 @@ function columnChunk({ name, type }: NamedType, column: WrittenColumn, rows: num
 
 export class FooterWriter {
   readonly #schema: NamedType[];
-  /** Each is encoded at once, since a long run has many. */
+  /** Each RowGroup struct is encoded as it arrives, since a long run has too many to keep as objects. */
   readonly #rowGroups: Uint8Array[] = [];
-  /** For each column. */
+  /** An entry for each column. */
   readonly hasNulls: boolean[] = [];
   rows = 0;
 
@@ -106,7 +106,7 @@ export class FooterWriter {
     this.#schema = schema;
   }
 
-  /** `start` is where the group's bytes are in the file. */
+  /** `start` is the row group's offset in the file. */
   add({ rows, columns }: WrittenGroup, start: number): void {
     let end = start;
     const chunks = columns.map((column, index) => {
@@ -126,7 +126,7 @@ export class FooterWriter {
     this.rows += rows;
   }
 
-  /** All that follows the last row group. */
+  /** Returns all that follows the last row group. */
   finish(keyValues = new Map<string, string>()): Uint8Array {
     const root = { field_4: 'schema', field_5: this.#schema.length };
     const before = { field_1: 1, field_2: [root, ...this.#schema.map(schemaElement)], field_3: BigInt(this.rows) };

@@ -1,4 +1,4 @@
-// Makes one row group from the core's rows and, for Parquet input, the input's own columns.
+// Builds one row group from the core's rows and, for Parquet input, the input's own columns.
 
 import { isUtf8 } from 'node:buffer';
 import { Warning } from '../../../assembly/abi.js';
@@ -23,14 +23,14 @@ interface RowSource {
   reader: RowReader;
 }
 
-/** A field of the source. `column` is its number in the encoder. */
+/** An output column that comes from a field of Parquet input. `column` is its index in the encoder. */
 interface FieldColumn extends PlannedColumn {
   column: number;
   field: number;
   isJson: boolean;
-  /** Set for a stored column that goes to the output as it is. */
+  /** Set if the input's column chunk is copied to the output without being encoded again. */
   copied?: Leaf;
-  /** Of a copied column: the last that the encoder was given. */
+  /** For a copied column, the last batch that the encoder was given. */
   cells?: Cells;
 }
 
@@ -38,7 +38,7 @@ function isJson(source: FieldSource | undefined): boolean {
   return source?.kind === 'item' ? isJson(source.tree) : ['struct', 'list', 'map'].includes(source?.kind ?? '');
 }
 
-/** Puts U+FFFD for bytes that are not UTF-8, in cells that lie side by side. */
+/** Replaces bytes that are not UTF-8 with U+FFFD. The cells must be contiguous. */
 function toWellFormedUtf8(cells: Cells): Cells {
   const { view, starts, ends } = cells;
   if (isUtf8(bytesAt(view, 0, ends.findLast((end) => end !== NULL) ?? 0))) return cells;
@@ -54,19 +54,19 @@ function toWellFormedUtf8(cells: Cells): Cells {
 }
 
 export class GroupWriter {
-  /** Bits of `Warning`. */
+  /** A bit set of `Warning`. */
   warnings = 0;
-  /** Whether it copies stored columns, and so must be given every row of its source. */
+  /** Whether any column chunk is copied, so that the row group must get every row of its source. */
   readonly needsAllRows: boolean;
   readonly #encoder: ColumnEncoder;
   readonly #source: RowSource | undefined;
-  /** The encoder has the core's cells first, and then the fields. */
+  /** The output's columns. A number is the encoder's index of a cell of the core; those precede the fields there. */
   readonly #columns: (number | FieldColumn)[];
   readonly #cellCount: number;
   readonly #fieldColumns: FieldColumn[];
   #rows = 0;
 
-  /** It has the encoder to itself until it is finished. */
+  /** Nothing else may use `encoder` until `finish` has returned. */
   constructor({ columns, keepsAllRows }: GroupPlan, encoder: ColumnEncoder, source?: RowSource) {
     const canCopy = keepsAllRows && source?.body.length === source?.body.group.rows;
     const cellColumns = columns.filter(({ field }) => field === undefined);
@@ -97,7 +97,7 @@ export class GroupWriter {
     return this.#encoder.length;
   }
 
-  /** Takes `Output.Values` that hold `count` rows. `firstRow` is the source's row for the core's first record. */
+  /** Adds `count` rows of `Output.Values`. `firstRow` is the source row of the core's first record. */
   add(output: Uint8Array, count: number, firstRow: number): void {
     const records = this.#encoder.addRows(output, count, this.#cellCount);
     for (const column of this.#fieldColumns) {
@@ -107,7 +107,7 @@ export class GroupWriter {
     this.#rows += count;
   }
 
-  /** A copied column that the core is given too is decoded only once. */
+  /** Takes a copied column's statistics from the cells that were decoded for the core, to avoid decoding them twice. */
   #updateStatistics(column: FieldColumn): void {
     const { reader } = this.#source as RowSource;
     if (!reader.has(column.field) || reader.field(column.field).cells === column.cells) return;
@@ -129,7 +129,7 @@ export class GroupWriter {
     this.#encoder.addCells(column, written, selection);
   }
 
-  /** Decodes every page first, so that damage is not passed on. */
+  /** Decodes every page before copying the chunk, so that corruption is not passed on. */
   async #copyChunk({ column, field }: FieldColumn, leaf: Leaf, out: ByteList, pause: Pause): Promise<WrittenColumn> {
     const { body, reader } = this.#source as RowSource;
     const pages = (reader.has(field) && reader.field(field).pages) || new PageReader(body.file, body.group, leaf);
@@ -146,7 +146,7 @@ export class GroupWriter {
     return { ...metadata, statistics: { ...statistics, nulls: pages.nulls } };
   }
 
-  /** Adds the group's bytes to `out`. A group without rows is not written. */
+  /** Appends the row group to `out`, unless it has no rows. */
   async finish(out: ByteList, pause: Pause): Promise<WrittenGroup | undefined> {
     if (!this.#rows) return undefined;
     const columns: WrittenColumn[] = [];

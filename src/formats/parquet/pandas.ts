@@ -6,14 +6,14 @@ import { programVersion } from '../../paths.js';
 
 const OBJECT_COLUMN: PandasColumn = { pandas_type: 'object', numpy_type: 'object', metadata: null };
 
-/** What holds for a column of two inputs. */
+/** Returns the dtype that describes a column of both inputs. */
 export function mergeColumns(a?: PandasColumn, b?: PandasColumn): PandasColumn | undefined {
   if (!a || !b) return undefined;
   const isSame = (select: (column: PandasColumn) => unknown): boolean =>
     JSON.stringify(select(a)) === JSON.stringify(select(b));
   const index = isSame((column) => column.index) ? a.index : undefined;
   if (isSame((column) => column.numpy_type)) return { ...a, index };
-  // Of `int64` and `Int64`, the one that can hold nulls.
+  // Of `int64` and `Int64`, keep the nullable one.
   if (isSame((column) => column.numpy_type.toLowerCase())) return { ...(a.numpy_type < b.numpy_type ? a : b), index };
   return { ...OBJECT_COLUMN, index };
 }
@@ -25,7 +25,7 @@ interface FrameColumn {
   pandas: PandasColumn | undefined;
 }
 
-/** Unless it is told otherwise, pandas reads integers that have nulls as floats, which rounds most masks. */
+/** Without a nullable dtype, pandas reads integers that have nulls as floats, which rounds most bitboards. */
 function withNullableDtype({ type, hasNulls, pandas }: FrameColumn): PandasColumn | undefined {
   const name = /^u?int(?:8|16|32|64)$/.exec(typeName(type))?.[0];
   const isPlain =
@@ -35,7 +35,7 @@ function withNullableDtype({ type, hasNulls, pandas }: FrameColumn): PandasColum
   return { pandas_type: name, numpy_type: nullable, metadata: null, index: pandas?.index };
 }
 
-/** Undefined when pandas needs no telling. */
+/** Returns undefined if pandas' defaults are right for every column. */
 export function writePandas(columns: FrameColumn[], range: RangeIndex | undefined): string | undefined {
   const described = columns.map((column) => ({ field_name: column.name, pandas: withNullableDtype(column) }));
   if (!range && !described.some(({ pandas }) => pandas)) return undefined;
@@ -51,7 +51,7 @@ export function writePandas(columns: FrameColumn[], range: RangeIndex | undefine
       ...type,
     })),
     creator: { library: 'attackmap', version: programVersion() },
-    // Of the layout: some readers insist on one.
+    // The version of the entry's layout, which some readers require.
     pandas_version: '1.0.0',
   });
 }

@@ -1,14 +1,14 @@
-// Buffers for pages and their cells, used again and again: fresh memory costs page faults and collections.
+// Reusable buffers for pages and their cells. Fresh memory costs page faults and garbage collections.
 
-/** Smaller buffers are cheap to make. */
+/** Smaller buffers are cheap to allocate. */
 const MIN_POOLED_BYTES = 64 << 10;
 const MAX_IDLE_BYTES = 48 << 20;
 
-/** The longest idle first. */
+/** The free list that all of a thread's pools share, oldest first. */
 const idle: Buffer[] = [];
 let idleBytes = 0;
 
-/** Buffers that are needed for the same time. If they are never given back, they are just collected. */
+/** Hands out buffers that share a lifetime. Those that are never released are just garbage-collected. */
 export class BufferPool {
   readonly #acquired: Buffer[] = [];
 
@@ -17,19 +17,19 @@ export class BufferPool {
     const index = idle.findLastIndex((buffer) => buffer.length >= length && buffer.length <= 1.5 * length);
     const [found] = index < 0 ? [] : idle.splice(index, 1);
     idleBytes -= found?.length ?? 0;
-    // The column's next page is likely to be about as large.
+    // The slack lets the buffer fit the column's next page, which is likely to be about as large.
     const buffer = found ?? Buffer.allocUnsafeSlow(length + (length >> 4));
     this.#acquired.push(buffer);
     return buffer.subarray(0, length);
   }
 
-  /** Not cleared. */
+  /** The array is not zeroed. */
   acquireInt32(count: number): Int32Array {
     const { buffer, byteOffset } = this.acquire(4 * count);
     return new Int32Array(buffer, byteOffset, count);
   }
 
-  /** Nothing may look at them after this. */
+  /** Invalidates every buffer that was acquired. */
   releaseAll(): void {
     for (const buffer of this.#acquired.splice(0)) {
       idle.push(buffer);

@@ -1,3 +1,5 @@
+// Decompresses a page with its column chunk's codec.
+
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import type { CompressionCodec } from 'hyparquet';
 import type { ZstdDecoder } from '../../codecs/zstd-decoder.js';
@@ -6,20 +8,20 @@ import { check, UnsupportedError } from './errors.js';
 import { BLOCK_BYTES, blocksOf, type CompressedBytes, PageBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 import { snappyBlocks } from './snappy.js';
 
-/** A byte adds at most this much to the length of a match. */
+/** In LZ4, one input byte adds at most this much to the length of a match. */
 const MAX_LZ4_RATIO = 255;
 const ZSTD_MEMORY_ERROR = 64;
 
 let lz4: typeof import('hyparquet-compressors') | undefined;
 let createZstd: (() => ZstdDecoder) | undefined;
-/** Each page that is half unpacked has a decoder. One that is given up on hands it back when it is collected. */
+/** A partly read page holds a zstd decoder. If the page is abandoned, the decoder returns when it is collected. */
 const idleZstd: ZstdDecoder[] = [];
 const busyZstd = new FinalizationRegistry<ZstdDecoder>((decoder) => idleZstd.push(decoder));
 
-/** The columns of the groups whose codecs are loaded, so that a wide group is looked through once. */
+/** The row groups whose codecs are loaded, so that a wide one is scanned only once. */
 const loadedFor = new WeakSet<RowGroup['columns']>();
 
-/** Call it before reading any of the group's pages. */
+/** Must be awaited before any page of the row group is read. */
 export async function loadCodecs({ columns }: RowGroup): Promise<void> {
   if (loadedFor.has(columns)) return;
   const uses = (name: string): boolean => columns.some(({ codec }) => codec.startsWith(name));
@@ -34,7 +36,7 @@ function* zstdBlocks(stored: CompressedBytes, length: number): Generator<Buffer,
   try {
     decoder.reset();
     for (let at = 0, isDone = false; !isDone; ) {
-      // A byte to spare shows up a page that is too long.
+      // The spare byte reveals a page that is longer than its header says.
       const block = Buffer.allocUnsafeSlow(length > SMALL_PAGE_BYTES ? BLOCK_BYTES : length + 1);
       let filled = 0;
       while (filled < block.length && !isDone) {

@@ -1,4 +1,4 @@
-// Decodes a data page a window of entries at a time, so that memory does not grow with the page.
+// Decodes a data page a batch of values at a time, so that memory does not grow with the page.
 
 import type { CompressionCodec, Encoding, PageHeader } from 'hyparquet';
 import { viewOf } from '../../parquet/bytes.js';
@@ -11,7 +11,7 @@ import { check, UnsupportedError } from './errors.js';
 import { BLOCK_BYTES, type CompressedBytes, PageBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 import { HybridReader } from './rle-hybrid.js';
 
-/** Some of a page's entries, with a cell for each. `definitions` is empty if none is null, and `repetitions` if there is no list. */
+/** Values with their levels. `definitions` is empty if no value is null, and `repetitions` if there is no list. */
 export interface ValueBatch {
   cells: Cells;
   nulls: number;
@@ -19,7 +19,7 @@ export interface ValueBatch {
   repetitions: Int32Array;
 }
 
-/** Of those that must be decoded in one go. */
+/** The limit for a dictionary page, and for a page whose encoding cannot be decoded incrementally. */
 export const MAX_PAGE_VALUES = 1 << 26;
 const NO_LEVELS = new Int32Array();
 
@@ -82,7 +82,7 @@ export class DataPage {
   readonly #bytes: PageBytes;
   readonly #decode: ValueDecoder;
   readonly #batchSize: number;
-  /** Of the last entries. */
+  /** Holds the arrays of the latest batch. */
   readonly #pool = new BufferPool();
 
   constructor(

@@ -13,16 +13,16 @@ import { type FieldList, listFields } from './field-list.js';
 import { findBoard, sampleValues } from './find-board.js';
 import { type Footer, readFooter, type SizedRowGroup } from './footer.js';
 
-/** Groups of the usual 122,880 rows stay whole. */
+/** A row group of DuckDB's usual 122,880 rows stays whole. */
 const MAX_SLICE_ROWS = 1 << 17;
-/** A larger group can have a large dictionary, which each thread holds, so its slices are made to take less. */
+/** A larger row group gets slices of half the size, since each thread also holds its possibly large dictionary. */
 const HUGE_ROW_GROUP_ROWS = 1 << 20;
 const MAX_SLICE_BYTES = 48 << 20;
-/** A slice has a row for this many bytes of a text's chunk, so that what shrinks chunks shrinks slices too. */
+/** Converts the chunk size for text into rows, so that whatever shrinks chunks shrinks slices too. */
 const CHUNK_BYTES_PER_ROW = 8;
 const FIRST_CHUNK_ROWS = 256;
 
-/** With the places in the file that stand for it, which rise with its number even if its bytes lie elsewhere. */
+/** A row group with its nominal byte range, for shards and progress. The ranges ascend even if the offsets do not. */
 interface RangedRowGroup extends SizedRowGroup {
   from: number;
   to: number;
@@ -101,7 +101,7 @@ function createDataset(body: SharedBody, size: number, footer: Footer, list: Fie
 
 let openCount = 0;
 
-/** Takes over the descriptor. */
+/** Takes ownership of `fd`. */
 export async function openParquet(
   name: string,
   fd: number,

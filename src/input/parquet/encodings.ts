@@ -12,7 +12,7 @@ import { check } from './errors.js';
 import { type PageBytes, TOO_FEW_VALUES } from './page-bytes.js';
 import { HybridReader } from './rle-hybrid.js';
 
-/** The most entries that are decoded in one go, where the encoding leaves the choice. */
+/** The batch size for encodings that can be decoded incrementally. */
 export const MAX_BATCH_VALUES = 1 << 15;
 const FALSE_AND_TRUE = viewOf(Uint8Array.of(0, 1));
 const MAX_PAGE_BYTES = 2 ** 31 - 1;
@@ -21,7 +21,7 @@ function allocateCells(view: DataView, count: number, maxLength: number, pool = 
   return { view, starts: pool.acquireInt32(count), ends: pool.acquireInt32(count), maxLength };
 }
 
-/** For each width, its multiples: the starts, and one further on the ends, of values that lie side by side. */
+/** For each width, a cache of its multiples, which are the starts and ends of fixed-width values. */
 const multiples = new Map<number, Int32Array>();
 
 function multiplesOf(width: number, count: number): Int32Array {
@@ -44,7 +44,7 @@ function booleanCells(bits: Int32Array): Cells {
   return { view: FALSE_AND_TRUE, starts, ends: starts.map((start) => start + 1), maxLength: 1 };
 }
 
-/** Byte arrays, each after its length. */
+/** Decodes PLAIN BYTE_ARRAY values. */
 function decodeByteArrays(source: PageBytes, count: number, pool: BufferPool): Cells {
   let bytes = source.peek(count * 4);
   const cells = allocateCells(viewOf(bytes), count, 0, pool);
@@ -65,7 +65,7 @@ function decodeByteArrays(source: PageBytes, count: number, pool: BufferPool): C
   return { view, starts, ends, maxLength };
 }
 
-/** It uses up `indices`. */
+/** Overwrites `indices`, which become the starts of the result. */
 function lookUp(dictionary: Cells, indices: Int32Array, pool: BufferPool): Cells {
   const { view, starts, ends, maxLength } = dictionary;
   const cellEnds = pool.acquireInt32(indices.length);
@@ -106,7 +106,7 @@ function decodeDeltaLengthByteArray(reader: DataReader, count: number): Cells {
   return cells;
 }
 
-/** Each value is the start of the one before it, and a suffix. */
+/** Each value is a prefix of the one before it, followed by a stored suffix. */
 function decodeDeltaByteArray(reader: DataReader, width: number, count: number): Cells {
   const prefixes = decodeDeltas(reader, Int32Array, count);
   const { view, starts, ends } = decodeDeltaLengthByteArray(reader, count);
@@ -137,10 +137,10 @@ function joinByteStreams(bytes: Buffer, width: number, count: number): Uint8Arra
   return joined;
 }
 
-/** Gives the next values. `count` leaves out the nulls, which are not stored. */
+/** Returns a page's next `count` values. Nulls are not stored, and do not count. */
 export type ValueDecoder = (count: number, pool: BufferPool) => Cells;
 
-/** For the encodings that can be decoded a part at a time. */
+/** Returns undefined for an encoding that needs `decodeWhole`. */
 export function incrementalDecoder(
   bytes: PageBytes,
   encoding: Encoding,
@@ -166,7 +166,6 @@ export function incrementalDecoder(
     width ? fixedCells(bytes.take(count * width), width, count) : decodeByteArrays(bytes, count, pool);
 }
 
-/** For the other encodings. */
 export function decodeWhole(bytes: Buffer, encoding: Encoding, { physical, width }: ValueType, count: number): Cells {
   const reader = { view: viewOf(bytes), offset: 0 };
   if (encoding === 'DELTA_BINARY_PACKED' && physical === 'INT32')
@@ -182,7 +181,7 @@ export function decodeWhole(bytes: Buffer, encoding: Encoding, { physical, width
   throw new Error(`${physical} values are marked as ${encoding}`);
 }
 
-/** Puts a null wherever the level is below `definition`. */
+/** Inserts a null wherever the definition level is below `definition`. */
 export function insertNulls(cells: Cells, levels: Int32Array, definition: number, pool: BufferPool): Cells {
   const result = allocateCells(cells.view, levels.length, cells.maxLength, pool);
   for (let index = 0, value = 0; index < levels.length; index++) {

@@ -1,13 +1,13 @@
 import { AttackmapError, InputError, isOutOfMemory, messageOf } from '../../errors.js';
 
-/** The file may be sound, but uses something that we cannot read. */
+/** The file may be valid, but uses a feature that this reader lacks. */
 export class UnsupportedError extends Error {}
 
 export function check(condition: unknown, message: string): asserts condition {
   if (!condition) throw new Error(message);
 }
 
-/** Whatever a decoder throws is the file's fault. Our own errors and a lack of memory pass through. */
+/** Reports whatever a decoder threw as a corrupt file. Our own errors and a lack of memory pass through. */
 export function toInputError(error: unknown, file: string, location: string): unknown {
   if (error instanceof AttackmapError || isOutOfMemory(error)) return error;
   if (error instanceof UnsupportedError) return new InputError('unsupported-parquet', error.message, { file });

@@ -1,4 +1,4 @@
-// A file's fields: its columns, and then those that are written only on request.
+// Lists a file's fields: its columns, and then the virtual fields that are written only on request.
 
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { FieldSource, FieldTree, NamedFieldTree, TypedDataset, TypedField } from '../../parquet/plan.js';
@@ -22,7 +22,7 @@ const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
 const onRequest = (name: string): Field => ({ ...fieldNamed(name), isOnRequest: true });
 
-/** The `key=value` folders above a file, innermost first. */
+/** Returns a field for each Hive partition folder (`key=value`) above a file, innermost first. */
 function partitionsOf(path: string): ListedField[] {
   const folders = path.split(process.platform === 'win32' ? /[/\\]/ : '/').slice(0, -1);
   return folders.reverse().flatMap((folder): ListedField[] => {

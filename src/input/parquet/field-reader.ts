@@ -23,12 +23,12 @@ export function recordTooLarge(file: ParquetFile, row: number): InputError {
   return new InputError('record-too-large', 'the row is over the limit of 16 MiB', { file: file.name, line: row + 1 });
 }
 
-/** Rows count from the start of the group, and are asked for in rising order. */
+/** Rows are relative to the row group, and must be asked for in ascending order. */
 export abstract class FieldReader {
   cells = EMPTY_BATCH.cells;
   /** The row of the first cell. */
   firstRow = 0;
-  /** Of its first stored column, if it has one. */
+  /** The reader of the field's first leaf column. A virtual field has none. */
   abstract readonly pages: PageReader | undefined;
   readonly #writeJson: JsonWriter;
 
@@ -46,15 +46,15 @@ export abstract class FieldReader {
     return this.#writeJson === writeString;
   }
 
-  /** Moves towards having cells from `row`, by a short step. Rows from `endRow` on are not wanted yet. */
+  /** Takes one short step towards having the cell of `row`. Rows from `endRow` on are not wanted yet. */
   abstract advance(row: number, endRow: number): void;
 
-  /** The first row that may be asked for. Reusing leftover cells would make batches, and so the output, vary by thread. */
+  /** The first row that may be asked for. Reusing leftover cells would make batches, and so output, vary by thread. */
   get earliestRow(): number {
     return this.endRow;
   }
 
-  /** Adds the row's cell as JSON. */
+  /** Appends the row's cell as JSON. */
   writeRow(out: ByteList, row: number): void {
     const { view, starts, ends } = this.cells;
     const start = starts[row - this.firstRow] as number;
@@ -89,7 +89,7 @@ class FlatReader extends FieldReader {
 
 const copyRange: JsonWriter = (out, view, start, end) => out.addRange(view, start, end);
 
-/** Adds the next value, and returns whether it is not null. It cuts a value short once `out` is longer than `limit`. */
+/** Appends the next value, and returns false for a null. The value is cut short once `out` is longer than `limit`. */
 type Appender = (out: ByteList, limit: number) => boolean;
 
 function rawAppender(cursor: LevelCursor): Appender {
@@ -111,7 +111,7 @@ function jsonAppender(tree: FieldTree, cursors: Map<Leaf, LevelCursor>): Appende
   };
 }
 
-/** Reads a shape, at `positions` in any lists around it. Its cells are JSON text, unless the shape is a leaf. */
+/** Reads `tree` at `positions` of the lists around it. The cells are JSON text, unless `tree` is a leaf. */
 class NestedReader extends FieldReader {
   readonly pages: PageReader;
   readonly #file: ParquetFile;
@@ -182,7 +182,7 @@ class NestedReader extends FieldReader {
   }
 }
 
-/** A field that is not stored: `cellsFor` makes the cells of some rows. */
+/** Reads a field that is computed by `cellsFor`, and not stored. */
 class VirtualReader extends FieldReader {
   readonly pages = undefined;
   readonly #cellsFor: (row: number, count: number) => Cells;
@@ -224,7 +224,7 @@ export function openField(file: ParquetFile, rowGroup: RowGroup, source: FieldSo
   }
 }
 
-/** Makes sure that the reader has the cell of `row`. */
+/** Advances the reader until it has the cell of `row`. */
 export async function advanceTo(reader: FieldReader, row: number, endRow: number, pause: Pause): Promise<void> {
   while (reader.endRow <= row) {
     reader.advance(row, endRow);

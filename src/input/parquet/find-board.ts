@@ -1,4 +1,4 @@
-// Finds the field that holds the boards, from the first rows of the fields that could.
+// Finds the field that holds the boards, by sampling the first rows of each text field.
 
 import { InputError } from '../../errors.js';
 import type { Pause } from '../../io/pause.js';
@@ -28,7 +28,7 @@ const MAX_SAMPLE_ROWS = 200_000;
 
 type TreeCandidate = Candidate & NamedFieldTree;
 
-/** Each field, and what structs alone lead to, under its dotted path. */
+/** Returns each field, and each struct member that is outside any list, under its dotted path. */
 function flattenStructs(members: NamedFieldTree[], prefix = ''): NamedFieldTree[] {
   const named = members.map(({ name, tree }) => ({ name: prefix + name, tree }));
   const inner = named.flatMap(({ name, tree }) =>
@@ -67,7 +67,7 @@ export async function sampleValues(
   return values;
 }
 
-/** Null only when the file has no rows. */
+/** Returns null only if the file has no rows. */
 export async function findBoard(
   file: ParquetFile,
   footer: Footer,

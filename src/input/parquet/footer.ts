@@ -1,4 +1,4 @@
-// Reads and checks the footer, so that nothing later need doubt an offset or a count.
+// Reads and validates the footer, so that later code can trust its offsets and counts.
 
 import type { ColumnChunk as ThriftColumnChunk } from 'hyparquet';
 import { parquetMetadata } from 'hyparquet/src/metadata.js';
@@ -19,10 +19,10 @@ export interface SizedRowGroup extends RowGroup {
 
 export interface Footer {
   fields: NamedFieldTree[];
-  /** Those that have rows. */
+  /** Empty row groups are left out. */
   rowGroups: SizedRowGroup[];
   rows: number;
-  /** For each stored column: whether its type or its statistics say that it has only nulls. */
+  /** For each leaf column, whether its type or its statistics say that it has only nulls. */
   allNull: boolean[];
   keyValues: Map<string, string | undefined>;
 }
@@ -38,7 +38,7 @@ function checkedChunk(chunk: ThriftColumnChunk, leaf: Leaf, rows: number, dataEn
   if (chunk.crypto_metadata) throw new UnsupportedError('its columns are encrypted; decrypt it first');
   if (chunk.file_path) throw new UnsupportedError('it only lists other Parquet files; give those files');
   check(meta?.type === leaf.type.physical && meta.codec, 'a column does not match the schema');
-  // Writers give 0 for a page that is not there.
+  // Writers give the offset 0 for a page that is absent.
   const offsets = [meta.dictionary_page_offset ?? 0n, meta.data_page_offset].map(toCount).filter(Boolean);
   const start = Math.min(...offsets);
   const length = toCount(meta.total_compressed_size);

@@ -1,4 +1,4 @@
-// Makes JSON Lines of some fields' cells, for the core.
+// Joins the cells of some fields into JSON Lines, which the core then reads.
 
 import { ByteList } from '../../parquet/bytes.js';
 import { type Cells, type CopiedCells, copyCells } from '../../parquet/cells.js';
@@ -6,20 +6,20 @@ import { ParquetInstance } from '../../parquet/instance.js';
 import type { FieldReader } from './field-reader.js';
 
 export interface Member {
-  /** All that comes before its value in a line. */
+  /** The text before the value, such as `,"3":`. */
   prefix: Uint8Array;
   reader: FieldReader;
 }
 
 const [LINES_SLOT, MEMBERS_SLOT, FIRST_MEMBER_SLOT, SLOTS_PER_MEMBER] = [0, 1, 2, 3];
-/** A null or two quotes, and the end of a line. */
+/** Enough for a null or two quotes, and the end of a line. */
 const MAX_EXTRA_BYTES = 'null}\n'.length;
 
 export class JsonLinesWriter {
   readonly #json = new ByteList();
   #instance: ParquetInstance | undefined;
 
-  /** Good until the next call. */
+  /** The result is valid until the next call. */
   #asJson(reader: FieldReader, row: number, count: number): Cells {
     const json = this.#json;
     const offsets = new Int32Array(count + 1);
@@ -31,7 +31,7 @@ export class JsonLinesWriter {
     return { view: json.view, starts: offsets, ends: offsets.subarray(1), maxLength: json.length };
   }
 
-  /** Text that needs no escapes goes as it is. */
+  /** Text that needs no escapes is copied as it is, and the module adds its quotes. */
   #copyCells(
     instance: ParquetInstance,
     slot: number,
@@ -44,12 +44,12 @@ export class JsonLinesWriter {
     return [copyCells(instance, slot, this.#asJson(reader, row, count), { first: 0, count }), 0];
   }
 
-  /** Good until the next call. */
+  /** The result is valid until the next call. */
   write(members: Member[], row: number, count: number): Uint8Array {
     const instance = this.#instance?.isOversized === false ? this.#instance : new ParquetInstance();
     this.#instance = instance;
     let capacity = 0;
-    // As `Member` in assembly/parquet/lines.ts.
+    // The layout is that of `Member` in assembly/parquet/json-lines.ts.
     const words = members.flatMap(({ prefix, reader }, index) => {
       const slot = FIRST_MEMBER_SLOT + index * SLOTS_PER_MEMBER;
       const start = instance.copyIn(slot, prefix);

@@ -1,4 +1,4 @@
-// Stored values as JSON, which is how the core is given them. Nothing is rounded, and bytes stay as they are.
+// Formats Parquet values as JSON for the core. Nothing is rounded, and bytes that are not UTF-8 are kept.
 
 import { parseFloat16 } from 'hyparquet/src/convert.js';
 import { type ByteList, bytesAt } from '../../parquet/bytes.js';
@@ -54,7 +54,7 @@ function doubleJson(value: number): string {
   return Object.is(value, -0) ? '-0.0' : String(value);
 }
 
-/** With few digits that still give the same float. */
+/** Uses the fewest digits, from six up, that read back as the same float. */
 function floatJson(value: number): string {
   for (let digits = 6; value && digits <= 9; digits++) {
     const short = Number(value.toPrecision(digits));
@@ -108,7 +108,7 @@ function physicalFormat({ physical, width }: ValueType): Format | null {
   }
 }
 
-/** Null for text and bytes. */
+/** Returns null for text and binary types. */
 function formatOf(type: ValueType): Format | null {
   const { width, logical, wideInteger } = type;
   if (wideInteger)

@@ -1,4 +1,4 @@
-// Puts nested values together from their stored columns' levels, straight into JSON text.
+// Record assembly: turns the repetition and definition levels of leaf columns straight into JSON text.
 
 import { type ByteList, viewOf } from '../../parquet/bytes.js';
 import { NULL } from '../../parquet/cells.js';
@@ -11,7 +11,7 @@ import { leavesOf } from './schema.js';
 
 export const INCONSISTENT_LEVELS = 'the parts of a nested value do not agree';
 
-/** A place among one stored column's entries. */
+/** A position among one leaf column's values and levels. */
 export class LevelCursor {
   readonly pages: PageReader;
   batch = EMPTY_BATCH;
@@ -37,7 +37,7 @@ export class LevelCursor {
     return definitions.length ? (definitions[this.at] as number) : this.pages.leaf.definition;
   }
 
-  /** 0 at the start of a row, and after the last one. */
+  /** Returns 0 at the start of a row, and after the last row. */
   repetition(): number {
     if (!this.pages.leaf.repetition || this.isAtEnd) return 0;
     this.#refill();
@@ -54,12 +54,11 @@ export class LevelCursor {
     this.skipRestOfRow();
   }
 
-  /** Passes what is left of a row that has been started. */
   skipRestOfRow(): void {
     while (this.repetition()) this.advance();
   }
 
-  /** From the start of a row, goes to these positions in its lists, outermost first. False if a list is too short. */
+  /** From the start of a row, moves to these list positions, outermost first. Returns false if a list is too short. */
   seek(positions: number[]): boolean {
     return positions.every((position, outer) => {
       for (let item = 0; item < position; item++) {
@@ -72,7 +71,7 @@ export class LevelCursor {
   }
 }
 
-/** Writes the next value. It cuts a value short once `out` is longer than `limit`. */
+/** Writes the next value, which is cut short once `out` is longer than `limit`. */
 export type ValueWriter = (out: ByteList, limit: number) => void;
 type CursorOf = (leaf: Leaf) => LevelCursor;
 
@@ -116,7 +115,7 @@ function entryWriter(members: NamedFieldTree[], cursorOf: CursorOf): ValueWriter
   };
 }
 
-/** A null or an empty list has one entry in each column under it. */
+/** A null or an empty list has one entry in each leaf column under it. */
 function skipAbsent(cursors: LevelCursor[], definition: number): void {
   for (const cursor of cursors) {
     check(cursor.definition() === definition, INCONSISTENT_LEVELS);

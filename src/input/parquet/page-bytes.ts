@@ -1,4 +1,4 @@
-// A page's bytes, unpacked as they are needed: DuckDB makes pages of up to 100 MB.
+// A page's bytes, decompressed as they are needed: DuckDB writes pages of up to 100 MB.
 
 import { ByteList, viewOf } from '../../parquet/bytes.js';
 import type { BufferPool } from './buffer-pool.js';
@@ -8,18 +8,18 @@ export const TOO_FEW_VALUES = 'a page has too few values';
 const WRONG_SIZE = 'a page is not of its stated size';
 const NO_BYTES: Buffer = Buffer.alloc(0);
 
-/** Bytes as they are in the file. */
+/** A page's body as it is in the file. */
 export interface CompressedBytes {
   length: number;
-  /** Gives fewer at the end. */
+  /** Returns fewer bytes at the end of the body. */
   read(offset: number, length: number): Buffer;
-  /** Where to get a buffer for all that they unpack to, if not afresh. */
+  /** If set, supplies the buffer for a page that is decompressed whole. */
   pool?: BufferPool;
 }
 
-/** A page of up to this size is read and unpacked in one go. */
+/** A page of up to this size is read and decompressed whole. */
 export const SMALL_PAGE_BYTES = 12 << 20;
-/** A larger one comes in blocks of about this size, where its codec allows. Small blocks are soon collected. */
+/** A larger page comes in blocks of about this size, where its codec allows. Small blocks are soon collected. */
 export const BLOCK_BYTES = 512 << 10;
 
 export function* blocksOf(stored: CompressedBytes): Generator<Buffer, undefined> {
@@ -27,7 +27,7 @@ export function* blocksOf(stored: CompressedBytes): Generator<Buffer, undefined>
 }
 
 export class PageBytes {
-  /** What has been unpacked. The bytes before `offset` are used up. */
+  /** The decompressed bytes at hand. Those before `offset` have been consumed. */
   bytes = NO_BYTES;
   view = viewOf(NO_BYTES);
   offset = 0;
@@ -43,7 +43,7 @@ export class PageBytes {
     return new PageBytes([bytes].values(), bytes.length);
   }
 
-  /** Has `length` bytes past `offset` at hand, or all that are left. */
+  /** Makes `length` bytes available past `offset`, or all that remain. */
   ensure(length: number): void {
     if (this.offset + length > this.bytes.length && this.#pending) this.#refill(length);
   }
@@ -64,7 +64,7 @@ export class PageBytes {
     try {
       joined.reserve(Math.min(wanted + BLOCK_BYTES, unread.length + first.length + this.#pending));
     } catch (error) {
-      // A size that is false is the file's fault, not the memory's.
+      // If the header's size is wrong, draining reports a corrupt page in place of a lack of memory.
       this.drain();
       throw error;
     }
@@ -82,7 +82,7 @@ export class PageBytes {
     return block;
   }
 
-  /** The bytes from `offset`: at least `length` of them. */
+  /** Returns at least `length` bytes from `offset`, without consuming them. */
   peek(length: number): Buffer {
     check(length >= 0 && length <= this.remaining, TOO_FEW_VALUES);
     this.ensure(length);
@@ -99,12 +99,12 @@ export class PageBytes {
     return this.bytes.length - this.offset + this.#pending;
   }
 
-  /** Gives up on what is left. */
+  /** Abandons the rest of the page, and frees its decompressor. */
   close(): void {
     this.#blocks.return?.();
   }
 
-  /** Checks what is left unread. */
+  /** Decompresses the rest of the page, only to validate it. */
   drain(): void {
     while (this.#pending) this.#nextBlock();
   }

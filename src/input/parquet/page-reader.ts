@@ -1,4 +1,4 @@
-// Reads one stored column from its file, a few entries at a time.
+// Reads one column chunk from its file, a batch of values at a time.
 
 import { crc32 } from 'node:zlib';
 import type { Encoding, PageHeader } from 'hyparquet';
@@ -14,12 +14,12 @@ import { incrementalDecoder, type ValueDecoder } from './encodings.js';
 import { check, toInputError } from './errors.js';
 import { blocksOf, type CompressedBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 
-/** A header is short unless it holds long statistics. */
+/** Read sizes to try in turn: a page header is short unless it holds long statistics. */
 const HEADER_READ_SIZES = [1 << 10, 64 << 10, 16 << 20];
 
 export class PageReader {
   readonly leaf: Leaf;
-  /** Among the entries that have been read. */
+  /** The number of nulls read so far. */
   nulls = 0;
   valuesLeft: number;
   /** The dictionary page's values, once the first batch has been read. */
@@ -28,7 +28,7 @@ export class PageReader {
   readonly #rowGroup: RowGroup;
   readonly #chunk: ColumnChunk;
   readonly #encodings = new Set<Encoding>(['RLE']);
-  /** Of the data page that is open. */
+  /** Holds the bytes of the open data page. */
   readonly #pool = new BufferPool();
   #page: DataPage | undefined;
   #offset = 0;
@@ -43,7 +43,7 @@ export class PageReader {
     this.valuesLeft = this.#chunk.valueCount;
   }
 
-  /** Once every page has been read: what they turned out to be, in the terms of a footer. */
+  /** The chunk's metadata as its pages show it, which is complete once all have been read. */
   get metadata(): ChunkMetadata {
     return {
       length: this.#offset,
@@ -60,13 +60,13 @@ export class PageReader {
     return toInputError(error, this.#file.name, location);
   }
 
-  /** Ends the page that is open, and with it the cells that it gave. */
+  /** Closes the open page, which invalidates its cells. */
   close(): void {
     this.#page?.close();
     this.#pool.releaseAll();
   }
 
-  /** The next entries, which are good until the next call. Pages that leave no fewer than `mostLeft` values to come are passed over. */
+  /** Returns a batch, valid until the next call. It skips each page after which `maxLeft` or more values remain. */
   next(maxLeft = this.valuesLeft): ValueBatch {
     try {
       const isPageNeeded = this.#page?.valuesLeft && this.valuesLeft - this.#page.valuesLeft < maxLeft;
@@ -102,7 +102,7 @@ export class PageReader {
     }
   }
 
-  /** Fills `target` with the column's bytes from `offset`. */
+  /** Fills `target` with the column chunk's bytes from `offset`. */
   readInto(target: Uint8Array, offset: number): void {
     readFully(this.#file.name, this.#file.fd, target, this.#chunk.start + offset);
   }

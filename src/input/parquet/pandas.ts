@@ -1,12 +1,14 @@
+// Reads the footer's `pandas` entry.
+
 import { isRangeOf, type PandasColumn, type RangeIndex } from '../../parquet/pandas.js';
 
 interface PandasMetadata {
-  /** By the stored column's name. */
+  /** Keyed by the Parquet column's name. */
   columns: Map<string, PandasColumn>;
   range?: RangeIndex;
 }
 
-/** An entry that makes no sense describes nothing: the rows can be read without it. */
+/** Ignores a malformed entry, since the rows can be read without it. */
 export function readPandas(text: string | undefined, rows: number): PandasMetadata {
   const columns = new Map<string, PandasColumn>();
   try {
@@ -18,7 +20,7 @@ export function readPandas(text: string | undefined, rows: number): PandasMetada
       if (typeof pandas_type === 'string' && typeof numpy_type === 'string')
         columns.set(field_name, { pandas_type, numpy_type, metadata, index });
     }
-    // The parts of a frame that was split up carry the range of the whole.
+    // The row count is checked because each part of a split DataFrame carries the range of the whole.
     return { columns, range: indexes.length === 1 && isRangeOf(rows, indexes[0]) ? indexes[0] : undefined };
   } catch {
     return { columns };

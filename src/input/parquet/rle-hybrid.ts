@@ -1,14 +1,14 @@
-// The hybrid of runs and packed bits that levels, booleans and dictionary indices use.
+// Reads Parquet's RLE/bit-packing hybrid, the encoding of levels, booleans and dictionary indices.
 
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import type { BufferPool } from './buffer-pool.js';
 import { check } from './errors.js';
 import { type PageBytes, TOO_FEW_VALUES } from './page-bytes.js';
 
-/** A run's length, and its value. */
+/** A run's varint header and, for an RLE run, its value. */
 const MAX_HEADER_BYTES = 5 + 4;
 
-/** Fills `target` from `from` to `to` with values of `width` bits, the first of which starts `bit` bits into `at`. */
+/** Fills `target` from `from` to `to` with bit-packed values, the first of which starts `bit` bits past the offset. */
 function unpackBits(
   { bytes, view, offset: at }: PageBytes,
   bit: number,
@@ -18,7 +18,7 @@ function unpackBits(
   to: number,
 ): void {
   const mask = bitWidth === 32 ? -1 : (1 << bitWidth) - 1;
-  // While a whole word is in reach, and holds all of a value wherever in its first byte that starts.
+  // The fast loop needs four readable bytes, and a value that fits in them at any bit offset.
   for (const lastWord = bitWidth > 25 ? -1 : bytes.length - 4; from < to && at <= lastWord; from++) {
     target[from] = (view.getInt32(at, true) >>> bit) & mask;
     at += (bit + bitWidth) >> 3;
@@ -37,10 +37,10 @@ export class HybridReader {
   #runLeft: number;
   #isBitPacked = true;
   #value = 0;
-  /** How much of the source's next byte is used up. */
+  /** How many bits of the source's next byte have been consumed. */
   #bit = 0;
 
-  /** `packed` values come first, without a header. */
+  /** The first `packed` values are bit-packed with no run header, as PLAIN booleans are. */
   constructor(source: PageBytes, bitWidth: number, packed = 0) {
     check(bitWidth <= 32, 'a page has an impossible bit width');
     this.#source = source;
@@ -62,7 +62,7 @@ export class HybridReader {
     return values;
   }
 
-  /** Passes the next `count` values, if they are one run of `value`. */
+  /** Skips the next `count` values if they lie in one RLE run of `value`, and returns whether it did. */
   skipRun(value: number, count: number): boolean {
     if (!this.#runLeft) this.#startRun();
     const isRun = !this.#isBitPacked && this.#value === value && this.#runLeft >= count;

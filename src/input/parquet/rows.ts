@@ -1,4 +1,4 @@
-// Walks a chunk's rows a batch at a time, and gives each batch to the core as JSON Lines.
+// Reads a chunk's rows a batch at a time, and turns each batch into JSON Lines for the core.
 
 import type { BadRecord } from '../../engine/core.js';
 import type { Pause } from '../../io/pause.js';
@@ -12,15 +12,15 @@ import { JsonLinesWriter, type Member } from './json-lines.js';
 
 const MAX_BATCH_BYTES = 4 << 20;
 
-/** One for each thread. It keeps its place in a row group, so that each slice need not start at the group's top. */
+/** Each thread has one reader. It keeps its position in a row group, so that a slice need not be read from the top. */
 export class RowReader {
   readonly #lines = new JsonLinesWriter();
   #body: RowsBody | undefined;
-  /** By field. */
+  /** Keyed by field index. */
   #readers = new Map<number, FieldReader>();
   #members: Member[] = [];
 
-  /** `fed` are the fields that the core needs besides the board, and `others` those that only the caller needs. */
+  /** The core gets the board and `coreFields`. Only the caller reads `otherFields`. */
   async open(body: RowsBody, coreFields: number[], otherFields: number[]): Promise<void> {
     const { file, group, fields, board, boardField, start } = body;
     const isSameRowGroup = this.#body?.file.id === file.id && this.#body.group.firstRow === group.firstRow;
@@ -40,7 +40,6 @@ export class RowReader {
     await loadCodecs(group);
   }
 
-  /** Lets go of the pages. */
   close(): void {
     this.#body = undefined;
     for (const { pages } of this.#readers.values()) pages?.close();
@@ -56,7 +55,7 @@ export class RowReader {
     return this.#readers.has(field);
   }
 
-  /** Readies the cells of some rows from `row`, and returns the row after them. */
+  /** Decodes a batch of rows from `row`, and returns the row after it. */
   async nextBatch(row: number, pause: Pause): Promise<number> {
     const { start, length } = this.#body as RowsBody;
     let end = Math.min(start + length, row + MAX_BATCH_ROWS);
@@ -84,12 +83,12 @@ export class RowReader {
     return row;
   }
 
-  /** Good until the next call. */
+  /** The bytes are valid until the next call. */
   jsonLines(row: number, end: number): Uint8Array {
     return this.#lines.write(this.#members, row, end - row);
   }
 
-  /** Shows the user the board as the file has it, not the JSON that it travelled in. `row` is its batch's first. */
+  /** Quotes a bad record's board as the file has it, not as JSON. `row` is the first row of the record's batch. */
   restate(record: BadRecord, row: number): BadRecord {
     const reader = this.field((this.#body as RowsBody).boardField);
     const value = new ByteList();

@@ -1,11 +1,11 @@
-// Turns a footer's flat list of schema elements into the shapes of the file's fields.
+// Turns a footer's flat list of schema elements into a tree for each field.
 
 import type { SchemaElement } from 'hyparquet';
 import type { FieldTree, Leaf, NamedFieldTree } from '../../parquet/plan.js';
 import { check, UnsupportedError } from './errors.js';
 import { valueTypeOf } from './value-type.js';
 
-/** Levels then fit in a byte, and a row's JSON is within the core's limit. */
+/** At this depth levels still fit in a byte, and a row's JSON is within the core's nesting limit. */
 const MAX_DEPTH = 100;
 
 interface Node {
@@ -24,7 +24,7 @@ function readTree(elements: Iterator<SchemaElement, undefined>, depth: number): 
 
 const isRepeated = ({ element }: Node): boolean => element.repetition_type === 'REPEATED';
 
-/** Whether a list's repeated group only wraps the item. Old writers repeated the item itself. */
+/** Whether a LIST has the standard three levels. In the legacy two-level form, the repeated group is the item. */
 function isWrapper({ element: { name }, children }: Node, list: Node): boolean {
   return children.length === 1 && name !== 'array' && name !== `${list.element.name}_tuple`;
 }
@@ -35,7 +35,7 @@ export function readSchema(elements: SchemaElement[]): NamedFieldTree[] {
   const membersOf = (node: Node, definition: number, repetition: number): NamedFieldTree[] =>
     node.children.map((child) => ({ name: child.element.name, tree: fieldOf(child, definition, repetition) }));
 
-  /** The levels are those of the node's parent. */
+  /** `definition` and `repetition` are the levels of the node's parent. */
   function fieldOf(node: Node, definition: number, repetition: number): FieldTree {
     check(node.element.repetition_type, 'a column is neither required, optional nor repeated');
     if (!isRepeated(node))
@@ -44,7 +44,7 @@ export function readSchema(elements: SchemaElement[]): NamedFieldTree[] {
     return { kind: 'list', definition, repetition: repetition + 1, item };
   }
 
-  /** The levels are those of one of the node's values. */
+  /** `definition` and `repetition` are the levels of one of the node's values. */
   function treeOf(node: Node, definition: number, repetition: number): FieldTree {
     const { element, children } = node;
     const [only] = children;

@@ -1,4 +1,4 @@
-// Snappy's raw format. The Parquet module decodes its elements.
+// Decompresses snappy pages, whole or in blocks. The Parquet module decodes the elements.
 
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import { viewOf } from '../../parquet/bytes.js';
@@ -8,9 +8,9 @@ import { check } from './errors.js';
 import { BLOCK_BYTES, type CompressedBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
 
 const MAX_HEADER_BYTES = 5;
-/** Three bytes can stand for 64. */
+/** A three-byte copy element yields at most 64 bytes. */
 const MAX_RATIO = 22;
-/** The format allows more, but compressors keep their literals and the reach of their copies within this. */
+/** Compressors keep literal lengths and copy offsets within this, though the format allows more. */
 const WINDOW_BYTES = 1 << 16;
 const MARGIN_BYTES = WINDOW_BYTES + 2 * MAX_HEADER_BYTES;
 const DAMAGED = 'a snappy page is damaged';
@@ -18,17 +18,17 @@ const DAMAGED = 'a snappy page is damaged';
 let decoder: ParquetInstance | undefined;
 
 interface Step {
-  /** What was unpacked just before, for copies to reach into. */
+  /** The output just before this step's, which copies may refer to. */
   history?: Buffer;
-  /** The most bytes that may be made. */
+  /** The most bytes that the step may produce. */
   capacity: number;
-  /** No element is started from here on, in the input and in the bytes made. */
+  /** No element is started at or after these offsets in the input and in the output. */
   stopAt: number;
   stopOut: number;
   pool?: BufferPool;
 }
 
-/** Gives the bytes made, after their history, and how much of the input that took. Null if an element does not fit. */
+/** The output starts with the history. Returns null if an element is out of bounds. */
 function decodeElements(
   input: Buffer,
   { history, capacity, stopAt, stopOut, pool }: Step,
@@ -48,7 +48,7 @@ function decodeElements(
   return { output, consumed: (Number(positions & 0xffff_ffffn) - at) >>> 0 };
 }
 
-/** Where the first element is. */
+/** Checks the uncompressed length that starts the stream, and returns the offset of the first element. */
 function readPreamble(head: Buffer, storedLength: number, length: number): number {
   const header = { view: viewOf(head), offset: 0 };
   check(length <= storedLength * MAX_RATIO && readVarInt(header) === length, DAMAGED);
@@ -62,7 +62,7 @@ export function snappyUncompress(input: Buffer, length: number, pool?: BufferPoo
   return step.output;
 }
 
-/** A large page comes in blocks, for as long as its elements keep within `WINDOW`. */
+/** Yields a large page in blocks. If an element exceeds `WINDOW_BYTES`, the page is decompressed whole after all. */
 export function* snappyBlocks(stored: CompressedBytes, length: number): Generator<Buffer, undefined> {
   let produced = 0;
   if (length > SMALL_PAGE_BYTES) {

@@ -22,7 +22,7 @@ export function dateText(days: number): string {
   return `${yearText}-${padded(date.getUTCMonth() + 1)}-${padded(date.getUTCDate())}`;
 }
 
-/** A second has 10 to the power of `digits` ticks. */
+/** A tick is 10^-`digits` of a second. */
 export function timeText(ticks: number, digits: number): string {
   if (ticks < 0) return `-${timeText(-ticks, digits)}`;
   const seconds = Math.floor(ticks / 10 ** digits);

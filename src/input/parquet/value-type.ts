@@ -17,7 +17,7 @@ function fromConvertedType({ converted_type: name, precision = 0, scale = 0 }: S
 
 const MAX_DECIMAL_PRECISION = 1000;
 
-/** Whether the annotation is one that we know, on values that can bear it. */
+/** Whether the logical type is a known one, and is allowed on the physical type. */
 function isValidAnnotation({ physical, width, logical }: ValueType): boolean {
   const isInteger = physical === 'INT32' || physical === 'INT64';
   const isFixed = physical === 'FIXED_LEN_BYTE_ARRAY';
