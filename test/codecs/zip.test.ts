@@ -17,15 +17,18 @@ describe('a ZIP archive', () => {
     '__MACOSX/._z.fen': 'x',
     'empty.fen': '',
   };
-  const rowsIn = (cwd, ...args) =>
-    linesOf(attackmap(['run', '--columns=file,board', ...args], { cwd }).stdout).slice(1);
+  const rowsIn = async (folder, input, options) => {
+    const { text } = await runToMemory({ inputs: join(folder, input), columns: 'file,board', ...options });
+    return linesOf(text.replaceAll(`${folder}/`, '')).slice(1);
+  };
   const rows = [`in/x.zip/b/c.fen.gz,${second}`, `in/x.zip/z.fen,${first}`];
 
-  it.each([true, false])('gives each entry that a folder would, in order (deflated: %s)', (isDeflated) => {
+  it.each([true, false])('gives each entry that a folder would, in order (deflated: %s)', async (isDeflated) => {
     const cwd = scratch({ 'in/x.zip': zipOf(entries, isDeflated) });
-    for (const input of ['in/x.zip', 'in', 'in/*']) expect(rowsIn(cwd, input)).toEqual(rows);
-    expect(['0/2', '1/2'].flatMap((shard) => rowsIn(cwd, 'in', '--shard', shard))).toEqual(rows);
-    expect(rowsIn(cwd, 'in', '--exclude=b')).toEqual(rows.slice(1));
+    for (const input of ['in/x.zip', 'in', 'in/*']) expect(await rowsIn(cwd, input)).toEqual(rows);
+    const shards = await Promise.all(['0/2', '1/2'].map((shard) => rowsIn(cwd, 'in', { shard })));
+    expect(shards.flat()).toEqual(rows);
+    expect(await rowsIn(cwd, 'in', { exclude: ['b'] })).toEqual(rows.slice(1));
     expect(attackmap(['run', 'in', '-o', 'out/', '--resume'], { cwd }).status).toBe(0);
     expect(listing(join(cwd, 'out'))).toEqual(expect.arrayContaining(['x.zip/b/c.csv', 'x.zip/z.csv']));
   });
@@ -50,9 +53,9 @@ describe('a ZIP archive', () => {
     await expect(runToMemory({ inputs: scratch({ 'x.zip': bytes }) })).rejects.toMatchObject({ code });
   });
 
-  it('keeps a name that is UTF-8 without saying so', () => {
+  it('keeps a name that is UTF-8 without saying so', async () => {
     const cwd = scratch({ 'x.zip': zipOf({ 'été/象棋.fen': first }, true, 0) });
-    expect(rowsIn(cwd, 'x.zip')).toEqual([`x.zip/été/象棋.fen,${first}`]);
+    expect(await rowsIn(cwd, 'x.zip')).toEqual([`x.zip/été/象棋.fen,${first}`]);
   });
 
   it('is told by its first bytes as well as its name', async () => {

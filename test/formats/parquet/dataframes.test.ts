@@ -6,10 +6,11 @@ import { expect, test } from 'vitest';
 import { runTuned } from '../../../dist/src/run/run.js';
 import { corpusPath, describeCorpus } from '../../support/corpus.ts';
 import { generated, runToMemory, scratch } from '../../support/product.ts';
-import { describePython, python } from '../../support/python.ts';
+import { describePython, sharedPython } from '../../support/python.ts';
 
 const MODULES = ['pandas', 'pyarrow', 'polars'];
 const FENS = generated({ rules: 'chess', count: 600 });
+const python = sharedPython();
 
 function inPython(folder, script) {
   const preamble = `import datetime, decimal, pandas as pd, polars as pl, pyarrow as pa, pyarrow.parquet as pq
@@ -58,7 +59,7 @@ describePython('with pandas, pyarrow and polars', MODULES, () => {
       'out.csv': kept,
       'plain.parquet': { inputs: ['in.fen'] },
     });
-    const printed = inPython(
+    const printed = await inPython(
       folder,
       `import csv
 rows = list(csv.DictReader(open("out.csv")))
@@ -76,7 +77,7 @@ assert frame.status.dtype == pd.read_parquet("plain.parquet").status.dtype`,
 
   test("a frame's types and index come through, however its rows and columns are picked", async () => {
     const folder = scratch({ 'in.fen': FENS });
-    inPython(
+    await inPython(
       folder,
       `${FRAME}
 frame.index = pd.RangeIndex(1000, 1000 + 2 * n, 2, name="game")
@@ -100,7 +101,7 @@ frame.rename_axis(None).to_parquet("unnamed.parquet")`,
       'renumbered.parquet': { inputs: ['unnamed.parquet'], where },
     });
     expect(Object.values(warnings).flat()).toEqual([]);
-    inPython(
+    await inPython(
       folder,
       `given = pd.read_parquet("range.parquet")
 def check(name, wanted):
@@ -124,17 +125,17 @@ for name in ["whole", "sliced"]:
 
   test('each position of a game keeps its place in a named range', async () => {
     const folder = scratch({ 'in.fen': FENS });
-    inPython(
+    await inPython(
       folder,
       'pd.DataFrame({"line": ["e4 e5", "d4"]}, pd.RangeIndex(10, 12, name="game")).to_parquet("games.parquet")',
     );
     await runAll(folder, { 'out.parquet': { inputs: ['games.parquet'] } });
-    inPython(folder, 'assert list(pd.read_parquet("out.parquet").reset_index().game) == [10, 10, 10, 11, 11]');
+    await inPython(folder, 'assert list(pd.read_parquet("out.parquet").reset_index().game) == [10, 10, 10, 11, 11]');
   });
 
   test("polars' own types come through, and its widest integers are digits in text", async () => {
     const folder = scratch({ 'in.fen': FENS });
-    inPython(
+    await inPython(
       folder,
       `pl.DataFrame({
   "fen": fens,
@@ -155,7 +156,7 @@ for name in ["whole", "sliced"]:
     expect(readFileSync(join(folder, 'out.csv'), 'utf8').split('\n')[2]).toBe(
       `${-(2n ** 127n) + 1n},${2n ** 128n - 2n},[-1]`,
     );
-    inPython(
+    await inPython(
       folder,
       `given = pl.read_parquet("in.parquet").drop("list")
 same_polars(pl.read_parquet("whole.parquet").select(given.columns), given)
@@ -166,7 +167,7 @@ same_polars(pl.read_parquet("twice.parquet"), pl.concat([given, given]).select("
 
   test('a merge says only what all its inputs say, but for those that have only nulls', async () => {
     const folder = scratch({ 'in.fen': FENS });
-    inPython(
+    await inPython(
       folder,
       `${FRAME}
 frame.to_parquet("a.parquet")
@@ -190,7 +191,7 @@ pq.write_table(pa.table({"fen": fens, "s": flat.drop_columns("fen").to_struct_ar
       },
     });
     expect(Object.values(warnings).flat()).toEqual([expect.stringMatching(/"think" different units/)]);
-    inPython(
+    await inPython(
       folder,
       `given, both = pd.read_parquet("a.parquet"), pd.read_parquet("ab.parquet")
 assert both.think.dtype == "int64" and both.many.dtype == "category" and list(both.many[n - 1:n + 2]) == ["x", "0", "7"]
@@ -222,7 +223,7 @@ same_polars(pl.read_parquet("paths.parquet").rename(lambda name: name[2:]), pl.r
         'masks.parquet': { inputs: ['forms/null-mask.fen'], onError: 'keep' },
         'parts/': { inputs: ['forms/empty-first-part'], to: 'parquet' },
       });
-      inPython(
+      await inPython(
         folder,
         `for name in ${JSON.stringify(parts)}:
   given = pd.read_parquet("forms/" + name)

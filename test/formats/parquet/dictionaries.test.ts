@@ -1,7 +1,9 @@
 // Columns that repeat get a dictionary, and every reader finds the same values in them.
 
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { run } from '../../../dist/src/index.js';
 import { fixedCells } from '../../../dist/src/input/parquet/encodings.js';
 import { copyCells } from '../../../dist/src/parquet/cells.js';
@@ -38,28 +40,28 @@ const lines = rows.map((row) => JSON.stringify({ fen: 'k7/8/8/8/8/8/8/K7 w', ...
 const valuesIn = (file) =>
   query(`SELECT ${NAMES.map((name) => (name === 'whole' ? 'whole::DOUBLE' : name))} FROM '${file}'`);
 
-async function written() {
-  const folder = scratch({ 'in.jsonl': lines.join('\n') });
-  const output = join(folder, 'out.parquet');
-  await run({ inputs: [join(folder, 'in.jsonl')], output, columns: ['fen', ...NAMES], types: 'whole:int' });
-  return { folder, output };
-}
+/** A folder with the rows as JSON Lines, and as our Parquet. */
+const folder = mkdtempSync(join(tmpdir(), 'attackmap-test-'));
+const whole = join(folder, 'out.parquet');
+afterAll(() => rmSync(folder, { recursive: true }));
+beforeAll(async () => {
+  writeFileSync(join(folder, 'in.jsonl'), lines.join('\n'));
+  await run({ inputs: [join(folder, 'in.jsonl')], output: whole, columns: ['fen', ...NAMES], types: 'whole:int' });
+});
 
 test('only the columns that repeat have one, and DuckDB finds their bounds and values', async () => {
-  const { output } = await written();
   const found = await query(`SELECT path_in_schema, dictionary_page_offset IS NOT NULL, stats_min_value, stats_max_value
-    FROM parquet_metadata('${output}') WHERE path_in_schema != 'fen'`);
+    FROM parquet_metadata('${whole}') WHERE path_in_schema != 'fen'`);
   const expected = NAMES.map((name) => {
     const values = rows.map((row) => row[name]).filter((value) => value !== null);
     values.sort((one, other) => Number(one > other) - Number(one < other));
     return [name, COLUMNS[name][1], String(values[0]), String(values.at(-1))];
   });
   expect(found).toEqual(expected);
-  expect(JSON.stringify(await valuesIn(output)) === JSON.stringify(rows.map(Object.values))).toBe(true);
+  expect(JSON.stringify(await valuesIn(whole)) === JSON.stringify(rows.map(Object.values))).toBe(true);
 });
 
 test('a few rows of Parquet input, far apart, keep their values', async () => {
-  const { folder, output: whole } = await written();
   const output = join(folder, 'few.parquet');
   await run({ inputs: [whole], output, columns: NAMES, where: 'index % 1000 == 1' });
   expect(await valuesIn(output)).toEqual(rows.filter((_, row) => row % 1000 === 0).map(Object.values));
@@ -90,8 +92,7 @@ test('many columns share a bounded memory, which grows in few steps, and keep th
 });
 
 describePython('in Python', ['pyarrow', 'polars'], () => {
-  test('pyarrow and polars read their values', async () => {
-    const { folder } = await written();
+  test('pyarrow and polars read their values', () => {
     const script = `import json, polars as pl, pyarrow.parquet as pq
 rows = [json.loads(line) for line in open("in.jsonl")]
 print(pq.read_table("out.parquet").to_pylist() == rows, pl.read_parquet("out.parquet").to_dicts() == rows)`;

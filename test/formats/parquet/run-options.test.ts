@@ -22,14 +22,20 @@ const ROWS = 9000;
 const FENS = generated({ rules: 'chess', count: ROWS });
 const FEN = FENS.slice(0, FENS.indexOf('\n'));
 
-/** The same rows as CSV and as five row groups. `board` is the SQL for their boards. */
+/** The files that `twins` has made, by their `board`. */
+const madeTwins = new Map();
+
+/** A new folder with the same rows as CSV and as five row groups. `board` is the SQL for their boards. */
 async function twins(board = 'fen') {
-  const folder = scratch({ 'boards.fen': FENS });
-  const rows = `FROM ${linesOf(join(folder, 'boards.fen'))}`;
+  const folder = scratch(madeTwins.get(board) ?? { 'boards.fen': FENS });
   const parquet = join(folder, 'in.parquet');
   const csv = join(folder, 'in.csv');
-  await writeParquet(parquet, `SELECT n, ${board} AS fen, [n % 9] AS list ${rows}`, 'ROW_GROUP_SIZE 2048');
-  await query(`COPY (FROM '${parquet}') TO '${csv}'`);
+  if (!madeTwins.has(board)) {
+    const rows = `FROM ${linesOf(join(folder, 'boards.fen'))}`;
+    await writeParquet(parquet, `SELECT n, ${board} AS fen, [n % 9] AS list ${rows}`, 'ROW_GROUP_SIZE 2048');
+    await query(`COPY (FROM '${parquet}') TO '${csv}'`);
+    madeTwins.set(board, { 'in.parquet': readFileSync(parquet), 'in.csv': readFileSync(csv) });
+  }
   return { folder, parquet, csv };
 }
 

@@ -84,16 +84,16 @@ test('values that vary survive every encoding and codec', async () => {
   const folder = scratch({ 'in.fen': generated({ rules: 'chess', count: 5000 }) });
   const sql = `SELECT fen, hash(n) AS h, (n * n % 1001 - 500)::INTEGER AS i, n % 7 = 0 AS b, 'k' || n % 600 AS k,
     CASE WHEN hash(n) % 5 > 0 THEN repeat('ab', n % 90) || n END AS s, n / 8 + 0.0625 AS d FROM ${linesOf(join(folder, 'in.fen'))}`;
-  const expected = (await query(`SELECT COLUMNS(*)::VARCHAR FROM (${sql})`))
-    .map((row) => `${row.join(',')}\n`)
-    .join('');
+  const expected = (await query(`SELECT COLUMNS(*)::VARCHAR FROM (${sql})`)).map((row) => `${row.join(',')}\n`);
   for (const codec of ['snappy', 'zstd', 'gzip', 'brotli', 'uncompressed'])
     for (const version of ['v1', 'v2']) {
       const input = join(folder, 'in.parquet');
-      await writeParquet(input, sql, `COMPRESSION ${codec}`, `PARQUET_VERSION ${version}`);
+      // DuckDB's brotli is fifty times as slow as its snappy.
+      const rows = codec === 'brotli' ? 500 : expected.length;
+      await writeParquet(input, `${sql} LIMIT ${rows}`, `COMPRESSION ${codec}`, `PARQUET_VERSION ${version}`);
       const options = { inputs: [input], columns: ['fen', 'h', 'i', 'b', 'k', 's', 'd'], threads: 2 };
       const { text } = await runToMemory(options, { onlyWorkers: codec === 'zstd' });
-      expect(text, `${codec} ${version}`).toBe(`fen,h,i,b,k,s,d\n${expected}`);
+      expect(text, `${codec} ${version}`).toBe(`fen,h,i,b,k,s,d\n${expected.slice(0, rows).join('')}`);
     }
 });
 

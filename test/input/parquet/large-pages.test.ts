@@ -16,7 +16,7 @@ const FEN = '4k3/8/8/8/8/8/8/4K2R w K - 0 1';
 const ROWS = 300_000;
 
 /** DuckDB gives each column one page. */
-function oneGroup(folder, codec) {
+async function oneGroup(folder, codec) {
   const columns = {
     text: "CASE WHEN n = 70000 THEN repeat('long', 300000) ELSE repeat(hash(n)::VARCHAR, n % 6) END",
     number: 'hash(n)',
@@ -26,16 +26,20 @@ function oneGroup(folder, codec) {
   };
   const list = Object.entries(columns).map(([name, sql]) => `CASE WHEN n % 11 > 0 THEN ${sql} END AS ${name}`);
   const sql = `SELECT '${FEN}' AS fen, n, ${list} FROM range(${ROWS}) t(n)`;
-  return writeParquet(join(folder, 'in.parquet'), sql, `ROW_GROUP_SIZE ${ROWS}`, `COMPRESSION ${codec}`);
+  await query(`CREATE TABLE IF NOT EXISTS large AS ${sql}`);
+  return writeParquet(join(folder, 'in.parquet'), 'FROM large', `ROW_GROUP_SIZE ${ROWS}`, `COMPRESSION ${codec}`);
 }
+
+const digest = (table, list) =>
+  query(`SELECT count(*), bit_xor(hash(n, text, number, listed, yes, ${list})) FROM ${table}`);
+let expectedDigest: unknown;
 
 test.each(['snappy', 'zstd', 'uncompressed', 'lz4'])('large %s pages are read by threads in turn', async (codec) => {
   const folder = scratch();
   const [input, output] = [await oneGroup(folder, codec), join(folder, 'out.parquet')];
   await runTuned({ inputs: [input], output, threads: 2 }, { chunkBytes: 400_000 });
-  const digest = (path, list) =>
-    query(`SELECT count(*), bit_xor(hash(n, text, number, listed, yes, ${list})) FROM '${path}'`);
-  expect(await digest(output, 'list')).toEqual(await digest(input, 'to_json(list)::VARCHAR'));
+  expectedDigest ??= await digest('large', 'to_json(list)::VARCHAR');
+  expect(await digest(`'${output}'`, 'list')).toEqual(expectedDigest);
 });
 
 test.each(['snappy', 'zstd', 'uncompressed'])('a large %s page is never held whole', async (codec) => {
