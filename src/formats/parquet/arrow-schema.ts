@@ -1,10 +1,9 @@
 // Merges the inputs' Arrow fields, and writes the footer's `ARROW:schema` entry. Loaded on demand.
 
 import { TimeUnit } from 'apache-arrow/enum';
-import { Message } from 'apache-arrow/ipc/metadata/message';
 import { Field, Schema } from 'apache-arrow/schema';
 import * as arrow from 'apache-arrow/type';
-import { CONTINUATION } from '../../parquet/arrow-schema.js';
+import { encodeSchema } from '../../parquet/arrow-schema.js';
 import type { ValueType } from '../../parquet/types.js';
 
 export { readArrowFields } from '../../parquet/arrow-schema.js';
@@ -86,10 +85,5 @@ export function writeArrowSchema(
       : type;
     return new Field(name, own, !isRequired, metadata);
   });
-  const message = Message.encode(Message.from(new Schema(fields, metadata)));
-  const bytes = Buffer.alloc(8 + Math.ceil(message.length / 8) * 8);
-  bytes.writeUInt32LE(CONTINUATION);
-  bytes.writeUInt32LE(bytes.length - 8, 4);
-  bytes.set(message, 8);
-  return bytes.toString('base64');
+  return encodeSchema(new Schema(fields, metadata));
 }

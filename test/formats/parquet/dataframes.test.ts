@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runTuned } from '../../../dist/src/run/run.js';
 import { corpusPath, describeCorpus } from '../../support/corpus.ts';
-import { generated, runToMemory, scratch } from '../../support/product.ts';
+import { attackmap, generated, runToMemory, scratch } from '../../support/product.ts';
 import { describePython, sharedPython } from '../../support/python.ts';
 
 const MODULES = ['pandas', 'pyarrow', 'polars'];
@@ -249,8 +249,9 @@ describeCorpus("the corpus's forms", () => {
     expect(summary.written).toBe(rows);
   });
 
-  test("polars' Int128 is digits in CSV", async () => {
-    const { text } = await runToMemory({ inputs: [corpusPath('forms/polars-int128.parquet')], columns: ['h'] });
-    expect(text).toBe('h\n1\n2\n3\n4\n5\n6\n');
+  // In a new process, which has not loaded the writer's parts of apache-arrow.
+  test("polars' Int128 is digits in CSV", () => {
+    const { stdout } = attackmap(['run', corpusPath('forms/polars-int128.parquet'), '--columns=h']);
+    expect(stdout).toBe('h\n1\n2\n3\n4\n5\n6\n');
   });
 });
