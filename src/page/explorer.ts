@@ -2,10 +2,10 @@
 
 import { describeBoard } from '../commands/show/describe.js';
 import { explainPin, inspect } from '../commands/show/inspect.js';
-import { squaresOf, withCoverPiece } from '../commands/show/probes.js';
+import { squaresOf, withCoverPiece } from '../commands/show/queries.js';
 import type { Game } from '../commands/show/record.js';
 import { analyze } from '../library/analyze.js';
-import { pieceArt } from '../render/piece-art.js';
+import { pieceArt } from '../rules/chess/piece-art.js';
 import { pieceName, type Scene } from '../render/scene.js';
 import { isDetailed, keyOf } from '../render/svg-board.js';
 import { countsView, pinsView, plainView, safetyView } from '../render/views.js';

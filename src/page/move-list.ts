@@ -1,9 +1,9 @@
 // The game's moves, and the reader's own below them.
 
-import { readPieces } from '../commands/show/probes.js';
+import { readPieces } from '../commands/show/queries.js';
 import type { BoardRecord } from '../commands/show/record.js';
 import { type Grid, squareName } from '../render/coordinates.js';
-import { pieceArt } from '../render/piece-art.js';
+import { pieceArt } from '../rules/chess/piece-art.js';
 import { button, byId, element, icon } from './dom.js';
 import type { Line } from './line.js';
 import { parseMove } from './moves.js';

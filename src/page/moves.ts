@@ -1,7 +1,7 @@
 // Moves as the core spells them, and the positions that it reads or plays for the page.
 
 import { type BoardRecord, type Game, readGame } from '../commands/show/record.js';
-import { typedSubject, WHAT_A_BOARD_IS } from '../commands/show/typed.js';
+import { typedSubject, WHAT_A_BOARD_IS } from '../commands/show/inline-input.js';
 import { UsageError } from '../errors.js';
 import { analyze } from '../library/analyze.js';
 import { countTo, type Grid, squareName } from '../render/coordinates.js';

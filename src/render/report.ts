@@ -9,7 +9,7 @@ import { heatMaps } from './heat-map.js';
 import { boardsIn, histogram } from './histogram.js';
 import { REPORT_STYLE } from './report-style.js';
 import { RULE_TITLES } from './scene.js';
-import { specimenFigure } from './specimens.js';
+import { specimenFigure } from './example-board.js';
 import { escapeMarkup, formatShare } from './text.js';
 
 interface ReportData {

@@ -13,7 +13,7 @@ import {
   xiangqiLines,
 } from './board-art.js';
 import { countTo, type Grid, isDarkSquare, squareName } from './coordinates.js';
-import { pieceArt } from './piece-art.js';
+import { pieceArt } from '../rules/chess/piece-art.js';
 import { legendOf, type Mark, markOf, pieceName, type Scene } from './scene.js';
 
 export const COLOURS = { ink: '#23201d', muted: '#6b6358', red: '#b8231b', green: '#2b8057', blue: '#1f5596' };

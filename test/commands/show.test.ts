@@ -5,7 +5,7 @@ import { gzipSync, inflateSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { describeBoard } from '../../dist/src/commands/show/describe.js';
 import { explainPin, inspect } from '../../dist/src/commands/show/inspect.js';
-import { squaresOf } from '../../dist/src/commands/show/probes.js';
+import { squaresOf } from '../../dist/src/commands/show/queries.js';
 import { chess } from '../reference/chess.js';
 import { referenceChessCover } from '../reference/index.js';
 import { analyse, attackers, belongsTo, enemyOf, kings, successors } from '../reference/position.js';

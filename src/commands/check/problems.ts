@@ -9,9 +9,9 @@ import { openDataset } from '../../input/open.js';
 import { readBody, type TextBody } from '../../io/body.js';
 import type { RunOptions } from '../../options/table.js';
 import { resolveSettings } from '../../plan/settings.js';
-import { CHESSCOVER } from './chesscover.js';
+import { CHESSCOVER } from '../../rules/chesscover/problem.js';
 import type { Problem } from './problem.js';
-import { UVA } from './uva.js';
+import { UVA } from '../../rules/xiangqi/uva-problem.js';
 
 export const PROBLEMS = { chesscover: CHESSCOVER, uva1589: UVA };
 

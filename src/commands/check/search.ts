@@ -4,7 +4,7 @@ import { formatCount, printable } from '../../text.js';
 import { show } from '../show/show.js';
 import { withScratch } from '../solver/scratch.js';
 import type { Solver } from '../solver/solver.js';
-import { Examiner, inBatches } from './examiner.js';
+import { Examiner, inBatches } from './runner.js';
 import { fileOf, type Problem } from './problem.js';
 import { type Shrunk, shrink } from './shrink.js';
 

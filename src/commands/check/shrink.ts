@@ -1,6 +1,6 @@
 // Makes a failure as small as it can: the fewest cases, and then the least of each.
 
-import { type Examiner, type Failure, inBatches } from './examiner.js';
+import { type Examiner, type Failure, inBatches } from './runner.js';
 import { halvings } from './problem.js';
 
 export interface Shrunk {

@@ -6,7 +6,7 @@ import { type Piece, pieceName, RULE_TITLES, type Scene, sideName } from '../../
 import type { Status } from '../../schema/words.js';
 import { plural } from '../../text.js';
 import { Explainer } from './explain.js';
-import { bitsOf, readPieces, squaresOf } from './probes.js';
+import { bitsOf, readPieces, squaresOf } from './queries.js';
 import type { BoardRecord, Game, Tag } from './record.js';
 
 type Findings = Omit<Scene, keyof Grid | 'pieces' | 'isSafe' | 'captions'>;

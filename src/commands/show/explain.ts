@@ -5,8 +5,8 @@ import type { Grid } from '../../render/coordinates.js';
 import { isWhite, type KingStep, type Piece, pieceName } from '../../render/scene.js';
 import type { Flaw } from '../../schema/words.js';
 import { plural } from '../../text.js';
-import { listed, Namer } from './names.js';
-import { attackersOf, attacksOf, isMisplaced, squaresOf, threatsOn } from './probes.js';
+import { listed, Namer } from './phrases.js';
+import { attackersOf, attacksOf, isMisplaced, squaresOf, threatsOn } from './queries.js';
 
 export class Explainer extends Namer {
   readonly #analysis: PositionAnalysis;

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { PAGE_URL } from '../../paths.js';
 import { THEME_STYLE } from '../../render/report-style.js';
-import { renderSvg } from '../../render/svg.js';
+import { renderSvg } from '../../render/svg-card.js';
 import { escapeMarkup } from '../../render/text.js';
 import { describeBoard, headingOf } from './describe.js';
 import type { BoardRecord, Game } from './record.js';

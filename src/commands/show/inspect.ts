@@ -3,8 +3,8 @@
 import { squareName } from '../../render/coordinates.js';
 import { type Inspection, isWhite, type Pin, type Scene } from '../../render/scene.js';
 import { plural } from '../../text.js';
-import { listed, Namer } from './names.js';
-import { attackersOf, attacksOf } from './probes.js';
+import { listed, Namer } from './phrases.js';
+import { attackersOf, attacksOf } from './queries.js';
 
 const MOST_NAMED_SQUARES = 14;
 

@@ -8,7 +8,7 @@ import type { Hints } from '../../input/layout.js';
 import { STANDARD_INPUT } from '../../input/names.js';
 import { quote } from '../../text.js';
 import type { Subject } from './record.js';
-import { typedSubject, WHAT_A_BOARD_IS } from './typed.js';
+import { typedSubject, WHAT_A_BOARD_IS } from './inline-input.js';
 
 /** A file wins over a board of the same spelling. */
 export async function findSubject(operands: string[], hints: Hints): Promise<Subject> {

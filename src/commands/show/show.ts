@@ -10,7 +10,7 @@ import { identityOf, isDevice } from '../../io/stat.js';
 import type { RunOptions } from '../../options/table.js';
 import { wholeNumber } from '../../options/types.js';
 import { resolveSettings } from '../../plan/settings.js';
-import { renderSvg } from '../../render/svg.js';
+import { renderSvg } from '../../render/svg-card.js';
 import { renderTerminal } from '../../render/terminal.js';
 import { describeBoard } from './describe.js';
 import { findSubject } from './operands.js';

@@ -1,7 +1,7 @@
 // TopCoder's ChessCover: 1 to 10 rows of 1 to 10 squares, with any pieces on any number of them.
 
-import type { Dice } from './dice.js';
-import { halvings, type Problem, withoutRuns } from './problem.js';
+import type { Dice } from '../../commands/check/dice.js';
+import { halvings, type Problem, withoutRuns } from '../../commands/check/problem.js';
 
 const MOST_SIDE = 10;
 const KINDS = 'QRBKP';

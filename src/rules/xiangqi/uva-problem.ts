@@ -1,7 +1,7 @@
 // UVa 1589: a lone black general, in check, against the red general and one to six chariots, horses and cannons.
 
-import type { Dice } from './dice.js';
-import { type Problem, solve, withoutRuns } from './problem.js';
+import type { Dice } from '../../commands/check/dice.js';
+import { type Problem, solve, withoutRuns } from '../../commands/check/problem.js';
 import {
   COLUMNS,
   isFree,
@@ -13,7 +13,7 @@ import {
   type UvaCase,
   writeCase,
 } from './uva-case.js';
-import { composeCase } from './uva-traps.js';
+import { composeCase } from './uva-composer.js';
 
 /** How many red pieces each tenth of the cases has. The mixed ones put small cases after large ones. */
 const STAGES = [[2], [3], [3], [3], [4], [4], [5], [6], [7], [2, 3, 4, 5, 6, 7]];

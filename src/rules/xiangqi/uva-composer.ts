@@ -1,6 +1,6 @@
 // Composes cases of UVa 1589 in which every red piece bears on the black general's fate. Scattered pieces seldom do.
 
-import type { Dice } from './dice.js';
+import type { Dice } from '../../commands/check/dice.js';
 import {
   isFree,
   isInBlackPalace,

@@ -3,7 +3,7 @@
 import type { Specimen } from '../output/totals.js';
 import { boardLabels, centreOf, UNIT } from './board-art.js';
 import type { Grid } from './coordinates.js';
-import { pieceArt } from './piece-art.js';
+import { pieceArt } from '../rules/chess/piece-art.js';
 import { ground, placed } from './svg-board.js';
 import { escapeMarkup } from './text.js';
 

@@ -1,8 +1,8 @@
 // Pieces in SVG, each centred on (0,0) and a square wide. Chess pieces are paths, so they need no font.
 
-import type { RuleSet } from '../rules/index.js';
-import { CJK_FONTS, centredText } from './board-art.js';
-import { isWhite, type Piece, pieceName } from './scene.js';
+import type { RuleSet } from '../index.js';
+import { CJK_FONTS, centredText } from '../../render/board-art.js';
+import { isWhite, type Piece, pieceName } from '../../render/scene.js';
 
 interface Figure {
   /** Filled shapes, from back to front. */
