@@ -1,6 +1,6 @@
 // The board on the page: its layers, and the pointer and the keys over it.
 
-import { boardLabels, centreOf, squareAt, squareRect, UNIT } from '../render/board-art.js';
+import { boardLabels, centreOf, squareAt, squareRect, UNIT } from '../render/svg.js';
 import { pieceArt } from '../rules/chess/piece-art.js';
 import type { Inspection, Scene } from '../render/scene.js';
 import { COLOURS, ground, kingArt, type PixelEncoder, pixelImage, placed } from '../render/svg-board.js';

@@ -1,7 +1,7 @@
 // The report's drawings of single boards: the first of each flaw, and the first that were refused.
 
 import type { Specimen } from '../output/totals.js';
-import { boardLabels, centreOf, UNIT } from './board-art.js';
+import { boardLabels, centreOf, UNIT } from './svg.js';
 import type { Grid } from './coordinates.js';
 import { pieceArt } from '../rules/chess/piece-art.js';
 import { ground, placed } from './svg-board.js';

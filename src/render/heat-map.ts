@@ -12,7 +12,7 @@ import {
   squareRect,
   UNIT,
   xiangqiLines,
-} from './board-art.js';
+} from './svg.js';
 import { type Grid, squareName } from './coordinates.js';
 import { sideName } from './scene.js';
 import { escapeMarkup, formatShare } from './text.js';

@@ -11,7 +11,7 @@ import {
   squareRect,
   UNIT,
   xiangqiLines,
-} from './board-art.js';
+} from './svg.js';
 import { countTo, type Grid, isDarkSquare, squareName } from './coordinates.js';
 import { pieceArt } from '../rules/chess/piece-art.js';
 import { legendOf, type Mark, markOf, pieceName, type Scene } from './scene.js';

@@ -1,6 +1,6 @@
 // The ways to mark a board that the page offers, and the marks for what is pointed at.
 
-import { centreOf, squareRect } from './board-art.js';
+import { centreOf, squareRect } from './svg.js';
 import { countTo } from './coordinates.js';
 import { type Inspection, isWhite, type Pin, type Scene } from './scene.js';
 import {

@@ -1,7 +1,7 @@
 // Pieces in SVG, each centred on (0,0) and a square wide. Chess pieces are paths, so they need no font.
 
 import type { RuleSet } from '../index.js';
-import { CJK_FONTS, centredText } from '../../render/board-art.js';
+import { CJK_FONTS, centredText } from '../../render/svg.js';
 import { isWhite, type Piece, pieceName } from '../../render/scene.js';
 
 interface Figure {
