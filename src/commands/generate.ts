@@ -13,51 +13,53 @@ import { oneOf, wholeNumber } from '../options/types.js';
 import type { JobOutput } from '../output/job-output.js';
 import { compressionOf, parseDestination } from '../plan/destination.js';
 import { ALL_RULES, type BoardSize, RULE_SETS, type RuleSet } from '../rules/index.js';
-import { INPUT_FORMATS, type PlainFormat } from '../schema/formats.js';
+import type { GeneratedFormat } from '../rules/presentation.js';
+import { notationOf, PRESENTATIONS } from '../rules/presentations.js';
+import { INPUT_FORMATS } from '../schema/formats.js';
 
-type Format = PlainFormat | 'pgn';
-
-/** The first is the default. */
-const FORMATS: Record<RuleSet, Format[]> = {
-  chesscover: ['grid'],
-  xiangqi: ['fen', 'uva', 'pgn'],
-  chess: ['fen', 'pgn'],
-};
 const BLOCK_BYTES = 1 << 20;
-const GAME_BYTES = 2500;
+/** Estimates, by which a block is sized. Each block is a gzip member, so a change here changes compressed output. */
+const RECORD_BYTES = { game: 2500, position: 111 };
 
 export interface GenerateOptions {
   rules: RuleSet;
   count: number;
   seed?: number;
-  /** ChessCover's width and height, such as `10x10`. */
+  /** The width and height, such as `10x10`, where the rules fix none. */
   size?: string;
-  to?: Format;
+  to?: GeneratedFormat;
 }
 
 function parseSize({ rules, size }: GenerateOptions): BoardSize {
-  if (size !== undefined && rules !== 'chesscover') throw new UsageError('--size applies only to chesscover');
+  const fixed = RULE_SETS[rules].size;
+  if (fixed && size === undefined) return fixed;
+  if (fixed) throw new UsageError(`--size applies only to ${ALL_RULES.filter((name) => !RULE_SETS[name].size)}`);
   const [, width = 0, height = width] =
-    /^(\d+)(?:[x×](\d+))?$/i.exec(size ?? '10x10')?.map((side) => (side ? Number(side) : undefined)) ?? [];
+    /^(\d+)(?:[x×](\d+))?$/i
+      .exec(size ?? PRESENTATIONS[rules].generate.size ?? '')
+      ?.map((side) => (side ? Number(side) : undefined)) ?? [];
   if (Math.min(width, height) < 1 || Math.max(width, height) > MAX_SIDE)
     throw new UsageError(`--size takes WIDTHxHEIGHT, each from 1 to ${MAX_SIDE}`);
   return { width, height };
 }
 
-/** Checks the options at once. Each block of the dataset is good until the next is taken. */
+/** Checks the options at once. Each block of the dataset is valid only until the next is taken. */
 export function generateBlocks(options: GenerateOptions): Iterable<Uint8Array> {
   const rules = oneOf('--rules', ALL_RULES, options.rules);
   const count = wholeNumber('--count', options.count, 0);
   if (!rules || count === undefined) throw new UsageError('generate needs --rules and --count');
-  const format = oneOf(`with --rules ${rules}, --to`, FORMATS[rules], options.to) ?? (FORMATS[rules][0] as Format);
+  const { formats } = PRESENTATIONS[rules].generate;
+  const format = oneOf(`with --rules ${rules}, --to`, formats, options.to) ?? formats[0];
   const seed = wholeNumber('--seed', options.seed, 0) ?? 1;
   const size = parseSize(options);
   const reader = format === 'pgn' ? Input.Pgn : INPUT_FORMATS[format].plain.reader;
   const next = new Core(coreModule()).generator(RULE_SETS[rules].id, reader, size, seed);
-  const perBlock = Math.ceil(BLOCK_BYTES / (format === 'pgn' ? GAME_BYTES : (size.width + 1) * size.height + 1));
+  const boardBytes = RULE_SETS[rules].size ? RECORD_BYTES.position : (size.width + 1) * size.height + 1;
+  const perBlock = Math.ceil(BLOCK_BYTES / (format === 'pgn' ? RECORD_BYTES.game : boardBytes));
+  const { trailer = '' } = notationOf(rules, format);
   function* blocks(left: number): Iterable<Uint8Array> {
     for (; left > 0; left -= perBlock) yield next(Math.min(left, perBlock));
-    yield Buffer.from(format === 'uva' ? '0 0 0\n' : '');
+    yield Buffer.from(trailer);
   }
   return blocks(count);
 }

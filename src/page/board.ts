@@ -1,10 +1,10 @@
-// The board on the page: its layers, and the pointer and the keys over it.
+// The board on the page: draws its layers, and turns pointer and key events into squares.
 
-import { boardLabels, centreOf, squareAt, squareRect, UNIT } from '../render/svg.js';
-import { pieceArt } from '../rules/chess/piece-art.js';
 import type { Inspection, Scene } from '../render/scene.js';
-import { COLOURS, ground, kingArt, type PixelEncoder, pixelImage, placed } from '../render/svg-board.js';
+import { boardLabels, COLOURS, centreOf, onSquare, squareAt, squareRect, UNIT } from '../render/svg.js';
+import { kingArt, type PixelEncoder, pixelImage } from '../render/svg-board.js';
 import { HUES, inspectionArt, targetArt, tintArt, type View } from '../render/views.js';
+import { PRESENTATIONS, pieceArt } from '../rules/presentations.js';
 import { byId } from './dom.js';
 
 interface BoardEvents {
@@ -41,11 +41,9 @@ const paintPixels: PixelEncoder = ({ width, height }, palette, pixel) => {
 const marks = (art = ''): string => `<g class="marks">${art}</g>`;
 
 function layersOf(scene: Scene, view: View, moved: number[], labelSize: number): string[] {
-  const pieces = scene.pieces.map(
-    (piece, square) => piece && placed(centreOf(scene, square), pieceArt(scene.rules, piece)),
-  );
+  const pieces = scene.pieces.map((piece, square) => piece && onSquare(scene, square, pieceArt(scene.rules, piece)));
   return [
-    ground(scene),
+    PRESENTATIONS[scene.rules].boardArt.background(scene),
     marks(view.tints),
     boardLabels(scene, labelSize, 'class="label"'),
     ...moved.map((square) => tintArt(scene, square, HUES.move, 0.6)),
@@ -61,7 +59,7 @@ export class Board {
   readonly #svg = byId<SVGSVGElement>('board');
   readonly #events: BoardEvents;
   #scene!: Scene;
-  /** Where the pointer or the keys last were. */
+  /** The square that the pointer or the arrow keys were last on. */
   #cursor: number | null = null;
 
   constructor(events: BoardEvents) {
@@ -88,7 +86,7 @@ export class Board {
     svg.addEventListener('keydown', (event) => this.#onKey(event));
   }
 
-  /** Where the keys are, while the board has the focus. */
+  /** The cursor's square, while the board has the keyboard focus. */
   get focusedSquare(): number | null {
     return document.activeElement === this.#svg ? this.#cursor : null;
   }
@@ -114,7 +112,7 @@ export class Board {
     event.preventDefault();
   }
 
-  /** A board too large for figures is drawn as pixels, and has no view. `moved` are the squares of the last move. */
+  /** Without a `view`, the board is drawn as pixels. `moved` are the squares of the last move. */
   draw(scene: Scene, view: View | null, moved: number[]): void {
     this.#scene = scene;
     const size = { width: scene.width * UNIT, height: scene.height * UNIT };
@@ -136,7 +134,7 @@ export class Board {
     const scene = this.#scene;
     const cursor = this.#cursor === null || !inspection ? '' : squareRect(scene, this.#cursor, 'class="cursor"');
     const inHand = hand ? tintArt(scene, hand.square, COLOURS.green, 0.5) : '';
-    // With a piece in hand, what matters about another square is who guards it.
+    // While a piece is selected, another square shows only its attackers.
     const shown = inspection && hand && hand.square !== inspection.square ? { ...inspection, attacks: [] } : inspection;
     byId('pointing').innerHTML = inHand + (shown ? inspectionArt(scene, shown) : '');
     byId('hand').innerHTML = (hand?.targets.map((square) => targetArt(scene, square)).join('') ?? '') + cursor;

@@ -20,7 +20,7 @@ export function button(onClick: () => void, ...children: (Node | string)[]): HTM
   return made;
 }
 
-/** `art` is our own markup, centred on (0,0). */
+/** `art` is SVG markup centred on (0,0). It is not escaped, so it must hold no text of the user's. */
 export function icon(art: string, side = 100): SVGElement {
   const made = document.createElementNS('http://www.w3.org/2000/svg', 'svg');
   made.setAttribute('viewBox', `${-side / 2} ${-side / 2} ${side} ${side}`);
@@ -29,10 +29,12 @@ export function icon(art: string, side = 100): SVGElement {
   return made;
 }
 
+export type Choice<Value> = [value: Value, label: string, art?: string];
+
 /** Fills an element with buttons of which one is pressed at a time. */
 export function offerChoices<Value extends string>(
   group: HTMLElement,
-  choices: [value: Value, label: string, art?: string][],
+  choices: Choice<Value>[],
   chosen: Value,
   onChoose: (value: Value) => void,
 ): void {

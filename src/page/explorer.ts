@@ -1,17 +1,17 @@
-// What the page is showing, and what each of the reader's acts does to that.
+// The page's state, and how each action of the user changes it.
 
 import { describeBoard } from '../commands/show/describe.js';
 import { explainPin, inspect } from '../commands/show/inspect.js';
-import { squaresOf, withCoverPiece } from '../commands/show/queries.js';
+import { squaresOf, withPiece } from '../commands/show/queries.js';
 import type { Game } from '../commands/show/record.js';
 import { analyze } from '../library/analyze.js';
-import { pieceArt } from '../rules/chess/piece-art.js';
-import { pieceName, type Scene } from '../render/scene.js';
+import type { Scene } from '../render/scene.js';
 import { isDetailed, keyOf } from '../render/svg-board.js';
 import { countsView, pinsView, plainView, safetyView } from '../render/views.js';
-import { RULE_SETS } from '../rules/index.js';
+import { RULE_SETS, type RuleSet } from '../rules/index.js';
+import { isGame, pieceArt, pieceName } from '../rules/presentations.js';
 import { Board } from './board.js';
-import { button, byId, icon, offerChoices } from './dom.js';
+import { button, byId, type Choice, icon, offerChoices } from './dom.js';
 import { Line } from './line.js';
 import { MoveList } from './move-list.js';
 import { legalMoves, type Move, parseMove, play } from './moves.js';
@@ -19,21 +19,21 @@ import { showHeading, showNotes } from './notes.js';
 
 type ViewName = 'safe' | 'counts' | 'pins' | 'plain';
 
-const VIEWS: [ViewName, string][] = [
+const VIEWS: Choice<ViewName>[] = [
   ['safe', 'Safe squares'],
   ['counts', 'Counts'],
   ['pins', 'Pins'],
   ['plain', 'Plain'],
 ];
 const LOOK = 'look';
-const TOOLS: [tool: string, label: string, art?: string][] = [
-  ...[...RULE_SETS.chesscover.pieceKinds]
-    .reverse()
-    .map((kind): [string, string, string] => [kind, pieceName('chesscover', kind), pieceArt('chesscover', kind)]),
-  ['', 'Empty'],
-  [LOOK, 'Look'],
-];
 const POINT_HINT = 'Point at a piece to see what it attacks, or at a square to see its attackers.';
+
+/** What a click can do on a board that is edited and not played: place a piece, empty the square, or only look. */
+function toolsOf(rules: RuleSet): Choice<string>[] {
+  const kinds = [...RULE_SETS[rules].pieceKinds].reverse();
+  const pieces = kinds.map((kind): Choice<string> => [kind, pieceName(rules, kind), pieceArt(rules, kind)]);
+  return [...pieces, ['', 'Empty'], [LOOK, 'Look']];
+}
 
 export class Explorer {
   readonly #board = new Board({ point: (square) => this.#point(square), click: (square) => this.#click(square) });
@@ -42,10 +42,10 @@ export class Explorer {
   #scene!: Scene;
   #moves: Move[] = [];
   #view: ViewName = 'safe';
-  /** What a click puts on a ChessCover square. */
+  /** The chosen one of `toolsOf`. */
   #tool = 'Q';
   #isFlipped = false;
-  /** What the view has to say while nothing is pointed at. */
+  /** The text below the board while no square is pointed at. */
   #caption = '';
   /** The square of the piece that is about to move. */
   #held: number | null = null;
@@ -57,21 +57,21 @@ export class Explorer {
     this.#moveList = new MoveList(this.#line, scene, () => this.#draw());
     showHeading(game, origin);
 
-    const isCover = scene.rules === 'chesscover';
-    const views = isDetailed(scene) ? VIEWS.filter(([name]) => !isCover || name !== 'pins') : [];
+    const isPlayed = isGame(scene.rules);
+    const views = isDetailed(scene) ? VIEWS.filter(([name]) => isPlayed || name !== 'pins') : [];
     if (!views.some(([name]) => name === this.#view)) this.#view = 'safe';
     offerChoices(byId('views'), views, this.#view, (view) => {
       this.#view = view;
       this.#draw();
     });
-    offerChoices(byId('tools'), isCover ? TOOLS : [], this.#tool, (tool) => {
+    offerChoices(byId('tools'), isPlayed ? [] : toolsOf(scene.rules), this.#tool, (tool) => {
       this.#tool = tool;
     });
-    byId('flip').hidden = isCover;
+    byId('flip').hidden = !isPlayed;
     this.#draw();
   }
 
-  /** By so many plies, or as far as it goes. */
+  /** Stops at either end of the line. */
   step(plies: number): void {
     this.#line.goTo(this.#line.ply + plies);
     this.#draw();
@@ -98,7 +98,7 @@ export class Explorer {
     this.#scene = scene;
     this.#moves = legalMoves(scene, position);
     const { board, rules } = position;
-    const pinned = this.#view === 'pins' && rules !== 'chesscover' ? analyze(board, { rules }).pins : null;
+    const pinned = this.#view === 'pins' && isGame(rules) ? analyze(board, { rules }).pins : null;
     const pins = squaresOf(pinned).map((square) => explainPin(scene, square));
     const views = { safe: safetyView, counts: countsView, pins: () => pinsView(scene, pins), plain: plainView };
     const view = isDetailed(scene) ? views[this.#view](scene) : null;
@@ -118,7 +118,7 @@ export class Explorer {
   }
 
   #hint(): string {
-    if (this.#scene.rules === 'chesscover') return `${POINT_HINT} Click a square to change it.`;
+    if (!isGame(this.#scene.rules)) return `${POINT_HINT} Click a square to change it.`;
     return this.#moves.length ? `${POINT_HINT} Click a piece to move it.` : POINT_HINT;
   }
 
@@ -134,7 +134,7 @@ export class Explorer {
 
   #click(square: number): void {
     const moves = this.#movesOfHeld().filter(({ to }) => to === square);
-    if (this.#scene.rules === 'chesscover') this.#edit(square);
+    if (!isGame(this.#scene.rules)) this.#edit(square);
     else if (moves.length > 1) this.#offerPromotions(moves);
     else if (moves[0]) void this.#play(moves[0]);
     else {
@@ -147,7 +147,7 @@ export class Explorer {
     if (this.#tool === LOOK) return;
     const { position } = this.#line;
     const piece = this.#scene.pieces[square] === this.#tool ? '' : this.#tool;
-    const board = withCoverPiece(this.#scene, position.board, square, piece);
+    const board = withPiece(this.#scene, position.board, square, piece);
     if (board === position.board) return;
     this.#line.add({ ...position, board });
     this.#draw();
@@ -156,6 +156,7 @@ export class Explorer {
   async #play(move: Move): Promise<void> {
     const { position } = this.#line;
     const next = await play(position, move);
+    // The user may have stepped elsewhere meanwhile.
     if (this.#line.position !== position) return;
     this.#line.add(next);
     this.#draw();
@@ -163,14 +164,14 @@ export class Explorer {
 
   #offerPromotions(moves: Move[]): void {
     const dialog = byId<HTMLDialogElement>('promotion');
-    const isWhite = this.#line.position.side === 'w';
-    const rankOf = ({ promotion }: Move): number => RULE_SETS.chess.pieceKinds.indexOf(promotion.toUpperCase());
+    const { rules, side } = this.#line.position;
+    const rankOf = ({ promotion }: Move): number => RULE_SETS[rules].pieceKinds.indexOf(promotion.toUpperCase());
     const buttons = moves
       .toSorted((a, b) => rankOf(b) - rankOf(a))
       .map((move) => {
-        const piece = isWhite ? move.promotion.toUpperCase() : move.promotion;
-        const choice = button(() => this.#play(move), icon(pieceArt('chess', piece)));
-        choice.title = pieceName('chess', piece);
+        const piece = side === 'w' ? move.promotion.toUpperCase() : move.promotion;
+        const choice = button(() => this.#play(move), icon(pieceArt(rules, piece)));
+        choice.title = pieceName(rules, piece);
         return choice;
       });
     dialog.replaceChildren(...buttons);

@@ -1,11 +1,11 @@
-// Where the reader is: in the game, or on a line of their own that leaves it.
+// The line that the user is on: the game, or a variation of their own that branches off it.
 
 import type { BoardRecord, Game } from '../commands/show/record.js';
 
 export class Line {
   readonly game: Game;
   ply: number;
-  /** The reader's own positions, which follow the game's at `fork`. */
+  /** The positions of the user's variation, which follow the game's position at `fork`. */
   own: BoardRecord[] = [];
   fork: number;
 
@@ -39,7 +39,7 @@ export class Line {
     this.ply = ply;
   }
 
-  /** Follows the game or the line if it goes on with this position, and else branches off. */
+  /** Follows the game or the variation if it goes on with this position, and else branches off. */
   add(position: BoardRecord): void {
     const { ply } = this;
     if (ply <= this.fork && this.game.positions[ply + 1]?.board === position.board) this.returnToGame(ply);

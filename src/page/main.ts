@@ -52,7 +52,7 @@ byId('flip').addEventListener('click', () => explorer.flip());
 byId('leave').addEventListener('click', () => explorer.returnToGame());
 byId('show').addEventListener('click', showPasted);
 promotion.addEventListener('click', () => promotion.close());
-// A finger has no way to stop pointing but to tap elsewhere.
+// A touch screen has no pointer that can leave the board, so a tap elsewhere clears the marks.
 document.addEventListener('click', (event) => event.composedPath().includes(byId('board')) || explorer.letGo());
 document.addEventListener('keydown', onKey);
 

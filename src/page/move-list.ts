@@ -1,15 +1,15 @@
-// The game's moves, and the reader's own below them.
+// The list of the game's moves, with the user's variation below it.
 
 import { readPieces } from '../commands/show/queries.js';
 import type { BoardRecord } from '../commands/show/record.js';
 import { type Grid, squareName } from '../render/coordinates.js';
-import { pieceArt } from '../rules/chess/piece-art.js';
+import { isGame, pieceArt } from '../rules/presentations.js';
 import { button, byId, element, icon } from './dom.js';
 import type { Line } from './line.js';
 import { parseMove } from './moves.js';
 import { proseOf } from './notes.js';
 
-/** Of the move that led to a position. */
+/** The number and the side of the move that led to a position. */
 function numberOf({ board, side }: BoardRecord): { number: number; isWhite: boolean } {
   return { number: Number(board.split(' ')[5]) - Number(side === 'w'), isWhite: side === 'b' };
 }
@@ -26,7 +26,7 @@ export class MoveList {
   readonly #line: Line;
   readonly #grid: Grid;
   readonly #redraw: () => void;
-  /** By ply, from 1. */
+  /** A button for each ply, from 1. */
   readonly #gameButtons: HTMLButtonElement[];
 
   constructor(line: Line, grid: Grid, redraw: () => void) {
@@ -52,7 +52,7 @@ export class MoveList {
       this.#redraw();
     };
     const made = button(onClick, ...labelOf(this.#grid, position));
-    // The arrow keys reach them all, and Tab should not have to.
+    // The arrow keys reach every move, so Tab skips them.
     made.tabIndex = -1;
     made.classList.toggle('commented', Boolean(proseOf(position)));
     return made;
@@ -60,7 +60,7 @@ export class MoveList {
 
   update(): void {
     const line = this.#line;
-    const own = this.#grid.rules === 'chesscover' ? [] : line.own;
+    const own = isGame(this.#grid.rules) ? line.own : [];
     const ownButtons = own.map((position, at) => {
       const made = this.#button(position, () => line.goTo(line.fork + at + 1));
       const { number, isWhite } = numberOf(position);

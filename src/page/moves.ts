@@ -1,21 +1,22 @@
 // Moves as the core spells them, and the positions that it reads or plays for the page.
 
-import { type BoardRecord, type Game, readGame } from '../commands/show/record.js';
 import { typedSubject, WHAT_A_BOARD_IS } from '../commands/show/inline-input.js';
+import { type BoardRecord, type Game, readGame } from '../commands/show/record.js';
 import { UsageError } from '../errors.js';
 import { analyze } from '../library/analyze.js';
 import { countTo, type Grid, squareName } from '../render/coordinates.js';
+import { isGame } from '../rules/presentations.js';
 import { quote } from '../text.js';
 
 export interface Move {
   text: string;
   from: number;
   to: number;
-  /** A piece's letter in lower case, or empty. */
+  /** The letter of the new piece in lower case, or empty. */
   promotion: string;
 }
 
-/** Reads UCI or ICCS. Null for a pass. */
+/** Reads UCI or ICCS. Returns null for a null move. */
 export function parseMove(grid: Grid, text: string): Move | null {
   const algebraic: Grid = { ...grid, numbering: 'algebraic' };
   const squareNamed = (name: string): number =>
@@ -25,7 +26,7 @@ export function parseMove(grid: Grid, text: string): Move | null {
 }
 
 export function legalMoves(grid: Grid, { rules, board }: BoardRecord): Move[] {
-  if (rules === 'chesscover') return [];
+  if (!isGame(rules)) return [];
   return (analyze(board, { rules }).legalMoves ?? []).flatMap((text) => parseMove(grid, text) ?? []);
 }
 

@@ -1,4 +1,4 @@
-// The words beside the board.
+// The page's heading, and the text beside the board.
 
 import { headingOf } from '../commands/show/describe.js';
 import type { BoardRecord, Game } from '../commands/show/record.js';

@@ -1,14 +1,17 @@
-// What files, ranks and squares are called. A square is its mask bit, so rank 0 is at the bottom.
+// The names of files, ranks and squares. A square is the index of its mask bit, so rank 0 is at the bottom.
 
 import type { BoardSize, RuleSet } from '../rules/index.js';
 
 export interface Grid extends BoardSize {
   rules: RuleSet;
-  /** `algebraic` is e4, with Xiangqi's ranks from 0. The others are (row,column), from (1,1) at the top left. */
-  numbering: 'algebraic' | 'uva' | 'rows';
-  /** Whether it is drawn as Black sees it. */
+  /** `algebraic` is as in e4. `row-column` counts from (1,1) at the top left. */
+  numbering: 'algebraic' | 'row-column';
+  /** Whether the board is drawn from Black's side. */
   isFlipped?: boolean;
 }
+
+/** The number of the bottom rank. It is no part of `Presentation`, so that `squares()` carries no art. */
+const FIRST_RANKS: Record<RuleSet, number> = { chesscover: 1, xiangqi: 0, chess: 1 };
 
 export const countTo = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
@@ -19,16 +22,11 @@ export function fileLabel({ numbering }: Grid, file: number): string {
 }
 
 export function rankLabel({ numbering, rules, height }: Grid, rank: number): string {
-  if (numbering !== 'algebraic') return String(height - rank);
-  return String(rules === 'xiangqi' ? rank : rank + 1);
+  return String(numbering === 'algebraic' ? rank + FIRST_RANKS[rules] : height - rank);
 }
 
 export function squareName(grid: Grid, square: number): string {
   const file = fileLabel(grid, square % grid.width);
   const rank = rankLabel(grid, Math.floor(square / grid.width));
   return grid.numbering === 'algebraic' ? file + rank : `(${rank},${file})`;
-}
-
-export function isDarkSquare({ width }: BoardSize, square: number): boolean {
-  return ((square % width) + Math.floor(square / width)) % 2 === 0;
 }

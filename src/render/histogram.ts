@@ -1,12 +1,13 @@
-// The report's chart of the spread of `safe`.
+// The report's chart of the distribution of `safe`.
 
 import { SAFE_BINS, Sums } from '../../assembly/abi.js';
 import type { BoardSums } from '../output/totals.js';
+import { RULE_SETS } from '../rules/index.js';
 import { formatCount, plural } from '../text.js';
 import { escapeMarkup, formatShare } from './text.js';
 
 interface Bin {
-  /** The least `safe` that it holds. */
+  /** The lowest value of `safe` in the bin. */
   least: number;
   label: string;
   count: number;
@@ -24,7 +25,7 @@ function binsOf({ slots, safeShift }: BoardSums): Bin[] {
   });
 }
 
-/** Every board falls in one bin. */
+/** The number of boards that were summed: each falls in exactly one bin. */
 export function boardsIn(sums: BoardSums): number {
   return binsOf(sums).reduce((sum, { count }) => sum + count, 0);
 }
@@ -63,7 +64,7 @@ export function histogram(sums: BoardSums, boards: number): string {
     return `<div title="${title}">${bar}${tick}</div>`;
   });
   const range = `Median ${medianOf(bins, boards)?.label}, lowest ${bins[0]?.label}, highest ${bins.at(-1)?.label}`;
-  return `<figure class="card spread${sums.rules === 'chesscover' ? '' : ' wide'}">
+  return `<figure class="card spread${RULE_SETS[sums.rules].sides > 1 ? ' wide' : ''}">
 <h3>Safe squares on a board</h3>
 <p class="note">${range}</p>
 <p class="peak">${plural(tallest, 'board')}</p>

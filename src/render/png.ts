@@ -1,4 +1,4 @@
-// The smallest PNG writer that serves: a byte a pixel, from a palette.
+// A minimal PNG encoder, for 8-bit indexed colour.
 
 import { crc32, deflateSync } from 'node:zlib';
 import type { BoardSize } from '../rules/index.js';

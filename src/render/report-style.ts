@@ -1,4 +1,4 @@
-/** What the report and the page of `show` have in common. */
+/** The CSS that the report and the page of `show` share. */
 export const THEME_STYLE = `
 :root {
   color-scheme: light dark;

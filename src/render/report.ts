@@ -3,13 +3,14 @@
 import { Sums } from '../../assembly/abi.js';
 import type { Summary } from '../output/summary.js';
 import type { BoardSums, Cause, SpecimenKind, Totals } from '../output/totals.js';
+import { RULE_SETS } from '../rules/index.js';
+import { isGame, PRESENTATIONS } from '../rules/presentations.js';
 import { FLAWS, STATUSES } from '../schema/words.js';
 import { formatCount, plural } from '../text.js';
+import { specimenFigure } from './example-board.js';
 import { heatMaps } from './heat-map.js';
 import { boardsIn, histogram } from './histogram.js';
 import { REPORT_STYLE } from './report-style.js';
-import { RULE_TITLES } from './scene.js';
-import { specimenFigure } from './example-board.js';
 import { escapeMarkup, formatShare } from './text.js';
 
 interface ReportData {
@@ -20,7 +21,7 @@ interface ReportData {
 
 const NAMED_INPUTS = 3;
 const LISTED_INPUTS = 500;
-/** With an output for each input, every size of ChessCover board has sums of its own. */
+/** With an output for each input, every board size has sums of its own, so there may be many. */
 const MOST_BOARD_KINDS = 8;
 
 const SPECIMEN_NOTES: Record<SpecimenKind, string> = {
@@ -62,11 +63,7 @@ function barTable(bars: Bar[], whole: number, hue: string): string {
 
 function titleOf({ boards, rules: [rules, ...others] }: Totals): string {
   if (!boards) return 'No boards';
-  if (!rules || others.length) return plural(boards, 'board');
-  return plural(
-    boards,
-    rules === 'chesscover' ? 'ChessCover board' : `${rules === 'chess' ? rules : 'Xiangqi'} position`,
-  );
+  return plural(boards, !rules || others.length ? 'board' : PRESENTATIONS[rules].nouns.board);
 }
 
 function inputList(inputs: string[]): string {
@@ -93,10 +90,11 @@ function boardSection(sums: BoardSums, index: number, isAlone: boolean): string 
   const { rules, heatSize, slots } = sums;
   const boards = boardsIn(sums);
   const size = `${heatSize.width}×${heatSize.height}`;
-  const kind = rules === 'chesscover' ? `${RULE_TITLES[rules]}, ${size} map` : RULE_TITLES[rules];
+  const { title, nouns } = PRESENTATIONS[rules];
+  const kind = RULE_SETS[rules].size ? title : `${title}, ${size} map`;
   const rescaled = slots[Sums.Rescaled] ?? 0;
   const notes = [
-    `How often each ${rules === 'xiangqi' ? 'point' : 'square'} is attacked, in percent of ${plural(boards, 'board')}.`,
+    `How often each ${nouns.square} is attacked, in percent of ${plural(boards, 'board')}.`,
     rescaled &&
       `${plural(rescaled, 'board')} of another size ${rescaled === 1 ? 'was' : 'were'} resampled onto the ${size} map: each of its squares takes the one under its middle.`,
   ];
@@ -110,17 +108,14 @@ function boardSections({ sums }: Totals): string[] {
   const shown = kinds.slice(0, MOST_BOARD_KINDS).map((kind, index) => boardSection(kind, index, kinds.length === 1));
   const rest = kinds.slice(MOST_BOARD_KINDS);
   if (!rest.length) return shown;
-  const boards = boardsInAll(rest);
-  return [
-    ...shown,
-    `<p class="note">Not drawn: ${plural(rest.length, 'rarer map')}, of ${plural(boards, 'board')}.</p>`,
-  ];
+  const omitted = `${plural(rest.length, 'rarer map')}, of ${plural(boardsInAll(rest), 'board')}`;
+  return [...shown, `<p class="note">Not drawn: ${omitted}.</p>`];
 }
 
 function statusSection({ statuses, sums }: Totals): string {
-  const positions = boardsInAll(sums.filter(({ rules }) => rules !== 'chesscover'));
+  const positions = boardsInAll(sums.filter(({ rules }) => isGame(rules)));
   if (!positions) return '';
-  // ChessCover boards have no status, so `none` is what the others leave of the positions.
+  // Boards without a status are counted under `none` too, so its true count is the remainder.
   const others = statuses.slice(1);
   const counts = [others.reduce((rest, count) => rest - count, positions), ...others];
   const bars = counts.map((count, status): Bar => [STATUSES[status] as string, count, formatCount(count)]);

@@ -1,23 +1,29 @@
-// A scene as one SVG card: the verdict, the board, its key, and the reasons.
+// A scene as one SVG card: the verdict, the board, its legend, and the reasons.
 
+import type { BoardSize } from '../rules/index.js';
+import { pieceArt, pieceName } from '../rules/presentations.js';
 import { squareName } from './coordinates.js';
 import { encodePng } from './png.js';
 import { type Scene, stepsHeading } from './scene.js';
+import { boardLabels, COLOURS, onSquare, placed, UNIT } from './svg.js';
 import {
-  type BoardDrawing,
-  COLOURS,
-  detailedBoard,
   isDetailed,
   type KeyEntry,
   keyOf,
+  kingArt,
   type PixelEncoder,
   pixelImage,
+  safetyArt,
+  safetyGround,
 } from './svg-board.js';
 import { escapeMarkup, wrap } from './text.js';
 
 const WIDTH = 600;
 const MARGIN = 30;
 const THINNEST = 24;
+const MAX_SQUARE_SIDE = 64;
+const LABEL_SIZE = 13;
+const MUTED = `fill="${COLOURS.muted}"`;
 const ROOM = WIDTH - 2 * MARGIN;
 /** SVG cannot wrap text, so lines are broken by this guess at a letter's width in ems, which errs on the wide side. */
 const LETTER_WIDTH = 0.54;
@@ -30,7 +36,7 @@ interface TextStyle {
   letterWidth?: number;
 }
 
-/** Stacks things down the card. */
+/** Lays out the card from top to bottom. */
 class Column {
   readonly parts: string[] = [];
   y = MARGIN - 8;
@@ -48,7 +54,6 @@ class Column {
     }
   }
 
-  /** Entries flow in rows. Each one's art is a square wide, and centred on (0,0). */
   key(entries: KeyEntry[]): void {
     const size = 13;
     let x = 0;
@@ -56,7 +61,7 @@ class Column {
       const width = Math.round(28 + meaning.length * size * LETTER_WIDTH);
       if (x + width > ROOM) [x, this.y] = [0, this.y + 26];
       this.parts.push(`<g transform="translate(${MARGIN + x + 10} ${this.y + 9}) scale(.42)">${art}</g>`);
-      this.line(meaning, { size, indent: x + 26, attributes: `fill="${COLOURS.muted}"` });
+      this.line(meaning, { size, indent: x + 26, attributes: MUTED });
       x += width + 12;
     }
     this.y += 26;
@@ -68,6 +73,30 @@ class Column {
   }
 }
 
+/** A drawn board, and its size in the card's units. */
+type BoardDrawing = BoardSize & { markup: string };
+
+function squareArt(scene: Scene, square: number): string {
+  const piece = scene.pieces[square];
+  const counts = scene.sides.map(({ name, counts }) => `${counts[square]} ${name}`.trim()).join(', ');
+  const title = `<title>${squareName(scene, square)}${piece ? `, ${pieceName(scene.rules, piece)}` : ''}; attackers: ${counts}</title>`;
+  return onSquare(scene, square, title + (piece ? pieceArt(scene.rules, piece) : '') + safetyArt(scene, square));
+}
+
+function detailedBoard(scene: Scene): BoardDrawing {
+  const margin = 2 * LABEL_SIZE;
+  const side = Math.floor(Math.min(MAX_SQUARE_SIDE, (ROOM - margin) / scene.width, (1.5 * ROOM) / scene.height));
+  const scale = side / UNIT;
+  const layers = [
+    safetyGround(scene),
+    boardLabels(scene, Math.round(LABEL_SIZE / scale), MUTED),
+    kingArt(scene),
+    ...scene.pieces.map((_, square) => squareArt(scene, square)),
+  ];
+  const markup = `<g transform="translate(${margin} 0) scale(${scale})">${layers.join('\n')}</g>`;
+  return { width: scene.width * side + margin, height: scene.height * side + margin, markup };
+}
+
 function pixelBoard(scene: Scene): BoardDrawing {
   const scale = ROOM / Math.max(scene.width, scene.height);
   const extent = (squares: number): number => Math.max(Math.round(squares * scale), THINNEST);
@@ -77,8 +106,8 @@ function pixelBoard(scene: Scene): BoardDrawing {
 }
 
 function addBoard(column: Column, scene: Scene): void {
-  const { width, height, markup } = isDetailed(scene) ? detailedBoard(scene, ROOM) : pixelBoard(scene);
-  column.parts.push(`<g transform="translate(${Math.floor((WIDTH - width) / 2)} ${column.y})">${markup}</g>`);
+  const { width, height, markup } = isDetailed(scene) ? detailedBoard(scene) : pixelBoard(scene);
+  column.parts.push(placed({ x: Math.floor((WIDTH - width) / 2), y: column.y }, markup));
   column.y += height + 12;
   column.key(keyOf(scene));
 }
@@ -94,21 +123,20 @@ function addReasons(column: Column, scene: Scene): void {
     column.y += 2;
     const attributes = `font-weight="700" fill="${isOpen ? COLOURS.green : COLOURS.blue}"`;
     column.line(squareName(scene, square), { size, attributes });
-    column.paragraph(reason, { size, indent: scene.numbering === 'uva' ? 52 : 32 });
+    column.paragraph(reason, { size, indent: scene.numbering === 'algebraic' ? 32 : 52 });
   }
 }
 
 export function renderSvg(scene: Scene): string {
-  const muted = `fill="${COLOURS.muted}"`;
   const column = new Column();
   column.paragraph(scene.headline, { size: 24, attributes: 'font-weight="700"' });
-  column.paragraph(scene.facts.join(' · '), { size: 15, attributes: muted });
+  column.paragraph(scene.facts.join(' · '), { size: 15, attributes: MUTED });
   column.y += 16;
   addBoard(column, scene);
   addReasons(column, scene);
   if (scene.captions.length) column.rule();
   for (const caption of scene.captions) {
-    const attributes = `${muted} font-family="ui-monospace,Menlo,Consolas,monospace"`;
+    const attributes = `${MUTED} font-family="ui-monospace,Menlo,Consolas,monospace"`;
     column.paragraph(caption, { size: 11, attributes, letterWidth: /[^ -~…]/.test(caption) ? 1 : 0.61 });
   }
 

@@ -1,19 +1,19 @@
-// A scene for a terminal 80 columns wide.
+// Draws a scene for a terminal 80 columns wide.
 
 import { stripVTControlCharacters, styleText } from 'node:util';
 import { RULE_SETS } from '../rules/index.js';
+import type { Paint } from '../rules/presentation.js';
+import { PRESENTATIONS, pieceName } from '../rules/presentations.js';
 import { squareName } from './coordinates.js';
-import { legendOf, pieceName, type Scene, stepsHeading } from './scene.js';
+import { legendOf, type Scene, stepsHeading } from './scene.js';
 import {
   countsBoard,
-  letterOf,
   MARK_STYLES,
   overviewBoard,
-  type Paint,
   SHADES,
   SYMBOLS,
   squaresBoard,
-  xiangqiBoard,
+  terminalCells,
 } from './terminal-boards.js';
 import { wrap } from './text.js';
 
@@ -26,7 +26,7 @@ const OVERVIEW_ROWS = 36;
 
 const widthOf = (line: string): number => stripVTControlCharacters(line).length;
 
-/** Side by side if they fit, else one below another. */
+/** Puts blocks of lines side by side if they fit, and else one below another. */
 function arrange(blocks: string[][]): string[] {
   const widths = blocks.map((block) => Math.max(...block.map(widthOf)));
   if (widths.reduce((sum, width) => sum + GAP.length + width) > COLUMNS)
@@ -38,14 +38,14 @@ function arrange(blocks: string[][]): string[] {
 }
 
 function legend(scene: Scene, paint: Paint): string[] {
-  const { rules, pieces, sides } = scene;
+  const { rules, pieces, sides, letters } = scene;
   const marks = legendOf(scene).map(
     ([mark, meaning]) => `${paint(MARK_STYLES[mark], ` ${SYMBOLS[mark]} `)} ${meaning}`,
   );
   const kinds = [...RULE_SETS[rules].pieceKinds]
     .reverse()
     .filter((kind) => pieces.includes(kind) || pieces.includes(kind.toLowerCase()))
-    .map((kind) => `${letterOf(scene, kind)} ${pieceName(rules, kind)}`);
+    .map((kind) => `${letters?.[kind] ?? kind} ${pieceName(rules, kind)}`);
   const capitals = sides.length > 1 ? `; ${sides[0]?.name} in capitals` : '';
   const key = kinds.length ? wrap(kinds.join(', ') + capitals, COLUMNS - 1) : [];
   return [marks.slice(0, 2).join('  '), ...marks.slice(2), ...key.map((line) => paint(['dim'], ` ${line}`))];
@@ -54,7 +54,8 @@ function legend(scene: Scene, paint: Paint): string[] {
 function picture(scene: Scene, paint: Paint): string[] {
   const { width, height } = scene;
   if (width <= ROOMY.width && height <= ROOMY.height) {
-    const board = scene.rules === 'xiangqi' ? xiangqiBoard(scene, paint) : squaresBoard(scene, paint, false);
+    const { terminal } = PRESENTATIONS[scene.rules].boardArt;
+    const board = terminal?.draw(scene, terminalCells(scene), paint) ?? squaresBoard(scene, paint, false);
     const counts = scene.sides.map((side) => countsBoard(scene, side, paint));
     return [...arrange([board, ...counts]), '', ...legend(scene, paint)];
   }

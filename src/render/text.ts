@@ -1,7 +1,7 @@
-// Text on its way into a terminal, a page or a picture.
+// Escapes, wraps and formats text for a terminal, a page or a picture.
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
-/** What XML forbids, and the marks that would reorder the text around them. */
+/** The characters that XML forbids, and the bidirectional controls, which would reorder the text around them. */
 const UNFIT = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\p{Bidi_Control}]/gu;
 
 /** Makes any text safe as the content or as a quoted attribute of an HTML or SVG element. */
@@ -15,7 +15,7 @@ export function wrap(text: string, width: number): string[] {
   return lines.map((line) => line.trimEnd());
 }
 
-/** Never rounds a few to none, nor most to all. */
+/** A percentage that is 0% or 100% only when it is exactly that. */
 export function formatShare(part: number, whole: number): string {
   if (!part) return '0%';
   if (part === whole) return '100%';

@@ -27,9 +27,9 @@ export interface CheckOptions {
 }
 
 export interface Terminal {
-  /** To standard output. */
+  /** Writes a line to standard output. */
   print(text: string): void;
-  /** To standard error. */
+  /** Writes a line to standard error. */
   say(text: string): void;
   onStatus(text: string): void;
 }
@@ -40,7 +40,7 @@ export const DEFAULT_TIMEOUT = 2;
 export const DEFAULT_COUNT = 20_000;
 /** A shell's exit codes for a command that it may not run, and for one that it cannot find. */
 const NOT_STARTED = [126, 127];
-/** An INPUT of such a name is the second word of a command. */
+/** An INPUT with such a name is really the second word of an unquoted command. */
 const PROGRAM_NAME = /\.(?:py|[cm]?js|ts|rb|pl|php|lua|sh|java|jar|go)$/;
 
 export function generatedCases(problem: Problem, { count = DEFAULT_COUNT, seed = 1 }: Partial<CheckOptions>): Source {
@@ -93,7 +93,7 @@ export async function check(
 ): Promise<number> {
   const [command = '', input] = operands;
   const { timeout = DEFAULT_TIMEOUT, save } = options;
-  const problem = PROBLEMS[oneOf('--problem', namesIn(PROBLEMS), options.problem) as keyof typeof PROBLEMS];
+  const problem = PROBLEMS[oneOf('--problem', namesIn(PROBLEMS), options.problem) as string] as Problem;
   await checkOptions(operands, options, signal);
   return withScratch(async (folder) => {
     const { cases, name, count } =

@@ -6,7 +6,7 @@ export class Dice {
     this.#counter = seed;
   }
 
-  /** From 0 up to, but not including, `limit`. */
+  /** An integer from 0 up to, but not including, `limit`. */
   below(limit: number): number {
     this.#counter = (this.#counter + 0x9e3779b9) | 0;
     let bits = Math.imul(this.#counter ^ (this.#counter >>> 16), 0x85ebca6b);

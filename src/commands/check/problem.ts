@@ -4,6 +4,7 @@ import { type Input, Output } from '../../../assembly/abi.js';
 import { encodePlan } from '../../engine/plan.js';
 import { analysisCore } from '../../library/analyze.js';
 import type { RuleSet } from '../../rules/index.js';
+import { notationOf } from '../../rules/presentations.js';
 import type { ResultColumn } from '../../schema/columns.js';
 import { INPUT_FORMATS } from '../../schema/formats.js';
 import type { Dice } from './dice.js';
@@ -11,14 +12,12 @@ import type { Dice } from './dice.js';
 export interface Problem {
   rules: RuleSet;
   format: 'grid' | 'uva';
-  /** What follows the last case of a file. */
-  ending: string;
   mostCasesInFile?: number;
   /** Cases that the contest allows, the simple ones first. */
   cases(count: number, dice: Dice): Iterable<string>;
   /** The cases of a text that has no bad record, each laid out as the contest does. */
   split(text: string): string[];
-  /** The case with parts left out, the boldest first. If it is one that the contest allows, so are they. */
+  /** The case with parts left out, the largest cuts first. If the contest allows the case, it allows these too. */
   reductions(text: string): Iterable<string>;
   /** Smaller cases that also differ in another way. There are too many of them to run one at a time. */
   variations(text: string): Iterable<string>;
@@ -26,11 +25,11 @@ export interface Problem {
   asOperand(text: string): string;
 }
 
-export function fileOf({ ending }: Problem, cases: string[]): string {
-  return `${cases.join('\n\n')}\n\n${ending}`;
+export function fileOf({ rules, format }: Problem, cases: string[]): string {
+  return `${cases.join('\n\n')}\n\n${notationOf(rules, format).trailer ?? ''}`;
 }
 
-/** A line for each case: its values of `columns` with spaces between, or without any its answer. */
+/** Returns a line for each case: its `columns` with spaces between them, or by default the judge's answer. */
 export function solve(problem: Problem, cases: string[], columns: ResultColumn[] = []): string[] {
   const core = analysisCore();
   const bytes = Buffer.from(fileOf(problem, cases), 'latin1');

@@ -9,11 +9,10 @@ import { openDataset } from '../../input/open.js';
 import { readBody, type TextBody } from '../../io/body.js';
 import type { RunOptions } from '../../options/table.js';
 import { resolveSettings } from '../../plan/settings.js';
-import { CHESSCOVER } from '../../rules/chesscover/problem.js';
+import { PROBLEMS_BY_RULES } from '../../rules/problems.js';
 import type { Problem } from './problem.js';
-import { UVA } from '../../rules/xiangqi/uva-problem.js';
 
-export const PROBLEMS = { chesscover: CHESSCOVER, uva1589: UVA };
+export const PROBLEMS: Record<string, Problem> = Object.assign({}, ...Object.values(PROBLEMS_BY_RULES));
 
 const CHUNK_BYTES = 1 << 18;
 

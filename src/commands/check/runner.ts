@@ -1,4 +1,4 @@
-// Gives a solver some cases, and judges what it does.
+// Runs a solver on a batch of cases, and compares its answers with ours.
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,7 +9,7 @@ import { launchOf, SOLVER_NAME, type Solver } from '../solver/solver.js';
 import { fileOf, type Problem, solve } from './problem.js';
 
 export interface Failure {
-  /** All that the solver was given. */
+  /** Every case that the solver was given in the failing run. */
   cases: string[];
   /** The index of the first case with a wrong or missing answer. */
   wrongAt?: number;
@@ -18,33 +18,29 @@ export interface Failure {
 }
 
 export class Examiner {
-  readonly problem: Problem;
-  readonly solver: Solver;
-  readonly signal: AbortSignal;
   /** The times of the runs that passed. */
   readonly seconds = { last: 0, least: Number.POSITIVE_INFINITY, most: 0 };
-  readonly #folder: string;
 
-  constructor(problem: Problem, solver: Solver, folder: string, signal: AbortSignal) {
-    this.problem = problem;
-    this.solver = solver;
-    this.signal = signal;
-    this.#folder = folder;
-  }
+  constructor(
+    readonly problem: Problem,
+    readonly solver: Solver,
+    readonly folder: string,
+    readonly signal: AbortSignal,
+  ) {}
 
-  /** One run of the solver. Resolves to nothing if it passes. */
+  /** Runs the solver once. Resolves to undefined if it passes. */
   async examine(cases: string[], timeout = this.solver.timeout): Promise<Failure | undefined> {
-    const { problem, solver, signal, seconds } = this;
-    const [input, text] = [join(this.#folder, 'cases.in'), fileOf(problem, cases)];
+    const { problem, solver, folder, signal, seconds } = this;
+    const [input, text] = [join(folder, 'cases.in'), fileOf(problem, cases)];
     try {
       writeFileSync(input, text);
     } catch (error) {
       throw ioFailure(error, input, 'write');
     }
     const launch = launchOf({ ...solver, timeout }, input, { boards: cases.length, bytes: text.length });
-    const exit = await timeProcess(launch, this.#folder, signal);
+    const exit = await timeProcess(launch, folder, signal);
     if (exit.failure || exit.hasStragglers) return { cases, exit, description: describeExit(SOLVER_NAME, exit) };
-    const difference = await firstDifference(solve(problem, cases), join(this.#folder, STDOUT_FILE), signal);
+    const difference = await firstDifference(solve(problem, cases), join(folder, STDOUT_FILE), signal);
     if (difference) {
       const wrongAt = difference.ours === undefined ? undefined : difference.line - 1;
       return { cases, wrongAt, exit, description: describeAnswers(SOLVER_NAME, difference) };

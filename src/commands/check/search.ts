@@ -1,11 +1,11 @@
-// Runs a solver on cases until it fails, and tells the smallest form of that failure.
+// Runs a solver on cases until it fails, and reports the smallest form of that failure.
 
 import { formatCount, printable } from '../../text.js';
 import { show } from '../show/show.js';
 import { withScratch } from '../solver/scratch.js';
 import type { Solver } from '../solver/solver.js';
-import { Examiner, inBatches } from './runner.js';
 import { fileOf, type Problem } from './problem.js';
+import { Examiner, inBatches } from './runner.js';
 import { type Shrunk, shrink } from './shrink.js';
 
 export interface Search {
@@ -21,14 +21,14 @@ export interface Finding extends Shrunk {
   passed: number;
 }
 
-/** After one case, which shows the solver's start-up, comes as much as a contest's file. */
+/** The first batch is one case, which times the solver's start-up. Later ones are at least a contest's file. */
 const BATCH_CASES = { least: 40, growth: 4, most: 5000 };
-/** Of the time that the solver's start-up leaves, a batch is sized to take this much. */
+/** A batch is sized to take this share of the time that is left after the solver's start-up. */
 const SHARE_OF_TIME = 0.25;
 const MOST_PRINTED_CASES = 4;
 const MOST_PRINTED_BYTES = 20_000;
 
-/** Later cases may be harder, and the machine busier. A time-out must still be no mere slowness. */
+/** Leaves a wide margin, so that harder cases or a busier machine do not cause a time-out. */
 function nextSize(size: number, { seconds, solver }: Examiner): number {
   const room = (SHARE_OF_TIME * (solver.timeout - seconds.least)) / (seconds.last - seconds.least);
   const wanted = Math.floor(size * Math.min(room, BATCH_CASES.growth));
@@ -88,7 +88,7 @@ export async function describeFinding(problem: Problem, finding: Finding, source
     ...remarksOn(problem, finding),
     `The input, reduced from case ${formatCount(passed + origin + 1)} of ${source}${isWhole ? '' : ', includes'}:`,
   ];
-  // An interruption must not cost the picture.
+  // The picture has a signal of its own, so that it is drawn even after an interruption.
   const picture = await show([problem.asOperand(culprit)], { from: problem.format }, new AbortController().signal);
   const input =
     text.length > MOST_PRINTED_BYTES ? '(It is too long to print. attackmap check --save FILE keeps it.)' : text;

@@ -1,41 +1,40 @@
-// Makes a failure as small as it can: the fewest cases, and then the least of each.
+// Makes a failure as small as it can: the fewest cases, and then the smallest form of each.
 
-import { type Examiner, type Failure, inBatches } from './runner.js';
 import { halvings } from './problem.js';
+import { type Examiner, type Failure, inBatches } from './runner.js';
 
 export interface Shrunk {
   failure: Failure;
-  /** The index of its last case among those first given, before that was made smaller. */
+  /** The index, in the original batch, of the case that was shrunk into the failure's last case. */
   origin: number;
-  /** Why it may not be the smallest. */
+  /** Why the failure may not be minimal. */
   hindrance?: 'unrepeatable' | 'stopped';
 }
 
 const BATCH_CASES = 1000;
+/** Shrinking stops after this many seconds, plus the time of this many time-outs. */
 const ALLOWED = { seconds: 30, timeouts: 10 };
 /** A run is taken to hang once it has had this many times as long as any that passed. */
 const PATIENCE = { factor: 5, leastSeconds: 0.15 };
 
 class Shrinker {
-  readonly #examiner: Examiner;
-  readonly #timeout: number;
   readonly #deadline: number;
 
-  /** `timeout` is for each run. */
-  constructor(examiner: Examiner, timeout: number) {
-    this.#examiner = examiner;
-    this.#timeout = timeout;
-    this.#deadline = performance.now() + 1000 * (ALLOWED.seconds + ALLOWED.timeouts * timeout);
+  constructor(
+    readonly examiner: Examiner,
+    readonly runTimeout: number,
+  ) {
+    this.#deadline = performance.now() + 1000 * (ALLOWED.seconds + ALLOWED.timeouts * runTimeout);
   }
 
   get #isStopped(): boolean {
-    return this.#examiner.signal.aborted || performance.now() > this.#deadline;
+    return this.examiner.signal.aborted || performance.now() > this.#deadline;
   }
 
-  /** An interruption counts as a pass, so that the smallest failure so far can still be told. */
-  async attempt(cases: string[], timeout = this.#timeout): Promise<Failure | undefined> {
-    return this.#examiner.examine(cases, timeout).catch((error) => {
-      if (this.#examiner.signal.aborted) return undefined;
+  /** An interruption counts as a pass, so that the smallest failure so far can still be reported. */
+  async attempt(cases: string[]): Promise<Failure | undefined> {
+    return this.examiner.examine(cases, this.runTimeout).catch((error) => {
+      if (this.examiner.signal.aborted) return undefined;
       throw error;
     });
   }
@@ -63,13 +62,13 @@ class Shrinker {
 
   /** Tries many smaller cases in each run. */
   async #smallerByBatch(text: string): Promise<Failure | undefined> {
-    const { problem } = this.#examiner;
+    const { problem } = this.examiner;
     for (const candidates of [problem.reductions(text), problem.variations(text)]) {
       for await (const batch of inBatches(candidates, () => BATCH_CASES)) {
         if (this.#isStopped) return undefined;
         const failure = await this.attempt(batch);
         if (!failure) continue;
-        // A slow solver needs smaller batches, and one that carries state needs none.
+        // A solver that is slow, or that carries state from case to case, is left to the search one by one.
         if (failure.exit.isTimedOut) return undefined;
         const least = (await this.#suspectAlone(failure)) ?? (await this.#withFewestCases(failure));
         return least.cases.length === 1 ? least : undefined;
@@ -79,7 +78,7 @@ class Shrinker {
   }
 
   async #smallerOneByOne({ cases }: Failure, index: number): Promise<Failure | undefined> {
-    for (const smaller of this.#examiner.problem.reductions(cases[index] as string)) {
+    for (const smaller of this.examiner.problem.reductions(cases[index] as string)) {
       if (this.#isStopped) return undefined;
       const failure = await this.attempt(cases.with(index, smaller));
       if (failure) return failure;
@@ -109,7 +108,7 @@ export async function shrink(examiner: Examiner, first: Failure): Promise<Shrunk
   const patience = Math.max(PATIENCE.factor * examiner.seconds.most, PATIENCE.leastSeconds);
   if (!first.exit.isTimedOut || patience >= examiner.solver.timeout) return patient().shrink(first);
 
-  // To wait out the whole limit at each step would take minutes. So the steps are hasty, and their result is confirmed.
+  // To wait out the whole limit at each step would take minutes. So steps get less, and the result is confirmed.
   const hasty = await new Shrinker(examiner, patience).shrink(first);
   const failure = hasty.failure === first ? first : await patient().attempt(hasty.failure.cases);
   return failure ? { ...hasty, failure } : patient().shrink(first);

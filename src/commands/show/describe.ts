@@ -1,15 +1,15 @@
-// From a record to the scene that the terminal, the SVG and the page all draw.
+// Turns a record into the scene that the terminal, the SVG and the page all draw.
 
-import { analyze, type ChessCoverAnalysis, type PositionAnalysis } from '../../library/analyze.js';
-import type { Grid } from '../../render/coordinates.js';
-import { type Piece, pieceName, RULE_TITLES, type Scene, sideName } from '../../render/scene.js';
+import { analyze, type PositionAnalysis } from '../../library/analyze.js';
+import type { Placement, Scene } from '../../render/scene.js';
+import { isGame, notationOf, PRESENTATIONS, sideOf } from '../../rules/presentations.js';
 import type { Status } from '../../schema/words.js';
 import { plural } from '../../text.js';
-import { Explainer } from './explain.js';
-import { bitsOf, readPieces, squaresOf } from './queries.js';
+import { explainKing, explainPosition } from './explain.js';
+import { bitsOf, readPieces } from './queries.js';
 import type { BoardRecord, Game, Tag } from './record.js';
 
-type Findings = Omit<Scene, keyof Grid | 'pieces' | 'isSafe' | 'captions'>;
+type Findings = Omit<Scene, keyof Placement | 'isSafe' | 'captions'>;
 
 const HEADLINES: Record<Status, (mover: string) => string> = {
   none: (mover) => `${mover} to move`,
@@ -20,47 +20,29 @@ const HEADLINES: Record<Status, (mover: string) => string> = {
 };
 const LONGEST_CAPTION = 150;
 
-function coverFindings({ width, height, safe, counts }: ChessCoverAnalysis, pieces: Piece[]): Findings {
-  const pieceCount = pieces.filter(Boolean).length;
-  return {
-    headline: plural(safe, 'safe square'),
-    facts: [RULE_TITLES.chesscover, `${width}×${height}`, plural(pieceCount, 'piece')],
-    sides: [{ name: '', counts }],
-    enemy: { name: '', counts },
-    remarks: [],
-    king: null,
-  };
+function oneSidedFindings({ rules, width, height, pieces }: Placement, counts: number[], safe: string): Findings {
+  const side = { ...sideOf(rules, true), counts };
+  const facts = [PRESENTATIONS[rules].title, `${width}×${height}`, plural(pieces.filter(Boolean).length, 'piece')];
+  return { headline: safe, facts, sides: [side], enemy: side, remarks: [], king: null };
 }
 
-function positionFindings(analysis: PositionAnalysis, grid: Grid, pieces: Piece[]): Findings {
-  const { rules, status, safe, moves } = analysis;
-  const whiteMoves = analysis.side === 'w';
-  const white = { name: sideName(rules, true), counts: analysis.whiteCounts };
-  const black = { name: sideName(rules, false), counts: analysis.blackCounts };
-  const explainer = new Explainer(analysis, grid, pieces, whiteMoves);
-  const isCornered = status !== 'none' && status !== 'illegal';
+function positionFindings(placement: Placement, analysis: PositionAnalysis, safe: string): Findings {
+  const { rules, status, moves } = analysis;
+  const position = { ...placement, analysis, whiteMoves: analysis.side === 'w' };
+  const white = { ...sideOf(rules, true), counts: analysis.whiteCounts };
+  const black = { ...sideOf(rules, false), counts: analysis.blackCounts };
+  const [mover, enemy] = position.whiteMoves ? [white, black] : [black, white];
   return {
-    headline: HEADLINES[status]((whiteMoves ? white : black).name),
-    facts: [
-      RULE_TITLES[rules],
-      plural(safe, rules === 'xiangqi' ? 'safe point' : 'safe square'),
-      ...(moves === null ? [] : [plural(moves, 'legal move')]),
-    ],
+    headline: HEADLINES[status](mover.name),
+    facts: [PRESENTATIONS[rules].title, safe, ...(moves === null ? [] : [plural(moves, 'legal move')])],
     sides: [white, black],
-    enemy: whiteMoves ? black : white,
-    remarks: explainer.remarks(),
-    king: isCornered
-      ? {
-          name: pieceName(rules, 'K'),
-          square: explainer.king,
-          checkers: squaresOf(analysis.checkers),
-          steps: explainer.kingSteps(),
-        }
-      : null,
+    enemy,
+    remarks: explainPosition(position),
+    king: status === 'none' || status === 'illegal' ? null : explainKing(position),
   };
 }
 
-/** Control characters go, since a terminal would act on them. */
+/** Shortens a text, and blanks its control characters, on which a terminal would act. */
 function caption(text: string): string {
   const letters = [...text.slice(0, 4 * LONGEST_CAPTION).replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ')];
   return letters.length > LONGEST_CAPTION ? `${letters.slice(0, LONGEST_CAPTION).join('')}…` : letters.join('');
@@ -74,24 +56,22 @@ export function describeBoard(record: BoardRecord, origin: string | null): Scene
   const { rules, format, board, comment } = record;
   const analysis = analyze(board, { rules });
   const { width, height } = analysis;
-  const numbering = format === 'uva' ? 'uva' : rules === 'chesscover' ? 'rows' : 'algebraic';
-  const grid: Grid = { rules, width, height, numbering };
-  const pieces = readPieces(rules, board);
-  const captions = [origin, placeInGame(record), rules === 'chesscover' ? null : board, comment];
+  const placement: Placement = { rules, width, height, ...notationOf(rules, format), pieces: readPieces(rules, board) };
+  const captions = [origin, placeInGame(record), isGame(rules) ? board : null, comment];
+  const safe = plural(analysis.safe, `safe ${PRESENTATIONS[rules].nouns.square}`);
   return {
-    ...grid,
-    pieces,
-    isSafe: bitsOf(analysis.safeMap, pieces.length),
+    ...placement,
+    isSafe: bitsOf(analysis.safeMap, width * height),
     captions: captions.flatMap((text) => (text ? [caption(text)] : [])),
-    ...(analysis.rules === 'chesscover' ? coverFindings(analysis, pieces) : positionFindings(analysis, grid, pieces)),
+    ...('counts' in analysis
+      ? oneSidedFindings(placement, analysis.counts, safe)
+      : positionFindings(placement, analysis, safe)),
   };
 }
 
 /** A game's title and the lines below it, from its tags. This is the user's text, and must be escaped. */
-export function headingOf(
-  { positions: [first], tags }: Game,
-  origin: string | null,
-): { title: string; details: string[] } {
+export function headingOf({ positions, tags }: Game, origin: string | null): { title: string; details: string[] } {
+  const [{ rules, format, plies }] = positions;
   const known = (tag: Tag): string =>
     caption(tags[tag] ?? '')
       .trim()
@@ -102,8 +82,8 @@ export function headingOf(
     player(known('Black'), known('BlackElo')),
   ];
   const details = [known('Event'), known('Date') || known('UTCDate'), known('Opening'), known('Result')];
-  const kind = first.rules === 'chesscover' ? 'board' : first.plies ? 'game' : 'position';
-  const plainTitle = first.format === 'uva' ? 'UVa 1589 case' : `${RULE_TITLES[first.rules]} ${kind}`;
+  const kind = plies ? 'game' : isGame(rules) ? 'position' : 'board';
+  const plainTitle = notationOf(rules, format).title ?? `${PRESENTATIONS[rules].title} ${kind}`;
   const title = players.filter(Boolean).join(' – ') || details.shift() || plainTitle;
   return { title, details: [...details, caption(origin ?? '')].filter(Boolean) };
 }

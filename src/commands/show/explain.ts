@@ -1,101 +1,94 @@
 // Says in words why a position has its status.
 
 import type { PositionAnalysis } from '../../library/analyze.js';
-import type { Grid } from '../../render/coordinates.js';
-import { isWhite, type KingStep, type Piece, pieceName } from '../../render/scene.js';
+import type { King, KingStep, Placement } from '../../render/scene.js';
+import { isWhite, type Piece } from '../../rules/presentation.js';
+import { PRESENTATIONS, pieceName, sideOf } from '../../rules/presentations.js';
 import type { Flaw } from '../../schema/words.js';
 import { plural } from '../../text.js';
-import { listed, Namer } from './phrases.js';
-import { attackersOf, attacksOf, isMisplaced, squaresOf, threatsOn } from './queries.js';
+import { describeAttackers, describePiece, describeWithSide, kindAt, listed, pieceAt } from './phrases.js';
+import { attackersOf, attacksOf, isMisplaced, kingSquare, squaresOf, threatsOn } from './queries.js';
 
-export class Explainer extends Namer {
-  readonly #analysis: PositionAnalysis;
-  readonly #whiteMoves: boolean;
+export interface Position extends Placement {
+  analysis: PositionAnalysis;
+  whiteMoves: boolean;
+}
 
-  constructor(analysis: PositionAnalysis, grid: Grid, pieces: readonly Piece[], whiteMoves: boolean) {
-    super(grid, pieces);
-    this.#analysis = analysis;
-    this.#whiteMoves = whiteMoves;
-  }
+function explainStep(position: Position, king: number, square: number, threats: number[]): KingStep {
+  const { rules, whiteMoves } = position;
+  const target = pieceAt(position, square);
+  const kind = target && kindAt(position, square);
+  if (target && isWhite(target) === whiteMoves)
+    return { square, isOpen: false, threats: [], reason: `its own ${kind} is there` };
+  if (!threats.length)
+    return { square, isOpen: true, threats, reason: target ? `it can take the ${kind}` : 'it can go there' };
+  const facing = PRESENTATIONS[rules].hasFacingRule ? kingSquare(position, !whiteMoves) : -1;
+  const attackers = threats.filter((from) => from !== facing);
+  const verb = target ? `the ${kind} is protected` : 'attacked';
+  const reasons = [
+    attackers.length && `${verb} by ${describeAttackers(position, attackers, square, king)}`,
+    threats.includes(facing) &&
+      `would face the ${sideOf(rules, !whiteMoves).name.toLowerCase()} ${kindAt(position, facing)}`,
+  ];
+  return { square, isOpen: false, threats, reason: reasons.filter(Boolean).join('; ') };
+}
 
-  /** The mover's king, in a legal position. */
-  get king(): number {
-    return this.pieces.indexOf(this.#whiteMoves ? 'K' : 'k');
-  }
+/** The mover's king, with each of its steps in reading order. The position must be legal. */
+export function explainKing(position: Position): King {
+  const { analysis, width, whiteMoves } = position;
+  const king = kingSquare(position, whiteMoves);
+  const rankOf = (square: number): number => Math.floor(square / width);
+  const squares = attacksOf(position, king).sort((a, b) => rankOf(b) - rankOf(a) || a - b);
+  const threats = threatsOn(analysis, squares);
+  const steps = squares.map((square, step) => explainStep(position, king, square, threats[step] as number[]));
+  return { square: king, checkers: squaresOf(analysis.checkers), steps };
+}
 
-  #step(square: number, threats: number[]): KingStep {
-    const target = this.at(square);
-    if (target && isWhite(target) === this.#whiteMoves)
-      return { square, isOpen: false, threats: [], reason: `its own ${this.kind(square)} is there` };
-    if (!threats.length)
-      return {
-        square,
-        isOpen: true,
-        threats,
-        reason: target ? `it can take the ${this.kind(square)}` : 'it can go there',
-      };
+function explainOppositeCheck(position: Position): string {
+  const { rules, whiteMoves, facingVerdict = '' } = position;
+  const king = kingSquare(position, !whiteMoves);
+  const attackers = attackersOf(position, king).filter((from) => isWhite(pieceAt(position, from)) === whiteMoves);
+  if (!attackers.length)
+    return `The ${kindAt(position, king)}s face each other along an open file. ${facingVerdict}`.trim();
+  const check = `${describeWithSide(position, king)} is in check from ${describeAttackers(position, attackers, king)}`;
+  return `${sideOf(rules, whiteMoves).name} is to move, yet ${check}.`;
+}
 
-    const isFacing = (from: number): boolean => this.grid.rules === 'xiangqi' && this.at(from).toUpperCase() === 'K';
-    const attackers = threats.filter((from) => !isFacing(from)).map((from) => this.attacker(from, square, this.king));
-    const reasons = [
-      attackers.length && `${target ? `the ${this.kind(square)} is protected` : 'attacked'} by ${listed(attackers)}`,
-      threats.some(isFacing) && `would face the ${this.side(!this.#whiteMoves).toLowerCase()} general`,
-    ];
-    return { square, isOpen: false, threats, reason: reasons.filter(Boolean).join('; ') };
-  }
-
-  /** Each step of the mover's king, in reading order. The position must be legal. */
-  kingSteps(): KingStep[] {
-    const { width } = this.#analysis;
-    const rankOf = (square: number): number => Math.floor(square / width);
-    const squares = attacksOf(this.grid, this.pieces, this.king).sort((a, b) => rankOf(b) - rankOf(a) || a - b);
-    return threatsOn(this.#analysis, squares).map((threats, step) => this.#step(squares[step] as number, threats));
-  }
-
-  #oppositeCheck(): string {
-    const king = this.pieces.indexOf(this.#whiteMoves ? 'k' : 'K');
-    const attackers = attackersOf(this.grid, this.pieces, king)
-      .filter((from) => isWhite(this.at(from)) === this.#whiteMoves)
-      .map((from) => this.attacker(from, king));
-    const mover = this.side(this.#whiteMoves);
-    if (attackers.length)
-      return `${mover} is to move, yet ${this.namedWithSide(king)} is in check from ${listed(attackers)}.`;
-    const verdict = this.grid.numbering === 'uva' ? ' Black captures, so the judge answers NO.' : '';
-    return `The generals face each other along an open file.${verdict}`;
-  }
-
-  #flaw(flaw: Flaw): string {
-    const { rules } = this.#analysis;
-    switch (flaw) {
-      case 'kings': {
-        const has = (king: Piece): string =>
-          `${this.side(isWhite(king))} has ${plural(this.where((piece) => piece === king).length, pieceName(rules, king))}`;
-        return `${has('K')} and ${has('k')}; each side needs exactly one.`;
-      }
-      case 'placement': {
-        const strays = this.where((piece, square) => isMisplaced(rules, piece, square));
-        return `No game can lead to ${listed(strays.map((square) => this.namedWithSide(square)))}.`;
-      }
-      case 'opposite-check':
-        return this.#oppositeCheck();
-      case 'castling':
-        return 'A castling right has no king and rook to go with it, and is ignored.';
-      case 'en-passant':
-        return 'No enemy pawn can just have passed the en passant square, which is ignored.';
+function explainFlaw(position: Position, flaw: Flaw): string {
+  const { rules, pieces } = position;
+  switch (flaw) {
+    case 'kings': {
+      const has = (king: Piece): string =>
+        `${sideOf(rules, isWhite(king)).name} has ${plural(pieces.filter((piece) => piece === king).length, pieceName(rules, king))}`;
+      return `${has('K')} and ${has('k')}; each side needs exactly one.`;
     }
+    case 'placement': {
+      const misplaced = pieces.flatMap((piece, square) =>
+        piece && isMisplaced(position, square) ? describeWithSide(position, square) : [],
+      );
+      return `No game can lead to ${listed(misplaced)}.`;
+    }
+    case 'opposite-check':
+      return explainOppositeCheck(position);
+    case 'castling':
+      return 'A castling right has no king and rook to go with it, and is ignored.';
+    case 'en-passant':
+      return 'No enemy pawn can just have passed the en passant square, which is ignored.';
   }
+}
 
-  /** Sentences on the flaw, the check, and the pinned and hanging pieces. */
-  remarks(): string[] {
-    const { flaw, status, checkers, pinned, hanging } = this.#analysis;
-    const checking = listed(squaresOf(checkers).map((from) => this.attacker(from, this.king)));
-    const remarks = [
-      flaw && `Flaw (${flaw}): ${this.#flaw(flaw)}`,
-      checking && `In check from ${checking}.${status === 'checkmate' ? ' No move ends the check.' : ''}`,
-      status === 'stalemate' && 'Not in check, but there is no legal move.',
-      pinned && `Pinned: ${listed(squaresOf(pinned).map((square) => this.named(square)))}.`,
-      status === 'none' && hanging && `Hanging: ${listed(squaresOf(hanging).map((at) => this.namedWithSide(at)))}.`,
-    ];
-    return remarks.filter((remark): remark is string => Boolean(remark));
-  }
+/** Sentences on the flaw, the check, and the pinned and hanging pieces. */
+export function explainPosition(position: Position): string[] {
+  const { flaw, status, checkers, pinned, hanging } = position.analysis;
+  const checking = describeAttackers(position, squaresOf(checkers), kingSquare(position, position.whiteMoves));
+  const list = (mask: bigint, describe: typeof describePiece): string =>
+    listed(squaresOf(mask).map((square) => describe(position, square)));
+  const remarks = [
+    flaw && `Flaw (${flaw}): ${explainFlaw(position, flaw)}`,
+    checking && `In check from ${checking}.${status === 'checkmate' ? ' No move ends the check.' : ''}`,
+    status === 'stalemate' && 'Not in check, but there is no legal move.',
+    pinned && `Pinned: ${list(pinned, describePiece)}.`,
+    status === 'none' && hanging && `Hanging: ${list(hanging, describeWithSide)}.`,
+  ];
+  return remarks.filter((remark): remark is string => Boolean(remark));
 }

@@ -9,7 +9,7 @@ import { escapeMarkup } from '../../render/text.js';
 import { describeBoard, headingOf } from './describe.js';
 import type { BoardRecord, Game } from './record.js';
 
-/** What the page opens with. */
+/** The data that the page's script starts from. */
 export interface PageStart {
   game: Game;
   ply: number;
@@ -18,7 +18,7 @@ export interface PageStart {
 
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
-/** The picture stands in for the page where scripts do not run, as in the previews of mail programs. */
+/** An SVG picture stands in for the page where scripts do not run, as in the previews of mail programs. */
 export function renderPage(start: PageStart): string {
   const { game, ply, origin } = start;
   const script = readFileSync(new URL('script.js', PAGE_URL), 'utf8');
@@ -33,7 +33,7 @@ export function renderPage(start: PageStart): string {
   ];
   const scene = describeBoard(game.positions[ply] as BoardRecord, origin);
   const picture = Buffer.from(renderSvg(scene)).toString('base64');
-  // Without a `<`, no text can end its element, or start a comment in it.
+  // With `<` escaped, no text can end the script element, or start a comment in it.
   const data = JSON.stringify(start).replaceAll('<', '\\u003c');
   return `<!doctype html>
 <html lang="en">

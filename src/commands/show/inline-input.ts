@@ -6,7 +6,9 @@ import { Sample } from '../../input/detect/sample.js';
 import { likelyRules } from '../../input/detect/shapes.js';
 import type { Hints } from '../../input/layout.js';
 import { givenInput } from '../../input/memory-source.js';
-import type { InputFormat } from '../../schema/formats.js';
+import type { RuleSet } from '../../rules/index.js';
+import { INPUT_FORMATS, type InputFormat, type PlainFormat } from '../../schema/formats.js';
+import { isOneOf } from '../../schema/names.js';
 import type { Subject } from './record.js';
 
 export const WHAT_A_BOARD_IS =
@@ -19,16 +21,17 @@ const TAG_START = /^\[(?:FEN\b|\s*[A-Za-z]\w*\s*")/i;
 function typedBoard(text: string): { text: string; format: InputFormat } | null {
   if (UVA_START.test(text)) return { text, format: 'uva' };
   if (FIRST_MOVE.test(text) || isPgn(new Sample('', toUtf8(text), true))) return { text, format: 'pgn' };
-  const rules = likelyRules(text);
-  if (TAG_START.test(text) || rules === 'chess' || rules === 'xiangqi') return { text, format: 'fen' };
-  if (likelyRules(text.replace(/\s/g, '')) !== 'chesscover') return null;
+  const fits = (format: PlainFormat, board: string): boolean =>
+    isOneOf<RuleSet>(INPUT_FORMATS[format].plain.rules, likelyRules(board));
+  if (TAG_START.test(text) || fits('fen', text)) return { text, format: 'fen' };
+  if (!fits('grid', text.replace(/\s/g, ''))) return null;
   // A list goes on one line. Bare rows, which is also what a shell makes of {"UU","UQ"}, go on a line each.
   return { text: /^[[{]/.test(text) ? text.replace(/\s+/g, ' ') : text.replace(/[ \t]+/g, '\n'), format: 'grid' };
 }
 
-/** Null for a trimmed text that is nothing like a board. Messages call it `name`. */
+/** Makes an input of a trimmed text, which messages call `name`. Returns null if the text is nothing like a board. */
 export function typedSubject(name: string, text: string, hints: Hints = {}): Subject | null {
-  // Web pages part a FEN's fields, and a number from its move, with spaces that do not break.
+  // Web pages put no-break spaces between a FEN's fields, and between a move and its number.
   const typed = typedBoard(text.replaceAll('\u00a0', ' '));
   if (!typed) return null;
   const file = { ...givenInput({ data: typed.text }), path: name };

@@ -1,64 +1,51 @@
-// What the page says of one square, and of the pins.
+// The page's sentences about one square, and about a pin.
 
 import { squareName } from '../../render/coordinates.js';
-import { type Inspection, isWhite, type Pin, type Scene } from '../../render/scene.js';
+import type { Inspection, Pin, Placement } from '../../render/scene.js';
+import { isWhite } from '../../rules/presentation.js';
+import { isGame, PRESENTATIONS } from '../../rules/presentations.js';
 import { plural } from '../../text.js';
-import { listed, Namer } from './phrases.js';
-import { attackersOf, attacksOf } from './queries.js';
+import { describeAttackers, describePiece, describeWithSide, kindAt, listed, pieceAt } from './phrases.js';
+import { attackersOf, attacksOf, kingSquare } from './queries.js';
 
 const MOST_NAMED_SQUARES = 14;
 
 const byName = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 const sentence = (words: string): string => `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
 
-export function inspect(scene: Scene, square: number): Inspection {
-  const { rules, pieces } = scene;
-  const namer = new Namer(scene, pieces);
-  const piece = pieces[square];
-  const attackers = attackersOf(scene, pieces, square);
+export function inspect(board: Placement, square: number): Inspection {
+  const piece = pieceAt(board, square);
+  const attackers = attackersOf(board, square);
   if (!piece) {
-    const names = listed(attackers.map((from) => namer.namedWithSide(from)));
-    const name = squareName(scene, square);
-    return {
-      square,
-      attacks: [],
-      attackers,
-      summary: names ? `${name} is attacked by ${names}.` : `Nothing attacks ${name}.`,
-    };
+    const name = squareName(board, square);
+    const names = listed(attackers.map((from) => describeWithSide(board, from)));
+    const summary = names ? `${name} is attacked by ${names}.` : `Nothing attacks ${name}.`;
+    return { square, attacks: [], attackers, summary };
   }
-
-  const attacks = attacksOf(scene, pieces, square);
+  const attacks = attacksOf(board, square);
   const targets =
     attacks.length > MOST_NAMED_SQUARES
-      ? plural(attacks.length, rules === 'xiangqi' ? 'point' : 'square')
-      : listed(attacks.map((to) => squareName(scene, to)).sort(byName));
-  const isFriend = (from: number): boolean => rules !== 'chesscover' && isWhite(namer.at(from)) === isWhite(piece);
-  const by = (verb: string, squares: number[]): string[] =>
-    squares.length ? [`it is ${verb} by ${listed(squares.map((from) => namer.attacker(from, square)))}`] : [];
-  const parts = [
-    `${namer.namedWithSide(square)} attacks ${targets || 'nothing'}`,
-    ...by(
-      'attacked',
-      attackers.filter((from) => !isFriend(from)),
-    ),
-    ...by('defended', attackers.filter(isFriend)),
-  ];
+      ? plural(attacks.length, PRESENTATIONS[board.rules].nouns.square)
+      : listed(attacks.map((to) => squareName(board, to)).sort(byName));
+  const defenders = attackers.filter((from) => isGame(board.rules) && isWhite(pieceAt(board, from)) === isWhite(piece));
+  const enemies = attackers.filter((from) => !defenders.includes(from));
+  const parts = [`${describeWithSide(board, square)} attacks ${targets || 'nothing'}`];
+  if (enemies.length) parts.push(`it is attacked by ${describeAttackers(board, enemies, square)}`);
+  if (defenders.length) parts.push(`it is defended by ${describeAttackers(board, defenders, square)}`);
   return { square, attacks, attackers, summary: parts.map(sentence).join(' ') };
 }
 
-/** Takes one of the squares of the `pins` column, and finds what its piece holds off. */
-export function explainPin(scene: Scene, pinned: number): Pin {
-  const { pieces } = scene;
-  const namer = new Namer(scene, pieces);
-  const white = isWhite(namer.at(pinned));
-  const [king, enemyKing] = [pieces.indexOf(white ? 'K' : 'k'), pieces.indexOf(white ? 'k' : 'K')];
-  const before = attackersOf(scene, pieces, king);
-  const pinners = attackersOf(scene, pieces.with(pinned, ''), king).filter(
-    (from) => isWhite(namer.at(from)) !== white && !before.includes(from),
+/** Finds the pinners of a piece that the `pins` column lists. */
+export function explainPin(board: Placement, pinned: number): Pin {
+  const white = isWhite(pieceAt(board, pinned));
+  const king = kingSquare(board, white);
+  const checkers = attackersOf(board, king);
+  const pinners = attackersOf({ ...board, pieces: board.pieces.with(pinned, '') }, king).filter(
+    (from) => isWhite(pieceAt(board, from)) !== white && !checkers.includes(from),
   );
   const cause = pinners.length
-    ? `is pinned to its ${namer.kind(king)} by ${listed(pinners.map((from) => namer.named(from)))}`
-    : 'keeps the generals from facing each other';
-  const reason = sentence(`${namer.namedWithSide(pinned)} ${cause}`);
-  return { pinned, king, pinners: pinners.length ? pinners : [enemyKing], reason };
+    ? `is pinned to its ${kindAt(board, king)} by ${listed(pinners.map((from) => describePiece(board, from)))}`
+    : `keeps the ${kindAt(board, king)}s from facing each other`;
+  const reason = sentence(`${describeWithSide(board, pinned)} ${cause}`);
+  return { pinned, king, pinners: pinners.length ? pinners : [kingSquare(board, !white)], reason };
 }

@@ -1,62 +1,44 @@
-// What the explanations call the pieces of a board.
+// The phrases with which explanations name the pieces of a board.
 
-import { type Grid, squareName } from '../../render/coordinates.js';
-import { isWhite, type Piece, pieceName, sideName } from '../../render/scene.js';
+import { countTo, type Grid, squareName } from '../../render/coordinates.js';
+import type { Placement } from '../../render/scene.js';
+import { isWhite, type Piece } from '../../rules/presentation.js';
+import { pieceName, sideOf } from '../../rules/presentations.js';
 
 export function listed(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : (items[0] ?? '');
 }
 
-export class Namer {
-  readonly grid: Grid;
-  readonly pieces: readonly Piece[];
+export const pieceAt = ({ pieces }: Placement, square: number): Piece => pieces[square] as Piece;
 
-  constructor(grid: Grid, pieces: readonly Piece[]) {
-    this.grid = grid;
-    this.pieces = pieces;
-  }
+export const kindAt = (board: Placement, square: number): string => pieceName(board.rules, pieceAt(board, square));
 
-  at(square: number): Piece {
-    return this.pieces[square] as Piece;
-  }
+/** Such as "the rook on a1". */
+export const describePiece = (board: Placement, square: number): string =>
+  `the ${kindAt(board, square)} on ${squareName(board, square)}`;
 
-  where(test: (piece: Piece, square: number) => boolean): number[] {
-    return this.pieces.flatMap((piece, square) => (piece && test(piece, square) ? [square] : []));
-  }
+/** Such as "the white rook on a1", where the sides have names. */
+export function describeWithSide(board: Placement, square: number): string {
+  const { name } = sideOf(board.rules, isWhite(pieceAt(board, square)));
+  return describePiece(board, square).replace('the', `the ${name.toLowerCase()}`.trim());
+}
 
-  kind(square: number): string {
-    return pieceName(this.grid.rules, this.at(square));
-  }
+/** The squares strictly between two on one line; none for a leap. */
+function squaresBetween({ width }: Grid, from: number, to: number): number[] {
+  const files = (to % width) - (from % width);
+  const ranks = Math.floor(to / width) - Math.floor(from / width);
+  if (files && ranks && Math.abs(files) !== Math.abs(ranks)) return [];
+  const stride = Math.sign(ranks) * width + Math.sign(files);
+  return countTo(Math.max(Math.abs(files), Math.abs(ranks)) - 1).map((step) => from + (step + 1) * stride);
+}
 
-  side(white: boolean): string {
-    return sideName(this.grid.rules, white);
-  }
-
-  named(square: number): string {
-    return `the ${this.kind(square)} on ${squareName(this.grid, square)}`;
-  }
-
-  namedWithSide(square: number): string {
-    if (this.grid.rules === 'chesscover') return this.named(square);
-    return this.named(square).replace('the', `the ${this.side(isWhite(this.at(square))).toLowerCase()}`);
-  }
-
-  /** The squares strictly between two on one line; none for a leap. */
-  #between(from: number, to: number): number[] {
-    const { width } = this.grid;
-    const files = (to % width) - (from % width);
-    const ranks = Math.floor(to / width) - Math.floor(from / width);
-    if (files && ranks && Math.abs(files) !== Math.abs(ranks)) return [];
-    const stride = Math.sign(ranks) * width + Math.sign(files);
-    const length = Math.max(Math.abs(files), Math.abs(ranks)) - 1;
-    return Array.from({ length }, (_, step) => from + (step + 1) * stride);
-  }
-
-  /** The piece on `from` as the attacker of a king that has left `vacated` for `to`. */
-  attacker(from: number, to: number, vacated = to): string {
-    const line = this.#between(from, to);
-    const screen = line.find((square) => square !== vacated && this.at(square));
-    if (screen !== undefined) return `${this.named(from)} over ${this.named(screen)}`;
-    return line.includes(vacated) ? `${this.named(from)} (once the ${this.kind(vacated)} moves)` : this.named(from);
-  }
+/** Lists the attackers of `to`, with any screen. `vacated` is the square that a king would leave to go there. */
+export function describeAttackers(board: Placement, attackers: number[], to: number, vacated = to): string {
+  const phrases = attackers.map((from) => {
+    const [attacker, line] = [describePiece(board, from), squaresBetween(board, from, to)];
+    const screen = line.find((square) => square !== vacated && board.pieces[square]);
+    if (screen !== undefined) return `${attacker} over ${describePiece(board, screen)}`;
+    return line.includes(vacated) ? `${attacker} (once the ${kindAt(board, vacated)} moves)` : attacker;
+  });
+  return listed(phrases);
 }

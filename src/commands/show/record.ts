@@ -14,7 +14,7 @@ import { openDataset } from '../../input/open.js';
 import { readingPlan } from '../../input/reading-plan.js';
 import type { RuleSet } from '../../rules/index.js';
 import { allChunks, scan } from '../../run/scan.js';
-import { type ResultColumn, storageOf } from '../../schema/columns.js';
+import { type ResultColumn, resultsOf, storageOf } from '../../schema/columns.js';
 import { describeFault, endsRun, type FaultDetails, faultCode } from '../../schema/faults.js';
 import type { InputFormat } from '../../schema/formats.js';
 import { isOneOf } from '../../schema/names.js';
@@ -26,10 +26,10 @@ export interface Subject {
   hints: Hints;
 }
 
+/** A position, under the names of its columns. A board without moves is at ply 0 of 0. */
 export interface BoardRecord {
   rules: RuleSet;
   format: InputFormat;
-  /** The columns of these names. A board without moves is at ply 0 of 0. */
   board: string;
   side?: 'w' | 'b';
   comment: string | null;
@@ -41,7 +41,7 @@ export interface BoardRecord {
   lastSan?: string | null;
 }
 
-/** The tags of PGN that tell which game it is. */
+/** The PGN tags that identify a game. */
 const TAGS = [
   'White',
   'Red',
@@ -57,13 +57,14 @@ const TAGS = [
 export type Tag = (typeof TAGS)[number];
 
 export interface Game {
-  /** By ply. */
+  /** The position at each ply. */
   positions: [BoardRecord, ...BoardRecord[]];
   tags: Partial<Record<Tag, string>>;
 }
 
-const GAME_COLUMNS = ['board', 'comment', 'ply', 'plies', 'last_move'] as const;
-/** More than the rules of chess allow, and few enough for a browser to list. */
+const BOARD_COLUMNS: ResultColumn[] = ['board', 'side'];
+const GAME_COLUMNS: ResultColumn[] = ['board', 'comment', 'ply', 'plies', 'last_move', 'side', 'move_san'];
+/** More plies than the rules of chess allow, and few enough for a browser to list. */
 const MOST_PLIES = 20_000;
 
 function onlyRecord(index: number): Program {
@@ -84,8 +85,8 @@ export interface Place {
 }
 
 /**
- * A record's positions in the range, by default its last, for a caller that stops at the one it wants. It fills in
- * `tags`. Bad records before it are passed over.
+ * Yields a record's positions within `plies`, by default its last, and fills in `tags`. Earlier bad records are
+ * skipped. The caller must stop at the position that it wants, since the end of the input is an error.
  */
 async function* positionsOf(
   { file: input, hints }: Subject,
@@ -97,28 +98,21 @@ async function* positionsOf(
   const core = new Core(coreModule());
   const dataset = await openDataset(input, { hints, signal, mustKeepSize: false, core: () => core });
   const { name: file, layout } = dataset;
-  const rules = layout.rules ?? 'chesscover';
+  const reading = readingPlan(layout);
+  const { rules } = reading;
   let read: Counts = { lines: 0, records: 0 };
   const failure = (details: FaultDetails, line: number): InputError =>
     new InputError(faultCode(details.fault), describeFault(details, rules), {
       file,
       line: layout.linesBefore + line + 1,
     });
-  const columns: ResultColumn[] = layout.moves ? [...GAME_COLUMNS] : ['board'];
-  if (rules !== 'chesscover') columns.push('side');
-  if (rules === 'chess' && layout.moves) columns.push('move_san');
+  const columns = (layout.moves ? GAME_COLUMNS : BOARD_COLUMNS).filter((name) => resultsOf(rules).includes(name));
   const tagFields = layout.fields.flatMap(({ name }, field) =>
     layout.format === 'pgn' && isOneOf(TAGS, name) ? [{ name, field }] : [],
   );
   try {
     const cells = [...columns, ...tagFields.map(({ field }) => field)].map((source) => ({ source }));
-    const plan = encodePlan({
-      ...readingPlan(layout),
-      output: Output.Values,
-      cells,
-      plies,
-      program: onlyRecord(index),
-    });
+    const plan = encodePlan({ ...reading, output: Output.Values, cells, plies, program: onlyRecord(index) });
     for await (const [{ output, badRecords, chunkCounts }, before] of scan(allChunks(dataset), plan, signal)) {
       for (const row = new ValuesReader(output); row.hasRow; ) {
         row.nextRow();
@@ -150,7 +144,7 @@ export async function readRecord(subject: Subject, place: Place, signal: AbortSi
   return found;
 }
 
-/** Every position of a record, which must have the place's ply. */
+/** Every position of a record. Throws if the record ends before the ply that is asked for. */
 export async function readGame({ file, hints }: Subject, place: Place, signal: AbortSignal): Promise<Game> {
   const subject = { file, hints: { ...hints, askedFields: [...(hints.askedFields ?? []), ...TAGS] } };
   const positions: BoardRecord[] = [];

@@ -27,17 +27,13 @@ export interface ShowOptions extends Pick<RunOptions, InputOption> {
 
 const STANDARD_OUTPUT = ['-', '/dev/stdout'];
 
-function checkPath(flag: string, path: string, subject: Subject): void {
-  if (!path) throw new UsageError(`${flag} takes the name of a file`);
-  if (STANDARD_OUTPUT.includes(path) || isDevice(path)) return;
-  const identity = identityOf(path);
-  if (identity && identity === subject.file.identity)
-    throw new UsageError(`${path}: it is both the input and the output; write to another file`);
-}
-
 function checkPaths({ svg, html }: ShowOptions, subject: Subject): void {
-  if (svg !== undefined) checkPath('--svg', svg, subject);
-  if (html !== undefined) checkPath('--html', html, subject);
+  for (const [flag, path] of Object.entries({ svg, html })) {
+    if (path === '') throw new UsageError(`--${flag} takes the name of a file`);
+    const identity = path && !STANDARD_OUTPUT.includes(path) && !isDevice(path) && identityOf(path);
+    if (identity && identity === subject.file.identity)
+      throw new UsageError(`${path}: it is both the input and the output; write to another file`);
+  }
   const targetOf = (path: string): string =>
     STANDARD_OUTPUT.includes(path) ? '-' : (identityOf(path) ?? resolve(path));
   if (svg && html && targetOf(svg) === targetOf(html))
@@ -50,7 +46,7 @@ function originOf(subject: Subject, index: number, shorten = (path: string): str
   return `${path === STANDARD_INPUT ? 'standard input' : shorten(path)}, record ${index}`;
 }
 
-/** `styleText` weighs the terminal, NO_COLOR and FORCE_COLOR, but in Node 20 only when it is given a single style. */
+/** `styleText` checks the terminal, NO_COLOR and FORCE_COLOR, but in Node 20 only when it is given a single style. */
 const wantsColour = (): boolean => styleText('red', '?') !== '?';
 
 /** Writes the files that are asked for, and resolves to the text for standard output. */
@@ -68,7 +64,7 @@ export async function show(operands: string[], options: ShowOptions, signal: Abo
     const game = await readGame(subject, { index, ply }, signal);
     record = game.positions.at(ply ?? -1) as BoardRecord;
     const { renderPage } = await import('./html.js');
-    // A page is for passing on, so it does not tell the folders of its maker.
+    // A page is meant to be shared, so it leaves out the folders of the input's path.
     pictures.push([html, renderPage({ game, ply: record.ply, origin: originOf(subject, index, basename) })]);
   } else record = await readRecord(subject, { index, ply }, signal);
   const scene = describeBoard(record, originOf(subject, index));

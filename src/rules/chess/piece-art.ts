@@ -1,13 +1,9 @@
-// Pieces in SVG, each centred on (0,0) and a square wide. Chess pieces are paths, so they need no font.
-
-import type { RuleSet } from '../index.js';
-import { CJK_FONTS, centredText } from '../../render/svg.js';
-import { isWhite, type Piece, pieceName } from '../../render/scene.js';
+// Chess pieces as SVG paths, which need no font.
 
 interface Figure {
   /** Filled shapes, from back to front. */
   shapes: string[];
-  /** Lines drawn over them. */
+  /** Lines drawn over the shapes. */
   detail?: string;
 }
 
@@ -55,31 +51,11 @@ const FIGURES: Record<string, Figure> = {
   },
 };
 
-const CHARACTERS: Record<Piece, string> = Object.fromEntries(
-  [...'KABNRCPkabnrcp'].map((piece, index) => [piece, '帥仕相傌俥炮兵將士象馬車砲卒'.charAt(index)]),
-);
-
-function chessPiece({ shapes, detail = '' }: Figure, white: boolean): string {
+export function chessPiece(name: string, white: boolean): string {
+  const { shapes, detail = '' } = FIGURES[name] as Figure;
   const [fill, line] = white ? ['#fffdf7', '#23201d'] : ['#3a3632', '#e9e2d4'];
   const paths = [...shapes, BASE].map((shape) => `<path d="${shape}"/>`).join('');
   const pen = 'stroke="#23201d" stroke-width="3" stroke-linejoin="round" stroke-linecap="round"';
   const lines = `<path d="M35 78h30${detail}" fill="none" stroke="${line}" stroke-width="2.6"/>`;
   return `<g transform="translate(-50 -50)" fill="${fill}" ${pen}>${paths}${lines}</g>`;
-}
-
-function xiangqiPiece(piece: Piece): string {
-  const ink = isWhite(piece) ? '#b8231b' : '#23201d';
-  const font = `font-family="${CJK_FONTS}" font-weight="700" fill="${ink}"`;
-  return [
-    '<circle cy="4" r="44" fill="#4a3010" opacity=".3"/>',
-    '<circle r="43" fill="#fff8e6" stroke="#8a6a3c" stroke-width="2"/>',
-    `<circle r="36" fill="none" stroke="${ink}" stroke-width="2"/>`,
-    centredText({ x: 0, y: 0 }, 47, font, CHARACTERS[piece] as string),
-  ].join('');
-}
-
-/** ChessCover's pieces are all enemies, and so are drawn black. */
-export function pieceArt(rules: RuleSet, piece: Piece): string {
-  if (rules === 'xiangqi') return xiangqiPiece(piece);
-  return chessPiece(FIGURES[pieceName(rules, piece)] as Figure, rules === 'chess' && isWhite(piece));
 }

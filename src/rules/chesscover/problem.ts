@@ -2,40 +2,30 @@
 
 import type { Dice } from '../../commands/check/dice.js';
 import { halvings, type Problem, withoutRuns } from '../../commands/check/problem.js';
+import { countTo } from '../../render/coordinates.js';
 
 const MOST_SIDE = 10;
 const KINDS = 'QRBKP';
 const EMPTY = 'U';
 
-const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
-
-const SIZES = upTo(MOST_SIDE ** 2)
+const SIZES = countTo(MOST_SIDE ** 2)
   .map((index) => ({ width: 1 + (index % MOST_SIDE), height: 1 + Math.floor(index / MOST_SIDE) }))
   .sort((a, b) => a.width * a.height - b.width * b.height);
 
 /** On a crowded board nearly every square is attacked twice, which hides a mistake. So most boards are sparse. */
 function randomBoard(width: number, height: number, dice: Dice): string {
   const area = width * height;
-  const pieces = dice.pick([
-    dice.below(2),
-    1,
-    2,
-    2,
-    3,
-    4,
-    dice.below(area) >> 2,
-    dice.below(area),
-    area - dice.below(3),
-  ]);
+  const sparse = [dice.below(2), 1, 2, 2, 3, 4];
+  const pieces = dice.pick([...sparse, dice.below(area) >> 2, dice.below(area), area - dice.below(3)]);
   // Short-range pieces stand in the way of the long ones, and cover little themselves.
   const kinds = dice.pick([KINDS, KINDS, dice.pick(KINDS), dice.pick('QRB') + dice.pick(['P', 'K', 'PPK'])]);
-  const squares = dice.shuffled(upTo(area).map((square) => (square < pieces ? dice.pick(kinds) : EMPTY)));
-  return upTo(height)
+  const squares = dice.shuffled(countTo(area).map((square) => (square < pieces ? dice.pick(kinds) : EMPTY)));
+  return countTo(height)
     .map((row) => squares.slice(row * width, (row + 1) * width).join(''))
     .join('\n');
 }
 
-/** Each hundred has every size: the first in rising order, the others shuffled, so that small boards follow large ones. */
+/** Each hundred cases have every size. Later hundreds are shuffled, so that small boards follow large ones. */
 function* cases(count: number, dice: Dice): Iterable<string> {
   for (let made = 0; made < count; made += SIZES.length) {
     const sizes = made || count < SIZES.length ? dice.shuffled(SIZES) : SIZES;
@@ -80,7 +70,7 @@ function* reductions(board: string): Iterable<string> {
   for (const kept of withoutRuns(piecesOf(board))) yield withOnly(board, kept);
 }
 
-/** Any one or two of the pieces; and a row less together with a column less, which keeps a diagonal whole. */
+/** The board with only one or two of its pieces, or without both rows and columns, which keeps a diagonal whole. */
 function* variations(board: string): Iterable<string> {
   const pieces = piecesOf(board);
   if (pieces.length > 1) for (const piece of pieces) yield withOnly(board, [piece]);
@@ -90,10 +80,9 @@ function* variations(board: string): Iterable<string> {
   for (const lower of withoutRows(board.split('\n'))) yield* withoutColumns(lower.split('\n'));
 }
 
-export const CHESSCOVER: Problem = {
+export const CHESSCOVER_PROBLEM: Problem = {
   rules: 'chesscover',
   format: 'grid',
-  ending: '',
   cases,
   split,
   reductions,

@@ -44,7 +44,7 @@ export function readCases(text: string): UvaCase[] {
   for (let at = 0; at < tokens.length; at += 3) {
     const [letter, row, column] = [tokens[at] as string, Number(tokens[at + 1]), Number(tokens[at + 2])];
     if (letter >= 'A') cases.at(-1)?.red.push({ letter, row, column });
-    // Not the closing `0 0 0`.
+    // Row 0 is the closing `0 0 0`.
     else if (row) cases.push({ general: { row, column }, red: [] });
   }
   return cases;

@@ -1,7 +1,8 @@
-// Composes cases of UVa 1589 in which every red piece bears on the black general's fate. Scattered pieces seldom do.
+// Composes cases of UVa 1589 in which every red piece affects the black general, as scattered pieces seldom do.
 
 import type { Dice } from '../../commands/check/dice.js';
 import {
+  COLUMNS,
   isFree,
   isInBlackPalace,
   isOnBoard,
@@ -54,7 +55,7 @@ export function composeCase(redPieces: number, dice: Dice): UvaCase {
       const placed = composed.red.length - 1;
       const target = placed && dice.below(3) === 0 ? dice.pick(targets) : (targets[placed] ?? dice.pick(targets));
       const { from, inTheWay } = aimAt(target, letter, dice);
-      const anywhere = { row: 1 + dice.below(ROWS), column: 1 + dice.below(9) };
+      const anywhere = { row: 1 + dice.below(ROWS), column: 1 + dice.below(COLUMNS) };
       const point = placed
         ? dice.pick([from, from, from, dice.pick(ways), dice.pick(ways), dice.pick(steps), anywhere])
         : from;

@@ -18,7 +18,7 @@ import { composeCase } from './uva-composer.js';
 /** How many red pieces each tenth of the cases has. The mixed ones put small cases after large ones. */
 const STAGES = [[2], [3], [3], [3], [4], [4], [5], [6], [7], [2, 3, 4, 5, 6, 7]];
 /**
- * One case in so many is kept, by the general's number of escapes. A mistake about one point changes the answer only
+ * One case in this many is kept, by the general's number of escapes. A mistake about one point changes the answer only
  * of a mate, or of a case with one escape.
  */
 const RARITY = [1, 2, 16, 16, 16];
@@ -61,7 +61,7 @@ function* withFewer({ general, red }: UvaCase): Iterable<UvaCase> {
       yield { general, red: red.filter((piece) => piece.letter === RED_GENERAL || kept.includes(piece)) };
 }
 
-/** With one red piece moved to any other point that it may stand on, and perhaps of another kind. */
+/** The case with one red piece moved to any other point that it may stand on, and perhaps of another kind. */
 function* withOneChanged({ general, red }: UvaCase): Iterable<UvaCase> {
   for (const [index, piece] of red.entries()) {
     const others = { general, red: red.toSpliced(index, 1) };
@@ -86,7 +86,6 @@ function* variations(text: string): Iterable<string> {
 export const UVA: Problem = {
   rules: 'xiangqi',
   format: 'uva',
-  ending: '0 0 0\n',
   mostCasesInFile: 40,
   cases,
   split: (text) => readCases(text).map(writeCase),

@@ -1,0 +1,36 @@
+import { countTo, type Grid } from '../../render/coordinates.js';
+import { COLOURS, squareRect } from '../../render/svg.js';
+import { isWhite, type Piece, type Presentation } from '../presentation.js';
+import { chessPiece } from './piece-art.js';
+
+const PIECE_NAMES: Record<Piece, string> = { P: 'pawn', N: 'knight', B: 'bishop', R: 'rook', Q: 'queen', K: 'king' };
+
+function background(grid: Grid, isUnsafe?: (square: number) => boolean): string {
+  const { width, height } = grid;
+  const squares = countTo(width * height).map((square) => {
+    const [light, dark] = isUnsafe?.(square) ? ['#f7cbb8', '#e8a78f'] : ['#f3ecd9', '#d3cbad'];
+    return squareRect(grid, square, `fill="${((square % width) + Math.floor(square / width)) % 2 ? light : dark}"`);
+  });
+  return `<g shape-rendering="crispEdges">${squares.join('')}</g>`;
+}
+
+export const CHESS: Presentation = {
+  title: 'Chess',
+  nouns: { board: 'chess position', square: 'square' },
+  pieceNames: PIECE_NAMES,
+  emptySquare: '1',
+  sides: [
+    { name: 'White', badge: ['#fff', COLOURS.ink], terminal: ['black', 'bgWhiteBright'] },
+    { name: 'Black', badge: [COLOURS.ink, '#fff'], terminal: ['bold', 'whiteBright', 'bgBlack'] },
+  ],
+  notations: { default: { numbering: 'algebraic' } },
+  pieceArt: (piece) => chessPiece(PIECE_NAMES[piece.toUpperCase()] as string, isWhite(piece)),
+  boardArt: {
+    background,
+    tint: squareRect,
+    marks: { safeRadius: 11, fontSize: 34, backdrop: '' },
+    heatBackground: '',
+    heatCell: squareRect,
+  },
+  generate: { formats: ['fen', 'pgn'] },
+};
