@@ -7,9 +7,10 @@ import type { Game } from '../commands/show/record.js';
 import { analyze } from '../library/analyze.js';
 import type { Scene } from '../render/scene.js';
 import { isDetailed, keyOf } from '../render/svg-board.js';
-import { countsView, pinsView, plainView, safetyView } from '../render/views.js';
+import { countsView, pinsView, safetyView, type View } from '../render/views.js';
 import { RULE_SETS, type RuleSet } from '../rules/index.js';
 import { isGame, pieceArt, pieceName } from '../rules/presentations.js';
+import { namesIn } from '../schema/names.js';
 import { Board } from './board.js';
 import { button, byId, type Choice, icon, offerChoices } from './dom.js';
 import { Line } from './line.js';
@@ -17,14 +18,13 @@ import { MoveList } from './move-list.js';
 import { legalMoves, type Move, parseMove, play } from './moves.js';
 import { showHeading, showNotes } from './notes.js';
 
-type ViewName = 'safe' | 'counts' | 'pins' | 'plain';
+const VIEWS = {
+  safe: { label: 'Safe squares', draw: safetyView },
+  counts: { label: 'Counts', draw: countsView },
+  pins: { label: 'Pins', draw: pinsView },
+  plain: { label: 'Plain', draw: (): View => ({ key: [] }) },
+};
 
-const VIEWS: Choice<ViewName>[] = [
-  ['safe', 'Safe squares'],
-  ['counts', 'Counts'],
-  ['pins', 'Pins'],
-  ['plain', 'Plain'],
-];
 const LOOK = 'look';
 const POINT_HINT = 'Point at a piece to see what it attacks, or at a square to see its attackers.';
 
@@ -41,8 +41,8 @@ export class Explorer {
   #moveList!: MoveList;
   #scene!: Scene;
   #moves: Move[] = [];
-  #view: ViewName = 'safe';
-  /** The chosen one of `toolsOf`. */
+  #view: keyof typeof VIEWS = 'safe';
+  /** The tool that a click applies: see `toolsOf`. */
   #tool = 'Q';
   #isFlipped = false;
   /** The text below the board while no square is pointed at. */
@@ -58,9 +58,10 @@ export class Explorer {
     showHeading(game, origin);
 
     const isPlayed = isGame(scene.rules);
-    const views = isDetailed(scene) ? VIEWS.filter(([name]) => isPlayed || name !== 'pins') : [];
-    if (!views.some(([name]) => name === this.#view)) this.#view = 'safe';
-    offerChoices(byId('views'), views, this.#view, (view) => {
+    const views = isDetailed(scene) ? namesIn(VIEWS).filter((name) => isPlayed || name !== 'pins') : [];
+    if (!views.includes(this.#view)) this.#view = 'safe';
+    const choices = views.map((name): Choice<typeof name> => [name, VIEWS[name].label]);
+    offerChoices(byId('views'), choices, this.#view, (view) => {
       this.#view = view;
       this.#draw();
     });
@@ -100,12 +101,11 @@ export class Explorer {
     const { board, rules } = position;
     const pinned = this.#view === 'pins' && isGame(rules) ? analyze(board, { rules }).pins : null;
     const pins = squaresOf(pinned).map((square) => explainPin(scene, square));
-    const views = { safe: safetyView, counts: countsView, pins: () => pinsView(scene, pins), plain: plainView };
-    const view = isDetailed(scene) ? views[this.#view](scene) : null;
+    const view = isDetailed(scene) ? VIEWS[this.#view].draw(scene, pins) : null;
     const lastMove = position.last_move ? parseMove(scene, position.last_move) : null;
     this.#board.draw(scene, view, lastMove ? [lastMove.from, lastMove.to] : []);
     this.#caption = pinned === 0n ? 'No piece is pinned.' : pins.map(({ reason }) => reason).join(' ');
-    showNotes(scene, position, view?.key ?? keyOf(scene));
+    showNotes(scene, position, keyOf(scene, view?.key));
     this.#moveList.update();
     // A button that is `disabled` would lose the focus.
     for (const id of ['first', 'back']) byId(id).setAttribute('aria-disabled', String(!ply));

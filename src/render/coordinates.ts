@@ -15,7 +15,11 @@ const FIRST_RANKS: Record<RuleSet, number> = { chesscover: 1, xiangqi: 0, chess:
 
 export const countTo = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
-export const ranksFromTop = ({ height }: BoardSize): number[] => countTo(height).reverse();
+/** Maps each rank, from the top, and its part of `cells`, which has an item for each square. */
+export function mapRanks<Cell, Row>(size: BoardSize, cells: Cell[], map: (cells: Cell[], rank: number) => Row): Row[] {
+  const ranks = countTo(size.height).reverse();
+  return ranks.map((rank) => map(cells.slice(rank * size.width, (rank + 1) * size.width), rank));
+}
 
 export function fileLabel({ numbering }: Grid, file: number): string {
   return numbering === 'algebraic' ? String.fromCharCode(97 + file) : String(file + 1);

@@ -3,34 +3,24 @@
 import { Sums } from '../../assembly/abi.js';
 import type { BoardSums } from '../output/totals.js';
 import { RULE_SETS } from '../rules/index.js';
-import { notationOf, PRESENTATIONS } from '../rules/presentations.js';
+import { notationOf, PRESENTATIONS, sideOf } from '../rules/presentations.js';
 import { formatCount } from '../text.js';
 import { type Grid, squareName } from './coordinates.js';
 import { boardLabels, centredText, centreOf, UNIT } from './svg.js';
 import { escapeMarkup, formatShare } from './text.js';
 
 /** The percentages at the pale and the strong end of the colours. */
-interface Scale {
-  low: number;
-  high: number;
-}
-
-interface Heat {
-  title: string;
-  /** The CSS class that sets `--hue`. */
-  hue: string;
-  counts: number[];
-}
+type Scale = [low: number, high: number];
 
 /** On a larger map the percentages would be too small to read. */
 const LARGEST_WITH_FIGURES = 14;
 
 function scaleOf(percents: number[]): Scale {
   const low = Math.min(Math.floor(Math.min(...percents) / 10) * 10, 90);
-  return { low, high: Math.max(Math.ceil(Math.max(...percents) / 10) * 10, low + 10) };
+  return [low, Math.max(Math.ceil(Math.max(...percents) / 10) * 10, low + 10)];
 }
 
-function cell(grid: Grid, square: number, count: number, boards: number, { low, high }: Scale): string {
+function cell(grid: Grid, square: number, count: number, boards: number, [low, high]: Scale): string {
   const percent = (100 * count) / boards;
   const level = (percent - low) / (high - low);
   const fill = `class="heat" fill-opacity="${(0.05 + 0.95 * level).toFixed(3)}"`;
@@ -41,30 +31,29 @@ function cell(grid: Grid, square: number, count: number, boards: number, { low, 
   return `<g class="square"><title>${escapeMarkup(title)}</title>${shape}${hasFigures ? label : ''}</g>`;
 }
 
-function figure(grid: Grid, { title, hue, counts }: Heat, boards: number, scale: Scale): string {
+function figure(grid: Grid, side: number, counts: number[], boards: number, scale: Scale): string {
+  const { name } = sideOf(grid.rules, !side);
+  const title = name ? `Attacked by ${name}` : 'Attacked squares';
   const longerSide = Math.max(grid.width, grid.height, 6) * UNIT;
   const labelSize = Math.round(longerSide / 28);
   const [width, height] = [grid.width * UNIT + 2 * labelSize, grid.height * UNIT + 2 * labelSize];
   const cells = counts.map((count, square) => cell(grid, square, count, boards, scale));
   // A small or tall board is not stretched to the card's width.
   const share = RULE_SETS[grid.rules].size ? 100 : Math.ceil((100 * width) / (longerSide + 2 * labelSize));
-  return `<figure class="card ${hue}">
+  return `<figure class="card ${side ? 'cool' : 'warm'}">
 <h3>${title}</h3>
 <svg viewBox="${-2 * labelSize} 0 ${width} ${height}" style="width:${share}%" role="img" aria-label="${title}">
 ${PRESENTATIONS[grid.rules].boardArt.heatBackground}${cells.join('')}${boardLabels(grid, labelSize, 'class="label"')}
 </svg>
-<figcaption class="scale"><span>${scale.low}%</span><i></i><span>${scale.high}% of boards</span></figcaption>
+<figcaption class="scale"><span>${scale[0]}%</span><i></i><span>${scale[1]}% of boards</span></figcaption>
 </figure>`;
 }
 
 /** A map for each side, on one scale. */
 export function heatMaps({ rules, heatSize, slots }: BoardSums, boards: number): string {
   const grid: Grid = { rules, ...heatSize, ...notationOf(rules) };
-  const maps = PRESENTATIONS[rules].sides.map(({ name }, side): Heat => {
-    const first = side ? Sums.BlackHeat : Sums.WhiteHeat;
-    const counts = slots.slice(first, first + grid.width * grid.height);
-    return { title: name ? `Attacked by ${name}` : 'Attacked squares', hue: side ? 'cool' : 'warm', counts };
-  });
-  const scale = scaleOf(maps.flatMap(({ counts }) => counts.map((count) => (100 * count) / boards)));
-  return maps.map((map) => figure(grid, map, boards, scale)).join('\n');
+  const starts = [Sums.WhiteHeat, Sums.BlackHeat].slice(0, RULE_SETS[rules].sides);
+  const maps = starts.map((start) => slots.slice(start, start + grid.width * grid.height));
+  const scale = scaleOf(maps.flat().map((count) => (100 * count) / boards));
+  return maps.map((counts, side) => figure(grid, side, counts, boards, scale)).join('\n');
 }

@@ -3,7 +3,18 @@
 import type { BoardSize } from '../rules/index.js';
 import { PRESENTATIONS } from '../rules/presentations.js';
 import { type EmptyMark, legendOf, markOf, type Scene } from './scene.js';
-import { COLOURS, centredText, centreOf, ORIGIN, onSquare, type Point, placed } from './svg.js';
+import {
+  arrowArt,
+  badgeArt,
+  COLOURS,
+  centredText,
+  centreOf,
+  ORIGIN,
+  onSquare,
+  type Point,
+  placed,
+  ringArt,
+} from './svg.js';
 
 /** `art` is one square wide, and centred on (0,0). */
 export type KeyEntry = [art: string, meaning: string];
@@ -27,11 +38,6 @@ export function safetyGround(scene: Scene): string {
   return PRESENTATIONS[rules].boardArt.background(scene, isUnsafe);
 }
 
-export function badgeArt(count: number, fill: string, ink: string): string {
-  const disc = `<circle r="15" fill="${fill}" stroke="${ink}" stroke-width="2"/>`;
-  return disc + centredText(ORIGIN, 21, `font-weight="700" fill="${ink}"`, count);
-}
-
 /** The mark of an empty square, or the badge of an attacked piece. */
 export function safetyArt(scene: Scene, square: number): string {
   const count = scene.enemy.counts[square] as number;
@@ -40,20 +46,7 @@ export function safetyArt(scene: Scene, square: number): string {
   return count ? placed({ x: 33, y: -33 }, badgeArt(count, '#8c1a12', '#fff')) : '';
 }
 
-/** An arrow that stops `gap` short of the middle of its target. A red one, as for a check, is the boldest. */
-export function arrowArt(from: Point, to: Point, colour: string, gap: number): string {
-  const length = Math.round(Math.hypot(to.x - from.x, to.y - from.y)) - gap;
-  const angle = ((Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI).toFixed(1);
-  const [shaft, head] = colour === COLOURS.red ? [5, 15] : [3, 11];
-  const outline = `M0 ${-shaft}H${length - 2 * head}V${-head}L${length} 0L${length - 2 * head} ${head}V${shaft}H0z`;
-  return `<path transform="translate(${from.x} ${from.y}) rotate(${angle})" d="${outline}" fill="${colour}"/>`;
-}
-
 export const ringRadius = ({ pieces }: Scene, square: number): number => (pieces[square] ? 47 : 31);
-
-export function ringArt(colour: string, radius: number): string {
-  return `<circle r="${radius}" fill="none" stroke="${colour}" stroke-width="5"/>`;
-}
 
 export function kingArt(scene: Scene): string {
   if (!scene.king) return '';
@@ -107,16 +100,17 @@ export const swatchArt = (colour: string): string =>
 
 export const keyArrow = (colour: string): string => arrowArt({ x: -26, y: 0 }, { x: 26, y: 0 }, colour, 0);
 
-export function kingKey({ king }: Scene): KeyEntry[] {
-  const { checkers = [], steps = [] } = king ?? {};
-  const entries: KeyEntry[] = [];
+export function safetyKey(scene: Scene): KeyEntry[] {
+  if (!isDetailed(scene)) return PIXEL_KEY.map(([colour, meaning]) => [swatchArt(colour), meaning]);
+  return legendOf(scene).map(([mark, meaning]) => [markArt(scene, mark, 2), meaning]);
+}
+
+/** Adds the marks of `kingArt` to a legend. */
+export function keyOf(scene: Scene, base = safetyKey(scene)): KeyEntry[] {
+  const { checkers = [], steps = [] } = scene.king ?? {};
+  const entries = [...base];
   if (checkers.length) entries.push([keyArrow(COLOURS.red), 'check']);
   if (steps.some(({ threats }) => threats.length)) entries.push([ringArt(COLOURS.blue, 19), 'a step that fails']);
   if (steps.some(({ isOpen }) => isOpen)) entries.push([ringArt(COLOURS.green, 19), 'an open step']);
   return entries;
-}
-
-export function keyOf(scene: Scene): KeyEntry[] {
-  if (!isDetailed(scene)) return PIXEL_KEY.map(([colour, meaning]) => [swatchArt(colour), meaning]);
-  return [...legendOf(scene).map(([mark, meaning]): KeyEntry => [markArt(scene, mark, 2), meaning]), ...kingKey(scene)];
 }

@@ -6,16 +6,7 @@ import { squareName } from './coordinates.js';
 import { encodePng } from './png.js';
 import { type Scene, stepsHeading } from './scene.js';
 import { boardLabels, COLOURS, onSquare, placed, UNIT } from './svg.js';
-import {
-  isDetailed,
-  type KeyEntry,
-  keyOf,
-  kingArt,
-  type PixelEncoder,
-  pixelImage,
-  safetyArt,
-  safetyGround,
-} from './svg-board.js';
+import { isDetailed, type KeyEntry, keyOf, kingArt, pixelImage, safetyArt, safetyGround } from './svg-board.js';
 import { escapeMarkup, wrap } from './text.js';
 
 const WIDTH = 600;
@@ -101,8 +92,7 @@ function pixelBoard(scene: Scene): BoardDrawing {
   const scale = ROOM / Math.max(scene.width, scene.height);
   const extent = (squares: number): number => Math.max(Math.round(squares * scale), THINNEST);
   const size = { width: extent(scene.width), height: extent(scene.height) };
-  const encode: PixelEncoder = (...picture) => `data:image/png;base64,${encodePng(...picture).toString('base64')}`;
-  return { ...size, markup: pixelImage(scene, size, encode, 'style="image-rendering:pixelated"') };
+  return { ...size, markup: pixelImage(scene, size, encodePng, 'style="image-rendering:pixelated"') };
 }
 
 function addBoard(column: Column, scene: Scene): void {

@@ -53,3 +53,21 @@ export function boardLabels(grid: Grid, size: number, attributes: string): strin
   });
   return [...files, ...ranks].join('');
 }
+
+export function badgeArt(count: number, fill: string, ink: string): string {
+  const disc = `<circle r="15" fill="${fill}" stroke="${ink}" stroke-width="2"/>`;
+  return disc + centredText(ORIGIN, 21, `font-weight="700" fill="${ink}"`, count);
+}
+
+/** An arrow that stops `gap` short of the middle of its target. A red one, as for a check, is the boldest. */
+export function arrowArt(from: Point, to: Point, colour: string, gap: number): string {
+  const length = Math.round(Math.hypot(to.x - from.x, to.y - from.y)) - gap;
+  const angle = ((Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI).toFixed(1);
+  const [shaft, head] = colour === COLOURS.red ? [5, 15] : [3, 11];
+  const outline = `M0 ${-shaft}H${length - 2 * head}V${-head}L${length} 0L${length - 2 * head} ${head}V${shaft}H0z`;
+  return `<path transform="translate(${from.x} ${from.y}) rotate(${angle})" d="${outline}" fill="${colour}"/>`;
+}
+
+export function ringArt(colour: string, radius: number): string {
+  return `<circle r="${radius}" fill="none" stroke="${colour}" stroke-width="5"/>`;
+}

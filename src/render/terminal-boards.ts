@@ -2,40 +2,37 @@
 
 import { isWhite, type Paint, type Style, type TerminalCell } from '../rules/presentation.js';
 import { PRESENTATIONS, sideOf } from '../rules/presentations.js';
-import { countTo, fileLabel, rankLabel, ranksFromTop } from './coordinates.js';
+import { countTo, fileLabel, mapRanks, rankLabel } from './coordinates.js';
 import { type Attackers, type EmptyMark, markOf, type Scene } from './scene.js';
 
-export const SYMBOLS: Record<EmptyMark, string> = { safe: '·', attacked: '1', exposed: 'x' };
 /** The shades of a block of squares, from none safe to all safe. */
 export const SHADES = '█▓▒░·';
 
-export const MARK_STYLES: Record<EmptyMark, Style> = {
-  safe: ['bold', 'green'],
-  attacked: ['bold', 'red'],
-  exposed: ['bold', 'yellow'],
+export const MARKS: Record<EmptyMark, TerminalCell> = {
+  safe: { symbol: '·', style: ['bold', 'green'] },
+  attacked: { symbol: '1', style: ['bold', 'red'] },
+  exposed: { symbol: 'x', style: ['bold', 'yellow'] },
 };
 
 export function terminalCells(scene: Scene): TerminalCell[] {
   const { rules, letters, enemy } = scene;
   return scene.pieces.map((piece, square) => {
     const mark = markOf(scene, square);
-    if (mark === 'piece')
-      return { symbol: letters?.[piece] ?? piece, style: sideOf(rules, isWhite(piece)).terminal, isPiece: true };
-    const symbol = mark === 'attacked' ? String(enemy.counts[square]) : SYMBOLS[mark];
-    return { symbol, style: MARK_STYLES[mark], isPiece: false };
+    if (mark === 'attacked') return { ...MARKS[mark], symbol: String(enemy.counts[square]) };
+    if (mark !== 'piece') return MARKS[mark];
+    return { symbol: letters?.[piece] ?? piece, style: sideOf(rules, isWhite(piece)).terminal, isPiece: true };
   });
 }
 
 const centred = (text: string): string => `${text.padStart(2)} `;
 
-function framed(rows: string[], width: number, labels: string[], paint: Paint): string[] {
-  const margin = Math.max(...labels.map((label) => label.length), 2);
-  const edge = (ends: string): string =>
-    paint(['dim'], `${' '.repeat(margin)} ${ends[0]}${'─'.repeat(width)}${ends[1]}`);
-  const sides = rows.map(
-    (row, index) => paint(['dim'], `${(labels[index] ?? '').padStart(margin)} │`) + row + paint(['dim'], '│'),
-  );
-  return [edge('┌┐'), ...sides, edge('└┘')];
+type LabelledRow = [label: string, row: string];
+
+function framed(rows: LabelledRow[], width: number, paint: Paint): string[] {
+  const dim = (text: string): string => paint(['dim'], text);
+  const margin = Math.max(...rows.map(([label]) => label.length), 2);
+  const edge = (ends: string): string => dim(`${' '.repeat(margin)} ${ends[0]}${'─'.repeat(width)}${ends[1]}`);
+  return [edge('┌┐'), ...rows.map(([label, row]) => dim(`${label.padStart(margin)} │`) + row + dim('│')), edge('└┘')];
 }
 
 /** Each square is three characters wide, or one if `isCompact`. */
@@ -44,10 +41,8 @@ export function squaresBoard(scene: Scene, paint: Paint, isCompact: boolean): st
   const cells = terminalCells(scene).map(({ symbol, style }) =>
     paint(style, isCompact ? symbol.replace(/../, '+') : centred(symbol)),
   );
-  const ranks = ranksFromTop(scene);
-  const rows = ranks.map((rank) => cells.slice(rank * width, (rank + 1) * width).join(''));
-  const labels = ranks.map((rank) => rankLabel(scene, rank));
-  const board = framed(rows, isCompact ? width : 3 * width, labels, paint);
+  const rows = mapRanks(scene, cells, (row, rank): LabelledRow => [rankLabel(scene, rank), row.join('')]);
+  const board = framed(rows, isCompact ? width : 3 * width, paint);
   const files = countTo(width).map((file) => centred(fileLabel(scene, file)));
   return isCompact ? board : [...board, paint(['dim'], `    ${files.join('')}`)];
 }
@@ -58,10 +53,7 @@ export function countsBoard(scene: Scene, { name, counts }: Attackers, paint: Pa
   const gap = Array((PRESENTATIONS[scene.rules].boardArt.terminal?.linesPerRank ?? 1) - 1).fill('');
   const cell = (text: string, style: Style): string => paint(style, text.padStart(digits));
   const cells = counts.map((count) => (count ? cell(String(count), ['bold']) : cell('-', ['dim'])));
-  const rows = ranksFromTop(scene).flatMap((rank) => [
-    cells.slice(rank * scene.width, (rank + 1) * scene.width).join(' '),
-    ...(rank ? gap : []),
-  ]);
+  const rows = mapRanks(scene, cells, (row, rank) => [row.join(' '), ...(rank ? gap : [])]).flat();
   const files = countTo(scene.width).map((file) => cell(fileLabel(scene, file), ['dim']));
   return [name ? `${name} attackers` : 'Attackers', ...rows, '', files.join(' ')];
 }
@@ -80,7 +72,7 @@ export function overviewBoard(scene: Scene, paint: Paint, blockWidth: number, bl
   const shades = blocks.map(({ safe, area }) =>
     paint([2 * safe > area ? 'green' : 'red'], SHADES.charAt(safe === area ? 4 : Math.ceil((3 * safe) / area))),
   );
-  const lines = rows.map((row) => shades.slice(row * columns, (row + 1) * columns).join(''));
-  const labels = rows.map((row) => String(row * blockHeight + 1));
-  return framed(lines, columns, labels, paint);
+  const lineOf = (row: number): string => shades.slice(row * columns, (row + 1) * columns).join('');
+  const lines = rows.map((row): LabelledRow => [String(row * blockHeight + 1), lineOf(row)]);
+  return framed(lines, columns, paint);
 }

@@ -6,15 +6,7 @@ import type { Paint } from '../rules/presentation.js';
 import { PRESENTATIONS, pieceName } from '../rules/presentations.js';
 import { squareName } from './coordinates.js';
 import { legendOf, type Scene, stepsHeading } from './scene.js';
-import {
-  countsBoard,
-  MARK_STYLES,
-  overviewBoard,
-  SHADES,
-  SYMBOLS,
-  squaresBoard,
-  terminalCells,
-} from './terminal-boards.js';
+import { countsBoard, MARKS, overviewBoard, SHADES, squaresBoard, terminalCells } from './terminal-boards.js';
 import { wrap } from './text.js';
 
 const COLUMNS = 80;
@@ -39,9 +31,7 @@ function arrange(blocks: string[][]): string[] {
 
 function legend(scene: Scene, paint: Paint): string[] {
   const { rules, pieces, sides, letters } = scene;
-  const marks = legendOf(scene).map(
-    ([mark, meaning]) => `${paint(MARK_STYLES[mark], ` ${SYMBOLS[mark]} `)} ${meaning}`,
-  );
+  const marks = legendOf(scene).map(([mark, text]) => `${paint(MARKS[mark].style, ` ${MARKS[mark].symbol} `)} ${text}`);
   const kinds = [...RULE_SETS[rules].pieceKinds]
     .reverse()
     .filter((kind) => pieces.includes(kind) || pieces.includes(kind.toLowerCase()))

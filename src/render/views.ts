@@ -3,20 +3,8 @@
 import { isWhite } from '../rules/presentation.js';
 import { PRESENTATIONS } from '../rules/presentations.js';
 import type { Inspection, Pin, Scene } from './scene.js';
-import { COLOURS, centreOf, onSquare, placed } from './svg.js';
-import {
-  arrowArt,
-  badgeArt,
-  type KeyEntry,
-  keyArrow,
-  keyOf,
-  kingKey,
-  ringArt,
-  ringRadius,
-  safetyArt,
-  safetyGround,
-  swatchArt,
-} from './svg-board.js';
+import { arrowArt, badgeArt, COLOURS, centreOf, onSquare, placed, ringArt } from './svg.js';
+import { type KeyEntry, keyArrow, ringRadius, safetyArt, safetyGround, safetyKey, swatchArt } from './svg-board.js';
 
 /** SVG markup in layers: on the background, just below the pieces, and above them. */
 export interface View {
@@ -26,7 +14,7 @@ export interface View {
   key: KeyEntry[];
 }
 
-export const HUES = { white: '#d2601a', black: COLOURS.blue, even: '#8a8378', target: '#7445c4', move: '#f2c21b' };
+export const HUES = { white: '#d2601a', black: COLOURS.blue, target: '#7445c4', move: '#f2c21b' };
 
 const eachSquare = (scene: Scene, art: (square: number) => string): string =>
   scene.pieces.map((_, square) => art(square)).join('');
@@ -36,11 +24,9 @@ export function tintArt(scene: Scene, square: number, colour: string, opacity: n
   return PRESENTATIONS[scene.rules].boardArt.tint(scene, square, fill, Boolean(scene.pieces[square]));
 }
 
-export const plainView = (scene: Scene): View => ({ key: kingKey(scene) });
-
 export function safetyView(scene: Scene): View {
   const above = eachSquare(scene, (square) => onSquare(scene, square, safetyArt(scene, square)));
-  return { tints: safetyGround(scene), above, key: keyOf(scene) };
+  return { tints: safetyGround(scene), above, key: safetyKey(scene) };
 }
 
 const enlarged = (art: string): string => `<g transform="scale(1.25)">${art}</g>`;
@@ -67,7 +53,7 @@ export function countsView(scene: Scene): View {
     [enlarged(badgeArt(2, ...badge)), `${name.toLowerCase()} attackers`.trim()],
     ...(name ? [[swatchArt(`${side ? HUES.black : HUES.white}80`), `${name} has more`] as KeyEntry] : []),
   ]);
-  return { tints, above, key: [...key, ...kingKey(scene)] };
+  return { tints, above, key };
 }
 
 export function pinsView(scene: Scene, pins: Pin[]): View {
@@ -81,7 +67,7 @@ export function pinsView(scene: Scene, pins: Pin[]): View {
     [ring(19), 'pinned'],
     [keyArrow(HUES.target), 'the attack that it holds off'],
   ];
-  return { below: below.join(''), key: [...key, ...kingKey(scene)] };
+  return { below: below.join(''), key };
 }
 
 /** The squares that a piece attacks, and an arrow from each attacker of the square. */

@@ -11,7 +11,7 @@ export const isWhite = (piece: Piece): boolean => piece < 'a';
 
 export type Style = Extract<Parameters<typeof styleText>[0], unknown[]>;
 export type Paint = (style: Style, text: string) => string;
-export type TerminalCell = { symbol: string; style: Style; isPiece: boolean };
+export type TerminalCell = { symbol: string; style: Style; isPiece?: boolean };
 
 export interface SideStyle {
   /** Empty where there is only one side. */

@@ -51,11 +51,8 @@ async function givenCases(problem: Problem, name: string, folder: string, signal
   const input = await rereadable(name, join(folder, 'standard-input'), signal);
   const { boards } = await writeOurAnswers(name, input, { from: problem.format, output: devNull, signal });
   if (!boards) throw new UsageError(`${name}: it holds no cases to check`);
-  return {
-    cases: casesIn(problem, input, signal),
-    name: name === STANDARD_INPUT ? 'standard input' : name,
-    count: boards,
-  };
+  const label = name === STANDARD_INPUT ? 'standard input' : name;
+  return { cases: casesIn(problem, input, signal), name: label, count: boards };
 }
 
 async function checkOptions(operands: string[], options: CheckOptions, signal: AbortSignal): Promise<void> {

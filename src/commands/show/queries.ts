@@ -4,7 +4,7 @@ import { Input, Output } from '../../../assembly/abi.js';
 import { encodePlan } from '../../engine/plan.js';
 import { toUtf8 } from '../../engine/utf8.js';
 import { analysisCore, analyze, type PositionAnalysis } from '../../library/analyze.js';
-import { countTo, type Grid, ranksFromTop } from '../../render/coordinates.js';
+import { type Grid, mapRanks } from '../../render/coordinates.js';
 import type { Placement } from '../../render/scene.js';
 import { type GameRules, RULE_SETS, type RuleSet } from '../../rules/index.js';
 import { isWhite, type Piece } from '../../rules/presentation.js';
@@ -42,10 +42,7 @@ export const kingSquare = ({ pieces }: Placement, white: boolean): number => pie
 /** The ranks from the top, with slashes between them and one character for each square. */
 function formatRanks(grid: Grid, pieces: Piece[]): string {
   const { emptySquare } = PRESENTATIONS[grid.rules];
-  const files = countTo(grid.width);
-  return ranksFromTop(grid)
-    .map((rank) => files.map((file) => pieces[rank * grid.width + file] || emptySquare).join(''))
-    .join('/');
+  return mapRanks(grid, pieces, (rank) => rank.map((piece) => piece || emptySquare).join('')).join('/');
 }
 
 /** Changes one square in a text of the form that `formatRanks` writes. */
@@ -70,7 +67,7 @@ function oneSidedAttacks(board: Placement, from: number): (piece: Piece) => numb
     analyze(withPiece(board, text, from, piece), { rules }).counts;
   const text = formatRanks(board, board.pieces);
   const withPawn = countsWith(text, 'P');
-  const pawnAlone = countsWith(formatRanks(board, []), 'P');
+  const pawnAlone = countsWith(formatRanks(board, Array(board.pieces.length).fill('')), 'P');
   return (piece) => {
     const squares: number[] = [];
     countsWith(text, piece).forEach((count, square) => {

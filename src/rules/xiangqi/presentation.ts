@@ -1,6 +1,6 @@
 // Xiangqi's words and art. Pieces stand on the points of a grid of lines, each drawn in the middle of a square.
 
-import { countTo, fileLabel, type Grid, rankLabel, ranksFromTop } from '../../render/coordinates.js';
+import { countTo, fileLabel, type Grid, mapRanks, rankLabel } from '../../render/coordinates.js';
 import { COLOURS, centredText, centreOf, ORIGIN, onSquare, UNIT } from '../../render/svg.js';
 import { isWhite, type Paint, type Piece, type Presentation, type TerminalCell } from '../presentation.js';
 
@@ -60,13 +60,12 @@ function drawInTerminal(grid: Grid, cells: TerminalCell[], paint: Paint): string
     if (isPiece) return paint(style, `(${symbol})`);
     return dim(symbol.length > 1 ? '' : file ? '─' : ' ') + paint(style, symbol) + dim(file < 8 ? '─' : ' ');
   };
-  const lines = ranksFromTop(grid).flatMap((rank, row) => {
-    const points = cells.slice(9 * rank, 9 * rank + 9).map(point);
-    const line = dim(`${rankLabel(grid, rank).padStart(2)} `) + points.join(dim('─'));
-    return rank ? [line, dim(`    ${BETWEEN_RANKS[row]}`)] : [line];
+  const lines = mapRanks(grid, cells, (points, rank) => {
+    const line = dim(`${rankLabel(grid, rank).padStart(2)} `) + points.map(point).join(dim('─'));
+    return rank ? [line, dim(`    ${BETWEEN_RANKS.at(-rank)}`)] : [line];
   });
   const files = countTo(9).map((file) => fileLabel(grid, file));
-  return ['', ...lines, '', dim(`    ${files.join('   ')}`)];
+  return ['', ...lines.flat(), '', dim(`    ${files.join('   ')}`)];
 }
 
 export const XIANGQI: Presentation = {

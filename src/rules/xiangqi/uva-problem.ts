@@ -2,17 +2,7 @@
 
 import type { Dice } from '../../commands/check/dice.js';
 import { type Problem, solve, withoutRuns } from '../../commands/check/problem.js';
-import {
-  COLUMNS,
-  isFree,
-  RED_GENERAL,
-  type RedPiece,
-  ROWS,
-  readCases,
-  SPARE_PIECES,
-  type UvaCase,
-  writeCase,
-} from './uva-case.js';
+import { COLUMNS, isFree, RED_GENERAL, ROWS, readCases, SPARE_PIECES, type UvaCase, writeCase } from './uva-case.js';
 import { composeCase } from './uva-composer.js';
 
 /** How many red pieces each tenth of the cases has. The mixed ones put small cases after large ones. */
@@ -46,8 +36,6 @@ function* cases(count: number, dice: Dice): Iterable<string> {
   for (const [index, sizes] of STAGES.entries()) yield* stage(before(index + 1) - before(index), sizes, dice);
 }
 
-const countOf = (red: RedPiece[], letter: string): number => red.filter((piece) => piece.letter === letter).length;
-
 /** A user's own case may break the contest's promise of a legal check, and then the smaller ones may too. */
 function asLegalAs(original: string, smaller: UvaCase[]): string[] {
   const texts = smaller.map(writeCase);
@@ -66,9 +54,8 @@ function* withOneChanged({ general, red }: UvaCase): Iterable<UvaCase> {
   for (const [index, piece] of red.entries()) {
     const others = { general, red: red.toSpliced(index, 1) };
     const isGeneral = piece.letter === RED_GENERAL;
-    const letters = isGeneral
-      ? [RED_GENERAL]
-      : [...new Set(SPARE_PIECES)].filter((kind) => countOf(others.red, kind) < 2);
+    const isSpare = (kind: string): boolean => others.red.filter(({ letter }) => letter === kind).length < 2;
+    const letters = isGeneral ? [RED_GENERAL] : [...new Set(SPARE_PIECES)].filter(isSpare);
     const [top, margin] = isGeneral ? [ROWS - 2, 3] : [1, 0];
     for (let row = top; row <= ROWS; row++)
       for (let column = 1 + margin; column <= COLUMNS - margin; column++)
