@@ -8,12 +8,12 @@ import { PRESENTATIONS, pieceArt } from '../rules/presentations.js';
 import { byId } from './dom.js';
 
 interface BoardEvents {
-  point(square: number | null): void;
+  hover(square: number | null): void;
   click(square: number): void;
 }
 
 /** A piece that was clicked, and where it may go. */
-interface Hand {
+interface SelectedPiece {
   square: number;
   targets: number[];
 }
@@ -25,7 +25,7 @@ const ARROW_KEYS: Record<string, [x: number, y: number]> = {
   ArrowDown: [0, UNIT],
 };
 /** A board of pixels is stretched so that its longer side is at most this many times the shorter. */
-const MOST_SLENDER = 16;
+const MAX_ASPECT_RATIO = 16;
 
 const paintPixels: PixelEncoder = ({ width, height }, palette, pixel) => {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
@@ -55,7 +55,7 @@ function layersOf(scene: Scene, view: View, moved: number[], labelSize: number):
   ];
 }
 
-export class Board {
+export class BoardView {
   readonly #svg = byId<SVGSVGElement>('board');
   readonly #events: BoardEvents;
   #scene!: Scene;
@@ -97,7 +97,7 @@ export class Board {
 
   #moveCursor(square: number | null): void {
     this.#cursor = square;
-    this.#events.point(square);
+    this.#events.hover(square);
   }
 
   #onKey(event: KeyboardEvent): void {
@@ -118,7 +118,7 @@ export class Board {
     const size = { width: scene.width * UNIT, height: scene.height * UNIT };
     const labelSize = view ? Math.round(Math.max(size.width, size.height, 6 * UNIT) / 38) : 0;
     const [width, height] = [size.width + 2 * labelSize, size.height + 2 * labelSize];
-    const ratio = view ? width / height : Math.min(Math.max(width / height, 1 / MOST_SLENDER), MOST_SLENDER);
+    const ratio = view ? width / height : Math.min(Math.max(width / height, 1 / MAX_ASPECT_RATIO), MAX_ASPECT_RATIO);
     const layers = view
       ? layersOf(scene, view, moved, labelSize)
       : [pixelImage(scene, size, paintPixels, ''), '<g id="pointing"></g>'];
@@ -130,14 +130,15 @@ export class Board {
   }
 
   /** The view's marks fade while those of a piece are shown. */
-  highlight(inspection: Inspection | null, hand: Hand | null): void {
+  highlight(inspection: Inspection | null, selected: SelectedPiece | null): void {
     const scene = this.#scene;
     const cursor = this.#cursor === null || !inspection ? '' : squareRect(scene, this.#cursor, 'class="cursor"');
-    const inHand = hand ? tintArt(scene, hand.square, COLOURS.green, 0.5) : '';
+    const selectionTint = selected ? tintArt(scene, selected.square, COLOURS.green, 0.5) : '';
     // While a piece is selected, another square shows only its attackers.
-    const shown = inspection && hand && hand.square !== inspection.square ? { ...inspection, attacks: [] } : inspection;
-    byId('pointing').innerHTML = inHand + (shown ? inspectionArt(scene, shown) : '');
-    byId('hand').innerHTML = (hand?.targets.map((square) => targetArt(scene, square)).join('') ?? '') + cursor;
-    this.#svg.classList.toggle('busy', Boolean(hand ?? inspection?.attacks.length));
+    const shown =
+      inspection && selected && selected.square !== inspection.square ? { ...inspection, attacks: [] } : inspection;
+    byId('pointing').innerHTML = selectionTint + (shown ? inspectionArt(scene, shown) : '');
+    byId('hand').innerHTML = (selected?.targets.map((square) => targetArt(scene, square)).join('') ?? '') + cursor;
+    this.#svg.classList.toggle('busy', Boolean(selected ?? inspection?.attacks.length));
   }
 }

@@ -8,31 +8,31 @@ export function element<Name extends keyof HTMLElementTagNameMap>(
   className: string,
   ...children: (Node | string)[]
 ): HTMLElementTagNameMap[Name] {
-  const made = document.createElement(name);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
+  const node = document.createElement(name);
+  if (className) node.className = className;
+  node.append(...children);
+  return node;
 }
 
 export function button(onClick: () => void, ...children: (Node | string)[]): HTMLButtonElement {
-  const made = element('button', '', ...children);
-  made.addEventListener('click', onClick);
-  return made;
+  const node = element('button', '', ...children);
+  node.addEventListener('click', onClick);
+  return node;
 }
 
 /** `art` is SVG markup centred on (0,0). It is not escaped, so it must hold no text of the user's. */
 export function icon(art: string, side = 100): SVGElement {
-  const made = document.createElementNS('http://www.w3.org/2000/svg', 'svg');
-  made.setAttribute('viewBox', `${-side / 2} ${-side / 2} ${side} ${side}`);
-  made.setAttribute('aria-hidden', 'true');
-  made.innerHTML = art;
-  return made;
+  const node = document.createElementNS('http://www.w3.org/2000/svg', 'svg');
+  node.setAttribute('viewBox', `${-side / 2} ${-side / 2} ${side} ${side}`);
+  node.setAttribute('aria-hidden', 'true');
+  node.innerHTML = art;
+  return node;
 }
 
 export type Choice<Value> = [value: Value, label: string, art?: string];
 
 /** Fills an element with buttons of which one is pressed at a time. */
-export function offerChoices<Value extends string>(
+export function toggleGroup<Value extends string>(
   group: HTMLElement,
   choices: Choice<Value>[],
   chosen: Value,

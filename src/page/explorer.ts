@@ -6,13 +6,13 @@ import { squaresOf, withPiece } from '../commands/show/queries.js';
 import type { Game } from '../commands/show/record.js';
 import { analyze } from '../library/analyze.js';
 import type { Scene } from '../render/scene.js';
-import { isDetailed, keyOf } from '../render/svg-board.js';
+import { isDetailed, legendOf } from '../render/svg-board.js';
 import { countsView, pinsView, safetyView, type View } from '../render/views.js';
 import { RULE_SETS, type RuleSet } from '../rules/index.js';
 import { isGame, pieceArt, pieceName } from '../rules/presentations.js';
 import { namesIn } from '../schema/names.js';
-import { Board } from './board.js';
-import { button, byId, type Choice, icon, offerChoices } from './dom.js';
+import { BoardView } from './board.js';
+import { button, byId, type Choice, icon, toggleGroup } from './dom.js';
 import { Line } from './line.js';
 import { MoveList } from './move-list.js';
 import { legalMoves, type Move, parseMove, play } from './moves.js';
@@ -22,11 +22,11 @@ const VIEWS = {
   safe: { label: 'Safe squares', draw: safetyView },
   counts: { label: 'Counts', draw: countsView },
   pins: { label: 'Pins', draw: pinsView },
-  plain: { label: 'Plain', draw: (): View => ({ key: [] }) },
+  plain: { label: 'Plain', draw: (): View => ({ legend: [] }) },
 };
 
 const LOOK = 'look';
-const POINT_HINT = 'Point at a piece to see what it attacks, or at a square to see its attackers.';
+const HOVER_HINT = 'Point at a piece to see what it attacks, or at a square to see its attackers.';
 
 /** What a click can do on a board that is edited and not played: place a piece, empty the square, or only look. */
 function toolsOf(rules: RuleSet): Choice<string>[] {
@@ -36,7 +36,7 @@ function toolsOf(rules: RuleSet): Choice<string>[] {
 }
 
 export class Explorer {
-  readonly #board = new Board({ point: (square) => this.#point(square), click: (square) => this.#click(square) });
+  readonly #board = new BoardView({ hover: (square) => this.#hover(square), click: (square) => this.#click(square) });
   #line!: Line;
   #moveList!: MoveList;
   #scene!: Scene;
@@ -48,7 +48,7 @@ export class Explorer {
   /** The text below the board while no square is pointed at. */
   #caption = '';
   /** The square of the piece that is about to move. */
-  #held: number | null = null;
+  #selected: number | null = null;
 
   load(game: Game, origin: string | null, ply?: number): void {
     this.#line = new Line(game, ply);
@@ -61,11 +61,11 @@ export class Explorer {
     const views = isDetailed(scene) ? namesIn(VIEWS).filter((name) => isPlayed || name !== 'pins') : [];
     if (!views.includes(this.#view)) this.#view = 'safe';
     const choices = views.map((name): Choice<typeof name> => [name, VIEWS[name].label]);
-    offerChoices(byId('views'), choices, this.#view, (view) => {
+    toggleGroup(byId('views'), choices, this.#view, (view) => {
       this.#view = view;
       this.#draw();
     });
-    offerChoices(byId('tools'), isPlayed ? [] : toolsOf(scene.rules), this.#tool, (tool) => {
+    toggleGroup(byId('tools'), isPlayed ? [] : toolsOf(scene.rules), this.#tool, (tool) => {
       this.#tool = tool;
     });
     byId('flip').hidden = !isPlayed;
@@ -88,9 +88,9 @@ export class Explorer {
     this.#draw();
   }
 
-  letGo(): void {
-    this.#held = null;
-    this.#point(this.#board.focusedSquare);
+  deselect(): void {
+    this.#selected = null;
+    this.#hover(this.#board.focusedSquare);
   }
 
   #draw(): void {
@@ -105,41 +105,42 @@ export class Explorer {
     const lastMove = position.last_move ? parseMove(scene, position.last_move) : null;
     this.#board.draw(scene, view, lastMove ? [lastMove.from, lastMove.to] : []);
     this.#caption = pinned === 0n ? 'No piece is pinned.' : pins.map(({ reason }) => reason).join(' ');
-    showNotes(scene, position, keyOf(scene, view?.key));
+    showNotes(scene, position, legendOf(scene, view?.legend));
     this.#moveList.update();
     // A button that is `disabled` would lose the focus.
     for (const id of ['first', 'back']) byId(id).setAttribute('aria-disabled', String(!ply));
     for (const id of ['next', 'last']) byId(id).setAttribute('aria-disabled', String(ply === lastPly));
-    this.letGo();
+    this.deselect();
   }
 
-  #movesOfHeld(): Move[] {
-    return this.#moves.filter(({ from }) => from === this.#held);
+  #selectedMoves(): Move[] {
+    return this.#moves.filter(({ from }) => from === this.#selected);
   }
 
   #hint(): string {
-    if (!isGame(this.#scene.rules)) return `${POINT_HINT} Click a square to change it.`;
-    return this.#moves.length ? `${POINT_HINT} Click a piece to move it.` : POINT_HINT;
+    if (!isGame(this.#scene.rules)) return `${HOVER_HINT} Click a square to change it.`;
+    return this.#moves.length ? `${HOVER_HINT} Click a piece to move it.` : HOVER_HINT;
   }
 
-  #point(square: number | null): void {
-    const shown = square ?? this.#held;
+  #hover(square: number | null): void {
+    const shown = square ?? this.#selected;
     const inspection = shown === null ? null : inspect(this.#scene, shown);
-    const hand = this.#held === null ? null : { square: this.#held, targets: this.#movesOfHeld().map(({ to }) => to) };
-    this.#board.highlight(inspection, hand);
-    const words = inspection?.summary ?? this.#caption;
-    byId('readout').textContent = words || this.#hint();
-    byId('readout').classList.toggle('hint', !words);
+    const selected =
+      this.#selected === null ? null : { square: this.#selected, targets: this.#selectedMoves().map(({ to }) => to) };
+    this.#board.highlight(inspection, selected);
+    const text = inspection?.summary ?? this.#caption;
+    byId('readout').textContent = text || this.#hint();
+    byId('readout').classList.toggle('hint', !text);
   }
 
   #click(square: number): void {
-    const moves = this.#movesOfHeld().filter(({ to }) => to === square);
+    const moves = this.#selectedMoves().filter(({ to }) => to === square);
     if (!isGame(this.#scene.rules)) this.#edit(square);
     else if (moves.length > 1) this.#offerPromotions(moves);
     else if (moves[0]) void this.#play(moves[0]);
     else {
-      this.#held = square !== this.#held && this.#moves.some(({ from }) => from === square) ? square : null;
-      this.#point(square);
+      this.#selected = square !== this.#selected && this.#moves.some(({ from }) => from === square) ? square : null;
+      this.#hover(square);
     }
   }
 

@@ -1,6 +1,6 @@
 // The script of the page that `show --html` writes.
 
-import type { PageStart } from '../commands/show/html.js';
+import type { PageData } from '../commands/show/html.js';
 import { coreModule } from '../engine/module.js';
 import { messageOf } from '../errors.js';
 import { byId } from './dom.js';
@@ -20,29 +20,29 @@ coreModule();
 byId('still').remove();
 document.body.insertAdjacentHTML('beforeend', LAYOUT);
 const explorer = new Explorer();
-const box = byId<HTMLTextAreaElement>('pasted');
+const textArea = byId<HTMLTextAreaElement>('pasted');
 const promotion = byId<HTMLDialogElement>('promotion');
 
 async function showPasted(): Promise<void> {
   let error = '';
   try {
-    explorer.load(await readPasted(box.value.trim()), null);
-    box.blur();
+    explorer.load(await readPasted(textArea.value.trim()), null);
+    textArea.blur();
     scrollTo({ top: 0 });
   } catch (thrown) {
     error = messageOf(thrown);
   }
   byId('error').textContent = error;
-  box.setAttribute('aria-invalid', String(Boolean(error)));
+  textArea.setAttribute('aria-invalid', String(Boolean(error)));
 }
 
 function onKey(event: KeyboardEvent): void {
   const { key, target, altKey, ctrlKey, metaKey, shiftKey } = event;
   if (event.defaultPrevented || event.isComposing || promotion.open) return;
-  if (key === 'Escape') explorer.letGo();
-  if (target === box && key === 'Enter' && (ctrlKey || metaKey)) void showPasted();
+  if (key === 'Escape') explorer.deselect();
+  if (target === textArea && key === 'Enter' && (ctrlKey || metaKey)) void showPasted();
   const step = STEPS.find((step) => step.key === key);
-  if (!step || target === box || altKey || ctrlKey || metaKey || shiftKey) return;
+  if (!step || target === textArea || altKey || ctrlKey || metaKey || shiftKey) return;
   event.preventDefault();
   explorer.step(step.plies);
 }
@@ -53,8 +53,8 @@ byId('leave').addEventListener('click', () => explorer.returnToGame());
 byId('show').addEventListener('click', showPasted);
 promotion.addEventListener('click', () => promotion.close());
 // A touch screen has no pointer that can leave the board, so a tap elsewhere clears the marks.
-document.addEventListener('click', (event) => event.composedPath().includes(byId('board')) || explorer.letGo());
+document.addEventListener('click', (event) => event.composedPath().includes(byId('board')) || explorer.deselect());
 document.addEventListener('keydown', onKey);
 
-const { game, origin, ply } = JSON.parse(byId('start').textContent) as PageStart;
+const { game, origin, ply } = JSON.parse(byId('start').textContent) as PageData;
 explorer.load(game, origin, ply);

@@ -7,7 +7,7 @@ import { isGame, pieceArt } from '../rules/presentations.js';
 import { button, byId, element, icon } from './dom.js';
 import type { Line } from './line.js';
 import { parseMove } from './moves.js';
-import { proseOf } from './notes.js';
+import { commentText } from './notes.js';
 
 /** The number and the side of the move that led to a position. */
 function numberOf({ board, side }: BoardRecord): { number: number; isWhite: boolean } {
@@ -51,30 +51,30 @@ export class MoveList {
       go();
       this.#redraw();
     };
-    const made = button(onClick, ...labelOf(this.#grid, position));
+    const node = button(onClick, ...labelOf(this.#grid, position));
     // The arrow keys reach every move, so Tab skips them.
-    made.tabIndex = -1;
-    made.classList.toggle('commented', Boolean(proseOf(position)));
-    return made;
+    node.tabIndex = -1;
+    node.classList.toggle('commented', Boolean(commentText(position)));
+    return node;
   }
 
   update(): void {
     const line = this.#line;
-    const own = isGame(this.#grid.rules) ? line.own : [];
-    const ownButtons = own.map((position, at) => {
-      const made = this.#button(position, () => line.goTo(line.fork + at + 1));
+    const variation = isGame(this.#grid.rules) ? line.variation : [];
+    const variationButtons = variation.map((position, at) => {
+      const node = this.#button(position, () => line.goTo(line.branchPly + at + 1));
       const { number, isWhite } = numberOf(position);
-      if (isWhite || !at) made.prepend(element('span', 'number', `${number}${isWhite ? '.' : '…'}`));
-      return made;
+      if (isWhite || !at) node.prepend(element('span', 'number', `${number}${isWhite ? '.' : '…'}`));
+      return node;
     });
-    byId('own-moves').replaceChildren(...ownButtons);
-    byId('own').hidden = !own.length;
-    byId('score').hidden = !own.length && !this.#gameButtons.length;
+    byId('own-moves').replaceChildren(...variationButtons);
+    byId('own').hidden = !variation.length;
+    byId('score').hidden = !variation.length && !this.#gameButtons.length;
 
     const list = byId('moves');
     list.querySelector('[aria-current]')?.removeAttribute('aria-current');
-    const inGame = this.#gameButtons[Math.min(line.ply, line.fork) - 1];
-    (ownButtons[line.ply - line.fork - 1] ?? inGame)?.setAttribute('aria-current', 'step');
+    const inGame = this.#gameButtons[Math.min(line.ply, line.branchPly) - 1];
+    (variationButtons[line.ply - line.branchPly - 1] ?? inGame)?.setAttribute('aria-current', 'step');
     // `scrollIntoView` would move the whole page too.
     const top = inGame?.offsetTop ?? 0;
     const bottom = top + (inGame?.offsetHeight ?? 0);

@@ -1,10 +1,10 @@
 // Moves as the core spells them, and the positions that it reads or plays for the page.
 
-import { typedSubject, WHAT_A_BOARD_IS } from '../commands/show/inline-input.js';
+import { BOARD_HINT, inlineInput } from '../commands/show/inline-input.js';
 import { type BoardRecord, type Game, readGame } from '../commands/show/record.js';
 import { UsageError } from '../errors.js';
 import { analyze } from '../library/analyze.js';
-import { countTo, type Grid, squareName } from '../render/coordinates.js';
+import { type Grid, range, squareName } from '../render/coordinates.js';
 import { isGame } from '../rules/presentations.js';
 import { quote } from '../text.js';
 
@@ -20,7 +20,7 @@ export interface Move {
 export function parseMove(grid: Grid, text: string): Move | null {
   const algebraic: Grid = { ...grid, numbering: 'algebraic' };
   const squareNamed = (name: string): number =>
-    countTo(grid.width * grid.height).findIndex((square) => squareName(algebraic, square) === name);
+    range(grid.width * grid.height).findIndex((square) => squareName(algebraic, square) === name);
   const [from, to] = [squareNamed(text.slice(0, 2)), squareNamed(text.slice(2, 4))];
   return from < 0 ? null : { text, from, to, promotion: text.slice(4) };
 }
@@ -32,9 +32,9 @@ export function legalMoves(grid: Grid, { rules, board }: BoardRecord): Move[] {
 
 /** The first record of a text, read as `show` reads its argument. */
 export async function readPasted(text: string): Promise<Game> {
-  const subject = typedSubject('(pasted)', text);
-  if (!subject) throw new UsageError(`${quote(text)} is not a board; ${WHAT_A_BOARD_IS}`, 'no-input');
-  return readGame(subject, { index: 1 }, new AbortController().signal);
+  const source = inlineInput('(pasted)', text);
+  if (!source) throw new UsageError(`${quote(text)} is not a board; ${BOARD_HINT}`, 'no-input');
+  return readGame(source, { index: 1 }, new AbortController().signal);
 }
 
 export async function play({ format, board }: BoardRecord, move: Move): Promise<BoardRecord> {

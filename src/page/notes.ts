@@ -4,11 +4,11 @@ import { headingOf } from '../commands/show/describe.js';
 import type { BoardRecord, Game } from '../commands/show/record.js';
 import { squareName } from '../render/coordinates.js';
 import { type Scene, stepsHeading } from '../render/scene.js';
-import { isDetailed, type KeyEntry } from '../render/svg-board.js';
+import { isDetailed, type LegendEntry } from '../render/svg-board.js';
 import { byId, element, icon } from './dom.js';
 
 /** A comment without its commands, such as `[%clk 0:03:00]`. */
-export const proseOf = ({ comment }: BoardRecord): string => comment?.replace(/\[%[^[\]]*\]/g, '').trim() ?? '';
+export const commentText = ({ comment }: BoardRecord): string => comment?.replace(/\[%[^[\]]*\]/g, '').trim() ?? '';
 
 export function showHeading(game: Game, origin: string | null): void {
   const { title, details } = headingOf(game, origin);
@@ -26,16 +26,16 @@ function kingSteps(scene: Scene): HTMLElement[] {
   return [element('h3', '', stepsHeading(scene, scene.king)), element('dl', '', ...steps)];
 }
 
-export function showNotes(scene: Scene, position: BoardRecord, key: KeyEntry[]): void {
+export function showNotes(scene: Scene, position: BoardRecord, legend: LegendEntry[]): void {
   byId('headline').textContent = scene.headline;
   byId('headline').classList.toggle('alarm', scene.king !== null);
   byId('facts').textContent = scene.facts.join(' · ');
-  const prose = proseOf(position);
+  const comment = commentText(position);
   byId('reasons').replaceChildren(
-    ...(prose ? [element('blockquote', '', element('bdi', '', prose))] : []),
+    ...(comment ? [element('blockquote', '', element('bdi', '', comment))] : []),
     ...scene.remarks.map((remark) => element('p', '', remark)),
     ...kingSteps(scene),
   );
-  byId('key').replaceChildren(...key.map(([art, meaning]) => element('li', '', icon(art, 54), meaning)));
+  byId('key').replaceChildren(...legend.map(([art, meaning]) => element('li', '', icon(art, 54), meaning)));
   byId('text').textContent = isDetailed(scene) ? position.board : '';
 }

@@ -13,11 +13,11 @@ export interface Grid extends BoardSize {
 /** The number of the bottom rank. It is no part of `Presentation`, so that `squares()` carries no art. */
 const FIRST_RANKS: Record<RuleSet, number> = { chesscover: 1, xiangqi: 0, chess: 1 };
 
-export const countTo = (length: number): number[] => Array.from({ length }, (_, index) => index);
+export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
 /** Maps each rank, from the top, and its part of `cells`, which has an item for each square. */
 export function mapRanks<Cell, Row>(size: BoardSize, cells: Cell[], map: (cells: Cell[], rank: number) => Row): Row[] {
-  const ranks = countTo(size.height).reverse();
+  const ranks = range(size.height).reverse();
   return ranks.map((rank) => map(cells.slice(rank * size.width, (rank + 1) * size.width), rank));
 }
 

@@ -23,9 +23,9 @@ function drawBoard({ rules, board }: Specimen): string {
   return `<svg ${frame} role="img" aria-label="${escapeMarkup(board)}">${boardArt.background(grid)}${labels}${pieces.join('')}</svg>`;
 }
 
-export function specimenFigure(specimen: Specimen): string {
-  const { file, line, index, ply, board } = specimen;
+export function exampleFigure(example: Specimen): string {
+  const { file, line, index, ply, board } = example;
   const place = `<bdi>${escapeMarkup(`${file}:${line}`)}</bdi>, record ${index}${ply === undefined ? '' : `, ply ${ply}`}`;
   const caption = `<figcaption>${place}${board && `<pre>${escapeMarkup(board)}</pre>`}</figcaption>`;
-  return `<figure>${board && drawBoard(specimen)}${caption}</figure>`;
+  return `<figure>${board && drawBoard(example)}${caption}</figure>`;
 }

@@ -13,7 +13,7 @@ import { escapeMarkup, formatShare } from './text.js';
 type Scale = [low: number, high: number];
 
 /** On a larger map the percentages would be too small to read. */
-const LARGEST_WITH_FIGURES = 14;
+const MAX_LABELLED_SIDE = 14;
 
 function scaleOf(percents: number[]): Scale {
   const low = Math.min(Math.floor(Math.min(...percents) / 10) * 10, 90);
@@ -25,13 +25,13 @@ function cell(grid: Grid, square: number, count: number, boards: number, [low, h
   const level = (percent - low) / (high - low);
   const fill = `class="heat" fill-opacity="${(0.05 + 0.95 * level).toFixed(3)}"`;
   const shape = PRESENTATIONS[grid.rules].boardArt.heatCell(grid, square, fill);
-  const hasFigures = Math.max(grid.width, grid.height) <= LARGEST_WITH_FIGURES;
+  const isLabelled = Math.max(grid.width, grid.height) <= MAX_LABELLED_SIDE;
   const label = centredText(centreOf(grid, square), 30, level > 0.7 ? 'class="strong"' : '', Math.round(percent));
   const title = `${squareName(grid, square)}: ${formatCount(count)} (${formatShare(count, boards)})`;
-  return `<g class="square"><title>${escapeMarkup(title)}</title>${shape}${hasFigures ? label : ''}</g>`;
+  return `<g class="square"><title>${escapeMarkup(title)}</title>${shape}${isLabelled ? label : ''}</g>`;
 }
 
-function figure(grid: Grid, side: number, counts: number[], boards: number, scale: Scale): string {
+function heatMap(grid: Grid, side: number, counts: number[], boards: number, scale: Scale): string {
   const { name } = sideOf(grid.rules, !side);
   const title = name ? `Attacked by ${name}` : 'Attacked squares';
   const longerSide = Math.max(grid.width, grid.height, 6) * UNIT;
@@ -55,5 +55,5 @@ export function heatMaps({ rules, heatSize, slots }: BoardSums, boards: number):
   const starts = [Sums.WhiteHeat, Sums.BlackHeat].slice(0, RULE_SETS[rules].sides);
   const maps = starts.map((start) => slots.slice(start, start + grid.width * grid.height));
   const scale = scaleOf(maps.flat().map((count) => (100 * count) / boards));
-  return maps.map((counts, side) => figure(grid, side, counts, boards, scale)).join('\n');
+  return maps.map((counts, side) => heatMap(grid, side, counts, boards, scale)).join('\n');
 }

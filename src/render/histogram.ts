@@ -8,25 +8,25 @@ import { escapeMarkup, formatShare } from './text.js';
 
 interface Bin {
   /** The lowest value of `safe` in the bin. */
-  least: number;
+  min: number;
   label: string;
   count: number;
 }
 
-const MOST_TICKS = 6;
-const MOST_SPACED_BARS = 64;
+const MAX_TICKS = 6;
+const MAX_SPACED_BARS = 64;
 
 function binsOf({ slots, safeShift }: BoardSums): Bin[] {
   const span = 2 ** safeShift;
   return slots.slice(Sums.SafeBins, Sums.SafeBins + SAFE_BINS).map((count, index) => {
-    const least = index * span;
-    const upTo = index === SAFE_BINS - 1 ? ' or more' : span > 1 ? `–${formatCount(least + span - 1)}` : '';
-    return { least, count, label: formatCount(least) + upTo };
+    const min = index * span;
+    const upTo = index === SAFE_BINS - 1 ? ' or more' : span > 1 ? `–${formatCount(min + span - 1)}` : '';
+    return { min, count, label: formatCount(min) + upTo };
   });
 }
 
 /** The number of boards that were summed: each falls in exactly one bin. */
-export function boardsIn(sums: BoardSums): number {
+export function boardCount(sums: BoardSums): number {
   return binsOf(sums).reduce((sum, { count }) => sum + count, 0);
 }
 
@@ -55,20 +55,20 @@ export function histogram(sums: BoardSums, boards: number): string {
     all.findLastIndex(({ count }) => count) + 1,
   );
   const tallest = Math.max(...bins.map(({ count }) => count));
-  const stride = [1, 2, 5, 10, 20, 50].find((step) => bins.length <= step * MOST_TICKS) ?? 100;
-  const shorten = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
-  const bars = bins.map(({ least, label, count }) => {
+  const stride = [1, 2, 5, 10, 20, 50].find((step) => bins.length <= step * MAX_TICKS) ?? 100;
+  const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
+  const bars = bins.map(({ min, label, count }) => {
     const title = escapeMarkup(`safe ${label}: ${plural(count, 'board')} (${formatShare(count, boards)})`);
     const bar = count ? `<i style="height:${((100 * count) / tallest).toFixed(2)}%"></i>` : '';
-    const tick = (least >> sums.safeShift) % stride ? '' : `<span>${shorten.format(least)}</span>`;
+    const tick = (min >> sums.safeShift) % stride ? '' : `<span>${compact.format(min)}</span>`;
     return `<div title="${title}">${bar}${tick}</div>`;
   });
-  const range = `Median ${medianOf(bins, boards)?.label}, lowest ${bins[0]?.label}, highest ${bins.at(-1)?.label}`;
+  const summary = `Median ${medianOf(bins, boards)?.label}, lowest ${bins[0]?.label}, highest ${bins.at(-1)?.label}`;
   return `<figure class="card spread${RULE_SETS[sums.rules].sides > 1 ? ' wide' : ''}">
 <h3>Safe squares on a board</h3>
-<p class="note">${range}</p>
+<p class="note">${summary}</p>
 <p class="peak">${plural(tallest, 'board')}</p>
-<div class="histogram${bins.length > MOST_SPACED_BARS ? ' dense' : ''}" role="img" aria-label="${range}">${bars.join('')}</div>
+<div class="histogram${bins.length > MAX_SPACED_BARS ? ' dense' : ''}" role="img" aria-label="${summary}">${bars.join('')}</div>
 ${table(bins, boards)}
 </figure>`;
 }

@@ -7,9 +7,9 @@ import { RULE_SETS } from '../rules/index.js';
 import { isGame, PRESENTATIONS } from '../rules/presentations.js';
 import { FLAWS, STATUSES } from '../schema/words.js';
 import { formatCount, plural } from '../text.js';
-import { specimenFigure } from './example-board.js';
+import { exampleFigure } from './example-board.js';
 import { heatMaps } from './heat-map.js';
-import { boardsIn, histogram } from './histogram.js';
+import { boardCount, histogram } from './histogram.js';
 import { REPORT_STYLE } from './report-style.js';
 import { escapeMarkup, formatShare } from './text.js';
 
@@ -19,12 +19,12 @@ interface ReportData {
   totals: Totals;
 }
 
-const NAMED_INPUTS = 3;
-const LISTED_INPUTS = 500;
+const MAX_INLINE_INPUTS = 3;
+const MAX_LISTED_INPUTS = 500;
 /** With an output for each input, every board size has sums of its own, so there may be many. */
-const MOST_BOARD_KINDS = 8;
+const MAX_BOARD_SECTIONS = 8;
 
-const SPECIMEN_NOTES: Record<SpecimenKind, string> = {
+const EXAMPLE_NOTES: Record<SpecimenKind, string> = {
   kings: 'A side has no king, or several.',
   placement: 'A piece stands where its kind never can.',
   'opposite-check': 'The side not to move is in check, or the generals face.',
@@ -35,7 +35,7 @@ const SPECIMEN_NOTES: Record<SpecimenKind, string> = {
 
 const code = (text: string): string => `<code><bdi>${escapeMarkup(text)}</bdi></code>`;
 const inputName = (path: string): string => (path === '-' ? 'standard input' : path);
-const boardsInAll = (kinds: BoardSums[]): number => kinds.reduce((sum, kind) => sum + boardsIn(kind), 0);
+const totalBoardCount = (kinds: BoardSums[]): number => kinds.reduce((sum, kind) => sum + boardCount(kind), 0);
 
 function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 4);
@@ -67,8 +67,8 @@ function titleOf({ boards, rules: [rules, ...others] }: Totals): string {
 }
 
 function inputList(inputs: string[]): string {
-  const names = inputs.slice(0, LISTED_INPUTS).map((path) => code(inputName(path)));
-  if (inputs.length <= NAMED_INPUTS) return `<p class="note">From ${names.join(', ') || 'no input'}</p>`;
+  const names = inputs.slice(0, MAX_LISTED_INPUTS).map((path) => code(inputName(path)));
+  if (inputs.length <= MAX_INLINE_INPUTS) return `<p class="note">From ${names.join(', ') || 'no input'}</p>`;
   const rest = inputs.length - names.length;
   const items = [...names, ...(rest ? [`and ${formatCount(rest)} more`] : [])].map((item) => `<li>${item}</li>`);
   return `<details><summary>From ${plural(inputs.length, 'input')}</summary><ul>${items.join('')}</ul></details>`;
@@ -88,7 +88,7 @@ function header({ inputs, summary, totals }: ReportData): string {
 
 function boardSection(sums: BoardSums, index: number, isAlone: boolean): string {
   const { rules, heatSize, slots } = sums;
-  const boards = boardsIn(sums);
+  const boards = boardCount(sums);
   const size = `${heatSize.width}×${heatSize.height}`;
   const { title, nouns } = PRESENTATIONS[rules];
   const kind = RULE_SETS[rules].size ? title : `${title}, ${size} map`;
@@ -103,17 +103,17 @@ function boardSection(sums: BoardSums, index: number, isAlone: boolean): string 
 }
 
 function boardSections({ sums }: Totals): string[] {
-  const kinds = sums.filter(boardsIn).sort((a, b) => boardsIn(b) - boardsIn(a));
+  const kinds = sums.filter(boardCount).sort((a, b) => boardCount(b) - boardCount(a));
   if (!kinds.length) return ['<h2>Attacks and safety</h2><p class="note">There were no boards to map.</p>'];
-  const shown = kinds.slice(0, MOST_BOARD_KINDS).map((kind, index) => boardSection(kind, index, kinds.length === 1));
-  const rest = kinds.slice(MOST_BOARD_KINDS);
+  const shown = kinds.slice(0, MAX_BOARD_SECTIONS).map((kind, index) => boardSection(kind, index, kinds.length === 1));
+  const rest = kinds.slice(MAX_BOARD_SECTIONS);
   if (!rest.length) return shown;
-  const omitted = `${plural(rest.length, 'rarer map')}, of ${plural(boardsInAll(rest), 'board')}`;
+  const omitted = `${plural(rest.length, 'rarer map')}, of ${plural(totalBoardCount(rest), 'board')}`;
   return [...shown, `<p class="note">Not drawn: ${omitted}.</p>`];
 }
 
 function statusSection({ statuses, sums }: Totals): string {
-  const positions = boardsInAll(sums.filter(({ rules }) => isGame(rules)));
+  const positions = totalBoardCount(sums.filter(({ rules }) => isGame(rules)));
   if (!positions) return '';
   // Boards without a status are counted under `none` too, so its true count is the remainder.
   const others = statuses.slice(1);
@@ -123,13 +123,13 @@ function statusSection({ statuses, sums }: Totals): string {
   return section('status', 'Status', `For the side to move, in ${plural(positions, 'position')}.`, card);
 }
 
-function specimenSection({ specimens, sums, causes }: Totals): string {
+function exampleSection({ specimens, sums, causes }: Totals): string {
   const flawed = (flaw: number): number => sums.reduce((sum, { slots }) => sum + (slots[Sums.Flaws + flaw] ?? 0), 0);
   const cards = [...FLAWS, 'refused' as const].flatMap((kind, index) => {
-    const figures = specimens?.[kind]?.map(specimenFigure).join('\n');
+    const figures = specimens?.[kind]?.map(exampleFigure).join('\n');
     if (!figures) return [];
     const count = kind === 'refused' ? (causes.refused?.count ?? 0) : flawed(index + 1);
-    const heading = `<h3>${code(kind)}<span>${plural(count, 'board')}</span></h3><p class="note">${SPECIMEN_NOTES[kind]}</p>`;
+    const heading = `<h3>${code(kind)}<span>${plural(count, 'board')}</span></h3><p class="note">${EXAMPLE_NOTES[kind]}</p>`;
     return `<div class="card wide cause">${heading}<div class="specimens">${figures}</div></div>`;
   });
   const note = 'These are the first of each kind; <code>attackmap show</code> with a board’s text explains it.';
@@ -174,7 +174,7 @@ export function renderReport(data: ReportData): string {
   const body = [
     ...boardSections(totals),
     statusSection(totals),
-    specimenSection(totals),
+    exampleSection(totals),
     badRecordSection(totals),
     timingSection(summary),
   ];

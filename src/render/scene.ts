@@ -69,7 +69,7 @@ export function markOf({ pieces, isSafe, enemy }: Scene, square: number): EmptyM
 }
 
 /** What each mark on the scene's empty squares means. */
-export function legendOf(scene: Scene): [mark: EmptyMark, meaning: string][] {
+export function markMeanings(scene: Scene): [mark: EmptyMark, meaning: string][] {
   const { rules, enemy, pieces } = scene;
   const legend: [EmptyMark, string][] = [
     ['safe', 'safe'],

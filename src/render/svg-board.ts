@@ -2,7 +2,7 @@
 
 import type { BoardSize } from '../rules/index.js';
 import { PRESENTATIONS } from '../rules/presentations.js';
-import { type EmptyMark, legendOf, markOf, type Scene } from './scene.js';
+import { type EmptyMark, markMeanings, markOf, type Scene } from './scene.js';
 import {
   arrowArt,
   badgeArt,
@@ -12,17 +12,17 @@ import {
   ORIGIN,
   onSquare,
   type Point,
-  placed,
   ringArt,
+  translate,
 } from './svg.js';
 
 /** `art` is one square wide, and centred on (0,0). */
-export type KeyEntry = [art: string, meaning: string];
+export type LegendEntry = [art: string, meaning: string];
 
-const LARGEST_DETAILED_SIDE = 32;
+const MAX_DETAILED_SIDE = 32;
 
 /** Whether a board is small enough to be drawn with pieces and counts, and not as pixels. */
-export const isDetailed = ({ width, height }: BoardSize): boolean => Math.max(width, height) <= LARGEST_DETAILED_SIDE;
+export const isDetailed = ({ width, height }: BoardSize): boolean => Math.max(width, height) <= MAX_DETAILED_SIDE;
 
 /** The mark of an empty square, centred on (0,0). */
 function markArt({ rules }: Scene, mark: EmptyMark, count: number): string {
@@ -32,7 +32,7 @@ function markArt({ rules }: Scene, mark: EmptyMark, count: number): string {
   return `${backdrop}<path d="M-9-9L9 9M9-9L-9 9" stroke="#8c1a12" stroke-width="4" stroke-linecap="round"/>`;
 }
 
-export function safetyGround(scene: Scene): string {
+export function safetyBackground(scene: Scene): string {
   const { rules, isSafe, pieces, enemy } = scene;
   const isUnsafe = (square: number): boolean => !isSafe[square] && Boolean(!pieces[square] || enemy.counts[square]);
   return PRESENTATIONS[rules].boardArt.background(scene, isUnsafe);
@@ -43,7 +43,7 @@ export function safetyArt(scene: Scene, square: number): string {
   const count = scene.enemy.counts[square] as number;
   const mark = markOf(scene, square);
   if (mark !== 'piece') return markArt(scene, mark, count);
-  return count ? placed({ x: 33, y: -33 }, badgeArt(count, '#8c1a12', '#fff')) : '';
+  return count ? translate({ x: 33, y: -33 }, badgeArt(count, '#8c1a12', '#fff')) : '';
 }
 
 export const ringRadius = ({ pieces }: Scene, square: number): number => (pieces[square] ? 47 : 31);
@@ -58,18 +58,18 @@ export function kingArt(scene: Scene): string {
       onSquare(scene, square, ringArt(isOpen ? COLOURS.green : COLOURS.blue, ringRadius(scene, square))),
     );
   // A checker gets no arrow to a step, since that would mostly lie on its arrow to the king.
-  const guards = steps.flatMap(({ square, threats }) =>
+  const threatArrows = steps.flatMap(({ square, threats }) =>
     threats
       .filter((from) => !checkers.includes(from))
       .map((from) => arrowArt(at(from), at(square), COLOURS.blue, ringRadius(scene, square))),
   );
   const checks = checkers.map((from) => arrowArt(at(from), at(king), COLOURS.red, 47));
   const halo = `<circle r="48" fill="${COLOURS.red}" fill-opacity=".35"/>${ringArt(COLOURS.red, 47)}`;
-  return [...rings, ...guards, ...checks, checkers.length ? onSquare(scene, king, halo) : ''].join('');
+  return [...rings, ...threatArrows, ...checks, checkers.length ? onSquare(scene, king, halo) : ''].join('');
 }
 
 /** The colours of `pixelImage`: safe, one attacker to four or more, and a piece. */
-const PIXEL_KEY: [colour: string, meaning: string][] = [
+const PIXEL_LEGEND: [colour: string, meaning: string][] = [
   ['#c8e8d2', 'safe'],
   ['#e8917a', '1 attacker'],
   ['#cf5b43', '2'],
@@ -87,7 +87,7 @@ export type PixelEncoder = (
 
 /** An image with one pixel for each square, stretched to `size`. */
 export function pixelImage(scene: Scene, size: BoardSize, encode: PixelEncoder, attributes: string): string {
-  const palette = PIXEL_KEY.map(([colour]) => colour);
+  const palette = PIXEL_LEGEND.map(([colour]) => colour);
   const url = encode(scene, palette, (column, row) => {
     const square = (scene.height - 1 - row) * scene.width + column;
     return scene.pieces[square] ? 5 : Math.min(scene.enemy.counts[square] as number, 4);
@@ -98,18 +98,18 @@ export function pixelImage(scene: Scene, size: BoardSize, encode: PixelEncoder, 
 export const swatchArt = (colour: string): string =>
   `<rect x="-20" y="-20" width="40" height="40" rx="6" fill="${colour}"/>`;
 
-export const keyArrow = (colour: string): string => arrowArt({ x: -26, y: 0 }, { x: 26, y: 0 }, colour, 0);
+export const legendArrow = (colour: string): string => arrowArt({ x: -26, y: 0 }, { x: 26, y: 0 }, colour, 0);
 
-export function safetyKey(scene: Scene): KeyEntry[] {
-  if (!isDetailed(scene)) return PIXEL_KEY.map(([colour, meaning]) => [swatchArt(colour), meaning]);
-  return legendOf(scene).map(([mark, meaning]) => [markArt(scene, mark, 2), meaning]);
+export function safetyLegend(scene: Scene): LegendEntry[] {
+  if (!isDetailed(scene)) return PIXEL_LEGEND.map(([colour, meaning]) => [swatchArt(colour), meaning]);
+  return markMeanings(scene).map(([mark, meaning]) => [markArt(scene, mark, 2), meaning]);
 }
 
 /** Adds the marks of `kingArt` to a legend. */
-export function keyOf(scene: Scene, base = safetyKey(scene)): KeyEntry[] {
+export function legendOf(scene: Scene, base = safetyLegend(scene)): LegendEntry[] {
   const { checkers = [], steps = [] } = scene.king ?? {};
   const entries = [...base];
-  if (checkers.length) entries.push([keyArrow(COLOURS.red), 'check']);
+  if (checkers.length) entries.push([legendArrow(COLOURS.red), 'check']);
   if (steps.some(({ threats }) => threats.length)) entries.push([ringArt(COLOURS.blue, 19), 'a step that fails']);
   if (steps.some(({ isOpen }) => isOpen)) entries.push([ringArt(COLOURS.green, 19), 'an open step']);
   return entries;

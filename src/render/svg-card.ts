@@ -5,17 +5,25 @@ import { pieceArt, pieceName } from '../rules/presentations.js';
 import { squareName } from './coordinates.js';
 import { encodePng } from './png.js';
 import { type Scene, stepsHeading } from './scene.js';
-import { boardLabels, COLOURS, onSquare, placed, UNIT } from './svg.js';
-import { isDetailed, type KeyEntry, keyOf, kingArt, pixelImage, safetyArt, safetyGround } from './svg-board.js';
+import { boardLabels, COLOURS, onSquare, translate, UNIT } from './svg.js';
+import {
+  isDetailed,
+  kingArt,
+  type LegendEntry,
+  legendOf,
+  pixelImage,
+  safetyArt,
+  safetyBackground,
+} from './svg-board.js';
 import { escapeMarkup, wrap } from './text.js';
 
 const WIDTH = 600;
 const MARGIN = 30;
-const THINNEST = 24;
+const MIN_IMAGE_SIDE = 24;
 const MAX_SQUARE_SIDE = 64;
 const LABEL_SIZE = 13;
 const MUTED = `fill="${COLOURS.muted}"`;
-const ROOM = WIDTH - 2 * MARGIN;
+const CONTENT_WIDTH = WIDTH - 2 * MARGIN;
 /** SVG cannot wrap text, so lines are broken by this guess at a letter's width in ems, which errs on the wide side. */
 const LETTER_WIDTH = 0.54;
 const FONTS = `system-ui,-apple-system,'Segoe UI',Roboto,'Helvetica Neue',Arial,sans-serif`;
@@ -28,7 +36,7 @@ interface TextStyle {
 }
 
 /** Lays out the card from top to bottom. */
-class Column {
+class CardLayout {
   readonly parts: string[] = [];
   y = MARGIN - 8;
 
@@ -39,18 +47,18 @@ class Column {
 
   paragraph(text: string, style: TextStyle): void {
     const { size, indent = 0, letterWidth = LETTER_WIDTH } = style;
-    for (const line of wrap(text, Math.floor((ROOM - indent) / (size * letterWidth)))) {
+    for (const line of wrap(text, Math.floor((CONTENT_WIDTH - indent) / (size * letterWidth)))) {
       this.line(line, style);
       this.y += Math.round(1.45 * size);
     }
   }
 
-  key(entries: KeyEntry[]): void {
+  legend(entries: LegendEntry[]): void {
     const size = 13;
     let x = 0;
     for (const [art, meaning] of entries) {
       const width = Math.round(28 + meaning.length * size * LETTER_WIDTH);
-      if (x + width > ROOM) [x, this.y] = [0, this.y + 26];
+      if (x + width > CONTENT_WIDTH) [x, this.y] = [0, this.y + 26];
       this.parts.push(`<g transform="translate(${MARGIN + x + 10} ${this.y + 9}) scale(.42)">${art}</g>`);
       this.line(meaning, { size, indent: x + 26, attributes: MUTED });
       x += width + 12;
@@ -58,8 +66,8 @@ class Column {
     this.y += 26;
   }
 
-  rule(): void {
-    this.parts.push(`<path d="M${MARGIN} ${this.y + 8}h${ROOM}" stroke="#e3dccd"/>`);
+  divider(): void {
+    this.parts.push(`<path d="M${MARGIN} ${this.y + 8}h${CONTENT_WIDTH}" stroke="#e3dccd"/>`);
     this.y += 22;
   }
 }
@@ -76,10 +84,12 @@ function squareArt(scene: Scene, square: number): string {
 
 function detailedBoard(scene: Scene): BoardDrawing {
   const margin = 2 * LABEL_SIZE;
-  const side = Math.floor(Math.min(MAX_SQUARE_SIDE, (ROOM - margin) / scene.width, (1.5 * ROOM) / scene.height));
+  const side = Math.floor(
+    Math.min(MAX_SQUARE_SIDE, (CONTENT_WIDTH - margin) / scene.width, (1.5 * CONTENT_WIDTH) / scene.height),
+  );
   const scale = side / UNIT;
   const layers = [
-    safetyGround(scene),
+    safetyBackground(scene),
     boardLabels(scene, Math.round(LABEL_SIZE / scale), MUTED),
     kingArt(scene),
     ...scene.pieces.map((_, square) => squareArt(scene, square)),
@@ -89,54 +99,54 @@ function detailedBoard(scene: Scene): BoardDrawing {
 }
 
 function pixelBoard(scene: Scene): BoardDrawing {
-  const scale = ROOM / Math.max(scene.width, scene.height);
-  const extent = (squares: number): number => Math.max(Math.round(squares * scale), THINNEST);
+  const scale = CONTENT_WIDTH / Math.max(scene.width, scene.height);
+  const extent = (squares: number): number => Math.max(Math.round(squares * scale), MIN_IMAGE_SIDE);
   const size = { width: extent(scene.width), height: extent(scene.height) };
   return { ...size, markup: pixelImage(scene, size, encodePng, 'style="image-rendering:pixelated"') };
 }
 
-function addBoard(column: Column, scene: Scene): void {
+function addBoard(layout: CardLayout, scene: Scene): void {
   const { width, height, markup } = isDetailed(scene) ? detailedBoard(scene) : pixelBoard(scene);
-  column.parts.push(placed({ x: Math.floor((WIDTH - width) / 2), y: column.y }, markup));
-  column.y += height + 12;
-  column.key(keyOf(scene));
+  layout.parts.push(translate({ x: Math.floor((WIDTH - width) / 2), y: layout.y }, markup));
+  layout.y += height + 12;
+  layout.legend(legendOf(scene));
 }
 
-function addReasons(column: Column, scene: Scene): void {
+function addReasons(layout: CardLayout, scene: Scene): void {
   const size = 15;
-  if (scene.remarks.length) column.rule();
-  for (const remark of scene.remarks) column.paragraph(remark, { size });
+  if (scene.remarks.length) layout.divider();
+  for (const remark of scene.remarks) layout.paragraph(remark, { size });
   if (!scene.king) return;
-  column.y += 10;
-  column.paragraph(stepsHeading(scene, scene.king), { size, attributes: 'font-weight="700"' });
+  layout.y += 10;
+  layout.paragraph(stepsHeading(scene, scene.king), { size, attributes: 'font-weight="700"' });
   for (const { square, isOpen, reason } of scene.king.steps) {
-    column.y += 2;
+    layout.y += 2;
     const attributes = `font-weight="700" fill="${isOpen ? COLOURS.green : COLOURS.blue}"`;
-    column.line(squareName(scene, square), { size, attributes });
-    column.paragraph(reason, { size, indent: scene.numbering === 'algebraic' ? 32 : 52 });
+    layout.line(squareName(scene, square), { size, attributes });
+    layout.paragraph(reason, { size, indent: scene.numbering === 'algebraic' ? 32 : 52 });
   }
 }
 
 export function renderSvg(scene: Scene): string {
-  const column = new Column();
-  column.paragraph(scene.headline, { size: 24, attributes: 'font-weight="700"' });
-  column.paragraph(scene.facts.join(' · '), { size: 15, attributes: MUTED });
-  column.y += 16;
-  addBoard(column, scene);
-  addReasons(column, scene);
-  if (scene.captions.length) column.rule();
+  const layout = new CardLayout();
+  layout.paragraph(scene.headline, { size: 24, attributes: 'font-weight="700"' });
+  layout.paragraph(scene.facts.join(' · '), { size: 15, attributes: MUTED });
+  layout.y += 16;
+  addBoard(layout, scene);
+  addReasons(layout, scene);
+  if (scene.captions.length) layout.divider();
   for (const caption of scene.captions) {
     const attributes = `${MUTED} font-family="ui-monospace,Menlo,Consolas,monospace"`;
-    column.paragraph(caption, { size: 11, attributes, letterWidth: /[^ -~…]/.test(caption) ? 1 : 0.61 });
+    layout.paragraph(caption, { size: 11, attributes, letterWidth: /[^ -~…]/.test(caption) ? 1 : 0.61 });
   }
 
-  const height = column.y + MARGIN - 10;
+  const height = layout.y + MARGIN - 10;
   const frame = `width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" style="max-width:100%;height:auto"`;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" ${frame} role="img" font-family="${FONTS}" fill="${COLOURS.ink}">`,
     `<title>${escapeMarkup(`${scene.headline} (${scene.facts.join(', ')})`)}</title>`,
     `<rect x=".5" y=".5" width="${WIDTH - 1}" height="${height - 1}" rx="14" fill="#fffdf8" stroke="#e3dccd"/>`,
-    ...column.parts,
+    ...layout.parts,
     '</svg>\n',
   ].join('\n');
 }

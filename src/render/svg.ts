@@ -1,6 +1,6 @@
 // SVG primitives, from which the rule sets' art and every picture of a board are built.
 
-import { countTo, fileLabel, type Grid, rankLabel } from './coordinates.js';
+import { fileLabel, type Grid, range, rankLabel } from './coordinates.js';
 
 export const COLOURS = { ink: '#23201d', muted: '#6b6358', red: '#b8231b', green: '#2b8057', blue: '#1f5596' };
 
@@ -25,10 +25,12 @@ export function squareAt({ width, height, isFlipped }: Grid, { x, y }: Point): n
   return isFlipped ? row * width + width - 1 - column : (height - 1 - row) * width + column;
 }
 
-export const placed = ({ x, y }: Point, markup: string): string => `<g transform="translate(${x} ${y})">${markup}</g>`;
+export const translate = ({ x, y }: Point, markup: string): string =>
+  `<g transform="translate(${x} ${y})">${markup}</g>`;
 
 /** Moves art that is centred on (0,0) to a square. */
-export const onSquare = (grid: Grid, square: number, art: string): string => art && placed(centreOf(grid, square), art);
+export const onSquare = (grid: Grid, square: number, art: string): string =>
+  art && translate(centreOf(grid, square), art);
 
 export function squareRect(grid: Grid, square: number, attributes: string): string {
   const { x, y } = centreOf(grid, square);
@@ -43,7 +45,7 @@ export function centredText({ x, y }: Point, size: number, attributes: string, m
 /** Rank labels to the left of the board and file labels below it, within `2 * size` of its edge. */
 export function boardLabels(grid: Grid, size: number, attributes: string): string {
   const stride = Math.ceil((1.5 * size) / UNIT);
-  const labelled = (length: number): number[] => countTo(length).filter((index) => index % stride === 0);
+  const labelled = (length: number): number[] => range(length).filter((index) => index % stride === 0);
   const files = labelled(grid.width).map((file) =>
     centredText({ x: centreOf(grid, file).x, y: grid.height * UNIT + size }, size, attributes, fileLabel(grid, file)),
   );

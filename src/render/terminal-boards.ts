@@ -2,7 +2,7 @@
 
 import { isWhite, type Paint, type Style, type TerminalCell } from '../rules/presentation.js';
 import { PRESENTATIONS, sideOf } from '../rules/presentations.js';
-import { countTo, fileLabel, mapRanks, rankLabel } from './coordinates.js';
+import { fileLabel, mapRanks, range, rankLabel } from './coordinates.js';
 import { type Attackers, type EmptyMark, markOf, type Scene } from './scene.js';
 
 /** The shades of a block of squares, from none safe to all safe. */
@@ -36,14 +36,14 @@ function framed(rows: LabelledRow[], width: number, paint: Paint): string[] {
 }
 
 /** Each square is three characters wide, or one if `isCompact`. */
-export function squaresBoard(scene: Scene, paint: Paint, isCompact: boolean): string[] {
+export function framedBoard(scene: Scene, paint: Paint, isCompact: boolean): string[] {
   const { width } = scene;
   const cells = terminalCells(scene).map(({ symbol, style }) =>
     paint(style, isCompact ? symbol.replace(/../, '+') : centred(symbol)),
   );
   const rows = mapRanks(scene, cells, (row, rank): LabelledRow => [rankLabel(scene, rank), row.join('')]);
   const board = framed(rows, isCompact ? width : 3 * width, paint);
-  const files = countTo(width).map((file) => centred(fileLabel(scene, file)));
+  const files = range(width).map((file) => centred(fileLabel(scene, file)));
   return isCompact ? board : [...board, paint(['dim'], `    ${files.join('')}`)];
 }
 
@@ -54,15 +54,15 @@ export function countsBoard(scene: Scene, { name, counts }: Attackers, paint: Pa
   const cell = (text: string, style: Style): string => paint(style, text.padStart(digits));
   const cells = counts.map((count) => (count ? cell(String(count), ['bold']) : cell('-', ['dim'])));
   const rows = mapRanks(scene, cells, (row, rank) => [row.join(' '), ...(rank ? gap : [])]).flat();
-  const files = countTo(scene.width).map((file) => cell(fileLabel(scene, file), ['dim']));
+  const files = range(scene.width).map((file) => cell(fileLabel(scene, file), ['dim']));
   return [name ? `${name} attackers` : 'Attackers', ...rows, '', files.join(' ')];
 }
 
 /** A character for each block of squares, shaded by how many of them are safe. */
 export function overviewBoard(scene: Scene, paint: Paint, blockWidth: number, blockHeight: number): string[] {
   const columns = Math.ceil(scene.width / blockWidth);
-  const rows = countTo(Math.ceil(scene.height / blockHeight));
-  const blocks = countTo(columns * rows.length).map(() => ({ safe: 0, area: 0 }));
+  const rows = range(Math.ceil(scene.height / blockHeight));
+  const blocks = range(columns * rows.length).map(() => ({ safe: 0, area: 0 }));
   scene.isSafe.forEach((isSafe, square) => {
     const row = Math.floor((scene.height - 1 - Math.floor(square / scene.width)) / blockHeight);
     const block = blocks[row * columns + Math.floor((square % scene.width) / blockWidth)] as (typeof blocks)[0];

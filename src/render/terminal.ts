@@ -5,15 +5,15 @@ import { RULE_SETS } from '../rules/index.js';
 import type { Paint } from '../rules/presentation.js';
 import { PRESENTATIONS, pieceName } from '../rules/presentations.js';
 import { squareName } from './coordinates.js';
-import { legendOf, type Scene, stepsHeading } from './scene.js';
-import { countsBoard, MARKS, overviewBoard, SHADES, squaresBoard, terminalCells } from './terminal-boards.js';
+import { markMeanings, type Scene, stepsHeading } from './scene.js';
+import { countsBoard, framedBoard, MARKS, overviewBoard, SHADES, terminalCells } from './terminal-boards.js';
 import { wrap } from './text.js';
 
 const COLUMNS = 80;
 const GAP = '   ';
 /** The largest boards that are drawn with three characters a square, and with one. */
-const ROOMY = { width: 24, height: 32 };
-const COMPACT = { width: 72, height: 72 };
+const MAX_FULL_SIZE = { width: 24, height: 32 };
+const MAX_COMPACT_SIZE = { width: 72, height: 72 };
 const OVERVIEW_ROWS = 36;
 
 const widthOf = (line: string): number => stripVTControlCharacters(line).length;
@@ -31,27 +31,29 @@ function arrange(blocks: string[][]): string[] {
 
 function legend(scene: Scene, paint: Paint): string[] {
   const { rules, pieces, sides, letters } = scene;
-  const marks = legendOf(scene).map(([mark, text]) => `${paint(MARKS[mark].style, ` ${MARKS[mark].symbol} `)} ${text}`);
+  const marks = markMeanings(scene).map(
+    ([mark, text]) => `${paint(MARKS[mark].style, ` ${MARKS[mark].symbol} `)} ${text}`,
+  );
   const kinds = [...RULE_SETS[rules].pieceKinds]
     .reverse()
     .filter((kind) => pieces.includes(kind) || pieces.includes(kind.toLowerCase()))
     .map((kind) => `${letters?.[kind] ?? kind} ${pieceName(rules, kind)}`);
   const capitals = sides.length > 1 ? `; ${sides[0]?.name} in capitals` : '';
-  const key = kinds.length ? wrap(kinds.join(', ') + capitals, COLUMNS - 1) : [];
-  return [marks.slice(0, 2).join('  '), ...marks.slice(2), ...key.map((line) => paint(['dim'], ` ${line}`))];
+  const pieceLines = kinds.length ? wrap(kinds.join(', ') + capitals, COLUMNS - 1) : [];
+  return [marks.slice(0, 2).join('  '), ...marks.slice(2), ...pieceLines.map((line) => paint(['dim'], ` ${line}`))];
 }
 
-function picture(scene: Scene, paint: Paint): string[] {
+function boardLines(scene: Scene, paint: Paint): string[] {
   const { width, height } = scene;
-  if (width <= ROOMY.width && height <= ROOMY.height) {
+  if (width <= MAX_FULL_SIZE.width && height <= MAX_FULL_SIZE.height) {
     const { terminal } = PRESENTATIONS[scene.rules].boardArt;
-    const board = terminal?.draw(scene, terminalCells(scene), paint) ?? squaresBoard(scene, paint, false);
+    const board = terminal?.draw(scene, terminalCells(scene), paint) ?? framedBoard(scene, paint, false);
     const counts = scene.sides.map((side) => countsBoard(scene, side, paint));
     return [...arrange([board, ...counts]), '', ...legend(scene, paint)];
   }
-  if (width <= COMPACT.width && height <= COMPACT.height)
-    return [...squaresBoard(scene, paint, true), '', ...legend(scene, paint), ' +  attacked by ten or more'];
-  const [blockWidth, blockHeight] = [Math.ceil(width / COMPACT.width), Math.ceil(height / OVERVIEW_ROWS)];
+  if (width <= MAX_COMPACT_SIZE.width && height <= MAX_COMPACT_SIZE.height)
+    return [...framedBoard(scene, paint, true), '', ...legend(scene, paint), ' +  attacked by ten or more'];
+  const [blockWidth, blockHeight] = [Math.ceil(width / MAX_COMPACT_SIZE.width), Math.ceil(height / OVERVIEW_ROWS)];
   const shares = ['none', 'up to 1/3', 'up to 2/3', 'more', 'all'].map((share, shade) => `${SHADES[shade]} ${share}`);
   return [
     ...overviewBoard(scene, paint, blockWidth, blockHeight),
@@ -76,7 +78,7 @@ export function renderTerminal(scene: Scene, hasColour: boolean): string {
   const paint: Paint = (style, text) => (hasColour && text ? styleText(style, text, { validateStream: false }) : text);
   const paragraphs = [
     [paint(['bold'], scene.headline), scene.facts.join(', '), ...scene.captions.map((text) => paint(['dim'], text))],
-    picture(scene, paint),
+    boardLines(scene, paint),
     scene.remarks.flatMap((remark) => wrap(remark, COLUMNS)),
     kingSteps(scene, paint),
   ];

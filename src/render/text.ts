@@ -2,11 +2,11 @@
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 /** The characters that XML forbids, and the bidirectional controls, which would reorder the text around them. */
-const UNFIT = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\p{Bidi_Control}]/gu;
+const UNSAFE_CHARACTERS = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\p{Bidi_Control}]/gu;
 
 /** Makes any text safe as the content or as a quoted attribute of an HTML or SVG element. */
 export function escapeMarkup(text: string): string {
-  return text.replace(UNFIT, '').replace(/[&<>"']/g, (mark) => ENTITIES[mark] as string);
+  return text.replace(UNSAFE_CHARACTERS, '').replace(/[&<>"']/g, (mark) => ENTITIES[mark] as string);
 }
 
 /** Breaks at spaces into lines of at most `width` characters, and within a word only if it is longer than that. */

@@ -3,15 +3,23 @@
 import { isWhite } from '../rules/presentation.js';
 import { PRESENTATIONS } from '../rules/presentations.js';
 import type { Inspection, Pin, Scene } from './scene.js';
-import { arrowArt, badgeArt, COLOURS, centreOf, onSquare, placed, ringArt } from './svg.js';
-import { type KeyEntry, keyArrow, ringRadius, safetyArt, safetyGround, safetyKey, swatchArt } from './svg-board.js';
+import { arrowArt, badgeArt, COLOURS, centreOf, onSquare, ringArt, translate } from './svg.js';
+import {
+  type LegendEntry,
+  legendArrow,
+  ringRadius,
+  safetyArt,
+  safetyBackground,
+  safetyLegend,
+  swatchArt,
+} from './svg-board.js';
 
 /** SVG markup in layers: on the background, just below the pieces, and above them. */
 export interface View {
   tints?: string;
   below?: string;
   above?: string;
-  key: KeyEntry[];
+  legend: LegendEntry[];
 }
 
 export const HUES = { white: '#d2601a', black: COLOURS.blue, target: '#7445c4', move: '#f2c21b' };
@@ -26,7 +34,7 @@ export function tintArt(scene: Scene, square: number, colour: string, opacity: n
 
 export function safetyView(scene: Scene): View {
   const above = eachSquare(scene, (square) => onSquare(scene, square, safetyArt(scene, square)));
-  return { tints: safetyGround(scene), above, key: safetyKey(scene) };
+  return { tints: safetyBackground(scene), above, legend: safetyLegend(scene) };
 }
 
 const enlarged = (art: string): string => `<g transform="scale(1.25)">${art}</g>`;
@@ -44,16 +52,16 @@ export function countsView(scene: Scene): View {
     const badges = sides.map(({ counts, badge: colours }, side) => {
       if (!counts[square]) return '';
       const [badge, direction] = [badgeArt(counts[square], ...colours), side ? 1 : -1];
-      if (pieces[square]) return placed({ x: 33 * direction, y: -33 }, badge);
-      return placed({ x: isContested ? 19 * direction : 0, y: 0 }, enlarged(badge));
+      if (pieces[square]) return translate({ x: 33 * direction, y: -33 }, badge);
+      return translate({ x: isContested ? 19 * direction : 0, y: 0 }, enlarged(badge));
     });
     return onSquare(scene, square, badges.join(''));
   });
-  const key = sides.flatMap(({ name, badge }, side): KeyEntry[] => [
+  const legend = sides.flatMap(({ name, badge }, side): LegendEntry[] => [
     [enlarged(badgeArt(2, ...badge)), `${name.toLowerCase()} attackers`.trim()],
-    ...(name ? [[swatchArt(`${side ? HUES.black : HUES.white}80`), `${name} has more`] as KeyEntry] : []),
+    ...(name ? [[swatchArt(`${side ? HUES.black : HUES.white}80`), `${name} has more`] as LegendEntry] : []),
   ]);
-  return { tints, above, key };
+  return { tints, above, legend };
 }
 
 export function pinsView(scene: Scene, pins: Pin[]): View {
@@ -63,11 +71,11 @@ export function pinsView(scene: Scene, pins: Pin[]): View {
     onSquare(scene, pinned, ring(47)),
     ...pinners.map((from) => arrowArt(centreOf(scene, from), centreOf(scene, king), HUES.target, 42)),
   ]);
-  const key: KeyEntry[] = [
+  const legend: LegendEntry[] = [
     [ring(19), 'pinned'],
-    [keyArrow(HUES.target), 'the attack that it holds off'],
+    [legendArrow(HUES.target), 'the attack that it holds off'],
   ];
-  return { below: below.join(''), key };
+  return { below: below.join(''), legend };
 }
 
 /** The squares that a piece attacks, and an arrow from each attacker of the square. */

@@ -170,7 +170,7 @@ describe('a solver', () => {
   });
 
   it.each([
-    ['a busy machine', { hindrance: 'unrepeatable' }, 'may have been busy'],
+    ['a busy machine', { caveat: 'unrepeatable' }, 'may have been busy'],
     ['a slow solver', {}, 'slow rather than stuck'],
   ])('is not sent looking for a fault when a time-out points to %s', async (_, more, remark) => {
     const failure = { cases: Array(9).fill('U'), exit: { isTimedOut: true }, description: 'late' };

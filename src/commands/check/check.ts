@@ -34,7 +34,7 @@ export interface Terminal {
   onStatus(text: string): void;
 }
 
-type Source = Pick<Search, 'cases'> & { name: string; count: number };
+type CaseSource = Pick<Search, 'cases'> & { name: string; count: number };
 
 export const DEFAULT_TIMEOUT = 2;
 export const DEFAULT_COUNT = 20_000;
@@ -43,11 +43,14 @@ const NOT_STARTED = [126, 127];
 /** An INPUT with such a name is really the second word of an unquoted command. */
 const PROGRAM_NAME = /\.(?:py|[cm]?js|ts|rb|pl|php|lua|sh|java|jar|go)$/;
 
-export function generatedCases(problem: Problem, { count = DEFAULT_COUNT, seed = 1 }: Partial<CheckOptions>): Source {
+export function generatedCases(
+  problem: Problem,
+  { count = DEFAULT_COUNT, seed = 1 }: Partial<CheckOptions>,
+): CaseSource {
   return { cases: problem.cases(count, new Dice(seed)), name: `seed ${seed}`, count };
 }
 
-async function givenCases(problem: Problem, name: string, folder: string, signal: AbortSignal): Promise<Source> {
+async function inputCases(problem: Problem, name: string, folder: string, signal: AbortSignal): Promise<CaseSource> {
   const input = await rereadable(name, join(folder, 'standard-input'), signal);
   const { boards } = await writeOurAnswers(name, input, { from: problem.format, output: devNull, signal });
   if (!boards) throw new UsageError(`${name}: it holds no cases to check`);
@@ -77,7 +80,7 @@ async function checkOptions(operands: string[], options: CheckOptions, signal: A
   (await openWholeFile(save, signal)).release();
 }
 
-function refuseIfNotStarted({ passed, failure: { exit } }: Finding): void {
+function throwIfNotStarted({ passed, failure: { exit } }: Finding): void {
   if (!passed && NOT_STARTED.includes(exit.status ?? 0))
     throw new UsageError(`${SOLVER_NAME} could not be started: ${exit.complaint || `it ${exit.failure}`}`, 'no-input');
 }
@@ -94,14 +97,14 @@ export async function check(
   await checkOptions(operands, options, signal);
   return withScratch(async (folder) => {
     const { cases, name, count } =
-      input === undefined ? generatedCases(problem, options) : await givenCases(problem, input, folder, signal);
+      input === undefined ? generatedCases(problem, options) : await inputCases(problem, input, folder, signal);
     const found = await search({ problem, cases, solver: { command, timeout }, signal, onStatus });
     if (typeof found === 'number') {
       if (found !== count) throw new Error(`${name} has ${plural(count, 'case')}, but ${found} were checked`);
       print(`Passed: ${SOLVER_NAME} agrees on the ${plural(count, 'case')} of ${name}`);
       return 0;
     }
-    refuseIfNotStarted(found);
+    throwIfNotStarted(found);
     print(await describeFinding(problem, found, name));
     if (save) {
       await writeWholeFile(save, fileOf(problem, found.failure.cases));

@@ -7,7 +7,7 @@ export class Dice {
   }
 
   /** An integer from 0 up to, but not including, `limit`. */
-  below(limit: number): number {
+  int(limit: number): number {
     this.#counter = (this.#counter + 0x9e3779b9) | 0;
     let bits = Math.imul(this.#counter ^ (this.#counter >>> 16), 0x85ebca6b);
     bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
@@ -15,12 +15,12 @@ export class Dice {
   }
 
   pick<Item>(items: ArrayLike<Item>): Item {
-    return items[this.below(items.length)] as Item;
+    return items[this.int(items.length)] as Item;
   }
 
-  shuffled<Item>(items: readonly Item[]): Item[] {
+  shuffle<Item>(items: readonly Item[]): Item[] {
     const result: Item[] = [];
-    for (const item of items) result.splice(this.below(result.length + 1), 0, item);
+    for (const item of items) result.splice(this.int(result.length + 1), 0, item);
     return result;
   }
 }

@@ -12,9 +12,9 @@ import type { Dice } from './dice.js';
 export interface Problem {
   rules: RuleSet;
   format: 'grid' | 'uva';
-  mostCasesInFile?: number;
+  maxCasesInFile?: number;
   /** Cases that the contest allows, the simple ones first. */
-  cases(count: number, dice: Dice): Iterable<string>;
+  cases(count: number, random: Dice): Iterable<string>;
   /** The cases of a text that has no bad record, each laid out as the contest does. */
   split(text: string): string[];
   /** The case with parts left out, the largest cuts first. If the contest allows the case, it allows these too. */
@@ -30,7 +30,7 @@ export function fileOf({ rules, format }: Problem, cases: string[]): string {
 }
 
 /** Returns a line for each case: its `columns` with spaces between them, or by default the judge's answer. */
-export function solve(problem: Problem, cases: string[], columns: ResultColumn[] = []): string[] {
+export function solveCases(problem: Problem, cases: string[], columns: ResultColumn[] = []): string[] {
   const core = analysisCore();
   const bytes = Buffer.from(fileOf(problem, cases), 'latin1');
   const input: Input = INPUT_FORMATS[problem.format].plain.reader;
@@ -45,13 +45,13 @@ export function solve(problem: Problem, cases: string[], columns: ResultColumn[]
 }
 
 /** Half of `count`, then a quarter, and so on down to 1. */
-export function* halvings(count: number): Iterable<number> {
+export function* chunkSizes(count: number): Iterable<number> {
   for (let size = Math.ceil(count / 2); size > 1; size = Math.ceil(size / 2)) yield size;
   if (count) yield 1;
 }
 
 /** The items without each half, then without each quarter, and so on down to each single one. */
-export function* withoutRuns<Item>(items: readonly Item[]): Iterable<Item[]> {
-  for (const size of halvings(items.length))
+export function* withoutChunks<Item>(items: readonly Item[]): Iterable<Item[]> {
+  for (const size of chunkSizes(items.length))
     for (let start = 0; start < items.length; start += size) yield items.toSpliced(start, size);
 }

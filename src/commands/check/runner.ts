@@ -6,20 +6,20 @@ import { ioFailure } from '../../io/failure.js';
 import { describeAnswers, firstDifference } from '../solver/answers.js';
 import { describeExit, type Exit, STDOUT_FILE, timeProcess } from '../solver/child.js';
 import { launchOf, SOLVER_NAME, type Solver } from '../solver/solver.js';
-import { fileOf, type Problem, solve } from './problem.js';
+import { fileOf, type Problem, solveCases } from './problem.js';
 
 export interface Failure {
   /** Every case that the solver was given in the failing run. */
   cases: string[];
   /** The index of the first case with a wrong or missing answer. */
-  wrongAt?: number;
+  wrongIndex?: number;
   exit: Exit;
   description: string;
 }
 
-export class Examiner {
+export class SolverRunner {
   /** The times of the runs that passed. */
-  readonly seconds = { last: 0, least: Number.POSITIVE_INFINITY, most: 0 };
+  readonly seconds = { last: 0, min: Number.POSITIVE_INFINITY, max: 0 };
 
   constructor(
     readonly problem: Problem,
@@ -29,7 +29,7 @@ export class Examiner {
   ) {}
 
   /** Runs the solver once. Resolves to undefined if it passes. */
-  async examine(cases: string[], timeout = this.solver.timeout): Promise<Failure | undefined> {
+  async run(cases: string[], timeout = this.solver.timeout): Promise<Failure | undefined> {
     const { problem, solver, folder, signal, seconds } = this;
     const [input, text] = [join(folder, 'cases.in'), fileOf(problem, cases)];
     try {
@@ -40,19 +40,19 @@ export class Examiner {
     const launch = launchOf({ ...solver, timeout }, input, { boards: cases.length, bytes: text.length });
     const exit = await timeProcess(launch, folder, signal);
     if (exit.failure || exit.hasStragglers) return { cases, exit, description: describeExit(SOLVER_NAME, exit) };
-    const difference = await firstDifference(solve(problem, cases), join(folder, STDOUT_FILE), signal);
+    const difference = await firstDifference(solveCases(problem, cases), join(folder, STDOUT_FILE), signal);
     if (difference) {
-      const wrongAt = difference.ours === undefined ? undefined : difference.line - 1;
-      return { cases, wrongAt, exit, description: describeAnswers(SOLVER_NAME, difference) };
+      const wrongIndex = difference.ours === undefined ? undefined : difference.line - 1;
+      return { cases, wrongIndex, exit, description: describeAnswers(SOLVER_NAME, difference) };
     }
     seconds.last = exit.seconds;
-    seconds.least = Math.min(seconds.least, exit.seconds);
-    seconds.most = Math.max(seconds.most, exit.seconds);
+    seconds.min = Math.min(seconds.min, exit.seconds);
+    seconds.max = Math.max(seconds.max, exit.seconds);
     return undefined;
   }
 }
 
-const MOST_BATCH_BYTES = 1 << 18;
+const MAX_BATCH_BYTES = 1 << 18;
 
 /** Each batch has as many cases as `size` says when it is begun, or fewer if they are large. */
 export async function* inBatches(
@@ -63,7 +63,7 @@ export async function* inBatches(
   let bytes = 0;
   for await (const text of cases) {
     bytes += text.length;
-    if (batch.push(text) < size() && bytes < MOST_BATCH_BYTES) continue;
+    if (batch.push(text) < size() && bytes < MAX_BATCH_BYTES) continue;
     yield batch;
     batch = [];
     bytes = 0;

@@ -9,7 +9,7 @@ import { explainKing, explainPosition } from './explain.js';
 import { bitsOf, readPieces } from './queries.js';
 import type { BoardRecord, Game, Tag } from './record.js';
 
-type Findings = Omit<Scene, keyof Placement | 'isSafe' | 'captions'>;
+type Verdict = Omit<Scene, keyof Placement | 'isSafe' | 'captions'>;
 
 const HEADLINES: Record<Status, (mover: string) => string> = {
   none: (mover) => `${mover} to move`,
@@ -18,15 +18,15 @@ const HEADLINES: Record<Status, (mover: string) => string> = {
   stalemate: (mover) => `Stalemate: ${mover} cannot move`,
   illegal: (mover) => `Illegal position, with ${mover} to move`,
 };
-const LONGEST_CAPTION = 150;
+const MAX_CAPTION_LENGTH = 150;
 
-function oneSidedFindings({ rules, width, height, pieces }: Placement, counts: number[], safe: string): Findings {
+function oneSidedVerdict({ rules, width, height, pieces }: Placement, counts: number[], safe: string): Verdict {
   const side = { ...sideOf(rules, true), counts };
   const facts = [PRESENTATIONS[rules].title, `${width}×${height}`, plural(pieces.filter(Boolean).length, 'piece')];
   return { headline: safe, facts, sides: [side], enemy: side, remarks: [], king: null };
 }
 
-function positionFindings(placement: Placement, analysis: PositionAnalysis, safe: string): Findings {
+function positionVerdict(placement: Placement, analysis: PositionAnalysis, safe: string): Verdict {
   const { rules, status, moves } = analysis;
   const position = { ...placement, analysis, whiteMoves: analysis.side === 'w' };
   const white = { ...sideOf(rules, true), counts: analysis.whiteCounts };
@@ -44,11 +44,11 @@ function positionFindings(placement: Placement, analysis: PositionAnalysis, safe
 
 /** Shortens a text, and blanks its control characters, on which a terminal would act. */
 function caption(text: string): string {
-  const letters = [...text.slice(0, 4 * LONGEST_CAPTION).replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ')];
-  return letters.length > LONGEST_CAPTION ? `${letters.slice(0, LONGEST_CAPTION).join('')}…` : letters.join('');
+  const letters = [...text.slice(0, 4 * MAX_CAPTION_LENGTH).replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ')];
+  return letters.length > MAX_CAPTION_LENGTH ? `${letters.slice(0, MAX_CAPTION_LENGTH).join('')}…` : letters.join('');
 }
 
-function placeInGame({ ply, plies, last_move }: BoardRecord): string | null {
+function plyCaption({ ply, plies, last_move }: BoardRecord): string | null {
   return plies ? `Ply ${ply} of ${plies}${last_move ? `, after ${last_move}` : ''}` : null;
 }
 
@@ -57,15 +57,15 @@ export function describeBoard(record: BoardRecord, origin: string | null): Scene
   const analysis = analyze(board, { rules });
   const { width, height } = analysis;
   const placement: Placement = { rules, width, height, ...notationOf(rules, format), pieces: readPieces(rules, board) };
-  const captions = [origin, placeInGame(record), isGame(rules) ? board : null, comment];
+  const captions = [origin, plyCaption(record), isGame(rules) ? board : null, comment];
   const safe = plural(analysis.safe, `safe ${PRESENTATIONS[rules].nouns.square}`);
   return {
     ...placement,
     isSafe: bitsOf(analysis.safeMap, width * height),
     captions: captions.flatMap((text) => (text ? [caption(text)] : [])),
     ...('counts' in analysis
-      ? oneSidedFindings(placement, analysis.counts, safe)
-      : positionFindings(placement, analysis, safe)),
+      ? oneSidedVerdict(placement, analysis.counts, safe)
+      : positionVerdict(placement, analysis, safe)),
   };
 }
 

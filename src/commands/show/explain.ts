@@ -6,7 +6,7 @@ import { isWhite, type Piece } from '../../rules/presentation.js';
 import { PRESENTATIONS, pieceName, sideOf } from '../../rules/presentations.js';
 import type { Flaw } from '../../schema/words.js';
 import { plural } from '../../text.js';
-import { describeAttackers, describePiece, describeWithSide, kindAt, listed, pieceAt } from './phrases.js';
+import { describeAttackers, describePiece, describeWithSide, joinWithAnd, kindAt, pieceAt } from './phrases.js';
 import { attackersOf, attacksOf, isMisplaced, kingSquare, squaresOf, threatsOn } from './queries.js';
 
 export interface Position extends Placement {
@@ -66,7 +66,7 @@ function explainFlaw(position: Position, flaw: Flaw): string {
       const misplaced = pieces.flatMap((piece, square) =>
         piece && isMisplaced(position, square) ? describeWithSide(position, square) : [],
       );
-      return `No game can lead to ${listed(misplaced)}.`;
+      return `No game can lead to ${joinWithAnd(misplaced)}.`;
     }
     case 'opposite-check':
       return explainOppositeCheck(position);
@@ -82,7 +82,7 @@ export function explainPosition(position: Position): string[] {
   const { flaw, status, checkers, pinned, hanging } = position.analysis;
   const checking = describeAttackers(position, squaresOf(checkers), kingSquare(position, position.whiteMoves));
   const list = (mask: bigint, describe: typeof describePiece): string =>
-    listed(squaresOf(mask).map((square) => describe(position, square)));
+    joinWithAnd(squaresOf(mask).map((square) => describe(position, square)));
   const remarks = [
     flaw && `Flaw (${flaw}): ${explainFlaw(position, flaw)}`,
     checking && `In check from ${checking}.${status === 'checkmate' ? ' No move ends the check.' : ''}`,

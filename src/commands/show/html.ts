@@ -10,7 +10,7 @@ import { describeBoard, headingOf } from './describe.js';
 import type { BoardRecord, Game } from './record.js';
 
 /** The data that the page's script starts from. */
-export interface PageStart {
+export interface PageData {
   game: Game;
   ply: number;
   origin: string | null;
@@ -19,8 +19,8 @@ export interface PageStart {
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
 /** An SVG picture stands in for the page where scripts do not run, as in the previews of mail programs. */
-export function renderPage(start: PageStart): string {
-  const { game, ply, origin } = start;
+export function renderPage(data: PageData): string {
+  const { game, ply, origin } = data;
   const script = readFileSync(new URL('script.js', PAGE_URL), 'utf8');
   const style = THEME_STYLE + readFileSync(new URL('style.css', PAGE_URL), 'utf8');
   const policy = [
@@ -34,7 +34,7 @@ export function renderPage(start: PageStart): string {
   const scene = describeBoard(game.positions[ply] as BoardRecord, origin);
   const picture = Buffer.from(renderSvg(scene)).toString('base64');
   // With `<` escaped, no text can end the script element, or start a comment in it.
-  const data = JSON.stringify(start).replaceAll('<', '\\u003c');
+  const json = JSON.stringify(data).replaceAll('<', '\\u003c');
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -50,7 +50,7 @@ export function renderPage(start: PageStart): string {
 <img src="data:image/svg+xml;base64,${picture}" alt="${escapeMarkup(scene.headline)}">
 <p class="note">To explore this board, open the file in a current browser, with JavaScript on.</p>
 </div>
-<script id="start" type="application/json">${data}</script>
+<script id="start" type="application/json">${json}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -9,16 +9,15 @@ import { givenInput } from '../../input/memory-source.js';
 import type { RuleSet } from '../../rules/index.js';
 import { INPUT_FORMATS, type InputFormat, type PlainFormat } from '../../schema/formats.js';
 import { isOneOf } from '../../schema/names.js';
-import type { Subject } from './record.js';
+import type { InputSource } from './record.js';
 
-export const WHAT_A_BOARD_IS =
-  'a board is a FEN, ChessCover rows such as UU/UQ, a UVa case, or moves such as "1. e4 e5"';
+export const BOARD_HINT = 'a board is a FEN, ChessCover rows such as UU/UQ, a UVa case, or moves such as "1. e4 e5"';
 
 const UVA_START = /^\d+\s+\d+\s+\d+(?:\s|$)/;
 const FIRST_MOVE = /^1\.\s*(?:[A-Za-z]{1,2}\d|\P{ASCII})/u;
 const TAG_START = /^\[(?:FEN\b|\s*[A-Za-z]\w*\s*")/i;
 
-function typedBoard(text: string): { text: string; format: InputFormat } | null {
+function detectInline(text: string): { text: string; format: InputFormat } | null {
   if (UVA_START.test(text)) return { text, format: 'uva' };
   if (FIRST_MOVE.test(text) || isPgn(new Sample('', toUtf8(text), true))) return { text, format: 'pgn' };
   const fits = (format: PlainFormat, board: string): boolean =>
@@ -30,10 +29,10 @@ function typedBoard(text: string): { text: string; format: InputFormat } | null 
 }
 
 /** Makes an input of a trimmed text, which messages call `name`. Returns null if the text is nothing like a board. */
-export function typedSubject(name: string, text: string, hints: Hints = {}): Subject | null {
+export function inlineInput(name: string, text: string, hints: Hints = {}): InputSource | null {
   // Web pages put no-break spaces between a FEN's fields, and between a move and its number.
-  const typed = typedBoard(text.replaceAll('\u00a0', ' '));
-  if (!typed) return null;
-  const file = { ...givenInput({ data: typed.text }), path: name };
-  return { file, hints: { ...hints, from: hints.from ?? typed.format, encoding: 'utf-8' } };
+  const detected = detectInline(text.replaceAll('\u00a0', ' '));
+  if (!detected) return null;
+  const file = { ...givenInput({ data: detected.text }), path: name };
+  return { file, hints: { ...hints, from: hints.from ?? detected.format, encoding: 'utf-8' } };
 }

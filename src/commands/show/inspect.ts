@@ -5,10 +5,10 @@ import type { Inspection, Pin, Placement } from '../../render/scene.js';
 import { isWhite } from '../../rules/presentation.js';
 import { isGame, PRESENTATIONS } from '../../rules/presentations.js';
 import { plural } from '../../text.js';
-import { describeAttackers, describePiece, describeWithSide, kindAt, listed, pieceAt } from './phrases.js';
+import { describeAttackers, describePiece, describeWithSide, joinWithAnd, kindAt, pieceAt } from './phrases.js';
 import { attackersOf, attacksOf, kingSquare } from './queries.js';
 
-const MOST_NAMED_SQUARES = 14;
+const MAX_NAMED_SQUARES = 14;
 
 const byName = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 const sentence = (words: string): string => `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
@@ -18,15 +18,15 @@ export function inspect(board: Placement, square: number): Inspection {
   const attackers = attackersOf(board, square);
   if (!piece) {
     const name = squareName(board, square);
-    const names = listed(attackers.map((from) => describeWithSide(board, from)));
+    const names = joinWithAnd(attackers.map((from) => describeWithSide(board, from)));
     const summary = names ? `${name} is attacked by ${names}.` : `Nothing attacks ${name}.`;
     return { square, attacks: [], attackers, summary };
   }
   const attacks = attacksOf(board, square);
   const targets =
-    attacks.length > MOST_NAMED_SQUARES
+    attacks.length > MAX_NAMED_SQUARES
       ? plural(attacks.length, PRESENTATIONS[board.rules].nouns.square)
-      : listed(attacks.map((to) => squareName(board, to)).sort(byName));
+      : joinWithAnd(attacks.map((to) => squareName(board, to)).sort(byName));
   const defenders = attackers.filter((from) => isGame(board.rules) && isWhite(pieceAt(board, from)) === isWhite(piece));
   const enemies = attackers.filter((from) => !defenders.includes(from));
   const parts = [`${describeWithSide(board, square)} attacks ${targets || 'nothing'}`];
@@ -44,7 +44,7 @@ export function explainPin(board: Placement, pinned: number): Pin {
     (from) => isWhite(pieceAt(board, from)) !== white && !checkers.includes(from),
   );
   const cause = pinners.length
-    ? `is pinned to its ${kindAt(board, king)} by ${listed(pinners.map((from) => describePiece(board, from)))}`
+    ? `is pinned to its ${kindAt(board, king)} by ${joinWithAnd(pinners.map((from) => describePiece(board, from)))}`
     : `keeps the ${kindAt(board, king)}s from facing each other`;
   const reason = sentence(`${describeWithSide(board, pinned)} ${cause}`);
   return { pinned, king, pinners: pinners.length ? pinners : [kingSquare(board, !white)], reason };

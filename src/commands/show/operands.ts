@@ -7,21 +7,21 @@ import { discoverInputs, type InputFile, KNOWN_EXTENSION } from '../../input/dis
 import type { Hints } from '../../input/layout.js';
 import { STANDARD_INPUT } from '../../input/names.js';
 import { quote } from '../../text.js';
-import type { Subject } from './record.js';
-import { typedSubject, WHAT_A_BOARD_IS } from './inline-input.js';
+import { BOARD_HINT, inlineInput } from './inline-input.js';
+import type { InputSource } from './record.js';
 
 /** A file wins over a board of the same spelling. */
-export async function findSubject(operands: string[], hints: Hints): Promise<Subject> {
+export async function resolveOperands(operands: string[], hints: Hints): Promise<InputSource> {
   const text = operands.join(' ').trim();
   if (!text) throw new UsageError('show needs a board, a file, or - for standard input');
   const first = operands[0] as string;
   const isFile = first === STANDARD_INPUT || existsSync(first);
   const isName = (isFile && operands.length === 1) || (KNOWN_EXTENSION.test(text) && !boardShape(text));
-  const typed = isName ? null : typedSubject('(argument)', text, hints);
-  if (typed) return typed;
+  const inline = isName ? null : inlineInput('(argument)', text, hints);
+  if (inline) return inline;
   if (isFile && operands.length > 1) throw new UsageError('show takes one file; choose its record with --index N');
   if (!isFile && !/\*/.test(text))
-    throw new UsageError(`${quote(text.slice(0, 200))} is neither a file nor a board; ${WHAT_A_BOARD_IS}`, 'no-input');
+    throw new UsageError(`${quote(text.slice(0, 200))} is neither a file nor a board; ${BOARD_HINT}`, 'no-input');
   const files = await discoverInputs([isFile ? first : text]);
   if (files.length > 1)
     throw new UsageError(`${text}: it names ${files.length} files, and show takes one, such as ${files[0]?.path}`);

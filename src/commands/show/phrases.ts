@@ -1,11 +1,11 @@
 // The phrases with which explanations name the pieces of a board.
 
-import { countTo, type Grid, squareName } from '../../render/coordinates.js';
+import { type Grid, range, squareName } from '../../render/coordinates.js';
 import type { Placement } from '../../render/scene.js';
 import { isWhite, type Piece } from '../../rules/presentation.js';
 import { pieceName, sideOf } from '../../rules/presentations.js';
 
-export function listed(items: readonly string[]): string {
+export function joinWithAnd(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : (items[0] ?? '');
 }
 
@@ -29,7 +29,7 @@ function squaresBetween({ width }: Grid, from: number, to: number): number[] {
   const ranks = Math.floor(to / width) - Math.floor(from / width);
   if (files && ranks && Math.abs(files) !== Math.abs(ranks)) return [];
   const stride = Math.sign(ranks) * width + Math.sign(files);
-  return countTo(Math.max(Math.abs(files), Math.abs(ranks)) - 1).map((step) => from + (step + 1) * stride);
+  return range(Math.max(Math.abs(files), Math.abs(ranks)) - 1).map((step) => from + (step + 1) * stride);
 }
 
 /** Lists the attackers of `to`, with any screen. `vacated` is the square that a king would leave to go there. */
@@ -40,5 +40,5 @@ export function describeAttackers(board: Placement, attackers: number[], to: num
     if (screen !== undefined) return `${attacker} over ${describePiece(board, screen)}`;
     return line.includes(vacated) ? `${attacker} (once the ${kindAt(board, vacated)} moves)` : attacker;
   });
-  return listed(phrases);
+  return joinWithAnd(phrases);
 }

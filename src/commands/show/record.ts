@@ -21,7 +21,7 @@ import { isOneOf } from '../../schema/names.js';
 import { formatCount, plural } from '../../text.js';
 
 /** An input, and how to read it. */
-export interface Subject {
+export interface InputSource {
   file: InputFile;
   hints: Hints;
 }
@@ -65,9 +65,9 @@ export interface Game {
 const BOARD_COLUMNS: ResultColumn[] = ['board', 'side'];
 const GAME_COLUMNS: ResultColumn[] = ['board', 'comment', 'ply', 'plies', 'last_move', 'side', 'move_san'];
 /** More plies than the rules of chess allow, and few enough for a browser to list. */
-const MOST_PLIES = 20_000;
+const MAX_PLIES = 20_000;
 
-function onlyRecord(index: number): Program {
+function indexFilter(index: number): Program {
   const list = new StepList();
   const operands = [list.add({ op: Op.Number, column: 'index' }), list.number(index)];
   return { steps: list.steps, rowTest: list.add({ op: Op.CompareNumbers, operands, orders: Order.Equal }) };
@@ -79,7 +79,7 @@ function withSide(record: BoardRecord): BoardRecord {
 }
 
 /** `index` counts from 1, as the column does. Without a `ply`, a game's last position is meant. */
-export interface Place {
+export interface Selection {
   index: number;
   ply?: number;
 }
@@ -89,8 +89,8 @@ export interface Place {
  * skipped. The caller must stop at the position that it wants, since the end of the input is an error.
  */
 async function* positionsOf(
-  { file: input, hints }: Subject,
-  { index, ply = 0 }: Place,
+  { file: input, hints }: InputSource,
+  { index, ply = 0 }: Selection,
   plies: PlyRange | undefined,
   signal: AbortSignal,
   tags: Game['tags'] = {},
@@ -112,7 +112,7 @@ async function* positionsOf(
   );
   try {
     const cells = [...columns, ...tagFields.map(({ field }) => field)].map((source) => ({ source }));
-    const plan = encodePlan({ ...reading, output: Output.Values, cells, plies, program: onlyRecord(index) });
+    const plan = encodePlan({ ...reading, output: Output.Values, cells, plies, program: indexFilter(index) });
     for await (const [{ output, badRecords, chunkCounts }, before] of scan(allChunks(dataset), plan, signal)) {
       for (const row = new ValuesReader(output); row.hasRow; ) {
         row.nextRow();
@@ -136,23 +136,23 @@ async function* positionsOf(
   throw new UsageError(`${file}: there is no record ${index}; it holds ${plural(read.records, 'record')}`, 'no-input');
 }
 
-export async function readRecord(subject: Subject, place: Place, signal: AbortSignal): Promise<BoardRecord> {
-  const { ply } = place;
+export async function readRecord(source: InputSource, selection: Selection, signal: AbortSignal): Promise<BoardRecord> {
+  const { ply } = selection;
   let found!: BoardRecord;
-  for await (found of positionsOf(subject, place, ply === undefined ? undefined : { first: 0, last: ply }, signal))
+  for await (found of positionsOf(source, selection, ply === undefined ? undefined : { first: 0, last: ply }, signal))
     if (found.ply === (ply ?? found.plies)) break;
   return found;
 }
 
 /** Every position of a record. Throws if the record ends before the ply that is asked for. */
-export async function readGame({ file, hints }: Subject, place: Place, signal: AbortSignal): Promise<Game> {
-  const subject = { file, hints: { ...hints, askedFields: [...(hints.askedFields ?? []), ...TAGS] } };
+export async function readGame({ file, hints }: InputSource, selection: Selection, signal: AbortSignal): Promise<Game> {
+  const source = { file, hints: { ...hints, askedFields: [...(hints.askedFields ?? []), ...TAGS] } };
   const positions: BoardRecord[] = [];
   const tags: Game['tags'] = {};
-  for await (const position of positionsOf(subject, place, { first: 0, last: LAST_PLY }, signal, tags)) {
-    if (position.plies > MOST_PLIES) {
-      const counts = `${formatCount(position.plies)} plies, and a page holds at most ${formatCount(MOST_PLIES)}`;
-      throw new UsageError(`${file.path}: record ${place.index} has ${counts}`, 'no-input');
+  for await (const position of positionsOf(source, selection, { first: 0, last: LAST_PLY }, signal, tags)) {
+    if (position.plies > MAX_PLIES) {
+      const counts = `${formatCount(position.plies)} plies, and a page holds at most ${formatCount(MAX_PLIES)}`;
+      throw new UsageError(`${file.path}: record ${selection.index} has ${counts}`, 'no-input');
     }
     positions.push({ ...position, lastSan: positions.at(-1)?.move_san });
     if (position.ply === position.plies) break;

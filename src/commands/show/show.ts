@@ -13,8 +13,8 @@ import { resolveSettings } from '../../plan/settings.js';
 import { renderSvg } from '../../render/svg-card.js';
 import { renderTerminal } from '../../render/terminal.js';
 import { describeBoard } from './describe.js';
-import { findSubject } from './operands.js';
-import { type BoardRecord, readGame, readRecord, type Subject } from './record.js';
+import { resolveOperands } from './operands.js';
+import { type BoardRecord, type InputSource, readGame, readRecord } from './record.js';
 
 type InputOption = 'rules' | 'from' | 'delimiter' | 'header' | 'field' | 'play' | 'names' | 'side' | 'encoding';
 
@@ -27,11 +27,11 @@ export interface ShowOptions extends Pick<RunOptions, InputOption> {
 
 const STANDARD_OUTPUT = ['-', '/dev/stdout'];
 
-function checkPaths({ svg, html }: ShowOptions, subject: Subject): void {
+function checkPaths({ svg, html }: ShowOptions, source: InputSource): void {
   for (const [flag, path] of Object.entries({ svg, html })) {
     if (path === '') throw new UsageError(`--${flag} takes the name of a file`);
     const identity = path && !STANDARD_OUTPUT.includes(path) && !isDevice(path) && identityOf(path);
-    if (identity && identity === subject.file.identity)
+    if (identity && identity === source.file.identity)
       throw new UsageError(`${path}: it is both the input and the output; write to another file`);
   }
   const targetOf = (path: string): string =>
@@ -40,8 +40,8 @@ function checkPaths({ svg, html }: ShowOptions, subject: Subject): void {
     throw new UsageError('--svg and --html name the same place; give each a file of its own');
 }
 
-function originOf(subject: Subject, index: number, shorten = (path: string): string => path): string | null {
-  const { path, given } = subject.file;
+function originOf(source: InputSource, index: number, shorten = (path: string): string => path): string | null {
+  const { path, given } = source.file;
   if (given) return null;
   return `${path === STANDARD_INPUT ? 'standard input' : shorten(path)}, record ${index}`;
 }
@@ -55,19 +55,19 @@ export async function show(operands: string[], options: ShowOptions, signal: Abo
   const index = wholeNumber('--index', givenIndex, 1) ?? 1;
   const ply = wholeNumber('--ply', givenPly, 0, LAST_PLY);
   const { hints } = resolveSettings({ ...inputOptions, output: '-' });
-  const subject = await findSubject(operands, hints);
-  checkPaths(options, subject);
+  const source = await resolveOperands(operands, hints);
+  checkPaths(options, source);
 
   const pictures: [path: string, text: string][] = [];
   let record: BoardRecord;
   if (html) {
-    const game = await readGame(subject, { index, ply }, signal);
+    const game = await readGame(source, { index, ply }, signal);
     record = game.positions.at(ply ?? -1) as BoardRecord;
     const { renderPage } = await import('./html.js');
     // A page is meant to be shared, so it leaves out the folders of the input's path.
-    pictures.push([html, renderPage({ game, ply: record.ply, origin: originOf(subject, index, basename) })]);
-  } else record = await readRecord(subject, { index, ply }, signal);
-  const scene = describeBoard(record, originOf(subject, index));
+    pictures.push([html, renderPage({ game, ply: record.ply, origin: originOf(source, index, basename) })]);
+  } else record = await readRecord(source, { index, ply }, signal);
+  const scene = describeBoard(record, originOf(source, index));
   if (svg) pictures.push([svg, renderSvg(scene)]);
 
   let printed: string | undefined;

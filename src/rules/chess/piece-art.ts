@@ -1,6 +1,6 @@
 // Chess pieces as SVG paths, which need no font.
 
-interface Figure {
+interface Outline {
   /** Filled shapes, from back to front. */
   shapes: string[];
   /** Lines drawn over the shapes. */
@@ -13,7 +13,7 @@ const collar = (y: number, width: number): string =>
   `M${50 - width / 2} ${y}h${width}a3.5 3.5 0 0 1 0 7h${-width}a3.5 3.5 0 0 1 0-7z`;
 const BASE = 'M24 88h52v-4a6 6 0 0 0-6-6H30a6 6 0 0 0-6 6z';
 
-const FIGURES: Record<string, Figure> = {
+const OUTLINES: Record<string, Outline> = {
   pawn: { shapes: ['M33 78c1-10 11-13 11-25h12c0 12 10 15 11 25z', ball(50, 35, 12), collar(46, 20)] },
   knight: {
     shapes: [
@@ -52,7 +52,7 @@ const FIGURES: Record<string, Figure> = {
 };
 
 export function chessPiece(name: string, white: boolean): string {
-  const { shapes, detail = '' } = FIGURES[name] as Figure;
+  const { shapes, detail = '' } = OUTLINES[name] as Outline;
   const [fill, line] = white ? ['#fffdf7', '#23201d'] : ['#3a3632', '#e9e2d4'];
   const paths = [...shapes, BASE].map((shape) => `<path d="${shape}"/>`).join('');
   const pen = 'stroke="#23201d" stroke-width="3" stroke-linejoin="round" stroke-linecap="round"';

@@ -1,4 +1,4 @@
-import { countTo, type Grid } from '../../render/coordinates.js';
+import { type Grid, range } from '../../render/coordinates.js';
 import { COLOURS, squareRect } from '../../render/svg.js';
 import { isWhite, type Piece, type Presentation } from '../presentation.js';
 import { chessPiece } from './piece-art.js';
@@ -7,7 +7,7 @@ const PIECE_NAMES: Record<Piece, string> = { P: 'pawn', N: 'knight', B: 'bishop'
 
 function background(grid: Grid, isUnsafe?: (square: number) => boolean): string {
   const { width, height } = grid;
-  const squares = countTo(width * height).map((square) => {
+  const squares = range(width * height).map((square) => {
     const [light, dark] = isUnsafe?.(square) ? ['#f7cbb8', '#e8a78f'] : ['#f3ecd9', '#d3cbad'];
     return squareRect(grid, square, `fill="${((square % width) + Math.floor(square / width)) % 2 ? light : dark}"`);
   });

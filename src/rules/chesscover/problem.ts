@@ -1,35 +1,35 @@
 // TopCoder's ChessCover: 1 to 10 rows of 1 to 10 squares, with any pieces on any number of them.
 
 import type { Dice } from '../../commands/check/dice.js';
-import { halvings, type Problem, withoutRuns } from '../../commands/check/problem.js';
-import { countTo } from '../../render/coordinates.js';
+import { chunkSizes, type Problem, withoutChunks } from '../../commands/check/problem.js';
+import { range } from '../../render/coordinates.js';
 
-const MOST_SIDE = 10;
+const MAX_SIDE = 10;
 const KINDS = 'QRBKP';
 const EMPTY = 'U';
 
-const SIZES = countTo(MOST_SIDE ** 2)
-  .map((index) => ({ width: 1 + (index % MOST_SIDE), height: 1 + Math.floor(index / MOST_SIDE) }))
+const SIZES = range(MAX_SIDE ** 2)
+  .map((index) => ({ width: 1 + (index % MAX_SIDE), height: 1 + Math.floor(index / MAX_SIDE) }))
   .sort((a, b) => a.width * a.height - b.width * b.height);
 
 /** On a crowded board nearly every square is attacked twice, which hides a mistake. So most boards are sparse. */
-function randomBoard(width: number, height: number, dice: Dice): string {
+function randomBoard(width: number, height: number, random: Dice): string {
   const area = width * height;
-  const sparse = [dice.below(2), 1, 2, 2, 3, 4];
-  const pieces = dice.pick([...sparse, dice.below(area) >> 2, dice.below(area), area - dice.below(3)]);
+  const sparse = [random.int(2), 1, 2, 2, 3, 4];
+  const pieces = random.pick([...sparse, random.int(area) >> 2, random.int(area), area - random.int(3)]);
   // Short-range pieces stand in the way of the long ones, and cover little themselves.
-  const kinds = dice.pick([KINDS, KINDS, dice.pick(KINDS), dice.pick('QRB') + dice.pick(['P', 'K', 'PPK'])]);
-  const squares = dice.shuffled(countTo(area).map((square) => (square < pieces ? dice.pick(kinds) : EMPTY)));
-  return countTo(height)
+  const kinds = random.pick([KINDS, KINDS, random.pick(KINDS), random.pick('QRB') + random.pick(['P', 'K', 'PPK'])]);
+  const squares = random.shuffle(range(area).map((square) => (square < pieces ? random.pick(kinds) : EMPTY)));
+  return range(height)
     .map((row) => squares.slice(row * width, (row + 1) * width).join(''))
     .join('\n');
 }
 
 /** Each hundred cases have every size. Later hundreds are shuffled, so that small boards follow large ones. */
-function* cases(count: number, dice: Dice): Iterable<string> {
+function* cases(count: number, random: Dice): Iterable<string> {
   for (let made = 0; made < count; made += SIZES.length) {
-    const sizes = made || count < SIZES.length ? dice.shuffled(SIZES) : SIZES;
-    for (const { width, height } of sizes.slice(0, count - made)) yield randomBoard(width, height, dice);
+    const sizes = made || count < SIZES.length ? random.shuffle(SIZES) : SIZES;
+    for (const { width, height } of sizes.slice(0, count - made)) yield randomBoard(width, height, random);
   }
 }
 
@@ -46,12 +46,12 @@ function split(text: string): string[] {
 }
 
 function* withoutRows(rows: string[]): Iterable<string> {
-  if (rows.length > 1) for (const kept of withoutRuns(rows)) yield kept.join('\n');
+  if (rows.length > 1) for (const kept of withoutChunks(rows)) yield kept.join('\n');
 }
 
 function* withoutColumns(rows: string[]): Iterable<string> {
   const width = rows[0]?.length ?? 0;
-  for (const size of halvings(width > 1 ? width : 0))
+  for (const size of chunkSizes(width > 1 ? width : 0))
     for (let start = 0; start < width; start += size)
       yield rows.map((row) => row.slice(0, start) + row.slice(start + size)).join('\n');
 }
@@ -67,7 +67,7 @@ function* reductions(board: string): Iterable<string> {
   const rows = board.split('\n');
   yield* withoutRows(rows);
   yield* withoutColumns(rows);
-  for (const kept of withoutRuns(piecesOf(board))) yield withOnly(board, kept);
+  for (const kept of withoutChunks(piecesOf(board))) yield withOnly(board, kept);
 }
 
 /** The board with only one or two of its pieces, or without both rows and columns, which keeps a diagonal whole. */

@@ -1,6 +1,6 @@
 // Xiangqi's words and art. Pieces stand on the points of a grid of lines, each drawn in the middle of a square.
 
-import { countTo, fileLabel, type Grid, mapRanks, rankLabel } from '../../render/coordinates.js';
+import { fileLabel, type Grid, mapRanks, range, rankLabel } from '../../render/coordinates.js';
 import { COLOURS, centredText, centreOf, ORIGIN, onSquare, UNIT } from '../../render/svg.js';
 import { isWhite, type Paint, type Piece, type Presentation, type TerminalCell } from '../presentation.js';
 
@@ -8,8 +8,8 @@ const CJK_FONTS = `font-family="'Kaiti TC',KaiTi,'Noto Serif CJK TC','Songti TC'
 
 /** Path data for the ranks, the files (of which the inner ones stop at the river), and the palaces. */
 const LINES = [
-  ...countTo(10).map((rank) => `M50 ${50 + rank * UNIT}h800`),
-  ...countTo(9).map((file) => `M${50 + file * UNIT} 50${file % 8 ? 'v400m0 100v400' : 'v900'}`),
+  ...range(10).map((rank) => `M50 ${50 + rank * UNIT}h800`),
+  ...range(9).map((file) => `M${50 + file * UNIT} 50${file % 8 ? 'v400m0 100v400' : 'v900'}`),
   ...[50, 750].map((top) => `M350 ${top}l200 200m0-200l-200 200`),
 ].join('');
 
@@ -64,7 +64,7 @@ function drawInTerminal(grid: Grid, cells: TerminalCell[], paint: Paint): string
     const line = dim(`${rankLabel(grid, rank).padStart(2)} `) + points.map(point).join(dim('─'));
     return rank ? [line, dim(`    ${BETWEEN_RANKS.at(-rank)}`)] : [line];
   });
-  const files = countTo(9).map((file) => fileLabel(grid, file));
+  const files = range(9).map((file) => fileLabel(grid, file));
   return ['', ...lines.flat(), '', dim(`    ${files.join('   ')}`)];
 }
 

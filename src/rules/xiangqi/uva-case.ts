@@ -19,7 +19,7 @@ export const ROWS = 10;
 export const COLUMNS = 9;
 export const RED_GENERAL = 'G';
 /** What Red may have besides its general. */
-export const SPARE_PIECES = [...'RRHHCC'];
+export const OTHER_RED_PIECES = [...'RRHHCC'];
 
 export const isOnBoard = ({ row, column }: Point): boolean =>
   row >= 1 && row <= ROWS && column >= 1 && column <= COLUMNS;
@@ -31,14 +31,14 @@ export function isFree({ general, red }: UvaCase, { row, column }: Point): boole
   return !isThere(general) && !red.some(isThere);
 }
 
-export function writeCase({ general, red }: UvaCase): string {
+export function formatCase({ general, red }: UvaCase): string {
   let text = `${red.length} ${general.row} ${general.column}`;
   for (const { letter, row, column } of red) text += `\n${letter} ${row} ${column}`;
   return text;
 }
 
 /** The text must have no bad record. */
-export function readCases(text: string): UvaCase[] {
+export function parseCases(text: string): UvaCase[] {
   const tokens = text.toUpperCase().match(/\d+|[GRHC]/g) ?? [];
   const cases: UvaCase[] = [];
   for (let at = 0; at < tokens.length; at += 3) {

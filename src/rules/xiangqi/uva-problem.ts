@@ -1,8 +1,17 @@
 // UVa 1589: a lone black general, in check, against the red general and one to six chariots, horses and cannons.
 
 import type { Dice } from '../../commands/check/dice.js';
-import { type Problem, solve, withoutRuns } from '../../commands/check/problem.js';
-import { COLUMNS, isFree, RED_GENERAL, ROWS, readCases, SPARE_PIECES, type UvaCase, writeCase } from './uva-case.js';
+import { type Problem, solveCases, withoutChunks } from '../../commands/check/problem.js';
+import {
+  COLUMNS,
+  formatCase,
+  isFree,
+  OTHER_RED_PIECES,
+  parseCases,
+  RED_GENERAL,
+  ROWS,
+  type UvaCase,
+} from './uva-case.js';
 import { composeCase } from './uva-composer.js';
 
 /** How many red pieces each tenth of the cases has. The mixed ones put small cases after large ones. */
@@ -11,40 +20,40 @@ const STAGES = [[2], [3], [3], [3], [4], [4], [5], [6], [7], [2, 3, 4, 5, 6, 7]]
  * One case in this many is kept, by the general's number of escapes. A mistake about one point changes the answer only
  * of a mate, or of a case with one escape.
  */
-const RARITY = [1, 2, 16, 16, 16];
-const MOST_COMPOSED = 2000;
+const KEEP_ONE_IN = [1, 2, 16, 16, 16];
+const MAX_CANDIDATES = 2000;
 
 /** For each case, its general's number of escapes; or nothing, if the position is illegal or no check. */
 function escapesOf(cases: string[]): (number | undefined)[] {
-  return solve(UVA, cases, ['status', 'moves']).map((line) =>
+  return solveCases(UVA_PROBLEM, cases, ['status', 'moves']).map((line) =>
     line.startsWith('check') ? Number(line.split(' ')[1]) : undefined,
   );
 }
 
-function* stage(count: number, sizes: number[], dice: Dice): Iterable<string> {
+function* stageCases(count: number, sizes: number[], random: Dice): Iterable<string> {
   for (let left = count; left > 0; ) {
-    const length = Math.min(4 * left, MOST_COMPOSED);
-    const composed = Array.from({ length }, () => writeCase(composeCase(dice.pick(sizes), dice)));
+    const length = Math.min(4 * left, MAX_CANDIDATES);
+    const composed = Array.from({ length }, () => formatCase(composeCase(random.pick(sizes), random)));
     for (const [index, escapes] of escapesOf(composed).entries())
-      if (escapes !== undefined && dice.below(RARITY[escapes] as number) === 0 && left-- > 0)
+      if (escapes !== undefined && random.int(KEEP_ONE_IN[escapes] as number) === 0 && left-- > 0)
         yield composed[index] as string;
   }
 }
 
-function* cases(count: number, dice: Dice): Iterable<string> {
+function* cases(count: number, random: Dice): Iterable<string> {
   const before = (index: number): number => Math.ceil((count * index) / STAGES.length);
-  for (const [index, sizes] of STAGES.entries()) yield* stage(before(index + 1) - before(index), sizes, dice);
+  for (const [index, sizes] of STAGES.entries()) yield* stageCases(before(index + 1) - before(index), sizes, random);
 }
 
 /** A user's own case may break the contest's promise of a legal check, and then the smaller ones may too. */
-function asLegalAs(original: string, smaller: UvaCase[]): string[] {
-  const texts = smaller.map(writeCase);
+function keepLegal(original: string, smaller: UvaCase[]): string[] {
+  const texts = smaller.map(formatCase);
   const [ofOriginal, ...escapes] = escapesOf([original, ...texts]);
   return texts.filter((_, index) => ofOriginal === undefined || escapes[index] !== undefined);
 }
 
-function* withFewer({ general, red }: UvaCase): Iterable<UvaCase> {
-  for (const kept of withoutRuns(red.filter(({ letter }) => letter !== RED_GENERAL)))
+function* withFewerPieces({ general, red }: UvaCase): Iterable<UvaCase> {
+  for (const kept of withoutChunks(red.filter(({ letter }) => letter !== RED_GENERAL)))
     if (kept.length)
       yield { general, red: red.filter((piece) => piece.letter === RED_GENERAL || kept.includes(piece)) };
 }
@@ -54,8 +63,8 @@ function* withOneChanged({ general, red }: UvaCase): Iterable<UvaCase> {
   for (const [index, piece] of red.entries()) {
     const others = { general, red: red.toSpliced(index, 1) };
     const isGeneral = piece.letter === RED_GENERAL;
-    const isSpare = (kind: string): boolean => others.red.filter(({ letter }) => letter === kind).length < 2;
-    const letters = isGeneral ? [RED_GENERAL] : [...new Set(SPARE_PIECES)].filter(isSpare);
+    const isAvailable = (kind: string): boolean => others.red.filter(({ letter }) => letter === kind).length < 2;
+    const letters = isGeneral ? [RED_GENERAL] : [...new Set(OTHER_RED_PIECES)].filter(isAvailable);
     const [top, margin] = isGeneral ? [ROWS - 2, 3] : [1, 0];
     for (let row = top; row <= ROWS; row++)
       for (let column = 1 + margin; column <= COLUMNS - margin; column++)
@@ -66,17 +75,17 @@ function* withOneChanged({ general, red }: UvaCase): Iterable<UvaCase> {
 
 /** Taking a piece away can undo a mate, and moving another can restore it. */
 function* variations(text: string): Iterable<string> {
-  for (const fewer of readCases(text).flatMap((one) => [...withFewer(one)]))
-    yield* asLegalAs(text, [...withOneChanged(fewer)]);
+  for (const fewer of parseCases(text).flatMap((one) => [...withFewerPieces(one)]))
+    yield* keepLegal(text, [...withOneChanged(fewer)]);
 }
 
-export const UVA: Problem = {
+export const UVA_PROBLEM: Problem = {
   rules: 'xiangqi',
   format: 'uva',
-  mostCasesInFile: 40,
+  maxCasesInFile: 40,
   cases,
-  split: (text) => readCases(text).map(writeCase),
-  reductions: (text) => readCases(text).flatMap((one) => asLegalAs(text, [...withFewer(one)])),
+  split: (text) => parseCases(text).map(formatCase),
+  reductions: (text) => parseCases(text).flatMap((one) => keepLegal(text, [...withFewerPieces(one)])),
   variations,
   asOperand: (text) => text,
 };
