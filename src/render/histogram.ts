@@ -44,7 +44,7 @@ function table(bins: Bin[], boards: number): string {
     .map(({ label, count }) => [label, formatCount(count), escapeMarkup(formatShare(count, boards))])
     .map((cells) => `<tr><td>${cells.join('</td><td>')}</td></tr>`);
   return `<details><summary>The numbers</summary><table class="numbers">
-<thead><tr><th>safe</th><th>Boards</th><th>ByteRange</th></tr></thead><tbody>${rows.join('')}</tbody></table></details>`;
+<thead><tr><th>safe</th><th>Boards</th><th>Share</th></tr></thead><tbody>${rows.join('')}</tbody></table></details>`;
 }
 
 /** `boards` must not be zero. */

@@ -96,6 +96,7 @@ describeInChromium('in Chromium', () => {
       const masksIn = (column) => rows.map((row) => BigInt(row[column]));
       expect(await heatMaps(page)).toEqual(maps.map((column) => heatOf(masksIn(column), area)));
       const spread = frequencies(rows.map(([safe]) => safe));
+      expect(await texts(page, '.numbers th')).toEqual(['safe', 'Boards', 'Share']);
       expect(await tally(page, '.numbers', 1)).toEqual(spread);
       const heights = await page.$$eval('.histogram i', (bars) =>
         bars.map((bar) => Number.parseFloat(bar.style.height)),
