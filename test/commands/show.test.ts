@@ -2,10 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { gzipSync, inflateSync } from 'node:zlib';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { describeBoard } from '../../dist/src/commands/show/describe.js';
 import { explainPin, inspect } from '../../dist/src/commands/show/inspect.js';
 import { squaresOf } from '../../dist/src/commands/show/queries.js';
+import { show as showBoard } from '../../dist/src/commands/show/show.js';
 import { chess } from '../reference/chess.js';
 import { referenceChessCover } from '../reference/index.js';
 import { analyse, attackers, belongsTo, enemyOf, kings, successors } from '../reference/position.js';
@@ -16,7 +17,22 @@ const SMOTHERED = '6rk/5Npp/8/8/8/8/8/6K1 b - -';
 const XIANGQI_MATE = '2N4R1/4k4/4n3b/p7p/5P3/9/P4C2P/4B2c1/1r2A4/2BK1A3 b';
 const PLAIN = { ...process.env, FORCE_COLOR: undefined, NO_COLOR: undefined };
 
-const show = (args, options = {}) => attackmap(['show', ...args], { env: PLAIN, ...options });
+const command = (args, options = {}) => attackmap(['show', ...args], { env: PLAIN, ...options });
+
+/** In this process, which spares each test a start of Node. Resolves to the text for standard output. */
+async function show(operands, { cwd = '.', colour = false, ...options } = {}) {
+  const home = process.cwd();
+  vi.stubEnv('FORCE_COLOR', colour ? '1' : '0');
+  vi.stubEnv('NO_COLOR', undefined);
+  process.chdir(cwd);
+  try {
+    return await showBoard(operands, options, new AbortController().signal);
+  } finally {
+    process.chdir(home);
+  }
+}
+
+const failure = (name, words) => ({ name, message: expect.stringMatching(words) });
 const sceneOf = (rules, board) => describeBoard({ rules, format: 'fen', board, comment: null }, null);
 const reasonsOf = (rules, board) => sceneOf(rules, board).king.steps.map(({ reason }) => reason);
 const ascending = (squares) => squares.toSorted((a, b) => a - b);
@@ -26,10 +42,12 @@ describe.each([
   { name: 'chess', rules: chess, firstRank: 1 },
   { name: 'xiangqi', rules: xiangqi, firstRank: 0 },
 ])('$name scenes against the reference', ({ name, rules, firstRank }) => {
-  async function positions(where, most) {
-    const cwd = scratch({ 'games.fen': generated({ rules: name, count: 60_000, seed: 4 }) });
-    const { text } = await runToMemory({ inputs: join(cwd, 'games.fen'), columns: 'board', where });
-    const fens = text.trim().split('\n').slice(1, most);
+  const dataset = generated({ rules: name, count: 60_000, seed: 4 });
+
+  async function positions(where, limit) {
+    const inputs = join(scratch({ 'games.fen': dataset }), 'games.fen');
+    const { text } = await runToMemory({ inputs, columns: 'board', where, limit: limit - 1 });
+    const fens = text.trim().split('\n').slice(1);
     expect(fens.length).toBeGreaterThan(10);
     return fens;
   }
@@ -115,8 +133,8 @@ it('finds the attacks and the attackers of every ChessCover square', () => {
 });
 
 describe('explanations', () => {
-  it('gives each kind of reason in a Xiangqi mate', () => {
-    expect(show([XIANGQI_MATE]).stdout).toContain(
+  it('gives each kind of reason in a Xiangqi mate', async () => {
+    expect(await show([XIANGQI_MATE])).toContain(
       [
         'Why the general on e8 cannot move:',
         '  e9: attacked by the chariot on h9',
@@ -135,17 +153,17 @@ describe('explanations', () => {
     expect(reasonsOf('chess', '7k/6Q1/8/8/8/8/8/K7 b')).toContain('it can take the queen');
   });
 
-  it('explains a stalemate', () => {
-    const { stdout } = show(['7k/5Q2/8/8/8/8/8/K7 b']);
+  it('explains a stalemate', async () => {
+    const stdout = await show(['7k/5Q2/8/8/8/8/8/K7 b']);
     expect(stdout).toMatch(/^Stalemate/);
     expect(stdout).toContain('g8: attacked by the queen on f7');
   });
 
-  it('numbers a UVa case by row and column', () => {
-    const { stdout } = show('2 1 4 G 10 5 R 6 4'.split(' '));
+  it('numbers a UVa case by row and column', async () => {
+    const { stdout } = command('2 1 4 G 10 5 R 6 4'.split(' '));
     expect(stdout).toContain('(1,5): would face the red general');
     expect(stdout).toContain('(2,4): attacked by the chariot on (6,4)');
-    expect(show(['1 1 5 G 10 5']).stdout).toContain('answers NO');
+    expect(await show(['1 1 5 G 10 5'])).toContain('answers NO');
   });
 
   it.each([
@@ -164,10 +182,10 @@ describe('explanations', () => {
 });
 
 describe('the terminal', () => {
-  it('shows the safe squares and counts of a ChessCover board', () => {
+  it('shows the safe squares and counts of a ChessCover board', async () => {
     const rows = ['UUUUU', 'UQUUK', 'UUUPU', 'RUUUU'];
     const { counts } = referenceChessCover(rows);
-    const drawn = [...show([rows.join('/')]).stdout.matchAll(/│(.*)│(.*)/g)];
+    const drawn = [...(await show([rows.join('/')])).matchAll(/│(.*)│(.*)/g)];
     const byRow = (symbol) =>
       rows.map((row, y) => [...row].map((letter, x) => symbol(letter, counts[(3 - y) * 5 + x])));
     const cells = (part) => drawn.map((match) => match[part].trim().split(/ +/));
@@ -175,20 +193,27 @@ describe('the terminal', () => {
     expect(cells(2)).toEqual(byRow((_, count) => String(count || '-')));
   });
 
-  it.each([SMOTHERED, XIANGQI_MATE, 'UU/UQ'])('says the same with colour as without, in 80 columns: %s', (board) => {
-    const plain = show([board]).stdout;
-    const coloured = show([board], { env: { ...PLAIN, FORCE_COLOR: '1' } }).stdout;
-    const trimmed = (text) => text.replace(/ +$/gm, '');
-    expect(plain).not.toContain('\x1b');
-    expect(coloured).toContain('\x1b');
-    expect(trimmed(stripVTControlCharacters(coloured))).toBe(plain);
-    expect(widest(plain)).toBeLessThanOrEqual(80);
+  it.each([SMOTHERED, XIANGQI_MATE, 'UU/UQ'])(
+    'says the same with colour as without, in 80 columns: %s',
+    async (board) => {
+      const plain = await show([board]);
+      const coloured = await show([board], { colour: true });
+      const trimmed = (text) => text.replace(/ +$/gm, '');
+      expect(plain).not.toContain('\x1b');
+      expect(coloured).toContain('\x1b');
+      expect(trimmed(stripVTControlCharacters(coloured))).toBe(plain);
+      expect(widest(plain)).toBeLessThanOrEqual(80);
+    },
+  );
+
+  it('has colour under FORCE_COLOR, and none in a pipe', () => {
+    expect(command(['UU/UQ'], { env: { ...PLAIN, FORCE_COLOR: '1' } }).stdout).toContain('\x1b');
+    expect(command(['UU/UQ']).stdout).not.toContain('\x1b');
   });
 
-  it.each(['1x1', '24x32', '72x72', '73x1', '1x1024', '1024x1024'])('keeps a %s board in bounds', (size) => {
+  it.each(['1x1', '24x32', '72x72', '73x1', '1x1024', '1024x1024'])('keeps a %s board in bounds', async (size) => {
     const cwd = scratch({ 'a.txt': generated({ rules: 'chesscover', count: 1, size }) });
-    const { status, stdout } = show(['a.txt', '--svg', 'a.svg'], { cwd });
-    expect(status).toBe(0);
+    const stdout = await show(['a.txt'], { cwd, svg: 'a.svg' });
     expect(widest(stdout)).toBeLessThanOrEqual(80);
     expect(stdout.split('\n').length).toBeLessThan(100);
     expect(readFileSync(join(cwd, 'a.svg')).length).toBeLessThan(1 << 20);
@@ -196,90 +221,103 @@ describe('the terminal', () => {
 });
 
 describe('finding the board', () => {
-  it('takes a board in any spelling', () => {
-    const cover = show(['UU/UQ']).stdout;
+  it('takes a board in any spelling', async () => {
+    const cover = await show(['UU/UQ']);
     for (const args of [['UU', 'UQ'], ['uu uq'], ['["UU","UQ"]'], ['{"UU",\n "UQ"}']])
-      expect(show(args).stdout).toBe(cover);
+      expect(await show(args)).toBe(cover);
     expect(cover).toMatch(/^0 safe squares/);
-    expect(show(SMOTHERED.split(' ')).stdout).toBe(show([SMOTHERED]).stdout);
-    expect(show([`[FEN "${SMOTHERED}"]`]).stdout).toMatch(/^Checkmate/);
+    expect(await show(SMOTHERED.split(' '))).toBe(await show([SMOTHERED]));
+    expect(await show([`[FEN "${SMOTHERED}"]`])).toMatch(/^Checkmate/);
   });
 
-  it('takes a game with its tags, and plays it from its FEN', () => {
-    expect(show(['[White "a"]\n\n1. e4 e5']).stdout).toContain('Ply 2 of 2, after e7e5');
-    expect(show(['[FEN "6rk/6pp/7N/8/8/8/8/6K1 w - - 0 1"]\n\n1. Nf7#']).stdout).toMatch(/^Checkmate/);
+  it('takes a game with its tags, and plays it from its FEN', async () => {
+    expect(await show(['[White "a"]\n\n1. e4 e5'])).toContain('Ply 2 of 2, after e7e5');
+    expect(await show(['[FEN "6rk/6pp/7N/8/8/8/8/6K1 w - - 0 1"]\n\n1. Nf7#'])).toMatch(/^Checkmate/);
   });
 
-  it('counts records as run does, across chunks and bad records', () => {
+  it('counts records as run does, across chunks and bad records', async () => {
     const fens = generated({ rules: 'chess', count: 12_000 }).trim().split('\n');
     const rows = fens.map((fen, row) => `${row},${row % 3 === 1 ? '8/8 w' : fen}\n`);
     const text = `id,fen\n${rows.join('')}`;
     const cwd = scratch({ 'a.csv': text, 'a.csv.gz': gzipSync(text) });
-    for (const name of ['a.csv', 'a.csv.gz', '-']) {
-      const options = { cwd, input: name === '-' ? text : '' };
-      expect(show([name, '--index', '11998'], options).stdout).toContain(`\n${fens[11_997]}\n`);
-      const bad = show([name, '--index', '11999'], options);
-      expect(bad).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(/^\S+:12000: .*2 ranks/) });
-      const past = show([name, '--index', '12001'], options);
-      expect(past).toMatchObject({ status: 2, stderr: expect.stringContaining('12,000 records') });
+    const [found, bad, past] = [`\n${fens[11_997]}\n`, /^\S+:12000: .*2 ranks/, /12,000 records/];
+    for (const name of ['a.csv', 'a.csv.gz']) {
+      expect(await show([name], { cwd, index: 11_998 })).toContain(found);
+      await expect(show([name], { cwd, index: 11_999 })).rejects.toMatchObject(failure('InputError', bad));
+      await expect(show([name], { cwd, index: 12_001 })).rejects.toMatchObject(failure('UsageError', past));
     }
+    const piped = (index) => command(['-', '--index', index], { input: text });
+    expect(piped('11998').stdout).toContain(found);
+    expect(piped('11999')).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(bad) });
+    expect(piped('12001')).toMatchObject({ status: 2, stderr: expect.stringMatching(past) });
   });
 
   it.each([
-    [[], 2, 'needs a board'],
-    [['missing.fen'], 2, 'neither a file nor a board'],
-    [['hello', '--rules', 'chess'], 2, 'neither a file nor a board'],
-    [['a.fen', 'b.fen'], 2, 'one file'],
-    [['.'], 2, 'takes one'],
-    [['empty.fen'], 2, '0 records'],
-    [['a.fen', '--index', '0'], 2, '--index'],
-    [['a.fen', '--rules', 'go'], 2, '--rules'],
-    [['a.fen', '--svg', './a.fen'], 2, 'both the input and the output'],
-    [['a.fen', '--html', './a.fen'], 2, 'both the input and the output'],
-    [['a.fen', '--html', 'a', '--svg', './a'], 2, 'the same place'],
-    [['a.fen', '--html', 'no/a.html'], 3, 'no/a.html'],
-    [['1. e4 e5', '--ply', '3', '--html', 'a.html'], 2, 'has no ply 3; its last is 2'],
-    [['1. e4 e4', '--html', 'a.html'], 1, 'is illegal'],
-    [['a.fen', '--svg', 'no/a.svg'], 3, 'no/a.svg'],
-    [['8/8/8/8/8/8/8/7X w', '--svg', 'a.svg'], 1, 'unknown letter'],
-    [['UUU/UU'], 1, 'a row has 2 squares'],
-    [['2 1 4 G 10 5'], 1, 'announces 2'],
-  ])('refuses %j', (args, status, words) => {
+    [[], {}, 'UsageError', 'needs a board'],
+    [['missing.fen'], {}, 'UsageError', 'neither a file nor a board'],
+    [['hello'], { rules: 'chess' }, 'UsageError', 'neither a file nor a board'],
+    [['a.fen', 'b.fen'], {}, 'UsageError', 'one file'],
+    [['.'], {}, 'UsageError', 'takes one'],
+    [['empty.fen'], {}, 'UsageError', '0 records'],
+    [['a.fen'], { index: 0 }, 'UsageError', '--index'],
+    [['a.fen'], { rules: 'go' }, 'UsageError', '--rules'],
+    [['a.fen'], { svg: './a.fen' }, 'UsageError', 'both the input and the output'],
+    [['a.fen'], { html: './a.fen' }, 'UsageError', 'both the input and the output'],
+    [['a.fen'], { html: 'a', svg: './a' }, 'UsageError', 'the same place'],
+    [['a.fen'], { html: 'no/a.html' }, 'IoError', 'no/a.html'],
+    [['1. e4 e5'], { ply: 3, html: 'a.html' }, 'UsageError', 'has no ply 3; its last is 2'],
+    [['1. e4 e4'], { html: 'a.html' }, 'InputError', 'is illegal'],
+    [['a.fen'], { svg: 'no/a.svg' }, 'IoError', 'no/a.svg'],
+    [['8/8/8/8/8/8/8/7X w'], { svg: 'a.svg' }, 'InputError', 'unknown letter'],
+    [['UUU/UU'], {}, 'InputError', 'a row has 2 squares'],
+    [['2 1 4 G 10 5'], {}, 'InputError', 'announces 2'],
+  ])('refuses %j with %j', async (operands, options, name, words) => {
     const cwd = scratch({ 'a.fen': SMOTHERED, 'b.fen': SMOTHERED, 'empty.fen': '' });
-    expect(show(args, { cwd })).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(words) });
+    await expect(show(operands, { cwd, ...options })).rejects.toMatchObject(failure(name, words));
     expect(readFileSync(join(cwd, 'a.fen'), 'utf8')).toBe(SMOTHERED);
     expect(readdirSync(cwd).sort()).toEqual(['a.fen', 'b.fen', 'empty.fen']);
   });
 
-  it('keeps control characters in a name or a comment from the terminal', () => {
+  it.each([
+    [[], 2, 'needs a board'],
+    [[SMOTHERED, '--svg', 'no/a.svg'], 3, 'no/a.svg'],
+  ])('exits on %j with %i, and prints no board', (args, status, words) => {
+    expect(command(args, { cwd: scratch() })).toMatchObject({
+      status,
+      stdout: '',
+      stderr: expect.stringContaining(words),
+    });
+  });
+
+  it('keeps control characters in a name or a comment from the terminal', async () => {
     const cwd = scratch({ 'a\x1b[2J.fen': `${SMOTHERED} id "\x1b[31m\x07x";` });
-    const { stdout } = show(['a\x1b[2J.fen'], { cwd });
+    const stdout = await show(['a\x1b[2J.fen'], { cwd });
     expect(stdout).toContain('id " [31m x"');
     expect(stdout).not.toMatch(/(?!\n)\p{Cc}/u);
   });
 });
 
-it('lets --side say who moves in a bare placement', () => {
+it('lets --side say who moves in a bare placement', async () => {
   const [placement] = SMOTHERED.split(' ');
   const cwd = scratch({ 'in.csv': `fen,turn\n${placement},black\n` });
-  expect(show([placement, '--side', 'b']).stdout).toContain('Checkmate: Black has lost');
-  expect(show(['in.csv', '--side', 'turn'], { cwd }).stdout).toContain('Checkmate: Black has lost');
+  expect(command([placement, '--side', 'b']).stdout).toContain('Checkmate: Black has lost');
+  expect(await show(['in.csv'], { cwd, side: 'turn' })).toContain('Checkmate: Black has lost');
 });
 
 it('prints the page of a puzzle, and refuses a game too long for one', () => {
   const input = 'id,fen,line\n1,6rk/6pp/7N/8/8/8/8/6K1 w - - 0 1,h6f7\n';
-  const { stdout } = show(['-', '--play', 'line', '--ply', '0', '--html', '-'], { input });
+  const { stdout } = command(['-', '--play', 'line', '--ply', '0', '--html', '-'], { input });
   const { game, ply } = JSON.parse(/type="application\/json">(.*)<\/script>/.exec(stdout)[1]);
   expect([ply, game.positions.map(({ last_move }) => last_move)]).toEqual([0, [null, 'h6f7']]);
-  const endless = show(['-', '--html', '-'], { input: `1. e4 e5 ${'Nf3 Nf6 Ng1 Ng8 '.repeat(5000)}` });
+  const endless = command(['-', '--html', '-'], { input: `1. e4 e5 ${'Nf3 Nf6 Ng1 Ng8 '.repeat(5000)}` });
   expect(endless).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('at most 20,000') });
 });
 
 describe('the SVG', () => {
-  it('has a pixel for each square of a large board', () => {
+  it('has a pixel for each square of a large board', async () => {
     const rows = Array.from({ length: 40 }, (_, row) => (row % 9 ? 'U' : 'Q').padStart(row + 1, 'U').padEnd(50, 'U'));
     const { counts } = referenceChessCover(rows);
-    const png = Buffer.from(/base64,([^"]+)/.exec(show([rows.join('/'), '--svg', '-']).stdout)[1], 'base64');
+    const png = Buffer.from(/base64,([^"]+)/.exec(await show([rows.join('/')], { svg: '-' }))[1], 'base64');
     const expected = rows.flatMap((row, y) => [
       0,
       ...[...row].map((letter, x) => (letter === 'U' ? Math.min(counts[(39 - y) * 50 + x], 4) : 5)),
@@ -290,6 +328,6 @@ describe('the SVG', () => {
   it('in the docs is what their command draws', () => {
     const read = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
     const [, fen] = /show "(.*)" --svg docs\/mate\.svg/.exec(read('pictures.md'));
-    expect(show([fen, '--svg', '-']).stdout).toBe(read('mate.svg'));
+    expect(command([fen, '--svg', '-']).stdout).toBe(read('mate.svg'));
   });
 });

@@ -1,8 +1,9 @@
-// The page of `show --html`, used as a reader would in Chromium.
+// The page of `show --html`, used as a person would in Chromium.
 
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Chess } from 'chess.js';
+import type { Page } from 'playwright-core';
 import { expect, it, onTestFinished } from 'vitest';
 import { show } from '../../dist/src/commands/show/show.js';
 import { referenceChess, referenceChessCover } from '../reference/index.js';
@@ -16,20 +17,33 @@ const PHONE = { width: 360, height: 700 };
 
 const shown = (operand, flags = {}) => show([operand], flags, new AbortController().signal);
 
+/** The tests that need no options of their own share one tab, since each new one starts a process. */
+let sharedPage: Page | undefined;
+
+async function pageWith(options) {
+  if (Object.keys(options).length) {
+    const page = await browser.newPage({ offline: true, ...options });
+    onTestFinished(() => page.close());
+    return page;
+  }
+  sharedPage ??= await browser.newPage({ offline: true });
+  return sharedPage;
+}
+
 /** The page of a board or a file. The test fails if it logs, throws, asks for anything or outgrows the screen. */
-async function open(operand, { files = {}, index, ply, ...options } = {}) {
+async function open(operand, { files = {}, index, ply, viewport = PHONE, colorScheme = 'light', ...options } = {}) {
   const cwd = scratch(files);
   const html = join(cwd, 'page.html');
   await shown(operand in files ? join(cwd, operand) : operand, { index, ply, html });
   const url = pathToFileURL(html).href;
-  const page = await browser.newPage({ viewport: PHONE, offline: true, ...options });
+  const page = await pageWith(options);
+  await Promise.all([page.setViewportSize(viewport), page.emulateMedia({ colorScheme }), page.mouse.move(0, 0)]);
   const events = [];
   page.on('request', (request) => request.url().startsWith('data:') || events.push(request.url()));
   page.on('console', (message) => events.push(message.text()));
   page.on('pageerror', (error) => events.push(error.message));
   onTestFinished(async () => {
     const [width, room] = await page.evaluate(() => [document.documentElement.scrollWidth, innerWidth]);
-    await page.close();
     expect(events).toEqual([url]);
     expect(width).toBeLessThanOrEqual(room);
   });
@@ -38,8 +52,9 @@ async function open(operand, { files = {}, index, ply, ...options } = {}) {
   const text = (id) => page.locator(`#${id}`).textContent();
   /** On the screen: the middle of a square, counted from the top left. */
   const spot = (column, row) =>
-    page.locator('#board').evaluate(
-      (board, point) => {
+    page.evaluate(
+      (point) => {
+        const board = document.querySelector('#board');
         board.scrollIntoView({ block: 'center' });
         const { x, y } = new DOMPoint(...point).matrixTransform(board.getScreenCTM());
         return [x, y];

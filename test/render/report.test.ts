@@ -3,7 +3,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import type { Page } from 'playwright-core';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { show } from '../../dist/src/commands/show/show.js';
 import { referenceChessCover } from '../reference/index.js';
 import { browser, describeInChromium } from '../support/browser.js';
 import { attackmap, generated, runToMemory, scratch } from '../support/product.js';
@@ -11,13 +13,14 @@ import { attackmap, generated, runToMemory, scratch } from '../support/product.j
 const HOSTILE_NAME = `<img src=x onerror=alert(1)>&amp;"'${'w'.repeat(120)}.fen`;
 const HOSTILE_TEXT = '</pre></text><script>alert(1)</script><img src="x.png">]]>&lt;';
 
+/** The tests share one tab, since each new one starts a process. */
+let page: Page;
+const events = [];
+
 /** Opens a file on a phone's screen, and checks that it fits and that it asks for nothing else. */
 async function open(path, colorScheme = 'light') {
-  const page = await browser.newPage({ viewport: { width: 360, height: 700 }, offline: true, colorScheme });
-  onTestFinished(() => page.close());
-  const events = [];
-  page.on('request', (request) => request.url().startsWith('data:') || events.push(request.url()));
-  page.on('console', (message) => events.push(message.text()));
+  events.length = 0;
+  await page.emulateMedia({ colorScheme });
   await page.goto(pathToFileURL(path).href);
   const width = await page.evaluate(() => {
     for (const details of document.querySelectorAll('details')) details.open = true;
@@ -27,23 +30,22 @@ async function open(path, colorScheme = 'light') {
   expect(width).toBeLessThanOrEqual(360);
   expect(await page.locator('script, img, parsererror').count()).toBe(0);
   expect(await page.content()).not.toMatch(/\b(?:NaN|undefined|Infinity)\b/);
-  return page;
 }
 
-async function report(files, args, colorScheme = 'light') {
-  const cwd = scratch(files);
-  expect(attackmap(['run', ...args, '--report', 'report.html', '-q'], { cwd })).toMatchObject({
-    status: 0,
-    stderr: '',
-  });
-  return open(join(cwd, 'report.html'), colorScheme);
+/** Runs the library in a folder that holds `files`, and opens its report. */
+async function report(files, options, colorScheme = 'light') {
+  const [cwd, home] = [scratch(files), process.cwd()];
+  process.chdir(cwd);
+  onTestFinished(() => process.chdir(home));
+  await runToMemory({ ...options, report: 'report.html' });
+  await open(join(cwd, 'report.html'), colorScheme);
 }
 
 const toNumber = (text) => Number(text.replaceAll(',', ''));
-const texts = (page, selector) => page.locator(selector).allTextContents();
+const texts = (selector) => page.locator(selector).allTextContents();
 
 /** A table as an object, from the first cell of each row to the count in another. */
-async function tally(page, selector, column) {
+async function tally(selector, column) {
   const rows = await page.$$eval(`${selector} tbody tr`, (all) =>
     all.map((row) => [...row.cells].map((cell) => cell.textContent)),
   );
@@ -57,7 +59,7 @@ function frequencies(values) {
 }
 
 /** The count in each square's tooltip, for each map, by mask bit as told by where the square is drawn. */
-async function heatMaps(page) {
+async function heatMaps() {
   const maps = await page.$$eval('figure svg', (all) =>
     all.map((svg) =>
       [...svg.querySelectorAll('.square')].map((square) => {
@@ -74,73 +76,78 @@ const heatOf = (masks, area) =>
   Array.from({ length: area }, (_, bit) => masks.filter((mask) => (mask >> BigInt(bit)) & 1n).length);
 
 describeInChromium('in Chromium', () => {
-  describe.each([1, 3])('the report of a run on %i thread(s)', (threads) => {
-    it.each([
-      { rules: 'chess', area: 64, columns: 'safe,status,white_attacks,black_attacks' },
-      { rules: 'xiangqi', area: 90, columns: 'safe,status,white_attacks,black_attacks' },
-      { rules: 'chesscover', size: '7x5', area: 35, columns: 'safe,index,attacks' },
-    ])('has the numbers of the CSV for $rules', async ({ rules, size, area, columns }) => {
-      const cwd = scratch({ 'in.txt': generated({ rules, size, count: 3000 }) });
-      const inputs = join(cwd, 'in.txt');
-      const { text } = await runToMemory({ inputs, columns });
-      const rows = text
-        .trim()
-        .split('\n')
-        .slice(1)
-        .map((line) => line.split(','));
-      const options = { inputs, threads, columns: 'index', where: 'index<10', report: join(cwd, 'report.html') };
-      await runToMemory(options, { chunkBytes: 8192, onlyWorkers: threads > 1 });
-      const page = await open(options.report);
+  beforeAll(async () => {
+    page = await browser.newPage({ viewport: { width: 360, height: 700 }, offline: true });
+    page.on('request', (request) => request.url().startsWith('data:') || events.push(request.url()));
+    page.on('console', (message) => events.push(message.text()));
+  });
 
-      const maps = rules === 'chesscover' ? [2] : [2, 3];
-      const masksIn = (column) => rows.map((row) => BigInt(row[column]));
-      expect(await heatMaps(page)).toEqual(maps.map((column) => heatOf(masksIn(column), area)));
-      const spread = frequencies(rows.map(([safe]) => safe));
-      expect(await texts(page, '.numbers th')).toEqual(['safe', 'Boards', 'Share']);
-      expect(await tally(page, '.numbers', 1)).toEqual(spread);
-      const heights = await page.$$eval('.histogram i', (bars) =>
-        bars.map((bar) => Number.parseFloat(bar.style.height)),
-      );
-      const tallest = Math.max(...Object.values(spread));
-      expect(heights).toEqual(Object.values(spread).map((count) => expect.closeTo((100 * count) / tallest, 1)));
-      const statuses = rules === 'chesscover' ? [] : rows.map(([, status]) => status);
-      expect(await tally(page, '#status', 2)).toEqual(frequencies(statuses));
-      expect((await texts(page, '.figures dd')).slice(0, 3)).toEqual(['3,000', '9', '0']);
-    });
+  it.each([
+    { rules: 'chess', area: 64, columns: 'safe,status,white_attacks,black_attacks' },
+    { rules: 'xiangqi', area: 90, columns: 'safe,status,white_attacks,black_attacks' },
+    { rules: 'chesscover', size: '7x5', area: 35, columns: 'safe,index,attacks' },
+  ])('has the numbers of the CSV for $rules, on one thread or three', async ({ rules, size, area, columns }) => {
+    const cwd = scratch({ 'in.txt': generated({ rules, size, count: 3000 }) });
+    const inputs = join(cwd, 'in.txt');
+    const { text } = await runToMemory({ inputs, columns });
+    const rows = text
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => line.split(','));
+    const options = { inputs, columns: 'index', where: 'index<10', report: join(cwd, 'report.html') };
+    const reportOn = async (threads) => {
+      await runToMemory({ ...options, threads }, { chunkBytes: 8192, onlyWorkers: threads > 1 });
+      return readFileSync(options.report, 'utf8').replace(/Boards a second.*|<section id="timings"[\s\S]*/g, '');
+    };
+    expect(await reportOn(1)).toBe(await reportOn(3));
+    await open(options.report);
+    const maps = rules === 'chesscover' ? [2] : [2, 3];
+    const masksIn = (column) => rows.map((row) => BigInt(row[column]));
+    expect(await heatMaps()).toEqual(maps.map((column) => heatOf(masksIn(column), area)));
+    const spread = frequencies(rows.map(([safe]) => safe));
+    expect(await texts('.numbers th')).toEqual(['safe', 'Boards', 'Share']);
+    expect(await tally('.numbers', 1)).toEqual(spread);
+    const heights = await page.$$eval('.histogram i', (bars) => bars.map((bar) => Number.parseFloat(bar.style.height)));
+    const tallest = Math.max(...Object.values(spread));
+    expect(heights).toEqual(Object.values(spread).map((count) => expect.closeTo((100 * count) / tallest, 1)));
+    const statuses = rules === 'chesscover' ? [] : rows.map(([, status]) => status);
+    expect(await tally('#status', 2)).toEqual(frequencies(statuses));
+    expect((await texts('.figures dd')).slice(0, 3)).toEqual(['3,000', '9', '0']);
   });
 
   it('says how many boards were resampled', async () => {
     const large = ['UUUU', 'UQUU', 'UUUU', 'UUUK'];
-    const page = await report({ 'a.txt': `${large.join('/')}\nUU/RU\n` }, ['a.txt']);
+    await report({ 'a.txt': `${large.join('/')}\nUU/RU\n` }, { inputs: 'a.txt' });
     // The small board's a2 and b1 each cover four squares of the map.
     const resampled = [0, 0, 1, 1, 0, 0, 1, 1, 1, 1, 0, 0, 1, 1, 0, 0];
     const expected = referenceChessCover(large).counts.map((count, bit) => Math.sign(count) + resampled[bit]);
-    expect(await heatMaps(page)).toEqual([expected]);
+    expect(await heatMaps()).toEqual([expected]);
     expect(await page.textContent('main')).toContain('1 board of another size was resampled');
   });
 
   it('puts the safe counts of large boards in ranges', async () => {
-    const page = await report({ 'a.txt': `${'U'.repeat(100)}\n`.repeat(100) }, ['a.txt']);
-    expect(await tally(page, '.numbers', 1)).toEqual({ '9,984–10,047': 1 });
+    await report({ 'a.txt': `${'U'.repeat(100)}\n`.repeat(100) }, { inputs: 'a.txt' });
+    expect(await tally('.numbers', 1)).toEqual({ '9,984–10,047': 1 });
   });
 
   it('has a section for each rule set, and a status only for positions', async () => {
     const counts = { chess: 30, xiangqi: 20, chesscover: 10 };
     const files = Object.entries(counts).map(([rules, count]) => [`in/${rules}.txt`, generated({ rules, count })]);
-    const page = await report(Object.fromEntries(files), ['in', '-o', 'out/']);
-    expect((await texts(page, 'h2')).slice(0, 3)).toEqual(['Chess', 'Xiangqi', 'ChessCover, 10×10 map']);
-    expect(Object.values(await tally(page, '#status', 2)).reduce((sum, count) => sum + count)).toBe(50);
+    await report(Object.fromEntries(files), { inputs: 'in', output: 'out/' });
+    expect((await texts('h2')).slice(0, 3)).toEqual(['Chess', 'Xiangqi', 'ChessCover, 10×10 map']);
+    expect(Object.values(await tally('#status', 2)).reduce((sum, count) => sum + count)).toBe(50);
   });
 
   it('handles no boards, in the dark', async () => {
-    const page = await report({ 'a.fen': '' }, ['a.fen'], 'dark');
+    await report({ 'a.fen': '' }, { inputs: 'a.fen' }, 'dark');
     expect(await page.textContent('h1')).toBe('No boards');
     expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(20, 21, 23)');
   });
 
   it('stays small for thousands of inputs', async () => {
     const files = Array.from({ length: 2000 }, (_, index) => [`in/${index}.txt`, 'UU/UQ\n']);
-    const page = await report(Object.fromEntries(files), ['in']);
+    await report(Object.fromEntries(files), { inputs: 'in' });
     expect(await page.textContent('header summary')).toBe('From 2,000 inputs');
     expect((await page.content()).length).toBeLessThan(100_000);
   });
@@ -152,12 +159,14 @@ describeInChromium('in Chromium', () => {
       'in/x.fen': '4k4/9/9/9/9/9/9/9/9/4K4 w',
       'in/y.fen': 'position startpos moves f2f3 e7e5 g2g4 d8h4',
     };
-    const args = ['in', '-o', 'out/', '--plies', 'all', '--reject-if', 'checkers', '--on-error', 'skip'];
-    const page = await report(files, args);
-    expect((await texts(page, '#flaws h3 > *')).join()).toBe(
+    const cwd = scratch(files);
+    const flags = '-o out/ --plies all --reject-if checkers --on-error skip --report report.html -q'.split(' ');
+    expect(attackmap(['run', 'in', ...flags], { cwd })).toMatchObject({ status: 0, stderr: '' });
+    await open(join(cwd, 'report.html'));
+    expect((await texts('#flaws h3 > *')).join()).toBe(
       'kings,5 boards,opposite-check,1 board,castling,1 board,refused,1 board',
     );
-    expect(await texts(page, '#flaws figcaption')).toEqual([
+    expect(await texts('#flaws figcaption')).toEqual([
       ...[1, 3, 4].map((line) => `in/${HOSTILE_NAME}:${line}, record ${line}${kingless}`),
       'in/x.fen:1, record 14k4/9/9/9/9/9/9/9/9/4K4 w - -',
       `in/${HOSTILE_NAME}:2, record 2${stale}`,
@@ -171,24 +180,18 @@ describeInChromium('in Chromium', () => {
 
   it('names a refused ChessCover board that is too large to draw', async () => {
     const boards = [15, 16].map((side) => Array(side).fill('Q'.padEnd(side, 'u')).join('/')).join('\n');
-    const page = await report({ 'a.txt': `${boards}\nU\n` }, [
-      'a.txt',
-      '--reject-if',
-      'index < 3',
-      '--on-error',
-      'skip',
-    ]);
+    await report({ 'a.txt': `${boards}\nU\n` }, { inputs: 'a.txt', rejectIf: 'index < 3', onError: 'skip' });
     expect([await page.locator('#flaws figure').count(), await page.locator('#flaws svg').count()]).toEqual([2, 1]);
   });
 
   it('keeps file names and record text as text', async () => {
     const bad = [`${HOSTILE_TEXT}\x01`, ...Array(4).fill(`8/8/8 w ${'x'.repeat(500)}`)];
     const files = { [HOSTILE_NAME]: `${generated({ rules: 'chess', count: 10 })}${bad.join('\n')}\n` };
-    const page = await report(files, [HOSTILE_NAME, '--on-error', 'skip']);
-    expect(await texts(page, 'header code')).toEqual([HOSTILE_NAME]);
-    expect(await texts(page, '.cause h3 > *')).toEqual(['rank-count', '4 records', 'unknown-letter', '1 record']);
-    expect(await texts(page, '.cause li code')).toEqual([12, 13, 14, 11].map((line) => `${HOSTILE_NAME}:${line}`));
-    expect((await texts(page, '.cause pre')).at(-1)).toBe(HOSTILE_TEXT);
+    await report(files, { inputs: HOSTILE_NAME, onError: 'skip' });
+    expect(await texts('header code')).toEqual([HOSTILE_NAME]);
+    expect(await texts('.cause h3 > *')).toEqual(['rank-count', '4 records', 'unknown-letter', '1 record']);
+    expect(await texts('.cause li code')).toEqual([12, 13, 14, 11].map((line) => `${HOSTILE_NAME}:${line}`));
+    expect((await texts('.cause pre')).at(-1)).toBe(HOSTILE_TEXT);
   });
 
   it.each(['6rk/5Npp/8/8/8/8/8/6K1 b - -', '2N4R1/4k4/4n3b/p7p/5P3/9/P4C2P/4B2c1/1r2A4/2BK1A3 b - -'])(
@@ -196,9 +199,9 @@ describeInChromium('in Chromium', () => {
     async (fen) => {
       const cwd = scratch({ [HOSTILE_NAME]: `${fen} ${HOSTILE_TEXT}\x01\uffff` });
       expect(attackmap(['show', HOSTILE_NAME, '--svg', 'a.svg'], { cwd }).status).toBe(0);
-      const page = await open(join(cwd, 'a.svg'));
+      await open(join(cwd, 'a.svg'));
       const squeezed = (text) => text.replace(/\s/g, '');
-      const shown = squeezed((await texts(page, 'text')).join(''));
+      const shown = squeezed((await texts('text')).join(''));
       expect(shown).toContain(squeezed(HOSTILE_NAME.slice(0, 100)));
       expect(shown).toContain(squeezed(HOSTILE_TEXT));
       const edges = await page.$$eval('text', (all) => all.map((text) => text.getBoundingClientRect().right));
@@ -208,10 +211,9 @@ describeInChromium('in Chromium', () => {
 
   it('decodes the pixels of a large board', async () => {
     const cwd = scratch({ 'a.txt': generated({ rules: 'chesscover', count: 1, size: '100x40' }) });
-    attackmap(['show', 'a.txt', '--svg', 'a.svg'], { cwd });
-    const [source] = /data:[^"]+/.exec(readFileSync(join(cwd, 'a.svg'), 'utf8'));
+    const [source] = /data:[^"]+/.exec(await show([join(cwd, 'a.txt')], { svg: '-' }, new AbortController().signal));
     writeFileSync(join(cwd, 'blank.html'), '<!doctype html>');
-    const page = await open(join(cwd, 'blank.html'));
+    await open(join(cwd, 'blank.html'));
     const size = await page.evaluate(async (src) => {
       const image = Object.assign(new Image(), { src });
       await image.decode();
