@@ -84,9 +84,8 @@ function squareArt(scene: Scene, square: number): string {
 
 function detailedBoard(scene: Scene): BoardDrawing {
   const margin = 2 * LABEL_SIZE;
-  const side = Math.floor(
-    Math.min(MAX_SQUARE_SIDE, (CONTENT_WIDTH - margin) / scene.width, (1.5 * CONTENT_WIDTH) / scene.height),
-  );
+  const fitting = Math.min((CONTENT_WIDTH - margin) / scene.width, (1.5 * CONTENT_WIDTH) / scene.height);
+  const side = Math.floor(Math.min(fitting, MAX_SQUARE_SIDE));
   const scale = side / UNIT;
   const layers = [
     safetyBackground(scene),

@@ -1,18 +1,8 @@
 // UVa 1589: a lone black general, in check, against the red general and one to six chariots, horses and cannons.
 
 import type { Dice } from '../../commands/check/dice.js';
-import { type Problem, solveCases, withoutChunks } from '../../commands/check/problem.js';
-import {
-  COLUMNS,
-  formatCase,
-  isFree,
-  OTHER_RED_PIECES,
-  parseCases,
-  RED_GENERAL,
-  ROWS,
-  type UvaCase,
-} from './uva-case.js';
-import { composeCase } from './uva-composer.js';
+import { type Problem, solveCases } from '../../commands/check/problem.js';
+import { composeCase, formatCase, parseCases, type UvaCase, withFewerPieces, withOneChanged } from './uva-case.js';
 
 /** How many red pieces each tenth of the cases has. The mixed ones put small cases after large ones. */
 const STAGES = [[2], [3], [3], [3], [4], [4], [5], [6], [7], [2, 3, 4, 5, 6, 7]];
@@ -50,27 +40,6 @@ function keepLegal(original: string, smaller: UvaCase[]): string[] {
   const texts = smaller.map(formatCase);
   const [ofOriginal, ...escapes] = escapesOf([original, ...texts]);
   return texts.filter((_, index) => ofOriginal === undefined || escapes[index] !== undefined);
-}
-
-function* withFewerPieces({ general, red }: UvaCase): Iterable<UvaCase> {
-  for (const kept of withoutChunks(red.filter(({ letter }) => letter !== RED_GENERAL)))
-    if (kept.length)
-      yield { general, red: red.filter((piece) => piece.letter === RED_GENERAL || kept.includes(piece)) };
-}
-
-/** The case with one red piece moved to any other point that it may stand on, and perhaps of another kind. */
-function* withOneChanged({ general, red }: UvaCase): Iterable<UvaCase> {
-  for (const [index, piece] of red.entries()) {
-    const others = { general, red: red.toSpliced(index, 1) };
-    const isGeneral = piece.letter === RED_GENERAL;
-    const isAvailable = (kind: string): boolean => others.red.filter(({ letter }) => letter === kind).length < 2;
-    const letters = isGeneral ? [RED_GENERAL] : [...new Set(OTHER_RED_PIECES)].filter(isAvailable);
-    const [top, margin] = isGeneral ? [ROWS - 2, 3] : [1, 0];
-    for (let row = top; row <= ROWS; row++)
-      for (let column = 1 + margin; column <= COLUMNS - margin; column++)
-        if (isFree(others, { row, column }))
-          for (const letter of letters) yield { general, red: red.with(index, { letter, row, column }) };
-  }
 }
 
 /** Taking a piece away can undo a mate, and moving another can restore it. */
