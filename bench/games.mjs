@@ -98,7 +98,9 @@ export async function games(context) {
 
   const [all, lastOnly, iccs, chinese] = await measure([
     workload('Chess PGN, every position', chess, {}, [await peer('chess', await prefixOf('chess', PEER_SHARE), {})]),
-    workload('Chess PGN, --plies last', chess, last, [{ ...playing, name: 'chessops only playing', isIdle: true }]),
+    workload('Chess PGN, --plies last', chess, last, [
+      { ...playing, name: 'chessops only playing', isUnchecked: true },
+    ]),
     workload('Xiangqi PGN in ICCS', inIccs, {}, [
       await peer('xiangqi', await pgnOf(datasets, 'xiangqi', Math.min(gameCount * PEER_SHARE, TRANSLATED_GAMES)), {}),
     ]),

@@ -47,7 +47,7 @@ async function headline(context) {
 }
 
 async function startup({ datasets, measure }) {
-  const node = { name: 'node -e 0', command: [process.execPath, '-e', '0'], isIdle: true };
+  const node = { name: 'node -e 0', command: [process.execPath, '-e', '0'], isUnchecked: true };
   const input = await datasets.generated(CHESS.boards, 1);
   const workload = { name: 'One board', input, flags: {}, threads: [2], rivals: [node], onlyWholeRuns: true };
   const [result] = await measure([workload], { leastSamples: 15 });

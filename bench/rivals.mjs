@@ -45,7 +45,7 @@ export async function peerRivals(rules, count, { datasets, signal }) {
   };
   const time = async (rival) => (await withScratch((folder) => timeProcess(rival, folder, signal))).seconds;
 
-  const idle = { ...(await on(1)), name: `${name} start-up`, isIdle: true };
+  const idle = { ...(await on(1)), name: `${name} start-up`, isUnchecked: true };
   if (count <= PREFIX_STEP) return [await on(count), idle];
   const startUp = median([await time(idle), await time(idle), await time(idle)]);
   const stepSeconds = Math.max((await time(await on(PREFIX_STEP))) - startUp, startUp);

@@ -4,10 +4,10 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { clearProgress, say, showStatusLine } from '../dist/src/cli/terminal.js';
 import { measure } from '../dist/src/commands/bench/measure.js';
-import { prepareOutcome } from '../dist/src/commands/bench/outcome.js';
+import { createReporter } from '../dist/src/commands/bench/outcome.js';
 import { createResult, timingOf } from '../dist/src/commands/bench/result.js';
 import { renderWorkload } from '../dist/src/commands/bench/table.js';
-import { describeSetting } from '../dist/src/commands/bench/wording.js';
+import { describeEnvironment } from '../dist/src/commands/bench/wording.js';
 import { AbortError, UsageError } from '../dist/src/errors.js';
 import { oneOf, wholeNumber } from '../dist/src/options/types.js';
 import { Datasets } from './datasets.mjs';
@@ -92,8 +92,8 @@ function chartedPart(result) {
 async function main() {
   const options = readOptions();
   if (options.help) return print(USAGE);
-  const conclude = await prepareOutcome(options, terminal, signal);
-  print(describeSetting(createResult([])));
+  const conclude = await createReporter(options, terminal, signal);
+  print(describeEnvironment(createResult([])));
   const { workloads, targets, isWhole } = await runGroups(options);
   const result = { ...createResult(workloads), targets };
   Object.assign(result.versions, rivalVersions);

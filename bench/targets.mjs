@@ -2,7 +2,7 @@
 import { BenchFailure, speedRatio } from '../dist/src/commands/bench/result.js';
 import { estimate, ratio, scaled } from '../dist/src/commands/bench/statistics.js';
 import { alignColumns } from '../dist/src/commands/bench/table.js';
-import { figure } from '../dist/src/commands/bench/wording.js';
+import { formatNumber } from '../dist/src/commands/bench/wording.js';
 import { START_UP_SHARE } from './rivals.mjs';
 
 export const runOf = ({ timings }, threads) => timings.find((timing) => timing.threads === threads);
@@ -35,7 +35,10 @@ export function requireSameResults(first, second) {
 }
 
 function targetRow({ name, value, spread, unit, least, most, met }) {
-  const measured = [`${figure(value)}${unit}`, spread ? `± ${spread < 10 ? spread.toFixed(2) : figure(spread)}` : ''];
+  const measured = [
+    `${formatNumber(value)}${unit}`,
+    spread ? `± ${spread < 10 ? spread.toFixed(2) : formatNumber(spread)}` : '',
+  ];
   if (met === undefined) return [name, ...measured];
   return [name, ...measured, least === undefined ? `≤ ${most}${unit}` : `≥ ${least}${unit}`, met ? 'met' : 'MISSED'];
 }

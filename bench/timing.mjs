@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { BenchFailure } from '../dist/src/commands/bench/result.js';
 import { estimate } from '../dist/src/commands/bench/statistics.js';
 import { commandFlags } from '../dist/src/commands/bench/workload.js';
-import { SIDE_FILE, timeProcess } from '../dist/src/commands/solver/child.js';
+import { FD3_FILE, timeProcess } from '../dist/src/commands/solver/child.js';
 import { withScratch } from '../dist/src/commands/solver/scratch.js';
 import { COMMAND_URL } from '../dist/src/paths.js';
 
@@ -30,7 +30,7 @@ export function timeRun({ input, flags, program = fileURLToPath(COMMAND_URL), no
     ];
     const { seconds, failure, complaint } = await timeProcess({ command }, folder, signal);
     if (failure) throw new BenchFailure(`a run on ${input} ${failure}: ${complaint}`);
-    return { seconds, side: readFileSync(join(folder, SIDE_FILE), 'utf8') };
+    return { seconds, side: readFileSync(join(folder, FD3_FILE), 'utf8') };
   });
 }
 

@@ -53,7 +53,7 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
   },
   examples: [['queue submit /data/in -o /data/out/ --shards 64 --wait', 'Label a folder on every worker']],
   async handle({ operands, redis: url, wait, ...flags }, signal) {
-    const { logRefusal, planJob } = await import('../commands/queue/manifest.js');
+    const { logSubmitFailure: logRefusal, planJob } = await import('../commands/queue/manifest.js');
     const { submit } = await import('../commands/queue/submit.js');
     const { waitForJob } = await import('../commands/queue/wait.js');
     const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };

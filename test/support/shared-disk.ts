@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { idOf } from '../../dist/src/commands/queue/formats.js';
+import { manifestId } from '../../dist/src/commands/queue/formats.js';
 import { JobFolder } from '../../dist/src/commands/queue/job-folder.js';
 import { planJob } from '../../dist/src/commands/queue/manifest.js';
 import { Root } from '../../dist/src/commands/queue/root.js';
@@ -21,7 +21,7 @@ export function sharedDisk(files = { 'in/a.fen': asLines(fens(400)) }) {
   const options = { inputs: at('in'), output: at('out/'), to: 'jsonl', shards: 2 };
   const submit = async (extra) => {
     const { folder, manifest } = await planJob({ ...options, ...extra });
-    const id = idOf(manifest);
+    const id = manifestId(manifest);
     const files = new JobFolder(folder, id);
     await files.install(manifest, signal);
     const job = { format: 1, folder, id, ticket: '0'.repeat(16), submittedAt: Date.now() };

@@ -14,49 +14,52 @@ import { describeDifference } from './answers.js';
 import { BenchFailure } from './result.js';
 import type { Rival, Source } from './workload.js';
 
-interface Against extends Terminal {
+interface VerifyOptions extends Terminal {
   command: string;
   timeout: number | undefined;
   isGenerated: boolean;
   signal: AbortSignal;
 }
 
-interface Vetted extends Source {
+interface VerifiedSource extends Source {
   rivals: Rival[];
   isWrong: boolean;
 }
 
 /** The default limit is only against a hang: it has room for a build at start-up, and for a shell script's pace. */
-const ALLOWED = { seconds: 60, bytesPerSecond: 1000 };
+const TIMEOUT_ALLOWANCE = { seconds: 60, bytesPerSecond: 1000 };
 
-async function vet(source: Source, against: Against, folder: string): Promise<Vetted> {
+async function verify(source: Source, options: VerifyOptions, folder: string): Promise<VerifiedSource> {
   const { name, input, flags } = source;
-  const { command, timeout, isGenerated, signal, say, onStatus } = against;
+  const { command, timeout, isGenerated, signal, say, onStatus } = options;
   const ours = join(folder, 'answers');
   const { boards, bytes_in: bytes } = await writeOurAnswers(name, input, { ...flags, output: ours, signal });
   if (!boards) throw new UsageError(`${name}: it holds no boards to time`);
   const problem = await problemOf(input, flags, signal);
-  const smallFailure = async (terms: Pick<Search, 'problem' | 'cases'>, origin: string) => {
+  const findMinimalFailure = async (scope: Pick<Search, 'problem' | 'cases'>, origin: string) => {
     const solver = { command, timeout: timeout ?? DEFAULT_TIMEOUT };
-    const found = await search({ ...terms, solver, signal, onStatus });
-    return typeof found === 'number' ? '' : describeFinding(terms.problem, found, origin);
+    const found = await search({ ...scope, solver, signal, onStatus });
+    return typeof found === 'number' ? '' : describeFinding(scope.problem, found, origin);
   };
 
   // A generated input has one size of board and few traps. A solver may be made for just that, so this only warns.
   let finding = '';
   if (problem && isGenerated) {
     const generated = generatedCases(problem, { count: Math.min(boards, DEFAULT_COUNT) });
-    finding = await smallFailure({ problem, cases: generated.cases }, generated.name);
+    finding = await findMinimalFailure({ problem, cases: generated.cases }, generated.name);
     if (finding) say(`warning: ${SOLVER_NAME} would not pass attackmap check\n${finding}`);
   }
 
-  const solver = { command, timeout: timeout ?? ALLOWED.seconds + Math.floor(bytes / ALLOWED.bytesPerSecond) };
+  const solver = {
+    command,
+    timeout: timeout ?? TIMEOUT_ALLOWANCE.seconds + Math.floor(bytes / TIMEOUT_ALLOWANCE.bytesPerSecond),
+  };
   onStatus(`Checking ${SOLVER_NAME}, for up to ${formatCount(Math.ceil(solver.timeout))} s, on ${name}`);
   const rival = { name: SOLVER_NAME, ...launchOf(solver, input, { boards, bytes }) };
   const exit = await timeProcess(rival, folder, signal);
   if (exit.failure || exit.hasStragglers) {
     const cause =
-      problem && !finding ? await smallFailure({ problem, cases: casesIn(problem, input, signal) }, name) : '';
+      problem && !finding ? await findMinimalFailure({ problem, cases: casesIn(problem, input, signal) }, name) : '';
     const report = `${name}: ${describeExit(SOLVER_NAME, exit)}${cause && `\n\n${cause}`}`;
     if (exit.failure) throw new BenchFailure(report);
     say(`warning: ${report}`);
@@ -67,11 +70,11 @@ async function vet(source: Source, against: Against, folder: string): Promise<Ve
 }
 
 /** Says what is amiss as soon as it shows. Throws a `BenchFailure` if the solver does not run to its end. */
-export function withSolver({ name, input, flags }: Source, against: Against): Promise<Vetted> {
+export function verifySolver({ name, input, flags }: Source, options: VerifyOptions): Promise<VerifiedSource> {
   const source: Source = {
     name: name.replace(/ to CSV$/, ' to judge'),
     input,
     flags: { ...flags, to: 'judge', onError: undefined },
   };
-  return withScratch((folder) => vet(source, against, folder));
+  return withScratch((folder) => verify(source, options, folder));
 }

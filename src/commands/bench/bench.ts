@@ -8,15 +8,21 @@ import { usableCores } from '../../platform/cores.js';
 import type { Terminal } from '../check/check.js';
 import { withScratch } from '../solver/scratch.js';
 import { checkTimeout } from '../solver/solver.js';
-import { withSolver } from './against.js';
-import { asWorkloadFlags, chooseStandard, generatedSource, givenSources, writingOptions } from './inputs.js';
+import { verifySolver } from './against.js';
+import {
+  asWorkloadFlags,
+  generatedSource,
+  outputOptions,
+  selectStandardWorkloads,
+  sourcesOfOperands,
+} from './inputs.js';
 import { measure } from './measure.js';
-import { type OutcomeOptions, prepareOutcome } from './outcome.js';
+import { createReporter, type ReporterOptions } from './outcome.js';
 import { BenchFailure, createResult } from './result.js';
 import { renderTable } from './table.js';
-import { flagNamed, type Source, settingsOf, type Workload, type WorkloadFlags } from './workload.js';
+import { flagNameOf, type Source, settingsOf, type Workload, type WorkloadFlags } from './workload.js';
 
-export interface BenchOptions extends WorkloadFlags, OutcomeOptions {
+export interface BenchOptions extends WorkloadFlags, ReporterOptions {
   inputs: string[];
   against?: string;
   timeout?: number;
@@ -45,10 +51,10 @@ function checkAgainst(options: BenchOptions): void {
   checkTimeout(timeout);
   if (timeout !== undefined && against === undefined) throw new UsageError('--timeout needs --against');
   const allowed = ['plies', ...(to === 'judge' ? ['to'] : [])];
-  const stray = writingOptions(runFlags(options)).find((option) => !allowed.includes(option));
-  if (against && stray)
+  const misplaced = outputOptions(runFlags(options)).find((option) => !allowed.includes(option));
+  if (against && misplaced)
     throw new UsageError(
-      `--${flagNamed(stray)} does not apply with --against, which compares the answers of --to judge`,
+      `--${flagNameOf(misplaced)} does not apply with --against, which compares the answers of --to judge`,
     );
 }
 
@@ -65,8 +71,11 @@ async function checkOptions(options: BenchOptions): Promise<void> {
   if (options.inputs.length && options.count !== undefined)
     throw new UsageError('--count applies only to generated inputs');
   const written = [options.json, options.svg].flatMap((path) => (path && identityOf(path)) ?? []);
-  const clash = (await discoverInputs(options.inputs)).find(({ identity }) => identity && written.includes(identity));
-  if (clash) throw new UsageError(`${clash.path}: it is both an input and an output; write to another file`);
+  const overwritten = (await discoverInputs(options.inputs)).find(
+    ({ identity }) => identity && written.includes(identity),
+  );
+  if (overwritten)
+    throw new UsageError(`${overwritten.path}: it is both an input and an output; write to another file`);
 }
 
 async function findSources(
@@ -76,8 +85,9 @@ async function findSources(
   signal: AbortSignal,
 ): Promise<Source[]> {
   const { inputs, against, count = DEFAULT_COUNT } = options;
-  if (inputs.length) return givenSources(inputs, runFlags(options), { fileByFile: Boolean(against), folder, signal });
-  const chosen = chooseStandard(runFlags(options));
+  if (inputs.length)
+    return sourcesOfOperands(inputs, runFlags(options), { fileByFile: Boolean(against), folder, signal });
+  const chosen = selectStandardWorkloads(runFlags(options));
   if (against && chosen.length > 1)
     throw new UsageError('--against needs an INPUT, or --rules and --from to choose one generated input');
   const sources: Source[] = [];
@@ -91,7 +101,7 @@ async function findSources(
 export async function bench(options: BenchOptions, terminal: Terminal, signal: AbortSignal): Promise<number> {
   const { inputs, against: command, timeout, samples, json, svg } = options;
   await checkOptions(options);
-  const conclude = await prepareOutcome(options, terminal, signal);
+  const report = await createReporter(options, terminal, signal);
   const threads = threadCounts(options.threads);
   try {
     const result = await withScratch(async (folder) => {
@@ -99,14 +109,14 @@ export async function bench(options: BenchOptions, terminal: Terminal, signal: A
       const against = command && { ...terminal, command, timeout, isGenerated: !inputs.length, signal };
       const workloads: (Workload & { isWrong?: boolean })[] = [];
       for (const source of sources)
-        workloads.push({ ...(against ? await withSolver(source, against) : source), threads });
+        workloads.push({ ...(against ? await verifySolver(source, against) : source), threads });
       // The files record a difference, so a wrong solver is timed for their sake.
       if (!json && !svg && workloads.some(({ isWrong }) => isWrong)) return null;
       return createResult(await measure(workloads, { samples, signal, onStatus: terminal.onStatus }));
     });
     if (!result) return 1;
     terminal.print(renderTable(result));
-    return (await conclude(result)) ? 0 : 1;
+    return (await report(result)) ? 0 : 1;
   } catch (error) {
     if (!(error instanceof BenchFailure)) throw error;
     terminal.say(error.message);

@@ -1,11 +1,11 @@
 // A result as an SVG: a panel of bars for each workload.
 
 import { type BenchResult, boardsPerSecond, speedRatio, type Timing, timingOf, type WorkloadResult } from './result.js';
-import { abbreviate, describeInput, describeSetting, describeStages, figure, isShown } from './wording.js';
+import { abbreviate, describeEnvironment, describeInput, describeStages, formatNumber, isShown } from './wording.js';
 
 const MARGIN = 24;
-const HEAD_HEIGHT = 92;
-const PANEL = { width: 440, gap: 24, headHeight: 26, labelWidth: 136, barWidth: 240 };
+const HEADER_HEIGHT = 92;
+const PANEL = { width: 440, gap: 24, headerHeight: 26, labelWidth: 136, barWidth: 240 };
 const ROW_HEIGHT = 21;
 const BAR_HEIGHT = 13;
 
@@ -21,9 +21,9 @@ text { font: 12px system-ui, sans-serif; fill: var(--ink, #000) }
 .run { fill: var(--run, #06d) } .core { fill: var(--core, #9cf) } .rival { fill: var(--rival, #d70) }`;
 
 /** Shortens text to `most` characters, and escapes it. XML has no way to write a control character. */
-function fitted(text: string, most = 160): string {
+function truncateAndEscape(text: string, maxLength = 160): string {
   const characters = [...text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '\ufffd')];
-  const kept = characters.length > most ? ['…', ...characters.slice(1 - most)] : characters;
+  const kept = characters.length > maxLength ? ['…', ...characters.slice(1 - maxLength)] : characters;
   return kept.join('').replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
@@ -31,35 +31,35 @@ function fitted(text: string, most = 160): string {
 const barsOf = ({ timings }: WorkloadResult): Timing[] =>
   timings.filter((timing) => isShown(timing) && timing.kind !== 'read');
 
-function barLabel(timing: Timing, lead: Timing): string {
+function barLabel(timing: Timing, reference: Timing): string {
   const rate = abbreviate(boardsPerSecond(timing));
   if (timing.kind !== 'rival') return rate;
   if (timing.difference) return `${rate} (differs)`;
-  const { value } = speedRatio(lead, timing);
+  const { value } = speedRatio(reference, timing);
   // Only a short bar leaves room for the ratio.
-  return value >= 1.5 ? `${rate} (top bar: ${figure(value)}×)` : rate;
+  return value >= 1.5 ? `${rate} (top bar: ${formatNumber(value)}×)` : rate;
 }
 
 function drawPanel(workload: WorkloadResult): string[] {
   const bars = barsOf(workload);
-  const lead = timingOf(workload, 'run') as Timing;
+  const reference = timingOf(workload, 'run') as Timing;
   const ratesOf = ({ boards, seconds }: Timing): number[] => seconds.map((time) => boards / time);
   const fastest = Math.max(...bars.flatMap(ratesOf));
   const xOf = (rate: number): number => PANEL.labelWidth + Math.max(Math.round((PANEL.barWidth * rate) / fastest), 1);
   const stages = describeStages(workload);
   return [
-    `<text class="name">${fitted(workload.name, 52)}</text>`,
-    `<text class="faint" y="17">${fitted(describeInput(workload) + (stages ? `; ${stages}` : ''))}</text>`,
+    `<text class="name">${truncateAndEscape(workload.name, 52)}</text>`,
+    `<text class="faint" y="17">${truncateAndEscape(describeInput(workload) + (stages ? `; ${stages}` : ''))}</text>`,
     ...bars.flatMap((timing, row) => {
-      const top = PANEL.headHeight + row * ROW_HEIGHT;
+      const top = PANEL.headerHeight + row * ROW_HEIGHT;
       const baseline = top + BAR_HEIGHT - 2;
       const width = xOf(boardsPerSecond(timing)) - PANEL.labelWidth;
       const [left, right] = [xOf(Math.min(...ratesOf(timing))), xOf(Math.max(...ratesOf(timing)))];
       return [
-        `<text y="${baseline}">${fitted(timing.name, 22)}</text>`,
+        `<text y="${baseline}">${truncateAndEscape(timing.name, 22)}</text>`,
         `<rect class="${timing.kind}" x="${PANEL.labelWidth}" y="${top}" width="${width}" height="${BAR_HEIGHT}" rx="2"/>`,
         `<path class="range" d="M${left} ${top + BAR_HEIGHT / 2}H${right}"/>`,
-        `<text x="${right + 6}" y="${baseline}">${fitted(barLabel(timing, lead))}</text>`,
+        `<text x="${right + 6}" y="${baseline}">${truncateAndEscape(barLabel(timing, reference))}</text>`,
       ];
     }),
   ];
@@ -68,25 +68,27 @@ function drawPanel(workload: WorkloadResult): string[] {
 export function renderChart(result: BenchResult): string {
   const width = 2 * (MARGIN + PANEL.width) + PANEL.gap;
   const panels: string[] = [];
-  let top = HEAD_HEIGHT + PANEL.gap / 2;
+  let top = HEADER_HEIGHT + PANEL.gap / 2;
   for (let first = 0; first < result.workloads.length; first += 2) {
     const pair = result.workloads.slice(first, first + 2);
     for (const [column, workload] of pair.entries()) {
       const left = MARGIN + column * (PANEL.width + PANEL.gap);
       panels.push(`<g transform="translate(${left} ${top})">`, ...drawPanel(workload), '</g>');
     }
-    top += PANEL.headHeight + Math.max(...pair.map((workload) => barsOf(workload).length)) * ROW_HEIGHT + PANEL.gap + 6;
+    top +=
+      PANEL.headerHeight + Math.max(...pair.map((workload) => barsOf(workload).length)) * ROW_HEIGHT + PANEL.gap + 6;
   }
   const height = top - PANEL.gap / 2;
-  const key = 'Bars are medians, and lines run from the slowest sample to the fastest. Each panel has its own scale.';
+  const legend =
+    'Bars are medians, and lines run from the slowest sample to the fastest. Each panel has its own scale.';
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
     '<title>attackmap: boards a second</title>',
     `<style>${STYLE}\n</style>`,
     `<rect class="page" width="${width}" height="${height}" rx="8"/>`,
     `<text class="title" x="${MARGIN}" y="36">Boards a second</text>`,
-    `<text class="faint" x="${MARGIN}" y="56">${fitted(describeSetting(result))}</text>`,
-    `<text class="faint" x="${MARGIN}" y="72">${key}</text>`,
+    `<text class="faint" x="${MARGIN}" y="56">${truncateAndEscape(describeEnvironment(result))}</text>`,
+    `<text class="faint" x="${MARGIN}" y="72">${legend}</text>`,
     ...panels,
     '</svg>\n',
   ].join('\n');

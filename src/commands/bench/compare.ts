@@ -3,7 +3,7 @@
 import type { BenchResult, Timing, WorkloadResult } from './result.js';
 import { estimateMedian, ratio, scaled } from './statistics.js';
 
-export interface Verdict {
+export interface Comparison {
   /** A line for each timing that was compared. */
   lines: string[];
   warnings: string[];
@@ -11,7 +11,7 @@ export interface Verdict {
 }
 
 /** Fewer samples say nothing about the noise. */
-export const LEAST_SAMPLES = 3;
+export const MIN_SAMPLES = 3;
 /** A gate makes a dozen comparisons a night, so two would raise false alarms. */
 const STANDARD_ERRORS = 3;
 
@@ -27,20 +27,22 @@ function slowdown(old: Timing, now: Timing): { percent: number; noise: number } 
   return { percent: value - 100, noise: STANDARD_ERRORS * spread };
 }
 
-function compareTiming(label: string, old: Timing, now: Timing, maxSlowdown: number, verdict: Verdict): void {
+function compareTiming(label: string, old: Timing, now: Timing, maxSlowdown: number, comparison: Comparison): void {
   // The core's share of an input depends on where chunks are cut, which a new version may change.
   const coversSameBoards = now.kind === 'run' || old.bytes === now.bytes;
   if (coversSameBoards && old.digest !== now.digest)
-    verdict.failures.push(`${label}: the results changed on the same input (digest ${old.digest}, now ${now.digest})`);
-  if (Math.min(old.seconds.length, now.seconds.length) < LEAST_SAMPLES) {
-    verdict.warnings.push(`${label}: its speed is not compared, since that takes ${LEAST_SAMPLES} samples a side`);
+    comparison.failures.push(
+      `${label}: the results changed on the same input (digest ${old.digest}, now ${now.digest})`,
+    );
+  if (Math.min(old.seconds.length, now.seconds.length) < MIN_SAMPLES) {
+    comparison.warnings.push(`${label}: its speed is not compared, since that takes ${MIN_SAMPLES} samples a side`);
     return;
   }
   const { percent, noise } = slowdown(old, now);
   const change = `${label}: takes ${Math.abs(percent).toFixed(1)}% ${percent > 0 ? 'more' : 'less'} time (noise ${noise.toFixed(1)}%)`;
-  verdict.lines.push(change);
-  if (percent - noise > maxSlowdown) verdict.failures.push(`${change}, over the limit of ${maxSlowdown}%`);
-  else if (percent > maxSlowdown) verdict.warnings.push(`${change}; noise may explain it, so try more --samples`);
+  comparison.lines.push(change);
+  if (percent - noise > maxSlowdown) comparison.failures.push(`${change}, over the limit of ${maxSlowdown}%`);
+  else if (percent > maxSlowdown) comparison.warnings.push(`${change}; noise may explain it, so try more --samples`);
 }
 
 function whyNotComparable(old: WorkloadResult, now: WorkloadResult): string | undefined {
@@ -49,10 +51,10 @@ function whyNotComparable(old: WorkloadResult, now: WorkloadResult): string | un
   return undefined;
 }
 
-const isGated = ({ kind }: Timing): boolean => kind === 'run' || kind === 'core';
+const isCompared = ({ kind }: Timing): boolean => kind === 'run' || kind === 'core';
 
 /** Pairs items by name, and warns of those that only one side has. */
-function pairUp<Item extends { name: string }>(
+function pairByName<Item extends { name: string }>(
   old: Item[],
   now: Item[],
   warn: (message: string) => void,
@@ -65,24 +67,26 @@ function pairUp<Item extends { name: string }>(
   });
 }
 
-export function compareResults(old: BenchResult, now: BenchResult, maxSlowdown: number): Verdict {
-  const verdict: Verdict = { lines: [], warnings: [], failures: [] };
-  const warn = (message: string): void => void verdict.warnings.push(message);
+export function compareResults(old: BenchResult, now: BenchResult, maxSlowdown: number): Comparison {
+  const comparison: Comparison = { lines: [], warnings: [], failures: [] };
+  const warn = (message: string): void => void comparison.warnings.push(message);
   if (describeMachine(old) !== describeMachine(now))
     warn(`the machine differs: it was ${describeMachine(old)}, and is now ${describeMachine(now)}`);
 
-  for (const [earlier, workload] of pairUp(old.workloads, now.workloads, warn)) {
+  for (const [earlier, workload] of pairByName(old.workloads, now.workloads, warn)) {
     const warnOfWorkload = (message: string): void => warn(`${workload.name}: ${message}`);
-    const obstacle = whyNotComparable(earlier, workload);
-    if (obstacle) {
-      warnOfWorkload(`not compared, because ${obstacle}`);
+    const reason = whyNotComparable(earlier, workload);
+    if (reason) {
+      warnOfWorkload(`not compared, because ${reason}`);
       continue;
     }
-    const pairs = pairUp(earlier.timings.filter(isGated), workload.timings.filter(isGated), warnOfWorkload);
+    const pairs = pairByName(earlier.timings.filter(isCompared), workload.timings.filter(isCompared), warnOfWorkload);
     for (const [before, after] of pairs)
-      compareTiming(`${workload.name}: ${after.name}`, before, after, maxSlowdown, verdict);
+      compareTiming(`${workload.name}: ${after.name}`, before, after, maxSlowdown, comparison);
   }
-  if (!verdict.lines.length)
-    verdict.failures.push('no timing could be compared; use the inputs and flags of the earlier result, or replace it');
-  return verdict;
+  if (!comparison.lines.length)
+    comparison.failures.push(
+      'no timing could be compared; use the inputs and flags of the earlier result, or replace it',
+    );
+  return comparison;
 }

@@ -13,12 +13,12 @@ import { copyBody, type TextBody } from '../../io/body.js';
 import { OutputPlan } from '../../plan/job-plan.js';
 import { sampleSizes } from '../../run/scan.js';
 import { finishDigest, startDigest } from './files.js';
-import { type Sample, settingsOf, type Trial, type WorkloadFlags } from './workload.js';
+import { type Benchmark, type Sample, settingsOf, type WorkloadFlags } from './workload.js';
 
 const CHUNK_BYTES = 1 << 20;
-const MOST_BYTES = 16 << 20;
+const MAX_BYTES = 16 << 20;
 /** The branch predictor can learn an input that is much smaller than this. */
-const TRUSTED_BYTES = 4 << 20;
+const MIN_RELIABLE_BYTES = 4 << 20;
 const SAMPLE_SECONDS = 0.04;
 /** Time for V8 to put its optimised code in place. */
 const WARM_UP_SECONDS = 0.15;
@@ -29,20 +29,20 @@ const STAGES = [
   { name: 'core alone', kind: 'core', stage: Stage.Format },
 ] as const;
 
-interface HeldChunk {
+interface LoadedChunk {
   plan: Uint8Array;
   bytes: Buffer;
   isLast: boolean;
 }
 
 /** Resolves to none when the core is not given the input as text. */
-async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: AbortSignal): Promise<HeldChunk[]> {
+async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: AbortSignal): Promise<LoadedChunk[]> {
   const settings = settingsOf(flags);
   const core = new Core(coreModule());
   const options = { hints: settings.hints, mustKeepSize: false, signal, core: () => core };
-  const chunks: HeldChunk[] = [];
+  const chunks: LoadedChunk[] = [];
   let outputPlan: OutputPlan | undefined;
-  let held = 0;
+  let loadedBytes = 0;
   for (const file of files) {
     const dataset = await openDataset(file, options);
     try {
@@ -60,8 +60,8 @@ async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: Abor
         const bytes = Buffer.allocUnsafe(body.length);
         copyBody(body as TextBody, bytes);
         chunks.push({ plan, bytes, isLast });
-        held += bytes.length;
-        if (held >= MOST_BYTES) return chunks;
+        loadedBytes += bytes.length;
+        if (loadedBytes >= MAX_BYTES) return chunks;
       }
     } finally {
       dataset.close();
@@ -71,7 +71,7 @@ async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: Abor
 }
 
 /** One pass over the chunks. The clock runs only while the core does. */
-function pass(core: Core, chunks: HeldChunk[], stage: Stage, hash?: Hash): Pick<Sample, 'seconds' | 'boards'> {
+function timePass(core: Core, chunks: LoadedChunk[], stage: Stage, hash?: Hash): Pick<Sample, 'seconds' | 'boards'> {
   let milliseconds = 0;
   let boards = 0;
   for (const { plan, bytes, isLast } of chunks) {
@@ -91,24 +91,24 @@ function pass(core: Core, chunks: HeldChunk[], stage: Stage, hash?: Hash): Pick<
 /** The mean time of a pass, over as many as fill `leastSeconds`. */
 async function timePasses(
   core: Core,
-  chunks: HeldChunk[],
+  chunks: LoadedChunk[],
   stage: Stage,
-  leastSeconds: number,
+  minSeconds: number,
 ): Promise<Omit<Sample, 'bytes'>> {
   await setImmediate();
-  const end = performance.now() + leastSeconds * 1000;
+  const end = performance.now() + minSeconds * 1000;
   const hash = startDigest();
-  let { seconds, boards } = pass(core, chunks, stage, hash);
+  let { seconds, boards } = timePass(core, chunks, stage, hash);
   let passes = 1;
-  for (; performance.now() < end; passes++) seconds += pass(core, chunks, stage).seconds;
+  for (; performance.now() < end; passes++) seconds += timePass(core, chunks, stage).seconds;
   return { seconds: seconds / passes, boards, digest: stage === Stage.Format ? finishDigest(hash) : null };
 }
 
-export async function coreTrials(
+export async function coreBenchmarks(
   files: InputFile[],
   flags: WorkloadFlags,
   signal: AbortSignal,
-): Promise<{ trials: Trial[]; notes: string[] }> {
+): Promise<{ trials: Benchmark[]; notes: string[] }> {
   if (flags.unique || flags.limit !== undefined)
     return { trials: [], notes: ['the core is not timed alone, since the host decides on --unique and --limit'] };
   const chunks = await loadChunks(files, flags, signal);
@@ -117,10 +117,10 @@ export async function coreTrials(
   const core = new Core(coreModule());
   await timePasses(core, chunks, Stage.Format, WARM_UP_SECONDS);
 
-  const trials = STAGES.map(({ name, kind, stage }): Trial => {
+  const trials = STAGES.map(({ name, kind, stage }): Benchmark => {
     const take = async (): Promise<Sample> => ({ ...(await timePasses(core, chunks, stage, SAMPLE_SECONDS)), bytes });
-    return { name, kind, take };
+    return { name, kind, sample: take };
   });
   const caveat = "so small an input flatters the core, and the whole run is mostly Node's start-up";
-  return { trials, notes: bytes < TRUSTED_BYTES ? [caveat] : [] };
+  return { trials, notes: bytes < MIN_RELIABLE_BYTES ? [caveat] : [] };
 }

@@ -6,7 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import { ioFailure } from '../../io/failure.js';
 
 const BLOCK_BYTES = 1 << 20;
-const BLOCKS_PER_TURN = 32;
+const BLOCKS_PER_YIELD = 32;
 const DIGEST_DIGITS = 16;
 
 /** Reads the files in turn, letting signals through. A block is good only during its visit. */
@@ -23,7 +23,7 @@ export async function readBlocks(
       fd = openSync(path, 'r');
       for (let length = readSync(fd, buffer); length; length = readSync(fd, buffer)) {
         visit(buffer.subarray(0, length));
-        if (++blocks % BLOCKS_PER_TURN === 0) await setImmediate();
+        if (++blocks % BLOCKS_PER_YIELD === 0) await setImmediate();
         signal.throwIfAborted();
       }
     } catch (error) {

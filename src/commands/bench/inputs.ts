@@ -6,7 +6,7 @@ import { discoverInputs, type InputFile } from '../../input/discover.js';
 import { chooseFormat } from '../../plan/destination.js';
 import { type GenerateOptions, generate } from '../generate.js';
 import { rereadable } from '../solver/scratch.js';
-import { flagNamed, type Source, type Workload, type WorkloadFlags } from './workload.js';
+import { flagNameOf, type Source, type Workload, type WorkloadFlags } from './workload.js';
 
 export interface StandardWorkload extends Pick<Workload, 'name' | 'flags'> {
   boards: Pick<GenerateOptions, 'rules' | 'to'>;
@@ -20,14 +20,14 @@ export const STANDARD_WORKLOADS: StandardWorkload[] = [
 ];
 
 /** The flags that describe a user's files, or choose among them. */
-const OF_INPUTS = ['delimiter', 'header', 'field', 'play', 'names', 'side', 'encoding', 'exclude'];
+const INPUT_OPTIONS = ['delimiter', 'header', 'field', 'play', 'names', 'side', 'encoding', 'exclude'];
 
-const givenIn = (flags: WorkloadFlags): string[] =>
+const definedOptions = (flags: WorkloadFlags): string[] =>
   Object.entries(flags).flatMap(([option, value]) => (value === undefined ? [] : [option]));
 
 /** The options that say what to write. */
-export function writingOptions(flags: WorkloadFlags): string[] {
-  return givenIn(flags).filter((option) => !['rules', 'from', ...OF_INPUTS].includes(option));
+export function outputOptions(flags: WorkloadFlags): string[] {
+  return definedOptions(flags).filter((option) => !['rules', 'from', ...INPUT_OPTIONS].includes(option));
 }
 
 /** The user's flags as a timed run takes them: with a format, and with only the names of its files. */
@@ -47,9 +47,9 @@ export function asWorkloadFlags(flags: WorkloadFlags): WorkloadFlags {
 }
 
 /** `--rules` and `--from` choose among them, and any flag for what to write replaces their formats. */
-export function chooseStandard({ rules, from, ...others }: WorkloadFlags): StandardWorkload[] {
-  const stray = givenIn(others).find((option) => OF_INPUTS.includes(option));
-  if (stray) throw new UsageError(`--${flagNamed(stray)} needs an INPUT`);
+export function selectStandardWorkloads({ rules, from, ...others }: WorkloadFlags): StandardWorkload[] {
+  const misplaced = definedOptions(others).find((option) => INPUT_OPTIONS.includes(option));
+  if (misplaced) throw new UsageError(`--${flagNameOf(misplaced)} needs an INPUT`);
   const chosen = STANDARD_WORKLOADS.filter(
     ({ boards }) => boards.rules === (rules ?? boards.rules) && boards.to === (from ?? boards.to),
   );
@@ -59,7 +59,7 @@ export function chooseStandard({ rules, from, ...others }: WorkloadFlags): Stand
     boards,
     flags,
   });
-  if (chosen.length) return writingOptions(others).length ? chosen.map(rewritten) : chosen;
+  if (chosen.length) return outputOptions(others).length ? chosen.map(rewritten) : chosen;
   const choices = STANDARD_WORKLOADS.map(({ boards }) => `--rules ${boards.rules} --from ${boards.to}`);
   throw new UsageError(`no generated input is of that kind; name an INPUT, or give one of ${choices.join(', ')}`);
 }
@@ -81,7 +81,7 @@ function pathForSolver({ path, entry }: InputFile): string {
 }
 
 /** A source for each operand, or with `fileByFile` for each file that the operands name. */
-export async function givenSources(
+export async function sourcesOfOperands(
   operands: string[],
   given: WorkloadFlags,
   { fileByFile, folder, signal }: { fileByFile: boolean; folder: string; signal: AbortSignal },

@@ -4,12 +4,12 @@ import { UsageError } from '../../errors.js';
 import { plural } from '../../text.js';
 import { withScratch } from '../solver/scratch.js';
 import { describeDifference } from './answers.js';
-import { coreTrials } from './core-trials.js';
+import { coreBenchmarks } from './core-trials.js';
 import { digestFiles } from './files.js';
 import { filesOf } from './inputs.js';
 import { BenchFailure, type Timing, type WorkloadResult } from './result.js';
-import { readTrial, rivalTrial, runTrial } from './trials.js';
-import { commandFlags, type Rival, type Sample, type Trial, type Workload } from './workload.js';
+import { readBenchmark, rivalBenchmark, wholeRunBenchmark } from './trials.js';
+import { type Benchmark, commandFlags, type Rival, type Sample, type Workload } from './workload.js';
 
 export interface MeasureOptions {
   /** By default, as many as fit the time allowed. With 0, the warm-up is the only sample. */
@@ -18,18 +18,18 @@ export interface MeasureOptions {
   onStatus(text: string): void;
 }
 
-const DEFAULT_SAMPLES = { least: 5, most: 15, milliseconds: 20_000 };
+const DEFAULT_SAMPLES = { min: 5, max: 15, milliseconds: 20_000 };
 
 /** A trial, and its samples so far. */
 class Series {
   readonly label: string;
   readonly warmUp: Sample;
   difference: string | undefined;
-  readonly #trial: Trial;
+  readonly #trial: Benchmark;
   readonly #discardsOutput: boolean;
   readonly #samples: Sample[] = [];
 
-  constructor(workload: Workload, trial: Trial, warmUp: Sample) {
+  constructor(workload: Workload, trial: Benchmark, warmUp: Sample) {
     this.label = `${workload.name}: ${trial.name}`;
     this.warmUp = warmUp;
     this.#trial = trial;
@@ -37,7 +37,7 @@ class Series {
   }
 
   async sample(): Promise<void> {
-    const sample = await withScratch((folder) => this.#trial.take(folder, this.#discardsOutput));
+    const sample = await withScratch((folder) => this.#trial.sample(folder, this.#discardsOutput));
     if (!this.#discardsOutput && sample.digest !== this.warmUp.digest)
       throw new BenchFailure(`${this.label} gave different results from one sample to the next`);
     this.#samples.push(sample);
@@ -56,10 +56,10 @@ class Series {
 /** `ours` is a sample whose results are still on disk. */
 function warmUpRival(workload: Workload, rival: Rival, ours: Sample, signal: AbortSignal): Promise<Series> {
   return withScratch(async (folder) => {
-    const trial = rivalTrial(rival, ours, signal);
-    const series = new Series(workload, trial, await trial.take(folder));
-    if (rival.isIdle || series.warmUp.digest === ours.digest) return series;
-    const files = { ours: ours.results as string, theirs: series.warmUp.results as string };
+    const trial = rivalBenchmark(rival, ours, signal);
+    const series = new Series(workload, trial, await trial.sample(folder));
+    if (rival.isUnchecked || series.warmUp.digest === ours.digest) return series;
+    const files = { ours: ours.outputPath as string, theirs: series.warmUp.outputPath as string };
     series.difference = await describeDifference(workload, rival, files, signal);
     return series;
   });
@@ -70,33 +70,33 @@ async function warmUp(
   signal: AbortSignal,
 ): Promise<Omit<WorkloadResult, 'timings'> & { series: Series[] }> {
   const { name, flags, threads, rivals = [] } = workload;
-  const begin = async (trial: Trial, folder: string) => new Series(workload, trial, await trial.take(folder));
+  const begin = async (trial: Benchmark, folder: string) => new Series(workload, trial, await trial.sample(folder));
   const files = await filesOf([workload.input], flags);
   const paths = files.map(({ path }) => path);
   const digest = await digestFiles(paths, signal);
-  const [firstRun, ...otherRuns] = threads.map((count) => runTrial(workload, count, signal));
+  const [firstRun, ...otherRuns] = threads.map((count) => wholeRunBenchmark(workload, count, signal));
 
-  const [lead, ...rivalSeries] = await withScratch(async (folder) => {
-    const series: [Series, ...Series[]] = [await begin(firstRun as Trial, folder)];
+  const [reference, ...rivalSeries] = await withScratch(async (folder) => {
+    const series: [Series, ...Series[]] = [await begin(firstRun as Benchmark, folder)];
     if (!series[0].warmUp.boards) throw new UsageError(`${name}: it holds no boards to time`);
     for (const rival of rivals) series.push(await warmUpRival(workload, rival, series[0].warmUp, signal));
     return series;
   });
-  const series = [lead];
+  const series = [reference];
   for (const trial of otherRuns) {
     const run = await withScratch((folder) => begin(trial, folder));
-    if (run.warmUp.digest !== lead.warmUp.digest)
-      throw new BenchFailure(`${run.label} gave other results than ${lead.label}`);
+    if (run.warmUp.digest !== reference.warmUp.digest)
+      throw new BenchFailure(`${run.label} gave other results than ${reference.label}`);
     series.push(run);
   }
   series.push(...rivalSeries);
 
-  const { boards, bytes, rejected } = lead.warmUp;
+  const { boards, bytes, rejected } = reference.warmUp;
   const notes = rejected ? [`skipped ${plural(rejected, 'bad record')}`] : [];
   if (!workload.onlyWholeRuns) {
-    const core = await coreTrials(files, flags, signal);
+    const core = await coreBenchmarks(files, flags, signal);
     notes.push(...core.notes);
-    for (const trial of [...core.trials, readTrial(paths, lead.warmUp, signal)])
+    for (const trial of [...core.trials, readBenchmark(paths, reference.warmUp, signal)])
       series.push(await withScratch((folder) => begin(trial, folder)));
   }
   return { name, flags: commandFlags(flags), input: { boards, bytes, digest }, notes, series };
@@ -106,7 +106,7 @@ export async function measure(workloads: Workload[], options: MeasureOptions): P
   const { samples, signal, onStatus } = options;
   const deadline = performance.now() + DEFAULT_SAMPLES.milliseconds;
   const wantsRound = (round: number): boolean =>
-    round <= (samples ?? (performance.now() < deadline ? DEFAULT_SAMPLES.most : DEFAULT_SAMPLES.least));
+    round <= (samples ?? (performance.now() < deadline ? DEFAULT_SAMPLES.max : DEFAULT_SAMPLES.min));
 
   const warmed = [];
   for (const workload of workloads) {

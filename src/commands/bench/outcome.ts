@@ -4,10 +4,10 @@ import { UsageError } from '../../errors.js';
 import { openWholeFile, writeWholeFile } from '../../io/staged-file.js';
 import type { Terminal } from '../check/check.js';
 import { renderChart } from './chart.js';
-import { compareResults, LEAST_SAMPLES } from './compare.js';
+import { compareResults, MIN_SAMPLES } from './compare.js';
 import { type BenchResult, readResult } from './result.js';
 
-export interface OutcomeOptions {
+export interface ReporterOptions {
   json?: string;
   svg?: string;
   compare?: string;
@@ -16,26 +16,26 @@ export interface OutcomeOptions {
 }
 
 /** Resolves to whether the result passed. `charted` is the part of it to draw. */
-type Conclude = (result: BenchResult, charted?: BenchResult) => Promise<boolean>;
+type Reporter = (result: BenchResult, charted?: BenchResult) => Promise<boolean>;
 
 const DEFAULT_MAX_SLOWDOWN = 10;
 
-function checkGateOptions({ compare, maxSlowdown, samples = LEAST_SAMPLES }: OutcomeOptions): void {
+function checkCompareOptions({ compare, maxSlowdown, samples = MIN_SAMPLES }: ReporterOptions): void {
   if (maxSlowdown !== undefined && compare === undefined) throw new UsageError('--max-slowdown needs --compare');
   if (maxSlowdown !== undefined && !(maxSlowdown >= 0))
     throw new UsageError('--max-slowdown takes a percentage from 0, such as 10');
-  if (compare !== undefined && samples < LEAST_SAMPLES)
-    throw new UsageError(`--compare needs at least ${LEAST_SAMPLES} samples, to tell a slowdown from noise`);
+  if (compare !== undefined && samples < MIN_SAMPLES)
+    throw new UsageError(`--compare needs at least ${MIN_SAMPLES} samples, to tell a slowdown from noise`);
 }
 
 /** Checks the options and the files at once, so that a mistake shows before the work and not after it. */
-export async function prepareOutcome(
-  options: OutcomeOptions,
+export async function createReporter(
+  options: ReporterOptions,
   { print, say }: Terminal,
   signal: AbortSignal,
-): Promise<Conclude> {
+): Promise<Reporter> {
   const { json, svg, compare, maxSlowdown = DEFAULT_MAX_SLOWDOWN } = options;
-  checkGateOptions(options);
+  checkCompareOptions(options);
   const earlier = compare === undefined ? undefined : readResult(compare);
   if (json && json === svg) throw new UsageError('--json and --svg name the same file');
   for (const path of [json, svg]) if (path) (await openWholeFile(path, signal)).release();
@@ -47,10 +47,10 @@ export async function prepareOutcome(
       timings.flatMap(({ difference }) => (difference ? [`${name}: ${difference}`] : [])),
     );
     if (earlier) {
-      const verdict = compareResults(earlier, result, maxSlowdown);
-      if (verdict.lines.length) print([`\nCompared with ${compare}`, ...verdict.lines].join('\n  '));
-      for (const warning of verdict.warnings) say(`warning: ${warning}`);
-      failures.push(...verdict.failures);
+      const comparison = compareResults(earlier, result, maxSlowdown);
+      if (comparison.lines.length) print([`\nCompared with ${compare}`, ...comparison.lines].join('\n  '));
+      for (const warning of comparison.warnings) say(`warning: ${warning}`);
+      failures.push(...comparison.failures);
     }
     for (const failure of failures) say(failure);
     return !failures.length;

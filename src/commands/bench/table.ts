@@ -5,10 +5,10 @@ import { type BenchResult, boardsPerSecond, speedRatio, type Timing, timingOf, t
 import { estimate } from './statistics.js';
 import {
   abbreviate,
+  describeEnvironment,
   describeInput,
-  describeSetting,
   describeStages,
-  figure,
+  formatNumber,
   formatSeconds,
   isShown,
 } from './wording.js';
@@ -22,43 +22,43 @@ export function alignColumns(rows: string[][]): string[] {
   return rows.map((row) => `  ${row.map(pad).join('  ')}`.trimEnd());
 }
 
-function timingRow(timing: Timing, lead: Timing): string[] {
+function timingRow(timing: Timing, reference: Timing): string[] {
   const { value: seconds, spread } = estimate(timing.seconds);
   return [
     timing.name,
     formatSeconds(seconds),
     timing.seconds.length > 1 ? `±${((100 * spread) / seconds).toFixed(1)}%` : '',
     abbreviate(boardsPerSecond(timing)),
-    figure(timing.bytes / seconds / 1e6),
-    timing.difference ? 'differs' : `${figure(speedRatio(timing, lead).value)}×`,
-    timing.peak_rss_bytes ? figure(Math.max(...timing.peak_rss_bytes) / 1e6) : '',
+    formatNumber(timing.bytes / seconds / 1e6),
+    timing.difference ? 'differs' : `${formatNumber(speedRatio(timing, reference).value)}×`,
+    timing.peak_rss_bytes ? formatNumber(Math.max(...timing.peak_rss_bytes) / 1e6) : '',
     timing.digest ?? '',
   ];
 }
 
-function describeRival(rival: Timing, lead: Timing): string {
-  const { value, spread } = speedRatio(lead, rival);
+function describeRival(rival: Timing, reference: Timing): string {
+  const { value, spread } = speedRatio(reference, rival);
   const boards =
-    rival.boards < lead.boards ? `the first ${plural(rival.boards, 'board')}, all that it ran` : 'every board';
-  return `${rival.name} agrees on ${boards}; attackmap is ${figure(value)} ± ${spread.toPrecision(2)} times as fast`;
+    rival.boards < reference.boards ? `the first ${plural(rival.boards, 'board')}, all that it ran` : 'every board';
+  return `${rival.name} agrees on ${boards}; attackmap is ${formatNumber(value)} ± ${spread.toPrecision(2)} times as fast`;
 }
 
 export function renderWorkload(workload: WorkloadResult): string {
-  const lead = timingOf(workload, 'run') as Timing;
+  const reference = timingOf(workload, 'run') as Timing;
   const core = timingOf(workload, 'core');
   const rivals = workload.timings.filter(({ kind, digest, difference }) => kind === 'rival' && digest && !difference);
   const remarks = [
     ...(core ? [`the core, on ${plural(core.boards, 'board')}: ${describeStages(workload)}`] : []),
-    ...rivals.map((rival) => describeRival(rival, lead)),
+    ...rivals.map((rival) => describeRival(rival, reference)),
     ...workload.notes,
   ];
   return [
-    `${workload.name} (${describeInput(workload)}, ${plural(lead.seconds.length, 'sample')})`,
-    ...alignColumns([HEADINGS, ...workload.timings.filter(isShown).map((timing) => timingRow(timing, lead))]),
+    `${workload.name} (${describeInput(workload)}, ${plural(reference.seconds.length, 'sample')})`,
+    ...alignColumns([HEADINGS, ...workload.timings.filter(isShown).map((timing) => timingRow(timing, reference))]),
     ...remarks.map((remark) => `  ${remark}`),
   ].join('\n');
 }
 
 export function renderTable(result: BenchResult): string {
-  return [describeSetting(result), ...result.workloads.map(renderWorkload)].join('\n\n');
+  return [describeEnvironment(result), ...result.workloads.map(renderWorkload)].join('\n\n');
 }

@@ -4,26 +4,26 @@ import { formatCount, plural } from '../../text.js';
 import { type BenchResult, stageShares, type Timing, type WorkloadResult } from './result.js';
 
 /** Three significant digits, and never an exponent. */
-export function figure(value: number): string {
+export function formatNumber(value: number): string {
   return Math.abs(value) >= 99.95 ? formatCount(Math.round(value)) : value.toPrecision(3);
 }
 
 export function abbreviate(count: number): string {
-  if (count >= 999_500) return `${figure(count / 1e6)} M`;
-  return count >= 999.5 ? `${figure(count / 1e3)} k` : figure(count);
+  if (count >= 999_500) return `${formatNumber(count / 1e6)} M`;
+  return count >= 999.5 ? `${formatNumber(count / 1e3)} k` : formatNumber(count);
 }
 
 export function formatSeconds(seconds: number): string {
-  if (seconds >= 0.9995) return `${figure(seconds)} s`;
-  return seconds >= 0.0009995 ? `${figure(seconds * 1e3)} ms` : `${figure(seconds * 1e6)} µs`;
+  if (seconds >= 0.9995) return `${formatNumber(seconds)} s`;
+  return seconds >= 0.0009995 ? `${formatNumber(seconds * 1e3)} ms` : `${formatNumber(seconds * 1e6)} µs`;
 }
 
-export function describeSetting({ versions, machine }: BenchResult): string {
+export function describeEnvironment({ versions, machine }: BenchResult): string {
   return `attackmap ${versions.attackmap}, Node ${versions.node}, ${machine.cpu}, ${plural(machine.cores, 'core')}`;
 }
 
 export function describeInput({ input }: WorkloadResult): string {
-  const size = input.bytes < 1e4 ? plural(input.bytes, 'byte') : `${figure(input.bytes / 1e6)} MB`;
+  const size = input.bytes < 1e4 ? plural(input.bytes, 'byte') : `${formatNumber(input.bytes / 1e6)} MB`;
   return `${plural(input.boards, 'board')}, ${size}`;
 }
 

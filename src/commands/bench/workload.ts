@@ -5,10 +5,10 @@ import { resolveSettings, type Settings } from '../../plan/settings.js';
 import type { Launch } from '../solver/child.js';
 import type { Timing } from './result.js';
 
-type NotOfWork = 'inputs' | 'output' | 'threads' | 'signal' | 'onProgress' | 'onWarning';
+type HarnessOption = 'inputs' | 'output' | 'threads' | 'signal' | 'onProgress' | 'onWarning';
 
 /** The flags of `run`. `output`, `labels` and `report` are bare file names: each sample has a folder of its own. */
-export type WorkloadFlags = Omit<RunOptions, NotOfWork> & { output?: string };
+export type WorkloadFlags = Omit<RunOptions, HarnessOption> & { output?: string };
 
 /** Another program, which writes on standard output what the workload's run does. */
 export interface Rival extends Launch {
@@ -16,7 +16,7 @@ export interface Rival extends Launch {
   /** When it is given only the start of the input: how much, and how many lines of results that makes. */
   prefix?: { boards: number; bytes: number; lines: number };
   /** It is timed for scale, and has no answers to check. */
-  isIdle?: boolean;
+  isUnchecked?: boolean;
 }
 
 export interface Source {
@@ -44,12 +44,12 @@ export interface Sample {
   peakBytes?: number;
   rejected?: number;
   /** The file that holds the results, in the sample's folder. */
-  results?: string;
+  outputPath?: string;
 }
 
 /** One thing that is timed again and again. */
-export interface Trial extends Pick<Timing, 'name' | 'kind' | 'threads'> {
-  take(folder: string, discardsOutput?: boolean): Promise<Sample>;
+export interface Benchmark extends Pick<Timing, 'name' | 'kind' | 'threads'> {
+  sample(folder: string, discardsOutput?: boolean): Promise<Sample>;
 }
 
 /** Checks the flags as `run` does. */
@@ -57,16 +57,18 @@ export function settingsOf(flags: WorkloadFlags, more: Partial<RunOptions> = {})
   return resolveSettings({ ...flags, output: flags.output ?? '-', ...more });
 }
 
-export const flagNamed = (option: string): string => option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const flagNameOf = (option: string): string => option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 /** In a fixed order, but for the values of a repeated flag, which keep theirs. */
 export function commandFlags(flags: WorkloadFlags): string[] {
-  const spelt = Object.entries(flags).map(([option, given]) =>
+  const groups = Object.entries(flags).map(([option, given]) =>
     [given ?? []]
       .flat()
       .map((value) =>
-        typeof value === 'boolean' ? `--${value ? '' : 'no-'}${flagNamed(option)}` : `--${flagNamed(option)}=${value}`,
+        typeof value === 'boolean'
+          ? `--${value ? '' : 'no-'}${flagNameOf(option)}`
+          : `--${flagNameOf(option)}=${value}`,
       ),
   );
-  return spelt.sort(([a = ''], [b = '']) => Number(a > b) - Number(a < b)).flat();
+  return groups.sort(([a = ''], [b = '']) => Number(a > b) - Number(a < b)).flat();
 }

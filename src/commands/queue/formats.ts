@@ -41,7 +41,7 @@ export const MANIFEST_FORMAT = 2;
 export const MAX_SHARDS = 10_000;
 const ID_DIGITS = 32;
 export const TICKET_DIGITS = 16;
-const LAST_DATE = 8.64e15;
+const MAX_TIMESTAMP = 8.64e15;
 
 const isPlainError = (value: unknown): value is PlainError =>
   isObject(value) && [value.name, value.code, value.message].every(text);
@@ -87,7 +87,7 @@ export const isShardJob = record({
   id: hex(ID_DIGITS),
   /** Tells one submission of a manifest from another. */
   ticket: hex(TICKET_DIGITS),
-  submittedAt: whole(0, LAST_DATE),
+  submittedAt: whole(0, MAX_TIMESTAMP),
   shard: whole(0, MAX_SHARDS - 1),
   threads: optional(whole(1, MAX_THREADS)),
 });
@@ -101,18 +101,18 @@ export interface ShardReply extends Pick<Summary, 'boards' | 'written' | 'reject
   format: typeof FORMAT;
 }
 
-export interface Stamp {
+export interface FileStamp {
   size: number;
   modified: number;
 }
 
-export interface Finished {
+export interface ShardSuccess {
   format: typeof FORMAT;
   ticket: string;
   /** The part that this vouches for. */
-  part: Stamp;
+  part: FileStamp;
   /** Its labels, by their name beside it. */
-  labels?: Stamp & { name: string };
+  labels?: FileStamp & { name: string };
   rejectsBytes: number;
   summary: Summary;
   totals: Totals;
@@ -122,31 +122,33 @@ export interface Finished {
   log?: LogEntry[];
 }
 
-export interface Failed {
+export interface FailureRecord {
   format: typeof FORMAT;
   error: PlainError;
 }
 
 /** How a shard ended, for good. */
-export type ShardResult = Finished | Failed;
+export type ShardResult = ShardSuccess | FailureRecord;
 
-export function idOf(described: unknown): string {
+export function manifestId(described: unknown): string {
   return digestOf(described).slice(0, ID_DIGITS);
 }
 
-export function badJob(cause: string): UsageError {
+export function badJobError(cause: string): UsageError {
   return new UsageError(cause, 'bad-job');
 }
 
-export function tooNew(cause: string): UsageError {
-  return badJob(`${cause}, and the worker is only ${programVersion()}; upgrade the workers, and submit the job again`);
+export function tooNewError(cause: string): UsageError {
+  return badJobError(
+    `${cause}, and the worker is only ${programVersion()}; upgrade the workers, and submit the job again`,
+  );
 }
 
 function checked<Value>(value: unknown, shape: Validator<Value>, name: string, newestFormat: number): Value {
   if (shape(value)) return value;
   if (isObject(value) && number(value.format) && value.format > newestFormat)
-    throw tooNew(`${name} has format ${value.format}`);
-  throw badJob(`${name} is not as attackmap queue submit writes it; submit the job again`);
+    throw tooNewError(`${name} has format ${value.format}`);
+  throw badJobError(`${name} is not as attackmap queue submit writes it; submit the job again`);
 }
 
 export function checkShardJob(data: unknown): ShardJob {
@@ -155,16 +157,16 @@ export function checkShardJob(data: unknown): ShardJob {
 
 export function parseManifest(json: string, path: string, id: string): Manifest {
   const parsed = checked(parseJson(json), manifest, path, MANIFEST_FORMAT);
-  if (idOf(parsed) !== id) throw badJob(`${path}: it was changed; submit the job again`);
+  if (manifestId(parsed) !== id) throw badJobError(`${path}: it was changed; submit the job again`);
   return parsed;
 }
 
-export function failed(error: unknown): Failed {
+export function failureRecord(error: unknown): FailureRecord {
   return { format: FORMAT, error: toPlainError(error) };
 }
 
 /** The error of a failed BullMQ job, whose reason is a `Failed` unless BullMQ itself gave the job up. */
-export function errorOfReason(reason: string): AttackmapError {
+export function parseFailedReason(reason: string): AttackmapError {
   const parsed = parseJson(reason);
   const error = isObject(parsed) && parsed.format === FORMAT ? parsed.error : undefined;
   if (isPlainError(error)) return fromPlainError(error);

@@ -8,7 +8,7 @@ import { fingerprint } from '../../output/checkpoint.js';
 import type { StoredInput } from './formats.js';
 import { hasStamp } from './job-folder.js';
 
-export function storeInput(input: InputFile): StoredInput {
+export function serializeInput(input: InputFile): StoredInput {
   const { path, isFound, entry, failure } = input;
   // Only bad contents would be the same for the workers.
   if (failure && !(failure instanceof InputError)) throw failure;
@@ -34,7 +34,7 @@ export function totalBytesOf(inputs: StoredInput[]): number {
 }
 
 /** Throws if its file is not as it was submitted. */
-export function restoreInput(input: StoredInput): InputFile {
+export function deserializeInput(input: StoredInput): InputFile {
   const { path, isFound, entry, failure } = input;
   const file = storedPathOf(input);
   if (!hasStamp(file, input))

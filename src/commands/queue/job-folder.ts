@@ -13,30 +13,30 @@ import { digestOf } from '../../output/checkpoint.js';
 import { extensionOf, partName } from '../../plan/targets.js';
 import { OUTPUT_FORMATS, type OutputFormat } from '../../schema/formats.js';
 import { namesIn } from '../../schema/names.js';
-import { type Failed, FORMAT, type Manifest, type ShardResult, type Stamp } from './formats.js';
+import { type FailureRecord, type FileStamp, FORMAT, type Manifest, type ShardResult } from './formats.js';
 import { isObject, parseJson } from './shapes.js';
 
-const WORK = '.attackmap-queue';
+const WORK_FOLDER = '.attackmap-queue';
 const MANIFEST = 'manifest.json';
 const PART = new RegExp(`^part-\\d{5}\\.(?:${namesIn(OUTPUT_FORMATS).map(extensionOf).join('|')})$`);
 
 /** `labels` are the values of `--labels` to count in. */
 function isPartName(name: string, labels: unknown[]): boolean {
-  const ending = /^part-\d{5}\.(.+)$/s.exec(name)?.[1];
-  return PART.test(name) || (ending !== undefined && labels.includes(ending));
+  const suffix = /^part-\d{5}\.(.+)$/s.exec(name)?.[1];
+  return PART.test(name) || (suffix !== undefined && labels.includes(suffix));
 }
 
 /** Whether the job writes or removes a file of this name in its output folder. */
 export function isReservedName(name: string, labels: unknown[]): boolean {
-  return name === SUMMARY || name === WORK || isPartName(name, labels);
+  return name === SUMMARY || name === WORK_FOLDER || isPartName(name, labels);
 }
 
-export function stampOf(path: string): Stamp | undefined {
+export function stampOf(path: string): FileStamp | undefined {
   const stats = statIfPresent(path);
   return stats && { size: stats.size, modified: stats.mtimeMs };
 }
 
-export function hasStamp(path: string, { size, modified }: Stamp): boolean {
+export function hasStamp(path: string, { size, modified }: FileStamp): boolean {
   const stamp = stampOf(path);
   return stamp?.size === size && stamp.modified === modified;
 }
@@ -88,16 +88,16 @@ export class JobFolder {
   /** Why the job as a whole failed, once that is known. */
   readonly failure: string;
   /** Never written: its lock lets one worker at a time end the job. */
-  readonly settling: string;
+  readonly finalizeLock: string;
 
   constructor(path: string, id: string) {
     this.path = path;
-    this.work = join(path, WORK, id);
+    this.work = join(path, WORK_FOLDER, id);
     this.manifest = join(this.work, MANIFEST);
     this.summary = join(path, SUMMARY);
     this.stagedSummary = join(this.work, SUMMARY);
     this.failure = join(this.work, 'failure.json');
-    this.settling = join(this.work, 'settling');
+    this.finalizeLock = join(this.work, 'settling');
   }
 
   filesOf(shard: number, to: OutputFormat): Record<'part' | 'stagedPart' | 'rejects' | 'result', string> {
@@ -128,7 +128,7 @@ export class JobFolder {
     return hasRejects && hasLabels && hasStamp(files.part, result.part) ? result : undefined;
   }
 
-  readFailure(): Failed | undefined {
+  readFailure(): FailureRecord | undefined {
     return listFolder(this.work).includes(basename(this.failure)) ? readRecord(this.failure) : undefined;
   }
 
@@ -136,7 +136,7 @@ export class JobFolder {
     return listFolder(this.path).includes(SUMMARY);
   }
 
-  get isSettled(): boolean {
+  get isFinalized(): boolean {
     return this.hasSummary || this.readFailure() !== undefined;
   }
 
@@ -154,7 +154,7 @@ export class JobFolder {
     });
   }
 
-  async withdrawSummary(): Promise<void> {
+  async removeSummary(): Promise<void> {
     try {
       rmSync(this.summary, { force: true });
       await syncFolder(this.path);
@@ -165,7 +165,7 @@ export class JobFolder {
 
   /** Makes this the folder's one job. Its own finished shards stay; all that another job left goes. */
   async install(manifest: Manifest, signal: AbortSignal): Promise<void> {
-    const jobs = join(this.path, WORK);
+    const jobs = join(this.path, WORK_FOLDER);
     let lock: StagedFile | undefined;
     try {
       mkdirSync(jobs, { recursive: true });
@@ -174,14 +174,14 @@ export class JobFolder {
       const labels = [manifest.options.labels, ...others.map((name) => labelsOfJob(join(jobs, name)))];
       // Renamed first: that stops their workers at a stroke, which removing file after file does not.
       for (const name of others) renameSync(join(jobs, name), join(jobs, `${name}-old`));
-      await this.withdrawSummary();
+      await this.removeSummary();
       for (const name of others) rmSync(join(jobs, `${name}-old`), { recursive: true, force: true, maxRetries: 3 });
       if (!statIfPresent(this.manifest)) {
         for (const name of listFolder(this.path))
           if (isPartName(name, labels)) rmSync(join(this.path, name), { force: true });
       }
       mkdirSync(this.work, { recursive: true });
-      this.#forgetFailures(manifest.options.to);
+      this.#removeFailures(manifest.options.to);
       await writeWholeFile(this.manifest, JSON.stringify(manifest), signal);
     } catch (error) {
       throw ioFailure(error, this.path, 'write');
@@ -190,7 +190,7 @@ export class JobFolder {
     }
   }
 
-  #forgetFailures(to: OutputFormat): void {
+  #removeFailures(to: OutputFormat): void {
     for (const shard of this.endedShards()) {
       if ('error' in (this.resultOf(shard, to) ?? {})) rmSync(this.filesOf(shard, to).result, { force: true });
     }

@@ -2,12 +2,12 @@
 
 import type { AttackmapError } from '../../errors.js';
 import type { LogEntry } from '../../output/log.js';
-import type { Finished, Manifest } from './formats.js';
+import type { Manifest, ShardSuccess } from './formats.js';
 
 /** An entry for each input. A job is one output, so its `failure` is that of every input. */
-export function joinLogs(
+export function mergeLogs(
   { inputs }: Manifest,
-  results: Finished[],
+  results: ShardSuccess[],
   ticket: string,
   failure?: AttackmapError,
 ): LogEntry[] {

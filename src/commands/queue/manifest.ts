@@ -16,10 +16,10 @@ import { refuseDividing } from '../../plan/training.js';
 import { RunContext } from '../../run/context.js';
 import { logUnfound } from '../../run/run.js';
 import { MANIFEST_FORMAT, MAX_SHARDS, type Manifest } from './formats.js';
-import { storeInput, totalBytesOf } from './inputs.js';
+import { serializeInput, totalBytesOf } from './inputs.js';
 import { isReservedName } from './job-folder.js';
 import { carriedOptions, SIDE_FILES } from './options.js';
-import { followLinks } from './root.js';
+import { resolveLinks } from './root.js';
 
 const SHARD_BYTES = 256 << 20;
 
@@ -49,7 +49,7 @@ function settingsOf({ output, ...options }: SubmitOptions): Settings {
 function isReserved(folder: string, path: string, { labels }: Settings): boolean {
   const isUnder = (base: string, file: string): boolean =>
     isReservedName(relative(base, file).split(sep)[0] ?? '', [labels?.path]);
-  return isUnder(folder, resolve(path)) || isUnder(followLinks(folder), followLinks(resolve(path)));
+  return isUnder(folder, resolve(path)) || isUnder(resolveLinks(folder), resolveLinks(resolve(path)));
 }
 
 function checkInputs(folder: string, inputs: InputFile[], settings: Settings): void {
@@ -75,7 +75,7 @@ function checkSideFiles(folder: string, settings: Settings): void {
 }
 
 /** Whether options such as `--columns` and `--field` fit shows only once an input is open. */
-async function checkAgainstInput(
+async function checkOptionsOnInput(
   folder: string,
   settings: Settings,
   inputs: InputFile[],
@@ -109,9 +109,9 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
   checkSideFiles(folder, settings);
   const found = await findInputs(settings, options.onWarning);
   checkInputs(folder, found, settings);
-  await checkAgainstInput(folder, settings, found, options.signal);
+  await checkOptionsOnInput(folder, settings, found, options.signal);
 
-  const inputs = found.map(storeInput);
+  const inputs = found.map(serializeInput);
   const sideFiles = SIDE_FILES.flatMap((flag) => (settings[flag] ? [[flag, resolve(settings[flag])]] : []));
   const manifest: Manifest = {
     format: MANIFEST_FORMAT,
@@ -125,7 +125,7 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
 }
 
 /** Writes `--log` for a job that never reached the queue, and throws its failure. Wrong usage may be a wrong log. */
-export async function logRefusal({ shards: _, ...options }: SubmitOptions, error: unknown): Promise<never> {
+export async function logSubmitFailure({ shards: _, ...options }: SubmitOptions, error: unknown): Promise<never> {
   if (error instanceof UsageError && error.code === 'usage') throw error;
   return logUnfound(settingsOf(options), error);
 }

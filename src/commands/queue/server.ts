@@ -106,7 +106,7 @@ export class Server {
     const server = new Server(address, bullmq, connection, signal);
     try {
       const ready = new Promise((resolve, reject) => connection.once('ready', resolve).on('error', reject));
-      await server.ask(ready, CONNECT_MILLISECONDS);
+      await server.request(ready, CONNECT_MILLISECONDS);
       return server;
     } catch (error) {
       server.close();
@@ -125,20 +125,20 @@ export class Server {
   }
 
   /** Has no `cause`, since ioredis attaches the failed command to its errors, password and all. */
-  failure(error: unknown): IoError {
+  toIoError(error: unknown): IoError {
     const { password } = this.#address.options;
     // A server that does not know a command quotes its arguments, perhaps cut short. A script's hash tells users nothing.
-    const said = (messageOf(error) || systemCode(error) || 'no connection').replace(
+    const reply = (messageOf(error) || systemCode(error) || 'no connection').replace(
       /(?:,? with args beginning|\.? script: ).*|\.$/s,
       '',
     );
-    const reason = password ? said.replaceAll(password, '***') : said;
-    const advice = ADVICE.find(([reply]) => reply.test(said))?.[1] ?? 'check that it is up, and its URL';
+    const reason = password ? reply.replaceAll(password, '***') : reply;
+    const advice = ADVICE.find(([pattern]) => pattern.test(reply))?.[1] ?? 'check that it is up, and its URL';
     return new IoError('queue-server', `cannot use the server at ${this.name}: ${reason}; ${advice}`);
   }
 
   /** Waits for a reply, but not for ever, nor past an interruption. */
-  async ask<Reply>(request: Promise<Reply>, milliseconds = REPLY_MILLISECONDS): Promise<Reply> {
+  async request<Reply>(pending: Promise<Reply>, milliseconds = REPLY_MILLISECONDS): Promise<Reply> {
     let stop = (): void => {};
     const stopped = new Promise<never>((_, reject) => {
       stop = () => reject(this.#signal.aborted ? new AbortError(this.#signal.reason) : new Error('it does not answer'));
@@ -146,9 +146,9 @@ export class Server {
     const timer = setTimeout(stop, this.#signal.aborted ? 0 : milliseconds);
     this.#signal.addEventListener('abort', stop);
     try {
-      return await Promise.race([request, stopped]);
+      return await Promise.race([pending, stopped]);
     } catch (error) {
-      throw error instanceof AttackmapError ? error : this.failure(error);
+      throw error instanceof AttackmapError ? error : this.toIoError(error);
     } finally {
       clearTimeout(timer);
       this.#signal.removeEventListener('abort', stop);

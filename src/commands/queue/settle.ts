@@ -8,18 +8,18 @@ import { RejectsFile } from '../../output/rejects.js';
 import { type Summary, summarise } from '../../output/summary.js';
 import { mergeTotals, type Totals } from '../../output/totals.js';
 import { checkBadRecords } from '../../run/verdict.js';
-import { type Finished, failed, type Manifest, type ShardResult, type Submission } from './formats.js';
+import { failureRecord, type Manifest, type ShardResult, type ShardSuccess, type Submission } from './formats.js';
 import { type JobFolder, stampOf, writeRecord } from './job-folder.js';
-import { joinLogs } from './log.js';
+import { mergeLogs } from './log.js';
 import type { Root } from './root.js';
 
 /** The results up to the first failure, where one run would have stopped, or else all. Nothing while one is missing. */
-function decidingResults(folder: JobFolder, { shards, options }: Manifest, root: Root): ShardResult[] | undefined {
+function finalResults(folder: JobFolder, { shards, options }: Manifest, root: Root): ShardResult[] | undefined {
   const ended = folder.endedShards();
   const results: ShardResult[] = [];
   for (let shard = 0; shard < shards; shard++) {
     if (!ended.has(shard)) return undefined;
-    for (const path of Object.values(folder.filesOf(shard, options.to))) root.admit(path);
+    for (const path of Object.values(folder.filesOf(shard, options.to))) root.checkPath(path);
     const result = folder.resultOf(shard, options.to);
     if (!result) return undefined;
     results.push(result);
@@ -28,24 +28,25 @@ function decidingResults(folder: JobFolder, { shards, options }: Manifest, root:
   return results;
 }
 
-function summariseJob({ ticket, submittedAt }: Submission, results: Finished[], totals: Totals): Summary {
-  const sum = (of: (result: Finished) => number): number => results.reduce((total, result) => total + of(result), 0);
-  const most = (of: (result: Finished) => number): number => Math.max(...results.map(of));
-  const ifFresh = (of: (result: Finished) => number) => (result: Finished) =>
+function summariseJob({ ticket, submittedAt }: Submission, results: ShardSuccess[], totals: Totals): Summary {
+  const sum = (of: (result: ShardSuccess) => number): number =>
+    results.reduce((total, result) => total + of(result), 0);
+  const max = (of: (result: ShardSuccess) => number): number => Math.max(...results.map(of));
+  const ifThisSubmission = (of: (result: ShardSuccess) => number) => (result: ShardSuccess) =>
     result.ticket === ticket ? of(result) : 0;
-  const spent = (stage: keyof Summary['seconds']) => ifFresh(({ summary }) => summary.seconds[stage]);
+  const spent = (stage: keyof Summary['seconds']) => ifThisSubmission(({ summary }) => summary.seconds[stage]);
   const seconds = {
     // The submitter's clock may be ahead of this one.
-    wall: Math.max((Date.now() - submittedAt) / 1000, most(spent('wall')), 0.001),
+    wall: Math.max((Date.now() - submittedAt) / 1000, max(spent('wall')), 0.001),
     read: sum(spent('read')),
     kernel: sum(spent('kernel')),
     write: sum(spent('write')),
   };
-  const threads = most(({ summary }) => summary.threads);
-  const solved = sum(ifFresh(({ solvedBoards }) => solvedBoards));
+  const threads = max(({ summary }) => summary.threads);
+  const solved = sum(ifThisSubmission(({ solvedBoards }) => solvedBoards));
   return {
     ...summarise(totals, threads, seconds, solved),
-    peak_rss_bytes: most(({ summary }) => summary.peak_rss_bytes),
+    peak_rss_bytes: max(({ summary }) => summary.peak_rss_bytes),
   };
 }
 
@@ -61,10 +62,15 @@ async function writeSideFile(path: string, text: string, folder: JobFolder, sign
   }
 }
 
-async function joinRejects(path: string, lists: string[], folder: JobFolder, signal: AbortSignal): Promise<void> {
+async function mergeRejects(
+  path: string,
+  shardRejects: string[],
+  folder: JobFolder,
+  signal: AbortSignal,
+): Promise<void> {
   const file = await RejectsFile.open(path, signal);
   try {
-    const spools = lists.map((list) => ({ path: list, length: stampOf(list)?.size ?? 0 }));
+    const spools = shardRejects.map((list) => ({ path: list, length: stampOf(list)?.size ?? 0 }));
     folder.assertCurrent();
     await file.write(spools);
     await file.publish();
@@ -77,15 +83,15 @@ export async function writeLog(
   { ticket }: Submission,
   folder: JobFolder,
   manifest: Manifest,
-  results: Finished[],
+  results: ShardSuccess[],
   signal: AbortSignal,
   failure?: AttackmapError,
 ): Promise<void> {
   const { log } = manifest.sideFiles;
-  if (log) await writeSideFile(log, formatLog(joinLogs(manifest, results, ticket, failure)), folder, signal);
+  if (log) await writeSideFile(log, formatLog(mergeLogs(manifest, results, ticket, failure)), folder, signal);
 }
 
-async function conclude(
+async function writeJobFiles(
   submission: Submission,
   folder: JobFolder,
   manifest: Manifest,
@@ -93,8 +99,8 @@ async function conclude(
   signal: AbortSignal,
 ): Promise<InputError | undefined> {
   const { options, sideFiles } = manifest;
-  const lists = results.map((_, shard) => folder.filesOf(shard, options.to).rejects);
-  if (sideFiles.rejects) await joinRejects(sideFiles.rejects, lists, folder, signal);
+  const shardRejects = results.map((_, shard) => folder.filesOf(shard, options.to).rejects);
+  if (sideFiles.rejects) await mergeRejects(sideFiles.rejects, shardRejects, folder, signal);
   const failure = results.find((result) => 'error' in result);
   const finished = results.filter((result) => 'totals' in result);
   const totals = mergeTotals(finished.map((result) => result.totals));
@@ -104,7 +110,7 @@ async function conclude(
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     await writeLog(submission, folder, manifest, finished, signal, error);
-    await writeRecord(folder.failure, failed(error));
+    await writeRecord(folder.failure, failureRecord(error));
     return failure ? undefined : error;
   }
 
@@ -112,7 +118,7 @@ async function conclude(
   const json = `${JSON.stringify(summary, null, 2)}\n`;
   if (sideFiles.report) {
     const { renderReport } = await import('../../render/report.js');
-    const inputs = joinLogs(manifest, finished, submission.ticket).flatMap(({ file, skipped }) =>
+    const inputs = mergeLogs(manifest, finished, submission.ticket).flatMap(({ file, skipped }) =>
       skipped ? [] : [file],
     );
     await writeSideFile(sideFiles.report, renderReport({ inputs, summary, totals }), folder, signal);
@@ -125,20 +131,20 @@ async function conclude(
 }
 
 /** Resolves to the error if a rule about the whole job, and no one shard, fails it. */
-export async function settle(
+export async function finalizeJob(
   submission: Submission,
   folder: JobFolder,
   manifest: Manifest,
   root: Root,
   signal: AbortSignal,
 ): Promise<InputError | undefined> {
-  const results = folder.isSettled ? undefined : decidingResults(folder, manifest, root);
+  const results = folder.isFinalized ? undefined : finalResults(folder, manifest, root);
   if (!results) return undefined;
-  for (const path of [...Object.values(manifest.sideFiles), folder.stagedSummary, folder.failure, folder.settling])
-    if (path) root.admitOutput(path);
-  const lock = await StagedFile.lock(folder.settling, signal);
+  for (const path of [...Object.values(manifest.sideFiles), folder.stagedSummary, folder.failure, folder.finalizeLock])
+    if (path) root.checkOutputPath(path);
+  const lock = await StagedFile.lock(folder.finalizeLock, signal);
   try {
-    return folder.isSettled ? undefined : await conclude(submission, folder, manifest, results, signal);
+    return folder.isFinalized ? undefined : await writeJobFiles(submission, folder, manifest, results, signal);
   } finally {
     lock.release();
   }

@@ -12,22 +12,22 @@ import { labelsBeside } from '../../plan/training.js';
 import { runTuned } from '../../run/run.js';
 import type { Tuning } from '../../run/tuning.js';
 import {
-  badJob,
-  type Finished,
+  badJobError,
+  type FileStamp,
   FORMAT,
-  failed,
+  failureRecord,
   type Manifest,
   parseManifest,
   type ShardJob,
   type ShardReply,
   type ShardResult,
-  type Stamp,
-  tooNew,
+  type ShardSuccess,
+  tooNewError,
 } from './formats.js';
-import { restoreInput } from './inputs.js';
+import { deserializeInput } from './inputs.js';
 import { JobFolder, readIfPresent, stampOf, writeRecord } from './job-folder.js';
 import type { Root } from './root.js';
-import { settle, writeLog } from './settle.js';
+import { finalizeJob, writeLog } from './settle.js';
 
 export interface ShardOptions extends Pick<RunOptions, 'threads' | 'onProgress' | 'onWarning'> {
   root: Root;
@@ -39,7 +39,7 @@ function checkOptions({ options }: Manifest, folder: JobFolder): void {
   try {
     resolveSettings({ ...options, output: folder.path });
   } catch (error) {
-    throw badJob(`${folder.manifest} is not as attackmap queue submit writes it: ${messageOf(error)}`);
+    throw badJobError(`${folder.manifest} is not as attackmap queue submit writes it: ${messageOf(error)}`);
   }
 }
 
@@ -55,21 +55,21 @@ function labelsOf(
 }
 
 /** Reads the manifest, once it is known that nothing this shard will touch is outside the root. */
-function admit(job: ShardJob, folder: JobFolder, root: Root): Manifest {
-  for (const path of [folder.path, folder.work, folder.manifest]) root.admit(path);
+function loadManifest(job: ShardJob, folder: JobFolder, root: Root): Manifest {
+  for (const path of [folder.path, folder.work, folder.manifest]) root.checkPath(path);
   folder.assertCurrent();
   const manifest = parseManifest(readIfPresent(folder.manifest) ?? '', folder.manifest, job.id);
   if (manifest.version.localeCompare(programVersion(), 'en', { numeric: true }) > 0)
-    throw tooNew(`the job is from attackmap ${manifest.version}`);
+    throw tooNewError(`the job is from attackmap ${manifest.version}`);
   checkOptions(manifest, folder);
-  if (job.shard >= manifest.shards) throw badJob(`the job has no shard ${job.shard}`);
-  for (const path of new Set(manifest.inputs.map(storedPathOf))) root.admit(path);
+  if (job.shard >= manifest.shards) throw badJobError(`the job has no shard ${job.shard}`);
+  for (const path of new Set(manifest.inputs.map(storedPathOf))) root.checkPath(path);
   const outputs = [
     ...Object.values(folder.filesOf(job.shard, manifest.options.to)),
     ...Object.values(labelsOf(job, folder, manifest) ?? {}),
     ...Object.values(manifest.sideFiles),
   ];
-  for (const path of [...outputs, folder.summary, folder.failure]) if (path) root.admitOutput(path);
+  for (const path of [...outputs, folder.summary, folder.failure]) if (path) root.checkOutputPath(path);
   return manifest;
 }
 
@@ -78,7 +78,7 @@ async function writePart(
   folder: JobFolder,
   manifest: Manifest,
   options: ShardOptions,
-): Promise<Finished> {
+): Promise<ShardSuccess> {
   const files = folder.filesOf(job.shard, manifest.options.to);
   const stagedLabels = labelsOf(job, folder, manifest)?.staged;
   const warnings: string[] = [];
@@ -100,11 +100,11 @@ async function writePart(
     onProgress: options.onProgress,
     onWarning,
   };
-  const unchangedInputs = (): InputFile[] => manifest.inputs.map(restoreInput);
+  const unchangedInputs = (): InputFile[] => manifest.inputs.map(deserializeInput);
   const partOfJob = { inputs: unchangedInputs(), keepsArchivesWhole: manifest.format === 1 };
   // Checked again however the run ends: an input that is being rewritten can look like bad input.
   const outcome = await runTuned(runOptions, options.tuning, partOfJob).finally(unchangedInputs);
-  const stampOfStaged = (path: string): Stamp => {
+  const stampOfStaged = (path: string): FileStamp => {
     const stamp = stampOf(path);
     if (!stamp) throw new IoError('output-locked', `${files.part}: another worker has just published it`);
     return stamp;
@@ -116,16 +116,16 @@ async function writePart(
   return { format: FORMAT, ticket: job.ticket, part, labels, rejectsBytes, ...outcome, warnings };
 }
 
-async function solve(
+async function processShard(
   job: ShardJob,
   folder: JobFolder,
   manifest: Manifest,
   options: ShardOptions,
 ): Promise<ShardResult> {
   const files = folder.filesOf(job.shard, manifest.options.to);
-  await folder.withdrawSummary();
+  await folder.removeSummary();
   const result = await writePart(job, folder, manifest, options).catch((error) => {
-    if (error instanceof InputError) return failed(error);
+    if (error instanceof InputError) return failureRecord(error);
     throw error;
   });
   // The result comes first, and counts once its part is in place. A part without one would have to be made again.
@@ -141,12 +141,13 @@ async function solve(
 /** Safe to repeat, and to kill at any point. */
 export async function runShard(job: ShardJob, options: ShardOptions): Promise<ShardReply> {
   const folder = new JobFolder(job.folder, job.id);
-  const manifest = admit(job, folder, options.root);
+  const manifest = loadManifest(job, folder, options.root);
   try {
-    const result = folder.resultOf(job.shard, manifest.options.to) ?? (await solve(job, folder, manifest, options));
-    const verdict = await settle(job, folder, manifest, options.root, options.signal);
+    const result =
+      folder.resultOf(job.shard, manifest.options.to) ?? (await processShard(job, folder, manifest, options));
+    const jobError = await finalizeJob(job, folder, manifest, options.root, options.signal);
     if ('error' in result) throw fromPlainError(result.error);
-    if (verdict) throw verdict;
+    if (jobError) throw jobError;
     const { boards, written, rejected } = result.summary;
     return { format: FORMAT, boards, written, rejected };
   } catch (error) {
@@ -162,6 +163,7 @@ export async function logFailure(
   { root, signal }: ShardOptions,
 ): Promise<void> {
   const folder = new JobFolder(job.folder, job.id);
-  const manifest = admit(job, folder, root);
-  if (!(failure instanceof InputError || folder.isSettled)) await writeLog(job, folder, manifest, [], signal, failure);
+  const manifest = loadManifest(job, folder, root);
+  if (!(failure instanceof InputError || folder.isFinalized))
+    await writeLog(job, folder, manifest, [], signal, failure);
 }

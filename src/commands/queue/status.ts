@@ -1,6 +1,6 @@
 // What the server knows of recent jobs.
 
-import { errorOfReason, isShardJob } from './formats.js';
+import { isShardJob, parseFailedReason } from './formats.js';
 import type { Server } from './server.js';
 
 /** Each column of the status, and the BullMQ states that it counts. */
@@ -24,7 +24,7 @@ export async function readStatus(server: Server): Promise<JobStatus[]> {
   const statuses = new Map<string | undefined, JobStatus>();
   const counted = new Set<string | undefined>();
   for (const column of COLUMNS) {
-    for (const job of await server.ask(server.queue.getJobs([...STATES[column]], 0, -1, true))) {
+    for (const job of await server.request(server.queue.getJobs([...STATES[column]], 0, -1, true))) {
       // A job can move on, or be removed, between two requests.
       if (!job || counted.has(job.id)) continue;
       counted.add(job.id);
@@ -33,7 +33,7 @@ export async function readStatus(server: Server): Promise<JobStatus[]> {
       const status = statuses.get(data?.ticket) ?? { ...described, waiting: 0, active: 0, done: 0, failed: 0 };
       statuses.set(data?.ticket, status);
       status[column]++;
-      if (column === 'failed') status.error ??= errorOfReason(job.failedReason ?? '').message;
+      if (column === 'failed') status.error ??= parseFailedReason(job.failedReason ?? '').message;
     }
   }
   return [...statuses.values()].sort((a, b) => a.submittedAt - b.submittedAt);

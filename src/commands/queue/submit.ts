@@ -4,21 +4,21 @@ import { randomBytes } from 'node:crypto';
 import type { Job } from 'bullmq';
 import { AbortError } from '../../errors.js';
 import type { RunOptions } from '../../options/table.js';
-import { FORMAT, idOf, type Submission, TICKET_DIGITS } from './formats.js';
+import { FORMAT, manifestId, type Submission, TICKET_DIGITS } from './formats.js';
 import { JobFolder } from './job-folder.js';
 import type { PlannedJob } from './manifest.js';
 import type { Server } from './server.js';
 
-const KEPT_FOR_A_WEEK = { age: 7 * 24 * 3600 };
+const RETENTION = { age: 7 * 24 * 3600 };
 /** Far longer than it takes to make the output folder ready. */
-const HELD_MINUTES = 10;
+const DELAY_MINUTES = 10;
 const REMOVAL_MILLISECONDS = 3000;
 const JOB_OPTIONS = {
-  delay: HELD_MINUTES * 60_000,
+  delay: DELAY_MINUTES * 60_000,
   attempts: 5,
   backoff: { type: 'exponential', delay: 1000 },
-  removeOnComplete: KEPT_FOR_A_WEEK,
-  removeOnFail: KEPT_FOR_A_WEEK,
+  removeOnComplete: RETENTION,
+  removeOnFail: RETENTION,
 };
 
 interface SubmitSettings extends Pick<RunOptions, 'threads' | 'onWarning'> {
@@ -31,7 +31,7 @@ export async function submit(
   { folder, manifest }: PlannedJob,
   { threads, signal, onWarning }: SubmitSettings,
 ): Promise<Submission> {
-  const id = idOf(manifest);
+  const id = manifestId(manifest);
   const ticket = randomBytes(TICKET_DIGITS / 2).toString('hex');
   const submission: Submission = { format: FORMAT, folder, id, ticket, submittedAt: Date.now(), threads };
   const jobs = Array.from({ length: manifest.shards }, (_, shard) => ({
@@ -39,19 +39,19 @@ export async function submit(
     data: { ...submission, shard },
     opts: { ...JOB_OPTIONS, jobId: `${ticket}-${shard}` },
   }));
-  let held: Job[];
+  let delayed: Job[];
   try {
-    held = await server.ask(server.queue.addBulk(jobs));
+    delayed = await server.request(server.queue.addBulk(jobs));
     await new JobFolder(folder, id).install(manifest, signal);
   } catch (error) {
     // Any that stay find no manifest, and fail.
     const removals = jobs.map(({ opts }) => server.queue.remove(opts.jobId));
-    await server.ask(Promise.all(removals), REMOVAL_MILLISECONDS).catch(() => {});
+    await server.request(Promise.all(removals), REMOVAL_MILLISECONDS).catch(() => {});
     throw error;
   }
-  await server.ask(Promise.all(held.map((job) => job.promote()))).catch((error) => {
+  await server.request(Promise.all(delayed.map((job) => job.promote()))).catch((error) => {
     if (error instanceof AbortError) throw error;
-    onWarning?.(`${error.message} (the job is on the queue, and starts within ${HELD_MINUTES} minutes)`);
+    onWarning?.(`${error.message} (the job is on the queue, and starts within ${DELAY_MINUTES} minutes)`);
   });
   return submission;
 }

@@ -7,7 +7,7 @@ import type { Progress, RunOptions } from '../../options/table.js';
 import type { Summary } from '../../output/summary.js';
 import { mergeTotals } from '../../output/totals.js';
 import { closingWarnings } from '../../run/verdict.js';
-import { errorOfReason, type Finished, type Manifest, type Submission } from './formats.js';
+import { type Manifest, parseFailedReason, type ShardSuccess, type Submission } from './formats.js';
 import { totalBytesOf } from './inputs.js';
 import { JobFolder, readIfPresent } from './job-folder.js';
 import type { Server } from './server.js';
@@ -17,12 +17,12 @@ const POLL_MILLISECONDS = 200;
 
 type Listeners = Pick<RunOptions, 'onProgress' | 'onWarning'>;
 
-class Watch {
+class JobWatcher {
   readonly #server: Server;
   readonly #submission: Submission;
   readonly #manifest: Manifest;
   readonly #folder: JobFolder;
-  readonly #finished = new Map<number, Finished>();
+  readonly #finished = new Map<number, ShardSuccess>();
   readonly #seenFailures = new Set<string>();
 
   constructor(server: Server, submission: Submission, manifest: Manifest) {
@@ -34,23 +34,23 @@ class Watch {
 
   /** One request reads all the states at one moment, so a job that moves between them is not missed. */
   async #idsIn(...states: JobType[]): Promise<string[]> {
-    const ids = await this.#server.ask(this.#server.queue.getRanges(states, 0, -1));
+    const ids = await this.#server.request(this.#server.queue.getRanges(states, 0, -1));
     return ids.filter((id) => id.startsWith(`${this.#submission.ticket}-`));
   }
 
   /** Bad input is left to the folder's verdict, which names the first bad record and comes after `--rejects`. */
-  async #throwIfGivenUp(): Promise<void> {
+  async #throwIfShardFailed(): Promise<void> {
     for (const id of await this.#idsIn('failed')) {
       if (this.#seenFailures.has(id)) continue;
       this.#seenFailures.add(id);
-      const job = await this.#server.ask(this.#server.queue.getJob(id));
-      const error = job && errorOfReason(job.failedReason ?? '');
+      const job = await this.#server.request(this.#server.queue.getJob(id));
+      const error = job && parseFailedReason(job.failedReason ?? '');
       if (error && !(error instanceof InputError)) throw error;
     }
   }
 
   /** The summary once there is one. Throws once there will be none. */
-  async outcome(): Promise<Summary | undefined> {
+  async poll(): Promise<Summary | undefined> {
     const folder = this.#folder;
     const pending = await this.#idsIn('waiting', 'active', 'delayed');
     const summary = folder.hasSummary ? readIfPresent(folder.summary) : undefined;
@@ -58,10 +58,10 @@ class Watch {
     if (summary) return JSON.parse(summary);
     const failure = folder.readFailure();
     if (failure) throw fromPlainError(failure.error);
-    await this.#throwIfGivenUp();
+    await this.#throwIfShardFailed();
     // A later submission of the same job withdraws the summary, and its shards write it again.
     if (pending.length || (await this.#isResubmitted())) return undefined;
-    if (folder.hasSummary) return this.outcome();
+    if (folder.hasSummary) return this.poll();
     throw new IoError(
       'queue-server',
       `${folder.path}: the queue has no more shards of it, yet parts are missing; submit it again`,
@@ -69,13 +69,13 @@ class Watch {
   }
 
   async #isResubmitted(): Promise<boolean> {
-    const jobs = await this.#server.ask(this.#server.queue.getJobs(['waiting', 'active', 'delayed']));
+    const jobs = await this.#server.request(this.#server.queue.getJobs(['waiting', 'active', 'delayed']));
     return jobs.some(
       (job) => isObject(job?.data) && job.data.id === this.#submission.id && job.data.folder === this.#folder.path,
     );
   }
 
-  #results(): Finished[] {
+  #results(): ShardSuccess[] {
     for (const shard of this.#folder.endedShards()) {
       const result = this.#finished.get(shard) ?? this.#folder.resultOf(shard, this.#manifest.options.to);
       if (result && 'totals' in result) this.#finished.set(shard, result);
@@ -87,7 +87,7 @@ class Watch {
     const counts = this.#results().map(({ totals }) => ({ boards: totals.boards, bytes: totals.bytesIn }));
     for (const id of await this.#idsIn('active')) {
       if (this.#finished.has(Number(id.split('-')[1]))) continue;
-      const progress = (await this.#server.ask(this.#server.queue.getJob(id)))?.progress;
+      const progress = (await this.#server.request(this.#server.queue.getJob(id)))?.progress;
       if (isObject(progress) && number(progress.boards) && number(progress.bytes))
         counts.push({ boards: progress.boards, bytes: progress.bytes });
     }
@@ -117,14 +117,14 @@ export async function waitForJob(
   manifest: Manifest,
   { onProgress, onWarning }: Listeners,
 ): Promise<Summary> {
-  const watch = new Watch(server, submission, manifest);
+  const watcher = new JobWatcher(server, submission, manifest);
   for (;;) {
-    const summary = await watch.outcome();
+    const summary = await watcher.poll();
     if (summary) {
-      for (const warning of watch.warnings()) onWarning?.(warning);
+      for (const warning of watcher.warnings()) onWarning?.(warning);
       return summary;
     }
-    onProgress?.(await watch.progress());
-    await server.ask(sleep(POLL_MILLISECONDS));
+    onProgress?.(await watcher.progress());
+    await server.request(sleep(POLL_MILLISECONDS));
   }
 }

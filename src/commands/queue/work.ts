@@ -5,7 +5,7 @@ import type { Job } from 'bullmq';
 import { AbortError, asAttackmapError, type ErrorCode } from '../../errors.js';
 import type { Progress } from '../../options/table.js';
 import { plural } from '../../text.js';
-import { checkShardJob, failed, isShardJob, type ShardReply } from './formats.js';
+import { checkShardJob, failureRecord, isShardJob, type ShardReply } from './formats.js';
 import { QUEUE_NAME, type Server } from './server.js';
 import { logFailure, runShard, type ShardOptions } from './shard.js';
 
@@ -13,18 +13,18 @@ import { logFailure, runShard, type ShardOptions } from './shard.js';
 const LOCK_MILLISECONDS = 10_000;
 const STALL_CHECK_MILLISECONDS = 2000;
 /** A shard that has outlived this many workers is probably what kills them. */
-const MOST_TAKEOVERS = 10;
+const MAX_STALLS = 10;
 const LOCKED_DELAY_MILLISECONDS = 1000;
 /** An outage gives the same few errors again and again. */
-const REPEAT_MILLISECONDS = 60_000;
-const PASSING_FAILURES: ErrorCode[] = ['io', 'out-of-memory', 'worker-failed', 'internal'];
+const ERROR_THROTTLE_MILLISECONDS = 60_000;
+const TRANSIENT_ERRORS: ErrorCode[] = ['io', 'out-of-memory', 'worker-failed', 'internal'];
 
 export interface WorkOptions extends Omit<ShardOptions, 'onProgress'> {
   onNotice(message: string): void;
   onFailure(message: string): void;
 }
 
-async function attempt(job: Job<unknown>, options: WorkOptions): Promise<ShardReply> {
+async function runAttempt(job: Job<unknown>, options: WorkOptions): Promise<ShardReply> {
   const data = checkShardJob(job.data);
   let isReporting = false;
   const onProgress = async ({ boards, bytes }: Progress): Promise<void> => {
@@ -40,9 +40,9 @@ async function attempt(job: Job<unknown>, options: WorkOptions): Promise<ShardRe
   return reply;
 }
 
-async function handle(job: Job<unknown>, { bullmq }: Server, options: WorkOptions): Promise<ShardReply> {
+async function processJob(job: Job<unknown>, { bullmq }: Server, options: WorkOptions): Promise<ShardReply> {
   try {
-    return await attempt(job, options);
+    return await runAttempt(job, options);
   } catch (thrown) {
     const error = asAttackmapError(thrown);
     // Neither of these is the shard's fault, so neither uses up an attempt.
@@ -52,10 +52,10 @@ async function handle(job: Job<unknown>, { bullmq }: Server, options: WorkOption
       throw new bullmq.DelayedError();
     }
     options.onFailure(`job ${job.id} failed: ${error.message}`);
-    const isRetried = PASSING_FAILURES.includes(error.code) && job.attemptsMade + 1 < (job.opts.attempts ?? 1);
+    const isRetried = TRANSIENT_ERRORS.includes(error.code) && job.attemptsMade + 1 < (job.opts.attempts ?? 1);
     // The shard's own failure is the one to tell.
     if (!isRetried && isShardJob(job.data)) await logFailure(job.data, error, options).catch(() => {});
-    const reason = JSON.stringify(failed(error));
+    const reason = JSON.stringify(failureRecord(error));
     throw isRetried ? new Error(reason) : new bullmq.UnrecoverableError(reason);
   }
 }
@@ -63,20 +63,20 @@ async function handle(job: Job<unknown>, { bullmq }: Server, options: WorkOption
 /** Rejects with an `AbortError` once the shard in hand has saved its checkpoint and gone back to the queue. */
 export async function work(server: Server, options: WorkOptions): Promise<never> {
   const { signal } = options;
-  await server.ask(server.queue.getJobCounts('waiting'));
-  const worker = new server.bullmq.Worker<unknown, ShardReply>(QUEUE_NAME, (job) => handle(job, server, options), {
+  await server.request(server.queue.getJobCounts('waiting'));
+  const worker = new server.bullmq.Worker<unknown, ShardReply>(QUEUE_NAME, (job) => processJob(job, server, options), {
     connection: server.connection,
     lockDuration: LOCK_MILLISECONDS,
     lockRenewTime: LOCK_MILLISECONDS / 4,
     stalledInterval: STALL_CHECK_MILLISECONDS,
-    maxStalledCount: MOST_TAKEOVERS,
+    maxStalledCount: MAX_STALLS,
     runRetryDelay: STALL_CHECK_MILLISECONDS,
   });
   const quietUntil = new Map<string, number>();
   worker.on('error', (error) => {
-    const { message } = server.failure(error);
+    const { message } = server.toIoError(error);
     if (signal.aborted || Date.now() < (quietUntil.get(message) ?? 0)) return;
-    quietUntil.set(message, Date.now() + REPEAT_MILLISECONDS);
+    quietUntil.set(message, Date.now() + ERROR_THROTTLE_MILLISECONDS);
     options.onFailure(message);
   });
   options.onNotice(`waiting for shards from ${server.name}`);

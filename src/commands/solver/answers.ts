@@ -25,13 +25,13 @@ export async function writeOurAnswers(name: string, input: string, options: RunO
 }
 
 /** Blank lines and the space around an answer do not count. */
-export async function* answersIn(path: string, most = Number.POSITIVE_INFINITY): AsyncGenerator<string, undefined> {
+export async function* answersIn(path: string, maxCount = Number.POSITIVE_INFINITY): AsyncGenerator<string, undefined> {
   const input = createReadStream(path);
   let count = 0;
   try {
     for await (const line of createInterface({ input })) {
       if (!line.trim()) continue;
-      if (count++ === most) return;
+      if (count++ === maxCount) return;
       yield line.trim();
     }
   } finally {

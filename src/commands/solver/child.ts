@@ -9,9 +9,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 /** A process that goes past one of these has failed. */
 interface Limits {
   seconds: number;
-  outputBytes: number;
+  stdoutBytes: number;
   /** Of standard error. */
-  logBytes: number;
+  stderrBytes: number;
 }
 
 export interface Launch {
@@ -41,12 +41,12 @@ export const IS_WINDOWS = process.platform === 'win32';
 /** The files that a process's descriptors 1, 2 and 3 go to. */
 export const STDOUT_FILE = 'stdout';
 const STDERR_FILE = 'stderr';
-export const SIDE_FILE = 'side';
-const COMPLAINT_LINES = 10;
-const COMPLAINT_BYTES = 4096;
-const WATCH_MILLISECONDS = 10;
+export const FD3_FILE = 'side';
+const TAIL_LINES = 10;
+const TAIL_BYTES = 4096;
+const POLL_MILLISECONDS = 10;
 /** The end of a pipeline may need a moment after its shell has gone. */
-const STRAGGLER_MILLISECONDS = 250;
+const ORPHAN_GRACE_MILLISECONDS = 250;
 
 function start(command: Launch['command'], options: SpawnOptions): ChildProcess {
   if (typeof command === 'string') return spawn(command, { ...options, shell: true });
@@ -65,20 +65,24 @@ function signalGroup({ pid }: ChildProcess, signal: 'SIGKILL' | 0): boolean {
 }
 
 async function outlivesLeader(child: ChildProcess): Promise<boolean> {
-  for (let waited = 0; signalGroup(child, 0); waited += WATCH_MILLISECONDS) {
-    if (waited >= STRAGGLER_MILLISECONDS) return true;
-    await sleep(WATCH_MILLISECONDS);
+  for (let waited = 0; signalGroup(child, 0); waited += POLL_MILLISECONDS) {
+    if (waited >= ORPHAN_GRACE_MILLISECONDS) return true;
+    await sleep(POLL_MILLISECONDS);
   }
   return false;
 }
 
 function lastLines(fd: number): string {
-  const tail = Buffer.alloc(COMPLAINT_BYTES);
+  const tail = Buffer.alloc(TAIL_BYTES);
   const length = readSync(fd, tail, 0, tail.length, Math.max(fstatSync(fd).size - tail.length, 0));
-  return tail.toString('utf8', 0, length).trim().split(/\r?\n/).slice(-COMPLAINT_LINES).join('\n');
+  return tail.toString('utf8', 0, length).trim().split(/\r?\n/).slice(-TAIL_LINES).join('\n');
 }
 
-function flooding({ outputBytes, logBytes }: Limits, output: number | 'ignore', log: number): string {
+function outputLimitFailure(
+  { stdoutBytes: outputBytes, stderrBytes: logBytes }: Limits,
+  output: number | 'ignore',
+  log: number,
+): string {
   if (output !== 'ignore' && fstatSync(output).size > outputBytes) return 'flooded its output';
   return fstatSync(log).size > logBytes ? 'flooded its standard error' : '';
 }
@@ -90,38 +94,38 @@ export async function timeProcess(launch: Launch, folder: string, signal: AbortS
   const output = discardsOutput ? 'ignore' : openSync(join(folder, STDOUT_FILE), 'w');
   const input = stdin === undefined ? 'ignore' : openSync(stdin, 'r');
   const log = openSync(join(folder, STDERR_FILE), 'w+');
-  const stdio = [input, output, log, openSync(join(folder, SIDE_FILE), 'w')];
+  const stdio = [input, output, log, openSync(join(folder, FD3_FILE), 'w')];
   // A group of its own lets us end whatever the process has started.
   const options = { stdio, env: { ...process.env, ...env }, detached: !IS_WINDOWS } as SpawnOptions;
   const started = performance.now();
   const elapsed = (): number => (performance.now() - started) / 1000;
   const child = start(command, options);
-  const stop = (): void => void signalGroup(child, 'SIGKILL');
+  const kill = (): void => void signalGroup(child, 'SIGKILL');
   let isTimedOut = false;
   const enforce = (limits: Limits): void => {
     isTimedOut = elapsed() > limits.seconds;
-    if (isTimedOut || flooding(limits, output, log)) stop();
+    if (isTimedOut || outputLimitFailure(limits, output, log)) kill();
   };
-  const watch = limits && setInterval(enforce, WATCH_MILLISECONDS, limits);
-  signal.addEventListener('abort', stop);
-  process.on('exit', stop);
+  const limitTimer = limits && setInterval(enforce, POLL_MILLISECONDS, limits);
+  signal.addEventListener('abort', kill);
+  process.on('exit', kill);
   try {
     const [status, signalName] = (await once(child, 'exit')) as [number | null, string | null];
     const seconds = elapsed();
-    clearInterval(watch);
+    clearInterval(limitTimer);
     signal.throwIfAborted();
     // It may have ended by itself while this process was busy.
     isTimedOut &&= status !== 0;
-    let failure = limits ? flooding(limits, output, log) : '';
+    let failure = limits ? outputLimitFailure(limits, output, log) : '';
     if (isTimedOut) failure = `did not finish within ${limits?.seconds} s (see --timeout)`;
     if (status !== 0) failure ||= signalName ? `was ended by ${signalName}` : `exited with ${status}`;
     const hasStragglers = limits !== undefined && !failure && (await outlivesLeader(child));
     return { seconds, status, failure, isTimedOut, hasStragglers, complaint: failure && lastLines(log) };
   } finally {
-    stop();
-    clearInterval(watch);
-    process.off('exit', stop);
-    signal.removeEventListener('abort', stop);
+    kill();
+    clearInterval(limitTimer);
+    process.off('exit', kill);
+    signal.removeEventListener('abort', kill);
     for (const fd of stdio) if (typeof fd === 'number') closeSync(fd);
   }
 }

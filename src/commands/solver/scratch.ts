@@ -9,7 +9,7 @@ import { STANDARD_INPUT } from '../../input/names.js';
 import { ioFailure } from '../../io/failure.js';
 
 /** The folder is removed even if the process exits while `use` is at work. */
-export async function withScratch<Used>(use: (folder: string) => Promise<Used>): Promise<Used> {
+export async function withScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
   let folder: string;
   try {
     folder = mkdtempSync(join(tmpdir(), 'attackmap-'));

@@ -14,8 +14,8 @@ export interface Solver {
 }
 
 /** Room for any way of spacing the answers, and for a log of every board. */
-const OUTPUT_BYTES = { least: 1 << 20, perBoard: 64 };
-const LOG_BYTES = { least: 32 << 20, perInputByte: 64 };
+const STDOUT_BYTES = { base: 1 << 20, perBoard: 64 };
+const STDERR_BYTES = { base: 32 << 20, perInputByte: 64 };
 
 export function checkTimeout(seconds: number | undefined): void {
   if (seconds !== undefined && !(seconds > 0 && Number.isFinite(seconds)))
@@ -26,8 +26,8 @@ export function checkTimeout(seconds: number | undefined): void {
 export function launchOf({ command, timeout }: Solver, input: string, size: { boards: number; bytes: number }): Launch {
   const limits = {
     seconds: timeout,
-    outputBytes: OUTPUT_BYTES.least + OUTPUT_BYTES.perBoard * size.boards,
-    logBytes: LOG_BYTES.least + LOG_BYTES.perInputByte * size.bytes,
+    stdoutBytes: STDOUT_BYTES.base + STDOUT_BYTES.perBoard * size.boards,
+    stderrBytes: STDERR_BYTES.base + STDERR_BYTES.perInputByte * size.bytes,
   };
   if (!command.includes('{}')) return { command, limits, stdin: input };
   const variable = IS_WINDOWS ? '"%ATTACKMAP_INPUT%"' : '"$ATTACKMAP_INPUT"';

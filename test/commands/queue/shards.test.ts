@@ -4,7 +4,7 @@ import { appendFileSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, w
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { checkShardJob, idOf } from '../../../dist/src/commands/queue/formats.js';
+import { checkShardJob, manifestId } from '../../../dist/src/commands/queue/formats.js';
 import { JobFolder } from '../../../dist/src/commands/queue/job-folder.js';
 import { planJob } from '../../../dist/src/commands/queue/manifest.js';
 import { Root } from '../../../dist/src/commands/queue/root.js';
@@ -205,8 +205,8 @@ describe('as in one run', () => {
     appendFileSync(at('in/a.zip'), ' ');
     await expect(work(jobs[0])).rejects.toMatchObject({ code: 'input-changed' });
     manifest.inputs[0].entry.archive = join(scratch({ 'a.zip': '' }), 'a.zip');
-    await new JobFolder(files.path, idOf(manifest)).install(manifest, signal);
-    await expect(work({ ...jobs[0], id: idOf(manifest) })).rejects.toMatchObject({ code: 'outside-root' });
+    await new JobFolder(files.path, manifestId(manifest)).install(manifest, signal);
+    await expect(work({ ...jobs[0], id: manifestId(manifest) })).rejects.toMatchObject({ code: 'outside-root' });
   });
 
   const games = (game) => asLines(Array.from({ length: 40 }, (_, id) => game(id, id % 2 ? 'e4 e5 Nf3' : 'd4 d5 c4')));
@@ -296,8 +296,8 @@ describe('a worker', () => {
     const folder = scratch({ 'data/a': '', 'data-2/a': '' });
     symlinkSync('data', join(folder, 'link'));
     const root = new Root(join(folder, 'link'));
-    expect(root.admit(join(folder, 'link/new/..b'))).toMatch(/data\/new\/..b$/);
-    expect(() => root.admit(join(folder, 'data-2/a'))).toThrow(/outside/);
+    expect(root.checkPath(join(folder, 'link/new/..b'))).toMatch(/data\/new\/..b$/);
+    expect(() => root.checkPath(join(folder, 'data-2/a'))).toThrow(/outside/);
   });
 
   test('refuses jobs and manifests that submit would not write', async () => {
@@ -340,8 +340,8 @@ describe('a worker', () => {
       ].map((change) => [{ options: { ...manifest.options, ...change } }, /not as attackmap/]),
     ]) {
       const other = { ...manifest, ...change };
-      await new JobFolder(job.folder, idOf(other)).install(other, signal);
-      await expect(work({ ...job, id: idOf(other) })).rejects.toMatchObject({
+      await new JobFolder(job.folder, manifestId(other)).install(other, signal);
+      await expect(work({ ...job, id: manifestId(other) })).rejects.toMatchObject({
         code: 'bad-job',
         message: expect.stringMatching(message),
       });
