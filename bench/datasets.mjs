@@ -4,7 +4,7 @@ import { createReadStream, createWriteStream, existsSync, mkdirSync, renameSync,
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { finishDigest, startDigest } from '../dist/src/commands/bench/files.js';
+import { finishDigest, startDigest } from '../dist/src/commands/bench/digest.js';
 import { generate, generateBlocks } from '../dist/src/commands/generate.js';
 import { PUZZLE_HEADER, puzzleMaker } from './puzzles.mjs';
 

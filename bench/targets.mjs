@@ -1,8 +1,9 @@
 // The figures that the project sets targets for, and their table.
+
+import { formatNumber } from '../dist/src/commands/bench/format.js';
 import { BenchFailure, speedRatio } from '../dist/src/commands/bench/result.js';
 import { estimate, ratio, scaled } from '../dist/src/commands/bench/statistics.js';
 import { alignColumns } from '../dist/src/commands/bench/table.js';
-import { formatNumber } from '../dist/src/commands/bench/wording.js';
 import { START_UP_SHARE } from './rivals.mjs';
 
 export const runOf = ({ timings }, threads) => timings.find((timing) => timing.threads === threads);

@@ -8,7 +8,6 @@ import { usableCores } from '../../platform/cores.js';
 import type { Terminal } from '../check/check.js';
 import { withScratch } from '../solver/scratch.js';
 import { checkTimeout } from '../solver/solver.js';
-import { verifySolver } from './against.js';
 import {
   asWorkloadFlags,
   generatedSource,
@@ -17,9 +16,10 @@ import {
   sourcesOfOperands,
 } from './inputs.js';
 import { measure } from './measure.js';
-import { createReporter, type ReporterOptions } from './outcome.js';
+import { createReporter, type ReporterOptions } from './reporter.js';
 import { BenchFailure, createResult } from './result.js';
 import { renderTable } from './table.js';
+import { verifySolver } from './verify-solver.js';
 import { flagNameOf, type Source, settingsOf, type Workload, type WorkloadFlags } from './workload.js';
 
 export interface BenchOptions extends WorkloadFlags, ReporterOptions {

@@ -1,7 +1,7 @@
 // A result as an SVG: a panel of bars for each workload.
 
+import { abbreviate, describeEnvironment, describeInput, describeStages, formatNumber, isShown } from './format.js';
 import { type BenchResult, boardsPerSecond, speedRatio, type Timing, timingOf, type WorkloadResult } from './result.js';
-import { abbreviate, describeEnvironment, describeInput, describeStages, formatNumber, isShown } from './wording.js';
 
 const MARGIN = 24;
 const HEADER_HEIGHT = 92;

@@ -3,12 +3,12 @@
 import { UsageError } from '../../errors.js';
 import { plural } from '../../text.js';
 import { withScratch } from '../solver/scratch.js';
-import { describeDifference } from './answers.js';
-import { coreBenchmarks } from './core-trials.js';
-import { digestFiles } from './files.js';
+import { readBenchmark, rivalBenchmark, wholeRunBenchmark } from './benchmarks.js';
+import { coreBenchmarks } from './core-benchmarks.js';
+import { describeDifference } from './difference.js';
+import { digestFiles } from './digest.js';
 import { filesOf } from './inputs.js';
 import { BenchFailure, type Timing, type WorkloadResult } from './result.js';
-import { readBenchmark, rivalBenchmark, wholeRunBenchmark } from './trials.js';
 import { type Benchmark, commandFlags, type Rival, type Sample, type Workload } from './workload.js';
 
 export interface MeasureOptions {

@@ -1,8 +1,6 @@
 // A result as text for the terminal.
 
 import { plural } from '../../text.js';
-import { type BenchResult, boardsPerSecond, speedRatio, type Timing, timingOf, type WorkloadResult } from './result.js';
-import { estimate } from './statistics.js';
 import {
   abbreviate,
   describeEnvironment,
@@ -11,7 +9,9 @@ import {
   formatNumber,
   formatSeconds,
   isShown,
-} from './wording.js';
+} from './format.js';
+import { type BenchResult, boardsPerSecond, speedRatio, type Timing, timingOf, type WorkloadResult } from './result.js';
+import { estimate } from './statistics.js';
 
 const HEADINGS = ['', 'median', 'spread', 'boards/s', 'MB/s', 'speed', 'peak MB', 'digest'];
 

@@ -11,6 +11,7 @@ import { resolveSettings } from '../../plan/settings.js';
 import { labelsBeside } from '../../plan/training.js';
 import { runTuned } from '../../run/run.js';
 import type { Tuning } from '../../run/tuning.js';
+import { finalizeJob, writeLog } from './finalize.js';
 import {
   badJobError,
   type FileStamp,
@@ -27,7 +28,6 @@ import {
 import { deserializeInput } from './inputs.js';
 import { JobFolder, readIfPresent, stampOf, writeRecord } from './job-folder.js';
 import type { Root } from './root.js';
-import { finalizeJob, writeLog } from './settle.js';
 
 export interface ShardOptions extends Pick<RunOptions, 'threads' | 'onProgress' | 'onWarning'> {
   root: Root;

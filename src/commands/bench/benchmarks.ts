@@ -8,7 +8,7 @@ import type { Summary } from '../../output/summary.js';
 import { COMMAND_URL } from '../../paths.js';
 import { plural } from '../../text.js';
 import { describeExit, type Exit, FD3_FILE, IS_WINDOWS, STDOUT_FILE, timeProcess } from '../solver/child.js';
-import { digestFiles, readBlocks } from './files.js';
+import { digestFiles, readBlocks } from './digest.js';
 import { BenchFailure } from './result.js';
 import { type Benchmark, commandFlags, type Rival, type Sample, type Workload } from './workload.js';
 

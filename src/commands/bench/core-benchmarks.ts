@@ -12,7 +12,7 @@ import { Opener } from '../../input/opener.js';
 import { copyBody, type TextBody } from '../../io/body.js';
 import { OutputPlan } from '../../plan/job-plan.js';
 import { sampleSizes } from '../../run/scan.js';
-import { finishDigest, startDigest } from './files.js';
+import { finishDigest, startDigest } from './digest.js';
 import { type Benchmark, type Sample, settingsOf, type WorkloadFlags } from './workload.js';
 
 const CHUNK_BYTES = 1 << 20;

@@ -10,7 +10,7 @@ import { writeOurAnswers } from '../solver/answers.js';
 import { describeExit, STDOUT_FILE, timeProcess } from '../solver/child.js';
 import { withScratch } from '../solver/scratch.js';
 import { launchOf, SOLVER_NAME } from '../solver/solver.js';
-import { describeDifference } from './answers.js';
+import { describeDifference } from './difference.js';
 import { BenchFailure } from './result.js';
 import type { Rival, Source } from './workload.js';
 
