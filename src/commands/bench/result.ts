@@ -1,7 +1,8 @@
-// What a benchmark finds: the JSON that docs/bench.md describes.
+// A benchmark's result, in the JSON format that docs/bench.md describes.
 
 import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
+import * as v from 'valibot';
 import { UsageError } from '../../errors.js';
 import { ioFailure } from '../../io/failure.js';
 import { programVersion } from '../../paths.js';
@@ -11,48 +12,53 @@ import { type Estimate, estimate, median, ratio, scaled } from './statistics.js'
 const SCHEMA = 1;
 
 /** `parse`, `solve` and `core` are the core alone, run up to the end of parsing, solving and formatting. */
-export type TimingKind = 'run' | 'rival' | 'parse' | 'solve' | 'core' | 'read';
+type TimingKind = 'run' | 'rival' | 'parse' | 'solve' | 'core' | 'read';
 
-export interface Timing {
-  name: string;
-  kind: TimingKind;
-  threads?: number;
-  /** What one sample covers, which can be less than the workload's input. */
-  boards: number;
-  bytes: number;
-  /** Of the results; null when the work has none. */
-  digest: string | null;
-  seconds: number[];
-  peak_rss_bytes?: number[];
-  /** For a rival whose answers are not ours: the first that differs. */
-  difference?: string;
-}
+const PositiveSchema = v.pipe(v.number(), v.gtValue(0));
 
-export interface WorkloadResult {
-  name: string;
-  flags: string[];
-  input: { boards: number; bytes: number; digest: string };
-  timings: Timing[];
-  notes: string[];
-}
+const TimingSchema = v.object({
+  name: v.string(),
+  /** Any kind is accepted, since a newer version may add one without changing `schema`. */
+  kind: v.custom<TimingKind>((kind) => typeof kind === 'string'),
+  threads: v.optional(v.number()),
+  /** The boards and bytes of one sample, which can be less than the workload's input. */
+  boards: PositiveSchema,
+  bytes: v.number(),
+  /** The output's digest, or null when there is no output. */
+  digest: v.nullable(v.string()),
+  seconds: v.array(PositiveSchema),
+  peak_rss_bytes: v.optional(v.array(v.number())),
+  /** A description of a rival's first wrong answer. */
+  difference: v.optional(v.string()),
+});
 
-export interface Machine {
-  cpu: string;
-  cores: number;
-  memory_bytes: number;
-  platform: string;
-  arch: string;
-}
+const WorkloadResultSchema = v.object({
+  name: v.string(),
+  flags: v.array(v.string()),
+  input: v.object({ boards: v.number(), bytes: v.number(), digest: v.string() }),
+  timings: v.array(TimingSchema),
+  notes: v.array(v.string()),
+});
 
-export interface BenchResult {
-  schema: typeof SCHEMA;
-  date: string;
-  versions: { attackmap: string; node: string } & Record<string, string>;
-  machine: Machine;
-  workloads: WorkloadResult[];
-}
+const BenchResultSchema = v.object({
+  schema: v.literal(SCHEMA),
+  date: v.string(),
+  versions: v.objectWithRest({ attackmap: v.string(), node: v.string() }, v.string()),
+  machine: v.object({
+    cpu: v.string(),
+    cores: v.number(),
+    memory_bytes: v.number(),
+    platform: v.string(),
+    arch: v.string(),
+  }),
+  workloads: v.array(WorkloadResultSchema),
+});
 
-/** The benchmark ran, but results differed or a contender failed. */
+export type Timing = v.InferOutput<typeof TimingSchema>;
+export type WorkloadResult = v.InferOutput<typeof WorkloadResultSchema>;
+export type BenchResult = v.InferOutput<typeof BenchResultSchema>;
+
+/** The benchmark ran, but outputs differed or a timed program failed. */
 export class BenchFailure extends Error {}
 
 export function createResult(workloads: WorkloadResult[]): BenchResult {
@@ -88,38 +94,18 @@ export function stageShares(workload: WorkloadResult): { parse: number; solve: n
   return { parse, solve: upToSolve - parse, format: 1 - upToSolve };
 }
 
-const isPositive = (value: unknown): boolean => typeof value === 'number' && value > 0;
-
-function isListOf<Item>(list: Item[] | undefined, isSound: (item: Item | null) => boolean): boolean {
-  return Array.isArray(list) && list.every(isSound);
-}
-
-function isSoundTiming(timing: Partial<Timing> | null): boolean {
-  return typeof timing?.name === 'string' && isPositive(timing.boards) && isListOf(timing.seconds, isPositive);
-}
-
-function isSoundWorkload(workload: Partial<WorkloadResult> | null): boolean {
-  return (
-    typeof workload?.name === 'string' &&
-    typeof workload.input?.digest === 'string' &&
-    Array.isArray(workload.flags) &&
-    isListOf(workload.timings, isSoundTiming)
-  );
-}
-
 export function readResult(path: string): BenchResult {
   const refuse = (cause: string): UsageError =>
     new UsageError(`${path}: ${cause}; --compare takes a file that attackmap bench --json wrote`);
-  let result: Partial<BenchResult> | null;
+  let result: unknown;
   try {
     result = JSON.parse(readFileSync(path, 'utf8'));
   } catch (error) {
     if (error instanceof SyntaxError) throw refuse('it is not JSON');
     throw new UsageError(ioFailure(error, path, 'read').message, 'no-input');
   }
-  if (typeof result?.schema === 'number' && result.schema !== SCHEMA)
+  if (v.is(BenchResultSchema, result)) return result;
+  if (v.is(v.object({ schema: v.number() }), result) && result.schema !== SCHEMA)
     throw refuse(`its schema is ${result.schema}, but this version reads only ${SCHEMA}`);
-  if (result?.schema !== SCHEMA || !result.machine || !result.versions || !isListOf(result.workloads, isSoundWorkload))
-    throw refuse('it is not a benchmark result');
-  return result as BenchResult;
+  throw refuse('it is not a benchmark result');
 }

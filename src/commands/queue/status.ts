@@ -1,6 +1,7 @@
 // What the server knows of recent jobs.
 
-import { isShardJob, parseFailedReason } from './formats.js';
+import * as v from 'valibot';
+import { parseFailedReason, ShardJobSchema } from './formats.js';
 import type { Server } from './server.js';
 
 /** Each column of the status, and the BullMQ states that it counts. */
@@ -28,7 +29,7 @@ export async function readStatus(server: Server): Promise<JobStatus[]> {
       // A job can move on, or be removed, between two requests.
       if (!job || counted.has(job.id)) continue;
       counted.add(job.id);
-      const data = isShardJob(job.data) ? job.data : undefined;
+      const data = v.is(ShardJobSchema, job.data) ? job.data : undefined;
       const described = { folder: data?.folder ?? null, submittedAt: data?.submittedAt ?? job.timestamp };
       const status = statuses.get(data?.ticket) ?? { ...described, waiting: 0, active: 0, done: 0, failed: 0 };
       statuses.set(data?.ticket, status);

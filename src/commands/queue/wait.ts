@@ -2,16 +2,23 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobType } from 'bullmq';
+import * as v from 'valibot';
 import { fromPlainError, InputError, IoError } from '../../errors.js';
 import type { Progress, RunOptions } from '../../options/table.js';
 import type { Summary } from '../../output/summary.js';
 import { mergeTotals } from '../../output/totals.js';
 import { closingWarnings } from '../../run/verdict.js';
-import { type Manifest, parseFailedReason, type ShardSuccess, type Submission } from './formats.js';
+import {
+  type Manifest,
+  parseFailedReason,
+  ShardProgressSchema,
+  type ShardSuccess,
+  type Submission,
+} from './formats.js';
 import { totalBytesOf } from './inputs.js';
 import { JobFolder, readIfPresent } from './job-folder.js';
 import type { Server } from './server.js';
-import { isObject, number } from './shapes.js';
+import { isObject } from './shapes.js';
 
 const POLL_MILLISECONDS = 200;
 
@@ -88,8 +95,7 @@ class JobWatcher {
     for (const id of await this.#idsIn('active')) {
       if (this.#finished.has(Number(id.split('-')[1]))) continue;
       const progress = (await this.#server.request(this.#server.queue.getJob(id)))?.progress;
-      if (isObject(progress) && number(progress.boards) && number(progress.bytes))
-        counts.push({ boards: progress.boards, bytes: progress.bytes });
+      if (v.is(ShardProgressSchema, progress)) counts.push(progress);
     }
     return {
       boards: counts.reduce((sum, { boards }) => sum + boards, 0),

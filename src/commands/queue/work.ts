@@ -2,10 +2,11 @@
 
 import { once } from 'node:events';
 import type { Job } from 'bullmq';
+import * as v from 'valibot';
 import { AbortError, asAttackmapError, type ErrorCode } from '../../errors.js';
 import type { Progress } from '../../options/table.js';
 import { plural } from '../../text.js';
-import { checkShardJob, failureRecord, isShardJob, type ShardReply } from './formats.js';
+import { checkShardJob, failureRecord, ShardJobSchema, type ShardReply } from './formats.js';
 import { QUEUE_NAME, type Server } from './server.js';
 import { logFailure, runShard, type ShardOptions } from './shard.js';
 
@@ -54,7 +55,7 @@ async function processJob(job: Job<unknown>, { bullmq }: Server, options: WorkOp
     options.onFailure(`job ${job.id} failed: ${error.message}`);
     const isRetried = TRANSIENT_ERRORS.includes(error.code) && job.attemptsMade + 1 < (job.opts.attempts ?? 1);
     // The shard's own failure is the one to tell.
-    if (!isRetried && isShardJob(job.data)) await logFailure(job.data, error, options).catch(() => {});
+    if (!isRetried && v.is(ShardJobSchema, job.data)) await logFailure(job.data, error, options).catch(() => {});
     const reason = JSON.stringify(failureRecord(error));
     throw isRetried ? new Error(reason) : new bullmq.UnrecoverableError(reason);
   }
