@@ -8,11 +8,11 @@ import { type Command, numberFlag, textFlag } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
 import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';
 
-const QUEUE = { group: 'Queue:' };
+const QUEUE_GROUP = { group: 'Queue:' };
 
 const redis = textFlag('The Redis or Valkey server, as redis://HOST:PORT; default: ATTACKMAP_REDIS_URL', {
-  ...QUEUE,
-  // The usual message would repeat the values, passwords and all.
+  ...QUEUE_GROUP,
+  // The usual message for a repeated flag would print the values, which may hold passwords.
   coerce: (value: string | string[]) => {
     if (Array.isArray(value)) throw new UsageError('--redis takes one URL');
     return value;
@@ -42,8 +42,8 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
   describe: 'Split a job into shards, and put them on the queue',
   flags: {
     redis,
-    shards: numberFlag('How many parts; default: one for each 256 MiB of input', QUEUE),
-    wait: { type: 'boolean', describe: 'Follow the job to its end, and exit as run would', ...QUEUE },
+    shards: numberFlag('How many parts; default: one for each 256 MiB of input', QUEUE_GROUP),
+    wait: { type: 'boolean', describe: 'Follow the job to its end, and exit as run would', ...QUEUE_GROUP },
     ...RUN_FLAGS,
     output: { ...RUN_FLAGS.output, describe: 'DIR/, for part-NNNNN.EXT and _summary.json' },
     to: { ...RUN_FLAGS.to, describe: 'The format of the parts, as for run; default: csv' },
@@ -53,7 +53,7 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
   },
   examples: [['queue submit /data/in -o /data/out/ --shards 64 --wait', 'Label a folder on every worker']],
   async handle({ operands, redis: url, wait, ...flags }, signal) {
-    const { logSubmitFailure: logRefusal, planJob } = await import('../commands/queue/manifest.js');
+    const { logSubmitFailure, planJob } = await import('../commands/queue/manifest.js');
     const { submit } = await import('../commands/queue/submit.js');
     const { waitForJob } = await import('../commands/queue/wait.js');
     const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };
@@ -72,7 +72,7 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
       });
     } catch (error) {
       if (isSubmitted) throw error;
-      return logRefusal(options, error);
+      return logSubmitFailure(options, error);
     }
   },
 };
@@ -82,9 +82,9 @@ const workCommand: Command<{ redis?: string; root: string; threads?: number; qui
   describe: 'Do shards from the queue until stopped',
   flags: {
     redis,
-    root: textFlag('Touch no path outside this folder', { demandOption: true, ...QUEUE }),
-    threads: numberFlag('Default: what the job asks for, else the cores that this process may use', QUEUE),
-    quiet: { type: 'boolean', alias: 'q', describe: 'Print only errors', ...QUEUE },
+    root: textFlag('Touch no path outside this folder', { demandOption: true, ...QUEUE_GROUP }),
+    threads: numberFlag('Default: what the job asks for, else the cores that this process may use', QUEUE_GROUP),
+    quiet: { type: 'boolean', alias: 'q', describe: 'Print only errors', ...QUEUE_GROUP },
   },
   examples: [['queue work --redis redis://queue.example:6379 --root /data', 'Serve jobs under /data']],
   async handle({ redis: url, quiet, ...flags }, signal) {

@@ -1,4 +1,4 @@
-// Ends a whole job, once its shards' results decide it. Every shard tries this before its BullMQ job counts as done,
+// Writes a whole job's files, once its shards' results are in. Every shard tries this before its BullMQ job completes,
 // so if the last worker dies here, the worker that takes its shard over gets here too.
 
 import { type AttackmapError, fromPlainError, InputError } from '../../errors.js';
@@ -8,13 +8,23 @@ import { RejectsFile } from '../../output/rejects.js';
 import { type Summary, summarise } from '../../output/summary.js';
 import { mergeTotals, type Totals } from '../../output/totals.js';
 import { checkBadRecords } from '../../run/verdict.js';
-import { failureRecord, type Manifest, type ShardResult, type ShardSuccess, type Submission } from './formats.js';
-import { type JobFolder, stampOf, writeRecord } from './job-folder.js';
+import { stampOf } from './files.js';
+import { failureRecord, type Manifest, type ShardJob, type ShardResult, type ShardSuccess } from './formats.js';
+import { type JobFolder, writeRecord } from './job-folder.js';
 import { mergeLogs } from './log.js';
 import type { Root } from './root.js';
 
-/** The results up to the first failure, where one run would have stopped, or else all. Nothing while one is missing. */
-function finalResults(folder: JobFolder, { shards, options }: Manifest, root: Root): ShardResult[] | undefined {
+/** A shard's job, as the worker that runs it sees it. */
+export interface JobContext {
+  job: ShardJob;
+  folder: JobFolder;
+  manifest: Manifest;
+  root: Root;
+  signal: AbortSignal;
+}
+
+/** All results, or those up to the first failure, where a single run would stop. Undefined while one is missing. */
+function finalResults({ folder, manifest: { shards, options }, root }: JobContext): ShardResult[] | undefined {
   const ended = folder.endedShards();
   const results: ShardResult[] = [];
   for (let shard = 0; shard < shards; shard++) {
@@ -28,30 +38,25 @@ function finalResults(folder: JobFolder, { shards, options }: Manifest, root: Ro
   return results;
 }
 
-function summariseJob({ ticket, submittedAt }: Submission, results: ShardSuccess[], totals: Totals): Summary {
-  const sum = (of: (result: ShardSuccess) => number): number =>
-    results.reduce((total, result) => total + of(result), 0);
-  const max = (of: (result: ShardSuccess) => number): number => Math.max(...results.map(of));
-  const ifThisSubmission = (of: (result: ShardSuccess) => number) => (result: ShardSuccess) =>
-    result.ticket === ticket ? of(result) : 0;
-  const spent = (stage: keyof Summary['seconds']) => ifThisSubmission(({ summary }) => summary.seconds[stage]);
+function summariseJob({ ticket, submittedAt }: ShardJob, results: ShardSuccess[], totals: Totals): Summary {
+  // A part that was kept from an earlier submission took none of this one's time.
+  const fresh = results.filter((result) => result.ticket === ticket);
+  const sum = (of: (result: ShardSuccess) => number): number => fresh.reduce((total, result) => total + of(result), 0);
+  const max = (of: (summary: Summary) => number): number => Math.max(...results.map(({ summary }) => of(summary)));
   const seconds = {
     // The submitter's clock may be ahead of this one.
-    wall: Math.max((Date.now() - submittedAt) / 1000, max(spent('wall')), 0.001),
-    read: sum(spent('read')),
-    kernel: sum(spent('kernel')),
-    write: sum(spent('write')),
+    wall: Math.max((Date.now() - submittedAt) / 1000, ...fresh.map(({ summary }) => summary.seconds.wall), 0.001),
+    read: sum(({ summary }) => summary.seconds.read),
+    kernel: sum(({ summary }) => summary.seconds.kernel),
+    write: sum(({ summary }) => summary.seconds.write),
   };
-  const threads = max(({ summary }) => summary.threads);
-  const solved = sum(ifThisSubmission(({ solvedBoards }) => solvedBoards));
-  return {
-    ...summarise(totals, threads, seconds, solved),
-    peak_rss_bytes: max(({ summary }) => summary.peak_rss_bytes),
-  };
+  const threads = max((summary) => summary.threads);
+  const solved = sum((result) => result.solvedBoards);
+  return { ...summarise(totals, threads, seconds, solved), peak_rss_bytes: max((summary) => summary.peak_rss_bytes) };
 }
 
 /** The job is checked under the file's lock, so that an older job's worker cannot overwrite a newer job's file. */
-async function writeSideFile(path: string, text: string, folder: JobFolder, signal: AbortSignal): Promise<void> {
+async function writeSideFile({ folder, signal }: JobContext, path: string, text: string): Promise<void> {
   const file = await openWholeFile(path, signal);
   try {
     folder.assertCurrent();
@@ -62,15 +67,12 @@ async function writeSideFile(path: string, text: string, folder: JobFolder, sign
   }
 }
 
-async function mergeRejects(
-  path: string,
-  shardRejects: string[],
-  folder: JobFolder,
-  signal: AbortSignal,
-): Promise<void> {
+/** Joins the rejects of the first `shards` shards. The job is checked under the lock, as in `writeSideFile`. */
+async function mergeRejects({ folder, manifest, signal }: JobContext, path: string, shards: number): Promise<void> {
   const file = await RejectsFile.open(path, signal);
   try {
-    const spools = shardRejects.map((list) => ({ path: list, length: stampOf(list)?.size ?? 0 }));
+    const paths = Array.from({ length: shards }, (_, shard) => folder.filesOf(shard, manifest.options.to).rejects);
+    const spools = paths.map((spool) => ({ path: spool, length: stampOf(spool)?.size ?? 0 }));
     folder.assertCurrent();
     await file.write(spools);
     await file.publish();
@@ -79,72 +81,53 @@ async function mergeRejects(
   }
 }
 
-export async function writeLog(
-  { ticket }: Submission,
-  folder: JobFolder,
-  manifest: Manifest,
-  results: ShardSuccess[],
-  signal: AbortSignal,
-  failure?: AttackmapError,
-): Promise<void> {
+export async function writeLog(context: JobContext, results: ShardSuccess[], failure?: AttackmapError): Promise<void> {
+  const { job, manifest } = context;
   const { log } = manifest.sideFiles;
-  if (log) await writeSideFile(log, formatLog(mergeLogs(manifest, results, ticket, failure)), folder, signal);
+  if (log) await writeSideFile(context, log, formatLog(mergeLogs(manifest, results, job.ticket, failure)));
 }
 
-async function writeJobFiles(
-  submission: Submission,
-  folder: JobFolder,
-  manifest: Manifest,
-  results: ShardResult[],
-  signal: AbortSignal,
-): Promise<InputError | undefined> {
+async function writeJobFiles(context: JobContext, results: ShardResult[]): Promise<InputError | undefined> {
+  const { job, folder, manifest, signal } = context;
   const { options, sideFiles } = manifest;
-  const shardRejects = results.map((_, shard) => folder.filesOf(shard, options.to).rejects);
-  if (sideFiles.rejects) await mergeRejects(sideFiles.rejects, shardRejects, folder, signal);
+  if (sideFiles.rejects) await mergeRejects(context, sideFiles.rejects, results.length);
   const failure = results.find((result) => 'error' in result);
-  const finished = results.filter((result) => 'totals' in result);
-  const totals = mergeTotals(finished.map((result) => result.totals));
+  const successes = results.filter((result) => 'totals' in result);
+  const totals = mergeTotals(successes.map((result) => result.totals));
   try {
     if (failure) throw fromPlainError(failure.error);
     checkBadRecords(totals, options.maxErrors ?? Number.POSITIVE_INFINITY);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    await writeLog(submission, folder, manifest, finished, signal, error);
+    await writeLog(context, successes, error);
     await writeRecord(folder.failure, failureRecord(error));
     return failure ? undefined : error;
   }
 
-  const summary = summariseJob(submission, finished, totals);
+  const summary = summariseJob(job, successes, totals);
   const json = `${JSON.stringify(summary, null, 2)}\n`;
   if (sideFiles.report) {
     const { renderReport } = await import('../../render/report.js');
-    const inputs = mergeLogs(manifest, finished, submission.ticket).flatMap(({ file, skipped }) =>
-      skipped ? [] : [file],
-    );
-    await writeSideFile(sideFiles.report, renderReport({ inputs, summary, totals }), folder, signal);
+    const inputs = mergeLogs(manifest, successes, job.ticket).flatMap(({ file, skipped }) => (skipped ? [] : [file]));
+    await writeSideFile(context, sideFiles.report, renderReport({ inputs, summary, totals }));
   }
-  if (sideFiles.summary) await writeSideFile(sideFiles.summary, json, folder, signal);
-  await writeLog(submission, folder, manifest, finished, signal);
+  if (sideFiles.summary) await writeSideFile(context, sideFiles.summary, json);
+  await writeLog(context, successes);
   await writeWholeFile(folder.stagedSummary, json, signal);
   await folder.publish(folder.stagedSummary, folder.summary);
   return undefined;
 }
 
-/** Resolves to the error if a rule about the whole job, and no one shard, fails it. */
-export async function finalizeJob(
-  submission: Submission,
-  folder: JobFolder,
-  manifest: Manifest,
-  root: Root,
-  signal: AbortSignal,
-): Promise<InputError | undefined> {
-  const results = folder.isFinalized ? undefined : finalResults(folder, manifest, root);
+/** Resolves to an error if every shard succeeded but the totals fail the job, as under `--max-errors`. */
+export async function finalizeJob(context: JobContext): Promise<InputError | undefined> {
+  const { folder, manifest, root, signal } = context;
+  const results = folder.isFinalized ? undefined : finalResults(context);
   if (!results) return undefined;
   for (const path of [...Object.values(manifest.sideFiles), folder.stagedSummary, folder.failure, folder.finalizeLock])
     if (path) root.checkOutputPath(path);
   const lock = await StagedFile.lock(folder.finalizeLock, signal);
   try {
-    return folder.isFinalized ? undefined : await writeJobFiles(submission, folder, manifest, results, signal);
+    return folder.isFinalized ? undefined : await writeJobFiles(context, results);
   } finally {
     lock.release();
   }

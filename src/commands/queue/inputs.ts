@@ -1,16 +1,16 @@
-// A job's inputs, as the submitter stores them and as a worker gets them back.
+// Converts a job's inputs to and from their form in the manifest.
 
 import { basename, resolve } from 'node:path';
 import { fromPlainError, InputError, IoError, toPlainError } from '../../errors.js';
 import { type InputFile, storedPathOf } from '../../input/discover.js';
 import { identityOf } from '../../io/stat.js';
 import { fingerprint } from '../../output/checkpoint.js';
+import { hasStamp } from './files.js';
 import type { StoredInput } from './formats.js';
-import { hasStamp } from './job-folder.js';
 
 export function serializeInput(input: InputFile): StoredInput {
   const { path, isFound, entry, failure } = input;
-  // Only bad contents would be the same for the workers.
+  // Only a failure of the contents is passed on. Any other may be particular to this machine.
   if (failure && !(failure instanceof InputError)) throw failure;
   const [size, modified, ends] = fingerprint(storedPathOf(input));
   return {
@@ -24,7 +24,7 @@ export function serializeInput(input: InputFile): StoredInput {
   };
 }
 
-/** The bytes that the input counts for, when it is divided among shards. */
+/** The size by which an input is divided among shards. */
 function storedBytesOf({ size, entry }: StoredInput): number {
   return entry?.storedBytes ?? size;
 }
@@ -33,7 +33,7 @@ export function totalBytesOf(inputs: StoredInput[]): number {
   return inputs.reduce((sum, input) => sum + storedBytesOf(input), 0);
 }
 
-/** Throws if its file is not as it was submitted. */
+/** Throws if the input's file has changed since it was submitted. */
 export function deserializeInput(input: StoredInput): InputFile {
   const { path, isFound, entry, failure } = input;
   const file = storedPathOf(input);

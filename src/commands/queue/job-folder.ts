@@ -1,11 +1,11 @@
 // A job's files. Every part and the summary are made in a work folder named after the job's manifest, and renamed out
-// of it. A different job starts by taking that folder away, so a worker on the older job can publish nothing more.
+// of it. A different job starts by removing that folder, so a worker on the older job can publish nothing more.
 
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { IoError } from '../../errors.js';
 import { QUEUE_SUMMARY as SUMMARY } from '../../input/discover.js';
-import { ioFailure, systemCode } from '../../io/failure.js';
+import { ioFailure } from '../../io/failure.js';
 import { renameDurably, syncFolder } from '../../io/files.js';
 import { StagedFile, writeWholeFile } from '../../io/staged-file.js';
 import { statIfPresent } from '../../io/stat.js';
@@ -13,17 +13,18 @@ import { digestOf } from '../../output/checkpoint.js';
 import { extensionOf, partName } from '../../plan/targets.js';
 import { OUTPUT_FORMATS, type OutputFormat } from '../../schema/formats.js';
 import { namesIn } from '../../schema/names.js';
-import { type FailureRecord, type FileStamp, FORMAT, type Manifest, type ShardResult } from './formats.js';
+import { hasStamp, listFolder, readIfPresent, stampOf } from './files.js';
+import { type FailureRecord, FORMAT, type Manifest, type ShardResult } from './formats.js';
 import { isObject, parseJson } from './shapes.js';
 
 const WORK_FOLDER = '.attackmap-queue';
 const MANIFEST = 'manifest.json';
-const PART = new RegExp(`^part-\\d{5}\\.(?:${namesIn(OUTPUT_FORMATS).map(extensionOf).join('|')})$`);
+const PART_NAME = new RegExp(`^part-\\d{5}\\.(?:${namesIn(OUTPUT_FORMATS).map(extensionOf).join('|')})$`);
 
-/** `labels` are the values of `--labels` to count in. */
+/** Whether `name` is a part, or a part's labels under one of these values of `--labels`. */
 function isPartName(name: string, labels: unknown[]): boolean {
   const suffix = /^part-\d{5}\.(.+)$/s.exec(name)?.[1];
-  return PART.test(name) || (suffix !== undefined && labels.includes(suffix));
+  return PART_NAME.test(name) || (suffix !== undefined && labels.includes(suffix));
 }
 
 /** Whether the job writes or removes a file of this name in its output folder. */
@@ -31,41 +32,12 @@ export function isReservedName(name: string, labels: unknown[]): boolean {
   return name === SUMMARY || name === WORK_FOLDER || isPartName(name, labels);
 }
 
-export function stampOf(path: string): FileStamp | undefined {
-  const stats = statIfPresent(path);
-  return stats && { size: stats.size, modified: stats.mtimeMs };
-}
-
-export function hasStamp(path: string, { size, modified }: FileStamp): boolean {
-  const stamp = stampOf(path);
-  return stamp?.size === size && stamp.modified === modified;
-}
-
-export function readIfPresent(path: string): string | undefined {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch (error) {
-    if (systemCode(error) === 'ENOENT') return undefined;
-    throw ioFailure(error, path, 'read');
-  }
-}
-
-/** Listing a folder makes NFS look again, where a `stat` may be answered from its cache. */
-function listFolder(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch (error) {
-    if (systemCode(error) === 'ENOENT') return [];
-    throw ioFailure(error, folder, 'read');
-  }
-}
-
-/** A damaged record counts as none, so that its work is done again. */
-function readRecord<Record>(path: string): Record | undefined {
+/** Reads what `writeRecord` wrote. A damaged record counts as missing, so that its work is done again. */
+function readRecord<Content extends ShardResult>(path: string): Content | undefined {
   const parsed = parseJson(readIfPresent(path) ?? '');
   if (!isObject(parsed)) return undefined;
   const { digest, ...content } = parsed;
-  return content.format === FORMAT && digest === digestOf(content) ? (content as Record) : undefined;
+  return content.format === FORMAT && digest === digestOf(content) ? (content as Content) : undefined;
 }
 
 export function writeRecord(path: string, content: ShardResult): Promise<void> {
@@ -85,9 +57,9 @@ export class JobFolder {
   readonly manifest: string;
   readonly summary: string;
   readonly stagedSummary: string;
-  /** Why the job as a whole failed, once that is known. */
+  /** The file that records why the whole job failed. */
   readonly failure: string;
-  /** Never written: its lock lets one worker at a time end the job. */
+  /** A file that is only locked, never written, so that one worker at a time finalizes the job. */
   readonly finalizeLock: string;
 
   constructor(path: string, id: string) {
@@ -118,7 +90,7 @@ export class JobFolder {
     );
   }
 
-  /** A shard's result, unless the files that it vouches for are no longer as it left them. */
+  /** A shard's result, unless its part, labels or rejects have changed since. */
   resultOf(shard: number, to: OutputFormat): ShardResult | undefined {
     const files = this.filesOf(shard, to);
     const result = readRecord<ShardResult>(files.result);
@@ -163,7 +135,7 @@ export class JobFolder {
     }
   }
 
-  /** Makes this the folder's one job. Its own finished shards stay; all that another job left goes. */
+  /** Makes this the folder's one job. Its own finished shards are kept, and other jobs' files removed. */
   async install(manifest: Manifest, signal: AbortSignal): Promise<void> {
     const jobs = join(this.path, WORK_FOLDER);
     let lock: StagedFile | undefined;
@@ -172,7 +144,7 @@ export class JobFolder {
       lock = await StagedFile.lock(this.summary, signal);
       const others = listFolder(jobs).filter((name) => name !== basename(this.work));
       const labels = [manifest.options.labels, ...others.map((name) => labelsOfJob(join(jobs, name)))];
-      // Renamed first: that stops their workers at a stroke, which removing file after file does not.
+      // Renaming a work folder stops its workers atomically, which removing file after file does not.
       for (const name of others) renameSync(join(jobs, name), join(jobs, `${name}-old`));
       await this.removeSummary();
       for (const name of others) rmSync(join(jobs, `${name}-old`), { recursive: true, force: true, maxRetries: 3 });

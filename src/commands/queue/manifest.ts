@@ -124,7 +124,7 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
   return { folder, manifest };
 }
 
-/** Writes `--log` for a job that never reached the queue, and throws its failure. Wrong usage may be a wrong log. */
+/** Writes `--log` for a job that never reached the queue, and rethrows. After a usage error, `--log` may be the mistake. */
 export async function logSubmitFailure({ shards: _, ...options }: SubmitOptions, error: unknown): Promise<never> {
   if (error instanceof UsageError && error.code === 'usage') throw error;
   return logUnfound(settingsOf(options), error);

@@ -3,26 +3,18 @@
 import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { UsageError } from '../../errors.js';
-import { ioFailure, systemCode } from '../../io/failure.js';
 import { workFolderOf } from '../../io/staged-file.js';
 import { statIfPresent } from '../../io/stat.js';
+import { unlessMissing } from './files.js';
 import { badJobError } from './formats.js';
 
-/** The system call's answer, or nothing where the path does not lead. */
-function unlessMissing<Result>(path: string, call: (path: string) => Result): Result | undefined {
-  try {
-    return call(path);
-  } catch (error) {
-    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(systemCode(error) ?? '')) return undefined;
-    throw ioFailure(error, path, 'read');
-  }
-}
+const MISSING_CODES = ['ENOENT', 'ENOTDIR', 'ELOOP'];
 
-const lstatIfPresent = (path: string): Stats | undefined => unlessMissing(path, (entry) => lstatSync(entry));
+const lstatIfPresent = (path: string): Stats | undefined => unlessMissing(path, () => lstatSync(path), MISSING_CODES);
 
-/** Where a path leads, or would once it is made. */
+/** Like `realpath`, but the end of the path need not exist yet. */
 export function resolveLinks(path: string): string {
-  const real = unlessMissing(path, (existing) => realpathSync.native(existing));
+  const real = unlessMissing(path, () => realpathSync.native(path), MISSING_CODES);
   if (real !== undefined) return real;
   if (lstatIfPresent(path)?.isSymbolicLink()) throw badJobError(`${path}: the link leads to no file`);
   return join(resolveLinks(dirname(path)), basename(path));
@@ -41,7 +33,7 @@ export class Root {
     this.#path = realpathSync.native(path);
   }
 
-  /** Refuses a path that leads out of the root, or to a pipe or device. Returns where it leads. */
+  /** Refuses a path that leads out of the root, or to a pipe or device. Returns its real path. */
   checkPath(path: string): string {
     const real = resolveLinks(path);
     if (!isWithin(this.#path, real))
@@ -52,10 +44,11 @@ export class Root {
     return real;
   }
 
-  /** Writing a file also touches the folder that holds its name, its work folder, and what an earlier run left there. */
+  /** Writing a file also touches its parent folder, its work folder, and what an earlier run left there. */
   checkOutputPath(path: string): void {
     this.checkPath(dirname(path));
     const work = this.checkPath(workFolderOf(this.checkPath(path)));
-    for (const name of unlessMissing(work, (folder) => readdirSync(folder)) ?? []) this.checkPath(join(work, name));
+    for (const name of unlessMissing(work, () => readdirSync(work), MISSING_CODES) ?? [])
+      this.checkPath(join(work, name));
   }
 }

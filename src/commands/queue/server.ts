@@ -16,7 +16,7 @@ const CONNECT_MILLISECONDS = 5000;
 const REPLY_MILLISECONDS = 30_000;
 const RECONNECT_MILLISECONDS = 500;
 
-/** The replies of a server that takes no writes, and the way out of each. */
+/** The replies of a server that takes no writes, and the advice for each. */
 const WRITE_REFUSALS: [RegExp, string][] = [
   [/\b(?:READONLY|MASTERDOWN|UNBLOCKED)\b/, "it is a replica; give the primary's URL"],
   [/\bOOM\b/, 'raise its maxmemory, or free some of it'],
@@ -32,7 +32,7 @@ const ADVICE: [RegExp, string][] = [
 ];
 
 export interface Address {
-  /** Host and port, which is all that messages show. */
+  /** The host and port: all that messages show of the URL. */
   name: string;
   options: Pick<RedisOptions, 'host' | 'port' | 'db' | 'username' | 'password' | 'tls'>;
 }
@@ -119,12 +119,12 @@ export class Server {
   }
 
   get queue(): BullMq.Queue<unknown> {
-    // Failures reach whoever asked.
+    // The event can be ignored, since each failed request also rejects.
     this.#queue ??= new this.bullmq.Queue<unknown>(QUEUE_NAME, { connection: this.connection }).on('error', () => {});
     return this.#queue;
   }
 
-  /** Has no `cause`, since ioredis attaches the failed command to its errors, password and all. */
+  /** The result has no `cause`, since ioredis attaches the failed command to its errors, password and all. */
   toIoError(error: unknown): IoError {
     const { password } = this.#address.options;
     // A server that does not know a command quotes its arguments, perhaps cut short. A script's hash tells users nothing.
@@ -137,7 +137,7 @@ export class Server {
     return new IoError('queue-server', `cannot use the server at ${this.name}: ${reason}; ${advice}`);
   }
 
-  /** Waits for a reply, but not for ever, nor past an interruption. */
+  /** Awaits a reply, with a timeout, and stops at an interruption. */
   async request<Reply>(pending: Promise<Reply>, milliseconds = REPLY_MILLISECONDS): Promise<Reply> {
     let stop = (): void => {};
     const stopped = new Promise<never>((_, reject) => {

@@ -1,4 +1,4 @@
-// A worker's side of one job: checks it, writes its part, and settles the whole job if it was the last.
+// Runs one shard on a worker: checks the job, writes the part, and finalizes the job if this shard was the last.
 
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
@@ -11,7 +11,8 @@ import { resolveSettings } from '../../plan/settings.js';
 import { labelsBeside } from '../../plan/training.js';
 import { runTuned } from '../../run/run.js';
 import type { Tuning } from '../../run/tuning.js';
-import { finalizeJob, writeLog } from './finalize.js';
+import { readIfPresent, stampOf } from './files.js';
+import { finalizeJob, type JobContext, writeLog } from './finalize.js';
 import {
   badJobError,
   type FileStamp,
@@ -26,7 +27,7 @@ import {
   tooNewError,
 } from './formats.js';
 import { deserializeInput } from './inputs.js';
-import { JobFolder, readIfPresent, stampOf, writeRecord } from './job-folder.js';
+import { JobFolder, writeRecord } from './job-folder.js';
 import type { Root } from './root.js';
 
 export interface ShardOptions extends Pick<RunOptions, 'threads' | 'onProgress' | 'onWarning'> {
@@ -34,6 +35,8 @@ export interface ShardOptions extends Pick<RunOptions, 'threads' | 'onProgress' 
   signal: AbortSignal;
   tuning?: Tuning;
 }
+
+type ShardContext = JobContext & ShardOptions;
 
 function checkOptions({ options }: Manifest, folder: JobFolder): void {
   try {
@@ -43,19 +46,17 @@ function checkOptions({ options }: Manifest, folder: JobFolder): void {
   }
 }
 
-/** A shard's labels, where they are made and where they go. */
-function labelsOf(
-  { shard }: ShardJob,
-  folder: JobFolder,
-  { options }: Manifest,
-): { staged: string; path: string } | undefined {
+/** The staged and the published path of a shard's labels. */
+function labelsOf({ job, folder, manifest: { options } }: JobContext): { staged: string; path: string } | undefined {
   if (options.labels === undefined) return undefined;
-  const { stagedPart, part } = folder.filesOf(shard, options.to);
+  const { stagedPart, part } = folder.filesOf(job.shard, options.to);
   return { staged: labelsBeside(stagedPart, options.labels), path: labelsBeside(part, options.labels) };
 }
 
-/** Reads the manifest, once it is known that nothing this shard will touch is outside the root. */
-function loadManifest(job: ShardJob, folder: JobFolder, root: Root): Manifest {
+/** Reads the manifest, and checks that every path that the shard will touch is inside the root. */
+function openJob(job: ShardJob, options: ShardOptions): ShardContext {
+  const { root } = options;
+  const folder = new JobFolder(job.folder, job.id);
   for (const path of [folder.path, folder.work, folder.manifest]) root.checkPath(path);
   folder.assertCurrent();
   const manifest = parseManifest(readIfPresent(folder.manifest) ?? '', folder.manifest, job.id);
@@ -64,28 +65,25 @@ function loadManifest(job: ShardJob, folder: JobFolder, root: Root): Manifest {
   checkOptions(manifest, folder);
   if (job.shard >= manifest.shards) throw badJobError(`the job has no shard ${job.shard}`);
   for (const path of new Set(manifest.inputs.map(storedPathOf))) root.checkPath(path);
+  const context = { ...options, job, folder, manifest };
   const outputs = [
     ...Object.values(folder.filesOf(job.shard, manifest.options.to)),
-    ...Object.values(labelsOf(job, folder, manifest) ?? {}),
+    ...Object.values(labelsOf(context) ?? {}),
     ...Object.values(manifest.sideFiles),
   ];
   for (const path of [...outputs, folder.summary, folder.failure]) if (path) root.checkOutputPath(path);
-  return manifest;
+  return context;
 }
 
-async function writePart(
-  job: ShardJob,
-  folder: JobFolder,
-  manifest: Manifest,
-  options: ShardOptions,
-): Promise<ShardSuccess> {
+async function writePart(context: ShardContext): Promise<ShardSuccess> {
+  const { job, folder, manifest } = context;
   const files = folder.filesOf(job.shard, manifest.options.to);
-  const stagedLabels = labelsOf(job, folder, manifest)?.staged;
+  const stagedLabels = labelsOf(context)?.staged;
   const warnings: string[] = [];
   const onWarning = (message: string): void => {
     // Notices about resuming are for the worker's log alone.
     if (!message.startsWith(files.stagedPart)) warnings.push(message);
-    options.onWarning?.(message.replace(files.stagedPart, () => files.part));
+    context.onWarning?.(message.replace(files.stagedPart, () => files.part));
   };
   const runOptions: RunOptions = {
     ...manifest.options,
@@ -95,15 +93,15 @@ async function writePart(
     report: manifest.sideFiles.report,
     shard: `${job.shard}/${manifest.shards}`,
     resume: true,
-    threads: options.threads ?? job.threads,
-    signal: options.signal,
-    onProgress: options.onProgress,
+    threads: context.threads ?? job.threads,
+    signal: context.signal,
+    onProgress: context.onProgress,
     onWarning,
   };
   const unchangedInputs = (): InputFile[] => manifest.inputs.map(deserializeInput);
   const partOfJob = { inputs: unchangedInputs(), keepsArchivesWhole: manifest.format === 1 };
-  // Checked again however the run ends: an input that is being rewritten can look like bad input.
-  const outcome = await runTuned(runOptions, options.tuning, partOfJob).finally(unchangedInputs);
+  // The inputs are checked again however the run ends, since one that is being rewritten can look like bad input.
+  const outcome = await runTuned(runOptions, context.tuning, partOfJob).finally(unchangedInputs);
   const stampOfStaged = (path: string): FileStamp => {
     const stamp = stampOf(path);
     if (!stamp) throw new IoError('output-locked', `${files.part}: another worker has just published it`);
@@ -116,21 +114,17 @@ async function writePart(
   return { format: FORMAT, ticket: job.ticket, part, labels, rejectsBytes, ...outcome, warnings };
 }
 
-async function processShard(
-  job: ShardJob,
-  folder: JobFolder,
-  manifest: Manifest,
-  options: ShardOptions,
-): Promise<ShardResult> {
+async function processShard(context: ShardContext): Promise<ShardResult> {
+  const { job, folder, manifest } = context;
   const files = folder.filesOf(job.shard, manifest.options.to);
   await folder.removeSummary();
-  const result = await writePart(job, folder, manifest, options).catch((error) => {
+  const result = await writePart(context).catch((error) => {
     if (error instanceof InputError) return failureRecord(error);
     throw error;
   });
-  // The result comes first, and counts once its part is in place. A part without one would have to be made again.
+  // The result is written first, and is valid once the part is published. A part without a result would be made again.
   await writeRecord(files.result, result);
-  const labels = labelsOf(job, folder, manifest);
+  const labels = labelsOf(context);
   for (const { staged, path } of [...(labels ? [labels] : []), { staged: files.stagedPart, path: files.part }]) {
     if ('error' in result) rmSync(workFolderOf(staged), { recursive: true, force: true });
     else await folder.publish(staged, path);
@@ -138,14 +132,13 @@ async function processShard(
   return result;
 }
 
-/** Safe to repeat, and to kill at any point. */
+/** Idempotent, and safe to kill at any point. */
 export async function runShard(job: ShardJob, options: ShardOptions): Promise<ShardReply> {
-  const folder = new JobFolder(job.folder, job.id);
-  const manifest = loadManifest(job, folder, options.root);
+  const context = openJob(job, options);
+  const { folder, manifest } = context;
   try {
-    const result =
-      folder.resultOf(job.shard, manifest.options.to) ?? (await processShard(job, folder, manifest, options));
-    const jobError = await finalizeJob(job, folder, manifest, options.root, options.signal);
+    const result = folder.resultOf(job.shard, manifest.options.to) ?? (await processShard(context));
+    const jobError = await finalizeJob(context);
     if ('error' in result) throw fromPlainError(result.error);
     if (jobError) throw jobError;
     const { boards, written, rejected } = result.summary;
@@ -156,14 +149,8 @@ export async function runShard(job: ShardJob, options: ShardOptions): Promise<Sh
   }
 }
 
-/** For a shard that was given up. Only bad input leaves a result, by which `settle` would write the log. */
-export async function logFailure(
-  job: ShardJob,
-  failure: AttackmapError,
-  { root, signal }: ShardOptions,
-): Promise<void> {
-  const folder = new JobFolder(job.folder, job.id);
-  const manifest = loadManifest(job, folder, root);
-  if (!(failure instanceof InputError || folder.isFinalized))
-    await writeLog(job, folder, manifest, [], signal, failure);
+/** Writes `--log` when a shard will not be retried. For bad input, `finalizeJob` writes it instead. */
+export async function logShardFailure(job: ShardJob, failure: AttackmapError, options: ShardOptions): Promise<void> {
+  const context = openJob(job, options);
+  if (!(failure instanceof InputError || context.folder.isFinalized)) await writeLog(context, [], failure);
 }

@@ -1,4 +1,4 @@
-// What the server knows of recent jobs.
+// `queue status`: the state of recent jobs, as the server has it.
 
 import * as v from 'valibot';
 import { parseFailedReason, ShardJobSchema } from './formats.js';
@@ -30,8 +30,8 @@ export async function readStatus(server: Server): Promise<JobStatus[]> {
       if (!job || counted.has(job.id)) continue;
       counted.add(job.id);
       const data = v.is(ShardJobSchema, job.data) ? job.data : undefined;
-      const described = { folder: data?.folder ?? null, submittedAt: data?.submittedAt ?? job.timestamp };
-      const status = statuses.get(data?.ticket) ?? { ...described, waiting: 0, active: 0, done: 0, failed: 0 };
+      const identity = { folder: data?.folder ?? null, submittedAt: data?.submittedAt ?? job.timestamp };
+      const status = statuses.get(data?.ticket) ?? { ...identity, waiting: 0, active: 0, done: 0, failed: 0 };
       statuses.set(data?.ticket, status);
       status[column]++;
       if (column === 'failed') status.error ??= parseFailedReason(job.failedReason ?? '').message;

@@ -10,7 +10,7 @@ import type { PlannedJob } from './manifest.js';
 import type { Server } from './server.js';
 
 const RETENTION = { age: 7 * 24 * 3600 };
-/** Far longer than it takes to make the output folder ready. */
+/** The delay with which shards are added: far longer than it takes to prepare the output folder. */
 const DELAY_MINUTES = 10;
 const REMOVAL_MILLISECONDS = 3000;
 const JOB_OPTIONS = {
@@ -25,7 +25,7 @@ interface SubmitSettings extends Pick<RunOptions, 'threads' | 'onWarning'> {
   signal: AbortSignal;
 }
 
-/** The shards are held until the server has taken them all, and only then is an older result removed. */
+/** Shards are added as delayed jobs, so that an older result is removed only once the server has accepted them all. */
 export async function submit(
   server: Server,
   { folder, manifest }: PlannedJob,
@@ -44,7 +44,7 @@ export async function submit(
     delayed = await server.request(server.queue.addBulk(jobs));
     await new JobFolder(folder, id).install(manifest, signal);
   } catch (error) {
-    // Any that stay find no manifest, and fail.
+    // A shard that cannot be removed finds no manifest, and fails.
     const removals = jobs.map(({ opts }) => server.queue.remove(opts.jobId));
     await server.request(Promise.all(removals), REMOVAL_MILLISECONDS).catch(() => {});
     throw error;

@@ -8,6 +8,7 @@ import type { Progress, RunOptions } from '../../options/table.js';
 import type { Summary } from '../../output/summary.js';
 import { mergeTotals } from '../../output/totals.js';
 import { closingWarnings } from '../../run/verdict.js';
+import { readIfPresent } from './files.js';
 import {
   type Manifest,
   parseFailedReason,
@@ -16,11 +17,12 @@ import {
   type Submission,
 } from './formats.js';
 import { totalBytesOf } from './inputs.js';
-import { JobFolder, readIfPresent } from './job-folder.js';
+import { JobFolder } from './job-folder.js';
 import type { Server } from './server.js';
 import { isObject } from './shapes.js';
 
 const POLL_MILLISECONDS = 200;
+const PENDING_STATES: JobType[] = ['waiting', 'active', 'delayed'];
 
 type Listeners = Pick<RunOptions, 'onProgress' | 'onWarning'>;
 
@@ -45,7 +47,7 @@ class JobWatcher {
     return ids.filter((id) => id.startsWith(`${this.#submission.ticket}-`));
   }
 
-  /** Bad input is left to the folder's verdict, which names the first bad record and comes after `--rejects`. */
+  /** Ignores bad input: the job's failure file names the first bad record, and is written after `--rejects`. */
   async #throwIfShardFailed(): Promise<void> {
     for (const id of await this.#idsIn('failed')) {
       if (this.#seenFailures.has(id)) continue;
@@ -56,17 +58,17 @@ class JobWatcher {
     }
   }
 
-  /** The summary once there is one. Throws once there will be none. */
+  /** Resolves to the summary, or to undefined while the job is running. Throws if the job has failed. */
   async poll(): Promise<Summary | undefined> {
     const folder = this.#folder;
-    const pending = await this.#idsIn('waiting', 'active', 'delayed');
+    const pending = await this.#idsIn(...PENDING_STATES);
     const summary = folder.hasSummary ? readIfPresent(folder.summary) : undefined;
     folder.assertCurrent();
     if (summary) return JSON.parse(summary);
     const failure = folder.readFailure();
     if (failure) throw fromPlainError(failure.error);
     await this.#throwIfShardFailed();
-    // A later submission of the same job withdraws the summary, and its shards write it again.
+    // A later submission of the same job removes the summary, and its shards write it again.
     if (pending.length || (await this.#isResubmitted())) return undefined;
     if (folder.hasSummary) return this.poll();
     throw new IoError(
@@ -76,7 +78,7 @@ class JobWatcher {
   }
 
   async #isResubmitted(): Promise<boolean> {
-    const jobs = await this.#server.request(this.#server.queue.getJobs(['waiting', 'active', 'delayed']));
+    const jobs = await this.#server.request(this.#server.queue.getJobs(PENDING_STATES));
     return jobs.some(
       (job) => isObject(job?.data) && job.data.id === this.#submission.id && job.data.folder === this.#folder.path,
     );

@@ -8,15 +8,15 @@ import type { Progress } from '../../options/table.js';
 import { plural } from '../../text.js';
 import { checkShardJob, failureRecord, ShardJobSchema, type ShardReply } from './formats.js';
 import { QUEUE_NAME, type Server } from './server.js';
-import { logFailure, runShard, type ShardOptions } from './shard.js';
+import { logShardFailure, runShard, type ShardOptions } from './shard.js';
 
 /** A shard is taken over a few seconds after its worker has failed to renew a lock of this length. */
 const LOCK_MILLISECONDS = 10_000;
 const STALL_CHECK_MILLISECONDS = 2000;
-/** A shard that has outlived this many workers is probably what kills them. */
+/** A shard that has lost this many workers is probably what kills them. */
 const MAX_STALLS = 10;
 const LOCKED_DELAY_MILLISECONDS = 1000;
-/** An outage gives the same few errors again and again. */
+/** An outage repeats the same few errors, so each is printed at most this often. */
 const ERROR_THROTTLE_MILLISECONDS = 60_000;
 const TRANSIENT_ERRORS: ErrorCode[] = ['io', 'out-of-memory', 'worker-failed', 'internal'];
 
@@ -31,7 +31,7 @@ async function runAttempt(job: Job<unknown>, options: WorkOptions): Promise<Shar
   const onProgress = async ({ boards, bytes }: Progress): Promise<void> => {
     if (isReporting) return;
     isReporting = true;
-    // Progress is only for show.
+    // Progress is only displayed, so a failed update does no harm.
     await job.updateProgress({ boards, bytes }).catch(() => {});
     isReporting = false;
   };
@@ -46,7 +46,7 @@ async function processJob(job: Job<unknown>, { bullmq }: Server, options: WorkOp
     return await runAttempt(job, options);
   } catch (thrown) {
     const error = asAttackmapError(thrown);
-    // Neither of these is the shard's fault, so neither uses up an attempt.
+    // An interruption or a locked output is not the shard's fault, so it uses up no attempt.
     if (options.signal.aborted || error.code === 'output-locked') {
       if (!options.signal.aborted) options.onNotice(error.message);
       await job.moveToDelayed(Date.now() + LOCKED_DELAY_MILLISECONDS, job.token);
@@ -54,14 +54,14 @@ async function processJob(job: Job<unknown>, { bullmq }: Server, options: WorkOp
     }
     options.onFailure(`job ${job.id} failed: ${error.message}`);
     const isRetried = TRANSIENT_ERRORS.includes(error.code) && job.attemptsMade + 1 < (job.opts.attempts ?? 1);
-    // The shard's own failure is the one to tell.
-    if (!isRetried && v.is(ShardJobSchema, job.data)) await logFailure(job.data, error, options).catch(() => {});
+    // A failure to write the log must not hide the shard's own.
+    if (!isRetried && v.is(ShardJobSchema, job.data)) await logShardFailure(job.data, error, options).catch(() => {});
     const reason = JSON.stringify(failureRecord(error));
     throw isRetried ? new Error(reason) : new bullmq.UnrecoverableError(reason);
   }
 }
 
-/** Rejects with an `AbortError` once the shard in hand has saved its checkpoint and gone back to the queue. */
+/** Rejects with an `AbortError` once the current shard has saved its checkpoint and gone back to the queue. */
 export async function work(server: Server, options: WorkOptions): Promise<never> {
   const { signal } = options;
   await server.request(server.queue.getJobCounts('waiting'));
