@@ -20,7 +20,7 @@ import { createReporter, type ReporterOptions } from './reporter.js';
 import { BenchFailure, createResult } from './result.js';
 import { renderTable } from './table.js';
 import { verifySolver } from './verify-solver.js';
-import { flagNameOf, type Source, settingsOf, type Workload, type WorkloadFlags } from './workload.js';
+import { kebabCase, type Source, settingsOf, type Workload, type WorkloadFlags } from './workload.js';
 
 export interface BenchOptions extends WorkloadFlags, ReporterOptions {
   inputs: string[];
@@ -33,7 +33,7 @@ export interface BenchOptions extends WorkloadFlags, ReporterOptions {
 
 const DEFAULT_COUNT = 1_200_000;
 
-/** Whatever is not the benchmark's own goes to `run`. */
+/** The options that are passed on to `run`. */
 function runFlags(options: BenchOptions): WorkloadFlags {
   const { inputs, against, timeout, count, threads, json, svg, compare, maxSlowdown, samples, ...flags } = options;
   return flags;
@@ -54,7 +54,7 @@ function checkAgainst(options: BenchOptions): void {
   const misplaced = outputOptions(runFlags(options)).find((option) => !allowed.includes(option));
   if (against && misplaced)
     throw new UsageError(
-      `--${flagNameOf(misplaced)} does not apply with --against, which compares the answers of --to judge`,
+      `--${kebabCase(misplaced)} does not apply with --against, which compares the answers of --to judge`,
     );
 }
 
@@ -110,7 +110,7 @@ export async function bench(options: BenchOptions, terminal: Terminal, signal: A
       const workloads: (Workload & { isWrong?: boolean })[] = [];
       for (const source of sources)
         workloads.push({ ...(against ? await verifySolver(source, against) : source), threads });
-      // The files record a difference, so a wrong solver is timed for their sake.
+      // A wrong solver is timed only for `--json` and `--svg`, which record the difference.
       if (!json && !svg && workloads.some(({ isWrong }) => isWrong)) return null;
       return createResult(await measure(workloads, { samples, signal, onStatus: terminal.onStatus }));
     });

@@ -1,4 +1,4 @@
-// The trials that take in a whole input: our command, a rival's, and only reading the bytes.
+// The benchmarks that cover a whole input: `attackmap run`, a rival program, and a plain read.
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,59 +14,79 @@ import { type Benchmark, commandFlags, type Rival, type Sample, type Workload } 
 
 type Size = Pick<Sample, 'boards' | 'bytes'>;
 
-/** Keeps the meaning of the run's exit code. */
+export interface Run extends Pick<Workload, 'input' | 'flags' | 'discardsOutput'> {
+  threads: number;
+  /** The arguments of `node`, ending in the command's script. By default, the script of this build. */
+  nodeArgs?: string[];
+}
+
+export interface TimedRun {
+  seconds: number;
+  summary: Summary;
+  /** The paths of the rows, and of their labels if there are any. */
+  outputs: string[];
+}
+
+/** Chooses the error that gives this process the run's exit code. */
 function errorOfFailedRun({ status, failure, complaint }: Exit): Error {
   if (status === 1) return new BenchFailure(complaint);
   if (status === 2) return new UsageError(complaint.replace(/^attackmap: |\nSee attackmap --help.*/g, ''));
   return new IoError('worker-failed', `a timed run ${failure}${complaint && `: ${complaint}`}`);
 }
 
+/** Times one `attackmap run` as a child process, which writes its files in `folder`. */
+export async function timeRun(run: Run, folder: string, signal: AbortSignal): Promise<TimedRun> {
+  const { input, flags, threads, discardsOutput, nodeArgs = [fileURLToPath(COMMAND_URL)] } = run;
+  const [output, labels, report] = [flags.output, flags.labels, flags.report].map(
+    (name) => name && join(folder, `written-${name}`),
+  );
+  const summaryFile = join(folder, IS_WINDOWS ? 'summary.json' : FD3_FILE);
+  const command = [
+    ...[process.execPath, ...nodeArgs, 'run', '--quiet', `--threads=${threads}`],
+    // A summary written to a descriptor is not synced, so asking for it costs the run nothing.
+    `--summary=${IS_WINDOWS ? summaryFile : '/dev/fd/3'}`,
+    ...commandFlags({ ...flags, output, labels, report }),
+    ...['--', input],
+  ];
+  const exit = await timeProcess({ command, discardsOutput }, folder, signal);
+  if (exit.failure) throw errorOfFailedRun(exit);
+  const outputs = [output ?? join(folder, STDOUT_FILE), ...(labels ? [labels] : [])];
+  return { seconds: exit.seconds, summary: JSON.parse(readFileSync(summaryFile, 'utf8')), outputs };
+}
+
+/** Resolves to the seconds of one run of the rival, and rejects if it fails. */
+export async function timeRival(rival: Rival, folder: string, signal: AbortSignal): Promise<number> {
+  const exit = await timeProcess(rival, folder, signal);
+  if (exit.failure) throw new BenchFailure(describeExit(rival.name, exit));
+  return exit.seconds;
+}
+
 export function wholeRunBenchmark({ input, flags }: Workload, threads: number, signal: AbortSignal): Benchmark {
-  async function take(folder: string, discardsOutput = false): Promise<Sample> {
-    const [output, labels, report] = [flags.output, flags.labels, flags.report].map(
-      (name) => name && join(folder, `written-${name}`),
-    );
-    const summaryFile = join(folder, FD3_FILE);
-    const command = [
-      ...[process.execPath, fileURLToPath(COMMAND_URL), 'run', '--quiet', `--threads=${threads}`],
-      // A summary written to a descriptor is not synced, so asking for it costs the run nothing.
-      `--summary=${IS_WINDOWS ? `${summaryFile}.json` : '/dev/fd/3'}`,
-      ...commandFlags({ ...flags, output, labels, report }),
-      ...['--', input],
-    ];
-    const exit = await timeProcess({ command, discardsOutput }, folder, signal);
-    if (exit.failure) throw errorOfFailedRun(exit);
-    const summary: Summary = JSON.parse(readFileSync(IS_WINDOWS ? `${summaryFile}.json` : summaryFile, 'utf8'));
-    const results = output ?? join(folder, STDOUT_FILE);
+  async function sample(folder: string, discardsOutput?: boolean): Promise<Sample> {
+    const { seconds, summary, outputs } = await timeRun({ input, flags, threads, discardsOutput }, folder, signal);
     const { boards, rejected, bytes_in: bytes, peak_rss_bytes: peakBytes } = summary;
-    const digest = discardsOutput ? null : await digestFiles(labels ? [results, labels] : [results], signal);
-    return { seconds: exit.seconds, digest, boards, bytes, peakBytes, rejected, outputPath: results };
+    const digest = discardsOutput ? null : await digestFiles(outputs, signal);
+    return { seconds, digest, boards, bytes, peakBytes, rejected, outputPath: outputs[0] };
   }
-  return { name: `whole run, ${plural(threads, 'thread')}`, kind: 'run', threads, sample: take };
+  return { name: `whole run, ${plural(threads, 'thread')}`, kind: 'run', threads, sample };
 }
 
 export function rivalBenchmark(rival: Rival, whole: Size, signal: AbortSignal): Benchmark {
   const { boards, bytes } = rival.prefix ?? whole;
-  async function take(folder: string, discardsOutput = false): Promise<Sample> {
-    const exit = await timeProcess({ ...rival, discardsOutput }, folder, signal);
-    if (exit.failure) throw new BenchFailure(describeExit(rival.name, exit));
-    const results = join(folder, STDOUT_FILE);
-    return {
-      seconds: exit.seconds,
-      digest: rival.isUnchecked || discardsOutput ? null : await digestFiles([results], signal),
-      boards,
-      bytes,
-      outputPath: results,
-    };
+  async function sample(folder: string, discardsOutput?: boolean): Promise<Sample> {
+    const seconds = await timeRival({ ...rival, discardsOutput }, folder, signal);
+    const outputPath = join(folder, STDOUT_FILE);
+    const digest = rival.isUnchecked || discardsOutput ? null : await digestFiles([outputPath], signal);
+    return { seconds, digest, boards, bytes, outputPath };
   }
-  return { name: rival.name, kind: 'rival', sample: take };
+  return { name: rival.name, kind: 'rival', sample };
 }
 
 export function readBenchmark(paths: string[], { boards, bytes }: Size, signal: AbortSignal): Benchmark {
-  async function take(): Promise<Sample> {
+  async function sample(): Promise<Sample> {
     const started = performance.now();
     await readBlocks(paths, signal, () => {});
     return { seconds: (performance.now() - started) / 1000, digest: null, boards, bytes };
   }
-  return { name: 'only reading', kind: 'read', sample: take };
+  return { name: 'only reading', kind: 'read', sample };
 }

@@ -20,14 +20,14 @@ text { font: 12px system-ui, sans-serif; fill: var(--ink, #000) }
 .faint { fill: var(--faint, #555) } .page { fill: var(--page, #fff) } .range { stroke: var(--ink, #000) }
 .run { fill: var(--run, #06d) } .core { fill: var(--core, #9cf) } .rival { fill: var(--rival, #d70) }`;
 
-/** Shortens text to `most` characters, and escapes it. XML has no way to write a control character. */
+/** Control characters are replaced, since XML has no way to write them. */
 function truncateAndEscape(text: string, maxLength = 160): string {
   const characters = [...text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '\ufffd')];
   const kept = characters.length > maxLength ? ['…', ...characters.slice(1 - maxLength)] : characters;
   return kept.join('').replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-/** Reading is left out: its bar would flatten all the others. */
+/** The plain read is left out: its bar would flatten all the others. */
 const barsOf = ({ timings }: WorkloadResult): Timing[] =>
   timings.filter((timing) => isShown(timing) && timing.kind !== 'read');
 

@@ -1,4 +1,4 @@
-// The gate: holds a result against an earlier one.
+// `--compare`: checks a result against an earlier one, for changed output and for slowdowns.
 
 import type { BenchResult, Timing, WorkloadResult } from './result.js';
 import { estimateMedian, ratio, scaled } from './statistics.js';
@@ -12,7 +12,7 @@ export interface Comparison {
 
 /** Fewer samples say nothing about the noise. */
 export const MIN_SAMPLES = 3;
-/** A gate makes a dozen comparisons a night, so two would raise false alarms. */
+/** The noise margin. A nightly run makes a dozen comparisons, so two standard errors would raise false alarms. */
 const STANDARD_ERRORS = 3;
 
 function describeMachine({ machine, versions }: BenchResult): string {
@@ -20,7 +20,7 @@ function describeMachine({ machine, versions }: BenchResult): string {
   return `${machine.cpu}, ${machine.cores} cores, ${gibibytes} GiB, ${machine.platform} ${machine.arch}, Node ${versions.node}`;
 }
 
-/** In per cent of the earlier time for a board. */
+/** The rise in the time for a board, and its noise margin, in per cent. */
 function slowdown(old: Timing, now: Timing): { percent: number; noise: number } {
   const times = ratio(estimateMedian(now.seconds), estimateMedian(old.seconds));
   const { value, spread } = scaled(times, (100 * old.boards) / now.boards);

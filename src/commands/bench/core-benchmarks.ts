@@ -35,7 +35,7 @@ interface LoadedChunk {
   isLast: boolean;
 }
 
-/** Resolves to none when the core is not given the input as text. */
+/** Resolves to no chunks when the core is not given the input as text. */
 async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: AbortSignal): Promise<LoadedChunk[]> {
   const settings = settingsOf(flags);
   const core = new Core(coreModule());
@@ -88,7 +88,7 @@ function timePass(core: Core, chunks: LoadedChunk[], stage: Stage, hash?: Hash):
   return { seconds: milliseconds / 1000, boards };
 }
 
-/** The mean time of a pass, over as many as fill `leastSeconds`. */
+/** The mean time of a pass, over as many as fill `minSeconds`. */
 async function timePasses(
   core: Core,
   chunks: LoadedChunk[],
@@ -108,19 +108,19 @@ export async function coreBenchmarks(
   files: InputFile[],
   flags: WorkloadFlags,
   signal: AbortSignal,
-): Promise<{ trials: Benchmark[]; notes: string[] }> {
+): Promise<{ benchmarks: Benchmark[]; notes: string[] }> {
   if (flags.unique || flags.limit !== undefined)
-    return { trials: [], notes: ['the core is not timed alone, since the host decides on --unique and --limit'] };
+    return { benchmarks: [], notes: ['the core is not timed alone, since the host decides on --unique and --limit'] };
   const chunks = await loadChunks(files, flags, signal);
-  if (!chunks.length) return { trials: [], notes: ['the core is timed alone only on text inputs'] };
+  if (!chunks.length) return { benchmarks: [], notes: ['the core is timed alone only on text inputs'] };
   const bytes = chunks.reduce((sum, chunk) => sum + chunk.bytes.length, 0);
   const core = new Core(coreModule());
   await timePasses(core, chunks, Stage.Format, WARM_UP_SECONDS);
 
-  const trials = STAGES.map(({ name, kind, stage }): Benchmark => {
-    const take = async (): Promise<Sample> => ({ ...(await timePasses(core, chunks, stage, SAMPLE_SECONDS)), bytes });
-    return { name, kind, sample: take };
+  const benchmarks = STAGES.map(({ name, kind, stage }): Benchmark => {
+    const sample = async (): Promise<Sample> => ({ ...(await timePasses(core, chunks, stage, SAMPLE_SECONDS)), bytes });
+    return { name, kind, sample };
   });
   const caveat = "so small an input flatters the core, and the whole run is mostly Node's start-up";
-  return { trials, notes: bytes < MIN_RELIABLE_BYTES ? [caveat] : [] };
+  return { benchmarks, notes: bytes < MIN_RELIABLE_BYTES ? [caveat] : [] };
 }

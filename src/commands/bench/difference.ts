@@ -30,7 +30,7 @@ async function describeBoard({ input, flags }: Source, number: number, signal: A
   });
 }
 
-/** Resolves to nothing when the two files hold the same answers. */
+/** Resolves to undefined when the two files hold the same answers. */
 export async function describeDifference(
   source: Source,
   rival: Rival,

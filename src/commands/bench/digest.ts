@@ -1,4 +1,4 @@
-// Passes over files that may be larger than memory.
+// Reads and digests files that may be larger than memory.
 
 import { createHash, type Hash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
@@ -9,7 +9,7 @@ const BLOCK_BYTES = 1 << 20;
 const BLOCKS_PER_YIELD = 32;
 const DIGEST_DIGITS = 16;
 
-/** Reads the files in turn, letting signals through. A block is good only during its visit. */
+/** Yields to the event loop now and then, so that signals are handled. A block is valid only during `visit`. */
 export async function readBlocks(
   paths: readonly string[],
   signal: AbortSignal,

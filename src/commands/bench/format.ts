@@ -1,9 +1,9 @@
-// The phrases that the table and the chart share.
+// The number formats and captions that the table and the chart share.
 
 import { formatCount, plural } from '../../text.js';
 import { type BenchResult, stageShares, type Timing, type WorkloadResult } from './result.js';
 
-/** Three significant digits, and never an exponent. */
+/** Formats to three significant digits, without an exponent. */
 export function formatNumber(value: number): string {
   return Math.abs(value) >= 99.95 ? formatCount(Math.round(value)) : value.toPrecision(3);
 }

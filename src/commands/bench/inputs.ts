@@ -6,7 +6,7 @@ import { discoverInputs, type InputFile } from '../../input/discover.js';
 import { chooseFormat } from '../../plan/destination.js';
 import { type GenerateOptions, generate } from '../generate.js';
 import { rereadable } from '../solver/scratch.js';
-import { flagNameOf, type Source, type Workload, type WorkloadFlags } from './workload.js';
+import { kebabCase, type Source, type Workload, type WorkloadFlags } from './workload.js';
 
 export interface StandardWorkload extends Pick<Workload, 'name' | 'flags'> {
   boards: Pick<GenerateOptions, 'rules' | 'to'>;
@@ -46,20 +46,20 @@ export function asWorkloadFlags(flags: WorkloadFlags): WorkloadFlags {
   return { ...flags, to, output, labels, report };
 }
 
-/** `--rules` and `--from` choose among them, and any flag for what to write replaces their formats. */
+/** `--rules` and `--from` select among the standard workloads, and any output option replaces their formats. */
 export function selectStandardWorkloads({ rules, from, ...others }: WorkloadFlags): StandardWorkload[] {
   const misplaced = definedOptions(others).find((option) => INPUT_OPTIONS.includes(option));
-  if (misplaced) throw new UsageError(`--${flagNameOf(misplaced)} needs an INPUT`);
+  if (misplaced) throw new UsageError(`--${kebabCase(misplaced)} needs an INPUT`);
   const chosen = STANDARD_WORKLOADS.filter(
     ({ boards }) => boards.rules === (rules ?? boards.rules) && boards.to === (from ?? boards.to),
   );
   const flags = asWorkloadFlags(others);
-  const rewritten = ({ name, boards }: StandardWorkload): StandardWorkload => ({
+  const withUserFlags = ({ name, boards }: StandardWorkload): StandardWorkload => ({
     name: name.replace(/\w+$/, flags.to === 'csv' ? 'CSV' : String(flags.to)),
     boards,
     flags,
   });
-  if (chosen.length) return outputOptions(others).length ? chosen.map(rewritten) : chosen;
+  if (chosen.length) return outputOptions(others).length ? chosen.map(withUserFlags) : chosen;
   const choices = STANDARD_WORKLOADS.map(({ boards }) => `--rules ${boards.rules} --from ${boards.to}`);
   throw new UsageError(`no generated input is of that kind; name an INPUT, or give one of ${choices.join(', ')}`);
 }

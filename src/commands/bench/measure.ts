@@ -1,4 +1,4 @@
-// The harness: warms up every trial and checks its results, then samples the trials in turn.
+// The harness: warms up every benchmark and checks its output, then samples them all in interleaved rounds.
 
 import { UsageError } from '../../errors.js';
 import { plural } from '../../text.js';
@@ -12,39 +12,44 @@ import { BenchFailure, type Timing, type WorkloadResult } from './result.js';
 import { type Benchmark, commandFlags, type Rival, type Sample, type Workload } from './workload.js';
 
 export interface MeasureOptions {
-  /** By default, as many as fit the time allowed. With 0, the warm-up is the only sample. */
+  /** The sample count; by default, as many as time allows. With 0, the warm-up is the only sample. */
   samples?: number;
   signal: AbortSignal;
   onStatus(text: string): void;
 }
 
+interface Sampler {
+  label: string;
+  sample(): Promise<unknown>;
+}
+
 const DEFAULT_SAMPLES = { min: 5, max: 15, milliseconds: 20_000 };
 
-/** A trial, and its samples so far. */
-class Series {
+/** A benchmark, and its samples so far. */
+class Series implements Sampler {
   readonly label: string;
   readonly warmUp: Sample;
   difference: string | undefined;
-  readonly #trial: Benchmark;
+  readonly #benchmark: Benchmark;
   readonly #discardsOutput: boolean;
   readonly #samples: Sample[] = [];
 
-  constructor(workload: Workload, trial: Benchmark, warmUp: Sample) {
-    this.label = `${workload.name}: ${trial.name}`;
+  constructor(workload: Workload, benchmark: Benchmark, warmUp: Sample) {
+    this.label = `${workload.name}: ${benchmark.name}`;
     this.warmUp = warmUp;
-    this.#trial = trial;
+    this.#benchmark = benchmark;
     this.#discardsOutput = Boolean(workload.discardsOutput);
   }
 
   async sample(): Promise<void> {
-    const sample = await withScratch((folder) => this.#trial.sample(folder, this.#discardsOutput));
+    const sample = await withScratch((folder) => this.#benchmark.sample(folder, this.#discardsOutput));
     if (!this.#discardsOutput && sample.digest !== this.warmUp.digest)
       throw new BenchFailure(`${this.label} gave different results from one sample to the next`);
     this.#samples.push(sample);
   }
 
   get timing(): Timing {
-    const { name, kind, threads } = this.#trial;
+    const { name, kind, threads } = this.#benchmark;
     const { boards, bytes, digest } = this.warmUp;
     const samples = this.#samples.length ? this.#samples : [this.warmUp];
     const seconds = samples.map((sample) => sample.seconds);
@@ -53,11 +58,11 @@ class Series {
   }
 }
 
-/** `ours` is a sample whose results are still on disk. */
+/** Compares the rival's output with that of `ours`, which must still be on disk. */
 function warmUpRival(workload: Workload, rival: Rival, ours: Sample, signal: AbortSignal): Promise<Series> {
   return withScratch(async (folder) => {
-    const trial = rivalBenchmark(rival, ours, signal);
-    const series = new Series(workload, trial, await trial.sample(folder));
+    const benchmark = rivalBenchmark(rival, ours, signal);
+    const series = new Series(workload, benchmark, await benchmark.sample(folder));
     if (rival.isUnchecked || series.warmUp.digest === ours.digest) return series;
     const files = { ours: ours.outputPath as string, theirs: series.warmUp.outputPath as string };
     series.difference = await describeDifference(workload, rival, files, signal);
@@ -70,21 +75,22 @@ async function warmUp(
   signal: AbortSignal,
 ): Promise<Omit<WorkloadResult, 'timings'> & { series: Series[] }> {
   const { name, flags, threads, rivals = [] } = workload;
-  const begin = async (trial: Benchmark, folder: string) => new Series(workload, trial, await trial.sample(folder));
+  const startSeries = async (benchmark: Benchmark, folder: string) =>
+    new Series(workload, benchmark, await benchmark.sample(folder));
   const files = await filesOf([workload.input], flags);
   const paths = files.map(({ path }) => path);
   const digest = await digestFiles(paths, signal);
   const [firstRun, ...otherRuns] = threads.map((count) => wholeRunBenchmark(workload, count, signal));
 
   const [reference, ...rivalSeries] = await withScratch(async (folder) => {
-    const series: [Series, ...Series[]] = [await begin(firstRun as Benchmark, folder)];
+    const series: [Series, ...Series[]] = [await startSeries(firstRun as Benchmark, folder)];
     if (!series[0].warmUp.boards) throw new UsageError(`${name}: it holds no boards to time`);
     for (const rival of rivals) series.push(await warmUpRival(workload, rival, series[0].warmUp, signal));
     return series;
   });
   const series = [reference];
-  for (const trial of otherRuns) {
-    const run = await withScratch((folder) => begin(trial, folder));
+  for (const benchmark of otherRuns) {
+    const run = await withScratch((folder) => startSeries(benchmark, folder));
     if (run.warmUp.digest !== reference.warmUp.digest)
       throw new BenchFailure(`${run.label} gave other results than ${reference.label}`);
     series.push(run);
@@ -96,10 +102,25 @@ async function warmUp(
   if (!workload.onlyWholeRuns) {
     const core = await coreBenchmarks(files, flags, signal);
     notes.push(...core.notes);
-    for (const trial of [...core.trials, readBenchmark(paths, reference.warmUp, signal)])
-      series.push(await withScratch((folder) => begin(trial, folder)));
+    for (const benchmark of [...core.benchmarks, readBenchmark(paths, reference.warmUp, signal)])
+      series.push(await withScratch((folder) => startSeries(benchmark, folder)));
   }
   return { name, flags: commandFlags(flags), input: { boards, bytes, digest }, notes, series };
+}
+
+/** Samples each once a round, and reverses the order between rounds, so that none always follows the same one. */
+export async function sampleInRounds(
+  samplers: Sampler[],
+  wantsRound: (round: number) => boolean,
+  { signal, onStatus }: MeasureOptions,
+): Promise<void> {
+  for (let round = 1; wantsRound(round); round++) {
+    for (const sampler of round % 2 ? samplers : samplers.toReversed()) {
+      signal.throwIfAborted();
+      onStatus(`Sample ${round} of ${sampler.label}`);
+      await sampler.sample();
+    }
+  }
 }
 
 export async function measure(workloads: Workload[], options: MeasureOptions): Promise<WorkloadResult[]> {
@@ -113,15 +134,7 @@ export async function measure(workloads: Workload[], options: MeasureOptions): P
     onStatus(`Warming up ${workload.name}`);
     warmed.push(await warmUp(workload, signal));
   }
-  const order = warmed.flatMap(({ series }) => series);
-  for (let round = 1; wantsRound(round); round++) {
-    for (const series of order) {
-      signal.throwIfAborted();
-      onStatus(`Sample ${round} of ${series.label}`);
-      await series.sample();
-    }
-    // So that no trial always follows the same one.
-    order.reverse();
-  }
+  const allSeries = warmed.flatMap(({ series }) => series);
+  await sampleInRounds(allSeries, wantsRound, options);
   return warmed.map(({ series, ...rest }) => ({ ...rest, timings: series.map(({ timing }) => timing) }));
 }

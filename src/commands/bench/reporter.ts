@@ -1,4 +1,4 @@
-// What becomes of a result: its files, the gate, and the exit code.
+// Writes a result's `--json` and `--svg` files, and checks it against `--compare`.
 
 import { UsageError } from '../../errors.js';
 import { openWholeFile, writeWholeFile } from '../../io/staged-file.js';
@@ -15,7 +15,7 @@ export interface ReporterOptions {
   samples?: number;
 }
 
-/** Resolves to whether the result passed. `charted` is the part of it to draw. */
+/** Resolves to whether the result passed. `charted` is the part of the result to draw. */
 type Reporter = (result: BenchResult, charted?: BenchResult) => Promise<boolean>;
 
 const DEFAULT_MAX_SLOWDOWN = 10;
@@ -28,7 +28,7 @@ function checkCompareOptions({ compare, maxSlowdown, samples = MIN_SAMPLES }: Re
     throw new UsageError(`--compare needs at least ${MIN_SAMPLES} samples, to tell a slowdown from noise`);
 }
 
-/** Checks the options and the files at once, so that a mistake shows before the work and not after it. */
+/** Checks the options and the files now, so that a mistake shows before the work and not after it. */
 export async function createReporter(
   options: ReporterOptions,
   { print, say }: Terminal,

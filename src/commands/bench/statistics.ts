@@ -1,4 +1,4 @@
-// Summaries of samples that one stray sample cannot move.
+// Robust statistics, which one outlier cannot move.
 
 export interface Estimate {
   value: number;
@@ -6,9 +6,9 @@ export interface Estimate {
   spread: number;
 }
 
-/** The distance between the quartiles of a normal distribution, in standard deviations. */
+/** The interquartile range of a normal distribution, in standard deviations. */
 const NORMAL_IQR = 1.349;
-/** How much less certain a median is than a mean. */
+/** The standard error of a median, as a multiple of that of a mean. */
 const MEDIAN_ERROR_FACTOR = Math.sqrt(Math.PI / 2);
 
 function quantile(samples: readonly number[], fraction: number): number {

@@ -15,7 +15,7 @@ import { estimate } from './statistics.js';
 
 const HEADINGS = ['', 'median', 'spread', 'boards/s', 'MB/s', 'speed', 'peak MB', 'digest'];
 
-/** The first column is set to the left, and the others to the right. */
+/** Aligns the first column to the left, and the others to the right. */
 export function alignColumns(rows: string[][]): string[] {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const pad = (cell: string, column: number): string => (column ? cell.padStart(width(column)) : cell.padEnd(width(0)));

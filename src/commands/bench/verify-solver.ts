@@ -1,4 +1,4 @@
-// `--against`: a user's solver is checked, and then becomes a rival.
+// `--against`: checks a user's solver, and makes it a rival to time.
 
 import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
@@ -26,8 +26,8 @@ interface VerifiedSource extends Source {
   isWrong: boolean;
 }
 
-/** The default limit is only against a hang: it has room for a build at start-up, and for a shell script's pace. */
-const TIMEOUT_ALLOWANCE = { seconds: 60, bytesPerSecond: 1000 };
+/** The default timeout only stops a hang: it allows for a build at start-up, and for a slow shell script. */
+const defaultTimeout = (inputBytes: number): number => 60 + Math.floor(inputBytes / 1000);
 
 async function verify(source: Source, options: VerifyOptions, folder: string): Promise<VerifiedSource> {
   const { name, input, flags } = source;
@@ -42,7 +42,7 @@ async function verify(source: Source, options: VerifyOptions, folder: string): P
     return typeof found === 'number' ? '' : describeFinding(scope.problem, found, origin);
   };
 
-  // A generated input has one size of board and few traps. A solver may be made for just that, so this only warns.
+  // A generated input has one size of board and few edge cases. A solver may be made for just that, so this only warns.
   let finding = '';
   if (problem && isGenerated) {
     const generated = generatedCases(problem, { count: Math.min(boards, DEFAULT_COUNT) });
@@ -50,10 +50,7 @@ async function verify(source: Source, options: VerifyOptions, folder: string): P
     if (finding) say(`warning: ${SOLVER_NAME} would not pass attackmap check\n${finding}`);
   }
 
-  const solver = {
-    command,
-    timeout: timeout ?? TIMEOUT_ALLOWANCE.seconds + Math.floor(bytes / TIMEOUT_ALLOWANCE.bytesPerSecond),
-  };
+  const solver = { command, timeout: timeout ?? defaultTimeout(bytes) };
   onStatus(`Checking ${SOLVER_NAME}, for up to ${formatCount(Math.ceil(solver.timeout))} s, on ${name}`);
   const rival = { name: SOLVER_NAME, ...launchOf(solver, input, { boards, bytes }) };
   const exit = await timeProcess(rival, folder, signal);
@@ -69,7 +66,7 @@ async function verify(source: Source, options: VerifyOptions, folder: string): P
   return { ...source, rivals: [rival], isWrong: Boolean(difference) };
 }
 
-/** Says what is amiss as soon as it shows. Throws a `BenchFailure` if the solver does not run to its end. */
+/** Reports each problem as soon as it is found. Throws a `BenchFailure` if the solver does not run to its end. */
 export function verifySolver({ name, input, flags }: Source, options: VerifyOptions): Promise<VerifiedSource> {
   const source: Source = {
     name: name.replace(/ to CSV$/, ' to judge'),

@@ -1,4 +1,4 @@
-// What there is to measure.
+// The types that describe what to measure, and a workload's flags as `run` takes them.
 
 import type { RunOptions } from '../../options/table.js';
 import { resolveSettings, type Settings } from '../../plan/settings.js';
@@ -13,9 +13,9 @@ export type WorkloadFlags = Omit<RunOptions, HarnessOption> & { output?: string 
 /** Another program, which writes on standard output what the workload's run does. */
 export interface Rival extends Launch {
   name: string;
-  /** When it is given only the start of the input: how much, and how many lines of results that makes. */
+  /** If the rival gets only the start of the input: the size of that, and of its output in lines. */
   prefix?: { boards: number; bytes: number; lines: number };
-  /** It is timed for scale, and has no answers to check. */
+  /** The rival is timed only for scale, and its output is not compared. */
   isUnchecked?: boolean;
 }
 
@@ -27,12 +27,12 @@ export interface Source {
 }
 
 export interface Workload extends Source {
-  /** At least one count. Rivals are held against the first. */
+  /** At least one thread count. Rivals are compared with the first. */
   threads: number[];
   rivals?: Rival[];
   /** Leaves out the core alone and the plain read. */
   onlyWholeRuns?: boolean;
-  /** Keeps the results of whole runs and rivals only from the warm-up, so that the page cache has no say in a time. */
+  /** After the warm-up, standard output is discarded, so that the page cache does not affect the times. */
   discardsOutput?: boolean;
 }
 
@@ -43,11 +43,11 @@ export interface Sample {
   bytes: number;
   peakBytes?: number;
   rejected?: number;
-  /** The file that holds the results, in the sample's folder. */
+  /** The file that holds the output, in the sample's folder. */
   outputPath?: string;
 }
 
-/** One thing that is timed again and again. */
+/** One thing that is timed repeatedly. Each sample gets a fresh temporary folder. */
 export interface Benchmark extends Pick<Timing, 'name' | 'kind' | 'threads'> {
   sample(folder: string, discardsOutput?: boolean): Promise<Sample>;
 }
@@ -57,18 +57,14 @@ export function settingsOf(flags: WorkloadFlags, more: Partial<RunOptions> = {})
   return resolveSettings({ ...flags, output: flags.output ?? '-', ...more });
 }
 
-export const flagNameOf = (option: string): string => option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const kebabCase = (option: string): string => option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
-/** In a fixed order, but for the values of a repeated flag, which keep theirs. */
+/** The flags as arguments, sorted so that results can be compared. The values of a repeated flag keep their order. */
 export function commandFlags(flags: WorkloadFlags): string[] {
+  const argument = (name: string, value: unknown): string =>
+    typeof value === 'boolean' ? `--${value ? '' : 'no-'}${name}` : `--${name}=${value}`;
   const groups = Object.entries(flags).map(([option, given]) =>
-    [given ?? []]
-      .flat()
-      .map((value) =>
-        typeof value === 'boolean'
-          ? `--${value ? '' : 'no-'}${flagNameOf(option)}`
-          : `--${flagNameOf(option)}=${value}`,
-      ),
+    [given ?? []].flat().map((value) => argument(kebabCase(option), value)),
   );
   return groups.sort(([a = ''], [b = '']) => Number(a > b) - Number(a < b)).flat();
 }

@@ -1,4 +1,4 @@
-// Holds another program's answers against ours.
+// Compares another program's answers with ours.
 
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
@@ -9,13 +9,13 @@ import { run } from '../../run/run.js';
 import { quote } from '../../text.js';
 
 interface Difference {
-  /** From 1, blank lines aside. */
+  /** The line number, from 1, not counting blank lines. */
   line: number;
   ours: string | undefined;
   theirs: string | undefined;
 }
 
-/** `input` may be a copy of `name`. A bad record is never skipped, since that would put the answers out of line. */
+/** `input` may be a copy of `name`. A bad record is never skipped, since that would misalign the answers. */
 export async function writeOurAnswers(name: string, input: string, options: RunOptions): Promise<Summary> {
   return run({ ...options, inputs: input, to: 'judge' }).catch((error) => {
     if (error instanceof InputError)

@@ -1,4 +1,4 @@
-// Runs one process and times it from spawn to exit, the same way for every contender. Nothing of it is left running.
+// Runs a process, times it from spawn to exit, and kills whatever it leaves running.
 
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -10,7 +10,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 interface Limits {
   seconds: number;
   stdoutBytes: number;
-  /** Of standard error. */
   stderrBytes: number;
 }
 
@@ -20,7 +19,7 @@ export interface Launch {
   /** A file for standard input. */
   stdin?: string;
   env?: Record<string, string>;
-  /** Whether standard output goes nowhere. */
+  /** Sends standard output to the null device. */
   discardsOutput?: boolean;
   limits?: Limits;
 }
@@ -28,20 +27,20 @@ export interface Launch {
 export interface Exit {
   seconds: number;
   status: number | null;
-  /** Empty when the process succeeded; else how it ended. */
+  /** How the process failed, or empty if it succeeded. */
   failure: string;
   isTimedOut: boolean;
-  /** Whether one with limits succeeded, but left another running. */
+  /** Whether the process succeeded but left another running. Checked only under `limits`. */
   hasStragglers: boolean;
-  /** The last lines of standard error. */
+  /** The last lines of standard error, after a failure. */
   complaint: string;
 }
 
 export const IS_WINDOWS = process.platform === 'win32';
 /** The files that a process's descriptors 1, 2 and 3 go to. */
 export const STDOUT_FILE = 'stdout';
-const STDERR_FILE = 'stderr';
-export const FD3_FILE = 'side';
+export const STDERR_FILE = 'stderr';
+export const FD3_FILE = 'fd3';
 const TAIL_LINES = 10;
 const TAIL_BYTES = 4096;
 const POLL_MILLISECONDS = 10;
@@ -55,7 +54,7 @@ function start(command: Launch['command'], options: SpawnOptions): ChildProcess 
   return spawn('/bin/sh', ['-c', '"$@"; exit $?', 'sh', ...command], options);
 }
 
-/** Returns whether the group has any process. Signal 0 only asks that. */
+/** Returns whether the group has any process. Signal 0 only tests for that. */
 function signalGroup({ pid }: ChildProcess, signal: 'SIGKILL' | 0): boolean {
   try {
     return pid !== undefined && process.kill(IS_WINDOWS ? pid : -pid, signal);
@@ -78,24 +77,20 @@ function lastLines(fd: number): string {
   return tail.toString('utf8', 0, length).trim().split(/\r?\n/).slice(-TAIL_LINES).join('\n');
 }
 
-function outputLimitFailure(
-  { stdoutBytes: outputBytes, stderrBytes: logBytes }: Limits,
-  output: number | 'ignore',
-  log: number,
-): string {
-  if (output !== 'ignore' && fstatSync(output).size > outputBytes) return 'flooded its output';
-  return fstatSync(log).size > logBytes ? 'flooded its standard error' : '';
+function outputLimitFailure(limits: Limits, stdout: number | 'ignore', stderr: number): string {
+  if (stdout !== 'ignore' && fstatSync(stdout).size > limits.stdoutBytes) return 'flooded its output';
+  return fstatSync(stderr).size > limits.stderrBytes ? 'flooded its standard error' : '';
 }
 
 /** The process's output goes to fresh files in `folder`. */
 export async function timeProcess(launch: Launch, folder: string, signal: AbortSignal): Promise<Exit> {
   signal.throwIfAborted();
   const { command, stdin, env, discardsOutput, limits } = launch;
-  const output = discardsOutput ? 'ignore' : openSync(join(folder, STDOUT_FILE), 'w');
+  const stdout = discardsOutput ? 'ignore' : openSync(join(folder, STDOUT_FILE), 'w');
   const input = stdin === undefined ? 'ignore' : openSync(stdin, 'r');
-  const log = openSync(join(folder, STDERR_FILE), 'w+');
-  const stdio = [input, output, log, openSync(join(folder, FD3_FILE), 'w')];
-  // A group of its own lets us end whatever the process has started.
+  const stderr = openSync(join(folder, STDERR_FILE), 'w+');
+  const stdio = [input, stdout, stderr, openSync(join(folder, FD3_FILE), 'w')];
+  // A process group of its own lets us kill whatever the process has started.
   const options = { stdio, env: { ...process.env, ...env }, detached: !IS_WINDOWS } as SpawnOptions;
   const started = performance.now();
   const elapsed = (): number => (performance.now() - started) / 1000;
@@ -104,7 +99,7 @@ export async function timeProcess(launch: Launch, folder: string, signal: AbortS
   let isTimedOut = false;
   const enforce = (limits: Limits): void => {
     isTimedOut = elapsed() > limits.seconds;
-    if (isTimedOut || outputLimitFailure(limits, output, log)) kill();
+    if (isTimedOut || outputLimitFailure(limits, stdout, stderr)) kill();
   };
   const limitTimer = limits && setInterval(enforce, POLL_MILLISECONDS, limits);
   signal.addEventListener('abort', kill);
@@ -114,13 +109,13 @@ export async function timeProcess(launch: Launch, folder: string, signal: AbortS
     const seconds = elapsed();
     clearInterval(limitTimer);
     signal.throwIfAborted();
-    // It may have ended by itself while this process was busy.
+    // The child may have succeeded in time while this process was busy.
     isTimedOut &&= status !== 0;
-    let failure = limits ? outputLimitFailure(limits, output, log) : '';
+    let failure = limits ? outputLimitFailure(limits, stdout, stderr) : '';
     if (isTimedOut) failure = `did not finish within ${limits?.seconds} s (see --timeout)`;
     if (status !== 0) failure ||= signalName ? `was ended by ${signalName}` : `exited with ${status}`;
     const hasStragglers = limits !== undefined && !failure && (await outlivesLeader(child));
-    return { seconds, status, failure, isTimedOut, hasStragglers, complaint: failure && lastLines(log) };
+    return { seconds, status, failure, isTimedOut, hasStragglers, complaint: failure && lastLines(stderr) };
   } finally {
     kill();
     clearInterval(limitTimer);
@@ -130,7 +125,7 @@ export async function timeProcess(launch: Launch, folder: string, signal: AbortS
   }
 }
 
-/** What became of a process that failed or has stragglers, as a sentence about `name`. */
+/** A sentence about `name`, a process that failed or left another running. */
 export function describeExit(name: string, { failure, complaint }: Exit): string {
   return `${name} ${failure || 'left a process running'}${complaint && `:\n${complaint}`}`;
 }

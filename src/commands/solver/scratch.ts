@@ -8,7 +8,7 @@ import { discoverInputs } from '../../input/discover.js';
 import { STANDARD_INPUT } from '../../input/names.js';
 import { ioFailure } from '../../io/failure.js';
 
-/** The folder is removed even if the process exits while `use` is at work. */
+/** Calls `use` with a temporary folder, which is removed afterwards, or when the process exits. */
 export async function withScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
   let folder: string;
   try {
@@ -26,7 +26,7 @@ export async function withScratch<Result>(use: (folder: string) => Promise<Resul
   }
 }
 
-/** A pipe can be read only once, so it is copied to `copy`. Resolves to the name to read from then on. */
+/** A pipe can be read only once, so it is copied to `copy`. Resolves to the path to read. */
 export async function rereadable(name: string, copy: string, signal: AbortSignal): Promise<string> {
   if ((await discoverInputs([name]))[0]?.size !== null) return name;
   const pipe = name === STANDARD_INPUT ? process.stdin : createReadStream(name);

@@ -1,4 +1,4 @@
-// How a user's solver is started, and what it is allowed.
+// How a user's solver is started, and the limits on it.
 
 import { resolve } from 'node:path';
 import { UsageError } from '../../errors.js';
@@ -13,7 +13,7 @@ export interface Solver {
   timeout: number;
 }
 
-/** Room for any way of spacing the answers, and for a log of every board. */
+/** The limits allow any spacing of the answers, and a log of every board. */
 const STDOUT_BYTES = { base: 1 << 20, perBoard: 64 };
 const STDERR_BYTES = { base: 32 << 20, perInputByte: 64 };
 
