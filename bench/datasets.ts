@@ -1,59 +1,69 @@
-// The benchmark's inputs, each made once and kept in a folder.
+// The benchmark's inputs, each made once and cached in a folder.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createReadStream, createWriteStream, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import { TERMINAL } from '../dist/src/cli/terminal.js';
 import { finishDigest, startDigest } from '../dist/src/commands/bench/digest.js';
-import { generate, generateBlocks } from '../dist/src/commands/generate.js';
-import { PUZZLE_HEADER, puzzleMaker } from './puzzles.mjs';
+import { STANDARD_WORKLOADS, type StandardWorkload } from '../dist/src/commands/bench/inputs.js';
+import { type GenerateOptions, generate, generateBlocks } from '../dist/src/commands/generate.js';
+import type { GameRules } from '../dist/src/rules/index.js';
+import { PUZZLE_HEADER, puzzleMaker } from './puzzles.js';
 
+type Boards = Omit<GenerateOptions, 'count'>;
+type FourWorkloads = [StandardWorkload, StandardWorkload, StandardWorkload, StandardWorkload];
+
+export const [COVER, UVA, CHESS, XIANGQI] = STANDARD_WORKLOADS as FourWorkloads;
+export const BOARDS_PER_FILE = 500;
+/** The average for a generated game. */
+export const POSITIONS_PER_GAME = 68;
 const ROW_GROUP_ROWS = 122_880;
 
-export const hasZstd = () => spawnSync('zstd', ['--version']).status === 0;
+export const hasZstd = (): boolean => spawnSync('zstd', ['--version']).status === 0;
 
-/** Changes when the generator does, so that a kept file is never stale. */
-function fingerprint(boards) {
+/** A digest that changes when the generator does, so that a cached file is never stale. */
+function fingerprint(boards: Boards): string {
   const hash = startDigest();
   for (const block of generateBlocks({ ...boards, count: 20 })) hash.update(block);
   return finishDigest(hash).slice(0, 8);
 }
 
-/** The generated positions, a block of lines at a time. */
-function* fenBlocks(rules, count) {
-  for (const block of generateBlocks({ rules, count })) {
+/** Generated chess FENs, a block of lines at a time. */
+function* fenBlocks(count: number): Iterable<string[]> {
+  for (const block of generateBlocks({ rules: 'chess', count })) {
     if (block.length) yield Buffer.from(block).toString('latin1').trimEnd().split('\n');
   }
 }
 
-function puzzleJsonMaker() {
+function puzzleJsonMaker(): (fen: string) => string {
   const puzzle = puzzleMaker();
   return (fen) => JSON.stringify(Object.fromEntries(puzzle(fen).map((value, index) => [PUZZLE_HEADER[index], value])));
 }
 
-const sqlText = (text) => `'${text.replaceAll("'", "''")}'`;
+const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
-/** Each method resolves to a path. */
+/** Flushing keeps the disk from still writing an input while a sample is timed. */
+const flushedFile = (path: string) => createWriteStream(path, { flush: true });
+
+/** Each method resolves to a path. A count is rounded up. */
 export class Datasets {
-  #folder;
-  #signal;
-  #onStatus;
+  readonly #folder: string;
+  readonly #signal: AbortSignal;
 
-  constructor(folder, { signal, onStatus }) {
+  constructor(folder: string, signal: AbortSignal) {
     mkdirSync(folder, { recursive: true });
     this.#folder = folder;
     this.#signal = signal;
-    this.#onStatus = onStatus;
   }
 
-  /** `make` is given the path to write. */
-  async kept(name, make) {
+  async cached(name: string, write: (path: string) => unknown): Promise<string> {
     const path = join(this.#folder, name);
     if (existsSync(path)) return path;
-    this.#onStatus(`Making ${path}`);
+    TERMINAL.onStatus(`Making ${path}`);
     const partial = join(this.#folder, `partial-${process.pid}-${name}`);
     try {
-      await make(partial);
+      await write(partial);
       renameSync(partial, path);
     } finally {
       rmSync(partial, { recursive: true, force: true });
@@ -61,58 +71,71 @@ export class Datasets {
     return path;
   }
 
-  /** Flushed, so that the disk is not still writing it while a sample is timed. */
-  #write(path, ...stages) {
-    return pipeline(...stages, createWriteStream(path, { flush: true }), { signal: this.#signal });
-  }
-
-  /** `boards` holds the options of `generate`. */
-  generated(boards, count) {
+  /** A shorter generated file is a prefix of a longer one. */
+  generated(boards: Boards, minCount: number): Promise<string> {
+    const count = Math.ceil(minCount);
     const name = [boards.rules, boards.size, count, fingerprint(boards)].filter(Boolean).join('-');
-    return this.kept(`${name}.${boards.to}`, (path) => generate({ ...boards, count }, path, this.#signal));
+    return this.cached(`${name}.${boards.to}`, (path) => generate({ ...boards, count }, path, this.#signal));
   }
 
-  #chessText(extension, count, header, lineOf, footer = '') {
-    function* text() {
+  pgn(rules: GameRules, games: number): Promise<string> {
+    return this.generated({ rules, to: 'pgn' }, games);
+  }
+
+  /** ChessCover boards of `side`×`side`, with half as many squares in all as `count` boards of 10×10. */
+  largeCover(side: number, count: number): Promise<string> {
+    return this.generated({ ...COVER.boards, size: `${side}x${side}` }, count / (side ** 2 / 50));
+  }
+
+  #puzzles(
+    extension: string,
+    count: number,
+    lineOf: (fen: string) => string,
+    header = '',
+    footer = '',
+  ): Promise<string> {
+    function* text(): Iterable<string> {
       yield header;
-      for (const fens of fenBlocks('chess', count)) yield `${fens.map(lineOf).join('\n')}\n`;
+      for (const fens of fenBlocks(Math.ceil(count))) yield `${fens.map(lineOf).join('\n')}\n`;
       yield footer;
     }
-    const name = `puzzles-${count}-${fingerprint({ rules: 'chess' })}.${extension}`;
-    return this.kept(name, (path) => this.#write(path, text));
+    const name = `puzzles-${Math.ceil(count)}-${fingerprint(CHESS.boards)}.${extension}`;
+    return this.cached(name, (path) => pipeline(text, flushedFile(path), { signal: this.#signal }));
   }
 
-  puzzleCsv(count) {
+  puzzleCsv(count: number): Promise<string> {
     const puzzle = puzzleMaker();
-    return this.#chessText('csv', count, `${PUZZLE_HEADER.join(',')}\n`, (fen) => puzzle(fen).join(','));
+    return this.#puzzles('csv', count, (fen) => puzzle(fen).join(','), `${PUZZLE_HEADER.join(',')}\n`);
   }
 
-  puzzleJsonLines(count) {
-    return this.#chessText('jsonl', count, '', puzzleJsonMaker());
+  puzzleJsonLines(count: number): Promise<string> {
+    return this.#puzzles('jsonl', count, puzzleJsonMaker());
   }
 
-  puzzleJsonArray(count) {
+  puzzleJsonArray(count: number): Promise<string> {
     const json = puzzleJsonMaker();
     let left = count;
-    return this.#chessText('json', count, '[\n', (fen) => json(fen) + (--left ? ',' : ''), ']\n');
+    return this.#puzzles('json', count, (fen) => json(fen) + (--left > 0 ? ',' : ''), '[\n', ']\n');
   }
 
-  gzipped(source) {
-    return this.kept(`${basename(source)}.gz`, (path) => this.#write(path, createReadStream(source), createGzip()));
+  gzipped(source: string): Promise<string> {
+    return this.cached(`${basename(source)}.gz`, (path) =>
+      pipeline(createReadStream(source), createGzip(), flushedFile(path), { signal: this.#signal }),
+    );
   }
 
-  zstdCompressed(source) {
-    return this.kept(`${basename(source)}.zst`, (path) => execFileSync('zstd', ['-q', '-o', path, '--', source]));
+  zstdCompressed(source: string): Promise<string> {
+    return this.cached(`${basename(source)}.zst`, (path) => execFileSync('zstd', ['-q', '-o', path, '--', source]));
   }
 
-  /** In many frames, as Lichess packs its dumps. */
-  pzstdCompressed(source) {
-    return this.kept(`${basename(source)}.frames.zst`, (path) => execFileSync('pzstd', ['-q', '-o', path, source]));
+  /** A zstd file of many frames, as Lichess packs its dumps. */
+  pzstdCompressed(source: string): Promise<string> {
+    return this.cached(`${basename(source)}.frames.zst`, (path) => execFileSync('pzstd', ['-q', '-o', path, source]));
   }
 
   /** The rows of a CSV, `copies` times over. */
-  parquet(csv, copies) {
-    return this.kept(`${basename(csv, '.csv')}-x${copies}.parquet`, async (path) => {
+  parquet(csv: string, copies: number): Promise<string> {
+    return this.cached(`${basename(csv, '.csv')}-x${copies}.parquet`, async (path) => {
       const { DuckDBInstance } = await import('@duckdb/node-api');
       const database = await DuckDBInstance.create();
       const connection = await database.connect();
@@ -124,16 +147,16 @@ export class Datasets {
   }
 
   /** A folder that holds the boards of `generated`, in the same order. */
-  chessFolder(files, boardsEach) {
-    return this.kept(`chess-${files}x${boardsEach}-${fingerprint({ rules: 'chess' })}`, (folder) => {
+  chessFolder(files: number): Promise<string> {
+    return this.cached(`chess-${files}x${BOARDS_PER_FILE}-${fingerprint(CHESS.boards)}`, (folder) => {
       mkdirSync(folder);
-      const waiting = [];
+      const waiting: string[] = [];
       let written = 0;
-      for (const fens of fenBlocks('chess', files * boardsEach)) {
+      for (const fens of fenBlocks(files * BOARDS_PER_FILE)) {
         waiting.push(...fens);
-        while (waiting.length >= boardsEach) {
+        while (waiting.length >= BOARDS_PER_FILE) {
           const name = `${String(written++).padStart(6, '0')}.fen`;
-          writeFileSync(join(folder, name), `${waiting.splice(0, boardsEach).join('\n')}\n`);
+          writeFileSync(join(folder, name), `${waiting.splice(0, BOARDS_PER_FILE).join('\n')}\n`);
         }
       }
     });

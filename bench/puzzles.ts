@@ -1,4 +1,4 @@
-// Dresses a FEN as a row of the Lichess puzzle database: its ten fields, with made-up values of varying length.
+// Turns a FEN into a row of the Lichess puzzle database: its ten fields, with made-up values of varying length.
 
 export const PUZZLE_HEADER =
   'PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags'.split(',');
@@ -14,20 +14,20 @@ const OPENINGS = [
 ];
 
 /** Returns a function from a FEN to its row's values. Every maker gives the same sequence. */
-export function puzzleMaker() {
+export function puzzleMaker(): (fen: string) => (string | number)[] {
   let state = 1;
-  const below = (limit) => {
+  const below = (limit: number): number => {
     state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
     return Math.floor((state / 2 ** 32) * limit);
   };
-  const pick = (choices) => choices[below(choices.length)];
-  const several = (count, separator, make) => {
+  const pick = (choices: ArrayLike<string>): string => choices[below(choices.length)] as string;
+  const several = (count: number, separator: string, make: () => string): string => {
     let text = make();
     for (let made = 1; made < count; made++) text += separator + make();
     return text;
   };
-  const id = (length) => several(length, '', () => pick(ID_LETTERS));
-  const move = () => several(2, '', () => pick('abcdefgh') + pick('12345678'));
+  const id = (length: number): string => several(length, '', () => pick(ID_LETTERS));
+  const move = (): string => several(2, '', () => pick('abcdefgh') + pick('12345678'));
   return (fen) => [
     id(5),
     fen,

@@ -1,52 +1,43 @@
-// The group of `npm run bench` for training sets: what --unique costs, and PGN to planes with labels.
+// The group `training`: what --unique costs, and PGN to planes with labels.
 import { closeSync, fdatasyncSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { BenchFailure } from '../dist/src/commands/bench/result.js';
 import { ratio, scaled } from '../dist/src/commands/bench/statistics.js';
-import { timeProcess } from '../dist/src/commands/solver/child.js';
 import { withScratch } from '../dist/src/commands/solver/scratch.js';
-import { PEER_SHARE, POSITIONS_PER_GAME, peer, pgnOf } from './games.mjs';
-import { target } from './targets.mjs';
-import { inTurn, timeRun } from './timing.mjs';
+import { CHESS, POSITIONS_PER_GAME } from './datasets.js';
+import { gamePeer, PEER_SHARE } from './rivals.js';
+import type { Session } from './session.js';
+import { type Target, target } from './targets.js';
 
-/** 50 million at the default count. */
+/** A multiple of the count, which gives 50 million positions by default. */
 const UNIQUE_SHARE = 2.5;
-/** A position takes over a kilobyte of disk. */
+/** A small share of the count, since a position takes over a kilobyte of disk. */
 const PLANES_SHARE = 1 / 10;
-const PLANES = {
+const PLANES_FLAGS = {
   planes: 'pieces,counts,side,castling',
   output: 'planes.npy',
   labels: 'labels.csv',
   columns: 'index,move_index,Result',
 };
 
-/** A function to sample, whose `summary` is that of its last run. */
-function timed(input, flags, signal) {
-  const take = async () => {
-    const { seconds, side } = await timeRun({ input, flags: { ...flags, threads: 1, summary: '/dev/fd/3' } }, signal);
-    take.summary = JSON.parse(side);
-    return seconds;
-  };
-  return take;
-}
-
-async function unique(context) {
-  const { count, datasets, signal } = context;
-  const input = await datasets.generated({ rules: 'chess', to: 'fen' }, Math.ceil(count * UNIQUE_SHARE));
-  const [all, distinct] = [timed(input, {}, signal), timed(input, { unique: true }, signal)];
-  const [allSeconds, distinctSeconds] = await inTurn('--unique', [all, distinct], context);
-  const { written, peak_rss_bytes } = distinct.summary;
-  const bytes = (peak_rss_bytes - all.summary.peak_rss_bytes) / written;
+async function unique(session: Session): Promise<Target[]> {
+  const all = { input: await session.datasets.generated(CHESS.boards, session.count * UNIQUE_SHARE) };
+  const distinct = { ...all, flags: { unique: true } };
+  const [allTime, distinctTime] = await session.estimate('--unique', [
+    session.runTimer(all),
+    session.runTimer(distinct),
+  ]);
+  const { written, peak_rss_bytes } = (await session.timeRun(distinct)).summary;
+  const extraBytes = peak_rss_bytes - (await session.timeRun(all)).summary.peak_rss_bytes;
   return [
-    target('--unique: distinct positions', { value: written / 1e6 }, ' M'),
-    target('--unique: time against the same run without it', ratio(distinctSeconds, allSeconds), '×', { most: 2 }),
-    target('--unique: memory for a distinct position', { value: bytes }, ' B', { most: 24 }),
+    target('--unique: distinct positions', written / 1e6, ' M'),
+    target('--unique: time against the same run without it', ratio(distinctTime, allTime), '×', { max: 2 }),
+    target('--unique: memory for a distinct position', extraBytes / written, ' B', { max: 24 }),
   ];
 }
 
 /** The seconds that it takes to write and sync that many bytes, with nothing to compute. */
-function timeDisk(bytes) {
-  return withScratch((folder) => {
+function timeDisk(bytes: number): Promise<number> {
+  return withScratch(async (folder) => {
     const block = Buffer.alloc(4 << 20, 1);
     const started = performance.now();
     const fd = openSync(join(folder, 'bytes'), 'w');
@@ -57,28 +48,26 @@ function timeDisk(bytes) {
   });
 }
 
-async function planes(context) {
-  const { count, datasets, signal } = context;
-  const gamesFor = (share) => pgnOf(datasets, 'chess', (count * share) / POSITIONS_PER_GAME);
-  const ours = timed(await gamesFor(PLANES_SHARE), PLANES, signal);
-  const chessops = await peer('chess', await gamesFor(PEER_SHARE), {});
-  const timePeer = async () => {
-    const { seconds, failure, complaint } = await withScratch((folder) => timeProcess(chessops, folder, signal));
-    if (failure) throw new BenchFailure(`${chessops.name} ${failure}: ${complaint}`);
-    return seconds;
-  };
+async function planes(session: Session): Promise<Target[]> {
   const name = 'Chess PGN to planes and labels';
-  const [seconds, disk, theirs] = await inTurn(name, [ours, () => timeDisk(ours.summary.bytes_out), timePeer], context);
-  const spent = ours.summary.seconds;
-  const speedUp = scaled(ratio(theirs, seconds), ours.summary.boards / chessops.prefix.boards);
+  const gameCount = session.count / POSITIONS_PER_GAME;
+  const run = { input: await session.datasets.pgn('chess', gameCount * PLANES_SHARE), flags: PLANES_FLAGS };
+  const chessops = await gamePeer('chess', await session.datasets.pgn('chess', gameCount * PEER_SHARE));
+  const { boards, bytes_out, seconds } = (await session.timeRun(run)).summary;
+  const [ours, disk, theirs] = await session.estimate(name, [
+    session.runTimer(run),
+    () => timeDisk(bytes_out),
+    session.rivalTimer(chessops),
+  ]);
+  const speedUp = scaled(ratio(theirs, ours), boards / chessops.prefix.boards);
   return [
-    target(`${name}: positions a second`, ratio({ value: ours.summary.boards / 1e6, spread: 0 }, seconds), ' M'),
-    target(`${name}: against chessops to CSV`, speedUp, '×', { least: 20 }),
-    target(`${name}: writing's share of the time`, { value: (100 * spent.write) / spent.wall }, '%'),
-    target(`${name}: time against only writing as many bytes`, ratio(seconds, disk), '×'),
+    target(`${name}: positions a second`, ratio({ value: boards / 1e6, spread: 0 }, ours), ' M'),
+    target(`${name}: against chessops to CSV`, speedUp, '×', { min: 20 }),
+    target(`${name}: writing's share of the time`, (100 * seconds.write) / seconds.wall, '%'),
+    target(`${name}: time against only writing as many bytes`, ratio(ours, disk), '×'),
   ];
 }
 
-export async function training(context) {
-  return [...(await unique(context)), ...(await planes(context))];
+export async function training(session: Session): Promise<Target[]> {
+  return [...(await unique(session)), ...(await planes(session))];
 }

@@ -1,18 +1,23 @@
 // The cells safe, status, white_attacks and black_attacks, computed with chessops.
 import { attacks } from 'chessops/attacks';
+import type { Board } from 'chessops/board';
+import type { Setup } from 'chessops/setup';
 import { SquareSet } from 'chessops/squareSet';
+import type { Color, Piece } from 'chessops/types';
 import { opposite } from 'chessops/util';
 import { hex } from './label-lines.mjs';
 
-const mask = (set) => `0x${hex(set.hi)}${hex(set.lo)}`;
+type Position = Pick<Setup, 'board' | 'turn'>;
 
-function attackMap(board, color, occupied) {
+const mask = (set: SquareSet): string => `0x${hex(set.hi)}${hex(set.lo)}`;
+
+function attackMap(board: Board, color: Color, occupied: SquareSet): SquareSet {
   let map = SquareSet.empty();
-  for (const square of board[color]) map = map.union(attacks(board.get(square), square, occupied));
+  for (const square of board[color]) map = map.union(attacks(board.get(square) as Piece, square, occupied));
   return map;
 }
 
-export function mapsOf({ board, turn }) {
+export function mapsOf({ board, turn }: Position): { safe: number; white: SquareSet; black: SquareSet } {
   const enemy = opposite(turn);
   const maps = { white: attackMap(board, 'white', board.occupied), black: attackMap(board, 'black', board.occupied) };
 
@@ -23,7 +28,7 @@ export function mapsOf({ board, turn }) {
   return { safe, white: maps.white, black: maps.black };
 }
 
-export function cellsOf(setup, status) {
-  const { safe, white, black } = mapsOf(setup);
+export function cellsOf(position: Position, status: string): string {
+  const { safe, white, black } = mapsOf(position);
   return `${safe},${status},${mask(white)},${mask(black)}`;
 }

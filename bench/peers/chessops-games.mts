@@ -1,24 +1,25 @@
-// attackmap's default columns for PGN, computed with chessops. Usage: node chessops-games.mjs FILE [--only-play]
-import { castlingSide } from 'chessops/chess';
+// attackmap's default columns for PGN, computed with chessops. Usage: node chessops-games.js FILE [--only-play]
+import { castlingSide, type Position } from 'chessops/chess';
 import { makeFen } from 'chessops/fen';
-import { emptyHeaders, PgnParser, startingPosition } from 'chessops/pgn';
+import { emptyHeaders, type Game, type PgnNodeData, PgnParser, startingPosition } from 'chessops/pgn';
 import { parseSan } from 'chessops/san';
+import type { Move, NormalMove } from 'chessops/types';
 import { kingCastlesTo, makeUci } from 'chessops/util';
 import { cellsOf } from './chessops-cells.mjs';
-import { HEADER, labelGames } from './label-games.mjs';
+import { HEADER, labelGames, type Parser } from './label-games.mjs';
 import { statusOf } from './label-lines.mjs';
 
-function startParser(emit) {
+function startParser(emit: (game: Game<PgnNodeData>) => void): Parser {
   const parser = new PgnParser(emit, emptyHeaders);
   return (block) => parser.parse(block ?? '', { stream: block !== undefined });
 }
 
-function uciOf(position, move) {
+function uciOf(position: Position, move: Move): string {
   const wing = castlingSide(position, move);
-  return makeUci(wing ? { from: move.from, to: kingCastlesTo(position.turn, wing) } : move);
+  return makeUci(wing ? { from: (move as NormalMove).from, to: kingCastlesTo(position.turn, wing) } : move);
 }
 
-function label({ headers, moves }, index) {
+function label({ headers, moves }: Game<PgnNodeData>, index: number): string {
   const position = startingPosition(headers).unwrap();
   const result = headers.get('Result');
   let rows = '';
@@ -27,13 +28,14 @@ function label({ headers, moves }, index) {
     const cells = cellsOf(position, statusOf(position));
     rows += `${index},${ply},${makeFen(position.toSetup())},${move ? uciOf(position, move) : ''},${result},${cells}\n`;
     if (!node) return rows;
-    position.play(move);
+    position.play(move as Move);
   }
 }
 
-function onlyPlay({ headers, moves }) {
+function onlyPlay({ headers, moves }: Game<PgnNodeData>): string {
   const position = startingPosition(headers).unwrap();
-  for (let node = moves.children[0]; node; node = node.children[0]) position.play(parseSan(position, node.data.san));
+  for (let node = moves.children[0]; node; node = node.children[0])
+    position.play(parseSan(position, node.data.san) as Move);
   return '';
 }
 

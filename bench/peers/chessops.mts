@@ -1,4 +1,4 @@
-// attackmap's default chess columns, computed with chessops. Usage: node chessops.mjs FILE
+// attackmap's default chess columns, computed with chessops. Usage: node chessops.js FILE
 import { Chess } from 'chessops/chess';
 import { parseFen } from 'chessops/fen';
 import { cellsOf } from './chessops-cells.mjs';

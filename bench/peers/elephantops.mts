@@ -1,4 +1,4 @@
-// attackmap's default Xiangqi columns, computed with elephantops. Usage: node elephantops.mjs FILE
+// attackmap's default Xiangqi columns, computed with elephantops. Usage: node elephantops.js FILE
 import { parseFen } from 'elephantops/fen';
 import { Xiangqi } from 'elephantops/xiangqi';
 import { cellsOf } from './elephantops-cells.mjs';

@@ -1,21 +1,25 @@
 // What the peers for games share: PGN in and CSV out, both in large blocks.
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { BLOCK_BYTES } from './label-lines.mjs';
 
 export const HEADER = 'index,ply,board,move,Result,safe,status,white_attacks,black_attacks\n';
-const BLOCK_BYTES = 1 << 16;
 
-/**
- * Labels the file named on the command line. `startParser(emit)` returns a function that takes each block of text, and
- * then nothing; it calls `emit` with each game. `label(game, index)` gives that game's rows.
- */
-export async function labelGames(header, startParser, label) {
+/** Takes each block of text in turn, and is called without one at the end. */
+export type Parser = (block?: string) => void;
+
+/** Labels the file named on the command line. The parser calls `emit` with each game, and `label` gives its rows. */
+export async function labelGames<Game>(
+  header: string,
+  startParser: (emit: (game: Game) => void) => Parser,
+  label: (game: Game, index: number) => string,
+): Promise<void> {
   let rows = header;
   let index = 0;
   const parse = startParser((game) => {
     rows += label(game, ++index);
   });
-  async function* toCsv(blocks) {
+  async function* toCsv(blocks: AsyncIterable<string>): AsyncIterable<string> {
     for await (const block of blocks) {
       parse(block);
       yield rows;
@@ -24,6 +28,6 @@ export async function labelGames(header, startParser, label) {
     parse();
     yield rows;
   }
-  const input = createReadStream(process.argv[2], { encoding: 'utf8', highWaterMark: BLOCK_BYTES });
+  const input = createReadStream(process.argv[2] as string, { encoding: 'utf8', highWaterMark: BLOCK_BYTES });
   await pipeline(input, toCsv, process.stdout);
 }
