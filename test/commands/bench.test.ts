@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { renderChart } from '../../dist/src/commands/bench/chart.js';
@@ -15,6 +16,15 @@ const QUICK = ['--samples', '1', '--threads', '1'];
 const STEADY = [1, 1.01, 0.99, 1.005, 0.995];
 const BOARDS = 'UU\nUQ\n\nUUU\nUPU\nUUU\n\nU\n';
 const NODE = `'${process.execPath}'`;
+const FAST_CLOCK = fileURLToPath(new URL('../support/fast-clock.cjs', import.meta.url));
+
+/** Runs `attackmap bench` on a fast clock, since it would keep the core busy for 0.4 s with any input. */
+function bench(args, { env, ...options } = {}) {
+  return attackmap(['bench', ...args], {
+    ...options,
+    env: { ...process.env, ...env, NODE_OPTIONS: `--require "${FAST_CLOCK}"` },
+  });
+}
 
 const timing = (seconds, rest = {}) => ({
   name: 'run',
@@ -38,7 +48,7 @@ const times = (factor, seconds = STEADY) => seconds.map((time) => time * factor)
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
 describe('statistics', () => {
-  test('one stray sample moves neither the median nor the spread', () => {
+  test('one outlier moves neither the median nor the spread', () => {
     expect(median([4, 1, 3, 2])).toBe(2.5);
     expect(estimate([3, 1, 2, 500, 4])).toEqual({ value: 3, spread: 2 / 1.349 });
     expect(estimate([7])).toEqual({ value: 7, spread: 0 });
@@ -57,7 +67,7 @@ describe('statistics', () => {
   });
 });
 
-describe('the gate', () => {
+describe('--compare', () => {
   const gate = (now, old = resultOf(STEADY)) => compareResults(old, now, 10);
 
   test.each([0.5, 1, 1.09])('passes %d times the time', (factor) => {
@@ -104,7 +114,7 @@ test('names stay text in the chart', () => {
   expect(svg).not.toMatch(/<script|NaN|undefined/);
 });
 
-test('a rival on a prefix is held against as much of our output', async () => {
+test('a rival on a prefix is compared with as much of our output', async () => {
   const input = join(scratch({ boards: BOARDS }), 'boards');
   const rivals = ['0\\n4', '0\\n5', '0'].map((answers) => ({
     name: 'peer',
@@ -123,7 +133,7 @@ describe('attackmap bench', () => {
   test('measures the generated workloads, and leaves only its files', () => {
     const cwd = scratch();
     const flags = ['--count', '200', '--samples', '2', '--threads', '1,2', '--json', 'r.json', '--svg', 'r.svg'];
-    const { status, stdout, stderr } = attackmap(['bench', ...flags], { cwd, env: { ...process.env, TMPDIR: cwd } });
+    const { status, stdout, stderr } = bench(flags, { cwd, env: { TMPDIR: cwd } });
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
     expect(readdirSync(cwd).sort()).toEqual(['r.json', 'r.svg']);
     const { schema, workloads } = readJson(cwd, 'r.json');
@@ -143,8 +153,8 @@ describe('attackmap bench', () => {
     const fens = generated({ rules: 'chess', count: 30 });
     const table = `a,b\n${fens.replace(/.+/g, '$&,$&')}bad,bad\n`;
     const cwd = scratch({ 't.csv.gz': gzipSync(table), 'in/1.csv': table, 'in/2.csv': table });
-    const args = ['bench', 't.csv.gz', 'in', '-', '--field', 'b', '--json', 'r.json', ...QUICK];
-    const { status, stdout } = attackmap(args, { cwd, input: table });
+    const args = ['t.csv.gz', 'in', '-', '--field', 'b', '--json', 'r.json', ...QUICK];
+    const { status, stdout } = bench(args, { cwd, input: table });
     expect(status).toBe(0);
     expect(stdout).toContain('skipped 2 bad records');
     const boards = readJson(cwd, 'r.json').workloads.map(({ timings }) => [...new Set(timings.map((t) => t.boards))]);
@@ -159,7 +169,7 @@ describe('attackmap bench', () => {
   ])('times the job that run does with %s', (line, written) => {
     const cwd = scratch({ 'in/a.pgn': generated({ rules: 'chess', to: 'pgn', count: 3 }), 'in/b.pgn': '?' });
     const [flags, files] = [['in', '--exclude', 'b.*', ...line.split(' ')], written.split(' ')];
-    expect(attackmap(['bench', ...flags, '--json', 'r.json', ...QUICK], { cwd })).toMatchObject({
+    expect(bench([...flags, '--json', 'r.json', ...QUICK], { cwd })).toMatchObject({
       status: 0,
       stderr: '',
     });
@@ -170,20 +180,24 @@ describe('attackmap bench', () => {
   });
 
   test('writes a generated workload as the flags say', () => {
-    const { stdout } = attackmap(['bench', '--from', 'uva', '--count', '9', '--columns', 'moves', ...QUICK]);
+    const { stdout } = bench(['--from', 'uva', '--count', '9', '--columns', 'moves', ...QUICK]);
     expect(stdout).toContain('UVa 1589 to CSV (9 boards');
   });
 
   test('--compare passes the same results and fails changed ones', () => {
     const cwd = scratch({ 'b.txt': BOARDS });
-    const bench = (...flags) => attackmap(['bench', 'b.txt', '--samples', '3', '--threads', '1', ...flags], { cwd });
-    bench('--json', 'old.json');
+    const measureWith = (...flags) => bench(['b.txt', '--samples', '3', '--threads', '1', ...flags], { cwd });
+    measureWith('--json', 'old.json');
     const gate = ['--compare', 'old.json', '--max-slowdown', '1e9'];
-    expect(bench(...gate)).toMatchObject({ status: 0, stderr: '', stdout: expect.stringContaining('Compared with') });
+    expect(measureWith(...gate)).toMatchObject({
+      status: 0,
+      stderr: '',
+      stdout: expect.stringContaining('Compared with'),
+    });
     const old = readJson(cwd, 'old.json');
     old.workloads[0].timings[0].digest = 'other';
     writeFileSync(join(cwd, 'old.json'), JSON.stringify(old));
-    expect(bench(...gate)).toMatchObject({ status: 1, stderr: expect.stringContaining('results changed') });
+    expect(measureWith(...gate)).toMatchObject({ status: 1, stderr: expect.stringContaining('results changed') });
   });
 
   test.each([
@@ -210,7 +224,7 @@ describe('attackmap bench', () => {
     const json = { 'next.json': '{"schema":2}', 'summary.json': '{"schema":1}' };
     const inputs = { 'b.txt': BOARDS, 'b.zip': zipOf({ 'b.txt': BOARDS }), 'empty.txt': '', 'page.txt': '<html>\n' };
     const cwd = scratch({ ...inputs, ...json });
-    const outcome = attackmap(['bench', ...line.split(' ')], { cwd });
+    const outcome = bench(line.split(' '), { cwd });
     expect(outcome).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(message) });
   });
 });
@@ -219,13 +233,13 @@ describe('--against', () => {
   const NAME = `it's a "$(touch ran)" board.txt`;
   const against = (solver, ...flags) => {
     const cwd = scratch({ [NAME]: BOARDS });
-    return { cwd, ...attackmap(['bench', NAME, '--against', solver, ...QUICK, ...flags], { cwd }) };
+    return { cwd, ...bench([NAME, '--against', solver, ...QUICK, ...flags], { cwd }) };
   };
 
   test.each([
     ['the path', `${NODE} '${COMMAND}' run --to judge {}`],
-    ['a path that it quotes itself', `${NODE} '${COMMAND}' run --to judge "{}"`],
-    ['standard input', `${NODE} '${COMMAND}' run --to judge`],
+    ['a path that it quotes itself', String.raw`grep -q UPU "{}" && printf '0\n4\n1\n'`],
+    ['standard input', String.raw`grep -q UPU && printf '0\n4\n1\n'`],
     ['other white space', String.raw`printf '0 \r\n4\r\n\n1'`],
   ])('accepts a right solver, with %s', (_, solver) => {
     const { cwd, status, stdout } = against(solver);
@@ -258,8 +272,8 @@ describe('--against', () => {
   });
 
   test('only warns of a right solver that leaves a process', () => {
-    const args = ['bench', '-', '--against', 'echo NO; sleep 100 &', ...QUICK];
-    const { status, stdout, stderr } = attackmap(args, { input: '4k3/8/8/8/8/8/8/4K3 w' });
+    const args = ['-', '--against', 'echo NO; sleep 100 &', ...QUICK];
+    const { status, stdout, stderr } = bench(args, { input: '4k3/8/8/8/8/8/8/4K3 w' });
     expect([status, stderr]).toEqual([0, expect.stringMatching(/^warning: .*left a process running/)]);
     expect(stdout).toContain('your solver agrees on every board');
   });
@@ -268,17 +282,17 @@ describe('--against', () => {
     const cwd = scratch();
     attackmap(['generate', '--rules', 'chesscover', '--to', 'grid', '--count', '3', '-o', 'in'], { cwd });
     attackmap(['run', 'in', '--to', 'judge', '-o', 'answers'], { cwd });
-    const args = ['bench', '--from', 'grid', '--count', '3', '--against', 'cat answers', ...QUICK];
+    const args = ['--from', 'grid', '--count', '3', '--against', 'cat answers', ...QUICK];
     const warning = expect.stringMatching(/^warning: .*would not pass attackmap check\nFailed/);
-    expect(attackmap(args, { cwd })).toMatchObject({ status: 0, stderr: warning });
+    expect(bench(args, { cwd })).toMatchObject({ status: 0, stderr: warning });
   });
 
   test("shows a UVa case in UVa's format, whether the answer is wrong or never comes", () => {
     const second = '3 1 5\nH 4 5\nG 10 5\nC 7 5';
     const cwd = scratch({ in: `2 1 4 G 10 5 R 6 4 ${second}` });
-    const bench = (...flags) => attackmap(['bench', 'in', '--against', ...flags], { cwd });
-    expect(bench('echo YES; echo YES').stderr).toContain(`"YES". The case is:\n${second}\n\n0 0 0\n`);
-    const { status, stderr } = bench('grep -q H && sleep 100; echo YES', '--timeout', '1');
+    const race = (...flags) => bench(['in', '--against', ...flags], { cwd });
+    expect(race('echo YES; echo YES').stderr).toContain(`"YES". The case is:\n${second}\n\n0 0 0\n`);
+    const { status, stderr } = race('grep -q H && sleep 100; echo YES', '--timeout', '1');
     expect([status, stderr]).toEqual([1, expect.stringMatching(/within 1 s.*case 2 of in:\n\n3 1 5\n.*\n0 0 0\n/s)]);
   });
 

@@ -7,7 +7,7 @@ import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
-import { describe, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { until } from './jobs.js';
 import { scratch, startAttackmap } from './product.js';
 
@@ -78,6 +78,14 @@ export async function startServer() {
     connection,
     queue,
     command,
+    /** Skips the wait for a dead worker's lock to run out, and for BullMQ's first check to mark its shard as stalled. */
+    async expireLock() {
+      const [{ id }] = await queue.getActive();
+      const lock = queue.toKey(`${id}:lock`);
+      expect(await connection.pttl(lock)).toBeLessThanOrEqual(10_000);
+      await connection.sadd(queue.toKey('stalled'), id);
+      await connection.del(lock, queue.toKey('stalled-check'));
+    },
     submit: (cwd, ...args) => command(['submit', ...args], { cwd }).done,
     /** `stop` makes the worker signal itself: see stop-at-step.mjs. */
     work: (root, stop, ...flags) =>

@@ -13,7 +13,7 @@ const small = () => scratch({ 'in/a.fen': asLines(fens(200)) });
 
 describeWithServer('with a server', () => {
   test('two workers, one killed midway, give every row exactly once', async () => {
-    const { submit, work, command } = await startServer();
+    const { submit, work, command, expireLock } = await startServer();
     const root = scratch({
       'in/a.fen': asLines(fens(2000, { badEvery: 500 })).repeat(60),
       'in/b.fen': asLines(fens(99)),
@@ -21,20 +21,11 @@ describeWithServer('with a server', () => {
     const at = (name) => join(root, name);
     const flags = ['--columns', 'file,index,status', '--on-error', 'skip', '--rejects', 'bad.jsonl'];
     const doomed = work(root, { step: 4, signal: 'SIGKILL' });
-    const waiting = submit(
-      root,
-      ...JOB,
-      '--shards',
-      '3',
-      '--wait',
-      '--summary',
-      's.json',
-      '--report',
-      'r.html',
-      ...flags,
-    );
+    const sideFiles = ['--summary', 's.json', '--report', 'r.html'];
+    const waiting = submit(root, ...JOB, '--shards', '3', '--wait', ...sideFiles, ...flags);
     expect((await doomed.done).signal).toBe('SIGKILL');
     expect(visible(at('out'))).toEqual([]);
+    await expireLock();
     const survivor = work(root);
     const { status, stderr } = await waiting;
     expect([status, stderr]).toEqual([0, expect.stringMatching(/skipped 240 bad records.*\n119,859 boards/)]);
@@ -97,6 +88,7 @@ describeWithServer('with a server', () => {
     work(root);
     await until(async () => (await queue.getJobs()).some((job) => job.attemptsMade));
     rmSync(obstacle, { recursive: true });
+    await queue.promoteJobs();
     await until(async () => (await queue.getCompletedCount()) === 1);
     expect(visible(join(root, 'out'))).toEqual(['_summary.json', 'part-00000.csv']);
   });
@@ -153,18 +145,21 @@ describeWithServer('with a server', () => {
 
 describe('without a server', () => {
   const env = { ...process.env, ATTACKMAP_REDIS_URL: '' };
-  const ended = (args, cwd) => startAttackmap(['queue', ...args], { cwd, env }).done;
+  const ended = (args, cwd, more) => startAttackmap(['queue', ...args], { cwd, env: { ...env, ...more } }).done;
+  const fastClock = {
+    NODE_OPTIONS: `--require "${fileURLToPath(new URL('../../support/fast-clock.cjs', import.meta.url))}"`,
+  };
 
   test.each([
     ['is not there', closedPort],
     ['hangs up', () => listen(createServer((socket) => socket.destroy()))],
-    ['never answers', () => listen(createServer((socket) => socket.on('error', () => {}).resume()))],
-  ])('one that %s gives exit 3, and nothing is written', async (_, findPort) => {
+    ['never answers', () => listen(createServer((socket) => socket.on('error', () => {}).resume())), fastClock],
+  ])('one that %s gives exit 3, and nothing is written', async (_, findPort, moreEnv = {}) => {
     const cwd = small();
     const port = await findPort();
     const commands = [['status'], ['submit', ...JOB], ['work', '--root', '.']];
     for (const { status, stderr } of await Promise.all(
-      commands.map((args) => ended([...args, '--redis', urlOf(port)], cwd)),
+      commands.map((args) => ended([...args, '--redis', urlOf(port)], cwd, moreEnv)),
     )) {
       expect([status, stderr]).toEqual([3, expect.stringContaining(`127.0.0.1:${port}`)]);
       expect(stderr).not.toMatch(/hunter/);

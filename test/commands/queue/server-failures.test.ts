@@ -9,35 +9,35 @@ import { parseAddress } from '../../../dist/src/commands/queue/server.js';
 import { asLines, fens, listing, textOf, until } from '../../support/jobs.js';
 import { scratch } from '../../support/product.js';
 import { closedPort, describeWithServer, listen, relay, startServer, urlOf } from '../../support/queue.js';
+import { PARTS, sharedDisk } from '../../support/shared-disk.js';
 
 const JOB = ['in', '-o', 'out/'];
 const small = () => scratch({ 'in/a.fen': asLines(fens(200)) });
 const demote = async (connection) => connection.replicaof('127.0.0.1', await closedPort());
+const statOf = async (connection, name) => Number(new RegExp(`^${name}:(\\d+)`, 'm').exec(await connection.info())[1]);
 
 describeWithServer('a server that takes reads but not writes', () => {
-  const usedMemory = async (connection) => Number(/used_memory:(\d+)/.exec(await connection.info('memory'))[1]);
   test.each([
     ['is full', (server) => server.config('SET', 'maxmemory', 1), /OOM.*raise its maxmemory/],
     [
       'fills up on the way',
-      async (server) => server.config('SET', 'maxmemory', (await usedMemory(server)) + 600_000),
+      async (server) => server.config('SET', 'maxmemory', (await statOf(server, 'used_memory')) + 600_000),
       /OOM.*raise its maxmemory/,
+      2000,
     ],
     ['is a replica', demote, /READONLY.*give the primary's URL/],
     ['lacks its replicas', (server) => server.config('SET', 'min-replicas-to-write', 1), /NOREPLICAS.*start its/],
     ['lets the user only read', (server) => server.acl('SETUSER', 'default', '-@write'), /let the URL's user/],
-  ])('costs no older result when it %s', async (_, spoil, message) => {
-    const { submit, work, connection, queue } = await startServer();
-    const root = small();
-    const worker = work(root);
-    expect((await submit(root, ...JOB, '--wait')).status).toBe(0);
-    worker.child.kill('SIGTERM');
-    await worker.done;
-    const state = () => [listing(root), textOf(root, 'out/_summary.json'), textOf(root, 'out/part-00000.csv')];
+  ])('costs no older result when it %s', async (_, spoil, message, shards = 3) => {
+    const { submit, connection, queue } = await startServer();
+    const older = sharedDisk();
+    const { root } = older;
+    await older.workAll(await older.submit());
+    const state = () => [listing(root), ...['_summary.json', ...PARTS].map((name) => textOf(root, 'out', name))];
     const before = state();
 
     await spoil(connection);
-    expect(await submit(root, ...JOB, '--shards', '2000')).toMatchObject({
+    expect(await submit(root, ...JOB, '--shards', String(shards))).toMatchObject({
       status: 3,
       stderr: expect.stringMatching(message),
     });
@@ -60,6 +60,8 @@ describeWithServer('a server that takes reads but not writes', () => {
     await demote(old.connection);
     await until(() => said.includes('READONLY'));
     primary = next;
+    // A worker has two connections. If a job comes when only one has moved, it may notice that only ten seconds later.
+    await until(async () => (await statOf(next.connection, 'connected_clients')) >= 3);
     expect((await next.submit(root, ...JOB, '--shards', '2', '--wait')).status).toBe(0);
     const complaints = said.match(/.*READONLY.*/g);
     expect(complaints).toEqual([...new Set(complaints)]);
