@@ -7,7 +7,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { renderChart } from '../../dist/src/commands/bench/chart.js';
 import { compareResults } from '../../dist/src/commands/bench/compare.js';
 import { measure } from '../../dist/src/commands/bench/measure.js';
-import { createResult, speedRatio, stageShares } from '../../dist/src/commands/bench/result.js';
+import { createResult, readResult, speedRatio, stageShares } from '../../dist/src/commands/bench/result.js';
 import { estimate, median, ratio } from '../../dist/src/commands/bench/statistics.js';
 import { attackmap, COMMAND, generated, scratch, startAttackmap } from '../support/product.js';
 import { zipOf } from '../support/zip.js';
@@ -106,6 +106,14 @@ describe('--compare', () => {
     now.machine.cpu = 'abacus';
     expect(gate(now)).toMatchObject({ failures: [], warnings: [expect.stringMatching(/machine differs.*abacus/)] });
   });
+});
+
+test('a stored result may have new members and kinds, but no damaged timing', () => {
+  const read = (result) => readResult(join(scratch({ 'r.json': JSON.stringify(result) }), 'r.json'));
+  const newer = { ...resultOf(STEADY, { kind: 'disk', cycles: [1] }), targets: [] };
+  expect(read(newer)).toEqual(newer);
+  for (const damage of [{ seconds: [0] }, { seconds: '1' }, { boards: undefined }, { name: null }])
+    expect(() => read(resultOf(STEADY, damage))).toThrow(/r\.json: it is not a benchmark result/);
 });
 
 test('names stay text in the chart', () => {
