@@ -12,6 +12,7 @@ import type { GameRules } from '../dist/src/rules/index.js';
 import { PUZZLE_HEADER, puzzleMaker } from './puzzles.js';
 
 type Boards = Omit<GenerateOptions, 'count'>;
+type LineMaker = (fen: string) => string;
 type FourWorkloads = [StandardWorkload, StandardWorkload, StandardWorkload, StandardWorkload];
 
 export const [COVER, UVA, CHESS, XIANGQI] = STANDARD_WORKLOADS as FourWorkloads;
@@ -36,7 +37,7 @@ function* fenBlocks(count: number): Iterable<string[]> {
   }
 }
 
-function puzzleJsonMaker(): (fen: string) => string {
+function puzzleJsonMaker(): LineMaker {
   const puzzle = puzzleMaker();
   return (fen) => JSON.stringify(Object.fromEntries(puzzle(fen).map((value, index) => [PUZZLE_HEADER[index], value])));
 }
@@ -87,13 +88,7 @@ export class Datasets {
     return this.generated({ ...COVER.boards, size: `${side}x${side}` }, count / (side ** 2 / 50));
   }
 
-  #puzzles(
-    extension: string,
-    count: number,
-    lineOf: (fen: string) => string,
-    header = '',
-    footer = '',
-  ): Promise<string> {
+  #puzzles(extension: string, count: number, lineOf: LineMaker, header = '', footer = ''): Promise<string> {
     function* text(): Iterable<string> {
       yield header;
       for (const fens of fenBlocks(Math.ceil(count))) yield `${fens.map(lineOf).join('\n')}\n`;

@@ -31,11 +31,8 @@ async function topDecileRating(input: string): Promise<number | undefined> {
 async function costsOn(name: string, input: string, examples: Example[], session: Session): Promise<Target[]> {
   const timers = examples.map(([, flags]) => session.runTimer({ input, flags }));
   const [plain, ...times] = await session.estimate(name, [session.runTimer({ input }), ...timers]);
-  return times.map((time, index) =>
-    target(`${examples[index]?.[0]}, on ${name}: time against none`, scaled(ratio(time, plain), 100), '%', {
-      max: 125,
-    }),
-  );
+  const names = examples.map(([example]) => `${example}, on ${name}: time against none`);
+  return times.map((time, index) => target(names[index] as string, scaled(ratio(time, plain), 100), '%', { max: 125 }));
 }
 
 export async function expressions(session: Session): Promise<Target[]> {

@@ -20,6 +20,9 @@ const TRANSLATED_GAMES = 2000;
 
 const gameCountOf = ({ count }: Session): number => Math.ceil(count / POSITIONS_PER_GAME);
 
+const pzstdDump = async ({ datasets }: Session, games: number): Promise<string> =>
+  datasets.pzstdCompressed(await datasets.pgn('chess', games));
+
 function inChinese(game: string): string {
   const position = Xiangqi.default();
   return game.replace(/(?<=\. )[a-i]\d[a-i]\d/g, (text) => {
@@ -36,13 +39,7 @@ async function xiangqiPgn(datasets: Datasets, games: number, notation: 'iccs' | 
   const copies = Math.ceil(games / TRANSLATED_GAMES);
   return datasets.cached(`${basename(source, '.pgn')}-${notation}-x${copies}.pgn`, (path) => {
     const iccs = readFileSync(source, 'utf8');
-    const text =
-      notation === 'iccs'
-        ? iccs
-        : iccs
-            .split(/(?=\[Event )/)
-            .map(inChinese)
-            .join('');
+    const text = notation === 'iccs' ? iccs : iccs.replace(/\[Event .*?(?=\[Event |$)/gs, inChinese);
     for (let copy = 0; copy < copies; copy++) writeFileSync(path, text, { flag: 'a', flush: copy === copies - 1 });
   });
 }
@@ -52,7 +49,7 @@ export async function listGameJobs(session: Session): Promise<[Job, Job, Job, Jo
   const { datasets } = session;
   const gameCount = gameCountOf(session);
   const chess = await datasets.pgn('chess', gameCount);
-  const dump = hasZstd() && (await datasets.pzstdCompressed(await datasets.pgn('chess', 2 * gameCount)));
+  const dump = hasZstd() && (await pzstdDump(session, 2 * gameCount));
   return [
     ['Chess PGN, every position', chess, {}],
     ['Chess PGN, --plies last', chess, { plies: 'last' }],
@@ -65,14 +62,9 @@ export async function listGameJobs(session: Session): Promise<[Job, Job, Job, Jo
 /** A dump as Lichess packs it: how far it spreads over cores, and what two threads hold in memory. */
 async function fromPzstd(job: Job, session: Session): Promise<Target[]> {
   const [name, input] = job;
-  const tenthInput = await session.datasets.pzstdCompressed(
-    await session.datasets.pgn('chess', gameCountOf(session) / 5),
-  );
   const workload = { name, input, flags: {}, threads: [2], onlyWholeRuns: true };
-  const [whole, tenth] = await session.measure(
-    [workload, { ...workload, name: `${name}, a tenth`, input: tenthInput }],
-    0,
-  );
+  const smaller = { ...workload, name: `${name}, a tenth`, input: await pzstdDump(session, gameCountOf(session) / 5) };
+  const [whole, tenth] = await session.measure([workload, smaller], 0);
   return [
     ...(await ceiling(job, session)),
     target(`${name}: peak memory with its frames, two threads`, peakMegabytes(whole), ' MB'),
@@ -91,7 +83,8 @@ export async function games(session: Session): Promise<Target[]> {
   const chessPrefix = await datasets.pgn('chess', gameCount * PEER_SHARE);
   const playedPrefix = await datasets.pgn('chess', gameCount * PLAYING_PEER_SHARE);
   const xiangqiPrefix = await datasets.pgn('xiangqi', Math.min(gameCount * PEER_SHARE, TRANSLATED_GAMES));
-  const playing = await gamePeer('chess', playedPrefix, { plies: 'last' }, ['--only-play']);
+  const playing = await gamePeer('chess', playedPrefix, { plies: 'last' });
+  playing.command.push('--only-play');
 
   const [all, last, iccs, chinese] = await session.measure([
     workloadOf(allJob, await gamePeer('chess', chessPrefix)),

@@ -1,9 +1,9 @@
 // The table of groups, and the groups that need no file of their own. A group's workloads are sampled in turn, and its
 // ratios use only those samples.
 import { say } from '../dist/src/cli/terminal.js';
-import { speedRatio } from '../dist/src/commands/bench/result.js';
+import { speedRatio, type WorkloadResult } from '../dist/src/commands/bench/result.js';
 import { difference, estimate, scaled } from '../dist/src/commands/bench/statistics.js';
-import type { Rival, Source, Workload, WorkloadFlags } from '../dist/src/commands/bench/workload.js';
+import type { Rival, Workload, WorkloadFlags } from '../dist/src/commands/bench/workload.js';
 import { BOARDS_PER_FILE, CHESS, COVER, hasZstd, UVA, XIANGQI } from './datasets.js';
 import { expressions } from './expressions.js';
 import { games } from './games.js';
@@ -97,40 +97,29 @@ async function parquet(session: Session): Promise<Target[]> {
   return [target(`${name}: peak memory, two threads`, peakMegabytes(result), ' MB', { max: 512 })];
 }
 
-/** The time that the second source takes, as a multiple of the first's. */
-async function timeRatios(
-  name: string,
-  sources: [Source, Source],
-  threads: number[],
-  max: number,
-  session: Session,
-): Promise<Target[]> {
-  const workloadOf = (source: Source): Workload => ({ ...source, threads, onlyWholeRuns: true });
-  const [first, second] = await session.measure([workloadOf(sources[0]), workloadOf(sources[1])]);
+/** The time that the second workload takes, as a multiple of the first's, for each thread count. */
+function timeRatios(name: string, [first, second]: [WorkloadResult, WorkloadResult], max: number): Target[] {
   requireSameResults(first, second);
-  return threads.map((count) =>
-    target(`${name}, --threads ${count}`, speedRatio(runOf(first, count), runOf(second, count)), '×', { max }),
+  return first.timings.map(({ threads = 1 }) =>
+    target(`${name}, --threads ${threads}`, speedRatio(runOf(first, threads), runOf(second, threads)), '×', { max }),
   );
 }
 
 async function resume(session: Session): Promise<Target[]> {
   const input = await session.datasets.generated(XIANGQI.boards, session.count / 2);
-  const plain = { name: 'Xiangqi FEN to a synced file', input, flags: { output: 'out.csv' } };
-  const resumable = { name: 'Xiangqi FEN with --resume', input, flags: { output: 'out.csv', resume: true } };
-  return timeRatios('Time with --resume against without', [plain, resumable], [1], 1.1, session);
+  const flags = { output: 'out.csv' };
+  const plain = { name: 'Xiangqi FEN to a synced file', input, flags, threads: [1], onlyWholeRuns: true };
+  const resumable = { ...plain, name: 'Xiangqi FEN with --resume', flags: { ...flags, resume: true } };
+  return timeRatios('Time with --resume against without', await session.measure([plain, resumable]), 1.1);
 }
 
 async function files(session: Session): Promise<Target[]> {
-  const { count, datasets } = session;
-  const fileCount = Math.ceil(count / 20 / BOARDS_PER_FILE);
+  const fileCount = Math.ceil(session.count / 20 / BOARDS_PER_FILE);
   const name = `${fileCount.toLocaleString('en-US')} files of ${BOARDS_PER_FILE} boards`;
-  const one = {
-    name: 'One file',
-    input: await datasets.generated(CHESS.boards, fileCount * BOARDS_PER_FILE),
-    flags: {},
-  };
-  const many = { name, input: await datasets.chessFolder(fileCount), flags: {} };
-  return timeRatios(`Time for ${name} against one file`, [one, many], [1, 2], 2, session);
+  const input = await session.datasets.generated(CHESS.boards, fileCount * BOARDS_PER_FILE);
+  const one = { name: 'One file', input, flags: {}, threads: [1, 2], onlyWholeRuns: true };
+  const many = { ...one, name, input: await session.datasets.chessFolder(fileCount) };
+  return timeRatios(`Time for ${name} against one file`, await session.measure([one, many]), 2);
 }
 
 async function largeBoards(session: Session): Promise<Target[]> {

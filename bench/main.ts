@@ -9,6 +9,7 @@ import { type BenchResult, createResult, timingOf } from '../dist/src/commands/b
 import { AbortError, messageOf, UsageError } from '../dist/src/errors.js';
 import { oneOf, wholeNumber } from '../dist/src/options/types.js';
 import { namesIn } from '../dist/src/schema/names.js';
+import { Datasets } from './datasets.js';
 import { GROUPS } from './groups.js';
 import { compareWithReleased } from './released.js';
 import { rivalVersions } from './rivals.js';
@@ -66,7 +67,7 @@ async function main(): Promise<void> {
   if (options.help) return print(USAGE);
   const report = await createReporter(options, TERMINAL, signal);
   print(describeEnvironment(createResult([])));
-  const session = new Session(options, signal);
+  const session = new Session(options.count, options.samples, new Datasets(options.data, signal), signal);
   const targets: Target[] = [];
   for (const group of options.groups) {
     try {

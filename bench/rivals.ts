@@ -11,7 +11,7 @@ import type { GameRules } from '../dist/src/rules/index.js';
 import type { Session } from './session.js';
 import { rivalOf, type Target, target } from './targets.js';
 
-type Peer = Rival & Required<Pick<Rival, 'prefix'>>;
+type Peer = Rival & Required<Pick<Rival, 'prefix'>> & { command: string[] };
 
 export const BASELINE = 'plain C++';
 export const PEERS: Record<GameRules, string> = { chess: 'chessops', xiangqi: 'elephantops' };
@@ -39,21 +39,16 @@ export function baseline(problem: 'chesscover' | 'uva', input: string): Rival {
   return { name: BASELINE, command: [program, input] };
 }
 
-function peerOn(name: string, script: string, input: string, boards: number, args: string[] = []): Peer {
+function peerOn(name: string, script: string, input: string, boards: number): Peer {
   rivalVersions[name] = JSON.parse(readFileSync(inBuild(`../../node_modules/${name}/package.json`), 'utf8')).version;
-  const command = [process.execPath, inBuild(`peers/${script}.js`), input, ...args];
+  const command = [process.execPath, inBuild(`peers/${script}.js`), input];
   return { name, command, prefix: { boards, bytes: statSync(input).size, lines: boards + 1 } };
 }
 
 /** A rule set's peer on a PGN file. `flags` say which rows count as its boards. */
-export async function gamePeer(
-  rules: GameRules,
-  input: string,
-  flags: WorkloadFlags = {},
-  args?: string[],
-): Promise<Peer> {
+export async function gamePeer(rules: GameRules, input: string, flags: WorkloadFlags = {}): Promise<Peer> {
   const { boards } = await run({ ...flags, inputs: input, output: devNull });
-  return peerOn(PEERS[rules], `${PEERS[rules]}-games`, input, boards, args);
+  return peerOn(PEERS[rules], `${PEERS[rules]}-games`, input, boards);
 }
 
 /**

@@ -7,7 +7,7 @@ import { type Estimate, estimate } from '../dist/src/commands/bench/statistics.j
 import { renderWorkload } from '../dist/src/commands/bench/table.js';
 import type { Rival, Workload } from '../dist/src/commands/bench/workload.js';
 import { withScratch } from '../dist/src/commands/solver/scratch.js';
-import { Datasets } from './datasets.js';
+import type { Datasets } from './datasets.js';
 
 /** Takes one sample of a figure, such as a time or a rate. */
 export type Task = () => Promise<number>;
@@ -19,19 +19,15 @@ type Each<List, Value> = { [Index in keyof List]: Value };
 type RunOptions = Pick<Run, 'input'> & Partial<Run>;
 
 export class Session {
-  readonly count: number;
-  readonly samples: number;
-  readonly datasets: Datasets;
-  readonly signal: AbortSignal;
   /** Everything that `measure` has found, for `--json`, `--svg` and `--compare`. */
   readonly results: WorkloadResult[] = [];
 
-  constructor({ count, samples, data }: { count: number; samples: number; data: string }, signal: AbortSignal) {
-    this.count = count;
-    this.samples = samples;
-    this.datasets = new Datasets(data, signal);
-    this.signal = signal;
-  }
+  constructor(
+    readonly count: number,
+    readonly samples: number,
+    readonly datasets: Datasets,
+    readonly signal: AbortSignal,
+  ) {}
 
   /** Measures the workloads as `attackmap bench` does, and prints their tables. */
   async measure<List extends Workload[]>(

@@ -15,6 +15,8 @@ export interface Target {
   met?: boolean;
 }
 
+type Bounds = { min?: number; max?: number };
+
 export const runOf = ({ timings }: WorkloadResult, threads: number): Timing =>
   timings.find((timing) => timing.threads === threads) as Timing;
 
@@ -26,12 +28,7 @@ export const peakMegabytes = (workload: WorkloadResult): number =>
   Math.max(...(runOf(workload, 2).peak_rss_bytes ?? [])) / 1e6;
 
 /** A figure without `min` or `max` is only reported. */
-export function target(
-  name: string,
-  measured: Estimate | number,
-  unit: string,
-  { min, max }: { min?: number; max?: number } = {},
-): Target {
+export function target(name: string, measured: Estimate | number, unit: string, { min, max }: Bounds = {}): Target {
   const { value, spread } = typeof measured === 'number' ? { value: measured, spread: undefined } : measured;
   const met = (min ?? max) === undefined ? undefined : value >= (min ?? -Infinity) && value <= (max ?? Infinity);
   return { name, value, spread, unit, least: min, most: max, met };

@@ -1,9 +1,7 @@
 // The cells safe, status, white_attacks and black_attacks, computed with chessops.
+import type { Board, Color, Piece, Setup } from 'chessops';
 import { attacks } from 'chessops/attacks';
-import type { Board } from 'chessops/board';
-import type { Setup } from 'chessops/setup';
 import { SquareSet } from 'chessops/squareSet';
-import type { Color, Piece } from 'chessops/types';
 import { opposite } from 'chessops/util';
 import { hex } from './label-lines.mjs';
 

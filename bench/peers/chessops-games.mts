@@ -6,13 +6,12 @@ import { parseSan } from 'chessops/san';
 import type { Move, NormalMove } from 'chessops/types';
 import { kingCastlesTo, makeUci } from 'chessops/util';
 import { cellsOf } from './chessops-cells.mjs';
-import { HEADER, labelGames, type Parser } from './label-games.mjs';
-import { statusOf } from './label-lines.mjs';
+import { GAME_HEADER, labelFile, type StartParser, statusOf } from './label-lines.mjs';
 
-function startParser(emit: (game: Game<PgnNodeData>) => void): Parser {
+const startParser: StartParser<Game<PgnNodeData>> = (emit) => {
   const parser = new PgnParser(emit, emptyHeaders);
   return (block) => parser.parse(block ?? '', { stream: block !== undefined });
-}
+};
 
 function uciOf(position: Position, move: Move): string {
   const wing = castlingSide(position, move);
@@ -39,6 +38,5 @@ function onlyPlay({ headers, moves }: Game<PgnNodeData>): string {
   return '';
 }
 
-await (process.argv[3] === '--only-play'
-  ? labelGames('', startParser, onlyPlay)
-  : labelGames(HEADER, startParser, label));
+if (process.argv[3] === '--only-play') await labelFile('', startParser, onlyPlay);
+else await labelFile(GAME_HEADER, startParser, label);

@@ -1,9 +1,7 @@
 // The cells safe, status, white_attacks and black_attacks, computed with elephantops, and its moves from ICCS.
+import type { Board, Color, Move, Piece, Setup } from 'elephantops';
 import { attacks, chariotAttacks } from 'elephantops/attacks';
-import type { Board } from 'elephantops/board';
-import type { Setup } from 'elephantops/setup';
 import { SquareSet } from 'elephantops/squareSet';
-import type { Color, Move, Piece } from 'elephantops/types';
 import { opposite, squareFile } from 'elephantops/util';
 import { hex } from './label-lines.mjs';
 

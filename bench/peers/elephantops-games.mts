@@ -2,18 +2,7 @@
 import { makeFen } from 'elephantops/fen';
 import { Xiangqi } from 'elephantops/xiangqi';
 import { cellsOf, parseIccs } from './elephantops-cells.mjs';
-import { HEADER, labelGames, type Parser } from './label-games.mjs';
-import { statusOf } from './label-lines.mjs';
-
-/** The library's parser does not read ICCS. This one does the least that a generated file needs. */
-function startParser(emit: (game: string) => void): Parser {
-  let partial = '';
-  return (block) => {
-    const games = (partial + (block ?? '')).split(/(?<=\n\n)(?=\[)/);
-    partial = block === undefined ? '' : (games.pop() as string);
-    for (const game of games) emit(game);
-  };
-}
+import { GAME_HEADER, labelFile, splitAt, statusOf } from './label-lines.mjs';
 
 function label(game: string, index: number): string {
   const position = Xiangqi.default();
@@ -30,4 +19,5 @@ function label(game: string, index: number): string {
   }
 }
 
-await labelGames(HEADER, startParser, label);
+// The library's parser does not read ICCS. Splitting at an empty line before a tag is enough for a generated file.
+await labelFile(GAME_HEADER, splitAt(/(?<=\n\n)(?=\[)/), label);

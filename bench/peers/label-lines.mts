@@ -1,9 +1,10 @@
-// What the peers share: a FEN a line in, a CSV row a line out, both in large blocks.
+// What the peers share: FENs or games in and CSV rows out, both in large blocks.
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 
-const HEADER = 'board,safe,status,white_attacks,black_attacks\n';
-export const BLOCK_BYTES = 1 << 16;
+const FEN_HEADER = 'board,safe,status,white_attacks,black_attacks\n';
+export const GAME_HEADER = 'index,ply,board,move,Result,safe,status,white_attacks,black_attacks\n';
+const BLOCK_BYTES = 1 << 16;
 
 const BYTE_HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 const byteHex = (byte: number): string => BYTE_HEX[byte] as string;
@@ -27,32 +28,43 @@ export function statusOf(position: Position): string {
   return inCheck ? 'checkmate' : 'stalemate';
 }
 
-function labelBlock(lines: string[], label: (fen: string) => string): string {
-  let rows = '';
-  for (const line of lines) {
-    const fen = line.trim();
-    if (fen !== '') rows += `${fen},${label(fen)}\n`;
-  }
-  return rows;
+/** Returns a function that takes each block of text in turn, and no block at the end, and emits each record. */
+export type StartParser<Item> = (emit: (record: Item) => void) => (block?: string) => void;
+
+export function splitAt(separator: string | RegExp): StartParser<string> {
+  let partial = '';
+  return (emit) => (block) => {
+    const records = (partial + (block ?? '')).split(separator);
+    partial = block === undefined ? '' : (records.pop() as string);
+    for (const record of records) emit(record);
+  };
 }
 
-/** Labels the file named on the command line. `label` turns a FEN into the cells that follow `board`. */
-export async function labelLines(label: (fen: string) => string): Promise<void> {
-  const file = process.argv[2];
-  if (!file) {
-    console.error('usage: node PEER FILE');
-    process.exit(2);
-  }
-
+/** Labels the file named on the command line. `label` gives the rows of a record, whose index counts from 1. */
+export async function labelFile<Item>(
+  header: string,
+  startParser: StartParser<Item>,
+  label: (record: Item, index: number) => string,
+): Promise<void> {
+  let rows = header;
+  let index = 0;
+  const parse = startParser((record) => {
+    rows += label(record, ++index);
+  });
   async function* toCsv(blocks: AsyncIterable<string>): AsyncIterable<string> {
-    yield HEADER;
-    let partial = '';
     for await (const block of blocks) {
-      const lines = (partial + block).split('\n');
-      partial = lines.pop() as string;
-      yield labelBlock(lines, label);
+      parse(block);
+      yield rows;
+      rows = '';
     }
-    yield labelBlock([partial], label);
+    parse();
+    yield rows;
   }
-  await pipeline(createReadStream(file, { encoding: 'utf8', highWaterMark: BLOCK_BYTES }), toCsv, process.stdout);
+  const input = createReadStream(process.argv[2] as string, { encoding: 'utf8', highWaterMark: BLOCK_BYTES });
+  await pipeline(input, toCsv, process.stdout);
+}
+
+/** `cellsOf` turns a FEN into the cells that follow `board`. */
+export function labelLines(cellsOf: (fen: string) => string): Promise<void> {
+  return labelFile(FEN_HEADER, splitAt('\n'), (fen) => fen && `${fen},${cellsOf(fen)}\n`);
 }
