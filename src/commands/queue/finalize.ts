@@ -2,8 +2,9 @@
 // so if the last worker dies here, the worker that takes its shard over gets here too.
 
 import { type AttackmapError, fromPlainError, InputError } from '../../errors.js';
+import type { WholeFile } from '../../io/sink.js';
 import { openWholeFile, StagedFile, writeWholeFile } from '../../io/staged-file.js';
-import { formatLog } from '../../output/log.js';
+import { formatLog, type LogEntry } from '../../output/log.js';
 import { RejectsFile } from '../../output/rejects.js';
 import { type Summary, summarise } from '../../output/summary.js';
 import { mergeTotals, type Totals } from '../../output/totals.js';
@@ -11,7 +12,6 @@ import { checkBadRecords } from '../../run/verdict.js';
 import { stampOf } from './files.js';
 import { failureRecord, type Manifest, type ShardJob, type ShardResult, type ShardSuccess } from './formats.js';
 import { type JobFolder, writeRecord } from './job-folder.js';
-import { mergeLogs } from './log.js';
 import type { Root } from './root.js';
 
 /** A shard's job, as the worker that runs it sees it. */
@@ -22,6 +22,8 @@ export interface JobContext {
   root: Root;
   signal: AbortSignal;
 }
+
+type LockedFile<Data> = Pick<WholeFile, 'publish' | 'release'> & { write(data: Data): unknown };
 
 /** All results, or those up to the first failure, where a single run would stop. Undefined while one is missing. */
 function finalResults({ folder, manifest: { shards, options }, root }: JobContext): ShardResult[] | undefined {
@@ -55,42 +57,52 @@ function summariseJob({ ticket, submittedAt }: ShardJob, results: ShardSuccess[]
   return { ...summarise(totals, threads, seconds, solved), peak_rss_bytes: max((summary) => summary.peak_rss_bytes) };
 }
 
+/** A `--log` entry for each input. A job is one output, so its `failure` is that of every input. */
+function mergeLogs({ job, manifest }: JobContext, results: ShardSuccess[], failure?: AttackmapError): LogEntry[] {
+  const outcome = failure ? 'failed' : 'unchanged';
+  const entries = new Map<string, LogEntry>(
+    manifest.inputs.map(({ path }) => [path, { file: path, outcome, boards: 0, rejected: 0, failure }]),
+  );
+  for (const result of results) {
+    for (const { file, boards, rejected, skipped } of result.log ?? []) {
+      const entry = entries.get(file) as LogEntry;
+      entry.boards += boards;
+      entry.rejected += rejected;
+      entry.skipped ??= skipped;
+      if (!failure && result.ticket === job.ticket) entry.outcome = 'done';
+    }
+  }
+  return [...entries.values()];
+}
+
 /** The job is checked under the file's lock, so that an older job's worker cannot overwrite a newer job's file. */
-async function writeSideFile({ folder, signal }: JobContext, path: string, text: string): Promise<void> {
-  const file = await openWholeFile(path, signal);
+async function publishIfCurrent<Data>(folder: JobFolder, file: LockedFile<Data>, data: Data): Promise<void> {
   try {
     folder.assertCurrent();
-    await file.write(Buffer.from(text));
+    await file.write(data);
     await file.publish();
   } finally {
     file.release();
   }
 }
 
-/** Joins the rejects of the first `shards` shards. The job is checked under the lock, as in `writeSideFile`. */
-async function mergeRejects({ folder, manifest, signal }: JobContext, path: string, shards: number): Promise<void> {
-  const file = await RejectsFile.open(path, signal);
-  try {
-    const paths = Array.from({ length: shards }, (_, shard) => folder.filesOf(shard, manifest.options.to).rejects);
-    const spools = paths.map((spool) => ({ path: spool, length: stampOf(spool)?.size ?? 0 }));
-    folder.assertCurrent();
-    await file.write(spools);
-    await file.publish();
-  } finally {
-    file.release();
-  }
+async function writeSideFile({ folder, signal }: JobContext, path: string, text: string): Promise<void> {
+  await publishIfCurrent(folder, await openWholeFile(path, signal), Buffer.from(text));
 }
 
 export async function writeLog(context: JobContext, results: ShardSuccess[], failure?: AttackmapError): Promise<void> {
-  const { job, manifest } = context;
-  const { log } = manifest.sideFiles;
-  if (log) await writeSideFile(context, log, formatLog(mergeLogs(manifest, results, job.ticket, failure)));
+  const { log } = context.manifest.sideFiles;
+  if (log) await writeSideFile(context, log, formatLog(mergeLogs(context, results, failure)));
 }
 
 async function writeJobFiles(context: JobContext, results: ShardResult[]): Promise<InputError | undefined> {
   const { job, folder, manifest, signal } = context;
   const { options, sideFiles } = manifest;
-  if (sideFiles.rejects) await mergeRejects(context, sideFiles.rejects, results.length);
+  if (sideFiles.rejects) {
+    const paths = results.map((_, shard) => folder.filesOf(shard, options.to).rejects);
+    const spools = paths.map((path) => ({ path, length: stampOf(path)?.size ?? 0 }));
+    await publishIfCurrent(folder, await RejectsFile.open(sideFiles.rejects, signal), spools);
+  }
   const failure = results.find((result) => 'error' in result);
   const successes = results.filter((result) => 'totals' in result);
   const totals = mergeTotals(successes.map((result) => result.totals));
@@ -108,7 +120,7 @@ async function writeJobFiles(context: JobContext, results: ShardResult[]): Promi
   const json = `${JSON.stringify(summary, null, 2)}\n`;
   if (sideFiles.report) {
     const { renderReport } = await import('../../render/report.js');
-    const inputs = mergeLogs(manifest, successes, job.ticket).flatMap(({ file, skipped }) => (skipped ? [] : [file]));
+    const inputs = mergeLogs(context, successes).flatMap(({ file, skipped }) => (skipped ? [] : [file]));
     await writeSideFile(context, sideFiles.report, renderReport({ inputs, summary, totals }));
   }
   if (sideFiles.summary) await writeSideFile(context, sideFiles.summary, json);

@@ -19,12 +19,12 @@ import { isObject, parseJson } from './shapes.js';
 
 const WORK_FOLDER = '.attackmap-queue';
 const MANIFEST = 'manifest.json';
-const PART_NAME = new RegExp(`^part-\\d{5}\\.(?:${namesIn(OUTPUT_FORMATS).map(extensionOf).join('|')})$`);
+const PART_EXTENSIONS = namesIn(OUTPUT_FORMATS).map(extensionOf);
 
 /** Whether `name` is a part, or a part's labels under one of these values of `--labels`. */
 function isPartName(name: string, labels: unknown[]): boolean {
   const suffix = /^part-\d{5}\.(.+)$/s.exec(name)?.[1];
-  return PART_NAME.test(name) || (suffix !== undefined && labels.includes(suffix));
+  return suffix !== undefined && [...PART_EXTENSIONS, ...labels].includes(suffix);
 }
 
 /** Whether the job writes or removes a file of this name in its output folder. */

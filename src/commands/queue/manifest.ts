@@ -90,12 +90,7 @@ async function checkOptionsOnInput(
   try {
     const lead = await opener.openLead();
     if (!lead) throw opener.skipped.get(0);
-    await OutputPlan.create(lead, {
-      settings,
-      hasReport: false,
-      core: context.core,
-      warn: () => {},
-    });
+    await OutputPlan.create(lead, { settings, hasReport: false, core: context.core, warn: () => {} });
   } finally {
     opener.closeAll();
     await context.close();
@@ -124,7 +119,7 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
   return { folder, manifest };
 }
 
-/** Writes `--log` for a job that never reached the queue, and rethrows. After a usage error, `--log` may be the mistake. */
+/** Writes `--log` for a job that never reached the queue, and rethrows. A usage error may be about `--log` itself. */
 export async function logSubmitFailure({ shards: _, ...options }: SubmitOptions, error: unknown): Promise<never> {
   if (error instanceof UsageError && error.code === 'usage') throw error;
   return logUnfound(settingsOf(options), error);

@@ -24,98 +24,10 @@ import { isObject } from './shapes.js';
 const POLL_MILLISECONDS = 200;
 const PENDING_STATES: JobType[] = ['waiting', 'active', 'delayed'];
 
-type Listeners = Pick<RunOptions, 'onProgress' | 'onWarning'>;
-
-class JobWatcher {
-  readonly #server: Server;
-  readonly #submission: Submission;
-  readonly #manifest: Manifest;
-  readonly #folder: JobFolder;
-  readonly #finished = new Map<number, ShardSuccess>();
-  readonly #seenFailures = new Set<string>();
-
-  constructor(server: Server, submission: Submission, manifest: Manifest) {
-    this.#server = server;
-    this.#submission = submission;
-    this.#manifest = manifest;
-    this.#folder = new JobFolder(submission.folder, submission.id);
-  }
-
-  /** One request reads all the states at one moment, so a job that moves between them is not missed. */
-  async #idsIn(...states: JobType[]): Promise<string[]> {
-    const ids = await this.#server.request(this.#server.queue.getRanges(states, 0, -1));
-    return ids.filter((id) => id.startsWith(`${this.#submission.ticket}-`));
-  }
-
-  /** Ignores bad input: the job's failure file names the first bad record, and is written after `--rejects`. */
-  async #throwIfShardFailed(): Promise<void> {
-    for (const id of await this.#idsIn('failed')) {
-      if (this.#seenFailures.has(id)) continue;
-      this.#seenFailures.add(id);
-      const job = await this.#server.request(this.#server.queue.getJob(id));
-      const error = job && parseFailedReason(job.failedReason ?? '');
-      if (error && !(error instanceof InputError)) throw error;
-    }
-  }
-
-  /** Resolves to the summary, or to undefined while the job is running. Throws if the job has failed. */
-  async poll(): Promise<Summary | undefined> {
-    const folder = this.#folder;
-    const pending = await this.#idsIn(...PENDING_STATES);
-    const summary = folder.hasSummary ? readIfPresent(folder.summary) : undefined;
-    folder.assertCurrent();
-    if (summary) return JSON.parse(summary);
-    const failure = folder.readFailure();
-    if (failure) throw fromPlainError(failure.error);
-    await this.#throwIfShardFailed();
-    // A later submission of the same job removes the summary, and its shards write it again.
-    if (pending.length || (await this.#isResubmitted())) return undefined;
-    if (folder.hasSummary) return this.poll();
-    throw new IoError(
-      'queue-server',
-      `${folder.path}: the queue has no more shards of it, yet parts are missing; submit it again`,
-    );
-  }
-
-  async #isResubmitted(): Promise<boolean> {
-    const jobs = await this.#server.request(this.#server.queue.getJobs(PENDING_STATES));
-    return jobs.some(
-      (job) => isObject(job?.data) && job.data.id === this.#submission.id && job.data.folder === this.#folder.path,
-    );
-  }
-
-  #results(): ShardSuccess[] {
-    for (const shard of this.#folder.endedShards()) {
-      const result = this.#finished.get(shard) ?? this.#folder.resultOf(shard, this.#manifest.options.to);
-      if (result && 'totals' in result) this.#finished.set(shard, result);
-    }
-    return [...this.#finished].sort(([a], [b]) => a - b).map(([, result]) => result);
-  }
-
-  async progress(): Promise<Progress> {
-    const counts = this.#results().map(({ totals }) => ({ boards: totals.boards, bytes: totals.bytesIn }));
-    for (const id of await this.#idsIn('active')) {
-      if (this.#finished.has(Number(id.split('-')[1]))) continue;
-      const progress = (await this.#server.request(this.#server.queue.getJob(id)))?.progress;
-      if (v.is(ShardProgressSchema, progress)) counts.push(progress);
-    }
-    return {
-      boards: counts.reduce((sum, { boards }) => sum + boards, 0),
-      bytes: counts.reduce((sum, { bytes }) => sum + bytes, 0),
-      totalBytes: totalBytesOf(this.#manifest.inputs),
-      seconds: (Date.now() - this.#submission.submittedAt) / 1000,
-    };
-  }
-
-  warnings(): string[] {
-    const { options, sideFiles } = this.#manifest;
-    const results = this.#results();
-    const totals = mergeTotals(results.map((result) => result.totals));
-    return [
-      ...new Set(results.flatMap((result) => result.warnings)),
-      ...closingWarnings(totals, { ...options, rejects: sideFiles.rejects }),
-    ];
-  }
+function warningsOf({ options, sideFiles }: Manifest, results: ShardSuccess[]): string[] {
+  const totals = mergeTotals(results.map((result) => result.totals));
+  const ofShards = new Set(results.flatMap((result) => result.warnings));
+  return [...ofShards, ...closingWarnings(totals, { ...options, rejects: sideFiles.rejects })];
 }
 
 /** Resolves and rejects as `run` would. An interruption ends the waiting, not the job. */
@@ -123,16 +35,82 @@ export async function waitForJob(
   server: Server,
   submission: Submission,
   manifest: Manifest,
-  { onProgress, onWarning }: Listeners,
+  { onProgress, onWarning }: Pick<RunOptions, 'onProgress' | 'onWarning'>,
 ): Promise<Summary> {
-  const watcher = new JobWatcher(server, submission, manifest);
+  const folder = new JobFolder(submission.folder, submission.id);
+  const successes = new Map<number, ShardSuccess>();
+  const seenFailures = new Set<string>();
+
+  /** One request reads all the states at one moment, so a job that moves between them is not missed. */
+  async function idsIn(states: JobType[]): Promise<string[]> {
+    const ids = await server.request(server.queue.getRanges(states, 0, -1));
+    return ids.filter((id) => id.startsWith(`${submission.ticket}-`));
+  }
+
+  /** Ignores bad input: the job's failure file names the first bad record, and is written after `--rejects`. */
+  async function throwIfShardFailed(): Promise<void> {
+    for (const id of await idsIn(['failed'])) {
+      if (seenFailures.has(id)) continue;
+      seenFailures.add(id);
+      const job = await server.request(server.queue.getJob(id));
+      const error = job && parseFailedReason(job.failedReason ?? '');
+      if (error && !(error instanceof InputError)) throw error;
+    }
+  }
+
+  async function isResubmitted(): Promise<boolean> {
+    const jobs = await server.request(server.queue.getJobs(PENDING_STATES));
+    return jobs.some((job) => isObject(job?.data) && job.data.id === submission.id && job.data.folder === folder.path);
+  }
+
+  /** Resolves to the summary, or to undefined while the job is running. Throws if the job has failed. */
+  async function poll(): Promise<Summary | undefined> {
+    const pending = await idsIn(PENDING_STATES);
+    const summary = folder.hasSummary ? readIfPresent(folder.summary) : undefined;
+    folder.assertCurrent();
+    if (summary) return JSON.parse(summary);
+    const failure = folder.readFailure();
+    if (failure) throw fromPlainError(failure.error);
+    await throwIfShardFailed();
+    // A later submission of the same job removes the summary, and its shards write it again.
+    if (pending.length || (await isResubmitted())) return undefined;
+    if (folder.hasSummary) return poll();
+    throw new IoError(
+      'queue-server',
+      `${folder.path}: the queue has no more shards of it, yet parts are missing; submit it again`,
+    );
+  }
+
+  function readSuccesses(): ShardSuccess[] {
+    for (const shard of folder.endedShards()) {
+      const result = successes.get(shard) ?? folder.resultOf(shard, manifest.options.to);
+      if (result && 'totals' in result) successes.set(shard, result);
+    }
+    return [...successes].sort(([a], [b]) => a - b).map(([, result]) => result);
+  }
+
+  async function readProgress(): Promise<Progress> {
+    const counts = readSuccesses().map(({ totals }) => ({ boards: totals.boards, bytes: totals.bytesIn }));
+    for (const id of await idsIn(['active'])) {
+      if (successes.has(Number(id.split('-')[1]))) continue;
+      const progress = (await server.request(server.queue.getJob(id)))?.progress;
+      if (v.is(ShardProgressSchema, progress)) counts.push(progress);
+    }
+    return {
+      boards: counts.reduce((sum, { boards }) => sum + boards, 0),
+      bytes: counts.reduce((sum, { bytes }) => sum + bytes, 0),
+      totalBytes: totalBytesOf(manifest.inputs),
+      seconds: (Date.now() - submission.submittedAt) / 1000,
+    };
+  }
+
   for (;;) {
-    const summary = await watcher.poll();
+    const summary = await poll();
     if (summary) {
-      for (const warning of watcher.warnings()) onWarning?.(warning);
+      for (const warning of warningsOf(manifest, readSuccesses())) onWarning?.(warning);
       return summary;
     }
-    onProgress?.(await watcher.progress());
+    onProgress?.(await readProgress());
     await server.request(sleep(POLL_MILLISECONDS));
   }
 }
