@@ -1,20 +1,16 @@
 // `attackmap bench`, from its options to its exit code.
 
+import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { discoverInputs } from '../../input/discover.js';
 import { identityOf } from '../../io/stat.js';
 import { wholeNumber } from '../../options/types.js';
 import { usableCores } from '../../platform/cores.js';
 import type { Terminal } from '../check/check.js';
+import { generate } from '../generate.js';
 import { withScratch } from '../solver/scratch.js';
 import { checkTimeout } from '../solver/solver.js';
-import {
-  asWorkloadFlags,
-  generatedSource,
-  outputOptions,
-  selectStandardWorkloads,
-  sourcesOfOperands,
-} from './inputs.js';
+import { asWorkloadFlags, outputOptions, selectStandardWorkloads, sourcesOfOperands } from './inputs.js';
 import { measure } from './measure.js';
 import { createReporter, type ReporterOptions } from './reporter.js';
 import { BenchFailure, createResult } from './result.js';
@@ -71,9 +67,8 @@ async function checkOptions(options: BenchOptions): Promise<void> {
   if (options.inputs.length && options.count !== undefined)
     throw new UsageError('--count applies only to generated inputs');
   const written = [options.json, options.svg].flatMap((path) => (path && identityOf(path)) ?? []);
-  const overwritten = (await discoverInputs(options.inputs)).find(
-    ({ identity }) => identity && written.includes(identity),
-  );
+  const files = await discoverInputs(options.inputs);
+  const overwritten = files.find(({ identity }) => identity && written.includes(identity));
   if (overwritten)
     throw new UsageError(`${overwritten.path}: it is both an input and an output; write to another file`);
 }
@@ -91,9 +86,11 @@ async function findSources(
   if (against && chosen.length > 1)
     throw new UsageError('--against needs an INPUT, or --rules and --from to choose one generated input');
   const sources: Source[] = [];
-  for (const standard of chosen) {
-    onStatus(`Generating the input of ${standard.name}`);
-    sources.push(await generatedSource(standard, count, folder, signal));
+  for (const { name, boards, flags } of chosen) {
+    onStatus(`Generating the input of ${name}`);
+    const input = join(folder, `${boards.rules}.${boards.to}`);
+    await generate({ ...boards, count }, input, signal);
+    sources.push({ name, input, flags });
   }
   return sources;
 }

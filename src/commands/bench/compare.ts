@@ -10,6 +10,8 @@ export interface Comparison {
   failures: string[];
 }
 
+type Warn = (message: string) => void;
+
 /** Fewer samples say nothing about the noise. */
 export const MIN_SAMPLES = 3;
 /** The noise margin. A nightly run makes a dozen comparisons, so two standard errors would raise false alarms. */
@@ -54,11 +56,7 @@ function whyNotComparable(old: WorkloadResult, now: WorkloadResult): string | un
 const isCompared = ({ kind }: Timing): boolean => kind === 'run' || kind === 'core';
 
 /** Pairs items by name, and warns of those that only one side has. */
-function pairByName<Item extends { name: string }>(
-  old: Item[],
-  now: Item[],
-  warn: (message: string) => void,
-): [old: Item, now: Item][] {
+function pairByName<Item extends { name: string }>(old: Item[], now: Item[], warn: Warn): [old: Item, now: Item][] {
   for (const { name } of old) if (!now.some((item) => item.name === name)) warn(`${name}: only in the earlier result`);
   return now.flatMap((item) => {
     const earlier = old.find(({ name }) => name === item.name);
@@ -69,12 +67,12 @@ function pairByName<Item extends { name: string }>(
 
 export function compareResults(old: BenchResult, now: BenchResult, maxSlowdown: number): Comparison {
   const comparison: Comparison = { lines: [], warnings: [], failures: [] };
-  const warn = (message: string): void => void comparison.warnings.push(message);
+  const warn: Warn = (message) => void comparison.warnings.push(message);
   if (describeMachine(old) !== describeMachine(now))
     warn(`the machine differs: it was ${describeMachine(old)}, and is now ${describeMachine(now)}`);
 
   for (const [earlier, workload] of pairByName(old.workloads, now.workloads, warn)) {
-    const warnOfWorkload = (message: string): void => warn(`${workload.name}: ${message}`);
+    const warnOfWorkload: Warn = (message) => warn(`${workload.name}: ${message}`);
     const reason = whyNotComparable(earlier, workload);
     if (reason) {
       warnOfWorkload(`not compared, because ${reason}`);

@@ -27,14 +27,9 @@ export function describeInput({ input }: WorkloadResult): string {
   return `${plural(input.boards, 'board')}, ${size}`;
 }
 
-export function describeStages(workload: WorkloadResult): string | undefined {
-  const shares = stageShares(workload);
-  return (
-    shares &&
-    Object.entries(shares)
-      .map(([stage, share]) => `${stage} ${Math.round(share * 100)}%`)
-      .join(', ')
-  );
+export function describeStages(workload: WorkloadResult): string {
+  const shares = Object.entries(stageShares(workload) ?? {});
+  return shares.map(([stage, share]) => `${stage} ${Math.round(share * 100)}%`).join(', ');
 }
 
 /** The partial runs of the core are shown only as shares of its time. */

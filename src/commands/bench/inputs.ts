@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { discoverInputs, type InputFile } from '../../input/discover.js';
 import { chooseFormat } from '../../plan/destination.js';
-import { type GenerateOptions, generate } from '../generate.js';
+import type { GenerateOptions } from '../generate.js';
 import { rereadable } from '../solver/scratch.js';
 import { kebabCase, type Source, type Workload, type WorkloadFlags } from './workload.js';
 
@@ -62,17 +62,6 @@ export function selectStandardWorkloads({ rules, from, ...others }: WorkloadFlag
   if (chosen.length) return outputOptions(others).length ? chosen.map(withUserFlags) : chosen;
   const choices = STANDARD_WORKLOADS.map(({ boards }) => `--rules ${boards.rules} --from ${boards.to}`);
   throw new UsageError(`no generated input is of that kind; name an INPUT, or give one of ${choices.join(', ')}`);
-}
-
-export async function generatedSource(
-  { name, boards, flags }: StandardWorkload,
-  count: number,
-  folder: string,
-  signal: AbortSignal,
-): Promise<Source> {
-  const input = join(folder, `${boards.rules}.${boards.to}`);
-  await generate({ ...boards, count }, input, signal);
-  return { name, input, flags };
 }
 
 function pathForSolver({ path, entry }: InputFile): string {

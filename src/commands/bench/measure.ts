@@ -26,43 +26,41 @@ interface Sampler {
 const DEFAULT_SAMPLES = { min: 5, max: 15, milliseconds: 20_000 };
 
 /** A benchmark, and its samples so far. */
-class Series implements Sampler {
-  readonly label: string;
-  readonly warmUp: Sample;
-  difference: string | undefined;
-  readonly #benchmark: Benchmark;
-  readonly #discardsOutput: boolean;
-  readonly #samples: Sample[] = [];
+interface Series extends Sampler {
+  benchmark: Benchmark;
+  warmUp: Sample;
+  samples: Sample[];
+  difference?: string;
+}
 
-  constructor(workload: Workload, benchmark: Benchmark, warmUp: Sample) {
-    this.label = `${workload.name}: ${benchmark.name}`;
-    this.warmUp = warmUp;
-    this.#benchmark = benchmark;
-    this.#discardsOutput = Boolean(workload.discardsOutput);
-  }
+type WarmWorkload = Omit<WorkloadResult, 'timings'> & { series: Series[] };
 
-  async sample(): Promise<void> {
-    const sample = await withScratch((folder) => this.#benchmark.sample(folder, this.#discardsOutput));
-    if (!this.#discardsOutput && sample.digest !== this.warmUp.digest)
-      throw new BenchFailure(`${this.label} gave different results from one sample to the next`);
-    this.#samples.push(sample);
+/** Takes the warm-up sample, whose output stays in `folder`. */
+async function startSeries({ name, discardsOutput }: Workload, benchmark: Benchmark, folder: string): Promise<Series> {
+  const label = `${name}: ${benchmark.name}`;
+  const warmUp = await benchmark.sample(folder);
+  const samples: Sample[] = [];
+  async function sample(): Promise<void> {
+    const next = await withScratch((fresh) => benchmark.sample(fresh, discardsOutput));
+    if (!discardsOutput && next.digest !== warmUp.digest)
+      throw new BenchFailure(`${label} gave different results from one sample to the next`);
+    samples.push(next);
   }
+  return { label, benchmark, warmUp, samples, sample };
+}
 
-  get timing(): Timing {
-    const { name, kind, threads } = this.#benchmark;
-    const { boards, bytes, digest } = this.warmUp;
-    const samples = this.#samples.length ? this.#samples : [this.warmUp];
-    const seconds = samples.map((sample) => sample.seconds);
-    const peak_rss_bytes = kind === 'run' ? samples.map((sample) => sample.peakBytes as number) : undefined;
-    return { name, kind, threads, boards, bytes, digest, seconds, peak_rss_bytes, difference: this.difference };
-  }
+function toTiming({ benchmark: { name, kind, threads }, warmUp, samples, difference }: Series): Timing {
+  const { boards, bytes, digest } = warmUp;
+  const counted = samples.length ? samples : [warmUp];
+  const seconds = counted.map((sample) => sample.seconds);
+  const peak_rss_bytes = kind === 'run' ? counted.map((sample) => sample.peakBytes as number) : undefined;
+  return { name, kind, threads, boards, bytes, digest, seconds, peak_rss_bytes, difference };
 }
 
 /** Compares the rival's output with that of `ours`, which must still be on disk. */
 function warmUpRival(workload: Workload, rival: Rival, ours: Sample, signal: AbortSignal): Promise<Series> {
   return withScratch(async (folder) => {
-    const benchmark = rivalBenchmark(rival, ours, signal);
-    const series = new Series(workload, benchmark, await benchmark.sample(folder));
+    const series = await startSeries(workload, rivalBenchmark(rival, ours, signal), folder);
     if (rival.isUnchecked || series.warmUp.digest === ours.digest) return series;
     const files = { ours: ours.outputPath as string, theirs: series.warmUp.outputPath as string };
     series.difference = await describeDifference(workload, rival, files, signal);
@@ -70,27 +68,22 @@ function warmUpRival(workload: Workload, rival: Rival, ours: Sample, signal: Abo
   });
 }
 
-async function warmUp(
-  workload: Workload,
-  signal: AbortSignal,
-): Promise<Omit<WorkloadResult, 'timings'> & { series: Series[] }> {
+async function warmUp(workload: Workload, signal: AbortSignal): Promise<WarmWorkload> {
   const { name, flags, threads, rivals = [] } = workload;
-  const startSeries = async (benchmark: Benchmark, folder: string) =>
-    new Series(workload, benchmark, await benchmark.sample(folder));
   const files = await filesOf([workload.input], flags);
   const paths = files.map(({ path }) => path);
   const digest = await digestFiles(paths, signal);
   const [firstRun, ...otherRuns] = threads.map((count) => wholeRunBenchmark(workload, count, signal));
 
   const [reference, ...rivalSeries] = await withScratch(async (folder) => {
-    const series: [Series, ...Series[]] = [await startSeries(firstRun as Benchmark, folder)];
+    const series: [Series, ...Series[]] = [await startSeries(workload, firstRun as Benchmark, folder)];
     if (!series[0].warmUp.boards) throw new UsageError(`${name}: it holds no boards to time`);
     for (const rival of rivals) series.push(await warmUpRival(workload, rival, series[0].warmUp, signal));
     return series;
   });
   const series = [reference];
   for (const benchmark of otherRuns) {
-    const run = await withScratch((folder) => startSeries(benchmark, folder));
+    const run = await withScratch((folder) => startSeries(workload, benchmark, folder));
     if (run.warmUp.digest !== reference.warmUp.digest)
       throw new BenchFailure(`${run.label} gave other results than ${reference.label}`);
     series.push(run);
@@ -103,7 +96,7 @@ async function warmUp(
     const core = await coreBenchmarks(files, flags, signal);
     notes.push(...core.notes);
     for (const benchmark of [...core.benchmarks, readBenchmark(paths, reference.warmUp, signal)])
-      series.push(await withScratch((folder) => startSeries(benchmark, folder)));
+      series.push(await withScratch((folder) => startSeries(workload, benchmark, folder)));
   }
   return { name, flags: commandFlags(flags), input: { boards, bytes, digest }, notes, series };
 }
@@ -136,5 +129,5 @@ export async function measure(workloads: Workload[], options: MeasureOptions): P
   }
   const allSeries = warmed.flatMap(({ series }) => series);
   await sampleInRounds(allSeries, wantsRound, options);
-  return warmed.map(({ series, ...rest }) => ({ ...rest, timings: series.map(({ timing }) => timing) }));
+  return warmed.map(({ series, ...rest }) => ({ ...rest, timings: series.map(toTiming) }));
 }

@@ -21,10 +21,7 @@ interface VerifyOptions extends Terminal {
   signal: AbortSignal;
 }
 
-interface VerifiedSource extends Source {
-  rivals: Rival[];
-  isWrong: boolean;
-}
+type VerifiedSource = Source & { rivals: Rival[]; isWrong: boolean };
 
 /** The default timeout only stops a hang: it allows for a build at start-up, and for a slow shell script. */
 const defaultTimeout = (inputBytes: number): number => 60 + Math.floor(inputBytes / 1000);
