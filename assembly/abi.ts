@@ -6,9 +6,6 @@ export const MAX_VARIATION_DEPTH = 256;
 /** As the first wanted ply: each record's last. As the last wanted ply: no limit. */
 export const LAST_PLY = 0x7fff_ffff;
 export const MAX_HEAT_SIDE = 32;
-export const NEAR_BYTES = 40;
-/** Room for a FEN without its counters, and for the rows of a ChessCover board up to 15 squares a side. */
-export const SHOWN_BOARD_BYTES = 240;
 /** How many bad records of each cause, and boards of each flaw, the report shows. */
 export const EXAMPLES = 3;
 export const SAFE_BINS = 258;
@@ -40,11 +37,22 @@ export enum Moves {
   None,
   /** A `fen` line may go on with some. */
   AfterFen,
-  // From here on, every record is a game.
   AfterTags,
   /** The reader takes their field for the board's, and the game starts as usual. */
   InPlaceOfBoard,
   InField,
+}
+
+export function hasOnlyGames(moves: Moves): boolean {
+  return moves !== Moves.None && moves !== Moves.AfterFen;
+}
+
+/** How a row holds a mask of squares. Bit 0 is the first square. */
+export enum MaskLayout {
+  Bits64,
+  Bits90,
+  /** The address of a bit for each square, for boards of any size. */
+  Indirect,
 }
 
 export enum Output {
@@ -96,10 +104,20 @@ export enum CellType {
   Text,
   /** The members of a JSON record that the plan has no key for. */
   OtherFields,
-  // From here on, one of the input's fields: as it is, or as a number.
+  /** A field of the input, as it is. `Integer` and `Float` are fields that are written as numbers. */
   Field,
   Integer,
   Float,
+}
+
+const NUMBER_FIELD_TYPES = (1 << CellType.Integer) | (1 << CellType.Float);
+
+export function isField(type: CellType): boolean {
+  return ((1 << type) & (NUMBER_FIELD_TYPES | (1 << CellType.Field))) !== 0;
+}
+
+export function isNumberField(type: CellType): boolean {
+  return ((1 << type) & NUMBER_FIELD_TYPES) !== 0;
 }
 
 /** What a row must have for a cell to have a value. */
@@ -123,23 +141,34 @@ export enum Want {
   Counts = 256,
   BoardText = 512,
   Comment = 1024,
-  // From here on, the details that are added around the solvers.
   Side = 1 << 11,
   /** The key, and the rights that go into it. */
   Key = 1 << 12,
   Pieces = 1 << 13,
   Pins = 1 << 14,
   LegalMoves = 1 << 15,
-  // From here on, what only the rows of games have.
   Ply = 1 << 16,
   Move = 1 << 17,
   LastMove = 1 << 18,
   San = 1 << 19,
   Evaluation = 1 << 20,
   Clock = 1 << 21,
-  /** Also a detail. */
   MoveIndex = 1 << 22,
+  /** An expression reads a mask of pieces. */
+  PieceQueries = 1 << 23,
+  /** An expression calls a function that looks at the board. */
+  BoardQueries = 1 << 24,
 }
+
+/** The results that follow from a board's legal moves. */
+export const MOVE_WANTS = Want.Moves | Want.Checkers | Want.Pinned;
+/** The results that a rule set's solver computes. */
+export const SOLVER_WANTS = Want.Safe | Want.Maps | Want.Status | Want.Flaw | MOVE_WANTS | Want.Hanging | Want.Counts;
+/** The results that are added row by row, after the solver. */
+export const DETAIL_WANTS = Want.Key | Want.Pieces | Want.Pins | Want.LegalMoves | Want.MoveIndex;
+/** The results that only the rows of games have. */
+export const GAME_WANTS =
+  Want.Ply | Want.Move | Want.LastMove | Want.San | Want.Evaluation | Want.Clock | Want.MoveIndex;
 
 export enum Plane {
   Counts,
@@ -158,7 +187,7 @@ export enum Verdict {
   KeepAndStop,
 }
 
-/** What a step of an expression does. The core and the host both go by the ranges of this order. */
+/** What a step of an expression does. `OPS` in src/engine/program.ts has the type of each result. */
 export enum Op {
   /** The bytes of a number or a mask. */
   Constant,
@@ -166,8 +195,8 @@ export enum Op {
   // These read a column or a field. A key is read as a mask.
   Number,
   Mask,
-  /** A mask of chess pieces, taken from the solver and not from the row. */
-  ChessPieces,
+  /** A mask of pieces, which the rule set may have at hand without a copy in the row. */
+  Pieces,
   Text,
   FieldNumber,
   FieldText,
@@ -182,21 +211,21 @@ export enum Op {
   Both,
   Either,
   OneOrOther,
-  // The functions of a mask. From `Attacks` on, they look at the board.
+  // Functions of a mask.
   Count,
   Around,
   Attacks,
   Attackers,
   Xrays,
   Material,
-  // From here on, steps give truth.
+  // Tests.
   And,
   Or,
   Not,
   CompareNumbers,
   CompareTexts,
   CompareMasks,
-  /** A ChessCover column with a constant of any length. */
+  /** Compares a column of `MaskLayout.Indirect` with a constant of any length. */
   CompareLongMask,
   Has,
 }
@@ -310,6 +339,14 @@ export enum Fault {
   RecordTooLarge,
 }
 
+export function endsRun(fault: Fault): boolean {
+  return fault >= Fault.UnclosedQuote;
+}
+
+export function isMoveFault(fault: Fault): boolean {
+  return fault >= Fault.BadMove && fault <= Fault.VariationTooDeep;
+}
+
 /** Where each kind of word starts in the table of words. */
 export enum Words {
   Status = 0,
@@ -329,42 +366,6 @@ export enum Warning {
   NotFinite = 64,
   NoMoves = 128,
   LateField = 256,
-}
-
-/** The u32 slots of what `advance` did: in the whole chunk so far, and from `Boards` on in its last call. */
-export enum Tally {
-  Lines,
-  Records,
-  Boards,
-  Written,
-  Rejects,
-  Warnings,
-  OutputLength,
-  /** Of the planes that go beside an output of another kind. */
-  PlanesLength,
-  /** 1 once `Verdict.KeepAndStop` has ended the chunk. */
-  IsStopped,
-  Statuses,
-  End = Statuses + STATUS_COUNT,
-}
-
-/** The i32 slots of one bad record or, without a fault, of a board whose flaw is in `Found`. They count from the chunk's start. */
-export enum Reject {
-  Record,
-  Line,
-  Fault,
-  Found,
-  Expected,
-  Start,
-  End,
-  /** Of a row that is one of its record's several; else -1. */
-  Ply,
-  /** The lengths, and then the bytes, of the text where reading stopped, and of a board that was read well. */
-  NearLength,
-  BoardLength,
-  Near,
-  Board = Near + NEAR_BYTES / 4,
-  Slots = Board + SHOWN_BOARD_BYTES / 4,
 }
 
 /** The u32 slots of the report's sums: two heat maps of `MAX_HEAT_SIDE` squared, then `SAFE_BINS` bins. */

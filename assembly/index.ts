@@ -1,15 +1,24 @@
-export { advance, begin, cut, reserveInput } from './pipeline/batch';
-export { loadPlan } from './core/plan';
-export { generate, startGenerating } from './generate/boards';
-export {
-  outputAddress,
-  perft,
-  planesAddress,
-  rejectsAddress,
-  reservePlan,
-  sumsAddress,
-  tallyAddress,
-  threatsAt,
-  wordsAddress,
-} from './pipeline/addresses';
+import { output, planeOutput } from './core/buffers';
+import { WORDS } from './core/cell';
+import { tally } from './core/tally';
+import { SUMS } from './output/sums';
+import { REJECTS } from './pipeline/rejects';
+
+export { advance, generate, perft, threatsAt } from './dispatch';
+export { startGenerating } from './generate/boards';
 export { writeHeader } from './output/write';
+export { begin, cut, reserveInput } from './pipeline/batch';
+export { loadPlan, reservePlan } from './pipeline/load-plan';
+
+export const tallyAddress = changetype<usize>(tally);
+export const rejectsAddress = REJECTS;
+export const sumsAddress = SUMS;
+export const wordsAddress = WORDS;
+
+export function outputAddress(): usize {
+  return output.start;
+}
+
+export function planesAddress(): usize {
+  return planeOutput.start;
+}

@@ -3,17 +3,30 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
-const offsets = {};
+/** The classes that the host reads or writes in the core's memory. */
+const SHARED_CLASSES = [
+  'core/row/DetailedRow',
+  'core/plan/Plan',
+  'core/cell/Cell',
+  'core/step/Step',
+  'core/tally/Tally',
+  'pipeline/rejects/Reject',
+];
+const structs = {};
 
-class OffsetReader {
+/** A compiler transform that records the size of each shared class, and the offsets of its fields. */
+class StructReader {
   afterCompile() {
-    for (const [name, member] of this.program.instancesByName.get('assembly/core/row/DetailedRow').members) {
-      if (member.instance?.isField) offsets[name] = member.instance.memoryOffset;
+    for (const path of SHARED_CLASSES) {
+      const { name, members, nextMemoryOffset } = this.program.instancesByName.get(`assembly/${path}`);
+      const fields = [...members].filter(([, { instance }]) => instance?.isField);
+      const offsets = Object.fromEntries(fields.map(([field, { instance }]) => [field, instance.memoryOffset]));
+      structs[name] = { size: nextMemoryOffset, offsets };
     }
   }
 }
 
-/** Gives the binary in base64. */
+/** Returns the binary in base64. */
 async function compile(entry, transforms = []) {
   let binary;
   const { error } = await asc.main([entry, '--outFile', 'module.wasm', ...process.argv.slice(2)], {
@@ -34,6 +47,6 @@ function writeModule(folder, constants) {
 }
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const core = await compile('assembly/index.ts', [OffsetReader]);
-writeModule('dist/src/engine', { VERSION: version, ROW_OFFSETS: offsets, BINARY: core });
+const core = await compile('assembly/index.ts', [StructReader]);
+writeModule('dist/src/engine', { VERSION: version, STRUCTS: structs, BINARY: core });
 writeModule('dist/src/parquet', { BINARY: await compile('assembly/parquet/index.ts') });

@@ -2,21 +2,15 @@
 
 import { BOARD_BYTES } from './board';
 import { Record } from './record';
-import { DetailedRow, GameRow, Row } from './row';
+import { DETAILED_ROW_BYTES, DetailedRow, GameRow, Row } from './row';
 
 /** They go through each stage a block at a time, few enough to stay in the first-level cache. */
 export const BLOCK: u32 = 64;
 
 if (offsetof<Record>() > offsetof<GameRow>()) ERROR('the details would overlap the fields of a record');
 /** A board, and then a record or a row. Whole cache lines, so that a plain record touches as few as it can. */
-export const SLOT_BYTES: usize = (BOARD_BYTES + offsetof<DetailedRow>() + 63) & ~63;
+export const SLOT_BYTES: usize = (BOARD_BYTES + DETAILED_ROW_BYTES + 63) & ~63;
 const RECORDS = memory.data(<i32>(BLOCK * SLOT_BYTES), 64);
-
-/**
- * The block's Xiangqi boards turned sideways: for each square, a byte from each record. A reader whose boards
- * all have a lone black general to move fills this in place of `Board.squares` when `plan.isSliced`.
- */
-export const SLICES = memory.data(<i32>(90 * BLOCK), 64);
 
 let firstRow: usize = 0;
 

@@ -1,51 +1,13 @@
-import { Rules } from '../abi';
-
 export const WHITE: u32 = 0;
 export const BLACK: u32 = 1;
 
-// A piece is its kind, plus BLACK_PIECE for Black. Kinds are in the order of the `pieces` planes.
-export const PAWN: u32 = 1;
-export const KNIGHT: u32 = 2;
-export const BISHOP: u32 = 3;
-export const ROOK: u32 = 4;
-export const QUEEN: u32 = 5;
-export const KING: u32 = 6;
-
-export const SOLDIER: u32 = 1;
-export const HORSE: u32 = 2;
-export const ELEPHANT: u32 = 3;
-export const CHARIOT: u32 = 4;
-export const CANNON: u32 = 5;
-export const ADVISOR: u32 = 6;
-export const GENERAL: u32 = 7;
-
+// A piece is its kind, which the rule set numbers from 1, plus BLACK_PIECE for Black.
 export const KIND_BITS: u32 = 7;
 export const BLACK_PIECE: u32 = 8;
 export const NO_SQUARE: i32 = -1;
-/** "KQkq" */
-export const ALL_RIGHTS: u32 = 0x716b514b;
-
 /** Room for 90 squares and the overshoot of a vector store. */
 const SQUARE_BYTES: usize = 112;
 export const BOARD_BYTES: usize = ((offsetof<Board>() + 15) & ~15) + SQUARE_BYTES;
-
-/** The upper-case letter of each kind, from kind 1. */
-@inline
-export function kindLetters(rules: Rules): string {
-  return rules == Rules.Chess ? 'PNBRQK' : rules == Rules.Xiangqi ? 'PNBRCAK' : 'PKBRQ';
-}
-
-
-@inline
-export function filesOf(rules: Rules): u32 {
-  return rules == Rules.Chess ? 8 : 9;
-}
-
-
-@inline
-export function ranksOf(rules: Rules): u32 {
-  return rules == Rules.Chess ? 8 : 10;
-}
 
 /** A board as it was read: well-formed, but maybe impossible. */
 @unmanaged

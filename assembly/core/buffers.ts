@@ -1,4 +1,3 @@
-import { Tally, Warning } from '../abi';
 import { PADDING } from './bytes';
 import { failForMemory } from './host';
 
@@ -62,23 +61,3 @@ export const planeOutput = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4)
 export const scratch = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 /** The `Field`s of the current block. */
 export const fieldStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
-
-export const TALLY = memory.data(Tally.End * 4, 4);
-
-
-@inline
-export function tally(slot: Tally): u32 {
-  return load<u32>(TALLY + slot * 4);
-}
-
-
-@inline
-export function addToTally(slot: i32, amount: u32): void {
-  store<u32>(TALLY + slot * 4, load<u32>(TALLY + slot * 4) + amount);
-}
-
-
-@inline
-export function warn(warning: Warning): void {
-  store<u32>(TALLY + Tally.Warnings * 4, load<u32>(TALLY + Tally.Warnings * 4) | warning);
-}

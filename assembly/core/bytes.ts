@@ -84,6 +84,12 @@ export function matches(bytes: v128, byte: u32): v128 {
   return i8x16.eq(bytes, i8x16.splat(<i8>byte));
 }
 
+/** 1 in each lane that is not 0. */
+@inline
+export function asOnes(bytes: v128): v128 {
+  return i8x16.min_u(bytes, i8x16.splat(1));
+}
+
 
 @inline
 export function lineBreaks(bytes: v128): v128 {

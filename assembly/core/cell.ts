@@ -1,6 +1,6 @@
 // A column as the core sees it: a type, and a place in the row.
 
-import { CellType, Needs, Status, WORD_BYTES, Words } from '../abi';
+import { CellType, Needs, Plane, Status, WORD_BYTES, Words } from '../abi';
 import { Row } from './row';
 
 /** The host writes the names of statuses, flaws and faults here. */
@@ -25,6 +25,11 @@ export class Cell {
   hasPlainName: bool;
   nameStart: usize;
   nameEnd: usize;
+  /** Only for a cell among the planes. */
+  plane: Plane;
+  /** For `--add`: the `Step` that computes it, and its values. They lie as far apart as rows do, so a `place` reaches them. */
+  step: usize;
+  values: usize;
 
 
   @inline address(row: Row): usize {

@@ -1,34 +1,27 @@
-import { Rules } from '../abi';
-import { BLACK, BLACK_PIECE, Board, filesOf, kindLetters, NO_SQUARE, ranksOf } from './board';
+import { dialect } from '../notation/dialect';
+import { BLACK, BLACK_PIECE, Board, NO_SQUARE } from './board';
 import { ascii, bitsOf, DASH, LOWER, put, putNumber, SLASH, SPACE, ZERO } from './bytes';
 
 /** The longest FEN that `putFen` writes, with counters of ten digits, and the overshoot of a vector store. */
 export const FEN_BYTES: usize = 144;
 
 /**
- * For each way to occupy a rank of eight, then of nine: its text, with the file in place of each piece, and in the
+ * For each way to occupy a rank: its text, with the file in place of each piece, and in the
  * last byte its length. Pieces on files c and h give  '2' 2 '4' 7 '/'.
  */
-const RANK_TEXTS = memory.data((256 + 512) * 16, 16);
-/** For chess, then Xiangqi: the letter of each piece. */
-const LETTERS = memory.data(2 * 16, 16);
-let areTablesFilled = false;
+const RANK_TEXTS = memory.data(512 * 16, 16);
+/** The letter of each piece. */
+const LETTERS = memory.data(16, 16);
 
-
-@inline
-function rankTextOf(occupied: u32, files: u32): usize {
-  return RANK_TEXTS + ((files - 8) * 256 + occupied) * 16;
-}
-
-function fillTables(rules: Rules): void {
-  const files = filesOf(rules);
-  for (let kind = 1; kind <= kindLetters(rules).length; kind++) {
-    const letter = kindLetters(rules).charCodeAt(kind - 1);
-    store<u8>(LETTERS + (files - 8) * 16 + kind, letter);
-    store<u8>(LETTERS + (files - 8) * 16 + kind, letter | LOWER, BLACK_PIECE);
+function fillTables(): void {
+  const files = dialect.files;
+  dialect.hasWriterTables = true;
+  for (let kind = 1; kind <= dialect.letters.length; kind++) {
+    store<u8>(LETTERS + kind, dialect.letters.charCodeAt(kind - 1));
+    store<u8>(LETTERS + kind, dialect.letters.charCodeAt(kind - 1) | LOWER, BLACK_PIECE);
   }
   for (let occupied: u32 = 0; occupied < (<u32>1) << files; occupied++) {
-    const text = rankTextOf(occupied, files);
+    const text = RANK_TEXTS + occupied * 16;
     let out = text;
     for (let file: u32 = 0; file < files;) {
       const gap = min(ctz(occupied >> file), files - file);
@@ -41,12 +34,12 @@ function fillTables(rules: Rules): void {
 
 /** Ends with a space. A swizzle gives the letters, and zero where the rank's text has a digit or its slash. */
 @inline
-function putPlacement(out: usize, board: Board, rules: Rules): usize {
-  const files = filesOf(rules);
-  const letters = v128.load(LETTERS + (files - 8) * 16);
-  for (let rank = board.squares + (ranksOf(rules) - 1) * files; rank >= board.squares; rank -= files) {
+function putPlacement(out: usize, board: Board): usize {
+  const files = dialect.files;
+  const letters = v128.load(LETTERS);
+  for (let rank = board.squares + (dialect.ranks - 1) * files; rank >= board.squares; rank -= files) {
     const pieces = v128.load(rank);
-    const text = rankTextOf(bitsOf(i8x16.gt_s(pieces, i8x16.splat(0))) & ((1 << files) - 1), files);
+    const text = RANK_TEXTS + (bitsOf(i8x16.gt_s(pieces, i8x16.splat(0))) & ((1 << files) - 1)) * 16;
     v128.store(out, i8x16.max_u(i8x16.swizzle(i8x16.swizzle(letters, pieces), v128.load(text)), v128.load(text)));
     out += load<u8>(text, 15);
   }
@@ -55,13 +48,9 @@ function putPlacement(out: usize, board: Board, rules: Rules): usize {
 
 /** A FEN without its counters. */
 @inline
-export function putPosition(out: usize, board: Board, rules: Rules): usize {
-  if (!areTablesFilled) {
-    areTablesFilled = true;
-    fillTables(Rules.Chess);
-    fillTables(Rules.Xiangqi);
-  }
-  out = put(put(putPlacement(out, board, rules), board.side == BLACK ? ascii('b') : ascii('w')), SPACE);
+export function putPosition(out: usize, board: Board): usize {
+  if (!dialect.hasWriterTables) fillTables();
+  out = put(put(putPlacement(out, board), board.side == BLACK ? ascii('b') : ascii('w')), SPACE);
   const rights = board.rights ? board.rights : DASH;
   store<u32>(out, rights);
   out = put(out + 4 - (clz(rights) >> 3), SPACE);
@@ -69,7 +58,7 @@ export function putPosition(out: usize, board: Board, rules: Rules): usize {
   return passed == NO_SQUARE ? put(out, DASH) : put(put(out, ascii('a') + (passed & 7)), ascii('1') + (passed >> 3));
 }
 
-export function putFen(out: usize, board: Board, rules: Rules, quietPlies: u32, moveNumber: u32): usize {
-  out = putPosition(out, board, rules);
+export function putFen(out: usize, board: Board, quietPlies: u32, moveNumber: u32): usize {
+  out = putPosition(out, board);
   return putNumber(put(putNumber(put(out, SPACE), quietPlies), SPACE), moveNumber);
 }

@@ -11,3 +11,16 @@ export function mix(hash: u64, word: u64): u64 {
   hash = (hash ^ (hash >> 27)) * 0x94d0_49bb_1331_11eb;
   return hash ^ (hash >> 31);
 }
+
+/** A piece takes four bits, so a word holds sixteen squares. `upper` masks the last eight. */
+@inline
+export function packSquares(squares: usize, upper: u64 = u64.MAX_VALUE): u64 {
+  return load<u64>(squares) | ((load<u64>(squares, 8) & upper) << 4);
+}
+
+
+@inline
+export function hash64Squares(squares: usize): u64 {
+  const hash = mix(mix(0, packSquares(squares)), packSquares(squares + 16));
+  return mix(mix(hash, packSquares(squares + 32)), packSquares(squares + 48));
+}

@@ -45,3 +45,9 @@ export const MOVES = memory.data(<i32>(MAX_MOVES * 4), 4);
 export function listMove(index: u32, move: u32): void {
   store<u32>(MOVES + index * 4, move);
 }
+
+
+@inline
+export function listedMove(index: u32): u32 {
+  return load<u32>(MOVES + index * 4);
+}

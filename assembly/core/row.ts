@@ -1,6 +1,6 @@
 import { Fault } from '../abi';
 import { Analysis } from './analysis';
-import { Board, BOARD_BYTES } from './board';
+import { Board, BOARD_BYTES, KIND_BITS, WHITE } from './board';
 
 /** One board on its way to the output. The host's table of columns names the fields of this class and its base. */
 @unmanaged
@@ -65,13 +65,30 @@ export class DetailedRow extends GameRow {
   ownPieces: v128;
   enemyPieces: v128;
   occupied: v128;
-  /** In the order of Xiangqi's kinds, of which soldiers to cannons take the first five. */
-  pawns: v128;
-  knights: v128;
-  bishops: v128;
-  rooks: v128;
-  queens: v128;
-  advisors: v128;
-  kings: v128;
   pins: v128;
+  /** The first of an array: both sides' pieces of each kind. */
+  piecesByKind: v128;
+
+
+  @inline setPieces(kind: u32, mask: v128): void {
+    v128.store(changetype<usize>(this) + offsetOfKind(kind), mask);
+  }
+
+
+  @inline setSides(white: v128, black: v128): void {
+    const whiteMoves = this.board.side == WHITE;
+    this.whitePieces = white;
+    this.blackPieces = black;
+    this.ownPieces = whiteMoves ? white : black;
+    this.enemyPieces = whiteMoves ? black : white;
+    this.occupied = v128.or(white, black);
+  }
+}
+
+export const DETAILED_ROW_BYTES: usize = offsetof<DetailedRow>('piecesByKind') + KIND_BITS * 16;
+
+
+@inline
+export function offsetOfKind(kind: u32): usize {
+  return offsetof<DetailedRow>('piecesByKind') + (kind - 1) * 16;
 }

@@ -20,11 +20,16 @@ export class Step {
   /** The operands. A step stands in for those that it lacks. */
   first: Step;
   second: Step;
-  /** What it reads. A constant's bytes are the cell's name. */
+  /** The column or field that it reads. */
   cell: Cell;
   /** An f64, a mask, or a start and an end, for each row. A constant has one value, and a stride of 0. */
   values: usize;
   stride: usize;
+
+
+  @inline addTruth(rows: u64): void {
+    this.truth |= rows;
+  }
 
 
   @inline at(index: u32): usize {
@@ -52,7 +57,7 @@ export class Step {
   }
 }
 
-export const STEP_BYTES: usize = (offsetof<Step>() + 7) & ~7;
+export const STEP_BYTES: usize = offsetof<Step>();
 
 
 @inline

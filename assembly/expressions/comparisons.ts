@@ -49,11 +49,12 @@ function orderOfLong(left: usize, leftLength: usize, right: usize, rightLength: 
 
 export function compareLongMasks(step: Step, rows: u64): u64 {
   const cell = step.cell;
+  const constant = step.first.start(0);
   let truth: u64 = 0;
   for (; rows; rows &= rows - 1) {
     const row = rowAt(lowestRow(rows));
     const bits = maskBits(cell.address(row));
-    const order = orderOfLong(bits, (areaOf(row) + 7) >> 3, cell.nameStart, cell.nameEnd - cell.nameStart);
+    const order = orderOfLong(bits, (areaOf(row) + 7) >> 3, constant, step.first.end(0) - constant);
     truth |= ifTaken(step, order, rows);
   }
   return truth;

@@ -5,9 +5,10 @@ import { rowAt } from '../core/block';
 import { reachOf } from '../core/cell';
 import { plan } from '../core/plan';
 import { lowestRow, Step, STEP_BYTES } from '../core/step';
+import { RuleSet } from '../rules/rule-set';
 import { compareLongMasks, compareMasks, compareNumbers, compareTexts, findWords } from './comparisons';
-import { askBoards, calculate, combineMasks, countSquares } from './operators';
-import { readChessPieces, readFieldNumbers, readFieldTexts, readMasks, readNumbers, readTexts } from './reads';
+import { calculate, combineMasks, countSquares, queryBoards } from './operators';
+import { readFieldNumbers, readFieldTexts, readMasks, readNumbers, readPieces, readTexts } from './reads';
 
 /** The block's rows that have a board, and those whose board is legal. */
 let withBoard: u64 = 0;
@@ -17,7 +18,7 @@ let withLegalBoard: u64 = 0;
 export function resetSteps(count: u32): void {
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) {
     const step = changetype<Step>(at);
-    step.done = step.op <= Op.TextConstant ? u64.MAX_VALUE : 0;
+    step.done = step.op == Op.Constant || step.op == Op.TextConstant ? u64.MAX_VALUE : 0;
     step.truth = 0;
   }
   let boards: u64 = 0;
@@ -37,61 +38,73 @@ export function rowsWith(needs: Needs): u64 {
   return needs == Needs.Nothing ? u64.MAX_VALUE : needs == Needs.Board ? withBoard : withLegalBoard;
 }
 
-function findTruth(step: Step, rows: u64): u64 {
+function compute<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
   switch (step.op) {
+    case Op.Number:
+      return readNumbers(step, rows);
+    case Op.Mask:
+      return readMasks(step, rows);
+    case Op.Pieces:
+      return readPieces(rules, step, rows);
+    case Op.Text:
+      return readTexts(step, rows);
+    case Op.FieldNumber:
+      return readFieldNumbers(step, rows);
+    case Op.FieldText:
+      return readFieldTexts(step, rows);
+    case Op.Add:
+    case Op.Subtract:
+    case Op.Multiply:
+    case Op.Divide:
+    case Op.Remainder:
+    case Op.KeyRemainder:
+      return calculate(step, rows);
+    case Op.Both:
+    case Op.Either:
+    case Op.OneOrOther:
+      return combineMasks(step, rows);
+    case Op.Count:
+      return countSquares(step, rows);
+    case Op.Around:
+    case Op.Attacks:
+    case Op.Attackers:
+    case Op.Xrays:
+    case Op.Material:
+      return queryBoards(rules, step, rows);
     case Op.And:
-      return rows & step.first.truth & step.second.truth;
+      return step.addTruth(rows & step.first.truth & step.second.truth);
     case Op.Or:
-      return rows & (step.first.truth | step.second.truth);
+      return step.addTruth(rows & (step.first.truth | step.second.truth));
     case Op.Not:
-      return rows & ~step.first.truth;
+      return step.addTruth(rows & ~step.first.truth);
     case Op.CompareNumbers:
-      return compareNumbers(step, rows);
+      return step.addTruth(compareNumbers(step, rows));
     case Op.CompareTexts:
-      return compareTexts(step, rows);
+      return step.addTruth(compareTexts(step, rows));
     case Op.CompareMasks:
-      return compareMasks(step, rows);
+      return step.addTruth(compareMasks(step, rows));
     case Op.CompareLongMask:
-      return compareLongMasks(step, rows);
+      return step.addTruth(compareLongMasks(step, rows));
     case Op.Has:
-      return findWords(step, rows);
+      return step.addTruth(findWords(step, rows));
     default:
-      return unreachable();
+      unreachable();
   }
 }
 
-function findValues(step: Step, rows: u64): void {
-  const op = step.op;
-  if (op == Op.Number) readNumbers(step, rows);
-  else if (op == Op.Mask) readMasks(step, rows);
-  else if (op == Op.ChessPieces) readChessPieces(step, rows);
-  else if (op == Op.Text) readTexts(step, rows);
-  else if (op == Op.FieldNumber) readFieldNumbers(step, rows);
-  else if (op == Op.FieldText) readFieldTexts(step, rows);
-  else if (op <= Op.KeyRemainder) calculate(step, rows);
-  else if (op <= Op.OneOrOther) combineMasks(step, rows);
-  else if (op == Op.Count) countSquares(step, rows);
-  else if (op <= Op.Material) askBoards(step, rows);
-  else unreachable();
-}
-
-function run(step: Step, rows: u64): void {
+function run<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
   const known = rows & rowsWith(step.needs);
-  step.done |= rows;
-  if (step.op >= Op.And) {
-    step.truth |= findTruth(step, known);
-    return;
-  }
   const empty: u64 = step.op == Op.Text ? 0 : reinterpret<u64>(<f64>NaN);
-  for (let rest = rows ^ known; rest; rest &= rest - 1) store<u64>(step.at(lowestRow(rest)), empty);
-  findValues(step, known);
+  for (let rest = step.stride ? rows ^ known : 0; rest; rest &= rest - 1) store<u64>(step.at(lowestRow(rest)), empty);
+  step.done |= rows;
+  compute(rules, step, known);
 }
 
 /**
  * Gives a step its values for `rows`, and returns those for which it is true. A step that lacks an operand's values
  * waits for that operand; they link up in place of a call stack, which a long sum could overflow.
  */
-export function evaluate(root: Step, rows: u64): u64 {
+export function evaluate<R extends RuleSet>(rules: R, root: Step, rows: u64): u64 {
   root.caller = null;
   root.wanted = rows & ~root.done;
   let step: Step | null = root.wanted ? root : null;
@@ -108,7 +121,7 @@ export function evaluate(root: Step, rows: u64): u64 {
       operand.caller = step;
       step = operand;
     } else {
-      run(step, step.wanted);
+      run(rules, step, step.wanted);
       step = step.caller;
     }
   }

@@ -2,9 +2,11 @@
 
 import { CellType, Fault, Needs, Op } from '../abi';
 import { detailedRowAt, recordAt, rowAt, useRows } from '../core/block';
-import { Addition, ADDITION_BYTES, plan } from '../core/plan';
+import { Cell, CELL_BYTES } from '../core/cell';
+import { plan } from '../core/plan';
 import { DROPPED } from '../core/record';
 import { firstRows, lowestRow, Step, STEP_BYTES } from '../core/step';
+import { RuleSet } from '../rules/rule-set';
 import { evaluate, resetSteps, rowsWith } from './evaluate';
 import { findFieldTexts } from './reads';
 
@@ -15,14 +17,14 @@ function hasSoundFields(fault: Fault): bool {
 }
 
 /** Once a block's fields have been read: drops the records that fail the tests on those alone. */
-export function screenRecords(count: u32): void {
+export function screenRecords<R extends RuleSet>(rules: R, count: u32): void {
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES)
     if (changetype<Step>(at).op == Op.FieldText) findFieldTexts(changetype<Step>(at), count);
   const test = plan.recordTest;
   if (!test) return;
   useRows(recordAt(0));
   resetSteps(0);
-  const failing = firstRows(count) ^ evaluate(test, firstRows(count));
+  const failing = firstRows(count) ^ evaluate(rules, test, firstRows(count));
   for (let rest = failing; rest; rest &= rest - 1) {
     const record = recordAt(lowestRow(rest));
     if (hasSoundFields(record.fault)) record.fault = DROPPED;
@@ -30,10 +32,10 @@ export function screenRecords(count: u32): void {
 }
 
 /** Starts on a solved block of rows, and makes bad ones of those that are to be refused. Returns whether any was. */
-export function refuseRows(count: u32): bool {
+export function refuseRows<R extends RuleSet>(rules: R, count: u32): bool {
   resetSteps(count);
   const test = plan.refusal;
-  const refused = test ? evaluate(test, rowsWith(Needs.Board)) : 0;
+  const refused = test ? evaluate(rules, test, rowsWith(Needs.Board)) : 0;
   if (!refused) return false;
   for (let rest = refused; rest; rest &= rest - 1) {
     const row = detailedRowAt(lowestRow(rest));
@@ -47,22 +49,22 @@ export function refuseRows(count: u32): bool {
 }
 
 /** Those of the rows that pass `--where`. */
-export function passingRows(rows: u64): u64 {
+export function passingRows<R extends RuleSet>(rules: R, rows: u64): u64 {
   const test = plan.rowTest;
-  return test ? evaluate(test, rows) : rows;
+  return test ? evaluate(rules, test, rows) : rows;
 }
 
 /** Gives the added columns their values in the rows that are to be written, where the writers will look for them. */
-export function fillAdditions(count: u32): void {
+export function fillAdditions<R extends RuleSet>(rules: R, count: u32): void {
   let rows: u64 = 0;
   while (count--) rows = rows * 2 + <u64>rowAt(count).isWritten;
   rows &= rowsWith(Needs.Board);
-  for (let at = plan.additions; at < plan.additionsEnd; at += ADDITION_BYTES) {
-    const addition = changetype<Addition>(at);
-    const cell = addition.cell;
-    const step = addition.step;
-    const truth = evaluate(step, rows);
-    cell.place = addition.values - changetype<usize>(rowAt(0));
+  for (let at = plan.planeCells; at < plan.cellsEnd; at += CELL_BYTES) {
+    const cell = changetype<Cell>(at);
+    if (!cell.step) continue;
+    const step = changetype<Step>(cell.step);
+    const truth = evaluate(rules, step, rows);
+    cell.place = cell.values - changetype<usize>(rowAt(0));
     for (let rest = rows; rest; rest &= rest - 1) {
       const index = lowestRow(rest);
       v128.store(

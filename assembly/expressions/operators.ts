@@ -1,13 +1,8 @@
 // The steps that make numbers and masks of others.
 
-import { Op, Rules } from '../abi';
-import { rowAt } from '../core/block';
-import { plan } from '../core/plan';
+import { Op } from '../abi';
 import { lowestRow, Step } from '../core/step';
-import { kingMaps } from '../rules/chess/maps';
-import { traceChessAttacks, weighChessPieces } from '../rules/chess/queries';
-import { surveyAt } from '../rules/chess/bitboards';
-import { askOfXiangqi } from '../rules/xiangqi/queries';
+import { GameRules, RuleSet } from '../rules/rule-set';
 import { finiteOrEmpty } from './reads';
 
 /** It has the sign of the dividend. `%` takes a loop, which whole numbers that an f64 holds exactly do not need. */
@@ -54,23 +49,10 @@ export function countSquares(step: Step, rows: u64): void {
   }
 }
 
-function askChessBoards(step: Step, rows: u64): void {
+export function queryBoards<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
   const op = step.op;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
-    const squares = load<u64>(step.first.at(index));
-    const out = step.at(index);
-    if (op == Op.Material) store<f64>(out, <i32>weighChessPieces(surveyAt(index), squares));
-    else if (op == Op.Around) v128.store(out, kingMaps(i64x2(squares, 0)));
-    else v128.store(out, i64x2(traceChessAttacks(op, rowAt(index).board, surveyAt(index), squares), 0));
-  }
-}
-
-/** For the steps from `Op.Around` to `Op.Material`. */
-export function askBoards(step: Step, rows: u64): void {
-  if (plan.rules == Rules.Chess) return askChessBoards(step, rows);
-  for (; rows; rows &= rows - 1) {
-    const index = lowestRow(rows);
-    askOfXiangqi(step.op, rowAt(index).board, step.first.mask(index), step.at(index));
+    if (rules instanceof GameRules) rules.query(op, index, step.first.mask(index), step.at(index));
   }
 }

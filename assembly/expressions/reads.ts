@@ -1,18 +1,17 @@
 // The steps that read a column or a field.
 
-import { CellType, Fault, Rules } from '../abi';
+import { CellType, endsRun, MaskLayout } from '../abi';
 import { recordAt, recordOf, rowAt } from '../core/block';
 import { scratch } from '../core/buffers';
 import { BACKSLASH, contains } from '../core/bytes';
 import { wordLength } from '../core/cell';
 import { floatOf, isDecimal } from '../core/numbers';
 import { plan } from '../core/plan';
-import { Record } from '../core/record';
+import { DROPPED, Record } from '../core/record';
 import { lowestRow, Step, storeText } from '../core/step';
 import { unescape } from '../input/json/strings';
 import { indexOf } from '../output/cells';
-import { findChessPieces } from '../rules/chess/queries';
-import { surveyAt } from '../rules/chess/bitboards';
+import { GameRules, RuleSet } from '../rules/rule-set';
 
 /** A field's step keeps each record's text this far into the value of the row with the record's number. */
 const OF_RECORD: usize = 8;
@@ -37,18 +36,18 @@ export function readNumbers(step: Step, rows: u64): void {
 
 export function readMasks(step: Step, rows: u64): void {
   const cell = step.cell;
-  const used = i64x2(-1, plan.rules == Rules.Xiangqi && cell.type == CellType.Mask ? -1 : 0);
+  const used = i64x2(-1, plan.maskLayout == MaskLayout.Bits90 && cell.type == CellType.Mask ? -1 : 0);
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
     v128.store(step.at(index), v128.and(v128.load(cell.address(rowAt(index))), used));
   }
 }
 
-export function readChessPieces(step: Step, rows: u64): void {
+export function readPieces<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
   const place = step.cell.place;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
-    v128.store(step.at(index), i64x2(findChessPieces(surveyAt(index), rowAt(index).board.side, place), 0));
+    if (rules instanceof GameRules) v128.store(step.at(index), rules.pieceMask(index, place));
   }
 }
 
@@ -66,7 +65,7 @@ export function readTexts(step: Step, rows: u64): void {
 
 @inline
 function hasFields(record: Record): bool {
-  return record.fault < Fault.UnclosedQuote;
+  return record.fault != DROPPED && !endsRun(record.fault);
 }
 
 /** Once for a block of records, so that a string is not unescaped for each position of a game. */

@@ -1,19 +1,16 @@
 // Reads and plays every move of a block's games before any of their rows is made, since a bad game gives none.
 
-import { Fault, LAST_PLY, Moves, Rules, Warning } from '../abi';
+import { Fault, LAST_PLY, Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
-import { Buffer, warn } from '../core/buffers';
+import { Buffer } from '../core/buffers';
 import { byteAt, isDigit, OPEN_BRACE, SLASH, ZERO } from '../core/bytes';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
+import { warn } from '../core/tally';
 import { isWordByte } from '../notation/characters';
 import { findVariationEnd, OPEN_PARENTHESIS, skipAside, skipResult, skipUsualFiller } from '../notation/movetext';
-import { readChessMove } from '../rules/chess/read-move';
-import { readXiangqiMove } from '../rules/xiangqi/read-move';
 import { AMBIGUOUS, moveIn, textEndOf } from '../notation/parsed-move';
-import { asSpelled } from '../rules/chess/san';
-import { hasChess960Rights } from '../rules/chess/play';
-import { loadGame } from './perft';
+import { GameRules, RuleSet } from '../rules/rule-set';
 import { Game, GAME_BYTES } from './game';
 import { Ply, PLY_BYTES, Scoresheet, scoresheetOf } from './move-list';
 
@@ -53,13 +50,12 @@ function failToRead(record: Record, at: usize, game: Game): void {
 }
 
 /** Plays the main line, and fills in its plies from `ply` on. */
-function playMainLine(record: Record, game: Game, ply: Ply, isChess960: bool): void {
-  const rules = plan.rules;
+function playMainLine<R extends GameRules>(rules: R, record: Record, game: Game, ply: Ply, isChess960: bool): void {
   const board = game.board;
   const end = record.movesEnd;
   let at = (ply.notesStart = record.movesStart);
   while ((at = skipUsualFiller(at, end)) < end) {
-    const reading = rules == Rules.Chess ? readChessMove(board, at, end) : readXiangqiMove(board, at, end);
+    const reading = rules.readMove(board, at, end);
     if (!reading) {
       if (skipResult(at, end)) break;
       const after = skipAside(at, end);
@@ -71,7 +67,7 @@ function playMainLine(record: Record, game: Game, ply: Ply, isChess960: bool): v
     if (move >= AMBIGUOUS) return failAt(record, move == AMBIGUOUS ? Fault.AmbiguousMove : Fault.IllegalMove, at, game);
     ply.notesEnd = at;
     ply.move = move;
-    ply.spelled = asSpelled(board, move, isChess960);
+    ply.spelled = rules.spellMove(board, move, isChess960);
     game.play(rules, move);
     ply = changetype<Ply>(changetype<usize>(ply) + PLY_BYTES);
     ply.notesStart = at = textEndOf(reading);
@@ -84,18 +80,17 @@ function shouldHaveMoves(record: Record): bool {
   return plan.moves == Moves.InPlaceOfBoard || (plan.moves == Moves.InField && record.movesStart < record.movesEnd);
 }
 
-function checkGame(record: Record, sheet: Scoresheet): void {
+function checkGame<R extends GameRules>(rules: R, record: Record, sheet: Scoresheet): void {
   let game = sheet.game;
   game.board.copyFrom(record.board);
   game.ply = 0;
   readCounters(game, record.boardStart, record.boardEnd);
-  if (!loadGame(plan.rules, game.board)) return record.fail(Fault.IllegalStart, record.boardStart);
+  if (!rules.loadGame(game.board)) return record.fail(Fault.IllegalStart, record.boardStart);
   // The last position needs no replay if the check leaves the game there.
   if (plan.firstPly != LAST_PLY) (game = spareGame).copyFrom(sheet.game);
-  const isChess960 = plan.rules == Rules.Chess && (record.isChess960 || hasChess960Rights());
-  record.isChess960 = isChess960;
+  record.isChess960 = record.isChess960 || rules.hasChess960Rights();
   const first = changetype<Ply>(plyStore.next);
-  playMainLine(record, game, first, isChess960);
+  playMainLine(rules, record, game, first, record.isChess960);
   if (record.fault) return;
   if (!game.ply && first.notesEnd == record.movesEnd && shouldHaveMoves(record)) warn(Warning.NoMoves);
   sheet.moveCount = game.ply;
@@ -103,7 +98,7 @@ function checkGame(record: Record, sheet: Scoresheet): void {
 }
 
 /** `games` has a bit for each record that has moves to play. */
-export function checkGames(count: u32, games: u64): void {
+export function checkGames<R extends RuleSet>(rules: R, count: u32, games: u64): void {
   plyStore.clear();
   // No move is shorter than two bytes.
   plyStore.reserve(((recordAt(count - 1).end - recordAt(0).start) / 2 + count) * PLY_BYTES);
@@ -111,7 +106,7 @@ export function checkGames(count: u32, games: u64): void {
     const record = recordAt(index);
     const sheet = scoresheetOf(record);
     sheet.plies = 0;
-    if ((games >> index) & 1 && !record.fault) checkGame(record, sheet);
+    if (rules instanceof GameRules) if ((games >> index) & 1 && !record.fault) checkGame(rules, record, sheet);
     // The one row of a bad game has no position. Only a `fen` line has nothing else to be known by.
     if (record.fault && plan.moves != Moves.AfterFen) record.setBoardText(0, 0);
   }

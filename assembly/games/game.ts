@@ -1,10 +1,9 @@
 // A position in the course of a game: a board with the counters of its FEN.
 
-import { Rules } from '../abi';
-import { BLACK_PIECE, Board, BOARD_BYTES, KIND_BITS, PAWN } from '../core/board';
+import { BLACK_PIECE, Board, BOARD_BYTES } from '../core/board';
 import { putFen } from '../core/fen-text';
 import { originOf, PASS, targetOf } from '../core/moves';
-import { playMove } from './perft';
+import { GameRules } from '../rules/rule-set';
 
 const HEAD_BYTES: usize = 16;
 export const GAME_BYTES: usize = HEAD_BYTES + BOARD_BYTES;
@@ -25,20 +24,20 @@ export class Game {
   }
 
   /** The board must be the one that `loadGame` loaded last. */
-  play(rules: Rules, move: u32): void {
+  play<R extends GameRules>(rules: R, move: u32): void {
     const board = this.board;
     const target = board.pieceAt(targetOf(move));
     const isCapture = (<u32>(target != 0)) & (<u32>(target / BLACK_PIECE != board.side));
-    const isPawnMove = (<u32>(rules == Rules.Chess)) & (<u32>((board.pieceAt(originOf(move)) & KIND_BITS) == PAWN));
-    this.quietPlies = select<u32>(0, this.quietPlies + 1, (isCapture | isPawnMove) & (<u32>(move != PASS)));
+    const resetsClock = <u32>rules.resetsClock(board.pieceAt(originOf(move)));
+    this.quietPlies = select<u32>(0, this.quietPlies + 1, (isCapture | resetsClock) & (<u32>(move != PASS)));
     this.moveNumber += board.side;
     this.ply++;
-    playMove(rules, board, move);
+    rules.playMove(board, move);
   }
 
 
-  @inline putFen(out: usize, rules: Rules): usize {
-    return putFen(out, this.board, rules, this.quietPlies, this.moveNumber);
+  @inline putFen(out: usize): usize {
+    return putFen(out, this.board, this.quietPlies, this.moveNumber);
   }
 
 

@@ -1,32 +1,23 @@
 // Turns a checked game into rows.
 
-import { Fault, LAST_PLY, Rules, Want } from '../abi';
+import { Fault, LAST_PLY, Want } from '../abi';
 import { rowAt } from '../core/block';
-import { NO_SQUARE } from '../core/board';
 import { scratch } from '../core/buffers';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { GameRow } from '../core/row';
 import { findClock, findEvaluation, findMate, putComments } from '../notation/comments';
-import { putCheckMark, putIccs, putSan, putUci } from '../rules/chess/san';
-import { findEnPassantTakers } from '../rules/chess/moves';
-import { loadGame } from './perft';
+import { GameRules } from '../rules/rule-set';
 import { Game } from './game';
 import { Ply, Scoresheet } from './move-list';
-
-
-@inline
-function putMove(out: usize, ply: Ply): usize {
-  return plan.rules == Rules.Chess ? putUci(out, ply.spelled) : putIccs(out, ply.spelled);
-}
 
 function addComment(row: GameRow, ply: Ply, out: usize): usize {
   const end = putComments(out, ply.notesStart, ply.notesEnd);
   row.commentStart = out;
   row.commentEnd = end;
   row.isPlain = end == out;
-  if (plan.gameWants & Want.Clock) row.clock = findClock(out, end);
-  if (plan.gameWants & Want.Evaluation) {
+  if (plan.wants & Want.Clock) row.clock = findClock(out, end);
+  if (plan.wants & Want.Evaluation) {
     row.evaluation = findEvaluation(out, end);
     row.mate = findMate(out, end);
   }
@@ -35,11 +26,11 @@ function addComment(row: GameRow, ply: Ply, out: usize): usize {
 
 /** Makes the row for the game's position, and plays the move from it. */
 @inline
-function fillRow(row: GameRow, sheet: Scoresheet, game: Game, wants: u32): void {
+function fillRow<R extends GameRules>(rules: R, row: GameRow, sheet: Scoresheet, game: Game, wants: u32): void {
   const board = game.board;
   const ply = sheet.plyAt(game.ply);
   const hasMove = game.ply < sheet.moveCount;
-  if (board.passedSquare != NO_SQUARE && !findEnPassantTakers(board)) board.passedSquare = NO_SQUARE;
+  rules.dropUnusableRights(board);
   row.board.copyFrom(board);
   row.fault = Fault.None;
   row.isWritten = row.isPlain = true;
@@ -47,17 +38,18 @@ function fillRow(row: GameRow, sheet: Scoresheet, game: Game, wants: u32): void 
   row.plies = sheet.moveCount;
 
   let out = scratch.next;
-  if (plan.wantsBoardText) row.setBoardText(out, (out = game.putFen(out, plan.rules)));
+  if (wants & Want.BoardText) row.setBoardText(out, (out = game.putFen(out)));
   row.moveStart = out;
-  row.moveEnd = out = hasMove && wants & Want.Move ? putMove(out, ply) : out;
+  row.moveEnd = out = hasMove && wants & Want.Move ? rules.writeMove(out, ply.spelled) : out;
   row.lastMoveStart = out;
-  row.lastMoveEnd = out = game.ply && wants & Want.LastMove ? putMove(out, sheet.plyAt(game.ply - 1)) : out;
-  if (plan.wantsComment || wants & (Want.Clock | Want.Evaluation)) out = addComment(row, ply, out);
+  row.lastMoveEnd = out =
+    game.ply && wants & Want.LastMove ? rules.writeMove(out, sheet.plyAt(game.ply - 1).spelled) : out;
+  if (wants & (Want.Comment | Want.Clock | Want.Evaluation)) out = addComment(row, ply, out);
   row.sanStart = out;
   if (hasMove) {
-    if (wants & Want.San) out = putSan(out, board, ply.move);
-    game.play(plan.rules, ply.move);
-    if (wants & Want.San) out = putCheckMark(out, board);
+    if (wants & Want.San) out = rules.writePgnMove(out, board, ply.move);
+    game.play(rules, ply.move);
+    if (wants & Want.San) out = rules.writeCheckMark(out, board);
   } else {
     game.ply++;
   }
@@ -78,14 +70,14 @@ export function countRowsLeft(sheet: Scoresheet): u32 {
 }
 
 /** Fills the rows from `first` up to `end` with the game's next positions. It must have that many left. */
-export function replay(record: Record, sheet: Scoresheet, first: u32, end: u32): void {
+export function replay<R extends GameRules>(rules: R, record: Record, sheet: Scoresheet, first: u32, end: u32): void {
   const game = sheet.game;
   // Solving the rows before has loaded other boards.
-  loadGame(plan.rules, game.board);
-  while (game.ply < firstWantedPly(sheet.moveCount)) game.play(plan.rules, sheet.plyAt(game.ply).move);
+  rules.loadGame(game.board);
+  while (game.ply < firstWantedPly(sheet.moveCount)) game.play(rules, sheet.plyAt(game.ply).move);
   for (let index = first; index < end; index++) {
     const row = changetype<GameRow>(rowAt(index));
     row.recordIndex = record.recordIndex;
-    fillRow(row, sheet, game, plan.gameWants);
+    fillRow(rules, row, sheet, game, plan.wants);
   }
 }

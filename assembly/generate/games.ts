@@ -1,11 +1,11 @@
 // Positions from random legal play. Many games go on at once, so that neighbouring lines are unrelated.
 
-import { Rules } from '../abi';
-import { ALL_RIGHTS, BLACK_PIECE, filesOf, kindLetters, NO_SQUARE, ranksOf, WHITE } from '../core/board';
-import { LF, put } from '../core/bytes';
-import { MOVES } from '../core/moves';
+import { NO_SQUARE, WHITE } from '../core/board';
+import { isDigit, LF, put, SLASH, SPACE, ZERO } from '../core/bytes';
+import { listedMove } from '../core/moves';
 import { Game, GAME_BYTES } from '../games/game';
-import { listMoves, loadGame } from '../games/perft';
+import { dialect, pieceOfLetter } from '../notation/dialect';
+import { GameRules } from '../rules/rule-set';
 import { randomBelow } from './random';
 
 const GAME_COUNT: u32 = 512;
@@ -21,51 +21,44 @@ function gameAt(index: u32): Game {
   return changetype<Game>(GAMES + index * GAME_BYTES);
 }
 
-function whiteRanksOf(rules: Rules): string {
-  if (rules == Rules.Chess) return 'RNBQKBNRPPPPPPPP';
-  if (rules == Rules.Xiangqi) return 'RNBAKABNR..........C.....C.P.P.P.P.P';
-  return unreachable();
-}
+/** "KQkq" */
+const ALL_RIGHTS: u32 = 0x716b514b;
 
-export function setUp(game: Game, rules: Rules): void {
-  const whiteRanks = whiteRanksOf(rules);
-  const files = filesOf(rules);
+export function setUp(game: Game): void {
   const board = game.board;
   board.clearSquares();
-  for (let square: u32 = 0; square < <u32>whiteRanks.length; square++) {
-    const letters = kindLetters(rules);
-    for (let kind = 1; kind <= letters.length; kind++) {
-      if (letters.charCodeAt(kind - 1) != whiteRanks.charCodeAt(square)) continue;
-      board.place(square, kind);
-      board.place((ranksOf(rules) - 1 - square / files) * files + (square % files), kind | BLACK_PIECE);
-    }
+  let square = (dialect.ranks - 1) * dialect.files;
+  for (let index = 0, byte: u32; (byte = dialect.startFen.charCodeAt(index)) != SPACE; index++) {
+    if (byte == SLASH) square -= 2 * dialect.files;
+    else if (isDigit(byte)) square += byte - ZERO;
+    else board.place(square++, pieceOfLetter(byte));
   }
   board.side = WHITE;
-  board.rights = rules == Rules.Chess ? ALL_RIGHTS : 0;
+  board.rights = dialect.hasRights ? ALL_RIGHTS : 0;
   board.passedSquare = NO_SQUARE;
   game.ply = game.quietPlies = 0;
   game.moveNumber = 1;
 }
 
 /** Plays one move, or starts again when the game is over. */
-function advance(game: Game, rules: Rules): void {
+function advance<R extends GameRules>(rules: R, game: Game): void {
   const board = game.board;
-  const count = game.ply < MAX_PLIES ? listMoves(rules, board) : 0;
-  if (!count) return setUp(game, rules);
-  loadGame(rules, board);
-  game.play(rules, load<u32>(MOVES + randomBelow(count) * 4));
+  const count = game.ply < MAX_PLIES ? rules.listMoves(board) : 0;
+  if (!count) return setUp(game);
+  rules.loadGame(board);
+  game.play(rules, listedMove(randomBelow(count)));
 }
 
-export function startGames(rules: Rules): void {
+export function startGames<R extends GameRules>(rules: R): void {
   for (let index: u32 = 0; index < GAME_COUNT; index++) {
-    setUp(gameAt(index), rules);
-    for (let plies = randomBelow(MAX_PLIES); plies; plies--) advance(gameAt(index), rules);
+    setUp(gameAt(index));
+    for (let plies = randomBelow(MAX_PLIES); plies; plies--) advance(rules, gameAt(index));
   }
 }
 
-export function putRandomFen(out: usize, rules: Rules): usize {
+export function putRandomFen<R extends GameRules>(rules: R, out: usize): usize {
   const game = gameAt(randomBelow(GAME_COUNT));
-  do advance(game, rules);
+  do advance(rules, game);
   while (game.ply < OPENING_PLIES);
-  return put(game.putFen(out, rules), LF);
+  return put(game.putFen(out), LF);
 }

@@ -1,12 +1,11 @@
 // Games of random play, laid out as in a Lichess dump.
 
-import { Rules } from '../abi';
 import { WHITE } from '../core/board';
 import { ascii, COLON, LF, put, putAscii, putNumber, ZERO } from '../core/bytes';
-import { MOVES } from '../core/moves';
+import { listedMove } from '../core/moves';
 import { Game, GAME_BYTES } from '../games/game';
-import { putCheckMark, putIccs, putSan } from '../rules/chess/san';
-import { isCheck, listMoves, loadGame } from '../games/perft';
+import { dialect } from '../notation/dialect';
+import { GameRules } from '../rules/rule-set';
 import { setUp } from './games';
 import { randomBelow } from './random';
 
@@ -28,20 +27,20 @@ function putMinutesAndSeconds(out: usize, seconds: u32): usize {
   return putTwoDigits(put(putTwoDigits(put(out, COLON), seconds / 60), COLON), seconds % 60);
 }
 
-function putMoves(out: usize, rules: Rules, seconds: u32): usize {
+function putMoves<R extends GameRules>(rules: R, out: usize, seconds: u32): usize {
   const board = game.board;
-  setUp(game, rules);
-  loadGame(rules, board);
+  setUp(game);
+  rules.loadGame(board);
   let clock = seconds;
   let otherClock = seconds;
   for (let plies = MIN_PLIES + randomBelow(MAX_PLIES - MIN_PLIES + 1); plies; plies--) {
-    const count = listMoves(rules, board);
+    const count = rules.listMoves(board);
     if (!count) break;
-    const move = load<u32>(MOVES + randomBelow(count) * 4);
+    const move = listedMove(randomBelow(count));
     out = putAscii(putNumber(out, game.moveNumber), board.side == WHITE ? '. ' : '... ');
-    out = rules == Rules.Chess ? putSan(out, board, move) : putIccs(out, move);
+    out = rules.writePgnMove(out, board, move);
     game.play(rules, move);
-    if (rules == Rules.Chess) out = putCheckMark(out, board);
+    out = rules.writeCheckMark(out, board);
     const left = clock - randomBelow(clock / 16 + 1);
     out = putAscii(putMinutesAndSeconds(putAscii(out, ' { [%clk 0'), left), '] } ');
     clock = otherClock;
@@ -50,11 +49,10 @@ function putMoves(out: usize, rules: Rules, seconds: u32): usize {
   return out;
 }
 
-/** A side that cannot move has lost, but for a stalemate in chess. Any other game is given up or agreed. */
-function chooseResult(rules: Rules): string {
+/** A game that still has legal moves gets a random result. */
+function chooseResult<R extends GameRules>(rules: R): string {
   let outcome = randomBelow(21) / 10;
-  if (!listMoves(rules, game.board))
-    outcome = rules == Rules.Chess && !isCheck(rules, game.board) ? 2 : game.board.side ^ 1;
+  if (!rules.listMoves(game.board)) outcome = rules.isDraw(game.board) ? 2 : game.board.side ^ 1;
   return outcome == 0 ? '1-0' : outcome == 1 ? '0-1' : '1/2-1/2';
 }
 
@@ -68,11 +66,14 @@ function putLetters(out: usize, count: u32): usize {
   return out;
 }
 
-export function putRandomGame(out: usize, rules: Rules): usize {
+export function putRandomGame<R extends GameRules>(rules: R, out: usize): usize {
   const pace = randomBelow(3);
   const seconds: u32 = pace == 0 ? 60 : pace == 1 ? 300 : 600;
-  const movetextEnd = putMoves(MOVETEXT, rules, seconds);
-  const result = chooseResult(rules);
+  const movetextEnd = putMoves(rules, MOVETEXT, seconds);
+  return writeGame(out, pace, seconds, movetextEnd, chooseResult(rules));
+}
+
+function writeGame(out: usize, pace: u32, seconds: u32, movetextEnd: usize, result: string): usize {
   const rating = 900 + randomBelow(1700);
   out = putAscii(putAscii(out, '[Event "Rated '), pace == 0 ? 'Bullet game' : pace == 1 ? 'Blitz game' : 'Rapid game');
   out = putLetters(putTag(out, 'Site', 'https://example.org/'), 8);
@@ -84,7 +85,7 @@ export function putRandomGame(out: usize, rules: Rules): usize {
   const change = result.length > 3 ? 0 : 1 + randomBelow(12);
   out = putNumber(putTag(out, 'WhiteRatingDiff', ascii(result) == ZERO ? '-' : '+'), change);
   out = putNumber(putTag(out, 'BlackRatingDiff', ascii(result) == ZERO || !change ? '+' : '-'), change);
-  if (rules == Rules.Xiangqi) out = putTag(out, 'Variant', 'Xiangqi');
+  if (dialect.variantTag.length) out = putTag(out, 'Variant', dialect.variantTag);
   out = putTag(putTag(out, 'ECO', '?'), 'Opening', '?');
   out = putAscii(putNumber(putTag(out, 'TimeControl'), seconds), '+0');
   out = putAscii(putTag(out, 'Termination', 'Normal'), '"]\n\n');

@@ -1,3 +1,5 @@
+import { GOLDEN, mix } from '../core/hash';
+
 let state: u64 = 0;
 
 export function seedRandom(seed: u64): void {
@@ -6,10 +8,9 @@ export function seedRandom(seed: u64): void {
 
 /** SplitMix64. */
 export function randomBits(): u64 {
-  let bits = (state += 0x9e3779b97f4a7c15);
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
+  const bits = mix(state, 0);
+  state += GOLDEN;
+  return bits;
 }
 
 

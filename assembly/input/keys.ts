@@ -1,7 +1,8 @@
 // Finds a field by its key, in a time that does not grow with the number of fields.
 
 import { Buffer } from '../core/buffers';
-import { byteAt, sameBytes } from '../core/bytes';
+import { byteAt } from '../core/bytes';
+import { GOLDEN } from '../core/hash';
 import { plan, Text } from '../core/plan';
 
 
@@ -19,8 +20,8 @@ let slotBits: u32 = 0;
 let seed: u64 = 0;
 
 function hashOf(at: usize, end: usize, hash: u64): u64 {
-  for (; at < end; at++) hash = rotl<u64>((hash ^ byteAt(at)) * 0x9e3779b97f4a7c15, 29);
-  return hash * 0x9e3779b97f4a7c15;
+  for (; at < end; at++) hash = rotl<u64>((hash ^ byteAt(at)) * GOLDEN, 29);
+  return hash * GOLDEN;
 }
 
 /** The slot that has the key, or else the free one where it belongs. */
@@ -29,7 +30,7 @@ function slotFor(start: usize, end: usize): Slot {
   while (true) {
     const slot = changetype<Slot>(table.start + index * offsetof<Slot>());
     const key = slot.key;
-    if (!key || (key.length == end - start && sameBytes(key.start, start, key.length))) return slot;
+    if (!key || key.equals(start, end)) return slot;
     index = (index + 1) & ((1 << slotBits) - 1);
   }
 }
@@ -40,7 +41,9 @@ function indexKeys(): void {
   table.clear();
   table.reserve(slotBytes + plan.fieldCount * sizeof<usize>());
   memory.fill(table.take(slotBytes), 0, slotBytes);
-  seed = hashOf(changetype<usize>(plan.keys), changetype<usize>(plan.path), 0);
+  seed = 0;
+  for (let left = plan.fieldCount, key = plan.keys; left; left--, key = key.next)
+    seed = hashOf(key.start, key.end, seed);
   for (let field: u32 = 0, key = plan.keys; field < plan.fieldCount; field++, key = key.next) {
     store<Text>(table.next + field * sizeof<usize>(), key);
     const slot = slotFor(key.start, key.end);

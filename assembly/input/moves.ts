@@ -25,9 +25,9 @@ import { plan } from '../core/plan';
 import { Field, Record } from '../core/record';
 import { lowestRow } from '../core/step';
 import { peek, skipWord } from '../notation/characters';
+import { dialect } from '../notation/dialect';
 import { findLineEndBefore } from '../notation/movetext';
 import { skipPass } from '../notation/parsed-move';
-import { usualStartOf } from './fen/spellings';
 import { unescape } from './json/strings';
 import { isTagPair } from './pgn/tag-pairs';
 import { readTags } from './pgn/tags';
@@ -79,7 +79,7 @@ function setMovesOfField(record: Record, field: Field): void {
 /** Before the boards are parsed. A game without a board of its own is given the usual start. */
 export function findMovesAndStarts(count: u32): void {
   const usualStart = scratch.next;
-  const usualEnd = (scratch.next = putAscii(usualStart, usualStartOf(plan.rules)));
+  const usualEnd = (scratch.next = putAscii(usualStart, dialect.startFen));
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     const start = record.boardStart;

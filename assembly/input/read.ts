@@ -1,17 +1,19 @@
 // Sends each input format to its reader.
 
-import { Input, Moves, Rules, Warning } from '../abi';
+import { hasOnlyGames, Input, Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
-import { scratch, warn } from '../core/buffers';
+import { scratch } from '../core/buffers';
 import { byteAt, copyBytes, isLineBreak, put, skipBlanks, SLASH, SPACE, trimEnd } from '../core/bytes';
 import { plan } from '../core/plan';
 import { FieldKind, Record } from '../core/record';
-import { parseCoverBoard } from '../rules/chesscover/parse';
+import { warn } from '../core/tally';
 import { findGridCut, readGrid } from '../rules/chesscover/grid';
+import { RuleSet } from '../rules/rule-set';
+import { readUva } from '../rules/xiangqi/uva/cases';
+import { findDamagedUvaCut, findUvaCut } from '../rules/xiangqi/uva/tokens';
 import { findCsvCut } from './csv/quotes';
 import { readCsv } from './csv/rows';
 import { cursor } from './cursor';
-import { parseFens } from './fen/board';
 import { readFenLines } from './fen/lines';
 import { findJsonArrayCut, findJsonGapCut } from './json/bounds';
 import { readJsonArray, readJsonLines } from './json/records';
@@ -20,8 +22,6 @@ import { findMovesAfterFens, findMovesAndStarts } from './moves';
 import { findPgnCut } from './pgn/bounds';
 import { readPgn } from './pgn/games';
 import { checkNumbers } from './types';
-import { readUva } from '../rules/xiangqi/uva/cases';
-import { findDamagedUvaCut, findUvaCut } from '../rules/xiangqi/uva/tokens';
 
 function readWholeText(): u32 {
   if (cursor.isClosed) return 0;
@@ -59,11 +59,9 @@ export function readRecords(): u32 {
  * Turns the records' board texts into boards, and returns a bit for each unusual FEN.
  * `grid` and `uva` have made their boards already, to find their records' ends.
  */
-function parseBoards(count: u32): u64 {
+function parseBoards<R extends RuleSet>(rules: R, count: u32): u64 {
   if (plan.input == Input.Grid || plan.input == Input.Uva) return 0;
-  let unusualFens: u64 = 0;
-  if (plan.rules != Rules.ChessCover) unusualFens = parseFens(count);
-  else for (let index: u32 = 0; index < count; index++) if (!recordAt(index).fault) parseCoverBoard(recordAt(index));
+  const unusualFens = rules.parseBoards(count);
   if (plan.hasNumberCells) checkNumbers(count);
   return unusualFens;
 }
@@ -74,11 +72,11 @@ function warnOfShadowedFields(record: Record): void {
 }
 
 /** Parses the boards, and returns a bit for each record that has moves to play from its board. */
-export function parseRecords(count: u32): u64 {
+export function parseRecords<R extends RuleSet>(rules: R, count: u32): u64 {
   for (let index: u32 = 0; index < count && plan.shadowedCount; index++) warnOfShadowedFields(recordAt(index));
-  const areAllGames = plan.moves > Moves.AfterFen;
+  const areAllGames = hasOnlyGames(plan.moves);
   if (areAllGames) findMovesAndStarts(count);
-  const unusualFens = parseBoards(count);
+  const unusualFens = parseBoards(rules, count);
   return areAllGames ? u64.MAX_VALUE : plan.moves == Moves.AfterFen ? findMovesAfterFens(unusualFens) : 0;
 }
 

@@ -1,6 +1,6 @@
 // `--types`: the fields that are written as numbers must hold them.
 
-import { CellType, Fault, Input } from '../abi';
+import { Fault, Input, isNumberField } from '../abi';
 import { recordAt } from '../core/block';
 import { skipLetters } from '../core/bytes';
 import { Cell, CELL_BYTES } from '../core/cell';
@@ -18,7 +18,7 @@ function isRatingTag(field: u32): bool {
 export function checkNumbers(count: u32): void {
   for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
     const cell = changetype<Cell>(at);
-    for (let index: u32 = 0; index < count && cell.type > CellType.Field; index++) {
+    for (let index: u32 = 0; index < count && isNumberField(cell.type); index++) {
       const record = recordAt(index);
       if (record.fault) continue;
       const start = record.field(cell.place).bareStart;

@@ -1,6 +1,5 @@
 // The comments between two moves, and the commands in them.
 
-import { putLegacyText } from '../core/legacy-text';
 import {
   ascii,
   byteAt,
@@ -16,6 +15,7 @@ import {
   trimEnd,
   ZERO,
 } from '../core/bytes';
+import { putLegacyText } from '../core/legacy-text';
 import { peek, skipWord } from './characters';
 import {
   findClosingBrace,

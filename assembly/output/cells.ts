@@ -1,7 +1,7 @@
 // What the writers and expressions share: reading a cell's value from its row.
 
 import { dtoa_buffered } from 'util/number';
-import { Rules } from '../abi';
+import { MaskLayout } from '../abi';
 import { DASH, DOT, put, putAscii, putNumber, repeated, ZERO } from '../core/bytes';
 import { Cell, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
@@ -32,7 +32,7 @@ export function areaOf(row: Row): u32 {
 /** The address of the bits of the mask whose slot in the analysis is at `slot`. */
 @inline
 export function maskBits(slot: usize): usize {
-  return plan.rules == Rules.ChessCover ? load<usize>(slot) : slot;
+  return plan.maskLayout == MaskLayout.Indirect ? load<usize>(slot) : slot;
 }
 
 const HEX_DIGITS = memory.data<u8>([48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 97, 98, 99, 100, 101, 102], 16);
@@ -81,8 +81,8 @@ function putXiangqiMask(out: usize, mask: v128): usize {
 /** `0x` and a digit for every four squares. */
 @inline
 export function putMask(out: usize, cell: Cell, row: Row): usize {
-  if (plan.rules == Rules.Chess) return putKey(out, cell.address(row));
-  if (plan.rules == Rules.Xiangqi) return putXiangqiMask(out, v128.load(cell.address(row)));
+  if (plan.maskLayout == MaskLayout.Bits64) return putKey(out, cell.address(row));
+  if (plan.maskLayout == MaskLayout.Bits90) return putXiangqiMask(out, v128.load(cell.address(row)));
   store<u16>(out, HEX_PREFIX);
   return putDigits(out + 2, load<usize>(cell.address(row)), (areaOf(row) + 3) >> 2);
 }
@@ -90,7 +90,7 @@ export function putMask(out: usize, cell: Cell, row: Row): usize {
 /** White's and Black's attacks, of chess or Xiangqi. */
 @inline
 export function putAttacks(out: usize, row: Row, delimiter: u32): usize {
-  if (plan.rules != Rules.Chess)
+  if (plan.maskLayout == MaskLayout.Bits90)
     return putXiangqiMask(put(putXiangqiMask(out, row.whiteAttacks), delimiter), row.blackAttacks);
   store<u16>(out, HEX_PREFIX);
   store<u32>(out, delimiter | ((<u32>HEX_PREFIX) << 8), 18);

@@ -1,8 +1,7 @@
 // CSV and TSV.
 
-import { CellType, Option, Warning, Words } from '../abi';
+import { CellType, isField, Option, Warning, Words } from '../abi';
 import { recordOf, rowAt } from '../core/block';
-import { warn } from '../core/buffers';
 import {
   ascii,
   bitsOf,
@@ -22,6 +21,7 @@ import {
 import { Cell, CELL_BYTES, reachOf, wordAt } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
+import { warn } from '../core/tally';
 import { indexOf, putAttacks, putKey, putMask, putReal, putThousandths, putTruth, putWord } from './cells';
 
 /** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
@@ -161,7 +161,7 @@ function putCell(out: usize, cell: Cell, row: Row): usize {
   if (type == CellType.Count) return putNumber(out, load<u32>(address));
   if (type == CellType.Word) return putWord(out, cell.word(row));
   if (type == CellType.Index) return putNumber(out, indexOf(row));
-  if (type < CellType.Field) return putOtherCell(out, cell, row);
+  if (!isField(type)) return putOtherCell(out, cell, row);
   const field = recordOf(row).field(cell.place);
   return putText(out, field.start, field.end);
 }

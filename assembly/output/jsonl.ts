@@ -1,12 +1,12 @@
-import { CellType, Option, Warning } from '../abi';
+import { CellType, isField, Option, Warning } from '../abi';
 import { recordOf, rowAt } from '../core/block';
-import { warn } from '../core/buffers';
 import { CLOSE_BRACE, COLON, COMMA, copyBytes, LF, OPEN_BRACE, put, putNumber, QUOTE } from '../core/bytes';
 import { Cell, CELL_BYTES, reachOf, wordLength } from '../core/cell';
 import { fitsType, isDecimal, putDecimal } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
+import { warn } from '../core/tally';
 import { indexOf, putKey, putMask, putReal, putThousandths, putTruth, putWord } from './cells';
 import { copyUtf8, putUtf8 } from './utf8';
 
@@ -107,7 +107,7 @@ export function writeJsonLines(out: usize, count: u32): usize {
       const cell = changetype<Cell>(at);
       if (cell.type == CellType.OtherFields) {
         out = putOtherFields(out, row);
-      } else if (!omitsAbsent || cell.type < CellType.Field || record.field(cell.place).kind != FieldKind.Absent) {
+      } else if (!omitsAbsent || !isField(cell.type) || record.field(cell.place).kind != FieldKind.Absent) {
         out = putName(out, cell);
         out = put(cell.isWithin(reach) ? putValue(out, cell, row) : putNull(out), COMMA);
       }

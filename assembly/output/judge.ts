@@ -1,4 +1,4 @@
-import { Input, Rules, STATUS_COUNT } from '../abi';
+import { Input, STATUS_COUNT } from '../abi';
 import { rowAt } from '../core/block';
 import { LF, put, putAscii, putNumber } from '../core/bytes';
 import { plan } from '../core/plan';
@@ -12,7 +12,7 @@ const ANSWERS = memory.data<u64>([NO, NO, YES, YES, ILLEGAL, NO, NO, YES, YES, N
 
 export function writeJudge(out: usize, count: u32): usize {
   const answers = ANSWERS + (plan.input == Input.Uva ? STATUS_COUNT * 8 : 0);
-  const isCount = plan.rules == Rules.ChessCover;
+  const isCount = !plan.isGame;
   for (let index: u32 = 0; index < count; index++) {
     const row = rowAt(index);
     if (!row.isWritten) continue;

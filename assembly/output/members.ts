@@ -1,6 +1,6 @@
 // Cells for the host to make objects of: see `Output.Members`.
 
-import { CellType, NULL_LENGTH } from '../abi';
+import { CellType, isField, NULL_LENGTH } from '../abi';
 import { recordOf, rowAt } from '../core/block';
 import { put } from '../core/bytes';
 import { Cell, CELL_BYTES, reachOf } from '../core/cell';
@@ -37,7 +37,7 @@ export function writeMembers(out: usize, count: u32): usize {
     const reach = reachOf(row);
     for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
       const cell = changetype<Cell>(at);
-      const isAbsent = cell.type >= CellType.Field && recordOf(row).field(cell.place).kind == FieldKind.Absent;
+      const isAbsent = isField(cell.type) && recordOf(row).field(cell.place).kind == FieldKind.Absent;
       if (isAbsent || !cell.isWithin(reach)) {
         store<i32>(out, NULL_LENGTH);
         out += 4;

@@ -1,6 +1,6 @@
 // The sums behind the report. The host reads and clears them.
 
-import { MAX_HEAT_SIDE, Rules, SAFE_BINS, Sums } from '../abi';
+import { MAX_HEAT_SIDE, SAFE_BINS, Sums } from '../abi';
 import { Analysis, hasBit } from '../core/analysis';
 import { rowAt } from '../core/block';
 import { Board } from '../core/board';
@@ -48,7 +48,7 @@ export function addToSums(count: u32): void {
     increase(Sums.SafeBins + min<u32>(row.safe >> plan.safeShift, SAFE_BINS - 1), 1);
     if (board.width == plan.heatWidth && board.height == plan.heatHeight) addHeat(BLOCK_HEAT, white, area);
     else addRescaledHeat(board, white);
-    if (plan.rules == Rules.ChessCover) continue;
+    if (!plan.isGame) continue;
     increase(Sums.Flaws + row.flaw, 1);
     addHeat(BLOCK_HEAT + HEAT_SQUARES, changetype<usize>(row) + offsetof<Analysis>('blackAttacks'), area);
   }

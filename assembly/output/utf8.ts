@@ -1,11 +1,13 @@
 // Copies text for outputs that must be UTF-8.
 
 import { Warning } from '../abi';
-import { warn } from '../core/buffers';
 import { ascii, BACKSLASH, bitsOf, byteAt, LF, matches, put, putAscii, QUOTE, SPACE, TAB } from '../core/bytes';
 import { measureCharacter } from '../core/characters';
+import { warn } from '../core/tally';
 
 const REPLACEMENT: u32 = 0xbdbfef;
+/** The most bytes that escaping one byte for JSON makes. */
+export const ESCAPED_BYTES: usize = 6;
 
 function putEscape(out: usize, byte: u32): usize {
   out = put(out, BACKSLASH);

@@ -1,6 +1,6 @@
 // Typed cells for the host to take apart: see `Output.Values`.
 
-import { CellType, NULL_LENGTH, Rules } from '../abi';
+import { CellType, MaskLayout, NULL_LENGTH } from '../abi';
 import { recordOf, rowAt } from '../core/block';
 import { Cell, CELL_BYTES, reachOf } from '../core/cell';
 import { fitsType, floatOf, integerOf } from '../core/numbers';
@@ -41,7 +41,7 @@ export function putValue(out: usize, cell: Cell, row: Row): usize {
     case CellType.Real:
       return isNaN(load<f64>(address)) ? out : putU64(out, load<u64>(address));
     case CellType.Mask:
-      return plan.rules == Rules.Chess ? putU64(out, load<u64>(address)) : putMask(out, cell, row);
+      return plan.maskLayout == MaskLayout.Bits64 ? putU64(out, load<u64>(address)) : putMask(out, cell, row);
     case CellType.Key:
       return putU64(out, load<u64>(address));
     case CellType.Word:

@@ -2,18 +2,20 @@
 
 import { Output } from '../abi';
 import { output, planeOutput } from '../core/buffers';
-import { ESCAPED_BYTES, plan } from '../core/plan';
+import { plan } from '../core/plan';
+import { RuleSet } from '../rules/rule-set';
 import { writeDelimited, writeDelimitedHeader } from './delimited';
 import { writeJsonLines } from './jsonl';
 import { writeJudge } from './judge';
 import { writeMembers } from './members';
 import { writePlanes } from './planes';
+import { ESCAPED_BYTES } from './utf8';
 import { writeValues } from './values';
 
 /** A byte of input can be written as a field, as `board` and as `comment`; planes and masks need less. */
 const COPIES: u64 = 3;
 
-function writeAt(out: usize, count: u32): usize {
+function writeAt<R extends RuleSet>(rules: R, out: usize, count: u32): usize {
   switch (plan.output) {
     case Output.Judge:
       return writeJudge(out, count);
@@ -22,7 +24,7 @@ function writeAt(out: usize, count: u32): usize {
     case Output.JsonLines:
       return writeJsonLines(out, count);
     case Output.Planes:
-      return writePlanes(out, count);
+      return writePlanes(rules, out, count);
     case Output.Values:
       return writeValues(out, count);
     case Output.Members:
@@ -33,15 +35,15 @@ function writeAt(out: usize, count: u32): usize {
 }
 
 /** `textBytes` is the most text of the input that the rows can repeat. */
-export function writeRows(count: u32, textBytes: usize): void {
+export function writeRows<R extends RuleSet>(rules: R, count: u32, textBytes: usize): void {
   output.reserve(
     <u64>count * plan.rowBytes + (COPIES + plan.pathOverlap + plan.addedTexts) * textBytes * ESCAPED_BYTES,
   );
-  output.next = writeAt(output.next, count);
+  output.next = writeAt(rules, output.next, count);
   if (!plan.planeCount || plan.output == Output.Planes) return;
   // A plan may leave the size open. A ChessCover board has no more squares than its text has bytes.
   planeOutput.reserve(<u64>count * plan.planeBytes + (plan.width ? 0 : plan.layerCount * (90 * count + textBytes)));
-  planeOutput.next = writePlanes(planeOutput.next, count);
+  planeOutput.next = writePlanes(rules, planeOutput.next, count);
 }
 
 export function writeHeader(): usize {

@@ -1,25 +1,26 @@
 // The one loop: read and parse a block of records, expand them into rows, and solve, filter and format those.
 
-import { Fault, Input, Option, Rules, Stage, STATUS_COUNT, Tally, Want } from '../abi';
+import { DETAIL_WANTS, endsRun, Fault, Input, Option, SOLVER_WANTS, Stage, STATUS_COUNT, Want } from '../abi';
 import { BLOCK, recordAt, rowAt } from '../core/block';
-import { addToTally, fieldStore, input, output, planeOutput, scratch, TALLY, tally } from '../core/buffers';
+import { fieldStore, input, output, planeOutput, scratch } from '../core/buffers';
 import { LF, PADDING } from '../core/bytes';
 import { FEN_BYTES } from '../core/fen-text';
 import { MOVE_LIST_BYTES } from '../core/moves';
 import { plan } from '../core/plan';
 import { DROPPED, FIELD_BYTES } from '../core/record';
 import { firstRows } from '../core/step';
-import { addDetails } from './details';
-import { checkRecords, expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
+import { tally } from '../core/tally';
 import { fillAdditions, passingRows, refuseRows, screenRecords } from '../expressions/filters';
 import { BLOCK_FIELD_BYTES, cursor } from '../input/cursor';
 import { findCut, findRareCut, flattenBoardText, parseRecords, readRecords } from '../input/read';
 import { numbering } from '../output/cells';
 import { addToSums } from '../output/sums';
 import { writeRows } from '../output/write';
-import { beginRejects, countLinesTo, hasRoomForRejects, noteRejects } from './rejects';
-import { solveBoards } from '../games/perft';
+import { GameRules, RuleSet } from '../rules/rule-set';
+import { addDetails } from './details';
+import { checkRecords, expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
 import { orientRows } from './pov';
+import { beginRejects, countLinesTo, hasRoomForRejects, noteRejects } from './rejects';
 import { hashRecords, sampleRows } from './sample';
 import { siftRows } from './select';
 
@@ -67,8 +68,8 @@ function checkSizes(count: u32): void {
 
 
 @inline
-function endsRun(fault: Fault): bool {
-  return fault != Fault.None && fault != DROPPED && (fault >= Fault.UnclosedQuote || plan.has(Option.StopAtFault));
+function stopsAt(fault: Fault): bool {
+  return fault != Fault.None && fault != DROPPED && (endsRun(fault) || plan.has(Option.StopAtFault));
 }
 
 /** How many records the block has up to one that ends the run. */
@@ -78,8 +79,8 @@ function countUsable(count: u32): u32 {
     const record = recordAt(index);
     if (!record.fault) continue;
     hasFaults = true;
-    if ((isRead = endsRun(record.fault))) return index + 1;
-    if (plan.wantsBoardText && record.fault != DROPPED) flattenBoardText(record);
+    if ((isRead = stopsAt(record.fault))) return index + 1;
+    if (plan.wants & Want.BoardText && record.fault != DROPPED) flattenBoardText(record);
   }
   return count;
 }
@@ -91,8 +92,7 @@ function countStatuses(count: u32): void {
     const row = rowAt(index);
     counts += (<u64>!row.fault) << (row.status * 8);
   }
-  for (let status = 0; status < STATUS_COUNT; status++)
-    addToTally(Tally.Statuses + status, <u8>(counts >> (status * 8)));
+  for (let status = 0; status < STATUS_COUNT; status++) tally.addStatus(status, <u8>(counts >> (status * 8)));
 }
 
 function endChunk(): void {
@@ -102,8 +102,8 @@ function endChunk(): void {
 
 /** Ends the chunk with the row at `index`, as if nothing came after it. */
 function stopAfter(index: u32): void {
-  store<u32>(TALLY + Tally.Records * 4, numbering.firstInChunk + rowAt(index).recordIndex + 1);
-  addToTally(Tally.IsStopped, 1);
+  tally.records = numbering.firstInChunk + rowAt(index).recordIndex + 1;
+  tally.isStopped = 1;
   endChunk();
 }
 
@@ -111,35 +111,35 @@ function stopAfter(index: u32): void {
 function countUsableRows(count: u32): u32 {
   hasFaults = true;
   for (let index: u32 = 0; index < count; index++) {
-    if (!endsRun(rowAt(index).fault)) continue;
+    if (!stopsAt(rowAt(index).fault)) continue;
     endChunk();
     return index + 1;
   }
   return count;
 }
 
-function filterRows(count: u32): void {
+function filterRows<R extends RuleSet>(rules: R, count: u32): void {
   let rows = firstRows(count);
   for (let index: u32 = 0; index < count && hasFaults; index++) {
     const fault = rowAt(index).fault;
-    if (fault && (fault >= Fault.UnclosedQuote || !plan.has(Option.KeepFaults))) rows ^= (<u64>1) << index;
+    if (fault && (fault == DROPPED || endsRun(fault) || !plan.has(Option.KeepFaults))) rows ^= (<u64>1) << index;
   }
-  rows = passingRows(rows);
+  rows = passingRows(rules, rows);
   for (let index: u32 = 0; index < count; index++) rowAt(index).isWritten = <bool>((rows >> index) & 1);
 }
 
 /** Settles which rows are written, and returns how many rows there are up to the output's end. */
-function chooseRows(count: u32): u32 {
-  if (plan.hasSteps && refuseRows(count)) count = countUsableRows(count);
+function chooseRows<R extends RuleSet>(rules: R, count: u32): u32 {
+  if (plan.hasSteps && refuseRows(rules, count)) count = countUsableRows(count);
   // A row starts out as one to write.
-  if (hasFaults || plan.rowTest) filterRows(count);
+  if (hasFaults || plan.rowTest) filterRows(rules, count);
   if (plan.has(Option.Sample)) sampleRows(count);
   const untilLast = isSifted ? siftRows(count) : 0;
   if (untilLast) stopAfter(untilLast - 1);
   return untilLast ? untilLast : count;
 }
 
-function tallyRows(count: u32): void {
+function tallyRows<R extends RuleSet>(rules: R, count: u32): void {
   const keepsAll = !hasFaults && !plan.rowTest && !isSifted && !plan.has(Option.Sample);
   let boards = count;
   let written = count;
@@ -147,44 +147,49 @@ function tallyRows(count: u32): void {
     boards -= <u32>(rowAt(index).fault != Fault.None);
     written -= <u32>!rowAt(index).isWritten;
   }
-  addToTally(Tally.Boards, boards);
-  addToTally(Tally.Written, written);
-  if (hasFaults || plan.has(Option.Report)) noteRejects(count);
+  tally.boards += boards;
+  tally.written += written;
+  if (hasFaults || plan.has(Option.Report)) noteRejects(rules, count);
   if (lastStage < Stage.Solve) return;
   if (plan.has(Option.Report)) addToSums(count);
-  if (plan.wants & Want.Status && plan.rules != Rules.ChessCover) countStatuses(count);
+  if (plan.wants & Want.Status && plan.isGame) countStatuses(count);
 }
 
-function processRows(): void {
-  scratch.next = recordScratchEnd;
-  let count = nextRows();
-  if (!count) return;
-  if (lastStage >= Stage.Solve) {
-    if (plan.isOriented) orientRows(count);
-    if (plan.wants) solveBoards(count);
-    if (plan.detailWants) addDetails(count);
+function solveRows<R extends RuleSet>(rules: R, count: u32): void {
+  if (rules instanceof GameRules) if (plan.wants & Want.Side || plan.has(Option.MoverView)) orientRows(rules, count);
+  if (plan.wants & SOLVER_WANTS) rules.solve(count);
+  if (rules instanceof GameRules) {
+    if (plan.wants & DETAIL_WANTS) addDetails(rules, count);
+    if (plan.wants & (Want.PieceQueries | Want.BoardQueries)) rules.prepareQueries(count);
   }
-  count = chooseRows(count);
-  tallyRows(count);
-  if (lastStage != Stage.Format) return;
-  if (plan.additionsEnd > plan.additions) fillAdditions(count);
-  writeRows(count, textBehindRows());
 }
 
-function processRecords(): void {
+function processRows<R extends RuleSet>(rules: R): void {
+  scratch.next = recordScratchEnd;
+  let count = nextRows(rules);
+  if (!count) return;
+  if (lastStage >= Stage.Solve) solveRows(rules, count);
+  count = chooseRows(rules, count);
+  tallyRows(rules, count);
+  if (lastStage != Stage.Format) return;
+  if (plan.hasAdditions) fillAdditions(rules, count);
+  writeRows(rules, count, textBehindRows());
+}
+
+function processRecords<R extends RuleSet>(rules: R): void {
   scratch.clear();
   fieldStore.clear();
-  numbering.firstInChunk = tally(Tally.Records);
+  numbering.firstInChunk = tally.records;
   numbering.firstIndex = chunkIndex + numbering.firstInChunk;
   const count = readRecords();
-  addToTally(Tally.Records, count);
+  tally.records += count;
   isRead = !count;
   if (isRead || lastStage == Stage.Count) return;
   // The fields of a `fen` line are found with its board.
-  if (plan.hasSteps && plan.input != Input.Fen) screenRecords(count);
-  const games = parseRecords(count);
-  if (plan.hasSteps && plan.input == Input.Fen) screenRecords(count);
-  checkRecords(count, games);
+  if (plan.hasSteps && plan.input != Input.Fen) screenRecords(rules, count);
+  const games = parseRecords(rules, count);
+  if (plan.hasSteps && plan.input == Input.Fen) screenRecords(rules, count);
+  checkRecords(rules, count, games);
   if (plan.has(Option.FixedSize)) checkSizes(count);
   if (plan.has(Option.Sample)) hashRecords(count);
   const usable = countUsable(count);
@@ -197,11 +202,11 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
   sealInput(length);
   scratch.clear();
   // A record's text can be unescaped, tidied, joined and counted, and a small board needs more than its text.
-  scratch.reserve(8 * length + BLOCK * (512 + FEN_BYTES + (plan.detailWants & Want.LegalMoves ? MOVE_LIST_BYTES : 0)));
+  scratch.reserve(8 * length + BLOCK * (512 + FEN_BYTES + (plan.wants & Want.LegalMoves ? MOVE_LIST_BYTES : 0)));
   fieldStore.clear();
   // The shortest JSON member is four bytes and a comma.
   fieldStore.reserve(BLOCK_FIELD_BYTES + (plan.fieldCount + length / 4) * FIELD_BYTES);
-  memory.fill(TALLY, 0, Tally.Boards * 4);
+  tally.lines = tally.records = 0;
   beginRejects();
   cursor.at = input.start;
   cursor.end = input.start + length;
@@ -218,7 +223,7 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
  * Carries on with the chunk, into an empty output, and fills in the tally. It stops between two blocks once the output
  * passes `outputLimit` or the table of rejects is full. Returns whether the chunk is done.
  */
-export function advance(outputLimit: usize): bool {
+export function processChunk<R extends RuleSet>(rules: R, outputLimit: usize): bool {
   output.clear();
   planeOutput.clear();
   // Growing step by step would leave each outgrown copy in memory. But V8 collects garbage for every few large
@@ -226,19 +231,20 @@ export function advance(outputLimit: usize): bool {
   const room: usize = cursor.end - input.start < SMALL_CHUNK_BYTES ? 0 : outputLimit + (outputLimit >> 2);
   output.reserve(room);
   if (plan.planeCount) planeOutput.reserve(room);
-  memory.fill(TALLY + Tally.Boards * 4, 0, (Tally.End - Tally.Boards) * 4);
+  tally.clearLastCall();
+  if (rules instanceof GameRules) rules.useDialect();
   while (hasRowsLeft() || !isRead) {
     const isFull = output.used + planeOutput.used >= outputLimit || !hasRoomForRejects();
     if (hasRowsLeft()) {
       if (isFull) break;
-      processRows();
+      processRows(rules);
     } else {
       if (isFull && cursor.at < cursor.end) break;
-      processRecords();
+      processRecords(rules);
     }
   }
-  addToTally(Tally.OutputLength, <u32>output.used);
-  addToTally(Tally.PlanesLength, <u32>planeOutput.used);
+  tally.outputLength += <u32>output.used;
+  tally.planesLength += <u32>planeOutput.used;
   if (hasRowsLeft() || !isRead) return false;
   countLinesTo(min(cursor.at, cursor.end));
   return true;

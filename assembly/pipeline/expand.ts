@@ -1,15 +1,16 @@
 // The stage between records and rows. It hands out a block of records' rows, a block at a time, and keeps its place
 // between calls, so that the core can stop in the middle of a record.
 
-import { LAST_PLY } from '../abi';
+import { GAME_WANTS, LAST_PLY } from '../abi';
 import { BLOCK, recordAt, rowAt, SLOT_BYTES, useRows } from '../core/block';
 import { BOARD_BYTES } from '../core/board';
 import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
 import { GameRow, Row } from '../core/row';
 import { checkGames } from '../games/check';
-import { countRowsLeft, firstWantedPly, replay } from '../games/replay';
 import { scoresheetOf } from '../games/move-list';
+import { countRowsLeft, firstWantedPly, replay } from '../games/replay';
+import { GameRules, RuleSet } from '../rules/rule-set';
 
 const ROWS = memory.data(<i32>(BLOCK * SLOT_BYTES), 64);
 /** A block of rows ends early once their records' texts, counted for each row, are this long together. */
@@ -22,9 +23,9 @@ let recordCount: u32 = 0;
 let textBytes: usize = 0;
 
 /** Finds the bad games of a parsed block. `games` has a bit for each record that has moves to play. */
-export function checkRecords(count: u32, games: u64): void {
-  hasOwnRows = games != 0 || plan.gameWants != 0 || plan.firstPly != LAST_PLY;
-  if (hasOwnRows) checkGames(count, games);
+export function checkRecords<R extends RuleSet>(rules: R, count: u32, games: u64): void {
+  hasOwnRows = games != 0 || (plan.wants & GAME_WANTS) != 0 || plan.firstPly != LAST_PLY;
+  if (hasOwnRows) checkGames(rules, count, games);
 }
 
 /** Starts on the first `count` records of the block, which have been checked. */
@@ -47,7 +48,7 @@ function copyToRow(record: Record, row: GameRow): void {
   row.evaluation = row.mate = row.clock = NaN;
 }
 
-function fillOwnRows(): u32 {
+function fillOwnRows<R extends RuleSet>(rules: R): u32 {
   let count: u32 = 0;
   while (hasRowsLeft() && count < plan.blockSize && textBytes < BLOCK_TEXT_BYTES) {
     const record = recordAt(nextRecord);
@@ -57,8 +58,8 @@ function fillOwnRows(): u32 {
       ? countRowsLeft(sheet)
       : <u32>(record.fault ? record.fault != DROPPED : !firstWantedPly(0));
     const taken = min(min(left, plan.blockSize - count), <u32>(BLOCK_TEXT_BYTES / length + 1));
-    if (taken && sheet.plies) replay(record, sheet, count, count + taken);
-    else if (taken) copyToRow(record, changetype<GameRow>(rowAt(count)));
+    if (taken && !sheet.plies) copyToRow(record, changetype<GameRow>(rowAt(count)));
+    else if (rules instanceof GameRules) if (taken) replay(rules, record, sheet, count, count + taken);
     count += taken;
     textBytes += taken * length;
     nextRecord += <u32>(taken == left);
@@ -67,11 +68,11 @@ function fillOwnRows(): u32 {
 }
 
 /** Fills the block of rows, and returns how many it holds. */
-export function nextRows(): u32 {
+export function nextRows<R extends RuleSet>(rules: R): u32 {
   if (hasOwnRows) {
     useRows(changetype<Row>(ROWS + BOARD_BYTES));
     textBytes = 0;
-    return fillOwnRows();
+    return fillOwnRows(rules);
   }
   useRows(recordAt(0));
   textBytes = recordAt(recordCount - 1).end - recordAt(0).start;

@@ -1,20 +1,45 @@
 // The table of rows that the host is told about: bad records, and for the report the first boards of each flaw.
 
-import { EXAMPLES, Fault, FLAW_COUNT, NEAR_BYTES, Option, Reject, Rules, SHOWN_BOARD_BYTES, Tally } from '../abi';
+import { EXAMPLES, Fault, FLAW_COUNT, isMoveFault, Option } from '../abi';
 import { BLOCK, detailedRowAt, recordOf } from '../core/block';
-import { Board } from '../core/board';
-import { addToTally, input, tally } from '../core/buffers';
-import { byteAt, CR, put, SLASH } from '../core/bytes';
-import { putPosition } from '../core/fen-text';
+import { input } from '../core/buffers';
+import { byteAt, CR, put } from '../core/bytes';
 import { countLines } from '../core/lines';
 import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
 import { GameRow, Row } from '../core/row';
+import { tally } from '../core/tally';
 import { cursor } from '../input/cursor';
 import { numbering } from '../output/cells';
+import { RuleSet } from '../rules/rule-set';
+
+/** A bad record or, without a fault, a board whose flaw is in `found`. */
+@unmanaged
+@final
+export class Reject {
+  /** Counted from the chunk's start. */
+  record: u32;
+  line: u32;
+  fault: Fault;
+  found: i32;
+  expected: i32;
+  /** The ply of a row that is one of its record's several; else -1. */
+  ply: i32;
+  /** The record's text. */
+  start: usize;
+  length: usize;
+  /** A copy of the text where reading stopped, or else the board of a record that was read well. */
+  excerpt: usize;
+  nearLength: u32;
+  boardLength: u32;
+}
 
 const MAX_REJECTS: u32 = 4096;
-export const REJECTS = memory.data(<i32>(MAX_REJECTS * Reject.Slots * 4), 4);
+const NEAR_BYTES: usize = 40;
+/** Room for a FEN without its counters, and for the rows of a ChessCover board up to 15 squares a side. */
+const EXCERPT_BYTES: u32 = 240;
+export const REJECTS = memory.data(<i32>(MAX_REJECTS * offsetof<Reject>()), 4);
+const EXCERPTS = memory.data(<i32>(MAX_REJECTS * EXCERPT_BYTES));
 /** For each flaw, how many more of the chunk's boards to note. */
 const EXAMPLES_LEFT = memory.data(FLAW_COUNT);
 
@@ -29,29 +54,29 @@ export function beginRejects(): void {
 
 @inline
 export function hasRoomForRejects(): bool {
-  return tally(Tally.Rejects) + BLOCK <= MAX_REJECTS;
+  return tally.rejects + BLOCK <= MAX_REJECTS;
 }
 
 export function countLinesTo(at: usize): u32 {
   if (at > linesCountedTo) {
     // The padding would make a last CR look like half of a CRLF.
-    addToTally(Tally.Lines, countLines(linesCountedTo, at) + <u32>(at == cursor.end && byteAt(at - 1) == CR));
+    tally.lines += countLines(linesCountedTo, at) + <u32>(at == cursor.end && byteAt(at - 1) == CR);
     linesCountedTo = at;
   }
-  return tally(Tally.Lines);
+  return tally.lines;
 }
 
 /** `at` is the place in the input that gives its line. */
-function addEntry(row: Row, at: usize): usize {
-  const reject = REJECTS + tally(Tally.Rejects) * Reject.Slots * 4;
-  memory.fill(reject, 0, Reject.Near * 4);
-  store<u32>(reject + Reject.Record * 4, numbering.firstInChunk + row.recordIndex);
-  store<u32>(reject + Reject.Line * 4, countLinesTo(at));
-  store<u32>(reject + Reject.Fault * 4, row.fault);
-  store<i32>(reject + Reject.Ply * 4, -1);
-  store<u32>(reject + Reject.Start * 4, recordOf(row).start - input.start);
-  store<u32>(reject + Reject.End * 4, recordOf(row).end - input.start);
-  addToTally(Tally.Rejects, 1);
+function addEntry(row: Row, at: usize): Reject {
+  const reject = changetype<Reject>(REJECTS + tally.rejects * offsetof<Reject>());
+  reject.record = numbering.firstInChunk + row.recordIndex;
+  reject.line = countLinesTo(at);
+  reject.fault = row.fault;
+  reject.expected = reject.nearLength = reject.boardLength = 0;
+  reject.ply = -1;
+  reject.start = recordOf(row).start;
+  reject.length = max(min(recordOf(row).end, cursor.end), reject.start) - reject.start;
+  reject.excerpt = EXCERPTS + tally.rejects++ * EXCERPT_BYTES;
   return reject;
 }
 
@@ -59,49 +84,36 @@ function addBadRecord(row: Row, record: Record): void {
   // A fault in unescaped or rearranged text has no place in the input but its record's.
   const isInInput = record.faultAt - record.start <= record.end - record.start;
   const at = isInInput ? record.faultAt : record.start;
-  const isInMoves = record.fault >= Fault.BadMove && record.fault <= Fault.VariationTooDeep;
+  const isInMoves = isMoveFault(record.fault);
   const isInTag = record.fault == Fault.UnsupportedVariant;
   const near = isInMoves || isInTag ? record.faultAt : at;
   const nearEnd = isInTag ? near + <usize>record.found : isInMoves ? record.movesEnd : record.end;
-  const nearLength = min<usize>(nearEnd - near, NEAR_BYTES);
   const reject = addEntry(row, at);
-  store<i32>(reject + Reject.Found * 4, record.found);
-  store<i32>(reject + Reject.Expected * 4, record.expected);
-  store<u32>(reject + Reject.NearLength * 4, nearLength);
-  memory.copy(reject + Reject.Near * 4, near, nearLength);
+  reject.found = record.found;
+  reject.expected = record.expected;
+  reject.nearLength = <u32>min(nearEnd - near, NEAR_BYTES);
+  memory.copy(reject.excerpt, near, reject.nearLength);
 }
 
-/** Writes nothing if it would not fit. */
-function putCoverRows(out: usize, board: Board): usize {
-  if ((board.width + 1) * board.height > <u32>SHOWN_BOARD_BYTES) return out;
-  for (let rank: u32 = 0; rank < board.height; rank++) {
-    memory.copy(out, board.rows + rank * board.stride, board.width);
-    out = put(out + board.width, SLASH);
-  }
-  return out - 1;
-}
-
-function addBoard(row: GameRow, found: u32): void {
+function addBoard<R extends RuleSet>(rules: R, row: GameRow, found: u32): void {
   const reject = addEntry(row, recordOf(row).start);
-  const text = reject + Reject.Board * 4;
-  const end = plan.rules == Rules.ChessCover ? putCoverRows(text, row.board) : putPosition(text, row.board, plan.rules);
-  store<u32>(reject + Reject.Found * 4, found);
-  store<u32>(reject + Reject.BoardLength * 4, end - text);
-  if (plan.firstPly != plan.lastPly && row.plies) store<i32>(reject + Reject.Ply * 4, row.ply);
+  reject.found = found;
+  reject.boardLength = <u32>(rules.writeBoard(reject.excerpt, row.board, EXCERPT_BYTES) - reject.excerpt);
+  if (plan.firstPly != plan.lastPly && row.plies) reject.ply = row.ply;
 }
 
 /** Every bad record has a row, so they and the refused rows are noted in the input's order. */
-export function noteRejects(count: u32): void {
-  const notesFlaws = plan.has(Option.Report) && plan.rules != Rules.ChessCover;
+export function noteRejects<R extends RuleSet>(rules: R, count: u32): void {
+  const notesFlaws = plan.has(Option.Report) && plan.isGame;
   for (let index: u32 = 0; index < count; index++) {
     const row = detailedRowAt(index);
     if (row.fault == Fault.Refused) {
-      addBoard(row, row.refusedBy);
+      addBoard(rules, row, row.refusedBy);
     } else if (row.fault) {
       if (row.fault != DROPPED) addBadRecord(row, recordOf(row));
     } else if (notesFlaws && byteAt(EXAMPLES_LEFT + row.flaw)) {
       put(EXAMPLES_LEFT + row.flaw, byteAt(EXAMPLES_LEFT + row.flaw) - 1);
-      addBoard(row, row.flaw);
+      addBoard(rules, row, row.flaw);
     }
   }
 }

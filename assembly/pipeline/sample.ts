@@ -1,7 +1,7 @@
 // `--sample`. A row's fate follows from the seed, its record and its ply, and so not from its place in a file or a shard.
 
-import { Moves, Option } from '../abi';
-import { BLOCK, recordAt, recordOf, detailedRowAt } from '../core/block';
+import { hasOnlyGames, Option } from '../abi';
+import { BLOCK, detailedRowAt, recordAt, recordOf } from '../core/block';
 import { skipBlanks, trimEnd } from '../core/bytes';
 import { GOLDEN, mix } from '../core/hash';
 import { plan } from '../core/plan';
@@ -26,7 +26,7 @@ function hashOf(record: Record): u64 {
   const seeded = mix(0, plan.sampleSeed);
   if (!plan.has(Option.SampleByBoard)) return hashLines(seeded, record.start, record.end);
   const hash = hashLines(seeded, record.boardStart, record.boardEnd);
-  return plan.moves > Moves.AfterFen && !record.fault ? hashLines(hash, record.movesStart, record.movesEnd) : hash;
+  return hasOnlyGames(plan.moves) && !record.fault ? hashLines(hash, record.movesStart, record.movesEnd) : hash;
 }
 
 export function hashRecords(count: u32): void {

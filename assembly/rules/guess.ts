@@ -1,5 +1,7 @@
-import { Rules } from '../abi';
+import { Fault, Rules } from '../abi';
 import { ascii, byteAt, isBlank, isDigit, isLetter, LOWER, SEMICOLON, SLASH, ZERO } from '../core/bytes';
+import { plan } from '../core/plan';
+import { Record } from '../core/record';
 
 export const NO_RULES: i32 = -1;
 
@@ -21,4 +23,12 @@ export function guessRules(start: usize, end: usize): i32 {
   if (emptyLetters) return !gaps && ranks > 1 ? Rules.ChessCover : NO_RULES;
   if (gaps && ranks == 8 && squares + gaps == 64) return Rules.Chess;
   return gaps && ranks == 10 && squares + gaps == 90 ? Rules.Xiangqi : NO_RULES;
+}
+
+/** Replaces the fault of a board that could not be read, if its text looks like another rule set's. */
+export function checkForWrongRules(record: Record, start: usize, end: usize): void {
+  const rules = guessRules(start, end);
+  if (rules == NO_RULES || rules == plan.rules) return;
+  record.fault = Fault.WrongRules;
+  record.found = rules;
 }

@@ -2,7 +2,10 @@
 
 /** The compiled core, in base64. */
 export const BINARY: string;
-/** Where each field of the core's `Row` lies. */
-export const ROW_OFFSETS: Record<string, number>;
-/** The package's. */
+/** The layout of each class that the host shares with the core, in bytes. */
+export const STRUCTS: Record<
+  'DetailedRow' | 'Plan' | 'Cell' | 'Step' | 'Tally' | 'Reject',
+  { size: number; offsets: Record<string, number> }
+>;
+/** The package's version. */
 export const VERSION: string;

@@ -1,9 +1,11 @@
 // One instance of the WebAssembly core. The only code that knows an address in its memory.
 
-import { type Input, Reject, type Rules, STATUS_COUNT, Stage, Sums, Tally, WORD_BYTES } from '../../assembly/abi.js';
+import { type Input, type Rules, STATUS_COUNT, Stage, Sums, WORD_BYTES } from '../../assembly/abi.js';
 import type { BoardSize } from '../rules/index.js';
 import type { FaultDetails } from '../schema/faults.js';
 import { WORD_LISTS, type WordList } from '../schema/words.js';
+import { STRUCTS } from './binary.js';
+import { offsetOf } from './structs.js';
 import { fromUtf8, toUtf8 } from './utf8.js';
 
 interface CoreExports {
@@ -23,7 +25,7 @@ interface CoreExports {
   writeHeader(): number;
   threatsAt(square: number): number;
   perft(depth: number): number;
-  startGenerating(rules: Rules, format: Input, seed: number): void;
+  startGenerating(seed: number): void;
   generate(rules: Rules, format: Input, width: number, height: number, count: number): number;
 }
 
@@ -87,12 +89,11 @@ export class Core {
   readonly #exports: CoreExports;
   #plan: Uint8Array | undefined;
   #sift: Sift | undefined;
-  #input = 0;
   #inputLength = 0;
 
   constructor(module: WebAssembly.Module) {
     const host = {
-      parseDecimal: (start: number, end: number): number => Number(fromUtf8(this.#view(start, end - start))),
+      parseDecimal: (start: number, end: number): number => Number(this.#text(start, end - start)),
       sift: (keys: number, verdicts: number, count: number): void =>
         this.#sift?.(new Int32Array(this.#exports.memory.buffer, keys, 2 * count), this.#view(verdicts, count)),
       failForMemory(): never {
@@ -105,6 +106,10 @@ export class Core {
 
   #view(address: number, length: number): Uint8Array {
     return new Uint8Array(this.#exports.memory.buffer, address >>> 0, length);
+  }
+
+  #text(address: number, length: number): string {
+    return fromUtf8(this.#view(address, length));
   }
 
   #teachWords({ first, hasEmpty, words }: WordList): void {
@@ -123,10 +128,9 @@ export class Core {
 
   /** The place to put the next input. */
   input(length: number): Uint8Array {
-    this.#input = this.#exports.reserveInput(length) >>> 0;
     this.#inputLength = length;
     this.inputOrigin = undefined;
-    return this.#view(this.#input, length);
+    return this.#view(this.#exports.reserveInput(length), length);
   }
 
   /**
@@ -167,47 +171,45 @@ export class Core {
     return this.processFirst({ isLast, stage: Stage.Count }).chunkCounts as Counts;
   }
 
-  #slots(address: number, count: number): (slot: number) => number {
-    const slots = new Int32Array(this.#exports.memory.buffer, address, count);
-    return (slot) => slots[slot] as number;
+  /** Returns a function that reads a 32-bit field of the structure at `address`, or an element of an array there. */
+  #reader(struct: 'Tally' | 'Reject', address: number): (field: string, element?: number) => number {
+    const view = new DataView(this.#exports.memory.buffer, address);
+    return (field, element = 0) => view.getInt32(offsetOf(struct, field) + 4 * element, true);
   }
 
   #outcome(isDone: boolean): Outcome {
-    const slot = this.#slots(this.#exports.tallyAddress.value, Tally.End);
+    const tally = this.#reader('Tally', this.#exports.tallyAddress.value);
     const statuses: number[] = [];
-    for (let status = 0; status < STATUS_COUNT; status++) statuses.push(slot(Tally.Statuses + status));
-    const noted: BadRecord[] = [];
-    for (let index = 0; index < slot(Tally.Rejects); index++) noted.push(this.#badRecord(index));
+    for (let status = 0; status < STATUS_COUNT; status++) statuses.push(tally('statuses', status));
+    const rejects: BadRecord[] = [];
+    for (let index = 0; index < tally('rejects'); index++) rejects.push(this.#badRecord(index));
     return {
-      chunkCounts: isDone ? { lines: slot(Tally.Lines), records: slot(Tally.Records) } : undefined,
-      boards: slot(Tally.Boards),
-      written: slot(Tally.Written),
-      warnings: slot(Tally.Warnings),
+      chunkCounts: isDone ? { lines: tally('lines'), records: tally('records') } : undefined,
+      boards: tally('boards'),
+      written: tally('written'),
+      warnings: tally('warnings'),
       statuses,
-      badRecords: noted.filter(({ fault }) => fault),
-      flawed: noted.filter(({ fault }) => !fault),
-      output: this.#view(this.#exports.outputAddress(), slot(Tally.OutputLength)),
-      planes: this.#view(this.#exports.planesAddress(), slot(Tally.PlanesLength)),
-      isStopped: slot(Tally.IsStopped) > 0,
+      badRecords: rejects.filter(({ fault }) => fault),
+      flawed: rejects.filter(({ fault }) => !fault),
+      output: this.#view(this.#exports.outputAddress(), tally('outputLength')),
+      planes: this.#view(this.#exports.planesAddress(), tally('planesLength')),
+      isStopped: tally('isStopped') > 0,
     };
   }
 
   #badRecord(index: number): BadRecord {
-    const address = this.#exports.rejectsAddress.value + index * Reject.Slots * 4;
-    const slot = this.#slots(address, Reject.Slots);
-    const input = this.#view(this.#input, this.#inputLength);
-    const near = this.#view(address + Reject.Near * 4, slot(Reject.NearLength));
-    const board = fromUtf8(this.#view(address + Reject.Board * 4, slot(Reject.BoardLength)));
-    const ply = slot(Reject.Ply) < 0 ? undefined : slot(Reject.Ply);
+    const reject = this.#reader('Reject', this.#exports.rejectsAddress.value + index * STRUCTS.Reject.size);
+    const board = this.#text(reject('excerpt'), reject('boardLength'));
+    const ply = reject('ply') < 0 ? undefined : reject('ply');
     return {
-      record: slot(Reject.Record),
-      line: slot(Reject.Line),
-      fault: slot(Reject.Fault),
-      found: slot(Reject.Found),
-      expected: slot(Reject.Expected),
-      near: fromUtf8(near).replace(/[\r\n].*/s, ''),
+      record: reject('record'),
+      line: reject('line'),
+      fault: reject('fault'),
+      found: reject('found'),
+      expected: reject('expected'),
+      near: this.#text(reject('excerpt'), reject('nearLength')).replace(/[\r\n].*/s, ''),
       // A game's text for each of its positions would grow as the square of its length.
-      text: ply === undefined ? fromUtf8(input.subarray(slot(Reject.Start), slot(Reject.End))) : board,
+      text: ply === undefined ? this.#text(reject('start'), reject('length')) : board,
       board,
       ply,
     };
@@ -241,7 +243,7 @@ export class Core {
 
   /** Returns a function that makes the next `count` boards of the dataset. */
   generator(rules: Rules, format: Input, { width, height }: BoardSize, seed: number): (count: number) => Uint8Array {
-    this.#exports.startGenerating(rules, format, seed);
+    this.#exports.startGenerating(seed);
     return (count) => {
       const length = this.#exports.generate(rules, format, width, height, count);
       return this.#view(this.#exports.outputAddress(), length);

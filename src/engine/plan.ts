@@ -1,13 +1,34 @@
-// What the core is to do with a chunk, and the encoding of that which assembly/core/plan.ts reads.
+// What the core is to do with a chunk, and its encoding as the memory image of assembly/core/plan.ts.
 
-import { CellType, type Input, LAST_PLY, Moves, Needs, Option, Output, Side, Want } from '../../assembly/abi.js';
+import type { Plane as PlaneId } from '../../assembly/abi.js';
+import {
+  CellType,
+  type Input,
+  LAST_PLY,
+  MaskLayout,
+  type Moves,
+  type Needs,
+  Op,
+  Option,
+  Output,
+  type Side,
+  Want,
+} from '../../assembly/abi.js';
 import { type BoardSize, RULE_SETS, type RuleSet } from '../rules/index.js';
-import { COLUMNS, columnNamed, type ResultColumn } from '../schema/columns.js';
+import { COLUMNS, type ColumnRow, columnNamed, type ResultColumn } from '../schema/columns.js';
 import { isIn } from '../schema/names.js';
 import { NUMBER_TYPES, type NumberType } from '../schema/number-types.js';
 import { type AddedPlane, countLayers, type Plane, planeNamed } from '../schema/planes.js';
-import { ROW_OFFSETS } from './binary.js';
-import { type AddedSource, type Program, type Step, stepsBehind, strideOf, wantsOfStep } from './program.js';
+import {
+  type AddedSource,
+  MASK_BYTES,
+  type Program,
+  type Step,
+  stepsBehind,
+  strideOf,
+  wantsOfStep,
+} from './program.js';
+import { ImageWriter, offsetOf } from './structs.js';
 import { fromUtf8, toUtf8 } from './utf8.js';
 
 /** A result, the input's field of that number, an added column, or the members of a JSON record that the plan has no key for. */
@@ -69,26 +90,36 @@ export interface CorePlan {
   onlyChooses?: boolean;
 }
 
+/** The members that the core's `Plan` has under the same name. Their default is 0. */
+// biome-ignore format: a list
+const COPIED_FIELDS = [
+  'input', 'output', 'options', 'inputDelimiter', 'outputDelimiter', 'shadowedCount', 'boardField', 'side', 'sideField',
+  'wrapperDepth', 'moves', 'movesField', 'safeShift',
+] as const;
+
 const NO_BYTES = new Uint8Array();
 
-const padded = (length: number): number => (length + 3) & ~3;
+/** The fields of a `Cell` that say where its value is, and when it has one. */
+type CellFields = { type: CellType; place?: number; needs?: Needs; firstWord?: number; plane?: PlaneId };
 
-function placeOf(field: string | undefined): number {
-  const place = field === undefined ? 0 : ROW_OFFSETS[field];
-  if (place === undefined) throw new Error(`the core's rows have no field ${field}`);
-  return place;
+function offsetInRow({ field, piece }: Pick<ColumnRow, 'field' | 'piece'>, rules: RuleSet): number {
+  const element = piece ? RULE_SETS[rules].pieceKinds.indexOf(piece) : 0;
+  return field ? offsetOf('DetailedRow', field) + element * MASK_BYTES : 0;
 }
 
-function describeCell({
-  source,
-  numberType,
-}: PlanCell): [type: CellType, place: number, needs: Needs, firstWord: number] {
+function describeCell({ source, numberType }: PlanCell, rules: RuleSet): CellFields {
   if (typeof source === 'number')
-    return [numberType ? NUMBER_TYPES[numberType] : CellType.Field, source, Needs.Nothing, 0];
-  if (source === 'other fields') return [CellType.OtherFields, 0, Needs.Nothing, 0];
-  if (typeof source === 'object') return [source.type, 0, source.needs, 0];
-  const { type, field, needs, list } = columnNamed(source);
-  return [type, placeOf(field), needs, list?.first ?? 0];
+    return { type: numberType ? NUMBER_TYPES[numberType] : CellType.Field, place: source };
+  if (source === 'other fields') return { type: CellType.OtherFields };
+  if (typeof source === 'object') return { type: source.type, needs: source.needs };
+  const column = columnNamed(source);
+  return { type: column.type, place: offsetInRow(column, rules), needs: column.needs, firstWord: column.list?.first };
+}
+
+function describePlane(plane: Plane | (AddedPlane & AddedSource), rules: RuleSet): CellFields {
+  const row = planeNamed(plane);
+  const { needs } = typeof plane === 'object' ? plane : row;
+  return { type: CellType.Mask, plane: row.id, place: offsetInRow(row, rules), needs };
 }
 
 function addedIn({ planes = [], cells = [] }: CorePlan): AddedSource[] {
@@ -107,15 +138,16 @@ export function resultsBehind(program: Program | undefined, added: AddedSource[]
 /** What the core must compute, as bits of `Want`. */
 function wantsOf(plan: CorePlan): number {
   const { rules, output, options = 0, planes = [], cells = [] } = plan;
+  const { size, sides } = RULE_SETS[rules];
   let wants = 0;
   for (const step of plan.program ? stepsOf(plan.program, plan.onlyChooses ? [] : addedIn(plan)).values() : [])
-    wants |= wantsOfStep(step, rules);
+    wants |= wantsOfStep(step);
   if (plan.wantsKeys) wants |= Want.Key;
-  // A ChessCover board's text is the same for all plans only once it has been tidied.
-  if (options & Option.SampleByBoard && rules === 'chesscover') wants |= Want.BoardText;
+  // The text of a board of rows is the same for all plans only once it has been normalised.
+  if (options & Option.SampleByBoard && !size) wants |= Want.BoardText;
   if (plan.onlyChooses) return wants;
   if (options & Option.Report) wants |= Want.Safe | Want.Maps | Want.Status | Want.Flaw;
-  if (output === Output.Judge) wants |= rules === 'chesscover' ? Want.Safe : Want.Status;
+  if (output === Output.Judge) wants |= sides === 1 ? Want.Safe : Want.Status;
   for (const plane of planes) wants |= planeNamed(plane).wants;
   for (const { source } of cells) if (isIn(COLUMNS, source)) wants |= COLUMNS[source].wants;
   return wants;
@@ -130,79 +162,76 @@ function overlapOf(paths: Uint8Array[]): number {
   );
 }
 
-type Item = number | Uint8Array;
-
-/** Leaves out the steps that nothing uses. Returns what gives a step its number in the core, where 0 is none. */
-function addProgram(items: Item[], plan: CorePlan): (step: number | undefined) => number {
-  const { program = { steps: [] } } = plan;
-  const added = addedIn(plan);
-  const steps = stepsOf(program, added);
-  const numbers = new Map<number | undefined, number>([...steps.keys()].map((place, index) => [place, index + 1]));
-  const numberOf = (step: number | undefined): number => numbers.get(step) ?? 0;
-  items.push(
-    steps.size,
-    added.length,
-    [...steps.values()].reduce((sum, { op }) => sum + strideOf(op), 0),
-  );
-  for (const [place, { op, needs, orders = 0, operands = [], column, field = -1, constant = NO_BYTES }] of steps) {
-    items.push(op, needs, orders, strideOf(op), numberOf(operands[0] ?? place), numberOf(operands[1] ?? place));
-    items.push(...describeCell({ source: column ?? program.fields?.[field] ?? 0 }), constant);
+/** Writes the steps that the plan uses. Returns the plan's pointers to them, and the offset of each by its index. */
+function writeProgram(image: ImageWriter, plan: CorePlan): [Record<string, number | undefined>, Map<unknown, number>] {
+  const { rules, program = { steps: [] } } = plan;
+  const steps = stepsOf(program, addedIn(plan));
+  const stepAt = image.allocate('Step', steps.size);
+  const offsets = new Map<unknown, number>([...steps.keys()].map((index, rank) => [index, stepAt(rank)]));
+  for (const [index, { op, needs, orders, operands = [], column, field = -1, constant }] of steps) {
+    const [first, second] = [operands[0] ?? index, operands[1] ?? index].map((operand) => offsets.get(operand));
+    const cell = image.allocate('Cell', 1)(0);
+    image.set('Cell', cell, describeCell({ source: column ?? program.fields?.[field] ?? 0 }, rules), {});
+    const span = constant && image.text(constant);
+    const values = span && (op === Op.TextConstant ? image.pointers(span) : span[0]);
+    const pointers = { first, second, cell, values };
+    image.set('Step', offsets.get(index) as number, { op, needs, orders, stride: strideOf(op) }, pointers);
   }
-  items.push(...[program.recordTest, program.refusal, program.rowTest].map(numberOf));
-  return numberOf;
+  const [recordTest, refusal, rowTest] = [program.recordTest, program.refusal, program.rowTest].map((test) =>
+    offsets.get(test),
+  );
+  return [{ steps: stepAt(0), stepsEnd: stepAt(steps.size), recordTest, refusal, rowTest }, offsets];
+}
+
+/** Writes the cells of the planes and then of the columns, and returns the plan's pointers to them. */
+function writeCells(image: ImageWriter, plan: CorePlan, steps: Map<unknown, number>): Record<string, number> {
+  const { rules, planes = [], cells = [] } = plan;
+  const all = [
+    ...planes.map((source) => ({ source, name: NO_BYTES, fields: describePlane(source, rules) })),
+    ...cells.map((cell) => ({ ...cell, fields: describeCell(cell, rules) })),
+  ];
+  const cellAt = image.allocate('Cell', all.length);
+  for (const [index, { source, name = NO_BYTES, fields }] of all.entries()) {
+    const [nameStart, nameEnd] = image.text(name);
+    const step = typeof source === 'object' ? steps.get(source.step) : undefined;
+    image.set('Cell', cellAt(index), fields, { nameStart, nameEnd, step });
+  }
+  return { planeCells: cellAt(0), cells: cellAt(planes.length), cellsEnd: cellAt(all.length) };
 }
 
 export function encodePlan(plan: CorePlan): Uint8Array {
-  const { keys = [], boardPath = [], planes = [], cells = [], plies, size, heatSize } = plan;
-  const { columnCount = keys.length } = plan;
-  const items: Item[] = [RULE_SETS[plan.rules].id, plan.input, plan.output, plan.options ?? 0];
-  const addList = (list: readonly Item[]): void => {
-    items.push(list.length);
-    for (const item of list) items.push(item);
+  const { keys = [], columnCount = keys.length, boardPath = [], planes = [], plies, heatSize, sample } = plan;
+  const { id, sides, size, hasNumberMasks } = RULE_SETS[plan.rules];
+  const numbers = {
+    ...Object.fromEntries(COPIED_FIELDS.map((field) => [field, plan[field]])),
+    width: plan.size?.width,
+    height: plan.size?.height,
+    rules: id,
+    sides,
+    maskLayout: hasNumberMasks ? MaskLayout.Bits64 : size ? MaskLayout.Bits90 : MaskLayout.Indirect,
+    fieldCount: keys.length,
+    columnCount,
+    pathLength: boardPath.length,
+    pathOverlap: overlapOf(keys.slice(columnCount)),
+    firstPly: plies?.first ?? LAST_PLY,
+    lastPly: plies?.last ?? LAST_PLY,
+    heatWidth: heatSize?.width,
+    heatHeight: heatSize?.height,
+    sampleSeed: sample?.seed,
+    sampleBound: Math.ceil((sample?.share ?? 1) * 2 ** 32) - 1,
+    wants: wantsOf(plan),
+    planeCount: planes.length,
+    layerCount: countLayers(planes, plan.rules),
   };
-
-  items.push(plan.inputDelimiter ?? 0, plan.outputDelimiter ?? 0, keys.length, columnCount);
-  items.push(plan.shadowedCount ?? 0, plan.boardField ?? 0);
-  items.push(
-    plan.side ?? Side.Unknown,
-    plan.sideField ?? 0,
-    plan.wrapperDepth ?? 0,
-    overlapOf(keys.slice(columnCount)),
-  );
-  items.push(plan.moves ?? Moves.None, plan.movesField ?? 0, plies?.first ?? LAST_PLY, plies?.last ?? LAST_PLY);
-  items.push(size?.width ?? 0, size?.height ?? 0, heatSize?.width ?? 0, heatSize?.height ?? 0, plan.safeShift ?? 0);
-  items.push(plan.sample?.seed ?? 0, Math.ceil((plan.sample?.share ?? 1) * 2 ** 32) - 1);
-  items.push(wantsOf(plan), countLayers(planes, plan.rules), toUtf8(plan.file ?? ''));
-  addList(keys);
-  addList(boardPath.map(toUtf8));
-  const numberOf = addProgram(items, plan);
-  const stepOf = (source: CellSource | Plane): number => (typeof source === 'object' ? numberOf(source.step) : 0);
-  addList(planes.map((plane) => planeNamed(plane).id));
-  for (const plane of planes) {
-    const { field, needs } = planeNamed(plane);
-    items.push(
-      CellType.Mask,
-      placeOf(field),
-      typeof plane === 'object' ? plane.needs : needs,
-      0,
-      NO_BYTES,
-      stepOf(plane),
-    );
-  }
-  items.push(cells.length);
-  for (const cell of cells) items.push(...describeCell(cell), cell.name ?? NO_BYTES, stepOf(cell.source));
-
-  let length = 0;
-  for (const item of items) length += typeof item === 'number' ? 4 : 4 + padded(item.length);
-  const bytes = new Uint8Array(length);
-  const view = new DataView(bytes.buffer);
-  let at = 0;
-  for (const item of items) {
-    view.setUint32(at, typeof item === 'number' ? item : item.length, true);
-    at += 4;
-    if (typeof item === 'number') continue;
-    bytes.set(item, at);
-    at += padded(item.length);
-  }
-  return bytes;
+  const image = new ImageWriter();
+  image.allocate('Plan', 1);
+  const [programPointers, steps] = writeProgram(image, plan);
+  image.set('Plan', 0, numbers, {
+    ...programPointers,
+    ...writeCells(image, plan, steps),
+    file: image.texts([toUtf8(plan.file ?? '')]),
+    keys: image.texts(keys),
+    path: image.texts(boardPath.map(toUtf8)),
+  });
+  return image.finish();
 }

@@ -1,7 +1,6 @@
 // Expressions as the core runs them: a list of steps, each of which takes the values of up to two earlier ones.
 
 import { Needs, Op, Want } from '../../assembly/abi.js';
-import type { RuleSet } from '../rules/index.js';
 import { COLUMNS, type ResultColumn, type ValueCell } from '../schema/columns.js';
 
 export interface Step {
@@ -39,7 +38,54 @@ export interface Program {
   rowTest?: number;
 }
 
-export const looksAtBoard = (op: Op): boolean => op >= Op.Attacks && op <= Op.Material;
+export const MASK_BYTES = 16;
+/** For each type of result, the bytes that the core keeps for each row. A field's text is kept for each record too. */
+const STRIDES = { constant: 0, truth: 0, number: 8, text: 8, field: 16, mask: MASK_BYTES };
+
+interface OpTraits {
+  result: keyof typeof STRIDES;
+  /** Bits of `Want`. They replace those of the column that the step reads. */
+  wants?: number;
+  /** Whether it has a value even where an operand has none. */
+  isTotal?: true;
+}
+
+export const OPS: Record<Op, OpTraits> = {
+  [Op.Constant]: { result: 'constant' },
+  [Op.TextConstant]: { result: 'constant' },
+  [Op.Number]: { result: 'number' },
+  [Op.Mask]: { result: 'mask' },
+  [Op.Pieces]: { result: 'mask', wants: Want.PieceQueries },
+  [Op.Text]: { result: 'text' },
+  [Op.FieldNumber]: { result: 'number' },
+  [Op.FieldText]: { result: 'field' },
+  [Op.Add]: { result: 'number' },
+  [Op.Subtract]: { result: 'number' },
+  [Op.Multiply]: { result: 'number' },
+  [Op.Divide]: { result: 'number' },
+  [Op.Remainder]: { result: 'number' },
+  [Op.KeyRemainder]: { result: 'number' },
+  [Op.Both]: { result: 'mask' },
+  [Op.Either]: { result: 'mask' },
+  [Op.OneOrOther]: { result: 'mask' },
+  [Op.Count]: { result: 'number' },
+  [Op.Around]: { result: 'mask' },
+  [Op.Attacks]: { result: 'mask', wants: Want.BoardQueries },
+  [Op.Attackers]: { result: 'mask', wants: Want.BoardQueries },
+  [Op.Xrays]: { result: 'mask', wants: Want.BoardQueries },
+  [Op.Material]: { result: 'number', wants: Want.BoardQueries },
+  [Op.And]: { result: 'truth', isTotal: true },
+  [Op.Or]: { result: 'truth', isTotal: true },
+  [Op.Not]: { result: 'truth', isTotal: true },
+  [Op.CompareNumbers]: { result: 'truth' },
+  [Op.CompareTexts]: { result: 'truth' },
+  [Op.CompareMasks]: { result: 'truth' },
+  [Op.CompareLongMask]: { result: 'truth' },
+  [Op.Has]: { result: 'truth' },
+};
+
+export const looksAtBoard = (op: Op): boolean => OPS[op].wants === Want.BoardQueries;
+export const strideOf = (op: Op): number => STRIDES[OPS[op].result];
 
 /** Makes a list in which no step stands twice. */
 export class StepList {
@@ -51,8 +97,7 @@ export class StepList {
     const { op, operands = [], orders, column, field, constant } = given;
     const description = [op, operands, orders, column, field, constant?.join()].join(' ');
     if (!this.#places.has(description)) {
-      // An empty operand makes a step empty, but truth is never empty.
-      const inherited = op >= Op.And && op <= Op.Not ? [] : operands.map((operand) => this.at(operand).needs);
+      const inherited = OPS[op].isTotal ? [] : operands.map((operand) => this.at(operand).needs);
       const own = column ? COLUMNS[column].needs : looksAtBoard(op) ? Needs.Board : Needs.Nothing;
       this.#places.set(description, this.steps.push({ ...given, needs: Math.max(own, ...inherited) }) - 1);
     }
@@ -75,15 +120,7 @@ export function stepsBehind(steps: readonly Step[], roots: readonly (number | un
   return new Map([...places].sort((a, b) => a - b).map((place) => [place, steps[place] as Step]));
 }
 
-/** What the core must compute before it can run a step, as bits of `Want`. Any solving leaves a chess board's bitboards. */
-export function wantsOfStep({ op, column }: Step, rules: RuleSet): number {
-  if (op === Op.ChessPieces || (rules === 'chess' && looksAtBoard(op))) return Want.Safe;
-  return column ? COLUMNS[column].wants : 0;
-}
-
-/** The bytes that the core keeps for each row of a step. */
-export function strideOf(op: Op): number {
-  if (op <= Op.TextConstant || op >= Op.And) return 0;
-  const isMask = op === Op.Mask || op === Op.ChessPieces || (op >= Op.Both && op <= Op.Xrays && op !== Op.Count);
-  return isMask || op === Op.FieldText ? 16 : 8;
+/** What the core must compute before it can run a step, as bits of `Want`. */
+export function wantsOfStep({ op, column }: Step): number {
+  return OPS[op].wants ?? (column ? COLUMNS[column].wants : 0);
 }

@@ -1,6 +1,6 @@
 // The result columns. Their names in flags, their types in each output, their filters and `analyze` all follow from this.
 
-import { CellType, Needs, Want } from '../../assembly/abi.js';
+import { CellType, GAME_WANTS, Needs, Want } from '../../assembly/abi.js';
 import { ALL_RULES, GAME_RULES, RULE_SETS, type RuleSet } from '../rules/index.js';
 import { isIn, namesIn } from './names.js';
 import { WORD_LISTS, type WordList } from './words.js';
@@ -9,6 +9,8 @@ export interface ColumnRow {
   type: CellType;
   /** The field of the core's `Row` that holds the value; for a span, its start. */
   field?: string;
+  /** If `field` is an array by kind of piece: the letter of the kind. */
+  piece?: string;
   rules: readonly RuleSet[];
   needs: Needs;
   /** Bits of `Want`. */
@@ -29,6 +31,7 @@ const { Nothing, Board, LegalBoard } = Needs;
 const [ALL, GAMES] = [ALL_RULES, GAME_RULES];
 const [COVER, CHESS, XIANGQI] = [['chesscover'], ['chess'], ['xiangqi']] as const;
 const OF_PIECES = { type: Mask, needs: Board, wants: Want.Pieces, givesWay: true } as const;
+const OF_KIND = { ...OF_PIECES, field: 'piecesByKind' } as const;
 const OF_GAME = { rules: GAMES, needs: Board, isOfRun: true, givesWay: true } as const;
 
 // biome-ignore format: a row a line
@@ -56,19 +59,19 @@ export const COLUMNS = {
   own_pieces: { ...OF_PIECES, field: 'ownPieces', rules: GAMES },
   enemy_pieces: { ...OF_PIECES, field: 'enemyPieces', rules: GAMES },
   occupied: { ...OF_PIECES, field: 'occupied', rules: GAMES },
-  pawns: { ...OF_PIECES, field: 'pawns', rules: CHESS },
-  knights: { ...OF_PIECES, field: 'knights', rules: CHESS },
-  bishops: { ...OF_PIECES, field: 'bishops', rules: CHESS },
-  rooks: { ...OF_PIECES, field: 'rooks', rules: CHESS },
-  queens: { ...OF_PIECES, field: 'queens', rules: CHESS },
-  kings: { ...OF_PIECES, field: 'kings', rules: GAMES },
-  soldiers: { ...OF_PIECES, field: 'pawns', rules: XIANGQI },
-  horses: { ...OF_PIECES, field: 'knights', rules: XIANGQI },
-  elephants: { ...OF_PIECES, field: 'bishops', rules: XIANGQI },
-  chariots: { ...OF_PIECES, field: 'rooks', rules: XIANGQI },
-  cannons: { ...OF_PIECES, field: 'queens', rules: XIANGQI },
-  advisors: { ...OF_PIECES, field: 'advisors', rules: XIANGQI },
-  generals: { ...OF_PIECES, field: 'kings', rules: XIANGQI },
+  pawns: { ...OF_KIND, piece: 'P', rules: CHESS },
+  knights: { ...OF_KIND, piece: 'N', rules: CHESS },
+  bishops: { ...OF_KIND, piece: 'B', rules: CHESS },
+  rooks: { ...OF_KIND, piece: 'R', rules: CHESS },
+  queens: { ...OF_KIND, piece: 'Q', rules: CHESS },
+  kings: { ...OF_KIND, piece: 'K', rules: GAMES },
+  soldiers: { ...OF_KIND, piece: 'P', rules: XIANGQI },
+  horses: { ...OF_KIND, piece: 'N', rules: XIANGQI },
+  elephants: { ...OF_KIND, piece: 'B', rules: XIANGQI },
+  chariots: { ...OF_KIND, piece: 'R', rules: XIANGQI },
+  cannons: { ...OF_KIND, piece: 'C', rules: XIANGQI },
+  advisors: { ...OF_KIND, piece: 'A', rules: XIANGQI },
+  generals: { ...OF_KIND, piece: 'K', rules: XIANGQI },
   comment: { type: Span, field: 'commentStart', rules: GAMES, needs: Board, wants: Want.Comment, isOptional: true },
   ply: { ...OF_GAME, type: Count, field: 'ply', wants: Want.Ply },
   plies: { ...OF_GAME, type: Count, field: 'plies', wants: Want.Ply },
@@ -103,7 +106,7 @@ export function resultNamed(name: string): ResultColumn | undefined {
 }
 
 export function needsMoves(name: ResultColumn): boolean {
-  return columnNamed(name).wants >= Want.Ply;
+  return (columnNamed(name).wants & GAME_WANTS) !== 0;
 }
 
 export function resultsOf(rules: RuleSet): ResultColumn[] {

@@ -1,7 +1,16 @@
 // What to tell the user about each bad record.
 
-import { CellType, Fault, MAX_JSON_DEPTH, MAX_SIDE, MAX_VARIATION_DEPTH } from '../../assembly/abi.js';
+import {
+  CellType,
+  endsRun,
+  Fault,
+  isMoveFault,
+  MAX_JSON_DEPTH,
+  MAX_SIDE,
+  MAX_VARIATION_DEPTH,
+} from '../../assembly/abi.js';
 import { ALL_RULES, RULE_SETS, type RuleSet } from '../rules/index.js';
+import { NOTATIONS } from '../rules/notations.js';
 import { formatCount, plural, quote } from '../text.js';
 
 export interface FaultDetails {
@@ -25,7 +34,7 @@ const NAME_THE_FIELDS = 'if rows differ in length, name every field with --names
 
 /** For a fault in a game's moves, `found` is the move's number and `expected` its side. */
 function nameMove({ found, expected }: FaultDetails, rules: RuleSet): string {
-  return `${expected ? 'Black' : rules === 'xiangqi' ? 'Red' : 'White'}'s move ${found}`;
+  return `${expected ? 'Black' : NOTATIONS[rules].white}'s move ${found}`;
 }
 
 function showMove(details: FaultDetails, rules: RuleSet): string {
@@ -65,16 +74,15 @@ const FAULTS = {
     ({ token, found: isInField }, rules) =>
       isInField
         ? 'the field that --side names does not say who moves; write w, b, r, white, black or red in it'
-        : `the side to move is ${token}; write ${rules === 'chess' ? 'w or b' : 'w, r or b'}`,
+        : `the side to move is ${token}; write ${NOTATIONS[rules].sides}`,
   ],
   [Fault.BadCastling]: [
     'bad-castling',
-    ({ token }, rules) =>
-      `the castling rights are ${token}; write ${rules === 'chess' ? '-, or up to four of KQkq or of the files' : '-'}`,
+    ({ token }, rules) => `the castling rights are ${token}; write ${NOTATIONS[rules].castling}`,
   ],
   [Fault.BadEnPassant]: [
     'bad-en-passant',
-    ({ token }, rules) => `the en passant square is ${token}; write ${rules === 'chess' ? '- or a square' : '-'}`,
+    ({ token }, rules) => `the en passant square is ${token}; write ${NOTATIONS[rules].enPassant}`,
   ],
   [Fault.BadTag]: ['bad-tag', () => 'the tag is malformed; write it as [FEN "…"]'],
   [Fault.WrongRules]: [
@@ -127,10 +135,7 @@ const FAULTS = {
   [Fault.JsonTooDeep]: ['json-too-deep', () => `the JSON is nested over the limit of ${MAX_JSON_DEPTH} deep`],
   [Fault.DuplicateKey]: ['duplicate-key', () => 'the record has the same key twice'],
   [Fault.MissingField]: ['missing-field', () => "the board's field is missing or null"],
-  [Fault.NotABoard]: [
-    'not-a-board',
-    (_, rules) => `the board's field is not a string${rules === 'chesscover' ? ' or an array of rows' : ''}`,
-  ],
+  [Fault.NotABoard]: ['not-a-board', (_, rules) => `the board's field is not ${NOTATIONS[rules].boardField}`],
   [Fault.BadNumber]: [
     'bad-number',
     ({ near, found: length, expected: type }) =>
@@ -140,9 +145,8 @@ const FAULTS = {
   [Fault.BadMove]: [
     'bad-move',
     (details, rules) => {
-      const notations = rules === 'chess' ? 'SAN, long algebraic or UCI' : 'ICCS, WXF or Chinese';
       const advice = details.near.slice(0, 8).includes('\ufffd') ? '; if the text is not UTF-8, give --encoding' : '';
-      return `${showMove(details, rules)} cannot be read as ${notations}${advice}`;
+      return `${showMove(details, rules)} cannot be read as ${NOTATIONS[rules].moves}${advice}`;
     },
   ],
   [Fault.IllegalMove]: ['illegal-move', (details, rules) => `${showMove(details, rules)} is illegal`],
@@ -167,8 +171,7 @@ const FAULTS = {
   ],
   [Fault.UnsupportedVariant]: [
     'unsupported-variant',
-    ({ near }, rules) =>
-      `the variant is ${quote(near)}, but the rules are ${rules === 'chess' ? 'chess or Chess960' : rules}`,
+    ({ near }, rules) => `the variant is ${quote(near)}, but the rules are ${NOTATIONS[rules].variants}`,
   ],
   [Fault.Refused]: [
     'refused',
@@ -212,13 +215,7 @@ export function faultCode(fault: Fault): FaultCode {
   return FAULTS[fault as RealFault][0];
 }
 
-export function endsRun(fault: Fault): boolean {
-  return fault >= Fault.UnclosedQuote;
-}
-
-export function isMoveFault(fault: Fault): boolean {
-  return fault >= Fault.BadMove && fault <= Fault.VariationTooDeep;
-}
+export { endsRun, isMoveFault };
 
 /** Whether `--on-error` has a say in an error with this code. */
 export function isBadRecordCode(code: string): boolean {

@@ -6,7 +6,7 @@ import { type COLUMNS, type ColumnRow, columnNamed, RESULT_COLUMNS, type ResultC
 import { isIn, namesIn } from './names.js';
 
 /** A plane is zeros in a row that lacks what it `needs`. */
-interface PlaneRow extends Pick<ColumnRow, 'field' | 'rules' | 'needs' | 'wants'> {
+interface PlaneRow extends Pick<ColumnRow, 'field' | 'piece' | 'rules' | 'needs' | 'wants'> {
   id: PlaneId;
   /** How many boards' worth of bytes it takes, if not one. */
   layers?(rules: (typeof RULE_SETS)[RuleSet]): number;

@@ -1,27 +1,25 @@
 import { recordAt } from '../../core/block';
 import { skipBlanks, trimEnd } from '../../core/bytes';
-import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
 import { lowestRow } from '../../core/step';
+import { dialect } from '../../notation/dialect';
+import { GameRules } from '../../rules/rule-set';
 import { readComment } from './comment';
-import { teachLetters } from './letters';
 import { endsField, parsePlacement } from './placement';
-import { placementLength, placeQuickly, prepareRanks } from './quick-placement';
+import { placeAll, placementLength, prepareRanks, scanAll } from './quick-placement';
 import { parseStateQuickly, prepareTurns } from './quick-state';
 import { respell } from './spellings';
 import { parseState } from './state';
-
-let preparedRules: i32 = -1;
 
 function parseUnusualFen(record: Record, placed: usize): void {
   let placementEnd = record.boardStart + placed;
   const start = skipBlanks(record.boardStart, record.boardEnd);
   record.setBoardText(start, trimEnd(start, record.boardEnd));
   if (!placed || placementEnd > record.boardEnd || !endsField(placementEnd, record.boardEnd)) {
-    respell(record, plan.rules);
-    placementEnd = parsePlacement(record, plan.rules);
+    respell(record);
+    placementEnd = parsePlacement(record);
   }
-  if (!record.fault) parseState(record, placementEnd, plan.rules);
+  if (!record.fault) parseState(record, placementEnd);
   if (!record.fault && record.commentStart < record.commentEnd) readComment(record);
 }
 
@@ -38,15 +36,19 @@ function parseUsualStates(count: u32): u64 {
 }
 
 /** Reads each record's board text as a FEN. Returns a bit for each that was unusual, and so may have a comment. */
-export function parseFens(count: u32): u64 {
-  const rules = plan.rules;
-  if (rules != preparedRules) {
-    preparedRules = rules;
-    teachLetters(rules);
-    prepareRanks(rules);
-    prepareTurns(rules);
+export function parseFens<R extends GameRules>(rules: R, count: u32): u64 {
+  if (!dialect.hasParserTables) {
+    dialect.hasParserTables = true;
+    prepareRanks();
+    prepareTurns();
   }
-  placeQuickly(count, rules);
+  // Two passes, as a vector load stalls on bytes that were just stored.
+  scanAll(count);
+  placeAll(count, rules.files, rules.ranks);
+  return parseStates(count);
+}
+
+function parseStates(count: u32): u64 {
   const unusual = parseUsualStates(count);
   for (let rest = unusual; rest; rest &= rest - 1)
     parseUnusualFen(recordAt(lowestRow(rest)), placementLength(lowestRow(rest)));

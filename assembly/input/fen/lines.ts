@@ -2,7 +2,7 @@
 
 import { Fault, Option, Warning } from '../../abi';
 import { recordAt } from '../../core/block';
-import { fieldStore, warn } from '../../core/buffers';
+import { fieldStore } from '../../core/buffers';
 import {
   ascii,
   bitsOf,
@@ -28,9 +28,10 @@ import {
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { FIELD_BYTES, Record } from '../../core/record';
+import { warn } from '../../core/tally';
 import { skipResult } from '../../notation/movetext';
-import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { guessRules } from '../../rules/guess';
+import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { skipKeywords, skipStartpos } from './spellings';
 
 function findFenTag(at: usize, end: usize): usize {

@@ -1,11 +1,10 @@
 // The first field of a FEN, a byte at a time. This reads what quick-placement.ts turns down, and says what is wrong.
 
-import { Fault, Rules } from '../../abi';
-import { filesOf, ranksOf } from '../../core/board';
+import { Fault } from '../../abi';
 import { byteAt, isBlank, isDigit, SEMICOLON, SLASH, ZERO } from '../../core/bytes';
 import { Record } from '../../core/record';
-import { guessRules, NO_RULES } from '../../rules/guess';
-import { pieceOfLetter } from './letters';
+import { dialect, pieceOfLetter } from '../../notation/dialect';
+import { checkForWrongRules } from '../../rules/guess';
 
 
 @inline
@@ -18,9 +17,9 @@ export function findFieldEnd(at: usize, end: usize): usize {
   return at;
 }
 
-function placePieces(record: Record, rules: Rules): usize {
-  const files = filesOf(rules);
-  const ranks = ranksOf(rules);
+function placePieces(record: Record): usize {
+  const files = dialect.files;
+  const ranks = dialect.ranks;
   let row: u32 = 0;
   let file: u32 = 0;
   let at = record.boardStart;
@@ -48,13 +47,8 @@ function placePieces(record: Record, rules: Rules): usize {
 }
 
 /** Returns where the placement ends. */
-export function parsePlacement(record: Record, rules: Rules): usize {
-  const end = placePieces(record, rules);
-  if (!record.fault) return end;
-  const likelyRules = guessRules(record.boardStart, record.boardEnd);
-  if (likelyRules != NO_RULES && likelyRules != rules) {
-    record.fault = Fault.WrongRules;
-    record.found = likelyRules;
-  }
+export function parsePlacement(record: Record): usize {
+  const end = placePieces(record);
+  if (record.fault) checkForWrongRules(record, record.boardStart, record.boardEnd);
   return end;
 }

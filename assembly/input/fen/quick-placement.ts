@@ -2,11 +2,10 @@
 // as 2 1 4 1 for "2p4R", are looked up among all the ways to fill a rank. That checks the rank, and gives the
 // shuffle that moves its pieces to their files.
 
-import { Rules } from '../../abi';
 import { BLOCK, recordAt } from '../../core/block';
-import { BLACK_PIECE, Board, filesOf, ranksOf } from '../../core/board';
+import { BLACK_PIECE, Board } from '../../core/board';
 import { bitsOf, LOWER, LOWER_A, matches, SLASH } from '../../core/bytes';
-import { KINDS } from './letters';
+import { dialect, KINDS } from '../../notation/dialect';
 
 /** The longest placement is 99 bytes. */
 const SCANNED_BYTES: usize = 112;
@@ -47,8 +46,8 @@ function shapeFor(key: u64): RankShape {
   return changetype<RankShape>(SHAPES + slotOf(key));
 }
 
-export function prepareRanks(rules: Rules): void {
-  const files = filesOf(rules);
+export function prepareRanks(): void {
+  const files = dialect.files;
   memory.fill(SHAPES, 0, 32 << (<i32>SLOT_BITS));
   // An unused slot's key is 0, so the slot that 0 itself is sent to needs another.
   shapeFor(0).key = 1;
@@ -92,7 +91,7 @@ function scanSixteen(text: usize, scan: usize, offset: usize): u64 {
 }
 
 /** V8 lifts the constants out of a loop only if its test comes last. */
-function scanAll(count: u32): void {
+export function scanAll(count: u32): void {
   let index: u32 = 0;
   do {
     const text = recordAt(index).boardStart;
@@ -108,7 +107,7 @@ function scanAll(count: u32): void {
   } while (++index < count);
 }
 
-/** The length of the placement of record `index`; after `placeQuickly`, 0 if it was turned down. */
+/** The length of the placement of record `index`; after `placeAll`, 0 if it was turned down. */
 @inline
 export function placementLength(index: u32): usize {
   return load<usize>(SCANS + index * SCAN_BYTES, LENGTH);
@@ -116,23 +115,23 @@ export function placementLength(index: u32): usize {
 
 /** Places the rank that is `length` bytes from `start`, with its slash. Returns 0 if it is well-formed. */
 @inline
-function placeRank(squares: usize, start: usize, length: usize, rules: Rules): u64 {
-  const ninth = rules == Rules.Chess ? 0 : (<u64>load<u8>(start, WIDTHS + 8)) << 4;
+function placeRank(squares: usize, start: usize, length: usize, files: u32): u64 {
+  const ninth = files == 8 ? 0 : (<u64>load<u8>(start, WIDTHS + 8)) << 4;
   const key = (load<u64>(start, WIDTHS) | ninth) & load<u64>(length * 8, KEY_MASKS);
   const slot = slotOf(key);
   const pieces = i8x16.swizzle(v128.load(start, PIECES), v128.load(slot, SHAPES));
   v128.store64_lane(squares, pieces, 0);
-  if (rules != Rules.Chess) v128.store8_lane(squares + 8, pieces, 8);
+  if (files == 9) v128.store8_lane(squares + 8, pieces, 8);
   return key ^ load<u64>(slot, SHAPES + offsetof<RankShape>('key'));
 }
 
 /** The length of the text of four or five ranks. `slashes` has a bit for the end of each. */
 @inline
-function measureHalf(slashes: u64, rules: Rules): usize {
+function measureHalf(slashes: u64, ranks: u32): usize {
   slashes &= slashes - 1;
   slashes &= slashes - 1;
   slashes &= slashes - 1;
-  return <usize>ctz(rules == Rules.Chess ? slashes : slashes & (slashes - 1));
+  return <usize>ctz(ranks == 8 ? slashes : slashes & (slashes - 1));
 }
 
 /**
@@ -147,52 +146,43 @@ function measureHalf(slashes: u64, rules: Rules): usize {
  * spreads the pieces of those bytes, . p . R, over the files as . . p . . . . R.
  */
 @inline
-function placeHalf(squares: usize, start: usize, slashes: u64, rules: Rules): u64 {
-  const files = filesOf(rules);
+function placeHalf(squares: usize, start: usize, slashes: u64, files: u32, ranks: u32): u64 {
   const first = <usize>ctz(slashes);
   const second = <usize>ctz((slashes &= slashes - 1));
   const third = <usize>ctz((slashes &= slashes - 1));
   const fourth = <usize>ctz((slashes &= slashes - 1));
-  const top = rules == Rules.Chess ? 3 : 4;
-  let wrong = placeRank(squares + top * files, start, first + 1, rules);
-  wrong |= placeRank(squares + (top - 1) * files, start + first + 1, second - first, rules);
-  wrong |= placeRank(squares + (top - 2) * files, start + second + 1, third - second, rules);
-  wrong |= placeRank(squares + (top - 3) * files, start + third + 1, fourth - third, rules);
-  if (rules == Rules.Chess) return wrong;
+  const top = ranks / 2 - 1;
+  let wrong = placeRank(squares + top * files, start, first + 1, files);
+  wrong |= placeRank(squares + (top - 1) * files, start + first + 1, second - first, files);
+  wrong |= placeRank(squares + (top - 2) * files, start + second + 1, third - second, files);
+  wrong |= placeRank(squares + (top - 3) * files, start + third + 1, fourth - third, files);
+  if (ranks == 8) return wrong;
   const fifth = <usize>ctz(slashes & (slashes - 1));
-  return wrong | placeRank(squares, start + fourth + 1, fifth - fourth, rules);
+  return wrong | placeRank(squares, start + fourth + 1, fifth - fourth, files);
 }
 
 /** Fills the board from the scan of record `index`, and returns whether the placement is well-formed. */
 @inline
-function placeRanks(index: u32, board: Board, rules: Rules): bool {
+function placeRanks(index: u32, board: Board, files: u32, ranks: u32): bool {
   const scan = SCANS + index * SCAN_BYTES;
-  const half = (filesOf(rules) * ranksOf(rules)) / 2;
+  const half = (files * ranks) / 2;
   const topSlashes = load<u64>(scan, SLASHES);
-  if (placeHalf(board.squares + half, scan, topSlashes, rules)) return false;
+  if (placeHalf(board.squares + half, scan, topSlashes, files, ranks)) return false;
   // Half a board fits the 57 bits that one load gives. The placement's end stands in for a last slash.
-  const middle = measureHalf(topSlashes, rules) + 1;
+  const middle = measureHalf(topSlashes, ranks) + 1;
   const rest = placementLength(index) - middle;
   const slashes = (load<u64>(scan + (middle >> 3), SLASHES) >> (middle & 7)) | ((<u64>1) << rest);
-  const wrong = placeHalf(board.squares, scan + middle, slashes, rules);
-  return !(wrong | (measureHalf(slashes, rules) ^ rest));
+  const wrong = placeHalf(board.squares, scan + middle, slashes, files, ranks);
+  return !(wrong | (measureHalf(slashes, ranks) ^ rest));
 }
 
-
+/** For boards of 8 or 9 files, and 8 or 10 ranks. Both must be constants. */
 @inline
-function placeAll(count: u32, rules: Rules): void {
+export function placeAll(count: u32, files: u32, ranks: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     const board = recordAt(index).board;
-    board.width = filesOf(rules);
-    board.height = ranksOf(rules);
-    if (!placeRanks(index, board, rules)) store<usize>(SCANS + index * SCAN_BYTES, 0, LENGTH);
+    board.width = files;
+    board.height = ranks;
+    if (!placeRanks(index, board, files, ranks)) store<usize>(SCANS + index * SCAN_BYTES, 0, LENGTH);
   }
-}
-
-/** Two passes, as a vector load stalls on bytes that were just stored. */
-export function placeQuickly(count: u32, rules: Rules): void {
-  scanAll(count);
-  // As an if-else, the optimiser would merge the two loops and lose their constants.
-  placeAll(rules == Rules.Chess ? count : 0, Rules.Chess);
-  placeAll(rules == Rules.Xiangqi ? count : 0, Rules.Xiangqi);
 }

@@ -1,11 +1,10 @@
 // The usual end of a FEN, such as " w KQkq - 0 1", without a branch on its bytes. Anything else is left to state.ts:
 // Shredder castling, a comment, or a fault.
 
-import { Rules } from '../../abi';
 import { BLACK, NO_SQUARE, WHITE } from '../../core/board';
 import { ascii, bitsOf, byteAt, DASH, LOWER_A, repeated, SPACE, ZERO } from '../../core/bytes';
-import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
+import { dialect } from '../../notation/dialect';
 
 /** A side and its rights. The key is their text, from the space before the side to the one after the rights. */
 @unmanaged
@@ -37,17 +36,17 @@ function addTurn(letter: u32, side: u32, rights: u32): void {
   turn.rights = rights;
 }
 
-export function prepareTurns(rules: Rules): void {
+export function prepareTurns(): void {
   memory.fill(TURNS, 0, 16 << (<i32>SLOT_BITS));
   // An unused slot's key is 0, so the slot that 0 itself is sent to needs another.
   turnFor(0).key = 1;
-  for (let held = rules == Rules.Chess ? 15 : 0; held >= 0; held--) {
+  for (let held = dialect.hasRights ? 15 : 0; held >= 0; held--) {
     let rights: u32 = 0;
     for (let index = 3; index >= 0; index--) if ((held >> index) & 1) rights = (rights << 8) | 'KQkq'.charCodeAt(index);
     addTurn(ascii('w'), WHITE, rights);
     addTurn(ascii('b'), BLACK, rights);
   }
-  if (rules == Rules.Xiangqi) addTurn(ascii('r'), WHITE, 0);
+  addTurn(dialect.whiteLetter, WHITE, 0);
 }
 
 /**
@@ -75,7 +74,7 @@ export function parseStateQuickly(record: Record, at: usize): bool {
   if (byteAt(at + rightsLength + 4) != DASH) {
     const file = byteAt(at + rightsLength + 4) - LOWER_A;
     const rank = byteAt(at + rightsLength + 5) - (ZERO + 1);
-    if ((file | rank) >= 8 || plan.rules != Rules.Chess) return false;
+    if ((file | rank) >= 8 || !dialect.hasRights) return false;
     passedSquare = rank * 8 + file;
     read++;
   }

@@ -1,6 +1,5 @@
 // Other ways to write a FEN: after a keyword, as `startpos`, or with underscores for its spaces.
 
-import { Rules } from '../../abi';
 import { scratch } from '../../core/buffers';
 import {
   byteAt,
@@ -16,15 +15,10 @@ import {
   SPACE,
 } from '../../core/bytes';
 import { Record } from '../../core/record';
+import { dialect } from '../../notation/dialect';
 import { endsField, findFieldEnd } from './placement';
 
 const UNDERSCORE: u32 = 0x5f;
-
-export function usualStartOf(rules: Rules): string {
-  if (rules == Rules.Chess) return 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1';
-  if (rules == Rules.Xiangqi) return 'rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1';
-  return unreachable();
-}
 
 function skipKeyword(start: usize, end: usize, keyword: string): usize {
   let at = skipLetters(start, end, keyword);
@@ -51,12 +45,12 @@ function hasUnderscores(start: usize, fieldEnd: usize): bool {
 }
 
 /** Makes the record's board text, which has been trimmed, a plain FEN and whatever follows that. */
-export function respell(record: Record, rules: Rules): void {
+export function respell(record: Record): void {
   const end = record.boardEnd;
   let at = (record.boardStart = skipKeywords(record.boardStart, end));
   const fieldEnd = findFieldEnd(at, end);
   let out = scratch.next;
-  if (skipStartpos(at, end)) out = putAscii(out, usualStartOf(rules));
+  if (skipStartpos(at, end)) out = putAscii(out, dialect.startFen);
   else if (!hasUnderscores(at, fieldEnd)) return;
   else for (; at < fieldEnd; at++) out = put(out, byteAt(at) == UNDERSCORE ? SPACE : byteAt(at));
   out = copyBytes(out, fieldEnd, end);

@@ -1,8 +1,7 @@
 // What follows a FEN's placement: the side, the rights, the counters and the comment.
 
-import { Fault, Rules, Side, Warning } from '../../abi';
+import { Fault, Side, Warning } from '../../abi';
 import { BLACK, NO_SQUARE, WHITE } from '../../core/board';
-import { warn } from '../../core/buffers';
 import {
   ascii,
   byteAt,
@@ -17,6 +16,8 @@ import {
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
+import { warn } from '../../core/tally';
+import { dialect } from '../../notation/dialect';
 import { endsField, findFieldEnd } from './placement';
 
 /** A bit for each castling letter, or 0. */
@@ -37,8 +38,8 @@ function packRights(start: usize, end: usize): u32 {
   return end - start <= 4 && popcnt(seen) == end - start ? letters : 0;
 }
 
-function isSide(letter: u32, rules: Rules): bool {
-  return letter == ascii('w') || letter == ascii('b') || (letter == ascii('r') && rules == Rules.Xiangqi);
+function isSide(letter: u32): bool {
+  return letter == ascii('w') || letter == ascii('b') || letter == dialect.whiteLetter;
 }
 
 function isSideWord(start: usize, end: usize, word: string): bool {
@@ -91,12 +92,12 @@ function stopsShort(at: usize, end: usize): bool {
 }
 
 /** Reads castling, and en passant unless the FEN stops short of it, and returns where they end. */
-function parseRights(record: Record, start: usize, rules: Rules): usize {
+function parseRights(record: Record, start: usize): usize {
   const end = findFieldEnd(start, record.boardEnd);
   const length = <u32>(end - start);
   if (length != 1 || byteAt(start) != DASH) {
     record.board.rights = packRights(start, end);
-    if (rules != Rules.Chess || !record.board.rights) record.fail(Fault.BadCastling, start);
+    if (!dialect.hasRights || !record.board.rights) record.fail(Fault.BadCastling, start);
   }
   const square = skipBlanks(end, record.boardEnd);
   const squareEnd = findFieldEnd(square, record.boardEnd);
@@ -104,14 +105,14 @@ function parseRights(record: Record, start: usize, rules: Rules): usize {
   if (squareEnd - square != 1 || byteAt(square) != DASH) {
     const file = byteAt(square) - ascii('a');
     const rank = byteAt(square + 1) - ascii('1');
-    if (rules != Rules.Chess || squareEnd - square != 2 || (file | rank) >= 8) record.fail(Fault.BadEnPassant, square);
+    if (!dialect.hasRights || squareEnd - square != 2 || (file | rank) >= 8) record.fail(Fault.BadEnPassant, square);
     record.board.passedSquare = rank * 8 + file;
   }
   return squareEnd;
 }
 
 /** Reads any state that starts at `at`, and shortens the record's board text to the FEN. */
-export function parseState(record: Record, at: usize, rules: Rules): void {
+export function parseState(record: Record, at: usize): void {
   const end = record.boardEnd;
   const board = record.board;
   board.side = WHITE;
@@ -123,10 +124,10 @@ export function parseState(record: Record, at: usize, rules: Rules): void {
     takeGivenSide(record);
   } else {
     at = side + 1;
-    if (!isSide(byteAt(side), rules) || !endsField(at, end)) return record.fail(Fault.BadSide, side);
+    if (!isSide(byteAt(side)) || !endsField(at, end)) return record.fail(Fault.BadSide, side);
     if (byteAt(side) == ascii('b')) board.side = BLACK;
     const rights = skipBlanks(at, end);
-    if (isMeantAsRights(rights, end)) at = parseRights(record, rights, rules);
+    if (isMeantAsRights(rights, end)) at = parseRights(record, rights);
     if (record.fault) return;
     for (let counters = 0; counters < 2; counters++) {
       const counter = skipBlanks(at, end);

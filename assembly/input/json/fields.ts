@@ -1,7 +1,7 @@
 // Makes fields of JSON values: a record's members, and what dotted paths lead to inside those.
 
 import { Output, Warning } from '../../abi';
-import { scratch, warn } from '../../core/buffers';
+import { scratch } from '../../core/buffers';
 import {
   ascii,
   BACKSLASH,
@@ -24,6 +24,7 @@ import {
 import { integerOf } from '../../core/numbers';
 import { plan } from '../../core/plan';
 import { Field, FieldKind, Record } from '../../core/record';
+import { warn } from '../../core/tally';
 import { findKey, keyOf } from '../keys';
 import { findElementEnd, findStringEnd } from './bounds';
 import { unescape } from './strings';

@@ -18,8 +18,8 @@ import {
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
-import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { guessRules, NO_RULES } from '../../rules/guess';
+import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { findElementEnd, findStringEnd, isGap } from './bounds';
 import { expectKeys, readJsonRecord } from './values';
 

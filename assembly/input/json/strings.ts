@@ -1,5 +1,5 @@
 import { Warning } from '../../abi';
-import { scratch, warn } from '../../core/buffers';
+import { scratch } from '../../core/buffers';
 import {
   ascii,
   BACKSLASH,
@@ -15,6 +15,7 @@ import {
   ZERO,
 } from '../../core/bytes';
 import { putCharacter } from '../../core/characters';
+import { warn } from '../../core/tally';
 
 const NOT_HEX: u32 = 0x10000;
 

@@ -1,7 +1,7 @@
 // Checks one JSON record, and notes its top-level members and its board on the way.
 // Each function returns the end of what it read, or 0 once the record has a fault.
 
-import { Fault, Input, MAX_JSON_DEPTH, Moves, Option, Output, Rules } from '../../abi';
+import { Fault, Input, MAX_JSON_DEPTH, Moves, Option, Output } from '../../abi';
 import { fieldStore, scratch } from '../../core/buffers';
 import {
   ascii,
@@ -20,7 +20,6 @@ import {
   OPEN_BRACKET,
   PLUS,
   QUOTE,
-  sameBytes,
   SPACE,
   TAB,
   ZERO,
@@ -112,16 +111,10 @@ const NULL: u32 = 0x6c6c756e;
 const TRUE: u32 = 0x65757274;
 const ALSE: u32 = 0x65736c61;
 
-
-@inline
-function isKey(key: Text, start: usize, end: usize): bool {
-  return key.length == end - start && sameBytes(key.start, start, key.length);
-}
-
 /** The number of the plan's field for a key, or -1. Even after a gap, records mostly keep one order of keys. */
 @inline
 function findField(start: usize, end: usize): i32 {
-  if (likelyField < plan.fieldCount && isKey(keyOf(likelyField), start, end)) return likelyField++;
+  if (likelyField < plan.fieldCount && keyOf(likelyField).equals(start, end)) return likelyField++;
   const field = findKey(start, end);
   if (field >= 0) likelyField = field + 1;
   return field;
@@ -158,7 +151,7 @@ function setBoard(start: usize, end: usize, mayHaveEscapes: bool): void {
   } else if (first == ascii('n')) {
     record.setBoardText(start, start);
     hasBoard = false;
-  } else if (first != OPEN_BRACKET || (plan.rules != Rules.ChessCover && plan.moves != Moves.InPlaceOfBoard)) {
+  } else if (first != OPEN_BRACKET || (plan.isGame && plan.moves != Moves.InPlaceOfBoard)) {
     record.fail(Fault.NotABoard, record.start);
   }
 }
@@ -222,7 +215,7 @@ function readMembers(at: usize, depth: u32, step: Text | null): usize {
       name = unescape(name, keyEnd - 1);
       nameEnd = scratch.next;
     }
-    const isOnPath = step != null && isKey(changetype<Text>(step), name, nameEnd);
+    const isOnPath = step != null && changetype<Text>(step).equals(name, nameEnd);
     const isBoard = isOnPath && depth == plan.pathLength;
     let field = depth == 1 ? findField(name, nameEnd) : -1;
     const isRepeated = field >= 0 && record.field(field).kind != FieldKind.Absent;

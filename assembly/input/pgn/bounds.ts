@@ -21,7 +21,7 @@ import {
   trimEnd,
 } from '../../core/bytes';
 import { skipWord } from '../../notation/characters';
-import { OPEN_PARENTHESIS, isVariationEnd, opensLineComment, PERCENT, skipResult } from '../../notation/movetext';
+import { isVariationEnd, OPEN_PARENTHESIS, opensLineComment, PERCENT, skipResult } from '../../notation/movetext';
 import { findLineStart } from '../lines';
 import { findClosingQuote, findOpeningQuote, isNameByte, isTagPair } from './tag-pairs';
 

@@ -1,6 +1,6 @@
 // A game's tag section: its tags become fields, and `FEN` and `Variant` say how the game starts.
 
-import { Fault, Rules } from '../../abi';
+import { Fault } from '../../abi';
 import { scratch } from '../../core/buffers';
 import {
   ascii,
@@ -19,19 +19,16 @@ import {
   trimEnd,
 } from '../../core/bytes';
 import { isUtf8, putLegacyText } from '../../core/legacy-text';
-import { plan } from '../../core/plan';
 import { Field, FieldKind, Record } from '../../core/record';
 import { isWordByte, peek } from '../../notation/characters';
+import { dialect } from '../../notation/dialect';
 import { findLineEndBefore, PERCENT } from '../../notation/movetext';
 import { findKey } from '../keys';
 import { beginsGame, followsEmptyLine } from './bounds';
 import { findClosingQuote, findQuoteOnLine, isNameByte, skipSpaces } from './tag-pairs';
 
-// The values of `Variant` that we play, by their letters and digits in lower case.
+/** The values of `Variant` that suit any rules, in the form of `dialect.variants`. */
 const STANDARD = ' standard normal fromposition ';
-const CHESS = 'chess classical orthodox ';
-const CHESS_960 = 'chess960 960 fischerandom fischerrandom fischerrandomchess frc dfrc wildfr freestyle ';
-const XIANGQI = 'xiangqi chinesechess ';
 
 /** Whether the text's letters and digits spell one of `words`, each of which ends with a space. */
 function isAmong(start: usize, end: usize, words: string): bool {
@@ -50,9 +47,8 @@ function isAmong(start: usize, end: usize, words: string): bool {
 }
 
 function readVariant(record: Record, start: usize, end: usize): void {
-  const isChess = plan.rules == Rules.Chess;
-  record.isChess960 = isChess && isAmong(start, end, CHESS_960);
-  if (record.isChess960 || isAmong(start, end, STANDARD) || isAmong(start, end, isChess ? CHESS : XIANGQI)) return;
+  record.isChess960 = isAmong(start, end, dialect.chess960Variants);
+  if (record.isChess960 || isAmong(start, end, STANDARD) || isAmong(start, end, dialect.variants)) return;
   record.fail(Fault.UnsupportedVariant, start, <i32>(end - start));
 }
 

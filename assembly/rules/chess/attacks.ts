@@ -11,7 +11,8 @@
 //   1    0  1  2  3  4  5  6  7     # . . . . . . .     # # # # # # # #
 //        a  b  c  d  e  f  g  h
 
-import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE } from '../../core/board';
+import { WHITE } from '../../core/board';
+import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
 
 export const FILE_A: u64 = 0x0101010101010101;
 export const FILE_H: u64 = FILE_A << 7;

@@ -2,8 +2,8 @@
 // knight's posts, so the counts are the sum of sixteen maps, added up as binary digits for all squares at once.
 
 import { scratch } from '../../core/buffers';
-import { advance, dueEastRays, east, eastwardRays, shift, slide, west, westwardRays } from './maps';
 import { emptySquares, Survey } from './bitboards';
+import { advance, dueEastRays, east, eastwardRays, shift, slide, west, westwardRays } from './maps';
 
 const MAPS = memory.data(16 * 16, 16);
 

@@ -1,6 +1,6 @@
 // The legal moves of the loaded position, which must be legal itself. Castling is the king taking its own rook.
 
-import { Board, KIND_BITS, KNIGHT, NO_SQUARE, PAWN, QUEEN, WHITE } from '../../core/board';
+import { Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { listMove, moveOf, Search } from '../../core/moves';
 import {
   attacksOf,
@@ -15,6 +15,7 @@ import {
   rankAttacks,
 } from './attacks';
 import { countMoves } from './move-count';
+import { KNIGHT, PAWN, QUEEN } from './pieces';
 import { attackersOf, findPinned, loadPosition, pinLineOf, position } from './position';
 import { backRankOf, findCastlingRooks, findPassedSquare } from './rights';
 

@@ -1,23 +1,11 @@
 // One move at a time, on a board whose position stays loaded from `loadChessGame` on.
 
-import {
-  BISHOP,
-  BLACK,
-  BLACK_PIECE,
-  Board,
-  KIND_BITS,
-  KING,
-  KNIGHT,
-  NO_SQUARE,
-  PAWN,
-  QUEEN,
-  ROOK,
-  WHITE,
-} from '../../core/board';
+import { BLACK, BLACK_PIECE, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { originOf, PASS, promotionOf, targetOf } from '../../core/moves';
 import { attacksOf, between, bit, FILE_A, FILE_H, forward, lowest, pawnAttacks, RANK_1, RANK_8 } from './attacks';
 import { castledKing, castledRook } from './moves';
-import { attackersOf, loadPosition, Position, position } from './position';
+import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
+import { attackersOf, loadPosition, position, Position } from './position';
 import { backRankOf, findCastlingRooks, findPassedSquare, spellRights } from './rights';
 
 /** For each piece, a `Position` that is full of it. */

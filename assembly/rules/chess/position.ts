@@ -1,4 +1,4 @@
-import { Board, QUEEN } from '../../core/board';
+import { Board } from '../../core/board';
 import { bitsOf } from '../../core/bytes';
 import {
   attacksOf,
@@ -11,6 +11,7 @@ import {
   pawnAttacks,
   rookAttacks,
 } from './attacks';
+import { QUEEN } from './pieces';
 
 /** The board that is being solved, as bitboards. */
 @unmanaged

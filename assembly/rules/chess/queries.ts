@@ -2,9 +2,10 @@
 
 import { Op } from '../../abi';
 import { BLACK, BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';
-import { DetailedRow } from '../../core/row';
+import { DetailedRow, offsetOfKind } from '../../core/row';
 import { attacksOf, bishopAttacks, kingAttacks, knightAttacks, lowest, pawnAttacks, rookAttacks } from './attacks';
 import { ofBoth, Survey } from './bitboards';
+import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
 
 
 @inline
@@ -12,7 +13,7 @@ function ofSide(sides: v128, side: u32): u64 {
   return select<u64>(i64x2.extract_lane(sides, 1), i64x2.extract_lane(sides, 0), side);
 }
 
-/** The mask of pieces that `addPieces` would put at `place` in the row. */
+/** The mask of pieces that `addPieceMasks` would put at `place` in the row. */
 @inline
 export function findChessPieces(survey: Survey, mover: u32, place: usize): u64 {
   if (place == offsetof<DetailedRow>('whitePieces')) return ofSide(survey.pieces, WHITE);
@@ -20,12 +21,12 @@ export function findChessPieces(survey: Survey, mover: u32, place: usize): u64 {
   if (place == offsetof<DetailedRow>('ownPieces')) return ofSide(survey.pieces, mover);
   if (place == offsetof<DetailedRow>('enemyPieces')) return ofSide(survey.pieces, mover ^ 1);
   if (place == offsetof<DetailedRow>('occupied')) return ofBoth(survey.pieces);
-  if (place == offsetof<DetailedRow>('pawns')) return ofBoth(survey.pawns);
-  if (place == offsetof<DetailedRow>('knights')) return ofBoth(survey.knights);
-  if (place == offsetof<DetailedRow>('bishops')) return ofBoth(v128.andnot(survey.diagonal, survey.straight));
-  if (place == offsetof<DetailedRow>('rooks')) return ofBoth(v128.andnot(survey.straight, survey.diagonal));
-  if (place == offsetof<DetailedRow>('queens')) return ofBoth(v128.and(survey.straight, survey.diagonal));
-  return place == offsetof<DetailedRow>('kings') ? ofBoth(survey.kings) : unreachable();
+  if (place == offsetOfKind(PAWN)) return ofBoth(survey.pawns);
+  if (place == offsetOfKind(KNIGHT)) return ofBoth(survey.knights);
+  if (place == offsetOfKind(BISHOP)) return ofBoth(v128.andnot(survey.diagonal, survey.straight));
+  if (place == offsetOfKind(ROOK)) return ofBoth(v128.andnot(survey.straight, survey.diagonal));
+  if (place == offsetOfKind(QUEEN)) return ofBoth(v128.and(survey.straight, survey.diagonal));
+  return place == offsetOfKind(KING) ? ofBoth(survey.kings) : unreachable();
 }
 
 

@@ -1,20 +1,20 @@
 // Reads SAN, long algebraic and UCI. They are one grammar: [piece] [file] [rank] [x - :] square [promotion].
 
-import { Rules } from '../../abi';
-import { Board, KIND_BITS, KING, kindLetters, KNIGHT, PAWN, QUEEN } from '../../core/board';
+import { Board, KIND_BITS } from '../../core/board';
 import { ascii, bitsOf, byteAt, COLON, DASH, LOWER, LOWER_A, matches, SLASH, SPACE, ZERO } from '../../core/bytes';
 import { moveOf, PASS } from '../../core/moves';
+import { characterAt, codeOf, FIRST_FIGURINE, isWordByte, peek, skipWord } from '../../notation/characters';
+import { AMBIGUOUS, ILLEGAL, readingOf, skipPass, UNREADABLE } from '../../notation/parsed-move';
 import { bit, FILE_A, lowest, RANK_1, RANK_8 } from './attacks';
 import { canCastle, castledKing } from './moves';
+import { KING, KNIGHT, LETTERS, PAWN, QUEEN } from './pieces';
 import { findChessOrigins, isChessCheck } from './play';
 import { position } from './position';
 import { backRankOf, wingOf } from './rights';
-import { characterAt, codeOf, FIRST_FIGURINE, isWordByte, peek, skipWord } from '../../notation/characters';
-import { AMBIGUOUS, ILLEGAL, readingOf, skipPass, UNREADABLE } from '../../notation/parsed-move';
 
 /** For each byte: the kind that it names, as a capital. */
 const KINDS = memory.data(256);
-for (let kind: u32 = PAWN; kind <= KING; kind++) store<u8>(KINDS + kindLetters(Rules.Chess).charCodeAt(kind - 1), kind);
+for (let kind: u32 = PAWN; kind <= KING; kind++) store<u8>(KINDS + LETTERS.charCodeAt(kind - 1), kind);
 
 /** The kinds of ♔♕♖♗♘♙, a hexadecimal digit each from the right. Black's six follow them in Unicode. */
 const FIGURINE_KINDS: u32 = 0x123456;

@@ -96,3 +96,15 @@ export function findPassedSquare(board: Board): u64 {
   const pawn = forward(passed, side ^ 1) & position.pawns & position.piecesOf(side ^ 1);
   return pawn && !((passed | forward(passed, side)) & position.occupied) ? passed : 0;
 }
+
+/** Gives each side the other's castling letters. White's still come first. */
+export function swapRights(rights: u32): u32 {
+  let swapped: u32 = 0;
+  for (let colour: u32 = 0; colour <= LOWER; colour += LOWER) {
+    for (let shift = 24; shift >= 0; shift -= 8) {
+      const letter = (rights >> shift) & 0xff;
+      if (letter && (letter & LOWER) == colour) swapped = (swapped << 8) | (letter ^ LOWER);
+    }
+  }
+  return swapped;
+}

@@ -1,12 +1,11 @@
-// Writes moves: UCI and ICCS, which differ only in their squares, and SAN.
+// Writes moves as UCI and as SAN.
 
-import { Rules } from '../../abi';
-import { Board, KIND_BITS, kindLetters, PAWN } from '../../core/board';
+import { Board, KIND_BITS } from '../../core/board';
 import { ascii, LOWER, LOWER_A, put, putAscii, ZERO } from '../../core/bytes';
-import { moveOf, originOf, PASS, promotionOf, targetOf } from '../../core/moves';
+import { originOf, PASS, promotionOf, targetOf } from '../../core/moves';
 import { bit, FILE_A, RANK_1 } from './attacks';
-import { castledKing, listChessMoves } from './moves';
-import { findChessOrigins, isCastling, isChessCheck } from './play';
+import { LETTERS, PAWN } from './pieces';
+import { findChessOrigins, isCastling } from './play';
 
 
 @inline
@@ -16,21 +15,8 @@ function putSquare(out: usize, square: u32): usize {
 
 
 @inline
-function putPoint(out: usize, point: u32): usize {
-  return put(put(out, LOWER_A + (point % 9)), ZERO + point / 9);
-}
-
-
-@inline
 function letterOf(kind: u32): u32 {
-  return load<u16>(changetype<usize>(kindLetters(Rules.Chess)) + (kind - 1) * 2);
-}
-
-/** The move as users spell it: outside Chess960, the king castles to its square and not onto its rook. */
-@inline
-export function asSpelled(board: Board, move: u32, isChess960: bool): u32 {
-  if (isChess960 || !isCastling(board, move)) return move;
-  return moveOf(originOf(move), castledKing(originOf(move), targetOf(move)));
+  return load<u16>(changetype<usize>(LETTERS) + (kind - 1) * 2);
 }
 
 export function putUci(out: usize, move: u32): usize {
@@ -39,11 +25,7 @@ export function putUci(out: usize, move: u32): usize {
   return promotionOf(move) ? put(out, letterOf(promotionOf(move)) | LOWER) : out;
 }
 
-export function putIccs(out: usize, move: u32): usize {
-  return move == PASS ? putAscii(out, '0000') : putPoint(putPoint(out, originOf(move)), targetOf(move));
-}
-
-/** SAN for a move that is yet to be played on the loaded board. `putCheckMark` ends it afterwards. */
+/** SAN for a move that is yet to be played on the loaded board. It has no check mark. */
 export function putSan(out: usize, board: Board, move: u32): usize {
   const from = originOf(move);
   const to = targetOf(move);
@@ -62,8 +44,4 @@ export function putSan(out: usize, board: Board, move: u32): usize {
   }
   out = putSquare(out, to);
   return promotionOf(move) ? put(put(out, ascii('=')), letterOf(promotionOf(move))) : out;
-}
-
-export function putCheckMark(out: usize, board: Board): usize {
-  return isChessCheck(board.side) ? put(out, listChessMoves(board) ? ascii('+') : ascii('#')) : out;
 }

@@ -1,19 +1,18 @@
-import { Flaw, Status, Want } from '../../abi';
+import { Flaw, MOVE_WANTS, Status, Want } from '../../abi';
 import { rowAt } from '../../core/block';
 import { BLACK, Board, NO_SQUARE, WHITE } from '../../core/board';
 import { Search } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { Row } from '../../core/row';
-import { bishopAttacks, bit, forward, lowest, RANK_1, RANK_8, rookAttacks } from './attacks';
+import { bishopAttacks, forward, lowest, RANK_1, RANK_8, rookAttacks } from './attacks';
+import { emptySquares, ofBoth, Survey, surveyAt, surveyBoards, swapped } from './bitboards';
 import { countAttackers } from './counts';
 import { diagonalMaps, straightMaps } from './maps';
 import { findMovesBesides } from './moves';
-import { attackersOf, findPinned, loadPosition, position } from './position';
+import { attackersOf, findPinned, position } from './position';
 import { findPassedSquare, hasStaleRight } from './rights';
-import { emptySquares, ofBoth, Survey, surveyAt, surveyBoards, swapped } from './bitboards';
 
 const BACK_RANKS: u64 = RANK_1 | RANK_8;
-const OF_MOVES: u32 = Want.Moves | Want.Checkers | Want.Pinned;
 
 /** One side's bitboard of the survey's field at `offset`. */
 @inline
@@ -69,10 +68,10 @@ function addLegalDetails(row: Row, survey: Survey): void {
   const isInDoubt = !steps && (isCheck || !hasFreePawn(survey, side));
   // Only a right that is claimed can be flawed.
   const checksRights = (plan.wants & Want.Flaw) != 0 && (board.rights != 0 || board.passedSquare != NO_SQUARE);
-  if (!isInDoubt && !checksRights && !(plan.wants & OF_MOVES)) return;
+  if (!isInDoubt && !checksRights && !(plan.wants & MOVE_WANTS)) return;
   loadSurvey(survey);
   if (checksRights) row.flaw = findRightsFlaw(board);
-  if (!isInDoubt && !(plan.wants & OF_MOVES)) return;
+  if (!isInDoubt && !(plan.wants & MOVE_WANTS)) return;
   const checkers = isCheck ? attackersOf(position.kingOf(side), side, position.occupied) : 0;
   const pinned = findPinned(side);
   row.checkers = asMask(checkers);
@@ -164,15 +163,8 @@ export function solveChess(count: u32): void {
   for (let rest = wants & Want.Counts ? good : 0; rest; rest &= rest - 1)
     rowAt(lowest(rest)).counts = countAttackers(surveyAt(lowest(rest)));
   if (!(wants & Want.Status)) return;
-  for (let rest = wants & (Want.Flaw | OF_MOVES) ? good : unquiet; rest; rest &= rest - 1) {
+  for (let rest = wants & (Want.Flaw | MOVE_WANTS) ? good : unquiet; rest; rest &= rest - 1) {
     const row = rowAt(lowest(rest));
     if (row.status != Status.Illegal) addLegalDetails(row, surveyAt(lowest(rest)));
   }
-}
-
-/** The enemy pieces that would attack the mover's king on `square`. */
-export function findChessThreats(board: Board, square: u32): v128 {
-  loadPosition(board);
-  const lifted = position.occupied & ~(position.kings & position.piecesOf(board.side));
-  return i64x2(attackersOf(square, board.side, lifted & ~bit(square)), 0);
 }

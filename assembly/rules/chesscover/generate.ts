@@ -1,11 +1,10 @@
-import { Rules } from '../../abi';
-import { kindLetters } from '../../core/board';
 import { ascii, LF, put } from '../../core/bytes';
 import { randomBelow, randomBits } from '../../generate/random';
+import { PIECE_LETTERS } from './letters';
 
 /** Each board has its own share of pieces, from 2% to 26%. */
 export function putRandomGrid(out: usize, width: u32, height: u32): usize {
-  const letters = changetype<usize>(kindLetters(Rules.ChessCover));
+  const letters = changetype<usize>(PIECE_LETTERS);
   const threshold: u32 = ((200 + randomBelow(2401)) << 16) / 10000;
   for (let row: u32 = 0; row < height; row++) {
     for (let file: u32 = 0; file < width; file++) {

@@ -4,9 +4,9 @@
 import { recordAt } from '../../core/block';
 import { Board } from '../../core/board';
 import { byteAt } from '../../core/bytes';
-import { nearestCoverLetters } from './letters';
 import { plan } from '../../core/plan';
 import { cursor } from '../../input/cursor';
+import { nearestCoverLetters } from './letters';
 import { placeRows } from './parse';
 
 /** A template is checked in steps of this many bytes, the last of which overlaps the one before. */

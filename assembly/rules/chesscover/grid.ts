@@ -1,6 +1,6 @@
 // The `grid` format: a board is a run of rows, or one line that holds all of its rows.
 
-import { MAX_SIDE } from '../../abi';
+import { MAX_SIDE, Want } from '../../abi';
 import { recordAt } from '../../core/block';
 import {
   bitsOf,
@@ -15,13 +15,13 @@ import {
   SLASH,
   trimEnd,
 } from '../../core/bytes';
-import { areCoverLetters } from './letters';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
 import { cursor } from '../../input/cursor';
 import { findLineCut, findLineStart } from '../../input/lines';
-import { acceptRows, countLetters, joinRows, opensRowList, parseCoverBoard } from './parse';
 import { learnShape, readRepeatedRecords } from './grid-template';
+import { areCoverLetters } from './letters';
+import { acceptRows, countLetters, joinRows, opensRowList, parseCoverBoard } from './parse';
 
 const CRLF: u32 = CR | (LF << 8);
 
@@ -83,7 +83,7 @@ export function readGrid(): u32 {
   while ((cursor.at = skipBlanks(cursor.at, end)) < end && count < plan.blockSize) {
     const first = count;
     count = readRepeatedRecords(first);
-    for (let index = first; index < count && plan.wantsBoardText; index++) joinRows(recordAt(index));
+    for (let index = first; index < count && plan.wants & Want.BoardText; index++) joinRows(recordAt(index));
     if (count > first) continue;
     const record = recordAt(count++);
     const next = readTidyRecord(record, cursor.at);

@@ -1,9 +1,10 @@
 // Reads one ChessCover board from its text.
 
-import { Fault, MAX_SIDE, Rules } from '../../abi';
+import { Fault, MAX_SIDE, Want } from '../../abi';
 import { Board } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import {
+  ascii,
   bitsOf,
   byteAt,
   CLOSE_BRACE,
@@ -18,12 +19,11 @@ import {
   skipLineBreak,
   SLASH,
   trimEnd,
-  ascii,
 } from '../../core/bytes';
-import { areCoverLetters, upperCase } from './letters';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
-import { guessRules, NO_RULES } from '../guess';
+import { checkForWrongRules } from '../guess';
+import { areCoverLetters, upperCase } from './letters';
 
 
 @inline
@@ -60,7 +60,7 @@ export function placeRows(board: Board, rows: usize, stride: usize, width: usize
 @inline
 export function acceptRows(record: Record, rows: usize, stride: usize, width: usize, height: u32): void {
   placeRows(record.board, rows, stride, width, height);
-  if (plan.wantsBoardText) joinRows(record);
+  if (plan.wants & Want.BoardText) joinRows(record);
 }
 
 /** Checks a row and copies it to `scratch`, after the rows before it. */
@@ -123,10 +123,7 @@ function parseAnyRows(record: Record, start: usize, end: usize): void {
   else addSeparatedRows(record, start, end);
   if (!board.width) record.fail(Fault.EmptyBoard, start);
   if (!record.fault) return acceptRows(record, rows, board.width, board.width, board.height);
-  const rules = guessRules(start, end);
-  if (rules == NO_RULES || rules == Rules.ChessCover) return;
-  record.fault = Fault.WrongRules;
-  record.found = rules;
+  checkForWrongRules(record, start, end);
 }
 
 export function parseCoverBoard(record: Record): void {

@@ -1,6 +1,6 @@
 // What pieces attack. Leapers are handled a set at a time; chariots and cannons one at a time, by table.
 
-import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER, WHITE } from '../../core/board';
+import { WHITE } from '../../core/board';
 import {
   beside,
   bit,
@@ -16,6 +16,7 @@ import {
   upAndDown,
   west,
 } from './bitboard';
+import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 
 const HALVES = memory.data<u64>([0x1fff_ffff_ffff, 0, 0, 0x1fff_ffff_ffff], 16);
 /**

@@ -2,9 +2,10 @@
 // Red's. Lane 1 is Black's, with the board turned round, so that both sides play upwards and share every instruction.
 
 import { rowAt } from '../../core/block';
-import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER, WHITE } from '../../core/board';
+import { WHITE } from '../../core/board';
 import { attacksOf, postsOf, rankOf } from './attacks';
 import { bit, highHalf, lowest, lowHalf, overlap, POINTS, withoutLowest } from './bitboard';
+import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { MAP_SLICES, PIECE_BIT_BYTES, PIECE_BITS, SAFE_SLICES, sliceBoards, unsliceMaps } from './transpose';
 
 // A plane has a cell for each point, named by its offset. A spare cell after each rank, and a spare rank, are never

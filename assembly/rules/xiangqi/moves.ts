@@ -1,6 +1,6 @@
 // The legal moves of the loaded position, which must be legal itself.
 
-import { ADVISOR, Board, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, KIND_BITS, SOLDIER, WHITE } from '../../core/board';
+import { Board, KIND_BITS, WHITE } from '../../core/board';
 import { listMove, moveOf, Search } from '../../core/moves';
 import { attacksOf, between, crossOf, generalAttacks, halfOf, prepareAttacks, sliderAttacks } from './attacks';
 import {
@@ -17,6 +17,7 @@ import {
   west,
   withoutLowest,
 } from './bitboard';
+import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } from './position';
 
 /** The points between the general and a cannon that lacks only a screen. `findSensitivePoints` fills it in. */

@@ -1,19 +1,8 @@
-import {
-  ADVISOR,
-  BLACK_PIECE,
-  Board,
-  CANNON,
-  CHARIOT,
-  ELEPHANT,
-  GENERAL,
-  HORSE,
-  KIND_BITS,
-  SOLDIER,
-  WHITE,
-} from '../../core/board';
+import { BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';
 import { bitsOf } from '../../core/bytes';
 import { horsePosts, sliderAttacks } from './attacks';
 import { beside, bit, complement, down, HALF, lowest, up } from './bitboard';
+import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 
 // The board that is being solved: a bitboard for each side, and for each kind with all pieces as kind 0.
 const SIDES = memory.data(2 * 16, 16);

@@ -1,9 +1,10 @@
 // The functions of expressions that take a set of points.
 
 import { Op } from '../../abi';
-import { ADVISOR, BLACK_PIECE, Board, CANNON, CHARIOT, ELEPHANT, HORSE, KIND_BITS, SOLDIER } from '../../core/board';
+import { BLACK_PIECE, Board, KIND_BITS } from '../../core/board';
 import { attacksOf, prepareAttacks, sliderAttacks } from './attacks';
 import { asMask, beside, bit, lowest, overlap, pointsOf, size, upAndDown, withoutLowest } from './bitboard';
+import { ADVISOR, CANNON, CHARIOT, ELEPHANT, HORSE, SOLDIER } from './pieces';
 import { all, loadPosition, occupied } from './position';
 
 

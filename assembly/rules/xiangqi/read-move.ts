@@ -1,13 +1,14 @@
 // Reads ICCS, WXF and Chinese. The last two are one grammar in two scripts: which piece, a direction, and a number.
 
-import { ADVISOR, Board, ELEPHANT, HORSE, SOLDIER, WHITE } from '../../core/board';
+import { Board, WHITE } from '../../core/board';
 import { DASH, isDigit, LOWER, LOWER_A, ZERO } from '../../core/bytes';
 import { moveOf, PASS } from '../../core/moves';
-import { fileOf, lowest, size, withoutLowest } from './bitboard';
-import { isLegalXiangqiMove, isXiangqiCheck } from './play';
-import { owned } from './position';
 import { characterAt, codeOf, isWordByte, peek, widthOf } from '../../notation/characters';
 import { AMBIGUOUS, ILLEGAL, moveIn, readingOf, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
+import { fileOf, lowest, size, withoutLowest } from './bitboard';
+import { ADVISOR, ELEPHANT, HORSE, SOLDIER } from './pieces';
+import { isLegalXiangqiMove, isXiangqiCheck } from './play';
+import { owned } from './position';
 
 /** What a character can mean. WXF's signs mean a direction in one place, and a place on the file in another. */
 @unmanaged

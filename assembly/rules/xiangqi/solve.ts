@@ -1,20 +1,7 @@
-import { Flaw, Input, Status, Want } from '../../abi';
+import { Flaw, Input, MOVE_WANTS, Status, Want } from '../../abi';
 import { Analysis } from '../../core/analysis';
 import { rowAt } from '../../core/block';
-import {
-  ADVISOR,
-  BLACK,
-  BLACK_PIECE,
-  Board,
-  CANNON,
-  CHARIOT,
-  ELEPHANT,
-  GENERAL,
-  HORSE,
-  KIND_BITS,
-  SOLDIER,
-  WHITE,
-} from '../../core/board';
+import { BLACK, BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import { addBitsToBytes } from '../../core/bytes';
 import { Search } from '../../core/moves';
@@ -32,6 +19,7 @@ import {
   sliderAttacks,
   soldierAttacks,
 } from './attacks';
+import { survey, surveyBlock } from './bit-sliced';
 import {
   asMask,
   complement,
@@ -44,10 +32,10 @@ import {
   size,
   withoutLowest,
 } from './bitboard';
-import { solveLoneGenerals } from './uva/solve';
-import { findLegalSteps, findMovesBesides, findPinned, findThreatsAfterStep } from './moves';
+import { findLegalSteps, findMovesBesides, findPinned } from './moves';
+import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } from './position';
-import { survey, surveyBlock } from './bit-sliced';
+import { isSliced, solveLoneGenerals } from './uva/solve';
 
 /** A survey costs about as much as this many boards taken one by one. */
 const FEWEST_SURVEYED: u32 = 12;
@@ -179,14 +167,14 @@ function solveTogether(count: u32): u64 {
 }
 
 export function solveXiangqi(count: u32): void {
-  if (plan.isSliced) return solveLoneGenerals(count);
+  if (isSliced()) return solveLoneGenerals(count);
   prepareAttacks();
   let unmapped = u64.MAX_VALUE;
   let unfinished = u64.MAX_VALUE;
   if (count >= FEWEST_SURVEYED) {
     const open = solveTogether(count);
     unmapped = survey.illegal;
-    if (!(plan.wants & (Want.Moves | Want.Checkers | Want.Pinned | Want.Hanging | Want.Counts))) unfinished = open;
+    if (!(plan.wants & (MOVE_WANTS | Want.Hanging | Want.Counts))) unfinished = open;
   }
   for (let rest = (unmapped | unfinished) & firstRows(count); rest; rest &= rest - 1) {
     const row = rowAt(lowestRow(rest));
@@ -195,10 +183,4 @@ export function solveXiangqi(count: u32): void {
     if (unmapped & rest & -rest) mapBoard(row.board, row);
     finishBoard(row.board, row, plan.wants);
   }
-}
-
-/** The enemy pieces that would check or face the mover's general on a point of its palace. */
-export function findXiangqiThreats(board: Board, point: u32): v128 {
-  loadPosition(board);
-  return asMask(findThreatsAfterStep(board.side, point));
 }

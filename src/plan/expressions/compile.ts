@@ -1,6 +1,7 @@
 // Checks the types in an expression's tree, and turns it into steps.
 
 import { Op, Order } from '../../../assembly/abi.js';
+import { OPS } from '../../engine/program.js';
 import { RULE_SETS } from '../../rules/index.js';
 import { isIn, namesIn } from '../../schema/names.js';
 import { quote } from '../../text.js';
@@ -90,7 +91,7 @@ export class Compiler {
   }
 
   #requireMasks(span: Span): void {
-    if (!this.#area) throw new Mistake('chesscover has expressions of numbers and text only', span);
+    if (!this.#area) throw new Mistake(`${this.#values.rules} has expressions of numbers and text only`, span);
   }
 
   truthOf(term: Term): number {
@@ -138,7 +139,7 @@ export class Compiler {
       throw new Mistake(`${name} takes ${op === Op.Has ? 'a text and a word' : 'one mask'}`, span);
     if (op !== Op.Has) {
       const step = this.#values.apply(op, this.#maskOf(first));
-      return op === Op.Count || op === Op.Material ? { type: 'number', step, isWhole: true } : { type: 'mask', step };
+      return OPS[op].result === 'number' ? { type: 'number', step, isWhole: true } : { type: 'mask', step };
     }
     if (!isText(first)) throw wrongType(first, 'text');
     if (word.type !== 'text' || !word.literal) throw new Mistake('has takes a word in quotes here', word);
@@ -197,7 +198,9 @@ export class Compiler {
   /** For a mask or a key. */
   compareWithBits(term: Term, orders: number, bits: bigint): number {
     if (term.type === 'mask' && !isEquality(orders) && bits <= (this.#area || 64)) {
-      const advice = this.#area ? `write count(${this.#written(term)})` : 'a chesscover mask has no count but safe';
+      const advice = this.#area
+        ? `write count(${this.#written(term)})`
+        : `a ${this.#values.rules} mask has no count but safe`;
       this.#warn(`${quote(this.#text)} compares the bits of a mask with a number; to count its squares, ${advice}`);
     }
     return this.#values.compareBits(term, orders, bits);

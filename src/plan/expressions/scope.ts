@@ -2,6 +2,7 @@
 
 import type { Layout } from '../../input/layout.js';
 import { RULE_SETS } from '../../rules/index.js';
+import { NOTATIONS } from '../../rules/notations.js';
 import { GIVEN_WAY, needsMoves, resultsOf } from '../../schema/columns.js';
 import { listNames, quote } from '../../text.js';
 import { keysOf, resultIn, whyAbsent } from '../columns.js';
@@ -21,7 +22,7 @@ function nameSquares({ rules }: Values): Map<string, bigint> {
   const { width = 0, height = 0 } = RULE_SETS[rules].size ?? {};
   for (let square = 0; square < width * height; square++) {
     const file = String.fromCharCode(97 + (square % width));
-    const rank = Math.floor(square / width) + Number(rules === 'chess');
+    const rank = Math.floor(square / width) + (NOTATIONS[rules].firstRank ?? 0);
     for (const name of [file + rank, `file_${file}`, `rank_${rank}`])
       masks.set(name, (masks.get(name) ?? 0n) | (1n << BigInt(square)));
   }

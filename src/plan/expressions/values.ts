@@ -1,9 +1,9 @@
 // The values of expressions, and the steps that make them, once their types are known to fit.
 
 import { Op, Order, Want } from '../../../assembly/abi.js';
-import { StepList } from '../../engine/program.js';
+import { MASK_BYTES, StepList } from '../../engine/program.js';
 import { toUtf8 } from '../../engine/utf8.js';
-import type { RuleSet } from '../../rules/index.js';
+import { RULE_SETS, type RuleSet } from '../../rules/index.js';
 import { COLUMNS, type ResultColumn } from '../../schema/columns.js';
 import { type Kind, kindOf } from '../where.js';
 
@@ -23,7 +23,6 @@ export const COMPARISONS = {
   '>=': Greater | Equal,
 };
 
-const MASK_BYTES = 16;
 const READS = { number: Op.Number, mask: Op.Mask, key: Op.Mask, text: Op.Text };
 
 function littleEndian(number: bigint, leastBytes: number): Uint8Array {
@@ -44,8 +43,7 @@ export class Values extends StepList {
 
   column(column: ResultColumn): Value {
     const kind = kindOf(column);
-    const isOfPieces = this.rules === 'chess' && COLUMNS[column].wants === Want.Pieces;
-    const op = isOfPieces ? Op.ChessPieces : READS[kind.type as keyof typeof READS];
+    const op = COLUMNS[column].wants === Want.Pieces ? Op.Pieces : READS[kind.type as keyof typeof READS];
     return { ...kind, step: this.add({ op, column }) };
   }
 
@@ -81,13 +79,10 @@ export class Values extends StepList {
 
   /** Compares a mask or a key with a number of any length. */
   compareBits({ step }: Value, orders: number, bits: bigint): number {
-    if (this.rules === 'chesscover')
-      return this.add({
-        op: Op.CompareLongMask,
-        column: this.at(step).column,
-        constant: littleEndian(bits, 0),
-        orders,
-      });
+    if (!RULE_SETS[this.rules].size) {
+      const operands = [this.add({ op: Op.TextConstant, constant: littleEndian(bits, 0) })];
+      return this.add({ op: Op.CompareLongMask, column: this.at(step).column, operands, orders });
+    }
     const largest = (1n << BigInt(8 * MASK_BYTES)) - 1n;
     return this.compare(Op.CompareMasks, step, orders, this.mask(bits < largest ? bits : largest));
   }

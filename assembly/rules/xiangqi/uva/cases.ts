@@ -1,8 +1,8 @@
 // The `uva` format: Xiangqi boards on which Black has a lone general and is to move.
 
-import { Fault, Rules } from '../../../abi';
-import { BLOCK, recordAt, SLICES } from '../../../core/block';
-import { BLACK, BLACK_PIECE, GENERAL, NO_SQUARE } from '../../../core/board';
+import { Fault, Want } from '../../../abi';
+import { BLOCK, recordAt } from '../../../core/block';
+import { BLACK, BLACK_PIECE, NO_SQUARE } from '../../../core/board';
 import { scratch } from '../../../core/buffers';
 import {
   byteAt,
@@ -21,6 +21,8 @@ import { putPosition } from '../../../core/fen-text';
 import { plan } from '../../../core/plan';
 import { Record } from '../../../core/record';
 import { cursor } from '../../../input/cursor';
+import { GENERAL } from '../pieces';
+import { isSliced, SLICES } from './solve';
 import { countIntegers, countOwnIntegers, integerAt, isHeader, isInteger, nextToken, pieceOf, PIECES } from './tokens';
 
 const BLACK_GENERAL = GENERAL | BLACK_PIECE;
@@ -206,8 +208,8 @@ function finishBoards(count: u32): void {
     board.side = BLACK;
     board.rights = 0;
     board.passedSquare = NO_SQUARE;
-    if (!plan.wantsBoardText) continue;
-    const counters = putPosition(out, board, Rules.Xiangqi);
+    if (!(plan.wants & Want.BoardText)) continue;
+    const counters = putPosition(out, board);
     store<u32>(counters, COUNTERS);
     record.setBoardText(out, counters + 4);
     out = counters + 4;
@@ -218,15 +220,15 @@ function finishBoards(count: u32): void {
 
 
 @inline
-function readCases(isSliced: bool): u32 {
+function readCases(fillsSlices: bool): u32 {
   const end = cursor.end;
-  const shift = isSliced ? SLICE_SHIFT : 0;
+  const shift = fillsSlices ? SLICE_SHIFT : 0;
   let at = skipBlanks(cursor.at, end);
   let count: u32 = 0;
   while (at < end && count < plan.blockSize) {
     const record = recordAt(count);
-    const squares = isSliced ? SLICES + count : record.board.squares;
-    if (!isSliced) record.board.clearSquares();
+    const squares = fillsSlices ? SLICES + count : record.board.squares;
+    if (!fillsSlices) record.board.clearSquares();
     let next = readTidyCase(record, at, squares, shift);
     if (!next) {
       at = skipTerminators(at, end);
@@ -237,7 +239,7 @@ function readCases(isSliced: bool): u32 {
     count++;
   }
   cursor.at = at;
-  if (!isSliced) finishBoards(count);
+  if (!fillsSlices) finishBoards(count);
   return count;
 }
 
@@ -247,7 +249,7 @@ export function readUva(): u32 {
     listLines(0);
     listLines(1);
   }
-  if (!plan.isSliced) return readCases(false);
+  if (!isSliced()) return readCases(false);
   memory.fill(SLICES, 0, 90 * BLOCK);
   return readCases(true);
 }

@@ -1,9 +1,10 @@
 import { Status, Want } from '../../../abi';
 import { Analysis } from '../../../core/analysis';
-import { BLACK, BLACK_PIECE, Board, BOARD_BYTES, CANNON, CHARIOT, GENERAL, HORSE } from '../../../core/board';
+import { BLACK, BLACK_PIECE, Board, BOARD_BYTES } from '../../../core/board';
 import { ascii, LF, put, putNumber, SPACE } from '../../../core/bytes';
-import { solveXiangqiBoard } from '../solve';
 import { randomBelow } from '../../../generate/random';
+import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
+import { solveXiangqiBoard } from '../solve';
 
 const board = changetype<Board>(memory.data(<i32>BOARD_BYTES, 16));
 const analysis = changetype<Analysis>(memory.data(offsetof<Analysis>(), 16));

@@ -1,10 +1,21 @@
 // `status` for boards on which Black has only its general and is to move, sixteen at a time: each vector holds one
 // point of sixteen boards. Only the nine points of Black's palace matter.
 
-import { Status } from '../../../abi';
-import { BLOCK, rowAt, SLICES } from '../../../core/block';
-import { BLACK_PIECE, CANNON, CHARIOT, GENERAL, HORSE } from '../../../core/board';
+import { Input, Option, Status, Want } from '../../../abi';
+import { BLOCK, rowAt } from '../../../core/block';
+import { BLACK_PIECE } from '../../../core/board';
 import { matches } from '../../../core/bytes';
+import { plan } from '../../../core/plan';
+import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
+
+/** The block's boards, transposed: for each point, a byte from each record. It replaces `Board.squares` when `isSliced`. */
+export const SLICES = memory.data(<i32>(90 * BLOCK), 64);
+
+/** Whether the plan needs only the status of UVa cases, so that nothing else reads their boards. */
+export function isSliced(): bool {
+  const readsBoards = plan.planeCount != 0 || plan.refusal != null || plan.has(Option.MoverView);
+  return plan.input == Input.Uva && plan.wants == Want.Status && !readsBoards;
+}
 
 const FIRST_RANK = 7;
 const FIRST_FILE = 3;

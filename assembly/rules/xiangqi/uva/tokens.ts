@@ -1,7 +1,7 @@
 // UVa 1589 is a stream of tokens. A case starts at three integers that belong to no piece.
 
-import { CANNON, CHARIOT, GENERAL, HORSE } from '../../../core/board';
 import { ascii, byteAt, DASH, isBlank, isDigit, isLineBreak, LOWER, skipBlanks, ZERO } from '../../../core/bytes';
+import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
 
 const LARGEST: i32 = 1_000_000;
 /** How far to look along integers: a whole number of triples. */

@@ -1,0 +1,97 @@
+// Loads the memory image that src/engine/plan.ts writes: a `Plan`, and then all that it points to.
+
+import { CellType, Input, isField, isNumberField, Op, Output, Want } from '../abi';
+import { BLOCK, SLOT_BYTES } from '../core/block';
+import { Buffer } from '../core/buffers';
+import { Cell, CELL_BYTES } from '../core/cell';
+import { MOVE_LIST_BYTES } from '../core/moves';
+import { plan, Plan, Text } from '../core/plan';
+import { Step, STEP_BYTES } from '../core/step';
+import { ESCAPED_BYTES } from '../output/utf8';
+
+const image = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
+/** The values of the steps and of the added columns. */
+const valueStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
+
+const BLOCK_OUTPUT_BYTES: usize = 8 << 20;
+
+/** Returns where the host is to put the image, before it calls `loadPlan`. */
+export function reservePlan(length: usize): usize {
+  image.clear();
+  image.reserve(length);
+  return image.start;
+}
+
+/** Turns each pointer of the image from an offset into an address. */
+function relocate(base: usize): void {
+  const header = changetype<Plan>(base);
+  for (let index: u32 = 0; index < header.relocationCount; index++) {
+    const pointer = base + load<usize>(base + header.relocations + index * 4);
+    store<usize>(pointer, load<usize>(pointer) + base);
+  }
+}
+
+function allocateValues(): void {
+  let bytesPerRow: u64 = 0;
+  for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) bytesPerRow += changetype<Step>(at).stride;
+  for (let at = plan.planeCells; at < plan.cellsEnd; at += CELL_BYTES)
+    if (changetype<Cell>(at).step) bytesPerRow += SLOT_BYTES;
+  valueStore.clear();
+  valueStore.reserve(bytesPerRow * BLOCK);
+  for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) {
+    const step = changetype<Step>(at);
+    if (!step.values) step.values = valueStore.take(step.stride * BLOCK);
+  }
+}
+
+function prepareCell(cell: Cell): void {
+  cell.hasPlainName = changetype<Text>(cell.nameStart - offsetof<Text>()).isPlain(0x7f);
+  if (isNumberField(cell.type)) plan.hasNumberCells = true;
+  plan.rowBytes += 64 + (cell.nameEnd - cell.nameStart) * ESCAPED_BYTES;
+  if (!cell.step) return;
+  plan.hasAdditions = true;
+  cell.values = valueStore.take(BLOCK * SLOT_BYTES);
+  if (cell.type != CellType.Text) return;
+  const step = changetype<Step>(cell.step);
+  const constantBytes = step.op == Op.TextConstant ? step.end(0) - step.start(0) : 0;
+  plan.addedTexts++;
+  plan.rowBytes += MOVE_LIST_BYTES + (plan.file.length + constantBytes) * ESCAPED_BYTES;
+}
+
+function writesColumnsBack(): bool {
+  const isJson = plan.output == Output.JsonLines && (plan.input == Input.JsonLines || plan.input == Input.JsonArray);
+  const isCsv = plan.output == Output.Delimited && plan.input == Input.Csv;
+  if (!isJson && !(isCsv && plan.inputDelimiter == plan.outputDelimiter)) return false;
+  for (let field: u32 = 0, key = plan.keys; field < plan.columnCount; field++, key = key.next) {
+    const at = plan.cells + field * CELL_BYTES;
+    const cell = changetype<Cell>(at);
+    if (at == plan.cellsEnd || cell.type != CellType.Field || cell.place != field) return false;
+    if (isJson && !key.equals(cell.nameStart, cell.nameEnd)) return false;
+  }
+  return true;
+}
+
+function noteReadField(cell: Cell): void {
+  if (isField(cell.type)) plan.readFieldCount = max(plan.readFieldCount, cell.place + 1);
+}
+
+function planCopies(): void {
+  plan.copiedBytes = writesColumnsBack() ? plan.columnCount * CELL_BYTES : 0;
+  const named = max(plan.boardField, max(plan.sideField, plan.movesField));
+  plan.readFieldCount = plan.shadowedCount ? plan.fieldCount : named + 1;
+  for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) noteReadField(changetype<Step>(at).cell);
+  for (let at = plan.cells + plan.copiedBytes; at < plan.cellsEnd; at += CELL_BYTES)
+    noteReadField(changetype<Cell>(at));
+}
+
+export function loadPlan(): void {
+  relocate(image.start);
+  memory.copy(changetype<usize>(plan), image.start, offsetof<Plan>());
+  allocateValues();
+  plan.planeBytes = plan.layerCount * plan.width * plan.height;
+  plan.rowBytes = 2048 + plan.file.length * ESCAPED_BYTES + plan.planeBytes;
+  if (plan.wants & Want.LegalMoves) plan.rowBytes += MOVE_LIST_BYTES;
+  for (let at = plan.planeCells; at < plan.cellsEnd; at += CELL_BYTES) prepareCell(changetype<Cell>(at));
+  plan.blockSize = max<u32>(1, min<u32>(BLOCK, <u32>(BLOCK_OUTPUT_BYTES / plan.rowBytes)));
+  planCopies();
+}

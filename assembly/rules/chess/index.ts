@@ -1,0 +1,181 @@
+import { Op, Rules, SOLVER_WANTS } from '../../abi';
+import { rowAt } from '../../core/block';
+import { BLACK, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
+import { ascii, put } from '../../core/bytes';
+import { hash64Squares, mix } from '../../core/hash';
+import { listedMove, listMove, moveOf, originOf, targetOf } from '../../core/moves';
+import { plan } from '../../core/plan';
+import { DetailedRow } from '../../core/row';
+import { parseFens } from '../../input/fen/board';
+import { beginDialect, dialect } from '../../notation/dialect';
+import { GameRules } from '../rule-set';
+import { bit } from './attacks';
+import { surveyAt, surveyBoards } from './bitboards';
+import { findRights } from './key';
+import { kingMaps } from './maps';
+import { castledKing, findEnPassantTakers, listChessMoves } from './moves';
+import { BISHOP, KING, KNIGHT, LETTERS, PAWN, QUEEN, ROOK } from './pieces';
+import { hasChess960Rights, isCastling, isChessCheck, loadChessGame, playChessMove } from './play';
+import { attackersOf, findPinned, loadPosition, position } from './position';
+import { findChessPieces, traceChessAttacks, weighChessPieces } from './queries';
+import { readChessMove } from './read-move';
+import { findCastlingRooks, swapRights } from './rights';
+import { putSan, putUci } from './san';
+import { solveChess } from './solve';
+
+
+@unmanaged
+@final
+export class Chess extends GameRules {
+
+  @inline get files(): u32 {
+    return 8;
+  }
+
+
+  @inline get ranks(): u32 {
+    return 8;
+  }
+
+  useDialect(): void {
+    if (!beginDialect(Rules.Chess, this.files, this.ranks, LETTERS)) return;
+    dialect.firstRank = ascii('1');
+    dialect.whiteLetter = ascii('w');
+    dialect.hasRights = true;
+    dialect.startFen = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1';
+    dialect.variants = 'chess classical orthodox ';
+    dialect.chess960Variants = 'chess960 960 fischerandom fischerrandom fischerrandomchess frc dfrc wildfr freestyle ';
+    dialect.variantTag = '';
+  }
+
+
+  @inline parseBoards(count: u32): u64 {
+    return parseFens<Chess>(this, count);
+  }
+
+
+  @inline solve(count: u32): void {
+    solveChess(count);
+  }
+
+
+  @inline loadGame(board: Board): bool {
+    return loadChessGame(board);
+  }
+
+
+  @inline hasChess960Rights(): bool {
+    return hasChess960Rights();
+  }
+
+
+  @inline readMove(board: Board, at: usize, end: usize): u64 {
+    return readChessMove(board, at, end);
+  }
+
+
+  @inline playMove(board: Board, move: u32): void {
+    playChessMove(board, move);
+  }
+
+
+  @inline resetsClock(piece: u32): bool {
+    return (piece & KIND_BITS) == PAWN;
+  }
+
+
+  @inline dropUnusableRights(board: Board): void {
+    if (board.passedSquare != NO_SQUARE && !findEnPassantTakers(board)) board.passedSquare = NO_SQUARE;
+  }
+
+
+  @inline listMoves(board: Board): u32 {
+    return listChessMoves(board);
+  }
+
+
+  @inline isDraw(board: Board): bool {
+    return !isChessCheck(board.side);
+  }
+
+  /** Outside Chess960, the king castles to its square and not onto its rook. */
+  @inline spellMove(board: Board, move: u32, isChess960: bool): u32 {
+    if (isChess960 || !isCastling(board, move)) return move;
+    return moveOf(originOf(move), castledKing(originOf(move), targetOf(move)));
+  }
+
+  spellListedMoves(board: Board, count: u32, isChess960: bool): void {
+    if (!board.rights) return;
+    position.castlingRooks = findCastlingRooks(board);
+    if (isChess960 || hasChess960Rights()) return;
+    const king = position.kingOf(board.side);
+    // Castling is listed last.
+    while (count-- && originOf(listedMove(count)) == king)
+      listMove(count, this.spellMove(board, listedMove(count), false));
+  }
+
+
+  @inline writeMove(out: usize, move: u32): usize {
+    return putUci(out, move);
+  }
+
+
+  @inline writePgnMove(out: usize, board: Board, move: u32): usize {
+    return putSan(out, board, move);
+  }
+
+  writeCheckMark(out: usize, board: Board): usize {
+    return isChessCheck(board.side) ? put(out, listChessMoves(board) ? ascii('+') : ascii('#')) : out;
+  }
+
+
+  @inline mirrorRights(board: Board): void {
+    board.rights = swapRights(board.rights);
+    if (board.passedSquare != NO_SQUARE) board.passedSquare ^= 56;
+  }
+
+
+  @inline hashPosition(row: DetailedRow): u64 {
+    return mix(hash64Squares(row.board.squares), findRights(row));
+  }
+
+  addPieceMasks(row: DetailedRow): void {
+    loadPosition(row.board);
+    row.setSides(i64x2.splat(position.white), i64x2.splat(position.black));
+    row.setPieces(PAWN, i64x2.splat(position.pawns));
+    row.setPieces(KNIGHT, i64x2.splat(position.knights));
+    row.setPieces(BISHOP, i64x2.splat(position.diagonal & ~position.straight));
+    row.setPieces(ROOK, i64x2.splat(position.straight & ~position.diagonal));
+    row.setPieces(QUEEN, i64x2.splat(position.straight & position.diagonal));
+    row.setPieces(KING, i64x2.splat(position.kings));
+  }
+
+  findPins(board: Board): v128 {
+    loadPosition(board);
+    return i64x2.splat(findPinned(WHITE) | findPinned(BLACK));
+  }
+
+  findThreats(board: Board, square: u32): v128 {
+    loadPosition(board);
+    const lifted = position.occupied & ~(position.kings & position.piecesOf(board.side));
+    return i64x2(attackersOf(square, board.side, lifted & ~bit(square)), 0);
+  }
+
+
+  @inline prepareQueries(count: u32): void {
+    if (!(plan.wants & SOLVER_WANTS)) surveyBoards(count);
+  }
+
+
+  @inline pieceMask(index: u32, offset: usize): v128 {
+    return i64x2(findChessPieces(surveyAt(index), rowAt(index).board.side, offset), 0);
+  }
+
+
+  @inline query(op: Op, index: u32, mask: v128, out: usize): void {
+    const squares = i64x2.extract_lane(mask, 0);
+    if (op == Op.Material) store<f64>(out, <i32>weighChessPieces(surveyAt(index), squares));
+    else if (op == Op.Around) v128.store(out, kingMaps(i64x2(squares, 0)));
+    else v128.store(out, i64x2(traceChessAttacks(op, rowAt(index).board, surveyAt(index), squares), 0));
+  }
+}

@@ -1,0 +1,11 @@
+// The kinds of piece, in the order of the `pieces` planes.
+
+export const PAWN: u32 = 1;
+export const KNIGHT: u32 = 2;
+export const BISHOP: u32 = 3;
+export const ROOK: u32 = 4;
+export const QUEEN: u32 = 5;
+export const KING: u32 = 6;
+
+/** The letter of each kind. */
+export const LETTERS = 'PNBRQK';

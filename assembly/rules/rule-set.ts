@@ -1,0 +1,91 @@
+// What the pipeline needs of a rule set. It is generic in the final class, so these calls are all resolved at compile
+// time, and `rules instanceof GameRules` is a constant. A rule set has no fields: its one instance is the null pointer.
+
+import { Op } from '../abi';
+import { BLACK_PIECE, Board } from '../core/board';
+import { asOnes, matches } from '../core/bytes';
+import { putPosition } from '../core/fen-text';
+import { DetailedRow } from '../core/row';
+import { dialect } from '../notation/dialect';
+
+
+@unmanaged
+export abstract class RuleSet {
+  /** Turns the records' board texts into boards. Returns a bit for each record whose text may go on with a comment. */
+  abstract parseBoards(count: u32): u64;
+  /** Computes the plan's `SOLVER_WANTS` for the block of rows. */
+  abstract solve(count: u32): void;
+  /** Writes a board for a message, or nothing if it would take more than `room` bytes. */
+  abstract writeBoard(out: usize, board: Board, room: u32): usize;
+  abstract writePiecePlanes(out: usize, board: Board): usize;
+}
+
+/** Rules with two sides that take turns, a board of a fixed size, and FEN. */
+@unmanaged
+export abstract class GameRules extends RuleSet {
+
+  @inline writeBoard(out: usize, board: Board, room: u32): usize {
+    return putPosition(out, board);
+  }
+
+  /** White's planes, and then Black's. */
+  writePiecePlanes(out: usize, board: Board): usize {
+    const area = board.width * board.height;
+    const kinds = <u32>dialect.letters.length;
+    for (let colour: u32 = 0; colour <= BLACK_PIECE; colour += BLACK_PIECE) {
+      for (let kind: u32 = 1; kind <= kinds; kind++, out += area) {
+        for (let square: u32 = 0; square < area; square += 16)
+          v128.store(out + square, asOnes(matches(v128.load(board.squares + square), kind | colour)));
+      }
+    }
+    return out;
+  }
+
+  abstract get files(): u32;
+  abstract get ranks(): u32;
+  /** Makes `dialect` describe these rules. */
+  abstract useDialect(): void;
+
+  /** Loads the board that moves are read and played on, until another is loaded or solved. False if it is illegal. */
+  abstract loadGame(board: Board): bool;
+  /** Whether the loaded game's castling rights are possible only in Chess960. */
+  abstract hasChess960Rights(): bool;
+  /** Returns a parsed move: see notation/parsed-move.ts. */
+  abstract readMove(board: Board, at: usize, end: usize): u64;
+  abstract playMove(board: Board, move: u32): void;
+  /** Whether moving this piece resets the halfmove clock, even without a capture. */
+  abstract resetsClock(piece: u32): bool;
+  /** Clears an en passant square that no legal move uses. */
+  abstract dropUnusableRights(board: Board): void;
+  /** Loads a legal board, writes its moves to MOVES, and returns their number. */
+  abstract listMoves(board: Board): u32;
+  /** Whether the loaded board, which has no legal move, is a draw. */
+  abstract isDraw(board: Board): bool;
+
+  /** The move as the `move` column spells it, before it is played. */
+  abstract spellMove(board: Board, move: u32, isChess960: bool): u32;
+  /** Spells the moves that `listMoves` has just listed. */
+  abstract spellListedMoves(board: Board, count: u32, isChess960: bool): void;
+  /** Writes a spelled move as coordinates. */
+  abstract writeMove(out: usize, move: u32): usize;
+  /** Writes a move as PGN has it, before it is played. `writeCheckMark` ends it afterwards. */
+  abstract writePgnMove(out: usize, board: Board, move: u32): usize;
+  abstract writeCheckMark(out: usize, board: Board): usize;
+
+  /** For `--pov`: gives each side the other's castling and en passant rights. */
+  abstract mirrorRights(board: Board): void;
+  /** Hashes all of a position but the side to move. */
+  abstract hashPosition(row: DetailedRow): u64;
+  abstract addPieceMasks(row: DetailedRow): void;
+  /** Both sides' pinned pieces on a legal board. */
+  abstract findPins(board: Board): v128;
+  /** The enemy pieces that would attack the mover's king on `square` of a legal board. */
+  abstract findThreats(board: Board, square: u32): v128;
+
+  /** Readies the block of rows for `pieceMask` and `query`. */
+  abstract prepareQueries(count: u32): void;
+  /** The mask that `addPieceMasks` would store at `offset` in that row. */
+  abstract pieceMask(index: u32, offset: usize): v128;
+  /** Applies a function of expressions to a mask of that row. It stores an f64 for `Op.Material`, else a mask. */
+  abstract query(op: Op, index: u32, mask: v128, out: usize): void;
+}

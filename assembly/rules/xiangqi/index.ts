@@ -1,0 +1,167 @@
+import { Op, Rules, Want } from '../../abi';
+import { detailedRowAt, rowAt } from '../../core/block';
+import { BLACK, Board, WHITE } from '../../core/board';
+import { ascii, LOWER_A, put, putAscii, ZERO } from '../../core/bytes';
+import { hash64Squares, mix, packSquares } from '../../core/hash';
+import { originOf, PASS, targetOf } from '../../core/moves';
+import { plan } from '../../core/plan';
+import { DetailedRow } from '../../core/row';
+import { parseFens } from '../../input/fen/board';
+import { addLetter, beginDialect, dialect } from '../../notation/dialect';
+import { GameRules } from '../rule-set';
+import { prepareAttacks } from './attacks';
+import { asMask } from './bitboard';
+import { findPinned, findThreatsAfterStep, listXiangqiMoves } from './moves';
+import { ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
+import { loadXiangqiGame, playXiangqiMove } from './play';
+import { all, loadPosition, piecesOf } from './position';
+import { askOfXiangqi } from './queries';
+import { readXiangqiMove } from './read-move';
+import { solveXiangqi } from './solve';
+
+
+@unmanaged
+@final
+export class Xiangqi extends GameRules {
+
+  @inline get files(): u32 {
+    return 9;
+  }
+
+
+  @inline get ranks(): u32 {
+    return 10;
+  }
+
+  useDialect(): void {
+    if (!beginDialect(Rules.Xiangqi, this.files, this.ranks, 'PNBRCAK')) return;
+    addLetter(ascii('H'), HORSE);
+    addLetter(ascii('E'), ELEPHANT);
+    dialect.firstRank = ascii('0');
+    dialect.whiteLetter = ascii('r');
+    dialect.hasRights = false;
+    dialect.startFen = 'rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1';
+    dialect.variants = 'xiangqi chinesechess ';
+    dialect.chess960Variants = '';
+    dialect.variantTag = 'Xiangqi';
+  }
+
+
+  @inline parseBoards(count: u32): u64 {
+    return parseFens<Xiangqi>(this, count);
+  }
+
+
+  @inline solve(count: u32): void {
+    solveXiangqi(count);
+  }
+
+
+  @inline loadGame(board: Board): bool {
+    return loadXiangqiGame(board);
+  }
+
+
+  @inline hasChess960Rights(): bool {
+    return false;
+  }
+
+
+  @inline readMove(board: Board, at: usize, end: usize): u64 {
+    return readXiangqiMove(board, at, end);
+  }
+
+
+  @inline playMove(board: Board, move: u32): void {
+    playXiangqiMove(board, move);
+  }
+
+
+  @inline resetsClock(piece: u32): bool {
+    return false;
+  }
+
+
+  @inline dropUnusableRights(board: Board): void {}
+
+
+  @inline listMoves(board: Board): u32 {
+    return listXiangqiMoves(board);
+  }
+
+
+  @inline isDraw(board: Board): bool {
+    return false;
+  }
+
+
+  @inline spellMove(board: Board, move: u32, isChess960: bool): u32 {
+    return move;
+  }
+
+
+  @inline spellListedMoves(board: Board, count: u32, isChess960: bool): void {}
+
+  /** ICCS. */
+  writeMove(out: usize, move: u32): usize {
+    return move == PASS ? putAscii(out, '0000') : putPoint(putPoint(out, originOf(move)), targetOf(move));
+  }
+
+
+  @inline writePgnMove(out: usize, board: Board, move: u32): usize {
+    return this.writeMove(out, move);
+  }
+
+
+  @inline writeCheckMark(out: usize, board: Board): usize {
+    return out;
+  }
+
+
+  @inline mirrorRights(board: Board): void {}
+
+
+  @inline hashPosition(row: DetailedRow): u64 {
+    const squares = row.board.squares;
+    return mix(mix(hash64Squares(squares), packSquares(squares + 64)), packSquares(squares + 80, 0xffff));
+  }
+
+  addPieceMasks(row: DetailedRow): void {
+    loadPosition(row.board);
+    row.setSides(asMask(piecesOf(WHITE)), asMask(piecesOf(BLACK)));
+    for (let kind = SOLDIER; kind <= GENERAL; kind++) row.setPieces(kind, asMask(all(kind)));
+  }
+
+  findPins(board: Board): v128 {
+    prepareAttacks();
+    loadPosition(board);
+    return asMask(v128.or(findPinned(WHITE), findPinned(BLACK)));
+  }
+
+  findThreats(board: Board, point: u32): v128 {
+    loadPosition(board);
+    return asMask(findThreatsAfterStep(board.side, point));
+  }
+
+  /** The solver leaves no bitboards, so the masks of pieces are kept in the rows. */
+  prepareQueries(count: u32): void {
+    if ((plan.wants & (Want.PieceQueries | Want.Pieces)) != Want.PieceQueries) return;
+    for (let index: u32 = 0; index < count; index++) this.addPieceMasks(detailedRowAt(index));
+  }
+
+
+  @inline pieceMask(index: u32, offset: usize): v128 {
+    return v128.load(changetype<usize>(rowAt(index)) + offset);
+  }
+
+
+  @inline query(op: Op, index: u32, mask: v128, out: usize): void {
+    askOfXiangqi(op, rowAt(index).board, mask, out);
+  }
+}
+
+
+@inline
+function putPoint(out: usize, point: u32): usize {
+  return put(put(out, LOWER_A + (point % 9)), ZERO + point / 9);
+}
