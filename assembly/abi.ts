@@ -67,7 +67,7 @@ export enum Output {
    */
   Values,
   /**
-   * The cells of `Values` without the record's number, for the library's objects. Only a cell that its row cannot have
+   * The cells of `StepBuilder` without the record's number, for the library's objects. Only a cell that its row cannot have
    * is null, and any other that is empty has no bytes. A field starts with a byte that is 1 for JSON and 0 for text.
    * The cell of the other fields holds two cells for each: its key as JSON, and the field.
    */
@@ -98,9 +98,9 @@ export enum CellType {
   File,
   Index,
   // What only `--add` makes: an f64 that is whole, or any; a byte of 0 or 1; and a span that may hold anything.
-  Long,
+  Int64,
   Real,
-  Truth,
+  Boolean,
   Text,
   /** The members of a JSON record that the plan has no key for. */
   OtherFields,
@@ -208,9 +208,9 @@ export enum Op {
   Remainder,
   KeyRemainder,
   // From masks to a mask.
-  Both,
-  Either,
-  OneOrOther,
+  BitAnd,
+  BitOr,
+  BitXor,
   // Functions of a mask.
   Count,
   Around,

@@ -5,7 +5,7 @@ import { recordAt } from './core/block';
 import { plan } from './core/plan';
 import { countPaths } from './games/perft';
 import { generateRecords } from './generate/boards';
-import { processChunk } from './pipeline/batch';
+import { processChunk } from './pipeline/chunk';
 import { Chess } from './rules/chess/index';
 import { ChessCover } from './rules/chesscover/index';
 import { Xiangqi } from './rules/xiangqi/index';

@@ -7,7 +7,7 @@ import { REJECTS } from './pipeline/rejects';
 export { advance, generate, perft, threatsAt } from './dispatch';
 export { startGenerating } from './generate/boards';
 export { writeHeader } from './output/write';
-export { begin, cut, reserveInput } from './pipeline/batch';
+export { begin, cut, reserveInput } from './pipeline/chunk';
 export { loadPlan, reservePlan } from './pipeline/load-plan';
 
 export const tallyAddress = changetype<usize>(tally);

@@ -20,7 +20,7 @@ export class Analysis {
 
 
 @inline
-export function maskAt(address: usize): v128 {
+export function indirectMask(address: usize): v128 {
   return i32x4.splat(<i32>address);
 }
 

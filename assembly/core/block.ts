@@ -5,12 +5,12 @@ import { Record } from './record';
 import { DETAILED_ROW_BYTES, DetailedRow, GameRow, Row } from './row';
 
 /** They go through each stage a block at a time, few enough to stay in the first-level cache. */
-export const BLOCK: u32 = 64;
+export const BLOCK_SIZE: u32 = 64;
 
 if (offsetof<Record>() > offsetof<GameRow>()) ERROR('the details would overlap the fields of a record');
 /** A board, and then a record or a row. Whole cache lines, so that a plain record touches as few as it can. */
 export const SLOT_BYTES: usize = (BOARD_BYTES + DETAILED_ROW_BYTES + 63) & ~63;
-const RECORDS = memory.data(<i32>(BLOCK * SLOT_BYTES), 64);
+const RECORDS = memory.data(<i32>(BLOCK_SIZE * SLOT_BYTES), 64);
 
 let firstRow: usize = 0;
 
@@ -44,4 +44,4 @@ export function useRows(first: Row): void {
   firstRow = changetype<usize>(first);
 }
 
-for (let index: u32 = 0; index < BLOCK; index++) recordAt(index).recordIndex = index;
+for (let index: u32 = 0; index < BLOCK_SIZE; index++) recordAt(index).recordIndex = index;

@@ -21,7 +21,7 @@ export class Board {
   side: u32;
   /** Up to four castling letters, the first in the lowest byte. */
   rights: u32;
-  passedSquare: i32;
+  enPassantSquare: i32;
 
   /** Chess and Xiangqi: a byte for each square, in the order of a mask's bits. */
   @inline get squares(): usize {

@@ -69,13 +69,13 @@ function isByteOrderMark(at: usize): bool {
   return (load<u32>(at) & 0xffffff) == 0xbfbbef;
 }
 
-const REPEATS = memory.data(128 * 16, 16);
-for (let byte = 0; byte < 128; byte++) v128.store(REPEATS + byte * 16, i8x16.splat(<i8>byte));
+const SPLATS = memory.data(128 * 16, 16);
+for (let byte = 0; byte < 128; byte++) v128.store(SPLATS + byte * 16, i8x16.splat(<i8>byte));
 
 /** Sixteen of an ASCII byte, in one load. V8 builds a constant in three steps, wherever it cannot lift it out of a loop. */
 @inline
-export function repeated(byte: u32): v128 {
-  return v128.load(REPEATS + byte * 16);
+export function loadSplat(byte: u32): v128 {
+  return v128.load(SPLATS + byte * 16);
 }
 
 
@@ -194,7 +194,7 @@ export function put(out: usize, byte: u32): usize {
   return out + 1;
 }
 
-export function putAscii(out: usize, text: string): usize {
+export function writeAscii(out: usize, text: string): usize {
   for (let index = 0; index < text.length; index++) out = put(out, text.charCodeAt(index));
   return out;
 }
@@ -209,10 +209,10 @@ function eightDigitsOf(value: u32): u64 {
   return tens | ((twos - tens * 10) << 8);
 }
 
-function putLargeNumber(out: usize, value: u64): usize {
+function writeLargeNumber(out: usize, value: u64): usize {
   const isLong = value >= 100_000_000;
   if (isLong) {
-    out = putLargeNumber(out, value / 100_000_000);
+    out = writeLargeNumber(out, value / 100_000_000);
     value %= 100_000_000;
   }
   const digits = eightDigitsOf(<u32>value);
@@ -223,8 +223,8 @@ function putLargeNumber(out: usize, value: u64): usize {
 
 
 @inline
-export function putNumber(out: usize, value: u64): usize {
-  if (value >= 100) return putLargeNumber(out, value);
+export function writeNumber(out: usize, value: u64): usize {
+  if (value >= 100) return writeLargeNumber(out, value);
   const tens = (<u32>value * 103) >> 10;
   const isShort = <u32>(tens == 0);
   store<u16>(out, (tens | ((<u32>value - tens * 10) << 8) | 0x3030) >> (isShort << 3));

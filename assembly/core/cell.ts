@@ -18,7 +18,7 @@ export function wordAt(number: u32): usize {
 export class Cell {
   type: CellType;
   /** Where the value is in the row, or the field's number. */
-  place: u32;
+  location: u32;
   needs: Needs;
   firstWord: u32;
   /** Whether JSON can spell the name as it is. */
@@ -27,13 +27,13 @@ export class Cell {
   nameEnd: usize;
   /** Only for a cell among the planes. */
   plane: Plane;
-  /** For `--add`: the `Step` that computes it, and its values. They lie as far apart as rows do, so a `place` reaches them. */
+  /** For `--add`: the `Step` that computes it, and its values. They lie as far apart as rows do, so a `location` reaches them. */
   step: usize;
   values: usize;
 
 
   @inline address(row: Row): usize {
-    return changetype<usize>(row) + this.place;
+    return changetype<usize>(row) + this.location;
   }
 
 
@@ -41,17 +41,17 @@ export class Cell {
     return wordAt(this.firstWord + load<u32>(this.address(row)));
   }
 
-  /** Whether the cell has a value in a row of that `reach`. */
-  @inline isWithin(reach: i32): bool {
-    return this.needs <= reach;
+  /** Whether the cell has a value in a row of that `met`. */
+  @inline isAvailable(met: i32): bool {
+    return this.needs <= met;
   }
 }
 
 export const CELL_BYTES: usize = offsetof<Cell>();
 
-/** How many of a row's cells have values: see `Cell.isWithin`. */
+/** How many of a row's cells have values: see `Cell.isAvailable`. */
 @inline
-export function reachOf(row: Row): i32 {
+export function needsMetBy(row: Row): i32 {
   if (row.fault) return Needs.Nothing;
   return row.status == Status.Illegal ? Needs.Board : Needs.LegalBoard;
 }

@@ -4,7 +4,7 @@
 export declare function parseDecimal(start: usize, end: usize): f64;
 
 /** Writes a `Verdict` byte for each of `count` u64 keys. A bad record's key is 0. */
-export declare function sift(keys: usize, verdicts: usize, count: u32): void;
+export declare function selectRows(keys: usize, verdicts: usize, count: u32): void;
 
 /** Throws. */
 export declare function failForMemory(): void;

@@ -1,7 +1,7 @@
 // PGN's own encoding is Latin-1, but most files are UTF-8, and joined files hold both. Each text is judged alone.
 
 import { bitsOf, byteAt, copyBytes } from './bytes';
-import { measureCharacter, putCharacter } from './characters';
+import { measureCharacter, writeCharacter } from './utf8';
 
 /** What Windows puts at 0x80 to 0x9f, where Latin-1 has only control codes. */
 const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
@@ -19,11 +19,11 @@ export function isUtf8(at: usize, end: usize): bool {
 }
 
 /** Copies a text as UTF-8. */
-export function putLegacyText(out: usize, start: usize, end: usize): usize {
+export function writeLegacyText(out: usize, start: usize, end: usize): usize {
   if (isUtf8(start, end)) return copyBytes(out, start, end);
   for (let at = start; at < end; at++) {
     const byte = byteAt(at);
-    out = putCharacter(out, byte - 0x80 < 32 ? WINDOWS_1252.charCodeAt(byte - 0x80) : byte);
+    out = writeCharacter(out, byte - 0x80 < 32 ? WINDOWS_1252.charCodeAt(byte - 0x80) : byte);
   }
   return out;
 }

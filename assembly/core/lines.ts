@@ -1,7 +1,7 @@
 import { byteAt, CR, LF, matches } from './bytes';
 
 /** A lane counts in one byte, and gains up to four a step. */
-const STRETCH: usize = 63 * 64;
+const SPAN_BYTES: usize = 63 * 64;
 
 
 @inline
@@ -17,16 +17,16 @@ function sumBytes(counts: v128): u32 {
 
 function countLoneReturns(start: usize): u32 {
   let counts = i8x16.splat(0);
-  for (let at = start; at < start + STRETCH; at += 16) {
+  for (let at = start; at < start + SPAN_BYTES; at += 16) {
     counts = i8x16.sub(counts, v128.andnot(matches(v128.load(at), CR), matches(v128.load(at, 1), LF)));
   }
   return sumBytes(counts);
 }
 
-function countStretch(start: usize): u32 {
+function countSpan(start: usize): u32 {
   let feeds = i8x16.splat(0);
   let returns = i8x16.splat(0);
-  for (let at = start; at < start + STRETCH; at += 64) {
+  for (let at = start; at < start + SPAN_BYTES; at += 64) {
     const a = v128.load(at);
     const b = v128.load(at, 16);
     const c = v128.load(at, 32);
@@ -44,7 +44,7 @@ function countStretch(start: usize): u32 {
 /** Counts each LF, and each CR that no LF follows. */
 export function countLines(start: usize, end: usize): u32 {
   let lines: u32 = 0;
-  for (; start + STRETCH < end; start += STRETCH) lines += countStretch(start);
+  for (; start + SPAN_BYTES < end; start += SPAN_BYTES) lines += countSpan(start);
   for (; start < end; start++) {
     const byte = byteAt(start);
     lines += (<u32>(byte == LF)) | ((<u32>(byte == CR)) & (<u32>(byteAt(start + 1) != LF)));

@@ -26,7 +26,7 @@ export function promotionOf(move: u32): u32 {
 }
 
 /** What a move generator does with the moves it finds. It always returns how many it found. */
-export enum Search {
+export enum GenerationMode {
   /** Stop at the first. */
   Any,
   Count,
@@ -37,7 +37,7 @@ export enum Search {
 /** More than any placement allows: no square has more than 27 moves. */
 export const MAX_MOVES: u32 = 2048;
 /** The text of that many, each with a space. */
-export const MOVE_LIST_BYTES: usize = MAX_MOVES * 6;
+export const LEGAL_MOVES_BYTES: usize = MAX_MOVES * 6;
 export const MOVES = memory.data(<i32>(MAX_MOVES * 4), 4);
 
 

@@ -8,7 +8,7 @@ import { parseDecimal } from './host';
 const EXACT_DIGITS: usize = 15;
 
 /** How data files say that a number is not known. */
-export function isNoNumber(start: usize, end: usize): bool {
+export function isMissingNumber(start: usize, end: usize): bool {
   return start == end || (end - start == 1 && byteAt(start) == ascii('?'));
 }
 
@@ -85,7 +85,7 @@ export function floatOf(start: usize, end: usize): f64 {
 }
 
 /** Writes a decimal as JSON spells it, with no plus, leading zero or bare point; or only its whole part. */
-export function putDecimal(out: usize, start: usize, end: usize, isWhole: bool): usize {
+export function writeDecimal(out: usize, start: usize, end: usize, isWhole: bool): usize {
   if (byteAt(start) == DASH) out = put(out, DASH);
   const digits = skipSign(start, end);
   let rest = skipDigits(digits, end);

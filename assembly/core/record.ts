@@ -37,12 +37,12 @@ export class Field {
   }
 
   /** Where the value starts and ends without the quotes and blanks around it, to be read as a word or a number. */
-  get bareStart(): usize {
+  get trimmedStart(): usize {
     return skipBlanks(this.start + this.quoteBytes, this.end - this.quoteBytes);
   }
 
-  get bareEnd(): usize {
-    return trimEnd(this.bareStart, this.end - this.quoteBytes);
+  get trimmedEnd(): usize {
+    return trimEnd(this.trimmedStart, this.end - this.quoteBytes);
   }
 }
 

@@ -6,9 +6,9 @@ import { Cell } from './cell';
 @final
 export class Step {
   /** A bit for each row: whether the step has been run on it, whether it came out true, and whether it is asked for. */
-  done: u64;
-  truth: u64;
-  wanted: u64;
+  doneRows: u64;
+  trueRows: u64;
+  wantedRows: u64;
   /** The step that waits for this one. */
   caller: Step | null;
 
@@ -27,8 +27,8 @@ export class Step {
   stride: usize;
 
 
-  @inline addTruth(rows: u64): void {
-    this.truth |= rows;
+  @inline markTrue(rows: u64): void {
+    this.trueRows |= rows;
   }
 
 

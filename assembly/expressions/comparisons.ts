@@ -15,28 +15,28 @@ function orderOf<T>(left: T, right: T): u32 {
 
 /** The lowest of the rows if `order` is one that the step takes, else none. */
 @inline
-function ifTaken(step: Step, order: u32, rows: u64): u64 {
+function rowIfAccepted(step: Step, order: u32, rows: u64): u64 {
   return select<u64>(rows & (0 - rows), 0, order & step.orders);
 }
 
 export function compareNumbers(step: Step, rows: u64): u64 {
-  let truth: u64 = 0;
+  let trueRows: u64 = 0;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
-    truth |= ifTaken(step, orderOf<f64>(step.first.number(index), step.second.number(index)), rows);
+    trueRows |= rowIfAccepted(step, orderOf<f64>(step.first.number(index), step.second.number(index)), rows);
   }
-  return truth;
+  return trueRows;
 }
 
 export function compareMasks(step: Step, rows: u64): u64 {
-  let truth: u64 = 0;
+  let trueRows: u64 = 0;
   for (; rows; rows &= rows - 1) {
     const left = step.first.at(lowestRow(rows));
     const right = step.second.at(lowestRow(rows));
     const half = <usize>(load<u64>(left, 8) != load<u64>(right, 8)) * 8;
-    truth |= ifTaken(step, orderOf<u64>(load<u64>(left + half), load<u64>(right + half)), rows);
+    trueRows |= rowIfAccepted(step, orderOf<u64>(load<u64>(left + half), load<u64>(right + half)), rows);
   }
-  return truth;
+  return trueRows;
 }
 
 /** Of two little-endian numbers. */
@@ -50,14 +50,14 @@ function orderOfLong(left: usize, leftLength: usize, right: usize, rightLength: 
 export function compareLongMasks(step: Step, rows: u64): u64 {
   const cell = step.cell;
   const constant = step.first.start(0);
-  let truth: u64 = 0;
+  let trueRows: u64 = 0;
   for (; rows; rows &= rows - 1) {
     const row = rowAt(lowestRow(rows));
     const bits = maskBits(cell.address(row));
     const order = orderOfLong(bits, (areaOf(row) + 7) >> 3, constant, step.first.end(0) - constant);
-    truth |= ifTaken(step, order, rows);
+    trueRows |= rowIfAccepted(step, order, rows);
   }
-  return truth;
+  return trueRows;
 }
 
 /** By their bytes. None if either is empty. */
@@ -73,20 +73,20 @@ function orderOfTexts(left: usize, leftLength: usize, right: usize, rightLength:
 }
 
 export function compareTexts(step: Step, rows: u64): u64 {
-  let truth: u64 = 0;
+  let trueRows: u64 = 0;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
     const left = step.first.start(index);
     const right = step.second.start(index);
     const order = orderOfTexts(left, step.first.end(index) - left, right, step.second.end(index) - right);
-    truth |= ifTaken(step, order, rows);
+    trueRows |= rowIfAccepted(step, order, rows);
   }
-  return truth;
+  return trueRows;
 }
 
 
 @inline
-function isOfWord(at: usize): bool {
+function isInWord(at: usize): bool {
   return isNameByte(byteAt(at)) || byteAt(at) >= 0x80;
 }
 
@@ -97,7 +97,7 @@ function hasWord(start: usize, end: usize, word: usize, length: usize): bool {
     for (let found = bitsOf(v128.and(firsts, lasts)); found; found &= found - 1) {
       const at = window + ctz(found);
       if (at + length > end) return false;
-      const isWhole = (at == start || !isOfWord(at - 1)) && (at + length == end || !isOfWord(at + length));
+      const isWhole = (at == start || !isInWord(at - 1)) && (at + length == end || !isInWord(at + length));
       if (isWhole && orderOfTexts(at, length, word, length) == Order.Equal) return true;
     }
   }
@@ -108,10 +108,10 @@ function hasWord(start: usize, end: usize, word: usize, length: usize): bool {
 export function findWords(step: Step, rows: u64): u64 {
   const word = step.second.start(0);
   const length = step.second.end(0) - word;
-  let truth: u64 = 0;
+  let trueRows: u64 = 0;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
-    truth |= (<u64>hasWord(step.first.start(index), step.first.end(index), word, length)) << index;
+    trueRows |= (<u64>hasWord(step.first.start(index), step.first.end(index), word, length)) << index;
   }
-  return truth;
+  return trueRows;
 }

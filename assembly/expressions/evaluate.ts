@@ -2,7 +2,7 @@
 
 import { Needs, Op } from '../abi';
 import { rowAt } from '../core/block';
-import { reachOf } from '../core/cell';
+import { needsMetBy } from '../core/cell';
 import { plan } from '../core/plan';
 import { lowestRow, Step, STEP_BYTES } from '../core/step';
 import { RuleSet } from '../rules/rule-set';
@@ -18,15 +18,15 @@ let withLegalBoard: u64 = 0;
 export function resetSteps(count: u32): void {
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) {
     const step = changetype<Step>(at);
-    step.done = step.op == Op.Constant || step.op == Op.TextConstant ? u64.MAX_VALUE : 0;
-    step.truth = 0;
+    step.doneRows = step.op == Op.Constant || step.op == Op.TextConstant ? u64.MAX_VALUE : 0;
+    step.trueRows = 0;
   }
   let boards: u64 = 0;
   let legalBoards: u64 = 0;
   while (count--) {
-    const reach = reachOf(rowAt(count));
-    boards = boards * 2 + <u64>(reach >= Needs.Board);
-    legalBoards = legalBoards * 2 + <u64>(reach == Needs.LegalBoard);
+    const met = needsMetBy(rowAt(count));
+    boards = boards * 2 + <u64>(met >= Needs.Board);
+    legalBoards = legalBoards * 2 + <u64>(met == Needs.LegalBoard);
   }
   withBoard = boards;
   withLegalBoard = legalBoards;
@@ -59,9 +59,9 @@ function compute<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
     case Op.Remainder:
     case Op.KeyRemainder:
       return calculate(step, rows);
-    case Op.Both:
-    case Op.Either:
-    case Op.OneOrOther:
+    case Op.BitAnd:
+    case Op.BitOr:
+    case Op.BitXor:
       return combineMasks(step, rows);
     case Op.Count:
       return countSquares(step, rows);
@@ -72,21 +72,21 @@ function compute<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
     case Op.Material:
       return queryBoards(rules, step, rows);
     case Op.And:
-      return step.addTruth(rows & step.first.truth & step.second.truth);
+      return step.markTrue(rows & step.first.trueRows & step.second.trueRows);
     case Op.Or:
-      return step.addTruth(rows & (step.first.truth | step.second.truth));
+      return step.markTrue(rows & (step.first.trueRows | step.second.trueRows));
     case Op.Not:
-      return step.addTruth(rows & ~step.first.truth);
+      return step.markTrue(rows & ~step.first.trueRows);
     case Op.CompareNumbers:
-      return step.addTruth(compareNumbers(step, rows));
+      return step.markTrue(compareNumbers(step, rows));
     case Op.CompareTexts:
-      return step.addTruth(compareTexts(step, rows));
+      return step.markTrue(compareTexts(step, rows));
     case Op.CompareMasks:
-      return step.addTruth(compareMasks(step, rows));
+      return step.markTrue(compareMasks(step, rows));
     case Op.CompareLongMask:
-      return step.addTruth(compareLongMasks(step, rows));
+      return step.markTrue(compareLongMasks(step, rows));
     case Op.Has:
-      return step.addTruth(findWords(step, rows));
+      return step.markTrue(findWords(step, rows));
     default:
       unreachable();
   }
@@ -96,7 +96,7 @@ function run<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
   const known = rows & rowsWith(step.needs);
   const empty: u64 = step.op == Op.Text ? 0 : reinterpret<u64>(<f64>NaN);
   for (let rest = step.stride ? rows ^ known : 0; rest; rest &= rest - 1) store<u64>(step.at(lowestRow(rest)), empty);
-  step.done |= rows;
+  step.doneRows |= rows;
   compute(rules, step, known);
 }
 
@@ -106,24 +106,24 @@ function run<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
  */
 export function evaluate<R extends RuleSet>(rules: R, root: Step, rows: u64): u64 {
   root.caller = null;
-  root.wanted = rows & ~root.done;
-  let step: Step | null = root.wanted ? root : null;
+  root.wantedRows = rows & ~root.doneRows;
+  let step: Step | null = root.wantedRows ? root : null;
   while (step) {
     let operand = step.first;
-    let wanted = step.wanted;
-    if (!(wanted & ~operand.done)) {
-      if (step.op == Op.And) wanted &= operand.truth;
-      if (step.op == Op.Or) wanted &= ~operand.truth;
+    let wanted = step.wantedRows;
+    if (!(wanted & ~operand.doneRows)) {
+      if (step.op == Op.And) wanted &= operand.trueRows;
+      if (step.op == Op.Or) wanted &= ~operand.trueRows;
       operand = step.second;
     }
-    if (operand != step && wanted & ~operand.done) {
-      operand.wanted = wanted & ~operand.done;
+    if (operand != step && wanted & ~operand.doneRows) {
+      operand.wantedRows = wanted & ~operand.doneRows;
       operand.caller = step;
       step = operand;
     } else {
-      run(rules, step, step.wanted);
+      run(rules, step, step.wantedRows);
       step = step.caller;
     }
   }
-  return rows & root.truth;
+  return rows & root.trueRows;
 }

@@ -12,12 +12,12 @@ import { findFieldTexts } from './reads';
 
 /** Whether a record with this fault, or none, has all its fields in their places. */
 @inline
-function hasSoundFields(fault: Fault): bool {
+function hasIntactFields(fault: Fault): bool {
   return !fault || fault == Fault.MissingField || fault == Fault.NotABoard || fault == Fault.UnsupportedVariant;
 }
 
 /** Once a block's fields have been read: drops the records that fail the tests on those alone. */
-export function screenRecords<R extends RuleSet>(rules: R, count: u32): void {
+export function filterRecords<R extends RuleSet>(rules: R, count: u32): void {
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES)
     if (changetype<Step>(at).op == Op.FieldText) findFieldTexts(changetype<Step>(at), count);
   const test = plan.recordTest;
@@ -27,7 +27,7 @@ export function screenRecords<R extends RuleSet>(rules: R, count: u32): void {
   const failing = firstRows(count) ^ evaluate(rules, test, firstRows(count));
   for (let rest = failing; rest; rest &= rest - 1) {
     const record = recordAt(lowestRow(rest));
-    if (hasSoundFields(record.fault)) record.fault = DROPPED;
+    if (hasIntactFields(record.fault)) record.fault = DROPPED;
   }
 }
 
@@ -41,7 +41,7 @@ export function refuseRows<R extends RuleSet>(rules: R, count: u32): bool {
     const row = detailedRowAt(lowestRow(rest));
     // The tests are joined as `a or (b or (c or false))`.
     row.refusedBy = 0;
-    for (let step = test!; !((step.first.truth >> lowestRow(rest)) & 1); step = step.second) row.refusedBy++;
+    for (let step = test!; !((step.first.trueRows >> lowestRow(rest)) & 1); step = step.second) row.refusedBy++;
     row.fault = Fault.Refused;
   }
   resetSteps(count);
@@ -63,13 +63,13 @@ export function fillAdditions<R extends RuleSet>(rules: R, count: u32): void {
     const cell = changetype<Cell>(at);
     if (!cell.step) continue;
     const step = changetype<Step>(cell.step);
-    const truth = evaluate(rules, step, rows);
-    cell.place = cell.values - changetype<usize>(rowAt(0));
+    const trueRows = evaluate(rules, step, rows);
+    cell.location = cell.values - changetype<usize>(rowAt(0));
     for (let rest = rows; rest; rest &= rest - 1) {
       const index = lowestRow(rest);
       v128.store(
         cell.address(rowAt(index)),
-        cell.type == CellType.Truth ? i64x2.splat((truth >> index) & 1) : step.mask(index),
+        cell.type == CellType.Boolean ? i64x2.splat((trueRows >> index) & 1) : step.mask(index),
       );
     }
   }

@@ -37,7 +37,7 @@ export function combineMasks(step: Step, rows: u64): void {
     const right = step.second.mask(index);
     v128.store(
       step.at(index),
-      op == Op.Both ? v128.and(left, right) : op == Op.Either ? v128.or(left, right) : v128.xor(left, right),
+      op == Op.BitAnd ? v128.and(left, right) : op == Op.BitOr ? v128.or(left, right) : v128.xor(left, right),
     );
   }
 }

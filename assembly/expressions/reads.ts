@@ -14,7 +14,7 @@ import { indexOf } from '../output/cells';
 import { GameRules, RuleSet } from '../rules/rule-set';
 
 /** A field's step keeps each record's text this far into the value of the row with the record's number. */
-const OF_RECORD: usize = 8;
+const RECORD_TEXT_OFFSET: usize = 8;
 
 /** No step gives an infinite number: that is empty too. */
 @inline
@@ -44,10 +44,10 @@ export function readMasks(step: Step, rows: u64): void {
 }
 
 export function readPieces<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
-  const place = step.cell.place;
+  const offset = step.cell.location;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
-    if (rules instanceof GameRules) v128.store(step.at(index), rules.pieceMask(index, place));
+    if (rules instanceof GameRules) v128.store(step.at(index), rules.pieceMask(index, offset));
   }
 }
 
@@ -71,10 +71,10 @@ function hasFields(record: Record): bool {
 /** Once for a block of records, so that a string is not unescaped for each position of a game. */
 export function findFieldTexts(step: Step, count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
-    const at = step.at(index) + OF_RECORD;
+    const at = step.at(index) + RECORD_TEXT_OFFSET;
     storeText(at, 0, 0);
     if (!hasFields(recordAt(index))) continue;
-    const field = recordAt(index).field(step.cell.place);
+    const field = recordAt(index).field(step.cell.location);
     const start = field.start + field.quoteBytes;
     const end = field.end - field.quoteBytes;
     if (field.quoteBytes && contains(start, end, BACKSLASH)) storeText(at, unescape(start, end), scratch.next);
@@ -85,14 +85,14 @@ export function findFieldTexts(step: Step, count: u32): void {
 export function readFieldTexts(step: Step, rows: u64): void {
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
-    store<u64>(step.at(index), load<u64>(step.at(rowAt(index).recordIndex), OF_RECORD));
+    store<u64>(step.at(index), load<u64>(step.at(rowAt(index).recordIndex), RECORD_TEXT_OFFSET));
   }
 }
 
-function numberIn(record: Record, field: u32): f64 {
+function parseFieldNumber(record: Record, field: u32): f64 {
   if (!hasFields(record)) return NaN;
-  const start = record.field(field).bareStart;
-  const end = record.field(field).bareEnd;
+  const start = record.field(field).trimmedStart;
+  const end = record.field(field).trimmedEnd;
   return isDecimal(start, end) ? finiteOrEmpty(floatOf(start, end)) : NaN;
 }
 
@@ -101,7 +101,7 @@ export function readFieldNumbers(step: Step, rows: u64): void {
   let value: f64 = 0;
   for (; rows; rows &= rows - 1) {
     const record = recordOf(rowAt(lowestRow(rows)));
-    if (record != last) value = numberIn(record, step.cell.place);
+    if (record != last) value = parseFieldNumber(record, step.cell.location);
     last = record;
     store<f64>(step.at(lowestRow(rows)), value);
   }

@@ -8,29 +8,29 @@ import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { warn } from '../core/tally';
 import { isWordByte } from '../notation/characters';
-import { findVariationEnd, OPEN_PARENTHESIS, skipAside, skipResult, skipUsualFiller } from '../notation/movetext';
+import { findVariationEnd, OPEN_PARENTHESIS, skipAnnotation, skipCommonFiller, skipResult } from '../notation/movetext';
 import { AMBIGUOUS, moveIn, textEndOf } from '../notation/parsed-move';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { Game, GAME_BYTES } from './game';
-import { Ply, PLY_BYTES, Scoresheet, scoresheetOf } from './move-list';
+import { MoveList, moveListOf, Ply, PLY_BYTES } from './move-list';
 
 /** The `Ply`s of the block. */
 const plyStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
-const spareGame = changetype<Game>(memory.data(<i32>GAME_BYTES, 16));
+const scratchGame = changetype<Game>(memory.data(<i32>GAME_BYTES, 16));
 
 const MAX_COUNTER: u32 = 400_000_000;
 
 /** Reads the numbers that end a FEN, of which there may be none, one or two. */
 function readCounters(game: Game, start: usize, end: usize): void {
-  game.quietPlies = game.moveNumber = 0;
+  game.halfmoveClock = game.moveNumber = 0;
   for (let left = 2; left && end > start; left--) {
     let at = end;
     while (at > start && isDigit(byteAt(at - 1))) at--;
     if (at == end || at == start || isWordByte(byteAt(at - 1)) || byteAt(at - 1) == SLASH) break;
     let value: u32 = 0;
     for (let digit = at; digit < end; digit++) value = min(value * 10 + byteAt(digit) - ZERO, MAX_COUNTER);
-    game.moveNumber = game.quietPlies;
-    game.quietPlies = value;
+    game.moveNumber = game.halfmoveClock;
+    game.halfmoveClock = value;
     for (end = at; end > start && !isWordByte(byteAt(end - 1));) end--;
   }
   game.moveNumber = max<u32>(game.moveNumber, 1);
@@ -42,37 +42,37 @@ function failAt(record: Record, fault: Fault, at: usize, game: Game): void {
 }
 
 function failToRead(record: Record, at: usize, game: Game): void {
-  const culprit = byteAt(at) == OPEN_PARENTHESIS ? findVariationEnd(at, record.movesEnd) : at;
+  const faultAt = byteAt(at) == OPEN_PARENTHESIS ? findVariationEnd(at, record.movesEnd) : at;
   let fault = Fault.BadMove;
-  if (byteAt(culprit) == OPEN_BRACE) fault = Fault.UnclosedComment;
-  if (byteAt(culprit) == OPEN_PARENTHESIS) fault = culprit == at ? Fault.UnclosedVariation : Fault.VariationTooDeep;
-  failAt(record, fault, culprit, game);
+  if (byteAt(faultAt) == OPEN_BRACE) fault = Fault.UnclosedComment;
+  if (byteAt(faultAt) == OPEN_PARENTHESIS) fault = faultAt == at ? Fault.UnclosedVariation : Fault.VariationTooDeep;
+  failAt(record, fault, faultAt, game);
 }
 
 /** Plays the main line, and fills in its plies from `ply` on. */
 function playMainLine<R extends GameRules>(rules: R, record: Record, game: Game, ply: Ply, isChess960: bool): void {
   const board = game.board;
   const end = record.movesEnd;
-  let at = (ply.notesStart = record.movesStart);
-  while ((at = skipUsualFiller(at, end)) < end) {
-    const reading = rules.readMove(board, at, end);
-    if (!reading) {
+  let at = (ply.annotationStart = record.movesStart);
+  while ((at = skipCommonFiller(at, end)) < end) {
+    const parsed = rules.readMove(board, at, end);
+    if (!parsed) {
       if (skipResult(at, end)) break;
-      const after = skipAside(at, end);
+      const after = skipAnnotation(at, end);
       if (!after) return failToRead(record, at, game);
       at = after;
       continue;
     }
-    const move = moveIn(reading);
+    const move = moveIn(parsed);
     if (move >= AMBIGUOUS) return failAt(record, move == AMBIGUOUS ? Fault.AmbiguousMove : Fault.IllegalMove, at, game);
-    ply.notesEnd = at;
+    ply.annotationEnd = at;
     ply.move = move;
     ply.spelled = rules.spellMove(board, move, isChess960);
     game.play(rules, move);
     ply = changetype<Ply>(changetype<usize>(ply) + PLY_BYTES);
-    ply.notesStart = at = textEndOf(reading);
+    ply.annotationStart = at = textEndOf(parsed);
   }
-  ply.notesEnd = at;
+  ply.annotationEnd = at;
 }
 
 /** A row of totals under a table has no moves; and a list in braces or parentheses passes for a comment or a variation. */
@@ -80,21 +80,21 @@ function shouldHaveMoves(record: Record): bool {
   return plan.moves == Moves.InPlaceOfBoard || (plan.moves == Moves.InField && record.movesStart < record.movesEnd);
 }
 
-function checkGame<R extends GameRules>(rules: R, record: Record, sheet: Scoresheet): void {
-  let game = sheet.game;
+function checkGame<R extends GameRules>(rules: R, record: Record, moveList: MoveList): void {
+  let game = moveList.game;
   game.board.copyFrom(record.board);
   game.ply = 0;
   readCounters(game, record.boardStart, record.boardEnd);
   if (!rules.loadGame(game.board)) return record.fail(Fault.IllegalStart, record.boardStart);
   // The last position needs no replay if the check leaves the game there.
-  if (plan.firstPly != LAST_PLY) (game = spareGame).copyFrom(sheet.game);
+  if (plan.firstPly != LAST_PLY) (game = scratchGame).copyFrom(moveList.game);
   record.isChess960 = record.isChess960 || rules.hasChess960Rights();
   const first = changetype<Ply>(plyStore.next);
   playMainLine(rules, record, game, first, record.isChess960);
   if (record.fault) return;
-  if (!game.ply && first.notesEnd == record.movesEnd && shouldHaveMoves(record)) warn(Warning.NoMoves);
-  sheet.moveCount = game.ply;
-  sheet.plies = plyStore.take((game.ply + 1) * PLY_BYTES);
+  if (!game.ply && first.annotationEnd == record.movesEnd && shouldHaveMoves(record)) warn(Warning.NoMoves);
+  moveList.moveCount = game.ply;
+  moveList.plies = plyStore.take((game.ply + 1) * PLY_BYTES);
 }
 
 /** `games` has a bit for each record that has moves to play. */
@@ -104,9 +104,9 @@ export function checkGames<R extends RuleSet>(rules: R, count: u32, games: u64):
   plyStore.reserve(((recordAt(count - 1).end - recordAt(0).start) / 2 + count) * PLY_BYTES);
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
-    const sheet = scoresheetOf(record);
-    sheet.plies = 0;
-    if (rules instanceof GameRules) if ((games >> index) & 1 && !record.fault) checkGame(rules, record, sheet);
+    const moveList = moveListOf(record);
+    moveList.plies = 0;
+    if (rules instanceof GameRules) if ((games >> index) & 1 && !record.fault) checkGame(rules, record, moveList);
     // The one row of a bad game has no position. Only a `fen` line has nothing else to be known by.
     if (record.fault && plan.moves != Moves.AfterFen) record.setBoardText(0, 0);
   }

@@ -1,8 +1,8 @@
 // A position in the course of a game: a board with the counters of its FEN.
 
 import { BLACK_PIECE, Board, BOARD_BYTES } from '../core/board';
-import { putFen } from '../core/fen-text';
 import { originOf, PASS, targetOf } from '../core/moves';
+import { writeFen } from '../notation/fen';
 import { GameRules } from '../rules/rule-set';
 
 const HEAD_BYTES: usize = 16;
@@ -15,7 +15,7 @@ export class Game {
   /** The moves played since the game's start, wherever that was. */
   ply: u32;
   /** Plies since the last capture or, in chess, pawn move. */
-  quietPlies: u32;
+  halfmoveClock: u32;
   moveNumber: u32;
 
 
@@ -29,15 +29,15 @@ export class Game {
     const target = board.pieceAt(targetOf(move));
     const isCapture = (<u32>(target != 0)) & (<u32>(target / BLACK_PIECE != board.side));
     const resetsClock = <u32>rules.resetsClock(board.pieceAt(originOf(move)));
-    this.quietPlies = select<u32>(0, this.quietPlies + 1, (isCapture | resetsClock) & (<u32>(move != PASS)));
+    this.halfmoveClock = select<u32>(0, this.halfmoveClock + 1, (isCapture | resetsClock) & (<u32>(move != PASS)));
     this.moveNumber += board.side;
     this.ply++;
     rules.playMove(board, move);
   }
 
 
-  @inline putFen(out: usize): usize {
-    return putFen(out, this.board, this.quietPlies, this.moveNumber);
+  @inline writeFen(out: usize): usize {
+    return writeFen(out, this.board, this.halfmoveClock, this.moveNumber);
   }
 
 

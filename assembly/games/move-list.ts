@@ -1,6 +1,6 @@
 // What checking a game leaves for replaying it.
 
-import { BLOCK } from '../core/block';
+import { BLOCK_SIZE } from '../core/block';
 import { Record } from '../core/record';
 import { Game, GAME_BYTES } from './game';
 
@@ -8,8 +8,8 @@ import { Game, GAME_BYTES } from './game';
 @unmanaged
 @final
 export class Ply {
-  notesStart: usize;
-  notesEnd: usize;
+  annotationStart: usize;
+  annotationEnd: usize;
   move: u32;
   /** The same move as the `move` column spells it. */
   spelled: u32;
@@ -22,7 +22,7 @@ const HEAD_BYTES: usize = 16;
 
 @unmanaged
 @final
-export class Scoresheet {
+export class MoveList {
   /** One more `Ply` than there are moves; or 0 for a record that is no good game. */
   plies: usize;
   moveCount: u32;
@@ -38,10 +38,10 @@ export class Scoresheet {
   }
 }
 
-const SCORESHEETS = memory.data(<i32>(BLOCK * (HEAD_BYTES + GAME_BYTES)), 16);
+const MOVE_LISTS = memory.data(<i32>(BLOCK_SIZE * (HEAD_BYTES + GAME_BYTES)), 16);
 
 
 @inline
-export function scoresheetOf(record: Record): Scoresheet {
-  return changetype<Scoresheet>(SCORESHEETS + record.recordIndex * (HEAD_BYTES + GAME_BYTES));
+export function moveListOf(record: Record): MoveList {
+  return changetype<MoveList>(MOVE_LISTS + record.recordIndex * (HEAD_BYTES + GAME_BYTES));
 }

@@ -6,13 +6,13 @@ import { scratch } from '../core/buffers';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { GameRow } from '../core/row';
-import { findClock, findEvaluation, findMate, putComments } from '../notation/comments';
+import { findClock, findEvaluation, findMate, writeComments } from '../notation/comments';
 import { GameRules } from '../rules/rule-set';
 import { Game } from './game';
-import { Ply, Scoresheet } from './move-list';
+import { MoveList, Ply } from './move-list';
 
 function addComment(row: GameRow, ply: Ply, out: usize): usize {
-  const end = putComments(out, ply.notesStart, ply.notesEnd);
+  const end = writeComments(out, ply.annotationStart, ply.annotationEnd);
   row.commentStart = out;
   row.commentEnd = end;
   row.isPlain = end == out;
@@ -26,24 +26,24 @@ function addComment(row: GameRow, ply: Ply, out: usize): usize {
 
 /** Makes the row for the game's position, and plays the move from it. */
 @inline
-function fillRow<R extends GameRules>(rules: R, row: GameRow, sheet: Scoresheet, game: Game, wants: u32): void {
+function fillRow<R extends GameRules>(rules: R, row: GameRow, moveList: MoveList, game: Game, wants: u32): void {
   const board = game.board;
-  const ply = sheet.plyAt(game.ply);
-  const hasMove = game.ply < sheet.moveCount;
+  const ply = moveList.plyAt(game.ply);
+  const hasMove = game.ply < moveList.moveCount;
   rules.dropUnusableRights(board);
   row.board.copyFrom(board);
   row.fault = Fault.None;
   row.isWritten = row.isPlain = true;
   row.ply = game.ply;
-  row.plies = sheet.moveCount;
+  row.plies = moveList.moveCount;
 
   let out = scratch.next;
-  if (wants & Want.BoardText) row.setBoardText(out, (out = game.putFen(out)));
+  if (wants & Want.BoardText) row.setBoardText(out, (out = game.writeFen(out)));
   row.moveStart = out;
   row.moveEnd = out = hasMove && wants & Want.Move ? rules.writeMove(out, ply.spelled) : out;
   row.lastMoveStart = out;
   row.lastMoveEnd = out =
-    game.ply && wants & Want.LastMove ? rules.writeMove(out, sheet.plyAt(game.ply - 1).spelled) : out;
+    game.ply && wants & Want.LastMove ? rules.writeMove(out, moveList.plyAt(game.ply - 1).spelled) : out;
   if (wants & (Want.Comment | Want.Clock | Want.Evaluation)) out = addComment(row, ply, out);
   row.sanStart = out;
   if (hasMove) {
@@ -63,21 +63,21 @@ export function firstWantedPly(moveCount: u32): u32 {
 }
 
 /** How many rows the game has yet to give. */
-export function countRowsLeft(sheet: Scoresheet): u32 {
-  const next = max(sheet.game.ply, firstWantedPly(sheet.moveCount));
-  const last = min(sheet.moveCount, plan.lastPly);
+export function countRowsLeft(moveList: MoveList): u32 {
+  const next = max(moveList.game.ply, firstWantedPly(moveList.moveCount));
+  const last = min(moveList.moveCount, plan.lastPly);
   return next <= last ? last + 1 - next : 0;
 }
 
 /** Fills the rows from `first` up to `end` with the game's next positions. It must have that many left. */
-export function replay<R extends GameRules>(rules: R, record: Record, sheet: Scoresheet, first: u32, end: u32): void {
-  const game = sheet.game;
+export function replay<R extends GameRules>(rules: R, record: Record, moveList: MoveList, first: u32, end: u32): void {
+  const game = moveList.game;
   // Solving the rows before has loaded other boards.
   rules.loadGame(game.board);
-  while (game.ply < firstWantedPly(sheet.moveCount)) game.play(rules, sheet.plyAt(game.ply).move);
+  while (game.ply < firstWantedPly(moveList.moveCount)) game.play(rules, moveList.plyAt(game.ply).move);
   for (let index = first; index < end; index++) {
     const row = changetype<GameRow>(rowAt(index));
     row.recordIndex = record.recordIndex;
-    fillRow(rules, row, sheet, game, plan.wants);
+    fillRow(rules, row, moveList, game, plan.wants);
   }
 }

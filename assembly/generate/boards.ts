@@ -1,11 +1,11 @@
 import { Input } from '../abi';
 import { output } from '../core/buffers';
-import { FEN_BYTES } from '../core/fen-text';
-import { putRandomGrid } from '../rules/chesscover/generate';
+import { FEN_BYTES } from '../notation/fen';
+import { writeRandomGrid } from '../rules/chesscover/generate';
 import { GameRules, RuleSet } from '../rules/rule-set';
-import { putRandomCase } from '../rules/xiangqi/uva/generate';
-import { putRandomFen, startGames } from './games';
-import { PGN_BYTES, putRandomGame } from './pgn';
+import { writeRandomCase } from '../rules/xiangqi/uva/generate';
+import { startGames, writeRandomFen } from './games';
+import { PGN_BYTES, writeRandomGame } from './pgn';
 import { seedRandom } from './random';
 
 let areGamesStarted = false;
@@ -16,14 +16,14 @@ export function startGenerating(seed: f64): void {
 }
 
 function writeRandomRecord<R extends RuleSet>(rules: R, out: usize, format: Input, width: u32, height: u32): usize {
-  if (format == Input.Grid) return putRandomGrid(out, width, height);
-  if (format == Input.Uva) return putRandomCase(out);
+  if (format == Input.Grid) return writeRandomGrid(out, width, height);
+  if (format == Input.Uva) return writeRandomCase(out);
   if (rules instanceof GameRules) {
     rules.useDialect();
-    if (format == Input.Pgn) return putRandomGame(rules, out);
+    if (format == Input.Pgn) return writeRandomGame(rules, out);
     if (!areGamesStarted) startGames(rules);
     areGamesStarted = true;
-    if (format == Input.Fen) return putRandomFen(rules, out);
+    if (format == Input.Fen) return writeRandomFen(rules, out);
   }
   return unreachable();
 }

@@ -24,7 +24,7 @@ function gameAt(index: u32): Game {
 /** "KQkq" */
 const ALL_RIGHTS: u32 = 0x716b514b;
 
-export function setUp(game: Game): void {
+export function setUpGame(game: Game): void {
   const board = game.board;
   board.clearSquares();
   let square = (dialect.ranks - 1) * dialect.files;
@@ -35,30 +35,30 @@ export function setUp(game: Game): void {
   }
   board.side = WHITE;
   board.rights = dialect.hasRights ? ALL_RIGHTS : 0;
-  board.passedSquare = NO_SQUARE;
-  game.ply = game.quietPlies = 0;
+  board.enPassantSquare = NO_SQUARE;
+  game.ply = game.halfmoveClock = 0;
   game.moveNumber = 1;
 }
 
 /** Plays one move, or starts again when the game is over. */
-function advance<R extends GameRules>(rules: R, game: Game): void {
+function playRandomMove<R extends GameRules>(rules: R, game: Game): void {
   const board = game.board;
   const count = game.ply < MAX_PLIES ? rules.listMoves(board) : 0;
-  if (!count) return setUp(game);
+  if (!count) return setUpGame(game);
   rules.loadGame(board);
   game.play(rules, listedMove(randomBelow(count)));
 }
 
 export function startGames<R extends GameRules>(rules: R): void {
   for (let index: u32 = 0; index < GAME_COUNT; index++) {
-    setUp(gameAt(index));
-    for (let plies = randomBelow(MAX_PLIES); plies; plies--) advance(rules, gameAt(index));
+    setUpGame(gameAt(index));
+    for (let plies = randomBelow(MAX_PLIES); plies; plies--) playRandomMove(rules, gameAt(index));
   }
 }
 
-export function putRandomFen<R extends GameRules>(rules: R, out: usize): usize {
+export function writeRandomFen<R extends GameRules>(rules: R, out: usize): usize {
   const game = gameAt(randomBelow(GAME_COUNT));
-  do advance(rules, game);
+  do playRandomMove(rules, game);
   while (game.ply < OPENING_PLIES);
-  return put(game.putFen(out), LF);
+  return put(game.writeFen(out), LF);
 }

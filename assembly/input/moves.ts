@@ -15,11 +15,11 @@ import {
   OPEN_BRACE,
   OPEN_BRACKET,
   put,
-  putAscii,
   SEMICOLON,
   skipBlanks,
   SPACE,
   trimEnd,
+  writeAscii,
 } from '../core/bytes';
 import { plan } from '../core/plan';
 import { Field, Record } from '../core/record';
@@ -39,7 +39,7 @@ function isList(start: usize, end: usize): bool {
 }
 
 /** Such as `e4;e5;Nf3`, which PGN would take for one move and a comment. */
-function isPartedBySemicolons(start: usize, end: usize): bool {
+function isSemicolonSeparated(start: usize, end: usize): bool {
   let at = start;
   while (byteAt(at) != SEMICOLON && byteAt(at) != DOT && peek(at, end) > SPACE) at++;
   return at > start && peek(at, end) == SEMICOLON && findLineEndBefore(at, end) == end;
@@ -59,7 +59,7 @@ function setMoves(record: Record, start: usize, end: usize): void {
       start = unescape(start, end);
       end = scratch.next;
     }
-  } else if (isPartedBySemicolons(start, end)) {
+  } else if (isSemicolonSeparated(start, end)) {
     const copy = scratch.take(end - start);
     for (let at = start; at < end; at++) put(copy + (at - start), byteAt(at) == SEMICOLON ? SPACE : byteAt(at));
     start = copy;
@@ -79,7 +79,7 @@ function setMovesOfField(record: Record, field: Field): void {
 /** Before the boards are parsed. A game without a board of its own is given the usual start. */
 export function findMovesAndStarts(count: u32): void {
   const usualStart = scratch.next;
-  const usualEnd = (scratch.next = putAscii(usualStart, dialect.startFen));
+  const usualEnd = (scratch.next = writeAscii(usualStart, dialect.startFen));
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     const start = record.boardStart;

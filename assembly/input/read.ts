@@ -19,9 +19,9 @@ import { findJsonArrayCut, findJsonGapCut } from './json/bounds';
 import { readJsonArray, readJsonLines } from './json/records';
 import { findGapCut, findLineCut } from './lines';
 import { findMovesAfterFens, findMovesAndStarts } from './moves';
+import { checkNumbers } from './number-fields';
 import { findPgnCut } from './pgn/bounds';
 import { readPgn } from './pgn/games';
-import { checkNumbers } from './types';
 
 function readWholeText(): u32 {
   if (cursor.isClosed) return 0;
@@ -124,7 +124,7 @@ export function findCut(start: usize, end: usize, startsAtRecord: bool): usize {
  * For a window as long as the longest record in which `findCut` shows nothing: a cut among bad records or blank lines,
  * or 0. These cuts are kept apart because a shard ends at a cut, which must stay the same from version to version.
  */
-export function findRareCut(start: usize, end: usize): usize {
+export function findFallbackCut(start: usize, end: usize): usize {
   if (plan.input == Input.Uva) return max(findDamagedUvaCut(start, end), findGapCut(start, end));
   return plan.input == Input.JsonArray ? findJsonGapCut(start, end) : 0;
 }

@@ -36,7 +36,7 @@ export function isFigurine(code: u32): bool {
 
 /** Full-width forms, and the blanks, dashes and dots of word processors, become ASCII. */
 @inline
-function plainCode(code: u32): u32 {
+function foldToAscii(code: u32): u32 {
   if (code - 0xff01 < 0x5e) return code - 0xfee0;
   if (code - 0x3003 < 0xce00) return code;
   if (code == 0xa0 || code == 0x3000 || code == 0xfeff || code - 0x2000 <= 0xb) return SPACE;
@@ -47,12 +47,12 @@ function plainCode(code: u32): u32 {
 function wideCharacterAt(at: usize, end: usize): u32 {
   const bytes = load<u32>(at);
   if ((bytes & 0xc0c0f0) == 0x8080e0 && at + 3 <= end) {
-    return plainCode(((bytes & 0xf) << 12) | ((bytes >> 2) & 0xfc0) | ((bytes >> 16) & 0x3f)) | (3 << 16);
+    return foldToAscii(((bytes & 0xf) << 12) | ((bytes >> 2) & 0xfc0) | ((bytes >> 16) & 0x3f)) | (3 << 16);
   }
   if ((bytes & 0xc0e0) == 0x80c0 && at + 2 <= end) {
-    return plainCode(((bytes & 0x1f) << 6) | ((bytes >> 8) & 0x3f)) | (2 << 16);
+    return foldToAscii(((bytes & 0x1f) << 6) | ((bytes >> 8) & 0x3f)) | (2 << 16);
   }
-  return plainCode(bytes & 0xff) | (1 << 16);
+  return foldToAscii(bytes & 0xff) | (1 << 16);
 }
 
 /** Its code is 0 past the end of the text. */

@@ -15,7 +15,7 @@ import {
   trimEnd,
   ZERO,
 } from '../core/bytes';
-import { putLegacyText } from '../core/legacy-text';
+import { writeLegacyText } from '../core/legacy-text';
 import { peek, skipWord } from './characters';
 import {
   findClosingBrace,
@@ -27,25 +27,25 @@ import {
 } from './movetext';
 
 /** Adds each line of a comment to the text from `start` to `out`, with a space between. */
-function putLines(start: usize, out: usize, at: usize, end: usize): usize {
+function writeLines(start: usize, out: usize, at: usize, end: usize): usize {
   while ((at = skipBlanks(at, end)) < end) {
     const lineEnd = findLineEndBefore(at, end);
-    out = putLegacyText(out > start ? put(out, SPACE) : out, at, trimEnd(at, lineEnd));
+    out = writeLegacyText(out > start ? put(out, SPACE) : out, at, trimEnd(at, lineEnd));
     at = lineEnd;
   }
   return out;
 }
 
 /** Writes the main line's comments, on one line. The text must be one that was passed without a fault. */
-export function putComments(start: usize, at: usize, end: usize): usize {
+export function writeComments(start: usize, at: usize, end: usize): usize {
   let out = start;
   for (; at < end; at++) {
     const opening = at;
     if (byteAt(at) == OPEN_PARENTHESIS) at = findVariationEnd(at, end);
-    else if (byteAt(at) == OPEN_BRACE) out = putLines(start, out, opening + 1, (at = findClosingBrace(at, end)));
+    else if (byteAt(at) == OPEN_BRACE) out = writeLines(start, out, opening + 1, (at = findClosingBrace(at, end)));
     else if (opensLineComment(at)) {
       at = findLineEndBefore(at, end);
-      if (byteAt(opening) != PERCENT) out = putLines(start, out, opening + 1, at);
+      if (byteAt(opening) != PERCENT) out = writeLines(start, out, opening + 1, at);
     }
   }
   return out;

@@ -93,7 +93,7 @@ function skipDottedNumber(at: usize): usize {
 
 /** Passes blanks, closed comments and plain move numbers: all that most games have between their moves. */
 @inline
-export function skipUsualFiller(at: usize, end: usize): usize {
+export function skipCommonFiller(at: usize, end: usize): usize {
   while (at < end) {
     const start = at;
     at += <usize>(byteAt(at) <= SPACE);
@@ -153,7 +153,7 @@ function skipBrackets(at: usize, end: usize): usize {
 }
 
 /** The end of one thing that is neither a move nor the result, or 0 if it is none that we know or is not closed. */
-export function skipAside(at: usize, end: usize): usize {
+export function skipAnnotation(at: usize, end: usize): usize {
   const character = characterAt(at, end);
   const code = codeOf(character);
   if (opensLineComment(at)) return findLineEndBefore(at, end);

@@ -12,20 +12,20 @@ export const AMBIGUOUS: u32 = ILLEGAL - 1;
 
 
 @inline
-export function readingOf(move: u32, textEnd: usize): u64 {
+export function parsedMove(move: u32, textEnd: usize): u64 {
   return ((<u64>textEnd) << 32) | move;
 }
 
 
 @inline
-export function moveIn(reading: u64): u32 {
-  return <u32>reading;
+export function moveIn(parsed: u64): u32 {
+  return <u32>parsed;
 }
 
 
 @inline
-export function textEndOf(reading: u64): usize {
-  return <usize>(reading >> 32);
+export function textEndOf(parsed: u64): usize {
+  return <usize>(parsed >> 32);
 }
 
 /** The end of `--`, `Z0` or `0000`, or 0. */

@@ -2,7 +2,7 @@
 
 import { dtoa_buffered } from 'util/number';
 import { MaskLayout } from '../abi';
-import { DASH, DOT, put, putAscii, putNumber, repeated, ZERO } from '../core/bytes';
+import { DASH, DOT, loadSplat, put, writeAscii, writeNumber, ZERO } from '../core/bytes';
 import { Cell, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
@@ -46,7 +46,7 @@ const HEX_PREFIX: u16 = 0x7830;
 function storeDigits(first: usize, second: usize, value: v128, order: usize): void {
   const bytes = i8x16.swizzle(value, v128.load(order));
   const digits = v128.load(HEX_DIGITS);
-  const nibble = repeated(15);
+  const nibble = loadSplat(15);
   const high = i8x16.swizzle(digits, v128.and(i16x8.shr_u(bytes, 4), nibble));
   const low = i8x16.swizzle(digits, v128.and(bytes, nibble));
   v128.store(first, i8x16.shuffle(high, low, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
@@ -54,7 +54,7 @@ function storeDigits(first: usize, second: usize, value: v128, order: usize): vo
     v128.store(second, i8x16.shuffle(high, low, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31));
 }
 
-function putDigits(out: usize, bits: usize, digits: u32): usize {
+function writeDigits(out: usize, bits: usize, digits: u32): usize {
   let word = bits + ((digits - 1) >> 4) * 8;
   const leading = ((digits - 1) & 15) + 1;
   storeDigits(out, 0, i64x2.shl(v128.load64_zero(word), 64 - leading * 4), LANES_REVERSED);
@@ -64,7 +64,7 @@ function putDigits(out: usize, bits: usize, digits: u32): usize {
 
 
 @inline
-export function putKey(out: usize, address: usize): usize {
+export function writeKey(out: usize, address: usize): usize {
   store<u16>(out, HEX_PREFIX);
   storeDigits(out + 2, 0, v128.load64_zero(address), LANES_REVERSED);
   return out + 18;
@@ -72,7 +72,7 @@ export function putKey(out: usize, address: usize): usize {
 
 /** The prefix overwrites a first digit, which is one too many. */
 @inline
-function putXiangqiMask(out: usize, mask: v128): usize {
+function writeMask90(out: usize, mask: v128): usize {
   storeDigits(out + 1, out + 17, mask, TWELVE_REVERSED);
   store<u16>(out, HEX_PREFIX);
   return out + 25;
@@ -80,18 +80,18 @@ function putXiangqiMask(out: usize, mask: v128): usize {
 
 /** `0x` and a digit for every four squares. */
 @inline
-export function putMask(out: usize, cell: Cell, row: Row): usize {
-  if (plan.maskLayout == MaskLayout.Bits64) return putKey(out, cell.address(row));
-  if (plan.maskLayout == MaskLayout.Bits90) return putXiangqiMask(out, v128.load(cell.address(row)));
+export function writeMask(out: usize, cell: Cell, row: Row): usize {
+  if (plan.maskLayout == MaskLayout.Bits64) return writeKey(out, cell.address(row));
+  if (plan.maskLayout == MaskLayout.Bits90) return writeMask90(out, v128.load(cell.address(row)));
   store<u16>(out, HEX_PREFIX);
-  return putDigits(out + 2, load<usize>(cell.address(row)), (areaOf(row) + 3) >> 2);
+  return writeDigits(out + 2, load<usize>(cell.address(row)), (areaOf(row) + 3) >> 2);
 }
 
 /** White's and Black's attacks, of chess or Xiangqi. */
 @inline
-export function putAttacks(out: usize, row: Row, delimiter: u32): usize {
+export function writeAttacks(out: usize, row: Row, delimiter: u32): usize {
   if (plan.maskLayout == MaskLayout.Bits90)
-    return putXiangqiMask(put(putXiangqiMask(out, row.whiteAttacks), delimiter), row.blackAttacks);
+    return writeMask90(put(writeMask90(out, row.whiteAttacks), delimiter), row.blackAttacks);
   store<u16>(out, HEX_PREFIX);
   store<u32>(out, delimiter | ((<u32>HEX_PREFIX) << 8), 18);
   storeDigits(out + 2, out + 21, i64x2.shuffle(row.whiteAttacks, row.blackAttacks, 0, 2), LANES_REVERSED);
@@ -99,10 +99,10 @@ export function putAttacks(out: usize, row: Row, delimiter: u32): usize {
 }
 
 /** Writes nothing for NaN. */
-export function putThousandths(out: usize, value: f64): usize {
+export function writeThousandths(out: usize, value: f64): usize {
   if (isNaN(value)) return out;
   const thousandths = <u64>nearest(abs(value) * 1000);
-  out = putNumber(value < 0 ? put(out, DASH) : out, thousandths / 1000);
+  out = writeNumber(value < 0 ? put(out, DASH) : out, thousandths / 1000);
   let rest = <u32>(thousandths % 1000);
   if (rest) out = put(out, DOT);
   for (; rest; rest = (rest % 100) * 10) out = put(out, ZERO + rest / 100);
@@ -113,12 +113,12 @@ export function putThousandths(out: usize, value: f64): usize {
 const LONG_NUMBER = memory.data(64, 2);
 
 /** Writes nothing for NaN, and else digits that read back as the same number. */
-export function putReal(out: usize, value: f64): usize {
+export function writeReal(out: usize, value: f64): usize {
   if (isNaN(value)) return out;
   if (value == trunc(value) && abs(value) < 9e18) {
     // The sign is too hard to guess for a branch.
     put(out, DASH);
-    return putNumber(out + <usize>(value < 0), <i64>abs(value));
+    return writeNumber(out + <usize>(value < 0), <i64>abs(value));
   }
   const length = dtoa_buffered<f64>(LONG_NUMBER, value);
   for (let index: u32 = 0; index < length; index++) out = put(out, load<u16>(LONG_NUMBER + index * 2));
@@ -127,13 +127,13 @@ export function putReal(out: usize, value: f64): usize {
 
 
 @inline
-export function putTruth(out: usize, address: usize): usize {
-  return putAscii(out, load<u8>(address) ? 'true' : 'false');
+export function writeBoolean(out: usize, address: usize): usize {
+  return writeAscii(out, load<u8>(address) ? 'true' : 'false');
 }
 
 
 @inline
-export function putWord(out: usize, word: usize): usize {
+export function writeWord(out: usize, word: usize): usize {
   v128.store(out, v128.load(word));
   v128.store(out, v128.load(word, 16), 16);
   return out + wordLength(word);

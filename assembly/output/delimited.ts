@@ -11,18 +11,27 @@ import {
   isLetter,
   isLineBreak,
   LF,
+  loadSplat,
   matches,
   PLUS,
   put,
-  putNumber,
   QUOTE,
-  repeated,
+  writeNumber,
 } from '../core/bytes';
-import { Cell, CELL_BYTES, reachOf, wordAt } from '../core/cell';
+import { Cell, CELL_BYTES, needsMetBy, wordAt } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
 import { warn } from '../core/tally';
-import { indexOf, putAttacks, putKey, putMask, putReal, putThousandths, putTruth, putWord } from './cells';
+import {
+  indexOf,
+  writeAttacks,
+  writeBoolean,
+  writeKey,
+  writeMask,
+  writeReal,
+  writeThousandths,
+  writeWord,
+} from './cells';
 
 /** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
 const FORMULA_OPENERS: u32 = 0x24_0005;
@@ -46,7 +55,7 @@ function isFormula(start: usize, end: usize): bool {
   return false;
 }
 
-function putAwkwardText(out: usize, start: usize, end: usize): usize {
+function writeQuotedText(out: usize, start: usize, end: usize): usize {
   let needsQuotes = false;
   for (let at = start; at < end && !needsQuotes; at++) {
     const byte = byteAt(at);
@@ -73,22 +82,22 @@ function putAwkwardText(out: usize, start: usize, end: usize): usize {
 function copyAndCheck(out: usize, at: usize): u32 {
   const bytes = v128.load(at);
   v128.store(out, bytes);
-  const marks = v128.or(i8x16.eq(bytes, repeated(plan.outputDelimiter)), i8x16.eq(bytes, repeated(QUOTE)));
-  return bitsOf(v128.or(marks, v128.or(i8x16.eq(bytes, repeated(LF)), i8x16.eq(bytes, repeated(CR)))));
+  const marks = v128.or(i8x16.eq(bytes, loadSplat(plan.outputDelimiter)), i8x16.eq(bytes, loadSplat(QUOTE)));
+  return bitsOf(v128.or(marks, v128.or(i8x16.eq(bytes, loadSplat(LF)), i8x16.eq(bytes, loadSplat(CR)))));
 }
 
 
 @inline
-function putText(out: usize, start: usize, end: usize): usize {
+function writeText(out: usize, start: usize, end: usize): usize {
   const length = end - start;
-  let awkward: u32;
+  let special: u32;
   let done: usize = 0;
   do {
-    awkward = copyAndCheck(out + done, start + done) | (copyAndCheck(out + done + 16, start + done + 16) << 16);
+    special = copyAndCheck(out + done, start + done) | (copyAndCheck(out + done + 16, start + done + 16) << 16);
     done += 32;
-  } while (!awkward && done < length);
-  const isPlain = done - 32 + ctz(awkward) >= length && !opensFormula(byteAt(start));
-  return isPlain ? out + length : putAwkwardText(out, start, end);
+  } while (!special && done < length);
+  const isPlain = done - 32 + ctz(special) >= length && !opensFormula(byteAt(start));
+  return isPlain ? out + length : writeQuotedText(out, start, end);
 }
 
 /** Replaces the last delimiter. A row of one empty cell is quoted, since readers pass over an empty line. */
@@ -101,7 +110,7 @@ export function writeDelimitedHeader(line: usize): usize {
   let out = line;
   for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
     const cell = changetype<Cell>(at);
-    out = put(putAwkwardText(out, cell.nameStart, cell.nameEnd), plan.outputDelimiter);
+    out = put(writeQuotedText(out, cell.nameStart, cell.nameEnd), plan.outputDelimiter);
   }
   return endRow(line, out);
 }
@@ -118,29 +127,29 @@ function copyEighty(out: usize, start: usize): void {
 
 /** Most FENs take just the first step, which spares a branch that could not be predicted. */
 @inline
-function putPlainText(out: usize, start: usize, end: usize): usize {
+function writePlainText(out: usize, start: usize, end: usize): usize {
   copyEighty(out, start);
   for (let done: usize = 80; start + done < end; done += 80) copyEighty(out + done, start + done);
   return out + end - start;
 }
 
-function putOtherCell(out: usize, cell: Cell, row: Row): usize {
+function writeOtherCell(out: usize, cell: Cell, row: Row): usize {
   switch (cell.type) {
     case CellType.Key:
-      return putKey(out, cell.address(row));
+      return writeKey(out, cell.address(row));
     case CellType.Whole:
     case CellType.Decimal:
-      return putThousandths(out, load<f64>(cell.address(row)));
+      return writeThousandths(out, load<f64>(cell.address(row)));
     case CellType.File:
-      return putText(out, plan.file.start, plan.file.end);
-    case CellType.Long:
+      return writeText(out, plan.file.start, plan.file.end);
+    case CellType.Int64:
     case CellType.Real:
-      return putReal(out, load<f64>(cell.address(row)));
-    case CellType.Truth:
-      return putTruth(out, cell.address(row));
+      return writeReal(out, load<f64>(cell.address(row)));
+    case CellType.Boolean:
+      return writeBoolean(out, cell.address(row));
     case CellType.Span:
     case CellType.Text:
-      return putText(out, load<usize>(cell.address(row)), load<usize>(cell.address(row), 4));
+      return writeText(out, load<usize>(cell.address(row)), load<usize>(cell.address(row), 4));
     default:
       return unreachable();
   }
@@ -148,30 +157,30 @@ function putOtherCell(out: usize, cell: Cell, row: Row): usize {
 
 
 @inline
-function putCell(out: usize, cell: Cell, row: Row): usize {
+function writeCell(out: usize, cell: Cell, row: Row): usize {
   const type = cell.type;
   const address = cell.address(row);
   if (type == CellType.Span) {
     const start = load<usize>(address);
     const end = load<usize>(address, 4);
     if (start == end) return out;
-    if (row.isPlain) return putPlainText(out, start, end);
+    if (row.isPlain) return writePlainText(out, start, end);
   }
-  if (type == CellType.Mask) return putMask(out, cell, row);
-  if (type == CellType.Count) return putNumber(out, load<u32>(address));
-  if (type == CellType.Word) return putWord(out, cell.word(row));
-  if (type == CellType.Index) return putNumber(out, indexOf(row));
-  if (!isField(type)) return putOtherCell(out, cell, row);
-  const field = recordOf(row).field(cell.place);
-  return putText(out, field.start, field.end);
+  if (type == CellType.Mask) return writeMask(out, cell, row);
+  if (type == CellType.Count) return writeNumber(out, load<u32>(address));
+  if (type == CellType.Word) return writeWord(out, cell.word(row));
+  if (type == CellType.Index) return writeNumber(out, indexOf(row));
+  if (!isField(type)) return writeOtherCell(out, cell, row);
+  const field = recordOf(row).field(cell.location);
+  return writeText(out, field.start, field.end);
 }
 
 /** Each is followed by a delimiter. */
-function putCells(out: usize, row: Row, at: usize, end: usize): usize {
-  const reach = reachOf(row);
+function writeCells(out: usize, row: Row, at: usize, end: usize): usize {
+  const met = needsMetBy(row);
   do {
     const cell = changetype<Cell>(at);
-    if (cell.isWithin(reach)) out = putCell(out, cell, row);
+    if (cell.isAvailable(met)) out = writeCell(out, cell, row);
     out = put(out, plan.outputDelimiter);
   } while ((at += CELL_BYTES) < end);
   return out;
@@ -179,33 +188,33 @@ function putCells(out: usize, row: Row, at: usize, end: usize): usize {
 
 
 @inline
-function holds(at: usize, type: CellType, place: usize): bool {
-  return changetype<Cell>(at).type == type && changetype<Cell>(at).place == place;
+function holds(at: usize, type: CellType, location: usize): bool {
+  return changetype<Cell>(at).type == type && changetype<Cell>(at).location == location;
 }
 
 /** Where the last cells start if they are the four results that chess and Xiangqi write by default; else 0. */
-function findUsualResults(): usize {
+function findDefaultResults(): usize {
   const first = plan.cellsEnd - 4 * CELL_BYTES;
-  const areUsual =
+  const areDefault =
     plan.cellsEnd - plan.cells >= 4 * CELL_BYTES &&
     holds(first, CellType.Count, offsetof<Row>('safe')) &&
     holds(first + CELL_BYTES, CellType.Word, offsetof<Row>('status')) &&
     holds(first + 2 * CELL_BYTES, CellType.Mask, offsetof<Row>('whiteAttacks')) &&
     holds(first + 3 * CELL_BYTES, CellType.Mask, offsetof<Row>('blackAttacks'));
-  return areUsual ? first : 0;
+  return areDefault ? first : 0;
 }
 
 
 @inline
-function endRowAsUsual(out: usize, row: Row): usize {
+function writeDefaultResults(out: usize, row: Row): usize {
   const delimiter = plan.outputDelimiter;
-  out = put(putWord(put(putNumber(out, row.safe), delimiter), wordAt(Words.Status + row.status)), delimiter);
-  return put(putAttacks(out, row, delimiter), LF);
+  out = put(writeWord(put(writeNumber(out, row.safe), delimiter), wordAt(Words.Status + row.status)), delimiter);
+  return put(writeAttacks(out, row, delimiter), LF);
 }
 
 /** The usual start and end of a row are written without looking at their cells. */
 export function writeDelimited(out: usize, count: u32): usize {
-  const usualResults = findUsualResults();
+  const defaultResults = findDefaultResults();
   const startsWithBoard = holds(plan.cells, CellType.Span, offsetof<Row>('boardStart'));
   for (let index: u32 = 0; index < count; index++) {
     const row = rowAt(index);
@@ -214,16 +223,16 @@ export function writeDelimited(out: usize, count: u32): usize {
     let at = plan.cells;
     if (startsWithBoard) {
       if (row.isPlain) {
-        out = put(putPlainText(out, row.boardStart, row.boardEnd), plan.outputDelimiter);
+        out = put(writePlainText(out, row.boardStart, row.boardEnd), plan.outputDelimiter);
         at += CELL_BYTES;
       }
     } else if (recordOf(row).isVerbatim) {
-      out = put(putPlainText(out, recordOf(row).start, recordOf(row).end), plan.outputDelimiter);
+      out = put(writePlainText(out, recordOf(row).start, recordOf(row).end), plan.outputDelimiter);
       at += plan.copiedBytes;
     }
-    if (row.fault || !usualResults)
-      out = endRow(line, at < plan.cellsEnd ? putCells(out, row, at, plan.cellsEnd) : out);
-    else out = endRowAsUsual(at < usualResults ? putCells(out, row, at, usualResults) : out, row);
+    if (row.fault || !defaultResults)
+      out = endRow(line, at < plan.cellsEnd ? writeCells(out, row, at, plan.cellsEnd) : out);
+    else out = writeDefaultResults(at < defaultResults ? writeCells(out, row, at, defaultResults) : out, row);
   }
   return out;
 }

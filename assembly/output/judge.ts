@@ -1,6 +1,6 @@
 import { Input, STATUS_COUNT } from '../abi';
 import { rowAt } from '../core/block';
-import { LF, put, putAscii, putNumber } from '../core/bytes';
+import { LF, put, writeAscii, writeNumber } from '../core/bytes';
 import { plan } from '../core/plan';
 
 const NO: u64 = 0x0a4f4e;
@@ -17,9 +17,9 @@ export function writeJudge(out: usize, count: u32): usize {
     const row = rowAt(index);
     if (!row.isWritten) continue;
     if (row.fault) {
-      out = putAscii(out, 'ERROR\n');
+      out = writeAscii(out, 'ERROR\n');
     } else if (isCount) {
-      out = put(putNumber(out, row.safe), LF);
+      out = put(writeNumber(out, row.safe), LF);
     } else {
       const answer = load<u64>(answers + row.status * 8);
       store<u64>(out, answer);

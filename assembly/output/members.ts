@@ -3,11 +3,11 @@
 import { CellType, isField, NULL_LENGTH } from '../abi';
 import { recordOf, rowAt } from '../core/block';
 import { put } from '../core/bytes';
-import { Cell, CELL_BYTES, reachOf } from '../core/cell';
+import { Cell, CELL_BYTES, needsMetBy } from '../core/cell';
 import { plan } from '../core/plan';
 import { Field, FieldKind, Record } from '../core/record';
-import { putUtf8 } from './utf8';
-import { putValue } from './values';
+import { writeUtf8 } from './utf8';
+import { writeValue } from './values';
 
 /** Gives the cell at `out` its length, once its value has been put after the room for that. */
 @inline
@@ -16,16 +16,16 @@ function endCell(out: usize, end: usize): usize {
   return end;
 }
 
-function putField(out: usize, field: Field): usize {
+function writeField(out: usize, field: Field): usize {
   if (field.kind == FieldKind.Null) return out;
-  return putUtf8(put(out, <u32>(field.kind == FieldKind.Json)), field.start, field.end, false);
+  return writeUtf8(put(out, <u32>(field.kind == FieldKind.Json)), field.start, field.end, false);
 }
 
-function putOtherFields(out: usize, record: Record): usize {
+function writeOtherFields(out: usize, record: Record): usize {
   for (let index = plan.fieldCount; index < record.fieldCount; index++) {
     const field = record.field(index);
-    out = endCell(out, putUtf8(out + 4, field.keyStart, field.keyEnd, false));
-    out = endCell(out, putField(out + 4, field));
+    out = endCell(out, writeUtf8(out + 4, field.keyStart, field.keyEnd, false));
+    out = endCell(out, writeField(out + 4, field));
   }
   return out;
 }
@@ -34,19 +34,19 @@ export function writeMembers(out: usize, count: u32): usize {
   for (let index: u32 = 0; index < count; index++) {
     const row = rowAt(index);
     if (!row.isWritten) continue;
-    const reach = reachOf(row);
+    const met = needsMetBy(row);
     for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
       const cell = changetype<Cell>(at);
-      const isAbsent = isField(cell.type) && recordOf(row).field(cell.place).kind == FieldKind.Absent;
-      if (isAbsent || !cell.isWithin(reach)) {
+      const isAbsent = isField(cell.type) && recordOf(row).field(cell.location).kind == FieldKind.Absent;
+      if (isAbsent || !cell.isAvailable(met)) {
         store<i32>(out, NULL_LENGTH);
         out += 4;
       } else if (cell.type == CellType.OtherFields) {
-        out = endCell(out, putOtherFields(out + 4, recordOf(row)));
+        out = endCell(out, writeOtherFields(out + 4, recordOf(row)));
       } else if (cell.type == CellType.Field) {
-        out = endCell(out, putField(out + 4, recordOf(row).field(cell.place)));
+        out = endCell(out, writeField(out + 4, recordOf(row).field(cell.location)));
       } else {
-        out = endCell(out, putValue(out + 4, cell, row));
+        out = endCell(out, writeValue(out + 4, cell, row));
       }
     }
   }

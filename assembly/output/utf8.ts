@@ -1,23 +1,23 @@
 // Copies text for outputs that must be UTF-8.
 
 import { Warning } from '../abi';
-import { ascii, BACKSLASH, bitsOf, byteAt, LF, matches, put, putAscii, QUOTE, SPACE, TAB } from '../core/bytes';
-import { measureCharacter } from '../core/characters';
+import { ascii, BACKSLASH, bitsOf, byteAt, LF, matches, put, QUOTE, SPACE, TAB, writeAscii } from '../core/bytes';
 import { warn } from '../core/tally';
+import { measureCharacter } from '../core/utf8';
 
 const REPLACEMENT: u32 = 0xbdbfef;
 /** The most bytes that escaping one byte for JSON makes. */
 export const ESCAPED_BYTES: usize = 6;
 
-function putEscape(out: usize, byte: u32): usize {
+function writeEscape(out: usize, byte: u32): usize {
   out = put(out, BACKSLASH);
   if (byte >= SPACE) return put(out, byte);
   if (byte == LF || byte == TAB) return put(out, byte == LF ? ascii('n') : ascii('t'));
-  return put(putAscii(out, byte < 16 ? 'u000' : 'u001'), '0123456789abcdef'.charCodeAt(byte & 15));
+  return put(writeAscii(out, byte < 16 ? 'u000' : 'u001'), '0123456789abcdef'.charCodeAt(byte & 15));
 }
 
 /** With `escapes`, the text is made fit for the inside of a JSON string. */
-export function putUtf8(out: usize, at: usize, end: usize, escapes: bool): usize {
+export function writeUtf8(out: usize, at: usize, end: usize, escapes: bool): usize {
   while (at < end) {
     const bytes = v128.load(at);
     // As signed bytes, everything beyond ASCII is less than a space too.
@@ -31,7 +31,7 @@ export function putUtf8(out: usize, at: usize, end: usize, escapes: bool): usize
     at += plain;
     if (plain == 16 || at == end) continue;
     if (byteAt(at) < 0x80) {
-      out = putEscape(out, byteAt(at++));
+      out = writeEscape(out, byteAt(at++));
       continue;
     }
     const length = measureCharacter(at, end);
@@ -55,5 +55,5 @@ export function copyUtf8(out: usize, start: usize, end: usize): usize {
     v128.store(out + done, second, 16);
     seen = v128.or(seen, v128.or(first, second));
   } while (start + (done += 32) < end);
-  return bitsOf(seen) ? putUtf8(out, start, end, false) : out + end - start;
+  return bitsOf(seen) ? writeUtf8(out, start, end, false) : out + end - start;
 }

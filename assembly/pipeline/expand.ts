@@ -2,17 +2,17 @@
 // between calls, so that the core can stop in the middle of a record.
 
 import { GAME_WANTS, LAST_PLY } from '../abi';
-import { BLOCK, recordAt, rowAt, SLOT_BYTES, useRows } from '../core/block';
+import { BLOCK_SIZE, recordAt, rowAt, SLOT_BYTES, useRows } from '../core/block';
 import { BOARD_BYTES } from '../core/board';
 import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
 import { GameRow, Row } from '../core/row';
 import { checkGames } from '../games/check';
-import { scoresheetOf } from '../games/move-list';
+import { moveListOf } from '../games/move-list';
 import { countRowsLeft, firstWantedPly, replay } from '../games/replay';
 import { GameRules, RuleSet } from '../rules/rule-set';
 
-const ROWS = memory.data(<i32>(BLOCK * SLOT_BYTES), 64);
+const ROWS = memory.data(<i32>(BLOCK_SIZE * SLOT_BYTES), 64);
 /** A block of rows ends early once their records' texts, counted for each row, are this long together. */
 const BLOCK_TEXT_BYTES: usize = 1 << 20;
 
@@ -52,14 +52,14 @@ function fillOwnRows<R extends RuleSet>(rules: R): u32 {
   let count: u32 = 0;
   while (hasRowsLeft() && count < plan.blockSize && textBytes < BLOCK_TEXT_BYTES) {
     const record = recordAt(nextRecord);
-    const sheet = scoresheetOf(record);
+    const moveList = moveListOf(record);
     const length = record.end - record.start + 1;
-    const left = sheet.plies
-      ? countRowsLeft(sheet)
+    const left = moveList.plies
+      ? countRowsLeft(moveList)
       : <u32>(record.fault ? record.fault != DROPPED : !firstWantedPly(0));
     const taken = min(min(left, plan.blockSize - count), <u32>(BLOCK_TEXT_BYTES / length + 1));
-    if (taken && !sheet.plies) copyToRow(record, changetype<GameRow>(rowAt(count)));
-    else if (rules instanceof GameRules) if (taken) replay(rules, record, sheet, count, count + taken);
+    if (taken && !moveList.plies) copyToRow(record, changetype<GameRow>(rowAt(count)));
+    else if (rules instanceof GameRules) if (taken) replay(rules, record, moveList, count, count + taken);
     count += taken;
     textBytes += taken * length;
     nextRecord += <u32>(taken == left);
@@ -80,6 +80,6 @@ export function nextRows<R extends RuleSet>(rules: R): u32 {
 }
 
 /** The most text of the input that the block of rows can repeat. */
-export function textBehindRows(): usize {
+export function rowTextBytes(): usize {
   return textBytes;
 }

@@ -1,10 +1,10 @@
 // Loads the memory image that src/engine/plan.ts writes: a `Plan`, and then all that it points to.
 
 import { CellType, Input, isField, isNumberField, Op, Output, Want } from '../abi';
-import { BLOCK, SLOT_BYTES } from '../core/block';
+import { BLOCK_SIZE, SLOT_BYTES } from '../core/block';
 import { Buffer } from '../core/buffers';
 import { Cell, CELL_BYTES } from '../core/cell';
-import { MOVE_LIST_BYTES } from '../core/moves';
+import { LEGAL_MOVES_BYTES } from '../core/moves';
 import { plan, Plan, Text } from '../core/plan';
 import { Step, STEP_BYTES } from '../core/step';
 import { ESCAPED_BYTES } from '../output/utf8';
@@ -37,10 +37,10 @@ function allocateValues(): void {
   for (let at = plan.planeCells; at < plan.cellsEnd; at += CELL_BYTES)
     if (changetype<Cell>(at).step) bytesPerRow += SLOT_BYTES;
   valueStore.clear();
-  valueStore.reserve(bytesPerRow * BLOCK);
+  valueStore.reserve(bytesPerRow * BLOCK_SIZE);
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) {
     const step = changetype<Step>(at);
-    if (!step.values) step.values = valueStore.take(step.stride * BLOCK);
+    if (!step.values) step.values = valueStore.take(step.stride * BLOCK_SIZE);
   }
 }
 
@@ -50,12 +50,12 @@ function prepareCell(cell: Cell): void {
   plan.rowBytes += 64 + (cell.nameEnd - cell.nameStart) * ESCAPED_BYTES;
   if (!cell.step) return;
   plan.hasAdditions = true;
-  cell.values = valueStore.take(BLOCK * SLOT_BYTES);
+  cell.values = valueStore.take(BLOCK_SIZE * SLOT_BYTES);
   if (cell.type != CellType.Text) return;
   const step = changetype<Step>(cell.step);
   const constantBytes = step.op == Op.TextConstant ? step.end(0) - step.start(0) : 0;
   plan.addedTexts++;
-  plan.rowBytes += MOVE_LIST_BYTES + (plan.file.length + constantBytes) * ESCAPED_BYTES;
+  plan.rowBytes += LEGAL_MOVES_BYTES + (plan.file.length + constantBytes) * ESCAPED_BYTES;
 }
 
 function writesColumnsBack(): bool {
@@ -65,14 +65,14 @@ function writesColumnsBack(): bool {
   for (let field: u32 = 0, key = plan.keys; field < plan.columnCount; field++, key = key.next) {
     const at = plan.cells + field * CELL_BYTES;
     const cell = changetype<Cell>(at);
-    if (at == plan.cellsEnd || cell.type != CellType.Field || cell.place != field) return false;
+    if (at == plan.cellsEnd || cell.type != CellType.Field || cell.location != field) return false;
     if (isJson && !key.equals(cell.nameStart, cell.nameEnd)) return false;
   }
   return true;
 }
 
 function noteReadField(cell: Cell): void {
-  if (isField(cell.type)) plan.readFieldCount = max(plan.readFieldCount, cell.place + 1);
+  if (isField(cell.type)) plan.readFieldCount = max(plan.readFieldCount, cell.location + 1);
 }
 
 function planCopies(): void {
@@ -90,8 +90,8 @@ export function loadPlan(): void {
   allocateValues();
   plan.planeBytes = plan.layerCount * plan.width * plan.height;
   plan.rowBytes = 2048 + plan.file.length * ESCAPED_BYTES + plan.planeBytes;
-  if (plan.wants & Want.LegalMoves) plan.rowBytes += MOVE_LIST_BYTES;
+  if (plan.wants & Want.LegalMoves) plan.rowBytes += LEGAL_MOVES_BYTES;
   for (let at = plan.planeCells; at < plan.cellsEnd; at += CELL_BYTES) prepareCell(changetype<Cell>(at));
-  plan.blockSize = max<u32>(1, min<u32>(BLOCK, <u32>(BLOCK_OUTPUT_BYTES / plan.rowBytes)));
+  plan.blockSize = max<u32>(1, min<u32>(BLOCK_SIZE, <u32>(BLOCK_OUTPUT_BYTES / plan.rowBytes)));
   planCopies();
 }

@@ -5,16 +5,16 @@ import { detailedRowAt } from '../core/block';
 import { BLACK, BLACK_PIECE, Board, WHITE } from '../core/board';
 import { scratch } from '../core/buffers';
 import { byteAt, copyBytes, isBlank, isDigit, ZERO } from '../core/bytes';
-import { putPosition } from '../core/fen-text';
 import { plan } from '../core/plan';
 import { DetailedRow } from '../core/row';
+import { writePosition } from '../notation/fen';
 import { GameRules } from '../rules/rule-set';
 
 /** A FEN's two counters, of ten digits each, and their spaces. */
 const COUNTER_BYTES: usize = 22;
 const ORIGINAL = memory.data(112, 16);
 
-function turnPieces(board: Board): void {
+function mirrorPieces(board: Board): void {
   const width = board.width;
   const area = width * board.height;
   memory.copy(ORIGINAL, board.squares, area);
@@ -34,34 +34,34 @@ function rewriteFen(row: DetailedRow): void {
   while (counters > floor && (isDigit(byteAt(counters - 1)) || isBlank(byteAt(counters - 1)))) counters--;
   while (counters < end && !isBlank(byteAt(counters))) counters++;
   row.boardStart = scratch.next;
-  row.boardEnd = scratch.next = copyBytes(putPosition(scratch.next, row.board), counters, end);
+  row.boardEnd = scratch.next = copyBytes(writePosition(scratch.next, row.board), counters, end);
 }
 
 /** Every digit of a move is a rank, and ranks 1 to 8 and 0 to 9 both mirror to nine less themselves. A pass stays. */
-function turnMove(start: usize, end: usize): void {
+function mirrorMove(start: usize, end: usize): void {
   if (byteAt(start) == ZERO) return;
   for (let at = start; at < end; at++) if (isDigit(byteAt(at))) store<u8>(at, 2 * ZERO + 9 - byteAt(at));
 }
 
-function turnRow<R extends GameRules>(rules: R, row: DetailedRow): void {
-  turnPieces(row.board);
+function mirrorRow<R extends GameRules>(rules: R, row: DetailedRow): void {
+  mirrorPieces(row.board);
   rules.mirrorRights(row.board);
   row.board.side = WHITE;
   if (plan.wants & Want.BoardText) rewriteFen(row);
   if (!(plan.wants & GAME_WANTS)) return;
-  turnMove(row.moveStart, row.moveEnd);
-  turnMove(row.lastMoveStart, row.lastMoveEnd);
-  turnMove(row.sanStart, row.sanEnd);
+  mirrorMove(row.moveStart, row.moveEnd);
+  mirrorMove(row.lastMoveStart, row.lastMoveEnd);
+  mirrorMove(row.sanStart, row.sanEnd);
   row.evaluation = 0 - row.evaluation;
   row.mate = 0 - row.mate;
 }
 
 /** Notes who really moves, before the board may be turned. */
-export function orientRows<R extends GameRules>(rules: R, count: u32): void {
+export function applyPov<R extends GameRules>(rules: R, count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     const row = detailedRowAt(index);
     if (row.fault) continue;
     row.side = row.board.side;
-    if (row.side == BLACK && plan.has(Option.MoverView)) turnRow(rules, row);
+    if (row.side == BLACK && plan.has(Option.MoverView)) mirrorRow(rules, row);
   }
 }

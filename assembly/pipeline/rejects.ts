@@ -1,7 +1,7 @@
 // The table of rows that the host is told about: bad records, and for the report the first boards of each flaw.
 
 import { EXAMPLES, Fault, FLAW_COUNT, isMoveFault, Option } from '../abi';
-import { BLOCK, detailedRowAt, recordOf } from '../core/block';
+import { BLOCK_SIZE, detailedRowAt, recordOf } from '../core/block';
 import { input } from '../core/buffers';
 import { byteAt, CR, put } from '../core/bytes';
 import { countLines } from '../core/lines';
@@ -54,7 +54,7 @@ export function beginRejects(): void {
 
 @inline
 export function hasRoomForRejects(): bool {
-  return tally.rejects + BLOCK <= MAX_REJECTS;
+  return tally.rejects + BLOCK_SIZE <= MAX_REJECTS;
 }
 
 export function countLinesTo(at: usize): u32 {

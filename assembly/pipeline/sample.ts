@@ -1,7 +1,7 @@
 // `--sample`. A row's fate follows from the seed, its record and its ply, and so not from its place in a file or a shard.
 
 import { hasOnlyGames, Option } from '../abi';
-import { BLOCK, detailedRowAt, recordAt, recordOf } from '../core/block';
+import { BLOCK_SIZE, detailedRowAt, recordAt, recordOf } from '../core/block';
 import { skipBlanks, trimEnd } from '../core/bytes';
 import { GOLDEN, mix } from '../core/hash';
 import { plan } from '../core/plan';
@@ -9,7 +9,7 @@ import { Record } from '../core/record';
 import { findLineEndBefore } from '../notation/movetext';
 
 /** For each record of the block. */
-const HASHES = memory.data(<i32>(BLOCK * 8), 8);
+const HASHES = memory.data(<i32>(BLOCK_SIZE * 8), 8);
 
 /** Leaves out the line ends and the blanks beside them, which depend on how a file was saved. */
 function hashLines(hash: u64, at: usize, end: usize): u64 {

@@ -4,9 +4,9 @@
 import { Op } from '../abi';
 import { BLACK_PIECE, Board } from '../core/board';
 import { asOnes, matches } from '../core/bytes';
-import { putPosition } from '../core/fen-text';
 import { DetailedRow } from '../core/row';
 import { dialect } from '../notation/dialect';
+import { writePosition } from '../notation/fen';
 
 
 @unmanaged
@@ -25,7 +25,7 @@ export abstract class RuleSet {
 export abstract class GameRules extends RuleSet {
 
   @inline writeBoard(out: usize, board: Board, room: u32): usize {
-    return putPosition(out, board);
+    return writePosition(out, board);
   }
 
   /** White's planes, and then Black's. */

@@ -20,7 +20,7 @@ interface CoreExports {
   loadPlan(): void;
   reserveInput(length: number): number;
   cut(length: number, startsAtRecord: boolean, isLastResort: boolean): number;
-  begin(length: number, isLast: boolean, firstIndex: number, stage: Stage, sifts: boolean): void;
+  begin(length: number, isLast: boolean, firstIndex: number, stage: Stage, selects: boolean): void;
   advance(outputLimit: number): number;
   writeHeader(): number;
   threatsAt(square: number): number;
@@ -94,14 +94,14 @@ export class Core {
   constructor(module: WebAssembly.Module) {
     const host = {
       parseDecimal: (start: number, end: number): number => Number(this.#text(start, end - start)),
-      sift: (keys: number, verdicts: number, count: number): void =>
+      selectRows: (keys: number, verdicts: number, count: number): void =>
         this.#sift?.(new Int32Array(this.#exports.memory.buffer, keys, 2 * count), this.#view(verdicts, count)),
       failForMemory(): never {
         throw new RangeError('the core is out of memory');
       },
     };
     this.#exports = new WebAssembly.Instance(module, { host }).exports as unknown as CoreExports;
-    for (const list of Object.values(WORD_LISTS)) this.#teachWords(list);
+    for (const list of Object.values(WORD_LISTS)) this.#writeWords(list);
   }
 
   #view(address: number, length: number): Uint8Array {
@@ -112,7 +112,7 @@ export class Core {
     return fromUtf8(this.#view(address, length));
   }
 
-  #teachWords({ first, hasEmpty, words }: WordList): void {
+  #writeWords({ first, hasEmpty, words }: WordList): void {
     const address = this.#exports.wordsAddress.value + (first + Number(hasEmpty)) * WORD_BYTES;
     const slots = words.map((word) => word.padEnd(WORD_BYTES - 1) + String.fromCharCode(word.length));
     this.#view(address, words.length * WORD_BYTES).set(toUtf8(slots.join('')));

@@ -21,10 +21,10 @@ import { NUMBER_TYPES, type NumberType } from '../schema/number-types.js';
 import { type AddedPlane, countLayers, type Plane, planeNamed } from '../schema/planes.js';
 import {
   type AddedSource,
+  dependenciesOf,
   MASK_BYTES,
   type Program,
   type Step,
-  stepsBehind,
   strideOf,
   wantsOfStep,
 } from './program.js';
@@ -100,7 +100,7 @@ const COPIED_FIELDS = [
 const NO_BYTES = new Uint8Array();
 
 /** The fields of a `Cell` that say where its value is, and when it has one. */
-type CellFields = { type: CellType; place?: number; needs?: Needs; firstWord?: number; plane?: PlaneId };
+type CellFields = { type: CellType; location?: number; needs?: Needs; firstWord?: number; plane?: PlaneId };
 
 function offsetInRow({ field, piece }: Pick<ColumnRow, 'field' | 'piece'>, rules: RuleSet): number {
   const element = piece ? RULE_SETS[rules].pieceKinds.indexOf(piece) : 0;
@@ -109,17 +109,22 @@ function offsetInRow({ field, piece }: Pick<ColumnRow, 'field' | 'piece'>, rules
 
 function describeCell({ source, numberType }: PlanCell, rules: RuleSet): CellFields {
   if (typeof source === 'number')
-    return { type: numberType ? NUMBER_TYPES[numberType] : CellType.Field, place: source };
+    return { type: numberType ? NUMBER_TYPES[numberType] : CellType.Field, location: source };
   if (source === 'other fields') return { type: CellType.OtherFields };
   if (typeof source === 'object') return { type: source.type, needs: source.needs };
   const column = columnNamed(source);
-  return { type: column.type, place: offsetInRow(column, rules), needs: column.needs, firstWord: column.list?.first };
+  return {
+    type: column.type,
+    location: offsetInRow(column, rules),
+    needs: column.needs,
+    firstWord: column.list?.first,
+  };
 }
 
 function describePlane(plane: Plane | (AddedPlane & AddedSource), rules: RuleSet): CellFields {
   const row = planeNamed(plane);
   const { needs } = typeof plane === 'object' ? plane : row;
-  return { type: CellType.Mask, plane: row.id, place: offsetInRow(row, rules), needs };
+  return { type: CellType.Mask, plane: row.id, location: offsetInRow(row, rules), needs };
 }
 
 function addedIn({ planes = [], cells = [] }: CorePlan): AddedSource[] {
@@ -127,7 +132,7 @@ function addedIn({ planes = [], cells = [] }: CorePlan): AddedSource[] {
 }
 
 function stepsOf({ steps, recordTest, refusal, rowTest }: Program, added: AddedSource[]): Map<number, Step> {
-  return stepsBehind(steps, [recordTest, refusal, rowTest, ...added.map(({ step }) => step)]);
+  return dependenciesOf(steps, [recordTest, refusal, rowTest, ...added.map(({ step }) => step)]);
 }
 
 /** The results that are read by a program's tests, and by those of its added columns that are written. */
@@ -154,11 +159,11 @@ function wantsOf(plan: CorePlan): number {
 }
 
 /** The most paths that can lie one inside another. */
-function overlapOf(paths: Uint8Array[]): number {
+function maxPathOverlap(paths: Uint8Array[]): number {
   const depths = paths.map((path) => fromUtf8(path).split('.').length - 1).filter(Boolean);
   return Math.min(
     depths.length,
-    depths.reduce((most, depth) => Math.max(most, depth), 0),
+    depths.reduce((deepest, depth) => Math.max(deepest, depth), 0),
   );
 }
 
@@ -212,7 +217,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     fieldCount: keys.length,
     columnCount,
     pathLength: boardPath.length,
-    pathOverlap: overlapOf(keys.slice(columnCount)),
+    pathOverlap: maxPathOverlap(keys.slice(columnCount)),
     firstPly: plies?.first ?? LAST_PLY,
     lastPly: plies?.last ?? LAST_PLY,
     heatWidth: heatSize?.width,

@@ -65,9 +65,9 @@ export const OPS: Record<Op, OpTraits> = {
   [Op.Divide]: { result: 'number' },
   [Op.Remainder]: { result: 'number' },
   [Op.KeyRemainder]: { result: 'number' },
-  [Op.Both]: { result: 'mask' },
-  [Op.Either]: { result: 'mask' },
-  [Op.OneOrOther]: { result: 'mask' },
+  [Op.BitAnd]: { result: 'mask' },
+  [Op.BitOr]: { result: 'mask' },
+  [Op.BitXor]: { result: 'mask' },
   [Op.Count]: { result: 'number' },
   [Op.Around]: { result: 'mask' },
   [Op.Attacks]: { result: 'mask', wants: Want.BoardQueries },
@@ -90,22 +90,22 @@ export const strideOf = (op: Op): number => STRIDES[OPS[op].result];
 /** Makes a list in which no step stands twice. */
 export class StepList {
   readonly steps: Step[] = [];
-  readonly #places = new Map<string, number>();
+  readonly #indices = new Map<string, number>();
 
   /** Returns the step's place. */
   add(given: Omit<Step, 'needs'>): number {
     const { op, operands = [], orders, column, field, constant } = given;
     const description = [op, operands, orders, column, field, constant?.join()].join(' ');
-    if (!this.#places.has(description)) {
+    if (!this.#indices.has(description)) {
       const inherited = OPS[op].isTotal ? [] : operands.map((operand) => this.at(operand).needs);
       const own = column ? COLUMNS[column].needs : looksAtBoard(op) ? Needs.Board : Needs.Nothing;
-      this.#places.set(description, this.steps.push({ ...given, needs: Math.max(own, ...inherited) }) - 1);
+      this.#indices.set(description, this.steps.push({ ...given, needs: Math.max(own, ...inherited) }) - 1);
     }
-    return this.#places.get(description) as number;
+    return this.#indices.get(description) as number;
   }
 
-  at(place: number): Step {
-    return this.steps[place] as Step;
+  at(index: number): Step {
+    return this.steps[index] as Step;
   }
 
   number(value: number): number {
@@ -114,10 +114,10 @@ export class StepList {
 }
 
 /** The steps that the roots depend on, themselves included, by their places and in their order. */
-export function stepsBehind(steps: readonly Step[], roots: readonly (number | undefined)[]): Map<number, Step> {
-  const places = new Set(roots.filter((root) => root !== undefined));
-  for (const place of places) for (const operand of steps[place]?.operands ?? []) places.add(operand);
-  return new Map([...places].sort((a, b) => a - b).map((place) => [place, steps[place] as Step]));
+export function dependenciesOf(steps: readonly Step[], roots: readonly (number | undefined)[]): Map<number, Step> {
+  const indices = new Set(roots.filter((root) => root !== undefined));
+  for (const index of indices) for (const operand of steps[index]?.operands ?? []) indices.add(operand);
+  return new Map([...indices].sort((a, b) => a - b).map((index) => [index, steps[index] as Step]));
 }
 
 /** What the core must compute before it can run a step, as bits of `Want`. */

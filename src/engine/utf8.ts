@@ -20,14 +20,14 @@ export function isUtf8(bytes: Uint8Array): boolean {
 }
 
 /** Far fewer than a call can take. */
-const MOST_ARGUMENTS = 8192;
+const MAX_ARGUMENTS = 8192;
 
 /** A character for each byte. What `TextDecoder` calls latin1 is Windows-1252. */
 export function fromLatin1(bytes: Uint8Array): string {
   if (globalThis.Buffer) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
   let text = '';
-  for (let at = 0; at < bytes.length; at += MOST_ARGUMENTS)
-    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + MOST_ARGUMENTS));
+  for (let at = 0; at < bytes.length; at += MAX_ARGUMENTS)
+    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + MAX_ARGUMENTS));
   return text;
 }
 

@@ -130,9 +130,9 @@ export function storageOf(column: ResultColumn | { type: ValueCell }, rules: Rul
     [Word]: 'text',
     [Span]: 'text',
     [File]: 'text',
-    [CellType.Long]: 'i64',
+    [CellType.Int64]: 'i64',
     [CellType.Real]: 'f64',
-    [CellType.Truth]: 'bool',
+    [CellType.Boolean]: 'bool',
     [CellType.Text]: 'text',
   };
   return storages[(typeof column === 'string' ? COLUMNS[column] : column).type];

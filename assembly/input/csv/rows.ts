@@ -18,7 +18,7 @@ import {
 import { plan } from '../../core/plan';
 import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
-import { readRowQuickly } from './quick-row';
+import { readRowFast } from './fast-row';
 import { findClosingQuote } from './quotes';
 
 /** Takes the cells that a row has too many of. */
@@ -32,7 +32,7 @@ function findCellEnd(at: usize, delimiter: u32): usize {
   return at + ctz(found);
 }
 
-function undoubleQuotes(field: Field): void {
+function unescapeQuotes(field: Field): void {
   let out = scratch.next;
   for (let at = field.start; at < field.end; at += 1 + <usize>(byteAt(at) == QUOTE)) out = put(out, byteAt(at));
   field.set(FieldKind.Text, scratch.next, out);
@@ -49,7 +49,7 @@ function readQuotedCell(record: Record, field: Field, opening: usize): usize {
     return closing;
   }
   field.set(FieldKind.Text, opening + 1, closing);
-  if (contains(opening + 1, closing, QUOTE)) undoubleQuotes(field);
+  if (contains(opening + 1, closing, QUOTE)) unescapeQuotes(field);
   const end = findCellEnd(closing + 1, plan.inputDelimiter);
   if (skipBlanks(closing + 1, end) != end) {
     record.fail(Fault.BadQuote, record.start);
@@ -108,15 +108,15 @@ function readRow(record: Record): bool {
 
 export function readCsv(): u32 {
   let count: u32 = 0;
-  let unusual: u32 = 0;
+  let slowRows: u32 = 0;
   while (cursor.at < cursor.end && count < plan.blockSize && fieldStore.used < BLOCK_FIELD_BYTES) {
     if (isLineBreak(byteAt(cursor.at))) {
       cursor.at++;
-    } else if (unusual * 2 < count + 4 && readRowQuickly(recordAt(count))) {
+    } else if (slowRows * 2 < count + 4 && readRowFast(recordAt(count))) {
       count++;
     } else {
       // Once most of a block's rows have been turned down, the rest are not tried.
-      unusual++;
+      slowRows++;
       if (readRow(recordAt(count))) count++;
     }
   }

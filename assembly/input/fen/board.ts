@@ -5,18 +5,18 @@ import { lowestRow } from '../../core/step';
 import { dialect } from '../../notation/dialect';
 import { GameRules } from '../../rules/rule-set';
 import { readComment } from './comment';
+import { placeAll, placementLength, prepareRanks, scanAll } from './fast-placement';
+import { parseStateFast, prepareTurns } from './fast-state';
 import { endsField, parsePlacement } from './placement';
-import { placeAll, placementLength, prepareRanks, scanAll } from './quick-placement';
-import { parseStateQuickly, prepareTurns } from './quick-state';
-import { respell } from './spellings';
+import { normaliseFen } from './spellings';
 import { parseState } from './state';
 
-function parseUnusualFen(record: Record, placed: usize): void {
+function parseFenSlow(record: Record, placed: usize): void {
   let placementEnd = record.boardStart + placed;
   const start = skipBlanks(record.boardStart, record.boardEnd);
   record.setBoardText(start, trimEnd(start, record.boardEnd));
   if (!placed || placementEnd > record.boardEnd || !endsField(placementEnd, record.boardEnd)) {
-    respell(record);
+    normaliseFen(record);
     placementEnd = parsePlacement(record);
   }
   if (!record.fault) parseState(record, placementEnd);
@@ -24,13 +24,13 @@ function parseUnusualFen(record: Record, placed: usize): void {
 }
 
 /** Returns a bit for each record that is still to be read. */
-function parseUsualStates(count: u32): u64 {
+function parseStatesFast(count: u32): u64 {
   let unusual: u64 = 0;
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     if (record.fault) continue;
     const placed = placementLength(index);
-    if (!placed || !parseStateQuickly(record, record.boardStart + placed)) unusual |= (<u64>1) << index;
+    if (!placed || !parseStateFast(record, record.boardStart + placed)) unusual |= (<u64>1) << index;
   }
   return unusual;
 }
@@ -49,8 +49,8 @@ export function parseFens<R extends GameRules>(rules: R, count: u32): u64 {
 }
 
 function parseStates(count: u32): u64 {
-  const unusual = parseUsualStates(count);
+  const unusual = parseStatesFast(count);
   for (let rest = unusual; rest; rest &= rest - 1)
-    parseUnusualFen(recordAt(lowestRow(rest)), placementLength(lowestRow(rest)));
+    parseFenSlow(recordAt(lowestRow(rest)), placementLength(lowestRow(rest)));
   return unusual;
 }

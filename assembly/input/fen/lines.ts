@@ -15,9 +15,9 @@ import {
   isDigit,
   isLetter,
   LF,
+  loadSplat,
   OPEN_BRACKET,
   QUOTE,
-  repeated,
   SEMICOLON,
   skipBlanks,
   skipLetters,
@@ -102,18 +102,18 @@ function makeRoomForOpcodes(count: u32): void {
 
 /** A bit for each of 32 bytes that is a control or not ASCII. */
 @inline
-function findOddBytes(at: usize, spaces: v128): u64 {
+function findNonPrintable(at: usize, spaces: v128): u64 {
   return bitsOf(i8x16.gt_s(spaces, v128.load(at))) | (bitsOf(i8x16.gt_s(spaces, v128.load(at, 16))) << 16);
 }
 
 /** Reads on while the lines are as short as FENs, and have nothing around them. No branch depends on their length. */
-function readBareLines(count: u32, most: u32): u32 {
-  const spaces = repeated(SPACE);
+function readBareLines(count: u32, maxCount: u32): u32 {
+  const spaces = loadSplat(SPACE);
   let at = cursor.at;
   // The padding's line feeds end the loop.
-  for (; count < most; count++) {
-    const near = findOddBytes(at, spaces) | (findOddBytes(at + 32, spaces) << 32);
-    const end = at + <usize>(ctz(near) + select<u64>(0, ctz(findOddBytes(at + 64, spaces)), near != 0));
+  for (; count < maxCount; count++) {
+    const near = findNonPrintable(at, spaces) | (findNonPrintable(at + 32, spaces) << 32);
+    const end = at + <usize>(ctz(near) + select<u64>(0, ctz(findNonPrintable(at + 64, spaces)), near != 0));
     const first = byteAt(at);
     if (first < ZERO || first == SEMICOLON || first == OPEN_BRACKET || byteAt(end - 1) == SPACE || end - at > 95) break;
     if (byteAt(end) != LF && load<u16>(end) != (CR | (LF << 8))) break;
@@ -127,13 +127,13 @@ function readBareLines(count: u32, most: u32): u32 {
 
 export function readFenLines(): u32 {
   const end = cursor.end;
-  const most = min(plan.blockSize, <u32>(BLOCK_FIELD_BYTES / (plan.fieldCount * FIELD_BYTES + 1)) + 1);
+  const maxCount = min(plan.blockSize, <u32>(BLOCK_FIELD_BYTES / (plan.fieldCount * FIELD_BYTES + 1)) + 1);
   const hasOtherLines = plan.has(Option.KeywordLines) || plan.has(Option.TagLines);
   let count: u32 = 0;
   while (true) {
-    if (!hasOtherLines) count = readBareLines(count, most);
+    if (!hasOtherLines) count = readBareLines(count, maxCount);
     const at = (cursor.at = skipBlanks(cursor.at, end));
-    if (at >= end || count == most) break;
+    if (at >= end || count == maxCount) break;
     const record = recordAt(count);
     const lineEnd = findLineEnd(at);
     record.begin(at, trimEnd(at, lineEnd));

@@ -1,4 +1,4 @@
-// The first field of a FEN, a byte at a time. This reads what quick-placement.ts turns down, and says what is wrong.
+// The first field of a FEN, a byte at a time. This reads what fast-placement.ts turns down, and says what is wrong.
 
 import { Fault } from '../../abi';
 import { byteAt, isBlank, isDigit, SEMICOLON, SLASH, ZERO } from '../../core/bytes';

@@ -8,11 +8,11 @@ import {
   copyBytes,
   isBlank,
   put,
-  putAscii,
   skipBlanks,
   skipLetters,
   SLASH,
   SPACE,
+  writeAscii,
 } from '../../core/bytes';
 import { Record } from '../../core/record';
 import { dialect } from '../../notation/dialect';
@@ -45,12 +45,12 @@ function hasUnderscores(start: usize, fieldEnd: usize): bool {
 }
 
 /** Makes the record's board text, which has been trimmed, a plain FEN and whatever follows that. */
-export function respell(record: Record): void {
+export function normaliseFen(record: Record): void {
   const end = record.boardEnd;
   let at = (record.boardStart = skipKeywords(record.boardStart, end));
   const fieldEnd = findFieldEnd(at, end);
   let out = scratch.next;
-  if (skipStartpos(at, end)) out = putAscii(out, dialect.startFen);
+  if (skipStartpos(at, end)) out = writeAscii(out, dialect.startFen);
   else if (!hasUnderscores(at, fieldEnd)) return;
   else for (; at < fieldEnd; at++) out = put(out, byteAt(at) == UNDERSCORE ? SPACE : byteAt(at));
   out = copyBytes(out, fieldEnd, end);

@@ -47,12 +47,12 @@ function isSideWord(start: usize, end: usize, word: string): bool {
 }
 
 /** For a FEN that does not say who moves. */
-function takeGivenSide(record: Record): void {
+function applyDefaultSide(record: Record): void {
   if (plan.side == Side.Unknown) warn(Warning.NoSide);
   if (plan.side == Side.Black) record.board.side = BLACK;
   if (plan.side != Side.InField) return;
-  const start = record.field(plan.sideField).bareStart;
-  const end = record.field(plan.sideField).bareEnd;
+  const start = record.field(plan.sideField).trimmedStart;
+  const end = record.field(plan.sideField).trimmedEnd;
   if (start < end && isSideWord(start, end, 'black')) record.board.side = BLACK;
   else if (start == end || !(isSideWord(start, end, 'white') || isSideWord(start, end, 'red')))
     record.fail(Fault.BadSide, record.start, 1);
@@ -64,7 +64,7 @@ function isCounter(start: usize, end: usize): bool {
 }
 
 /** Tells rights, however mangled, from the first word of a comment. */
-function isMeantAsRights(start: usize, textEnd: usize): bool {
+function looksLikeRights(start: usize, textEnd: usize): bool {
   const end = findFieldEnd(start, textEnd);
   const length = <u32>(end - start);
   if (!length) return false;
@@ -86,7 +86,7 @@ function isMeantAsRights(start: usize, textEnd: usize): bool {
 }
 
 /** Whether the FEN has no field at `at`, but ends or goes on with moves. */
-function stopsShort(at: usize, end: usize): bool {
+function isFieldMissing(at: usize, end: usize): bool {
   const fieldEnd = findFieldEnd(at, end);
   return fieldEnd == at || skipLetters(at, end, 'moves') == fieldEnd;
 }
@@ -101,12 +101,12 @@ function parseRights(record: Record, start: usize): usize {
   }
   const square = skipBlanks(end, record.boardEnd);
   const squareEnd = findFieldEnd(square, record.boardEnd);
-  if (stopsShort(square, record.boardEnd)) return end;
+  if (isFieldMissing(square, record.boardEnd)) return end;
   if (squareEnd - square != 1 || byteAt(square) != DASH) {
     const file = byteAt(square) - ascii('a');
     const rank = byteAt(square + 1) - ascii('1');
     if (!dialect.hasRights || squareEnd - square != 2 || (file | rank) >= 8) record.fail(Fault.BadEnPassant, square);
-    record.board.passedSquare = rank * 8 + file;
+    record.board.enPassantSquare = rank * 8 + file;
   }
   return squareEnd;
 }
@@ -117,17 +117,17 @@ export function parseState(record: Record, at: usize): void {
   const board = record.board;
   board.side = WHITE;
   board.rights = 0;
-  board.passedSquare = NO_SQUARE;
+  board.enPassantSquare = NO_SQUARE;
 
   const side = skipBlanks(at, end);
-  if (stopsShort(side, end)) {
-    takeGivenSide(record);
+  if (isFieldMissing(side, end)) {
+    applyDefaultSide(record);
   } else {
     at = side + 1;
     if (!isSide(byteAt(side)) || !endsField(at, end)) return record.fail(Fault.BadSide, side);
     if (byteAt(side) == ascii('b')) board.side = BLACK;
     const rights = skipBlanks(at, end);
-    if (isMeantAsRights(rights, end)) at = parseRights(record, rights);
+    if (looksLikeRights(rights, end)) at = parseRights(record, rights);
     if (record.fault) return;
     for (let counters = 0; counters < 2; counters++) {
       const counter = skipBlanks(at, end);

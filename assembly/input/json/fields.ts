@@ -12,13 +12,13 @@ import {
   OPEN_BRACE,
   OPEN_BRACKET,
   put,
-  putAscii,
   QUOTE,
   sameBytes,
   skipBlanks,
   skipDigits,
   SPACE,
   trimEnd,
+  writeAscii,
   ZERO,
 } from '../../core/bytes';
 import { integerOf } from '../../core/numbers';
@@ -37,7 +37,7 @@ export function skipNonFinite(at: usize): usize {
 }
 
 /** Sets a field to a copy of a value that is on one line, and that for JSON output is JSON. */
-export function setTidiedField(field: Field, start: usize, end: usize): void {
+export function setNormalisedField(field: Field, start: usize, end: usize): void {
   let out = scratch.next;
   let isQuoted = false;
   for (let at = start; at < end; at++) {
@@ -45,7 +45,7 @@ export function setTidiedField(field: Field, start: usize, end: usize): void {
     const nonFiniteEnd = isQuoted || plan.output != Output.JsonLines ? 0 : skipNonFinite(at);
     if (nonFiniteEnd) {
       warn(Warning.NotFinite);
-      out = putAscii(out, 'null');
+      out = writeAscii(out, 'null');
       at = nonFiniteEnd - 1;
     } else if (isQuoted || byte > SPACE) out = put(out, byte);
     if (byte == BACKSLASH) out = put(out, byteAt(++at));

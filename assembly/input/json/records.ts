@@ -30,7 +30,7 @@ function hasRoom(count: u32): bool {
 }
 
 /** Makes the record a broken one that ends at `end`; `at` is where reading stopped if nothing was wrong before. */
-function breakRecord(record: Record, at: usize, end: usize): void {
+function failRecord(record: Record, at: usize, end: usize): void {
   if (record.fault != Fault.BadJson && record.fault != Fault.JsonTooDeep) record.fault = Fault.None;
   record.fail(Fault.BadJson, at);
   record.end = trimEnd(record.start, end);
@@ -47,7 +47,7 @@ export function readJsonLines(): u32 {
     const record = recordAt(count++);
     const valueEnd = readJsonRecord(record, at);
     const lineEnd = findLineEnd(max(at, valueEnd));
-    if (!valueEnd || skipBlanks(valueEnd, lineEnd) != lineEnd) breakRecord(record, valueEnd, lineEnd);
+    if (!valueEnd || skipBlanks(valueEnd, lineEnd) != lineEnd) failRecord(record, valueEnd, lineEnd);
     at = skipBlanks(lineEnd, cursor.end);
   }
   cursor.at = at;
@@ -69,7 +69,7 @@ function readElement(record: Record, start: usize): void {
     end = findElementEnd(start, cursor.end);
     const awaitsComma = end == cursor.end && !cursor.isLast && isGap(trimEnd(start, end), end);
     if (!awaitsComma && (end >= cursor.end || byteAt(end) == CLOSE_BRACE)) return failArray(record, start);
-    if (!isWhole) breakRecord(record, valueEnd, end);
+    if (!isWhole) failRecord(record, valueEnd, end);
   }
   cursor.at = end + <usize>(byteAt(end) == COMMA);
 }

@@ -6,16 +6,16 @@ import {
   bitsOf,
   byteAt,
   isDigit,
+  loadSplat,
   LOWER,
   put,
   QUOTE,
-  repeated,
   SLASH,
   SPACE,
   ZERO,
 } from '../../core/bytes';
-import { putCharacter } from '../../core/characters';
 import { warn } from '../../core/tally';
+import { writeCharacter } from '../../core/utf8';
 
 const NOT_HEX: u32 = 0x10000;
 
@@ -43,9 +43,9 @@ function unescapeLetter(letter: u32): u32 {
 /** Flipping one bit puts the quote just above the control bytes, in the place of the space. */
 @inline
 function findStops(bytes: v128): u32 {
-  const flipped = v128.xor(bytes, repeated(QUOTE ^ SPACE));
+  const flipped = v128.xor(bytes, loadSplat(QUOTE ^ SPACE));
   return bitsOf(
-    v128.or(i8x16.eq(i8x16.min_u(flipped, repeated(SPACE)), flipped), i8x16.eq(bytes, repeated(BACKSLASH))),
+    v128.or(i8x16.eq(i8x16.min_u(flipped, loadSplat(SPACE)), flipped), i8x16.eq(bytes, loadSplat(BACKSLASH))),
   );
 }
 
@@ -94,7 +94,7 @@ export function unescape(at: usize, end: usize): usize {
         code = 0xfffd;
         warn(Warning.NotUtf8);
       }
-      out = putCharacter(out, code);
+      out = writeCharacter(out, code);
     }
   }
   scratch.next = out;

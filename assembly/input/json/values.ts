@@ -29,16 +29,16 @@ import { plan, Text } from '../../core/plan';
 import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
 import { cursor } from '../cursor';
 import { findKey, keyOf } from '../keys';
-import { followPaths, setField, setTidiedField, skipNonFinite } from './fields';
+import { followPaths, setField, setNormalisedField, skipNonFinite } from './fields';
 import { findStringStop, finishString, unescape } from './strings';
 
 let record: Record = changetype<Record>(0);
 /** Until a space, or a number that JSON lacks, is met. */
-let isTight = false;
+let isCompact = false;
 /** Counts what a field cannot keep as it is: line breaks, and for JSON output the numbers that JSON lacks. */
-let untidySpots: u32 = 0;
+let irregularities: u32 = 0;
 let hasBoard = false;
-let likelyField: u32 = 0;
+let expectedField: u32 = 0;
 /** How many of the plan's first keys are short, and spelled in JSON as they are. */
 let plainKeyCount: u32 = 0;
 /** The field whose key leads to the board, or -1. */
@@ -56,10 +56,10 @@ function skipNuls(at: usize): usize {
 
 /** NULs at the end of a line count as space, and so do line breaks in an array of records. */
 function skipSomeSpace(at: usize): usize {
-  isTight = false;
+  isCompact = false;
   for (; at < cursor.end; at++) {
     const byte = byteAt(at);
-    if (isLineBreak(byte) && plan.input == Input.JsonArray) untidySpots++;
+    if (isLineBreak(byte) && plan.input == Input.JsonArray) irregularities++;
     else if (!byte && isLineBreak(byteAt(skipNuls(at)))) at = skipNuls(at) - 1;
     else if (byte != SPACE && byte != TAB) break;
   }
@@ -85,8 +85,8 @@ function skipDigits(at: usize): usize {
 
 function readNonFinite(start: usize, digits: usize): usize {
   const end = skipNonFinite(start);
-  isTight = false;
-  untidySpots += <u32>(plan.output == Output.JsonLines);
+  isCompact = false;
+  irregularities += <u32>(plan.output == Output.JsonLines);
   return end ? end : fail(Fault.BadJson, digits);
 }
 
@@ -114,9 +114,9 @@ const ALSE: u32 = 0x65736c61;
 /** The number of the plan's field for a key, or -1. Even after a gap, records mostly keep one order of keys. */
 @inline
 function findField(start: usize, end: usize): i32 {
-  if (likelyField < plan.fieldCount && keyOf(likelyField).equals(start, end)) return likelyField++;
+  if (expectedField < plan.fieldCount && keyOf(expectedField).equals(start, end)) return expectedField++;
   const field = findKey(start, end);
-  if (field >= 0) likelyField = field + 1;
+  if (field >= 0) expectedField = field + 1;
   return field;
 }
 
@@ -173,15 +173,15 @@ function skipPlainNumber(at: usize): usize {
 }
 
 /** Reads a value, and keeps it as the board, as field number `field` unless that is -1, or as both. */
-function readMember(value: usize, depth: u32, step: Text | null, field: i32, isBoard: bool): usize {
-  const spotsBefore = untidySpots;
+function readMember(value: usize, depth: u32, pathKey: Text | null, field: i32, isBoard: bool): usize {
+  const before = irregularities;
   const plainEnd = skipPlainString(value);
-  const end = plainEnd ? plainEnd : readValue(value, depth, step);
+  const end = plainEnd ? plainEnd : readValue(value, depth, pathKey);
   if (!end) return 0;
   if (isBoard) setBoard(value, end, !plainEnd);
   if (field < 0) return end;
-  if (untidySpots == spotsBefore) setField(record.field(field), value, end, !plainEnd);
-  else setTidiedField(record.field(field), value, end);
+  if (irregularities == before) setField(record.field(field), value, end, !plainEnd);
+  else setNormalisedField(record.field(field), value, end);
   return end;
 }
 
@@ -203,8 +203,8 @@ function readArray(opening: usize, depth: u32): usize {
   return 0;
 }
 
-/** Reads an object from the member at `at` on. `step` is the key that leads on to the board, if it is on the way there. */
-function readMembers(at: usize, depth: u32, step: Text | null): usize {
+/** Reads an object from the member at `at` on. `pathKey` is the key that leads on to the board, if it is on the way there. */
+function readMembers(at: usize, depth: u32, pathKey: Text | null): usize {
   while (byteAt(at) == QUOTE) {
     const key = at;
     let name = key + 1;
@@ -215,7 +215,7 @@ function readMembers(at: usize, depth: u32, step: Text | null): usize {
       name = unescape(name, keyEnd - 1);
       nameEnd = scratch.next;
     }
-    const isOnPath = step != null && changetype<Text>(step).equals(name, nameEnd);
+    const isOnPath = pathKey != null && changetype<Text>(pathKey).equals(name, nameEnd);
     const isBoard = isOnPath && depth == plan.pathLength;
     let field = depth == 1 ? findField(name, nameEnd) : -1;
     const isRepeated = field >= 0 && record.field(field).kind != FieldKind.Absent;
@@ -225,7 +225,7 @@ function readMembers(at: usize, depth: u32, step: Text | null): usize {
     if (byteAt(at) != COLON) break;
     at = skipSpace(at + 1);
     if (field < 0 && !isOnPath) at = skipPlainNumber(at) || readValue(at, depth, null);
-    else at = readMember(at, depth, isOnPath && !isBoard ? changetype<Text>(step).next : null, field, isBoard);
+    else at = readMember(at, depth, isOnPath && !isBoard ? changetype<Text>(pathKey).next : null, field, isBoard);
     if (!at) return 0;
     if (isRepeated) record.fail(Fault.DuplicateKey, key);
 
@@ -266,7 +266,7 @@ function readExpectedMembers(at: usize): usize {
     if (byteAt(at) != COMMA) {
       at = skipSpace(at);
       if (byteAt(at) == CLOSE_BRACE) {
-        record.isVerbatim = isTight && (index + 1) * CELL_BYTES == plan.copiedBytes;
+        record.isVerbatim = isCompact && (index + 1) * CELL_BYTES == plan.copiedBytes;
         return at + 1;
       }
       if (byteAt(at) != COMMA) return fail(Fault.BadJson, at);
@@ -277,7 +277,7 @@ function readExpectedMembers(at: usize): usize {
 }
 
 /** `depth` counts the objects and arrays around the value. */
-function readValue(at: usize, depth: u32, step: Text | null): usize {
+function readValue(at: usize, depth: u32, pathKey: Text | null): usize {
   const first = byteAt(at);
   if (first == QUOTE) {
     const end = finishString(findStringStop(at + 1));
@@ -288,7 +288,7 @@ function readValue(at: usize, depth: u32, step: Text | null): usize {
     if (first == OPEN_BRACKET) return readArray(at, depth + 1);
     at = skipSpace(at + 1);
     if (byteAt(at) == CLOSE_BRACE) return at + 1;
-    return depth ? readMembers(at, depth + 1, step) : readExpectedMembers(at);
+    return depth ? readMembers(at, depth + 1, pathKey) : readExpectedMembers(at);
   }
   if (load<u32>(at) == NULL || load<u32>(at) == TRUE) return at + 4;
   return first == ascii('f') && load<u32>(at, 1) == ALSE ? at + 5 : readNumber(at);
@@ -297,9 +297,9 @@ function readValue(at: usize, depth: u32, step: Text | null): usize {
 /** Reads the value at `start`, and returns its end, or 0 when it is not JSON. */
 export function readJsonRecord(target: Record, start: usize): usize {
   record = target;
-  isTight = true;
+  isCompact = true;
   hasBoard = false;
-  likelyField = 0;
+  expectedField = 0;
   target.begin(start, start);
   target.fields = fieldStore.take(plan.fieldCount * FIELD_BYTES);
   target.clearFields(plan.fieldCount);

@@ -66,7 +66,7 @@ function endsComment(floor: usize, at: usize, end: usize): bool {
 }
 
 /** Goes a byte at a time. A game without tags also ends with its result, or where an empty line and `1.` follow. */
-export function findGameEndCarefully(floor: usize, start: usize, end: usize, isUntagged: bool): usize {
+export function findGameEndSlow(floor: usize, start: usize, end: usize, isUntagged: bool): usize {
   let isInComment = false;
   let depth = 0;
   /** A line that has no closing quote is not searched for one again. */
@@ -115,7 +115,7 @@ export function findGameEnd(floor: usize, start: usize, end: usize): usize {
   let at = findQuote(start, end);
   if (at == end) return end;
   while (at > start && (isNameByte(byteAt(at - 1)) || byteAt(at - 1) == SPACE)) at--;
-  return at > start && endsComment(floor, at - 1, end) ? at - 1 : findGameEndCarefully(floor, start, end, false);
+  return at > start && endsComment(floor, at - 1, end) ? at - 1 : findGameEndSlow(floor, start, end, false);
 }
 
 /** The start of the last whole line in the window whose tag pair is known to begin a game, or 0. */

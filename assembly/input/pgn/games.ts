@@ -6,9 +6,9 @@ import { byteAt, DOT, isBlank, isDigit, isLetter, OPEN_BRACE, skipBlanks, trimEn
 import { plan } from '../../core/plan';
 import { FIELD_BYTES, Record } from '../../core/record';
 import { characterAt, codeOf, isFigurine, peek, widthOf } from '../../notation/characters';
-import { findClosingBrace, findLineEndBefore, opensLineComment, skipUsualFiller } from '../../notation/movetext';
+import { findClosingBrace, findLineEndBefore, opensLineComment, skipCommonFiller } from '../../notation/movetext';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
-import { findGameEnd, findGameEndCarefully } from './bounds';
+import { findGameEnd, findGameEndSlow } from './bounds';
 import { readTags } from './tags';
 
 /** Such as `e4`, `Nf3` and `C2=5`. */
@@ -28,7 +28,7 @@ function leadsToMove(at: usize, end: usize): bool {
 
 /** Tells a game without tags from a preface: it starts with a move, or has one after a move number. */
 function holdsMoves(start: usize, end: usize): bool {
-  if (looksLikeMove(skipUsualFiller(start, end), end)) return true;
+  if (looksLikeMove(skipCommonFiller(start, end), end)) return true;
   let hasOpenComment = false;
   for (let at = start; at < end; at++) {
     if (byteAt(at) == OPEN_BRACE && !hasOpenComment) {
@@ -53,7 +53,7 @@ function readGame(record: Record, start: usize): bool {
   const hasTags = moves > start;
   cursor.at = hasTags
     ? findGameEnd(input.start, moves, cursor.end)
-    : findGameEndCarefully(input.start, start, cursor.end, true);
+    : findGameEndSlow(input.start, start, cursor.end, true);
   record.end = trimEnd(start, cursor.at);
   record.movesStart = min(moves, record.end);
   record.movesEnd = record.end;

@@ -18,7 +18,7 @@ import {
   skipLetters,
   trimEnd,
 } from '../../core/bytes';
-import { isUtf8, putLegacyText } from '../../core/legacy-text';
+import { isUtf8, writeLegacyText } from '../../core/legacy-text';
 import { Field, FieldKind, Record } from '../../core/record';
 import { isWordByte, peek } from '../../notation/characters';
 import { dialect } from '../../notation/dialect';
@@ -55,7 +55,7 @@ function readVariant(record: Record, start: usize, end: usize): void {
 function setValue(field: Field, start: usize, end: usize): void {
   if (!contains(start, end, BACKSLASH) && isUtf8(start, end)) return field.set(FieldKind.Text, start, end);
   const text = scratch.next;
-  const textEnd = putLegacyText(text, start, end);
+  const textEnd = writeLegacyText(text, start, end);
   let out = text;
   for (let at = text; at < textEnd; at++) {
     const next = peek(at + 1, textEnd);
@@ -90,7 +90,7 @@ function readTag(record: Record, name: usize, end: usize, hasFields: bool): usiz
   return skipSpaces(closing + 1, end) + 1;
 }
 
-function haveOneName(first: usize, other: usize): bool {
+function haveSameName(first: usize, other: usize): bool {
   let length: usize = 0;
   while (isNameByte(byteAt(other + length))) length++;
   return sameBytes(first, other, length) && !isNameByte(byteAt(first + length));
@@ -110,7 +110,7 @@ export function readTags(record: Record, floor: usize, start: usize, end: usize,
     if (byte == OPEN_BRACKET) {
       const name = skipSpaces(at + 1, end);
       if (!isLetter(peek(name, end)) || (!followsTag && beginsGame(floor, at))) break;
-      if (at > tagsEnd + 1 && haveOneName(firstName, name) && followsEmptyLine(floor, at)) break;
+      if (at > tagsEnd + 1 && haveSameName(firstName, name) && followsEmptyLine(floor, at)) break;
       next = readTag(record, name, end, hasFields);
       tagsEnd = next ? next : findLineEndBefore(at, end);
     } else if (byte != PERCENT && byte != SEMICOLON) {

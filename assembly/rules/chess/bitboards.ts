@@ -1,13 +1,13 @@
 // Both sides' attack maps for a whole block. Short passes without branches let the processor overlap many boards.
 
-import { BLOCK, rowAt } from '../../core/block';
+import { BLOCK_SIZE, rowAt } from '../../core/block';
 import { bitsOf } from '../../core/bytes';
 import { diagonalMaps, kingMaps, knightMaps, pawnMaps, straightMaps } from './maps';
 
 /** Each vector has White's bitboard in lane 0 and Black's in lane 1. */
 @unmanaged
 @final
-export class Survey {
+export class Bitboards {
   pieces: v128;
   kings: v128;
   pawns: v128;
@@ -18,14 +18,14 @@ export class Survey {
   attacks: v128;
 }
 
-const SURVEYS = memory.data(<i32>(BLOCK * offsetof<Survey>()), 64);
+const BITBOARDS = memory.data(<i32>(BLOCK_SIZE * offsetof<Bitboards>()), 64);
 /** For each record and each of a piece's four bits: the squares that have it. */
-const PIECE_BITS = memory.data(<i32>(BLOCK * 32), 64);
+const PIECE_BITS = memory.data(<i32>(BLOCK_SIZE * 32), 64);
 
 
 @inline
-export function surveyAt(index: u32): Survey {
-  return changetype<Survey>(SURVEYS + index * offsetof<Survey>());
+export function bitboardsAt(index: u32): Bitboards {
+  return changetype<Bitboards>(BITBOARDS + index * offsetof<Bitboards>());
 }
 
 
@@ -38,8 +38,8 @@ function splitQuarter(bits: usize, squares: usize, quarter: usize): void {
   store<u16>(bits + quarter * 2, bitsOf(i16x8.shl(pieces, 4)), 24);
 }
 
-export function surveyBoards(count: u32): void {
-  const end = changetype<usize>(surveyAt(count));
+export function buildBitboards(count: u32): void {
+  const end = changetype<usize>(bitboardsAt(count));
   for (let index: u32 = 0; index < count; index++) {
     const squares = rowAt(index).board.squares;
     splitQuarter(PIECE_BITS + index * 32, squares, 0);
@@ -53,28 +53,28 @@ export function surveyBoards(count: u32): void {
     const ones = v128.and(v128.load64_splat(bits), side);
     const twos = v128.and(v128.load64_splat(bits, 8), side);
     const fours = v128.and(v128.load64_splat(bits, 16), side);
-    const survey = surveyAt(index);
+    const bitboards = bitboardsAt(index);
     const kings = v128.and(fours, twos);
     const pawns = v128.andnot(ones, v128.or(twos, fours));
-    survey.pieces = v128.or(ones, v128.or(twos, fours));
+    bitboards.pieces = v128.or(ones, v128.or(twos, fours));
     const knights = v128.andnot(twos, v128.or(ones, fours));
-    survey.kings = kings;
-    survey.knights = knights;
-    survey.pawns = pawns;
-    survey.straight = v128.andnot(fours, twos);
-    survey.diagonal = v128.and(ones, v128.or(twos, fours));
+    bitboards.kings = kings;
+    bitboards.knights = knights;
+    bitboards.pawns = pawns;
+    bitboards.straight = v128.andnot(fours, twos);
+    bitboards.diagonal = v128.and(ones, v128.or(twos, fours));
     const kingSteps = kingMaps(kings);
-    survey.kingSteps = kingSteps;
-    survey.attacks = v128.or(kingSteps, v128.or(knightMaps(knights), pawnMaps(pawns)));
+    bitboards.kingSteps = kingSteps;
+    bitboards.attacks = v128.or(kingSteps, v128.or(knightMaps(knights), pawnMaps(pawns)));
   }
   // V8 would work on all eight directions side by side, and run out of registers.
-  for (let at = SURVEYS; at < end; at += offsetof<Survey>()) {
-    const survey = changetype<Survey>(at);
-    survey.attacks = v128.or(survey.attacks, straightMaps(survey.straight, emptySquares(survey)));
+  for (let at = BITBOARDS; at < end; at += offsetof<Bitboards>()) {
+    const bitboards = changetype<Bitboards>(at);
+    bitboards.attacks = v128.or(bitboards.attacks, straightMaps(bitboards.straight, emptySquares(bitboards)));
   }
-  for (let at = SURVEYS; at < end; at += offsetof<Survey>()) {
-    const survey = changetype<Survey>(at);
-    survey.attacks = v128.or(survey.attacks, diagonalMaps(survey.diagonal, emptySquares(survey)));
+  for (let at = BITBOARDS; at < end; at += offsetof<Bitboards>()) {
+    const bitboards = changetype<Bitboards>(at);
+    bitboards.attacks = v128.or(bitboards.attacks, diagonalMaps(bitboards.diagonal, emptySquares(bitboards)));
   }
 }
 
@@ -86,12 +86,12 @@ export function swapped(sides: v128): v128 {
 
 
 @inline
-export function ofBoth(sides: v128): u64 {
+export function bothSides(sides: v128): u64 {
   return i64x2.extract_lane(v128.or(sides, swapped(sides)), 0);
 }
 
 
 @inline
-export function emptySquares(survey: Survey): v128 {
-  return v128.not(v128.or(survey.pieces, swapped(survey.pieces)));
+export function emptySquares(bitboards: Bitboards): v128 {
+  return v128.not(v128.or(bitboards.pieces, swapped(bitboards.pieces)));
 }

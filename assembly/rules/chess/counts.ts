@@ -2,7 +2,7 @@
 // knight's posts, so the counts are the sum of sixteen maps, added up as binary digits for all squares at once.
 
 import { scratch } from '../../core/buffers';
-import { emptySquares, Survey } from './bitboards';
+import { Bitboards, emptySquares } from './bitboards';
 import { advance, dueEastRays, east, eastwardRays, shift, slide, west, westwardRays } from './maps';
 
 const MAPS = memory.data(16 * 16, 16);
@@ -14,21 +14,21 @@ function setMap(index: usize, squares: v128): void {
 }
 
 /** Kings and pawns attack along the same directions as rays do. */
-function findMaps(survey: Survey): void {
-  const empty = emptySquares(survey);
-  const kings = survey.kings;
-  const rising = v128.or(shift(kings, 8), v128.and(advance(survey.pawns), i64x2(-1, 0)));
-  const falling = v128.or(shift(kings, -8), v128.and(advance(survey.pawns), i64x2(0, -1)));
-  setMap(0, v128.or(eastwardRays(survey.diagonal, empty, 9), east(rising)));
-  setMap(1, v128.or(westwardRays(survey.diagonal, empty, 7), west(rising)));
-  setMap(2, v128.or(eastwardRays(survey.diagonal, empty, -7), east(falling)));
-  setMap(3, v128.or(westwardRays(survey.diagonal, empty, -9), west(falling)));
-  setMap(4, v128.or(dueEastRays(survey.straight, empty), east(kings)));
-  setMap(5, v128.or(westwardRays(survey.straight, empty, -1), west(kings)));
-  setMap(6, v128.or(slide(survey.straight, empty, 8), shift(kings, 8)));
-  setMap(7, v128.or(slide(survey.straight, empty, -8), shift(kings, -8)));
-  const eastern = east(survey.knights);
-  const western = west(survey.knights);
+function findMaps(bitboards: Bitboards): void {
+  const empty = emptySquares(bitboards);
+  const kings = bitboards.kings;
+  const rising = v128.or(shift(kings, 8), v128.and(advance(bitboards.pawns), i64x2(-1, 0)));
+  const falling = v128.or(shift(kings, -8), v128.and(advance(bitboards.pawns), i64x2(0, -1)));
+  setMap(0, v128.or(eastwardRays(bitboards.diagonal, empty, 9), east(rising)));
+  setMap(1, v128.or(westwardRays(bitboards.diagonal, empty, 7), west(rising)));
+  setMap(2, v128.or(eastwardRays(bitboards.diagonal, empty, -7), east(falling)));
+  setMap(3, v128.or(westwardRays(bitboards.diagonal, empty, -9), west(falling)));
+  setMap(4, v128.or(dueEastRays(bitboards.straight, empty), east(kings)));
+  setMap(5, v128.or(westwardRays(bitboards.straight, empty, -1), west(kings)));
+  setMap(6, v128.or(slide(bitboards.straight, empty, 8), shift(kings, 8)));
+  setMap(7, v128.or(slide(bitboards.straight, empty, -8), shift(kings, -8)));
+  const eastern = east(bitboards.knights);
+  const western = west(bitboards.knights);
   setMap(8, shift(eastern, 16));
   setMap(9, shift(western, 16));
   setMap(10, shift(eastern, -16));
@@ -47,8 +47,8 @@ function appendDigit(counts: v128, map: v128, spread: v128): v128 {
 }
 
 /** Returns the address of White's 64 counts, and then Black's. */
-export function countAttackers(survey: Survey): usize {
-  findMaps(survey);
+export function countAttackers(bitboards: Bitboards): usize {
+  findMaps(bitboards);
   let ones = i64x2.splat(0);
   let twos = ones;
   let fours = ones;

@@ -10,18 +10,18 @@ import { parseFens } from '../../input/fen/board';
 import { beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';
 import { bit } from './attacks';
-import { surveyAt, surveyBoards } from './bitboards';
+import { bitboardsAt, buildBitboards } from './bitboards';
 import { findRights } from './key';
 import { kingMaps } from './maps';
 import { castledKing, findEnPassantTakers, listChessMoves } from './moves';
 import { BISHOP, KING, KNIGHT, LETTERS, PAWN, QUEEN, ROOK } from './pieces';
 import { hasChess960Rights, isCastling, isChessCheck, loadChessGame, playChessMove } from './play';
 import { attackersOf, findPinned, loadPosition, position } from './position';
-import { findChessPieces, traceChessAttacks, weighChessPieces } from './queries';
+import { countMaterial, findPieces, traceAttacks } from './queries';
 import { readChessMove } from './read-move';
 import { findCastlingRooks, swapRights } from './rights';
-import { putSan, putUci } from './san';
 import { solveChess } from './solve';
+import { writeSan, writeUci } from './write-move';
 
 
 @unmanaged
@@ -85,7 +85,7 @@ export class Chess extends GameRules {
 
 
   @inline dropUnusableRights(board: Board): void {
-    if (board.passedSquare != NO_SQUARE && !findEnPassantTakers(board)) board.passedSquare = NO_SQUARE;
+    if (board.enPassantSquare != NO_SQUARE && !findEnPassantTakers(board)) board.enPassantSquare = NO_SQUARE;
   }
 
 
@@ -116,12 +116,12 @@ export class Chess extends GameRules {
 
 
   @inline writeMove(out: usize, move: u32): usize {
-    return putUci(out, move);
+    return writeUci(out, move);
   }
 
 
   @inline writePgnMove(out: usize, board: Board, move: u32): usize {
-    return putSan(out, board, move);
+    return writeSan(out, board, move);
   }
 
   writeCheckMark(out: usize, board: Board): usize {
@@ -131,7 +131,7 @@ export class Chess extends GameRules {
 
   @inline mirrorRights(board: Board): void {
     board.rights = swapRights(board.rights);
-    if (board.passedSquare != NO_SQUARE) board.passedSquare ^= 56;
+    if (board.enPassantSquare != NO_SQUARE) board.enPassantSquare ^= 56;
   }
 
 
@@ -163,19 +163,19 @@ export class Chess extends GameRules {
 
 
   @inline prepareQueries(count: u32): void {
-    if (!(plan.wants & SOLVER_WANTS)) surveyBoards(count);
+    if (!(plan.wants & SOLVER_WANTS)) buildBitboards(count);
   }
 
 
   @inline pieceMask(index: u32, offset: usize): v128 {
-    return i64x2(findChessPieces(surveyAt(index), rowAt(index).board.side, offset), 0);
+    return i64x2(findPieces(bitboardsAt(index), rowAt(index).board.side, offset), 0);
   }
 
 
   @inline query(op: Op, index: u32, mask: v128, out: usize): void {
     const squares = i64x2.extract_lane(mask, 0);
-    if (op == Op.Material) store<f64>(out, <i32>weighChessPieces(surveyAt(index), squares));
+    if (op == Op.Material) store<f64>(out, <i32>countMaterial(bitboardsAt(index), squares));
     else if (op == Op.Around) v128.store(out, kingMaps(i64x2(squares, 0)));
-    else v128.store(out, i64x2(traceChessAttacks(op, rowAt(index).board, surveyAt(index), squares), 0));
+    else v128.store(out, i64x2(traceAttacks(op, rowAt(index).board, bitboardsAt(index), squares), 0));
   }
 }

@@ -17,15 +17,15 @@ function hasOneKing(side: u32): bool {
 export function findRights(row: DetailedRow): u64 {
   const board = row.board;
   let rooks: u64 = 0;
-  let passed: u64 = 0;
-  if (board.rights || board.passedSquare != NO_SQUARE) {
+  let enPassant: u64 = 0;
+  if (board.rights || board.enPassantSquare != NO_SQUARE) {
     loadPosition(board);
     if (hasOneKing(WHITE) && hasOneKing(BLACK)) {
       rooks = findCastlingRooks(board);
-      if (board.passedSquare != NO_SQUARE && findEnPassantTakers(board)) passed = bit(board.passedSquare);
+      if (board.enPassantSquare != NO_SQUARE && findEnPassantTakers(board)) enPassant = bit(board.enPassantSquare);
     }
   }
   row.castlingRooks = rooks;
-  row.enPassant = passed;
-  return rooks | passed;
+  row.enPassant = enPassant;
+  return rooks | enPassant;
 }

@@ -30,12 +30,12 @@ function countPawnTargets(targets: u64): u64 {
 @inline
 function countPawnMoves(pawns: u64, side: u32, allowed: u64): u64 {
   const empty = ~position.occupied;
-  const prey = position.piecesOf(side ^ 1) & allowed;
+  const victims = position.piecesOf(side ^ 1) & allowed;
   const ahead = forward(pawns, side);
-  const leaps = forward(ahead & empty & ((RANK_1 << 16) << (side * 24)), side);
+  const doublePushes = forward(ahead & empty & ((RANK_1 << 16) << (side * 24)), side);
   const captures =
-    countPawnTargets(((ahead & ~FILE_A) >> 1) & prey) + countPawnTargets(((ahead & ~FILE_H) << 1) & prey);
-  return captures + countPawnTargets((ahead | leaps) & empty & allowed);
+    countPawnTargets(((ahead & ~FILE_A) >> 1) & victims) + countPawnTargets(((ahead & ~FILE_H) << 1) & victims);
+  return captures + countPawnTargets((ahead | doublePushes) & empty & allowed);
 }
 
 /** The moves onto `allowed` of some `pieces` of the loaded position, none of them pinned. Not en passant, nor the king's. */

@@ -1,7 +1,7 @@
 // The legal moves of the loaded position, which must be legal itself. Castling is the king taking its own rook.
 
 import { Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
-import { listMove, moveOf, Search } from '../../core/moves';
+import { GenerationMode, listMove, moveOf } from '../../core/moves';
 import {
   attacksOf,
   between,
@@ -17,12 +17,12 @@ import {
 import { countMoves } from './move-count';
 import { KNIGHT, PAWN, QUEEN } from './pieces';
 import { attackersOf, findPinned, loadPosition, pinLineOf, position } from './position';
-import { backRankOf, findCastlingRooks, findPassedSquare } from './rights';
+import { backRankOf, findCastlingRooks, findEnPassantSquare } from './rights';
 
 /** Each `add…` takes the number of moves found so far, and returns the new number. */
 @inline
-function add(found: u32, search: Search, from: u32, targets: u64, promotion: u32 = 0): u32 {
-  if (search != Search.List) return found + <u32>popcnt(targets);
+function add(found: u32, mode: GenerationMode, from: u32, targets: u64, promotion: u32 = 0): u32 {
+  if (mode != GenerationMode.List) return found + <u32>popcnt(targets);
   for (; targets; targets &= targets - 1) listMove(found++, moveOf(from, lowest(targets), promotion));
   return found;
 }
@@ -32,11 +32,11 @@ function add(found: u32, search: Search, from: u32, targets: u64, promotion: u32
 function pawnTargets(from: u32, side: u32): u64 {
   const empty = ~position.occupied;
   const step = forward(bit(from), side) & empty;
-  const leap = forward(step & (side == WHITE ? RANK_1 << 16 : RANK_8 >> 16), side) & empty;
-  return step | leap | (pawnAttacks(bit(from), side) & position.piecesOf(side ^ 1));
+  const doublePush = forward(step & (side == WHITE ? RANK_1 << 16 : RANK_8 >> 16), side) & empty;
+  return step | doublePush | (pawnAttacks(bit(from), side) & position.piecesOf(side ^ 1));
 }
 
-function addPieceMoves(found: u32, search: Search, board: Board, pieces: u64, pinned: u64, allowed: u64): u32 {
+function addPieceMoves(found: u32, mode: GenerationMode, board: Board, pieces: u64, pinned: u64, allowed: u64): u32 {
   const side = board.side;
   for (let rest = pieces; rest; rest &= rest - 1) {
     const from = lowest(rest);
@@ -44,10 +44,9 @@ function addPieceMoves(found: u32, search: Search, board: Board, pieces: u64, pi
     let targets = allowed & (kind == PAWN ? pawnTargets(from, side) : attacksOf(kind, side, from, position.occupied));
     if (pinned & bit(from)) targets &= pinLineOf(position.kingOf(side), from);
     if (kind == PAWN && targets & (RANK_1 | RANK_8)) {
-      for (let promotion = KNIGHT; promotion <= QUEEN; promotion++)
-        found = add(found, search, from, targets, promotion);
+      for (let promotion = KNIGHT; promotion <= QUEEN; promotion++) found = add(found, mode, from, targets, promotion);
     } else {
-      found = add(found, search, from, targets);
+      found = add(found, mode, from, targets);
     }
   }
   return found;
@@ -56,7 +55,7 @@ function addPieceMoves(found: u32, search: Search, board: Board, pieces: u64, pi
 /** The pawns that may take en passant. */
 export function findEnPassantTakers(board: Board): u64 {
   const side = board.side;
-  const passed = findPassedSquare(board);
+  const passed = findEnPassantSquare(board);
   const after = position.occupied ^ forward(passed, side ^ 1) ^ passed;
   let takers = pawnAttacks(passed, side ^ 1) & position.pawns & position.piecesOf(side);
   for (let rest = takers; rest; rest &= rest - 1) {
@@ -86,34 +85,34 @@ export function canCastle(side: u32, king: u32, rook: u32): bool {
   return !kingPath;
 }
 
-function addSpecialMoves(found: u32, search: Search, board: Board, checkers: u64): u32 {
+function addSpecialMoves(found: u32, mode: GenerationMode, board: Board, checkers: u64): u32 {
   const side = board.side;
   const king = position.kingOf(side);
-  for (let rest = board.passedSquare == NO_SQUARE ? 0 : findEnPassantTakers(board); rest; rest &= rest - 1) {
-    found = add(found, search, lowest(rest), bit(board.passedSquare));
+  for (let rest = board.enPassantSquare == NO_SQUARE ? 0 : findEnPassantTakers(board); rest; rest &= rest - 1) {
+    found = add(found, mode, lowest(rest), bit(board.enPassantSquare));
   }
   // Wherever the two stand, the rook must be in the king's sight.
   if (checkers || !(rankAttacks(king, position.occupied) & position.straight & position.piecesOf(side))) return found;
   for (let rest = findCastlingRooks(board) & backRankOf(side); rest; rest &= rest - 1) {
-    if (canCastle(side, king, lowest(rest))) found = add(found, search, king, bit(lowest(rest)));
+    if (canCastle(side, king, lowest(rest))) found = add(found, mode, king, bit(lowest(rest)));
   }
   return found;
 }
 
 /** `kingSteps` are the king's legal steps, and `pinned` the mover's pinned pieces. */
-export function findMovesBesides(board: Board, kingSteps: u64, checkers: u64, pinned: u64, search: Search): u32 {
+export function generateMoves(board: Board, kingSteps: u64, checkers: u64, pinned: u64, mode: GenerationMode): u32 {
   const side = board.side;
   const king = position.kingOf(side);
-  let found = add(0, search, king, kingSteps);
+  let found = add(0, mode, king, kingSteps);
   if (popcnt(checkers) > 1) return found;
   const allowed = checkers ? checkers | between(king, lowest(checkers)) : ~position.piecesOf(side);
   let oneByOne = position.piecesOf(side) & ~position.kings;
-  if (search != Search.List) {
+  if (mode != GenerationMode.List) {
     found += countMoves(oneByOne & ~pinned, side, allowed);
     oneByOne = pinned;
   }
-  if (oneByOne) found = addPieceMoves(found, search, board, oneByOne, pinned, allowed);
-  return board.rights || board.passedSquare != NO_SQUARE ? addSpecialMoves(found, search, board, checkers) : found;
+  if (oneByOne) found = addPieceMoves(found, mode, board, oneByOne, pinned, allowed);
+  return board.rights || board.enPassantSquare != NO_SQUARE ? addSpecialMoves(found, mode, board, checkers) : found;
 }
 
 /** Loads the board and writes its moves to MOVES. */
@@ -125,5 +124,5 @@ export function listChessMoves(board: Board): u32 {
   for (let rest = steps; rest; rest &= rest - 1) {
     if (attackersOf(lowest(rest), side, position.occupied ^ bit(king))) steps ^= bit(lowest(rest));
   }
-  return findMovesBesides(board, steps, attackersOf(king, side, position.occupied), findPinned(side), Search.List);
+  return generateMoves(board, steps, attackersOf(king, side, position.occupied), findPinned(side), GenerationMode.List);
 }

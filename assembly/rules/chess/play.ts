@@ -6,12 +6,12 @@ import { attacksOf, between, bit, FILE_A, FILE_H, forward, lowest, pawnAttacks, 
 import { castledKing, castledRook } from './moves';
 import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
 import { attackersOf, loadPosition, position, Position } from './position';
-import { backRankOf, findCastlingRooks, findPassedSquare, spellRights } from './rights';
+import { backRankOf, findCastlingRooks, findEnPassantSquare, spellRights } from './rights';
 
 /** For each piece, a `Position` that is full of it. */
 const FILLED = memory.data(16 * offsetof<Position>(), 16);
 /** For each kind but the pawn, and each square: what it attacks on an empty board. */
-const REACHES = memory.data(7 * 64 * 8, 8);
+const PSEUDO_ATTACKS = memory.data(7 * 64 * 8, 8);
 
 
 @inline
@@ -23,7 +23,7 @@ function fillTables(): void {
   const all = u64.MAX_VALUE;
   for (let kind = PAWN; kind <= KING; kind++) {
     for (let from: u32 = 0; from < 64 && kind != PAWN; from++)
-      store<u64>((kind * 64 + from) * 8, attacksOf(kind, WHITE, from, 0), REACHES);
+      store<u64>((kind * 64 + from) * 8, attacksOf(kind, WHITE, from, 0), PSEUDO_ATTACKS);
     for (let colour: u32 = 0; colour <= BLACK_PIECE; colour += BLACK_PIECE) {
       const filled = filledWith(kind | colour);
       if (colour) filled.black = all;
@@ -50,7 +50,7 @@ export function loadChessGame(board: Board): bool {
   if (position.pawns & (RANK_1 | RANK_8) || isChessCheck(board.side ^ 1)) return false;
   position.castlingRooks = findCastlingRooks(board);
   board.rights = spellRights(position.castlingRooks);
-  if (!findPassedSquare(board)) board.passedSquare = NO_SQUARE;
+  if (!findEnPassantSquare(board)) board.enPassantSquare = NO_SQUARE;
   return true;
 }
 
@@ -60,19 +60,19 @@ function piecesAimedAt(kind: u32, to: u32, pawnOrigins: u64): u64 {
   const like = filledWith(kind);
   const sliders = (position.diagonal ^ like.diagonal) | (position.straight ^ like.straight);
   const leapers = (position.knights ^ like.knights) | (position.kings ^ like.kings) | (position.pawns ^ like.pawns);
-  return (load<u64>((kind * 64 + to) * 8, REACHES) | (pawnOrigins & like.pawns)) & ~(sliders | leapers);
+  return (load<u64>((kind * 64 + to) * 8, PSEUDO_ATTACKS) | (pawnOrigins & like.pawns)) & ~(sliders | leapers);
 }
 
 /** The mover's pieces of one kind, among some squares, that may legally go to `to`. Castling is not looked at. */
-export function findChessOrigins(board: Board, kind: u32, among: u64, to: u32): u64 {
+export function findOrigins(board: Board, kind: u32, among: u64, to: u32): u64 {
   const side = board.side;
   const occupied = position.occupied;
   const target = bit(to);
   if (position.piecesOf(side) & target) return 0;
   const behind = forward(target, side ^ 1);
-  const taken = to == board.passedSquare && kind == PAWN ? behind : target;
-  const leap = forward(behind & ((RANK_1 << 16) << (side * 24)), side ^ 1);
-  const pawnOrigins = select<u64>(pawnAttacks(target, side ^ 1), behind | leap, (occupied & taken) != 0);
+  const taken = to == board.enPassantSquare && kind == PAWN ? behind : target;
+  const doublePush = forward(behind & ((RANK_1 << 16) << (side * 24)), side ^ 1);
+  const pawnOrigins = select<u64>(pawnAttacks(target, side ^ 1), behind | doublePush, (occupied & taken) != 0);
   let origins = among & position.piecesOf(side) & piecesAimedAt(kind, to, pawnOrigins);
   const king = select<u32>(to, position.kingOf(side), kind == KING);
   for (let rest = origins; rest; rest &= rest - 1) {
@@ -130,18 +130,18 @@ function movePieces(board: Board, move: u32): void {
     replace(board, castledRook(from, to), ROOK | colour);
     replace(board, castledKing(from, to), piece);
   } else {
-    const passer = (from & 56) | (to & 7);
-    if (to == board.passedSquare && isPawn && passer != from) replace(board, passer, 0);
+    const capturedPawn = (from & 56) | (to & 7);
+    if (to == board.enPassantSquare && isPawn && capturedPawn != from) replace(board, capturedPawn, 0);
     relocate(board, from, to, promotionOf(move) ? promotionOf(move) | colour : piece);
   }
-  board.passedSquare = select<i32>((from + to) >> 1, NO_SQUARE, (<u32>isPawn) & (<u32>((from ^ to) == 16)));
+  board.enPassantSquare = select<i32>((from + to) >> 1, NO_SQUARE, (<u32>isPawn) & (<u32>((from ^ to) == 16)));
   if (!select<u64>(touchesRights, 0, board.rights)) return;
   if ((piece & KIND_BITS) == KING) position.castlingRooks &= ~backRankOf(board.side);
   board.rights = spellRights(position.castlingRooks);
 }
 
 export function playChessMove(board: Board, move: u32): void {
-  if (move == PASS) board.passedSquare = NO_SQUARE;
+  if (move == PASS) board.enPassantSquare = NO_SQUARE;
   else movePieces(board, move);
   board.side ^= 1;
 }

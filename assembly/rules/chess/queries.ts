@@ -4,7 +4,7 @@ import { Op } from '../../abi';
 import { BLACK, BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';
 import { DetailedRow, offsetOfKind } from '../../core/row';
 import { attacksOf, bishopAttacks, kingAttacks, knightAttacks, lowest, pawnAttacks, rookAttacks } from './attacks';
-import { ofBoth, Survey } from './bitboards';
+import { Bitboards, bothSides } from './bitboards';
 import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
 
 
@@ -13,20 +13,20 @@ function ofSide(sides: v128, side: u32): u64 {
   return select<u64>(i64x2.extract_lane(sides, 1), i64x2.extract_lane(sides, 0), side);
 }
 
-/** The mask of pieces that `addPieceMasks` would put at `place` in the row. */
+/** The mask of pieces that `addPieceMasks` would put at `offset` in the row. */
 @inline
-export function findChessPieces(survey: Survey, mover: u32, place: usize): u64 {
-  if (place == offsetof<DetailedRow>('whitePieces')) return ofSide(survey.pieces, WHITE);
-  if (place == offsetof<DetailedRow>('blackPieces')) return ofSide(survey.pieces, BLACK);
-  if (place == offsetof<DetailedRow>('ownPieces')) return ofSide(survey.pieces, mover);
-  if (place == offsetof<DetailedRow>('enemyPieces')) return ofSide(survey.pieces, mover ^ 1);
-  if (place == offsetof<DetailedRow>('occupied')) return ofBoth(survey.pieces);
-  if (place == offsetOfKind(PAWN)) return ofBoth(survey.pawns);
-  if (place == offsetOfKind(KNIGHT)) return ofBoth(survey.knights);
-  if (place == offsetOfKind(BISHOP)) return ofBoth(v128.andnot(survey.diagonal, survey.straight));
-  if (place == offsetOfKind(ROOK)) return ofBoth(v128.andnot(survey.straight, survey.diagonal));
-  if (place == offsetOfKind(QUEEN)) return ofBoth(v128.and(survey.straight, survey.diagonal));
-  return place == offsetOfKind(KING) ? ofBoth(survey.kings) : unreachable();
+export function findPieces(bitboards: Bitboards, mover: u32, offset: usize): u64 {
+  if (offset == offsetof<DetailedRow>('whitePieces')) return ofSide(bitboards.pieces, WHITE);
+  if (offset == offsetof<DetailedRow>('blackPieces')) return ofSide(bitboards.pieces, BLACK);
+  if (offset == offsetof<DetailedRow>('ownPieces')) return ofSide(bitboards.pieces, mover);
+  if (offset == offsetof<DetailedRow>('enemyPieces')) return ofSide(bitboards.pieces, mover ^ 1);
+  if (offset == offsetof<DetailedRow>('occupied')) return bothSides(bitboards.pieces);
+  if (offset == offsetOfKind(PAWN)) return bothSides(bitboards.pawns);
+  if (offset == offsetOfKind(KNIGHT)) return bothSides(bitboards.knights);
+  if (offset == offsetOfKind(BISHOP)) return bothSides(v128.andnot(bitboards.diagonal, bitboards.straight));
+  if (offset == offsetOfKind(ROOK)) return bothSides(v128.andnot(bitboards.straight, bitboards.diagonal));
+  if (offset == offsetOfKind(QUEEN)) return bothSides(v128.and(bitboards.straight, bitboards.diagonal));
+  return offset == offsetOfKind(KING) ? bothSides(bitboards.kings) : unreachable();
 }
 
 
@@ -50,34 +50,36 @@ function findXrays(board: Board, sliders: u64, occupied: u64): u64 {
   return xrays;
 }
 
-function findAttackers(survey: Survey, squares: u64, occupied: u64): u64 {
+function findAttackers(bitboards: Bitboards, squares: u64, occupied: u64): u64 {
   let attackers =
-    (pawnAttacks(squares, BLACK) & ofSide(survey.pawns, WHITE)) |
-    (pawnAttacks(squares, WHITE) & ofSide(survey.pawns, BLACK));
+    (pawnAttacks(squares, BLACK) & ofSide(bitboards.pawns, WHITE)) |
+    (pawnAttacks(squares, WHITE) & ofSide(bitboards.pawns, BLACK));
   for (; squares; squares &= squares - 1) {
     const square = lowest(squares);
     attackers |=
-      (rookAttacks(square, occupied) & ofBoth(survey.straight)) |
-      (bishopAttacks(square, occupied) & ofBoth(survey.diagonal)) |
-      (knightAttacks(square) & ofBoth(survey.knights)) |
-      (kingAttacks(square) & ofBoth(survey.kings));
+      (rookAttacks(square, occupied) & bothSides(bitboards.straight)) |
+      (bishopAttacks(square, occupied) & bothSides(bitboards.diagonal)) |
+      (knightAttacks(square) & bothSides(bitboards.knights)) |
+      (kingAttacks(square) & bothSides(bitboards.kings));
   }
   return attackers;
 }
 
 /** A queen counts as a bishop, a rook and a pawn. */
 @inline
-export function weighChessPieces(survey: Survey, squares: u64): u32 {
-  const ones = ofBoth(v128.or(survey.pawns, v128.and(survey.diagonal, survey.straight)));
-  const threes = ofBoth(v128.or(survey.knights, survey.diagonal));
-  return <u32>(popcnt(squares & ones) + 3 * popcnt(squares & threes) + 5 * popcnt(squares & ofBoth(survey.straight)));
+export function countMaterial(bitboards: Bitboards, squares: u64): u32 {
+  const ones = bothSides(v128.or(bitboards.pawns, v128.and(bitboards.diagonal, bitboards.straight)));
+  const threes = bothSides(v128.or(bitboards.knights, bitboards.diagonal));
+  return <u32>(
+    (popcnt(squares & ones) + 3 * popcnt(squares & threes) + 5 * popcnt(squares & bothSides(bitboards.straight)))
+  );
 }
 
 /** For `Op.Attacks`, `Op.Attackers` and `Op.Xrays`. */
 @inline
-export function traceChessAttacks(op: Op, board: Board, survey: Survey, squares: u64): u64 {
-  const occupied = ofBoth(survey.pieces);
+export function traceAttacks(op: Op, board: Board, bitboards: Bitboards, squares: u64): u64 {
+  const occupied = bothSides(bitboards.pieces);
   if (op == Op.Attacks) return findAttacks(board, squares, occupied);
-  if (op == Op.Attackers) return findAttackers(survey, squares, occupied);
-  return findXrays(board, squares & ofBoth(v128.or(survey.diagonal, survey.straight)), occupied);
+  if (op == Op.Attackers) return findAttackers(bitboards, squares, occupied);
+  return findXrays(board, squares & bothSides(v128.or(bitboards.diagonal, bitboards.straight)), occupied);
 }

@@ -4,11 +4,11 @@ import { Board, KIND_BITS } from '../../core/board';
 import { ascii, bitsOf, byteAt, COLON, DASH, LOWER, LOWER_A, matches, SLASH, SPACE, ZERO } from '../../core/bytes';
 import { moveOf, PASS } from '../../core/moves';
 import { characterAt, codeOf, FIRST_FIGURINE, isWordByte, peek, skipWord } from '../../notation/characters';
-import { AMBIGUOUS, ILLEGAL, readingOf, skipPass, UNREADABLE } from '../../notation/parsed-move';
+import { AMBIGUOUS, ILLEGAL, parsedMove, skipPass, UNREADABLE } from '../../notation/parsed-move';
 import { bit, FILE_A, lowest, RANK_1, RANK_8 } from './attacks';
 import { canCastle, castledKing } from './moves';
 import { KING, KNIGHT, LETTERS, PAWN, QUEEN } from './pieces';
-import { findChessOrigins, isChessCheck } from './play';
+import { findOrigins, isChessCheck } from './play';
 import { position } from './position';
 import { backRankOf, wingOf } from './rights';
 
@@ -32,7 +32,7 @@ function inRange(bytes: v128, first: u32, count: u32): u32 {
 function finish(move: u32, at: usize, end: usize): u64 {
   if (byteAt(at) == ascii('e')) at = max(at, skipWord(at, end, 'e.p') | skipWord(at, end, 'ep'));
   while (peek(at, end) - SPACE < 32 && (MARKS >> (byteAt(at) - SPACE)) & 1) at++;
-  return isWordByte(peek(at, end)) ? UNREADABLE : readingOf(move, at);
+  return isWordByte(peek(at, end)) ? UNREADABLE : parsedMove(move, at);
 }
 
 function findCastling(board: Board, isKingside: bool): u32 {
@@ -58,7 +58,7 @@ function readCastlingOrPass(board: Board, at: usize, end: usize): u64 {
     return finish(findCastling(board, !long), max(short, long), end);
   }
   const after = skipPass(at, end);
-  return after ? readingOf(isChessCheck(board.side) ? ILLEGAL : PASS, after) : UNREADABLE;
+  return after ? parsedMove(isChessCheck(board.side) ? ILLEGAL : PASS, after) : UNREADABLE;
 }
 
 /** `kind` is 0 when no letter names it, and `among` is what the text says of the origin. */
@@ -70,7 +70,7 @@ function findMove(board: Board, kind: u32, among: u64, to: u32, promotion: u32):
   const isPawn = <u32>(kind == PAWN);
   among = select<u64>(FILE_A << (to & 7), among, isPawn & (<u32>(among == u64.MAX_VALUE)));
   if ((isPawn & (<u32>((RANK_1 | RANK_8) >> to))) != <u32>(promotion != 0)) return ILLEGAL;
-  const origins = findChessOrigins(board, kind, among, to);
+  const origins = findOrigins(board, kind, among, to);
   if (origins & (origins - 1)) return AMBIGUOUS;
   if (origins) return moveOf(lowest(origins), to, promotion);
   const king = position.kingOf(board.side);
@@ -96,15 +96,15 @@ export function readChessMove(board: Board, start: usize, end: usize): u64 {
   const bytes = v128.load(at);
   const files = inRange(bytes, LOWER_A, 8);
   const ranks = inRange(bytes, ZERO + 1, 8);
-  const joints = bitsOf(v128.or(matches(bytes, ascii('x')), v128.or(matches(bytes, DASH), matches(bytes, COLON))));
-  const run = min<u32>(ctz(~(files | ranks | joints)), <u32>(end - at));
+  const separators = bitsOf(v128.or(matches(bytes, ascii('x')), v128.or(matches(bytes, DASH), matches(bytes, COLON))));
+  const run = min<u32>(ctz(~(files | ranks | separators)), <u32>(end - at));
   const squares = files & ((ranks & (((<u32>1) << run) - 1)) >> 1);
   if (!squares) return readCastlingOrPass(board, start, end);
   const prefix: u32 = 31 - clz(squares);
   const hasFile = files & (<u32>(prefix > 0));
   const hasRank = (ranks >> hasFile) & (<u32>(prefix > hasFile));
   // Without a piece or a file before it, a rank or a dash belongs to no move.
-  if (hasFile + hasRank + ((joints >> (hasFile + hasRank)) & 1) != prefix || !(kind | hasFile | (<u32>!prefix))) {
+  if (hasFile + hasRank + ((separators >> (hasFile + hasRank)) & 1) != prefix || !(kind | hasFile | (<u32>!prefix))) {
     return UNREADABLE;
   }
   const onFile = select<u64>(FILE_A << (byteAt(at) - LOWER_A), u64.MAX_VALUE, hasFile);
@@ -123,5 +123,5 @@ export function readChessMove(board: Board, start: usize, end: usize): u64 {
     }
   }
   const move = findMove(board, kind, onFile & onRank, to, promotion);
-  return hasSuffix ? finish(move, at, end) : readingOf(move, at);
+  return hasSuffix ? finish(move, at, end) : parsedMove(move, at);
 }

@@ -89,10 +89,10 @@ export function spellRights(rooks: u64): u32 {
 }
 
 /** The en passant square, if an enemy pawn can just have passed it. */
-export function findPassedSquare(board: Board): u64 {
-  if (board.passedSquare == NO_SQUARE) return 0;
+export function findEnPassantSquare(board: Board): u64 {
+  if (board.enPassantSquare == NO_SQUARE) return 0;
   const side = board.side;
-  const passed = bit(board.passedSquare) & (side == WHITE ? RANK_8 >> 16 : RANK_1 << 16);
+  const passed = bit(board.enPassantSquare) & (side == WHITE ? RANK_8 >> 16 : RANK_1 << 16);
   const pawn = forward(passed, side ^ 1) & position.pawns & position.piecesOf(side ^ 1);
   return pawn && !((passed | forward(passed, side)) & position.occupied) ? passed : 0;
 }

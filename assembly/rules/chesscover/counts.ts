@@ -1,7 +1,7 @@
 // Boards of any size, a byte for each square: the slow way, for when each square's attackers must be counted.
 
 import { MAX_SIDE } from '../../abi';
-import { Analysis, maskAt } from '../../core/analysis';
+import { Analysis, indirectMask } from '../../core/analysis';
 import { Board } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import { bitsOf, matches } from '../../core/bytes';
@@ -145,6 +145,6 @@ export function countAttackers(board: Board, analysis: Analysis): void {
   }
   analysis.safe = safe;
   analysis.counts = counts;
-  analysis.whiteAttacks = maskAt(attacks);
-  analysis.safeMap = maskAt(safeMap);
+  analysis.whiteAttacks = indirectMask(attacks);
+  analysis.safeMap = indirectMask(safeMap);
 }

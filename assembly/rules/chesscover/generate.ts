@@ -3,7 +3,7 @@ import { randomBelow, randomBits } from '../../generate/random';
 import { PIECE_LETTERS } from './letters';
 
 /** Each board has its own share of pieces, from 2% to 26%. */
-export function putRandomGrid(out: usize, width: u32, height: u32): usize {
+export function writeRandomGrid(out: usize, width: u32, height: u32): usize {
   const letters = changetype<usize>(PIECE_LETTERS);
   const threshold: u32 = ((200 + randomBelow(2401)) << 16) / 10000;
   for (let row: u32 = 0; row < height; row++) {

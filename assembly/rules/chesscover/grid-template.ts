@@ -12,10 +12,10 @@ import { placeRows } from './parse';
 /** A template is checked in steps of this many bytes, the last of which overlaps the one before. */
 const STEP: usize = 32;
 /** Enough for 32×32 with CRLF. */
-const MOST_BYTES: usize = 1104;
+const MAX_BYTES: usize = 1104;
 /** Ones where the text has letters, and its line breaks elsewhere. */
-const LETTERS = memory.data(<i32>MOST_BYTES, 16);
-const BREAKS = memory.data(<i32>MOST_BYTES, 16);
+const LETTERS = memory.data(<i32>MAX_BYTES, 16);
+const BREAKS = memory.data(<i32>MAX_BYTES, 16);
 
 
 @unmanaged
@@ -27,17 +27,17 @@ class Template {
   height: u32;
   stride: usize;
   /** The same for the last board that did not fit. */
-  misfitLength: usize;
+  mismatchLength: usize;
 }
 
 const template = changetype<Template>(memory.data(offsetof<Template>(), 4));
 
 /** Takes note of a tidy board that did not fit the template. */
-export function learnShape(board: Board): void {
+export function updateTemplate(board: Board): void {
   const length = (board.height + 1) * board.stride - board.width;
-  const isRepeat = length == template.misfitLength;
-  template.misfitLength = length;
-  if (!isRepeat || length < STEP || length > MOST_BYTES) return;
+  const isRepeat = length == template.mismatchLength;
+  template.mismatchLength = length;
+  if (!isRepeat || length < STEP || length > MAX_BYTES) return;
   // A file in lower case never fits, and must not pay for a new template at each board.
   if (length == template.length && board.width == template.width && board.stride == template.stride) return;
   for (let offset: usize = 0; offset < length; offset++) {
@@ -54,16 +54,16 @@ export function learnShape(board: Board): void {
 
 
 @inline
-function misfits(bytes: v128, letters: v128, breaks: v128): v128 {
+function mismatches(bytes: v128, letters: v128, breaks: v128): v128 {
   return v128.xor(v128.or(v128.and(nearestCoverLetters(bytes), letters), breaks), bytes);
 }
 
 
 @inline
-function misfitsOfStep(start: usize, offset: usize): v128 {
+function mismatchesOfStep(start: usize, offset: usize): v128 {
   return v128.or(
-    misfits(v128.load(start + offset), v128.load(offset, LETTERS), v128.load(offset, BREAKS)),
-    misfits(v128.load(start + offset, 16), v128.load(offset, LETTERS + 16), v128.load(offset, BREAKS + 16)),
+    mismatches(v128.load(start + offset), v128.load(offset, LETTERS), v128.load(offset, BREAKS)),
+    mismatches(v128.load(start + offset, 16), v128.load(offset, LETTERS + 16), v128.load(offset, BREAKS + 16)),
   );
 }
 
@@ -77,12 +77,12 @@ export function readRepeatedRecords(count: u32): u32 {
   const height = template.height;
   const stride = template.stride;
   const end = cursor.end;
-  const most = length ? plan.blockSize : 0;
+  const maxCount = length ? plan.blockSize : 0;
   let start = cursor.at;
-  for (; count < most && start + length <= end; count++, start += length) {
-    let wrong = misfitsOfStep(start, length - STEP);
+  for (; count < maxCount && start + length <= end; count++, start += length) {
+    let wrong = mismatchesOfStep(start, length - STEP);
     for (let offset: usize = 0; offset < length - STEP; offset += STEP)
-      wrong = v128.or(wrong, misfitsOfStep(start, offset));
+      wrong = v128.or(wrong, mismatchesOfStep(start, offset));
     if (v128.any_true(wrong)) break;
     const record = recordAt(count);
     record.begin(start, start + length - 2 * (stride - width));

@@ -19,7 +19,7 @@ import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
 import { cursor } from '../../input/cursor';
 import { findLineCut, findLineStart } from '../../input/lines';
-import { learnShape, readRepeatedRecords } from './grid-template';
+import { readRepeatedRecords, updateTemplate } from './grid-template';
 import { areCoverLetters } from './letters';
 import { acceptRows, countLetters, joinRows, opensRowList, parseCoverBoard } from './parse';
 
@@ -32,7 +32,7 @@ function isRow(start: usize, end: usize): bool {
 }
 
 /** Reads the record that starts at `start`, whatever is wrong with it, and returns where to go on. */
-function readAnyRecord(record: Record, start: usize): usize {
+function readRecordSlow(record: Record, start: usize): usize {
   let end = findLineEnd(start);
   if (isRow(start, end)) {
     for (let line = skipLineBreak(end); line < cursor.end; line = skipLineBreak(end)) {
@@ -47,7 +47,7 @@ function readAnyRecord(record: Record, start: usize): usize {
 }
 
 /** Reads bare rows that an empty line follows, and returns where to go on; or 0 for anything else. */
-function readTidyRecord(record: Record, start: usize): usize {
+function readRecordFast(record: Record, start: usize): usize {
   const width = countLetters(start);
   const isCrlf = load<u16>(start + width) == CRLF;
   const breakMask: u32 = isCrlf ? 0xffff : 0xff;
@@ -73,7 +73,7 @@ function readTidyRecord(record: Record, start: usize): usize {
   if (height - 1 >= <u32>MAX_SIDE || !isLineBreak(byteAt(row))) return 0;
   record.begin(start, row - stride + width);
   acceptRows(record, start, stride, width, height);
-  learnShape(record.board);
+  updateTemplate(record.board);
   return row + 1;
 }
 
@@ -86,8 +86,8 @@ export function readGrid(): u32 {
     for (let index = first; index < count && plan.wants & Want.BoardText; index++) joinRows(recordAt(index));
     if (count > first) continue;
     const record = recordAt(count++);
-    const next = readTidyRecord(record, cursor.at);
-    cursor.at = next ? next : readAnyRecord(record, cursor.at);
+    const next = readRecordFast(record, cursor.at);
+    cursor.at = next ? next : readRecordSlow(record, cursor.at);
   }
   return count;
 }

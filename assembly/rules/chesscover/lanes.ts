@@ -1,13 +1,13 @@
 // Small boards, several at a time: a row is a mask of type T, and each lane of a vector holds a different board.
 
 import { Want } from '../../abi';
-import { maskAt } from '../../core/analysis';
+import { indirectMask } from '../../core/analysis';
 import { rowAt } from '../../core/block';
 import { Board } from '../../core/board';
 import { plan } from '../../core/plan';
 import { letterBits, packRows } from './bit-rows';
 
-export const WIDEST_LANE: u32 = 32;
+export const MAX_LANE_BITS: u32 = 32;
 
 /** A row of each board. */
 @unmanaged
@@ -28,7 +28,7 @@ class LaneRow {
 
 const ROW_BYTES = offsetof<LaneRow>();
 /** Rows are loaded in pairs, so there may be one too many. */
-const ROWS = memory.data(<i32>((WIDEST_LANE + 1) * ROW_BYTES), 16);
+const ROWS = memory.data(<i32>((MAX_LANE_BITS + 1) * ROW_BYTES), 16);
 const HEIGHTS = memory.data(16, 16);
 const FILES = memory.data(16, 16);
 const SAFE_COUNTS = memory.data(16, 16);
@@ -165,10 +165,10 @@ export function solveInLanes<T>(chosen: u64): void {
       if (!(plan.wants & Want.Maps)) continue;
       const board = row.board;
       const rows = ROWS + lane;
-      row.whiteAttacks = maskAt(
+      row.whiteAttacks = indirectMask(
         packRows(rows + offsetof<LaneRow>('attacked'), board.width, board.height, ROW_BYTES, 0),
       );
-      row.safeMap = maskAt(packRows(rows + offsetof<LaneRow>('safe'), board.width, board.height, ROW_BYTES, 0));
+      row.safeMap = indirectMask(packRows(rows + offsetof<LaneRow>('safe'), board.width, board.height, ROW_BYTES, 0));
     }
   }
 }

@@ -136,7 +136,7 @@ export function parseCoverBoard(record: Record): void {
     rowEnd += width + 1;
     height++;
   }
-  const isTidy = rowEnd == end && width - 1 < <usize>MAX_SIDE && height <= <u32>MAX_SIDE;
-  if (isTidy) acceptRows(record, start, width + 1, width, height);
+  const isRegular = rowEnd == end && width - 1 < <usize>MAX_SIDE && height <= <u32>MAX_SIDE;
+  if (isRegular) acceptRows(record, start, width + 1, width, height);
   else parseAnyRows(record, start, end);
 }

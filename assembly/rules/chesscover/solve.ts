@@ -2,7 +2,7 @@ import { Status, Want } from '../../abi';
 import { rowAt } from '../../core/block';
 import { plan } from '../../core/plan';
 import { countAttackers } from './counts';
-import { solveInLanes, WIDEST_LANE } from './lanes';
+import { MAX_LANE_BITS, solveInLanes } from './lanes';
 import { solveInWords } from './words';
 
 export function solveChessCover(count: u32): void {
@@ -17,7 +17,7 @@ export function solveChessCover(count: u32): void {
     const side = max(board.width, board.height);
     if (wantsCounts) countAttackers(board, row);
     else if (side <= 16) narrow |= (<u64>1) << index;
-    else if (side <= WIDEST_LANE) wide |= (<u64>1) << index;
+    else if (side <= MAX_LANE_BITS) wide |= (<u64>1) << index;
     else solveInWords(board, row);
   }
   solveInLanes<u16>(narrow);

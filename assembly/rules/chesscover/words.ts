@@ -1,7 +1,7 @@
 // Boards of any size, one at a time: a row is a run of 64-bit words, and what leaves one word enters the next.
 
 import { MAX_SIDE, Want } from '../../abi';
-import { Analysis, maskAt } from '../../core/analysis';
+import { Analysis, indirectMask } from '../../core/analysis';
 import { Board } from '../../core/board';
 import { plan } from '../../core/plan';
 import { letterBits, packRows } from './bit-rows';
@@ -33,10 +33,10 @@ class Front {
 
 const WORD_BYTES = offsetof<Word>();
 const FRONT_BYTES = offsetof<Front>();
-const MOST_WORDS: usize = MAX_SIDE / 64;
-const WORDS = memory.data(<i32>(MAX_SIDE * MOST_WORDS * WORD_BYTES), 16);
+const MAX_WORDS: usize = MAX_SIDE / 64;
+const WORDS = memory.data(<i32>(MAX_SIDE * MAX_WORDS * WORD_BYTES), 16);
 /** A spare one comes first, to take what leaves the board on the left. */
-const FRONTS = memory.data(<i32>((MOST_WORDS + 1) * FRONT_BYTES), 16) + FRONT_BYTES;
+const FRONTS = memory.data(<i32>((MAX_WORDS + 1) * FRONT_BYTES), 16) + FRONT_BYTES;
 
 
 @inline
@@ -143,6 +143,8 @@ export function solveInWords(board: Board, analysis: Analysis): void {
   for (let index = height; index; index--) safe += crossRow(WORDS + (index - 1) * rowBytes, rowBytes, true);
   analysis.safe = safe;
   if (!(plan.wants & Want.Maps)) return;
-  analysis.whiteAttacks = maskAt(packRows(WORDS + offsetof<Word>('attacked'), width, height, rowBytes, WORD_BYTES));
-  analysis.safeMap = maskAt(packRows(WORDS + offsetof<Word>('empty'), width, height, rowBytes, WORD_BYTES));
+  analysis.whiteAttacks = indirectMask(
+    packRows(WORDS + offsetof<Word>('attacked'), width, height, rowBytes, WORD_BYTES),
+  );
+  analysis.safeMap = indirectMask(packRows(WORDS + offsetof<Word>('empty'), width, height, rowBytes, WORD_BYTES));
 }

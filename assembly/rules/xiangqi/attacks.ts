@@ -50,7 +50,7 @@ function palaceOf(side: u32): v128 {
 /**
  * Where Red's advisors, elephants and soldiers can ever stand; then the same for Black, upside down.
  *
- *     ADVISOR_POSTS       ELEPHANT_POSTS      SOLDIER_POSTS
+ *     ADVISOR_POINTS       ELEPHANT_POINTS      SOLDIER_POINTS
  * 9   . . . . . . . . .   . . . . . . . . .   S S S S S S S S S
  * 8   . . . . . . . . .   . . . . . . . . .   S S S S S S S S S
  * 7   . . . . . . . . .   . . . . . . . . .   S S S S S S S S S
@@ -63,15 +63,15 @@ function palaceOf(side: u32): v128 {
  * 0   . . . A . A . . .   . . E . . . E . .   . . . . . . . . .
  *     a b c d e f g h i   a b c d e f g h i   a b c d e f g h i
  */
-const ADVISOR_POSTS = memory.data<u64>([0xa02028, 0, 0, 0x28080a00000], 16);
-const ELEPHANT_POSTS = memory.data<u64>([0x44004440044, 0, 0, 0x44004440044], 16);
-const SOLDIER_POSTS = memory.data<u64>([0x155aa8000000, 0x1fffffffffff, 0x1fffffffffff, 0x2ab55], 16);
+const ADVISOR_POINTS = memory.data<u64>([0xa02028, 0, 0, 0x28080a00000], 16);
+const ELEPHANT_POINTS = memory.data<u64>([0x44004440044, 0, 0, 0x44004440044], 16);
+const SOLDIER_POINTS = memory.data<u64>([0x155aa8000000, 0x1fffffffffff, 0x1fffffffffff, 0x2ab55], 16);
 
 /** `kind` is a soldier, an elephant, an advisor or the general. */
 @inline
-export function postsOf(kind: u32, side: u32): v128 {
+export function legalPointsOf(kind: u32, side: u32): v128 {
   if (kind == GENERAL) return palaceOf(side);
-  return v128.load((kind == SOLDIER ? SOLDIER_POSTS : kind == ADVISOR ? ADVISOR_POSTS : ELEPHANT_POSTS) + side * 16);
+  return v128.load((kind == SOLDIER ? SOLDIER_POINTS : kind == ADVISOR ? ADVISOR_POINTS : ELEPHANT_POINTS) + side * 16);
 }
 
 /** For a chariot, then a cannon; each place on a line of ten; each way to fill that line: what it attacks. */
@@ -189,7 +189,7 @@ export function horseAttacks(horses: v128, empty: v128): v128 {
 
 /** Where a horse would have to stand to attack these points: its leg is diagonally next to its target. */
 @inline
-export function horsePosts(targets: v128, empty: v128): v128 {
+export function horseOrigins(targets: v128, empty: v128): v128 {
   const above = up(targets);
   const below = down(targets);
   const sideways = twoSteps(v128.or(above, below), empty);

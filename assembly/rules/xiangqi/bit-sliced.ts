@@ -3,7 +3,7 @@
 
 import { rowAt } from '../../core/block';
 import { WHITE } from '../../core/board';
-import { attacksOf, postsOf, rankOf } from './attacks';
+import { attacksOf, legalPointsOf, rankOf } from './attacks';
 import { bit, highHalf, lowest, lowHalf, overlap, POINTS, withoutLowest } from './bitboard';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { MAP_SLICES, PIECE_BIT_BYTES, PIECE_BITS, SAFE_SLICES, sliceBoards, unsliceMaps } from './transpose';
@@ -28,14 +28,14 @@ const ELEPHANTS = EMPTY + ELEPHANT * PLANE;
 const ADVISORS = EMPTY + ADVISOR * PLANE;
 const GENERALS = EMPTY + GENERAL * PLANE;
 /** In the own half: the pieces, of either side, that are not known to stand on a post. */
-const STRAYS = GENERALS + PLANE;
-const ATTACKS = STRAYS + PLANE;
+const MISPLACED = GENERALS + PLANE;
+const ATTACKS = MISPLACED + PLANE;
 const SAVED_ATTACKS = ATTACKS + PLANE;
 
 /** Each is a set of rows. */
 @unmanaged
 @final
-class Survey {
+class CheckSets {
   /** Their maps, and their place in the other sets, may be wrong. */
   illegal: u64;
   checked: u64;
@@ -43,7 +43,7 @@ class Survey {
   cornered: u64;
 }
 
-export const survey = changetype<Survey>(memory.data(offsetof<Survey>(), 8));
+export const checkSets = changetype<CheckSets>(memory.data(offsetof<CheckSets>(), 8));
 
 /** A step from one of the posts that bind a piece in its own half. */
 @unmanaged
@@ -72,7 +72,7 @@ function listSteps(): void {
   for (let kind = SOLDIER; kind <= GENERAL; kind++) {
     if (kind == HORSE || kind == CHARIOT || kind == CANNON) continue;
     for (let from: u32 = 0; from < POINTS / 2; from++) {
-      if (!overlap(postsOf(kind, WHITE), bit(from))) continue;
+      if (!overlap(legalPointsOf(kind, WHITE), bit(from))) continue;
       for (let rest = attacksOf(kind, WHITE, from, bit(from)); v128.any_true(rest); rest = withoutLowest(rest)) {
         step.from = cellOf(from);
         step.to = cellOf(lowest(rest));
@@ -86,7 +86,7 @@ function listSteps(): void {
 
 /** Takes a fact about a cell to the other side's lane, where that point is `LAST_CELL - cell`. */
 @inline
-function turned(sides: v128): v128 {
+function swapLanes(sides: v128): v128 {
   return i64x2.shuffle(sides, sides, 1, 0);
 }
 
@@ -120,24 +120,24 @@ function fillPlanes(): void {
     const own = ownAt(point);
     const empty = v128.not(v128.or(v128.or(ones, fours), twos));
     v128.store(near, empty, EMPTY);
-    v128.store(far, turned(empty), EMPTY);
+    v128.store(far, swapLanes(empty), EMPTY);
     const horses = v128.andnot(twos, v128.or(ones, fours));
     v128.store(near, v128.and(horses, own), HORSES);
-    v128.store(far, turned(v128.andnot(horses, own)), HORSES);
+    v128.store(far, swapLanes(v128.andnot(horses, own)), HORSES);
     const chariots = v128.andnot(v128.andnot(fours, twos), ones);
     v128.store(near, v128.and(chariots, own), CHARIOTS);
-    v128.store(far, turned(v128.andnot(chariots, own)), CHARIOTS);
+    v128.store(far, swapLanes(v128.andnot(chariots, own)), CHARIOTS);
     const cannons = v128.and(v128.andnot(fours, twos), ones);
     v128.store(near, v128.and(cannons, own), CANNONS);
-    v128.store(far, turned(v128.andnot(cannons, own)), CANNONS);
+    v128.store(far, swapLanes(v128.andnot(cannons, own)), CANNONS);
     const soldiers = v128.andnot(ones, v128.or(twos, fours));
     v128.store(near, v128.and(soldiers, own), SOLDIERS);
-    v128.store(far, turned(v128.andnot(soldiers, own)), SOLDIERS);
+    v128.store(far, swapLanes(v128.andnot(soldiers, own)), SOLDIERS);
     const guards = v128.xor(twos, horses);
     v128.store(near, v128.andnot(v128.and(guards, own), fours), ELEPHANTS);
     v128.store(near, v128.andnot(v128.and(guards, own), ones), ADVISORS);
     v128.store(near, v128.and(v128.and(guards, own), v128.and(ones, fours)), GENERALS);
-    v128.store(near, v128.or(guards, v128.and(soldiers, own)), STRAYS);
+    v128.store(near, v128.or(guards, v128.and(soldiers, own)), MISPLACED);
   }
 }
 
@@ -159,7 +159,7 @@ function horsesOnto(cell: usize): v128 {
   return v128.or(north, south);
 }
 
-/** Starts ATTACKS with all but the chariots' and cannons', and clears the STRAYS that are on their posts. */
+/** Starts ATTACKS with all but the chariots' and cannons', and clears the MISPLACED that are on their posts. */
 function mapLeapers(): void {
   for (let cell: usize = 0; cell <= LAST_CELL; cell += FILE) v128.store(cell, horsesOnto(cell), ATTACKS);
   for (let cell: usize = 5 * RANK; cell <= LAST_CELL; cell += FILE) {
@@ -171,7 +171,7 @@ function mapLeapers(): void {
     const pieces = v128.load(step.pieces);
     const from = step.from;
     attack(step.to, v128.and(pieces, v128.load(step.unblocked)));
-    v128.store(from, v128.andnot(v128.load(from, STRAYS), pieces), STRAYS);
+    v128.store(from, v128.andnot(v128.load(from, MISPLACED), pieces), MISPLACED);
   }
 }
 
@@ -234,7 +234,7 @@ function liftGenerals(): void {
     const near = cellOf(palacePoint(index));
     const far = LAST_CELL - near;
     const generals = v128.load(near, GENERALS);
-    v128.store(far, v128.or(v128.load(far, EMPTY), turned(generals)), EMPTY);
+    v128.store(far, v128.or(v128.load(far, EMPTY), swapLanes(generals)), EMPTY);
     v128.store(near, v128.or(v128.load(near, CHARIOTS), generals), CHARIOTS);
   }
   for (let rank = FAR_PALACE_RANK - RANK; rank < LAST_CELL; rank += RANK) {
@@ -249,7 +249,7 @@ function pick(sides: v128, lanes: v128): u64 {
   return lowHalf(v128.and(sides, lanes)) | highHalf(v128.and(sides, lanes));
 }
 
-/** Fills in `survey`. Here a lane looks at its own general, and `movers` has the rows in which its side is to move. */
+/** Fills in `checkSets`. Here a lane looks at its own general, and `movers` has the rows in which its side is to move. */
 function findChecks(movers: v128): void {
   let one = i64x2.splat(0);
   let flawed = one;
@@ -258,7 +258,7 @@ function findChecks(movers: v128): void {
   for (let index: u32 = 0; index < 9; index++) {
     const cell = cellOf(palacePoint(index));
     const generals = v128.load(cell, GENERALS);
-    const danger = turned(v128.load(LAST_CELL - cell, ATTACKS));
+    const danger = swapLanes(v128.load(LAST_CELL - cell, ATTACKS));
     flawed = v128.or(flawed, v128.and(one, generals));
     one = v128.or(one, generals);
     checked = v128.or(checked, v128.and(generals, danger));
@@ -269,11 +269,11 @@ function findChecks(movers: v128): void {
     const taken = v128.andnot(ownAt(palacePoint(index)), v128.load(cell, EMPTY));
     canStep = v128.or(canStep, v128.andnot(next, v128.or(taken, danger)));
   }
-  for (let cell: usize = 0; cell < 5 * RANK; cell += FILE) flawed = v128.or(flawed, v128.load(cell, STRAYS));
+  for (let cell: usize = 0; cell < 5 * RANK; cell += FILE) flawed = v128.or(flawed, v128.load(cell, MISPLACED));
   flawed = v128.or(v128.or(flawed, v128.not(one)), v128.andnot(checked, movers));
-  survey.illegal = lowHalf(flawed) | highHalf(flawed);
-  survey.checked = pick(checked, movers);
-  survey.cornered = ~pick(canStep, movers);
+  checkSets.illegal = lowHalf(flawed) | highHalf(flawed);
+  checkSets.checked = pick(checked, movers);
+  checkSets.cornered = ~pick(canStep, movers);
 }
 
 function keepAttacks(): void {
@@ -293,15 +293,15 @@ function safeSliceOf(point: u32): usize {
 function keepSafePoints(movers: v128): void {
   for (let point: u32 = 0; point < POINTS / 2; point++) {
     const near = cellOf(point);
-    const danger = v128.bitselect(turned(v128.load(LAST_CELL - near, ATTACKS)), v128.load(near, ATTACKS), movers);
+    const danger = v128.bitselect(swapLanes(v128.load(LAST_CELL - near, ATTACKS)), v128.load(near, ATTACKS), movers);
     const safe = v128.andnot(v128.load(near, EMPTY), danger);
     v128.store64_lane(point * 16, safe, 0, SAFE_SLICES);
     v128.store64_lane(safeSliceOf(POINTS - 1 - point), safe, 1, SAFE_SLICES);
   }
 }
 
-/** Gives the first `count` rows their maps and `safe`, and fills in `survey`. */
-export function surveyBlock(count: u32): void {
+/** Gives the first `count` rows their maps and `safe`, and fills in `checkSets`. */
+export function solveBitSliced(count: u32): void {
   if (!changetype<Step>(STEPS).pieces) listSteps();
   let blackMoves: u64 = 0;
   for (let index = count; index; index--) blackMoves = blackMoves * 2 + (rowAt(index - 1).board.side & 1);

@@ -64,7 +64,7 @@ export function withoutLowest(points: v128): v128 {
 
 
 @inline
-export function size(points: v128): u32 {
+export function countPoints(points: v128): u32 {
   return <u32>(popcnt(lowHalf(points)) + popcnt(highHalf(points)));
 }
 

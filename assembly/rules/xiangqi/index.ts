@@ -1,7 +1,7 @@
 import { Op, Rules, Want } from '../../abi';
 import { detailedRowAt, rowAt } from '../../core/block';
 import { BLACK, Board, WHITE } from '../../core/board';
-import { ascii, LOWER_A, put, putAscii, ZERO } from '../../core/bytes';
+import { ascii, LOWER_A, put, writeAscii, ZERO } from '../../core/bytes';
 import { hash64Squares, mix, packSquares } from '../../core/hash';
 import { originOf, PASS, targetOf } from '../../core/moves';
 import { plan } from '../../core/plan';
@@ -15,7 +15,7 @@ import { findPinned, findThreatsAfterStep, listXiangqiMoves } from './moves';
 import { ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { loadXiangqiGame, playXiangqiMove } from './play';
 import { all, loadPosition, piecesOf } from './position';
-import { askOfXiangqi } from './queries';
+import { queryBoard } from './queries';
 import { readXiangqiMove } from './read-move';
 import { solveXiangqi } from './solve';
 
@@ -104,7 +104,7 @@ export class Xiangqi extends GameRules {
 
   /** ICCS. */
   writeMove(out: usize, move: u32): usize {
-    return move == PASS ? putAscii(out, '0000') : putPoint(putPoint(out, originOf(move)), targetOf(move));
+    return move == PASS ? writeAscii(out, '0000') : writePoint(writePoint(out, originOf(move)), targetOf(move));
   }
 
 
@@ -156,12 +156,12 @@ export class Xiangqi extends GameRules {
 
 
   @inline query(op: Op, index: u32, mask: v128, out: usize): void {
-    askOfXiangqi(op, rowAt(index).board, mask, out);
+    queryBoard(op, rowAt(index).board, mask, out);
   }
 }
 
 
 @inline
-function putPoint(out: usize, point: u32): usize {
+function writePoint(out: usize, point: u32): usize {
   return put(put(out, LOWER_A + (point % 9)), ZERO + point / 9);
 }

@@ -1,17 +1,17 @@
 // The legal moves of the loaded position, which must be legal itself.
 
 import { Board, KIND_BITS, WHITE } from '../../core/board';
-import { listMove, moveOf, Search } from '../../core/moves';
+import { GenerationMode, listMove, moveOf } from '../../core/moves';
 import { attacksOf, between, crossOf, generalAttacks, halfOf, prepareAttacks, sliderAttacks } from './attacks';
 import {
   beside,
   bit,
   complement,
+  countPoints,
   down,
   east,
   lowest,
   overlap,
-  size,
   up,
   upAndDown,
   west,
@@ -35,7 +35,7 @@ function findSensitivePoints(general: u32, side: u32): v128 {
   const sliders = v128.and(v128.or(v128.or(all(CHARIOT), all(CANNON)), all(GENERAL)), piecesOf(side ^ 1));
   for (let rest = v128.and(sliders, crossOf(general)); v128.any_true(rest); rest = withoutLowest(rest)) {
     const line = between(general, lowest(rest));
-    const surplus = <i32>size(v128.and(line, occupied())) - <i32>overlap(all(CANNON), bit(lowest(rest)));
+    const surplus = <i32>countPoints(v128.and(line, occupied())) - <i32>overlap(all(CANNON), bit(lowest(rest)));
     sensitive = v128.or(sensitive, v128.and(line, i32x4.splat(-(<i32>(<u32>surplus <= 1)))));
     barred = v128.or(barred, v128.and(line, i32x4.splat(surplus >> 31)));
   }
@@ -56,8 +56,8 @@ export function pseudoTargets(kind: u32, side: u32, from: u32): v128 {
 
 
 @inline
-function add(found: u32, from: u32, targets: v128, search: Search): u32 {
-  if (search != Search.List) return found + size(targets);
+function add(found: u32, from: u32, targets: v128, mode: GenerationMode): u32 {
+  if (mode != GenerationMode.List) return found + countPoints(targets);
   for (; v128.any_true(targets); targets = withoutLowest(targets)) listMove(found++, moveOf(from, lowest(targets)));
   return found;
 }
@@ -67,7 +67,7 @@ function add(found: u32, from: u32, targets: v128, search: Search): u32 {
 function countMovesOf(kind: u32, side: u32, pieces: v128, allowed: v128): u32 {
   let count: u32 = 0;
   for (let rest = v128.and(pieces, all(kind)); v128.any_true(rest); rest = withoutLowest(rest))
-    count += size(v128.and(pseudoTargets(kind, side, lowest(rest)), allowed));
+    count += countPoints(v128.and(pseudoTargets(kind, side, lowest(rest)), allowed));
   return count;
 }
 
@@ -77,9 +77,9 @@ function countFreeMoves(side: u32, pieces: v128): u32 {
   const soldiers = v128.and(pieces, all(SOLDIER));
   const crossed = v128.andnot(soldiers, halfOf(side));
   return (
-    size(v128.and(side == WHITE ? up(soldiers) : down(soldiers), allowed)) +
-    size(v128.and(east(crossed), allowed)) +
-    size(v128.and(west(crossed), allowed)) +
+    countPoints(v128.and(side == WHITE ? up(soldiers) : down(soldiers), allowed)) +
+    countPoints(v128.and(east(crossed), allowed)) +
+    countPoints(v128.and(west(crossed), allowed)) +
     countMovesOf(HORSE, side, pieces, allowed) +
     countMovesOf(ELEPHANT, side, pieces, allowed) +
     countMovesOf(CHARIOT, side, pieces, allowed) +
@@ -89,16 +89,16 @@ function countFreeMoves(side: u32, pieces: v128): u32 {
 }
 
 /** `generalSteps` are the general's legal steps. */
-export function findMovesBesides(board: Board, generalSteps: v128, isCheck: bool, search: Search): u32 {
-  if (search == Search.Any && v128.any_true(generalSteps)) return 1;
+export function generateMoves(board: Board, generalSteps: v128, isCheck: bool, mode: GenerationMode): u32 {
+  if (mode == GenerationMode.Any && v128.any_true(generalSteps)) return 1;
   const side = board.side;
   const general = generalOf(side);
   const sensitive = findSensitivePoints(general, side);
   // Out of check, a move from any other point is legal unless it is barred; in check, it must block or take a checker.
   const doubtful = isCheck ? v128.or(sensitive, findThreats(general, side, occupied())) : v128.load(BARRED);
-  let found = add(0, general, generalSteps, search);
+  let found = add(0, general, generalSteps, mode);
   let rest = v128.xor(piecesOf(side), bit(general));
-  if (search == Search.Count && !isCheck) {
+  if (mode == GenerationMode.Count && !isCheck) {
     found += countFreeMoves(side, v128.andnot(rest, sensitive));
     rest = v128.and(rest, sensitive);
   }
@@ -108,13 +108,13 @@ export function findMovesBesides(board: Board, generalSteps: v128, isCheck: bool
     let untried = overlap(sensitive, bit(from)) ? targets : v128.and(targets, doubtful);
     let legal = isCheck ? i64x2.splat(0) : v128.xor(targets, untried);
     for (; v128.any_true(untried); untried = withoutLowest(untried)) {
-      if (search == Search.Any && v128.any_true(legal)) break;
+      if (mode == GenerationMode.Any && v128.any_true(legal)) break;
       const to = bit(lowest(untried));
       const threats = findThreats(general, side, v128.or(v128.xor(occupied(), bit(from)), to));
       if (!v128.any_true(v128.andnot(threats, to))) legal = v128.or(legal, to);
     }
-    found = add(found, from, legal, search);
-    if (found && search == Search.Any) break;
+    found = add(found, from, legal, mode);
+    if (found && mode == GenerationMode.Any) break;
   }
   return found;
 }
@@ -151,5 +151,10 @@ export function listXiangqiMoves(board: Board): u32 {
   loadPosition(board);
   const side = board.side;
   const steps = findLegalSteps(side, v128.andnot(generalAttacks(owned(GENERAL, side), side), piecesOf(side)));
-  return findMovesBesides(board, steps, v128.any_true(findThreats(generalOf(side), side, occupied())), Search.List);
+  return generateMoves(
+    board,
+    steps,
+    v128.any_true(findThreats(generalOf(side), side, occupied())),
+    GenerationMode.List,
+  );
 }

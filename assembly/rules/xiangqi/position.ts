@@ -1,6 +1,6 @@
 import { BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';
 import { bitsOf } from '../../core/bytes';
-import { horsePosts, sliderAttacks } from './attacks';
+import { horseOrigins, sliderAttacks } from './attacks';
 import { beside, bit, complement, down, HALF, lowest, up } from './bitboard';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 
@@ -95,7 +95,7 @@ export function findThreats(point: u32, side: u32, filled: v128): v128 {
   const target = bit(point);
   const inLine = v128.and(sliderAttacks(point, false, filled), v128.or(all(CHARIOT), all(GENERAL)));
   const screened = v128.and(sliderAttacks(point, true, filled), all(CANNON));
-  const horses = v128.and(horsePosts(target, complement(filled)), all(HORSE));
+  const horses = v128.and(horseOrigins(target, complement(filled)), all(HORSE));
   const soldiers = v128.and(v128.or(side == WHITE ? up(target) : down(target), beside(target)), all(SOLDIER));
   return v128.and(v128.or(v128.or(inLine, screened), v128.or(horses, soldiers)), piecesOf(side ^ 1));
 }

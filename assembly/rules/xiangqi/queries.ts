@@ -3,7 +3,7 @@
 import { Op } from '../../abi';
 import { BLACK_PIECE, Board, KIND_BITS } from '../../core/board';
 import { attacksOf, prepareAttacks, sliderAttacks } from './attacks';
-import { asMask, beside, bit, lowest, overlap, pointsOf, size, upAndDown, withoutLowest } from './bitboard';
+import { asMask, beside, bit, countPoints, lowest, overlap, pointsOf, upAndDown, withoutLowest } from './bitboard';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, HORSE, SOLDIER } from './pieces';
 import { all, loadPosition, occupied } from './position';
 
@@ -36,10 +36,11 @@ function findXrays(points: v128): v128 {
 
 /** Only chariots and cannons attack from more than two steps away. */
 function findAttackers(board: Board, points: v128): v128 {
-  let suspects = v128.and(around(around(points)), occupied());
+  let candidates = v128.and(around(around(points)), occupied());
   let attackers = i64x2.splat(0);
-  for (; v128.any_true(suspects); suspects = withoutLowest(suspects))
-    if (overlap(attacksFrom(board, lowest(suspects)), points)) attackers = v128.or(attackers, bit(lowest(suspects)));
+  for (; v128.any_true(candidates); candidates = withoutLowest(candidates))
+    if (overlap(attacksFrom(board, lowest(candidates)), points))
+      attackers = v128.or(attackers, bit(lowest(candidates)));
   for (; v128.any_true(points); points = withoutLowest(points)) {
     const chariots = v128.and(sliderAttacks(lowest(points), false, occupied()), all(CHARIOT));
     const cannons = v128.and(sliderAttacks(lowest(points), true, occupied()), all(CANNON));
@@ -48,22 +49,22 @@ function findAttackers(board: Board, points: v128): v128 {
   return attackers;
 }
 
-function weigh(points: v128): u32 {
+function countMaterial(points: v128): u32 {
   return (
-    size(v128.and(points, all(SOLDIER))) +
-    2 * size(v128.and(points, v128.or(all(ADVISOR), all(ELEPHANT)))) +
-    4 * size(v128.and(points, v128.or(all(HORSE), all(CANNON)))) +
-    9 * size(v128.and(points, all(CHARIOT)))
+    countPoints(v128.and(points, all(SOLDIER))) +
+    2 * countPoints(v128.and(points, v128.or(all(ADVISOR), all(ELEPHANT)))) +
+    4 * countPoints(v128.and(points, v128.or(all(HORSE), all(CANNON)))) +
+    9 * countPoints(v128.and(points, all(CHARIOT)))
   );
 }
 
 /** Stores the answer at `out`: an f64 for `Op.Material`, else a mask. */
-export function askOfXiangqi(op: Op, board: Board, mask: v128, out: usize): void {
+export function queryBoard(op: Op, board: Board, mask: v128, out: usize): void {
   const points = pointsOf(mask);
   if (op == Op.Around) return v128.store(out, asMask(around(points)));
   prepareAttacks();
   loadPosition(board);
-  if (op == Op.Material) store<f64>(out, weigh(points));
+  if (op == Op.Material) store<f64>(out, countMaterial(points));
   else if (op == Op.Attacks) v128.store(out, asMask(findAttacks(board, points)));
   else if (op == Op.Attackers) v128.store(out, asMask(findAttackers(board, points)));
   else if (op == Op.Xrays) v128.store(out, asMask(findXrays(points)));

@@ -4,8 +4,8 @@ import { Board, WHITE } from '../../core/board';
 import { DASH, isDigit, LOWER, LOWER_A, ZERO } from '../../core/bytes';
 import { moveOf, PASS } from '../../core/moves';
 import { characterAt, codeOf, isWordByte, peek, widthOf } from '../../notation/characters';
-import { AMBIGUOUS, ILLEGAL, moveIn, readingOf, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
-import { fileOf, lowest, size, withoutLowest } from './bitboard';
+import { AMBIGUOUS, ILLEGAL, moveIn, parsedMove, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
+import { countPoints, fileOf, lowest, withoutLowest } from './bitboard';
 import { ADVISOR, ELEPHANT, HORSE, SOLDIER } from './pieces';
 import { isLegalXiangqiMove, isXiangqiCheck } from './play';
 import { owned } from './position';
@@ -37,7 +37,7 @@ enum Place {
 
 /** For each code. Pages that are never touched cost nothing. */
 const MEANINGS = memory.data(0x10000 * offsetof<Meaning>(), 4);
-let areMeaningsTaught = false;
+let areMeaningsFilled = false;
 
 
 @inline
@@ -46,7 +46,7 @@ function meaningOf(character: u32): Meaning {
 }
 
 /** The characters up to the first space mean `first`, those up to the next one more, and so on. */
-function teach(member: usize, characters: string, first: u32 = 1): void {
+function defineMeanings(member: usize, characters: string, first: u32 = 1): void {
   for (let index = 0; index < characters.length; index++) {
     const code = characters.charCodeAt(index);
     if (code == 0x20) first++;
@@ -54,12 +54,12 @@ function teach(member: usize, characters: string, first: u32 = 1): void {
   }
 }
 
-function teachMeanings(): void {
-  areMeaningsTaught = true;
-  teach(offsetof<Meaning>('kind'), 'Pp兵卒 HhNn马馬傌 EeBb相象 Rr车車俥 Cc炮砲包 Aa仕士 Kk帅帥将將');
-  teach(offsetof<Meaning>('number'), '1一 2二 3三 4四 5五 6六 7七 8八 9九');
-  teach(offsetof<Meaning>('direction'), '+进進 =.平 -退');
-  teach(offsetof<Meaning>('place'), '+前 =.中 -后後 a b c d e');
+function fillMeanings(): void {
+  areMeaningsFilled = true;
+  defineMeanings(offsetof<Meaning>('kind'), 'Pp兵卒 HhNn马馬傌 EeBb相象 Rr车車俥 Cc炮砲包 Aa仕士 Kk帅帥将將');
+  defineMeanings(offsetof<Meaning>('number'), '1一 2二 3三 4四 5五 6六 7七 8八 9九');
+  defineMeanings(offsetof<Meaning>('direction'), '+进進 =.平 -退');
+  defineMeanings(offsetof<Meaning>('place'), '+前 =.中 -后後 a b c d e');
 }
 
 /** The point that a piece reaches, or -1. Files count from the mover's right. */
@@ -87,7 +87,7 @@ function pickByPlace(pieces: v128, side: u32, place: u32): v128 {
   let passed: u32 = 0;
   for (let number: u32 = 1; number <= 9; number++) {
     let stack = v128.and(pieces, numberedFile(side, number));
-    const height = size(stack);
+    const height = countPoints(stack);
     if (height < 2) continue;
     let depth = place - Place.First - passed;
     if (place < <u32>Place.First) depth = place == Place.Front ? 0 : place == Place.Rear ? height - 1 : height >> 1;
@@ -116,7 +116,7 @@ function findMove(board: Board, kind: u32, file: u32, place: u32, direction: Dir
 
 /** The piece is `C2`, `+C`, `C+` or `+C2`; a soldier also `+7`, `2P` or `Pb`. */
 function readRelativeMove(board: Board, at: usize, end: usize): u64 {
-  if (!areMeaningsTaught) teachMeanings();
+  if (!areMeaningsFilled) fillMeanings();
   let character = characterAt(at, end);
   const first = meaningOf(character);
   const second = meaningOf((character = characterAt((at += widthOf(character)), end)));
@@ -138,7 +138,7 @@ function readRelativeMove(board: Board, at: usize, end: usize): u64 {
   at += widthOf(character);
   if (!kind || !(file | place) || (place >= <u32>Place.First && kind != SOLDIER)) return UNREADABLE;
   if (!third.direction || !number || (widthOf(character) == 1 && isWordByte(peek(at, end)))) return UNREADABLE;
-  return readingOf(findMove(board, kind, file, place, third.direction, number), at);
+  return parsedMove(findMove(board, kind, file, place, third.direction, number), at);
 }
 
 /** An ICCS point such as `h2`, as a reading whose move is the point. */
@@ -148,7 +148,7 @@ function readPoint(at: usize, end: usize): u64 {
   const file = (codeOf(letter) | LOWER) - LOWER_A;
   if (file >= 9) return UNREADABLE;
   const digit = characterAt((at += widthOf(letter)), end);
-  return isDigit(codeOf(digit)) ? readingOf((codeOf(digit) - ZERO) * 9 + file, at + widthOf(digit)) : UNREADABLE;
+  return isDigit(codeOf(digit)) ? parsedMove((codeOf(digit) - ZERO) * 9 + file, at + widthOf(digit)) : UNREADABLE;
 }
 
 
@@ -156,18 +156,18 @@ function readPoint(at: usize, end: usize): u64 {
 function readIccs(board: Board, at: usize, end: usize): u64 {
   const origin = readPoint(at, end);
   if (!origin) return UNREADABLE;
-  const joint = characterAt((at = textEndOf(origin)), end);
-  const target = readPoint(codeOf(joint) == DASH ? at + widthOf(joint) : at, end);
+  const separator = characterAt((at = textEndOf(origin)), end);
+  const target = readPoint(codeOf(separator) == DASH ? at + widthOf(separator) : at, end);
   if (!target || isWordByte(peek(textEndOf(target), end))) return UNREADABLE;
   const isLegal = isLegalXiangqiMove(board, moveIn(origin), moveIn(target));
-  return readingOf(isLegal ? moveOf(moveIn(origin), moveIn(target)) : ILLEGAL, textEndOf(target));
+  return parsedMove(isLegal ? moveOf(moveIn(origin), moveIn(target)) : ILLEGAL, textEndOf(target));
 }
 
 /** Reads the move at `at`, on a board that `loadXiangqiGame` has loaded. */
 export function readXiangqiMove(board: Board, at: usize, end: usize): u64 {
-  let reading = readIccs(board, at, end);
-  if (!reading) reading = readRelativeMove(board, at, end);
-  if (reading) return reading;
+  let parsed = readIccs(board, at, end);
+  if (!parsed) parsed = readRelativeMove(board, at, end);
+  if (parsed) return parsed;
   const after = skipPass(at, end);
-  return after ? readingOf(isXiangqiCheck(board.side) ? ILLEGAL : PASS, after) : UNREADABLE;
+  return after ? parsedMove(isXiangqiCheck(board.side) ? ILLEGAL : PASS, after) : UNREADABLE;
 }

@@ -4,7 +4,7 @@ import { rowAt } from '../../core/block';
 import { BLACK, BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import { addBitsToBytes } from '../../core/bytes';
-import { Search } from '../../core/moves';
+import { GenerationMode } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { firstRows, lowestRow } from '../../core/step';
 import {
@@ -14,43 +14,46 @@ import {
   fileAttacks,
   generalAttacks,
   horseAttacks,
-  postsOf,
+  legalPointsOf,
   prepareAttacks,
   sliderAttacks,
   soldierAttacks,
 } from './attacks';
-import { survey, surveyBlock } from './bit-sliced';
+import { checkSets, solveBitSliced } from './bit-sliced';
 import {
   asMask,
   complement,
+  countPoints,
   highHalf,
   lowest,
   lowHalf,
   overlap,
   POINTS,
   pointsOf,
-  size,
   withoutLowest,
 } from './bitboard';
-import { findLegalSteps, findMovesBesides, findPinned } from './moves';
+import { findLegalSteps, findPinned, generateMoves } from './moves';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } from './position';
 import { isSliced, solveLoneGenerals } from './uva/solve';
 
 /** A survey costs about as much as this many boards taken one by one. */
-const FEWEST_SURVEYED: u32 = 12;
+const MIN_SLICED_BOARDS: u32 = 12;
 
 
 @inline
-function offPosts(kind: u32, side: u32): v128 {
-  return v128.andnot(all(kind), postsOf(kind, side));
+function offLegalPoints(kind: u32, side: u32): v128 {
+  return v128.andnot(all(kind), legalPointsOf(kind, side));
 }
 
 
 @inline
 function misplaced(side: u32): v128 {
-  const guards = v128.or(offPosts(ADVISOR, side), offPosts(ELEPHANT, side));
-  return v128.and(v128.or(guards, v128.or(offPosts(SOLDIER, side), offPosts(GENERAL, side))), piecesOf(side));
+  const guards = v128.or(offLegalPoints(ADVISOR, side), offLegalPoints(ELEPHANT, side));
+  return v128.and(
+    v128.or(guards, v128.or(offLegalPoints(SOLDIER, side), offLegalPoints(GENERAL, side))),
+    piecesOf(side),
+  );
 }
 
 function attackMap(board: Board, side: u32, filled: v128): v128 {
@@ -88,7 +91,7 @@ function countAttackers(board: Board): usize {
 
 @inline
 export function findSetupFlaw(): Flaw {
-  if (size(owned(GENERAL, WHITE)) != 1 || size(owned(GENERAL, BLACK)) != 1) return Flaw.Kings;
+  if (countPoints(owned(GENERAL, WHITE)) != 1 || countPoints(owned(GENERAL, BLACK)) != 1) return Flaw.Kings;
   return v128.any_true(v128.or(misplaced(WHITE), misplaced(BLACK))) ? Flaw.Placement : Flaw.None;
 }
 
@@ -104,7 +107,7 @@ function mapBoard(board: Board, analysis: Analysis): void {
   }
   const safeMap = complement(v128.or(occupied(), danger));
   analysis.safeMap = asMask(safeMap);
-  analysis.safe = size(safeMap);
+  analysis.safe = countPoints(safeMap);
   analysis.flaw = findSetupFlaw();
   if (!analysis.flaw && v128.any_true(findThreats(generalOf(enemy), enemy, occupied()))) {
     analysis.flaw = Flaw.OppositeCheck;
@@ -136,7 +139,7 @@ function finishBoard(board: Board, analysis: Analysis, wants: u32): void {
   const next = generalAttacks(owned(GENERAL, side), side);
   const captures = findLegalSteps(side, v128.and(next, piecesOf(side ^ 1)));
   const steps = v128.or(v128.and(next, pointsOf(analysis.safeMap)), captures);
-  const moves = findMovesBesides(board, steps, isCheck, wants & Want.Moves ? Search.Count : Search.Any);
+  const moves = generateMoves(board, steps, isCheck, wants & Want.Moves ? GenerationMode.Count : GenerationMode.Any);
   analysis.moves = moves;
   analysis.status = statusOf(<u32>isCheck, <u32>!moves);
   if (wants & Want.Checkers) {
@@ -154,16 +157,16 @@ export function solveXiangqiBoard(board: Board, analysis: Analysis, wants: u32):
 
 /** Surveys the block, and returns the rows whose `status` that leaves open. */
 function solveTogether(count: u32): u64 {
-  surveyBlock(count);
-  let checked = survey.checked;
-  let cornered = survey.cornered;
+  solveBitSliced(count);
+  let checked = checkSets.checked;
+  let cornered = checkSets.cornered;
   for (let index: u32 = 0; index < count; index++, checked >>= 1, cornered >>= 1) {
     const row = rowAt(index);
     row.flaw = Flaw.None;
     row.status = statusOf((<u32>checked) & 1, (<u32>cornered) & 1);
   }
   // In `uva` the mover has nothing but its general.
-  return plan.input == Input.Uva || !(plan.wants & Want.Status) ? 0 : survey.cornered;
+  return plan.input == Input.Uva || !(plan.wants & Want.Status) ? 0 : checkSets.cornered;
 }
 
 export function solveXiangqi(count: u32): void {
@@ -171,9 +174,9 @@ export function solveXiangqi(count: u32): void {
   prepareAttacks();
   let unmapped = u64.MAX_VALUE;
   let unfinished = u64.MAX_VALUE;
-  if (count >= FEWEST_SURVEYED) {
+  if (count >= MIN_SLICED_BOARDS) {
     const open = solveTogether(count);
-    unmapped = survey.illegal;
+    unmapped = checkSets.illegal;
     if (!(plan.wants & (MOVE_WANTS | Want.Hanging | Want.Counts))) unfinished = open;
   }
   for (let rest = (unmapped | unfinished) & firstRows(count); rest; rest &= rest - 1) {

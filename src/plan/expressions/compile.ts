@@ -6,17 +6,17 @@ import { RULE_SETS } from '../../rules/index.js';
 import { isIn, namesIn } from '../../schema/names.js';
 import { quote } from '../../text.js';
 import { WHOLE_NUMBER } from '../where.js';
-import { Mistake, type Span, suggest } from './mistake.js';
+import { ExpressionError, type Span, suggest } from './error.js';
 import type { Syntax } from './parse.js';
 import type { Scope } from './scope.js';
-import { COMPARISONS, type Value, type Values } from './values.js';
+import { COMPARISONS, type StepBuilder, type Value } from './step-builder.js';
 
 /** A value, and where it is written. */
 export type Term = Value & Span;
 
-const NOUNS = { number: 'a number', text: 'text', truth: 'truth', mask: 'a mask', key: 'a key', field: 'a field' };
-const SUMS = { '+': Op.Add, '-': Op.Subtract, '*': Op.Multiply, '/': Op.Divide, '%': Op.Remainder };
-const SETS = { '&': Op.Both, '|': Op.Either, '^': Op.OneOrOther };
+const TYPE_NAMES = { number: 'a number', text: 'text', truth: 'truth', mask: 'a mask', key: 'a key', field: 'a field' };
+const ARITHMETIC = { '+': Op.Add, '-': Op.Subtract, '*': Op.Multiply, '/': Op.Divide, '%': Op.Remainder };
+const BITWISE = { '&': Op.BitAnd, '|': Op.BitOr, '^': Op.BitXor };
 const FUNCTIONS = {
   count: Op.Count,
   attacks: Op.Attacks,
@@ -34,22 +34,25 @@ const isText = ({ type }: Value): boolean => type === 'text' || type === 'field'
 const isBits = ({ type }: Value): boolean => type === 'mask' || type === 'key';
 const isEquality = (orders: number): boolean => orders === COMPARISONS['=='] || orders === COMPARISONS['!='];
 const mirrored = (orders: number): number => (isEquality(orders) ? orders : orders ^ COMPARISONS['!=']);
-const wholeIn = ({ type, literal = '' }: Value): bigint | undefined =>
+const integerLiteralOf = ({ type, literal = '' }: Value): bigint | undefined =>
   type === 'number' && WHOLE_NUMBER.test(literal) ? BigInt(literal) : undefined;
 
-function wrongType(term: Term, wanted: string, advice = ''): Mistake {
-  return new Mistake(`this is ${NOUNS[term.type]}, where ${wanted} is wanted${advice && `; ${advice}`}`, term);
+function wrongType(term: Term, wanted: string, advice = ''): ExpressionError {
+  return new ExpressionError(
+    `this is ${TYPE_NAMES[term.type]}, where ${wanted} is wanted${advice && `; ${advice}`}`,
+    term,
+  );
 }
 
 /** Compiles the parts of one flag's text. */
 export class Compiler {
-  readonly #values: Values;
+  readonly #values: StepBuilder;
   readonly #scope: Scope;
   readonly #text: string;
   readonly #warn: (message: string) => void;
   readonly #area: number;
 
-  constructor(values: Values, scope: Scope, text: string, warn: (message: string) => void) {
+  constructor(values: StepBuilder, scope: Scope, text: string, warn: (message: string) => void) {
     const { width = 0, height = 0 } = RULE_SETS[values.rules].size ?? {};
     this.#values = values;
     this.#scope = scope;
@@ -71,7 +74,7 @@ export class Compiler {
       case 'Literal': {
         const { value, raw } = node;
         if (typeof value === 'string') return this.#values.text(value);
-        if (!Number.isFinite(value)) throw new Mistake('the number is too large', node);
+        if (!Number.isFinite(value)) throw new ExpressionError('the number is too large', node);
         return { type: 'number', step: this.#values.number(value), isWhole: WHOLE_NUMBER.test(raw), literal: raw };
       }
       case 'UnaryExpression':
@@ -91,7 +94,7 @@ export class Compiler {
   }
 
   #requireMasks(span: Span): void {
-    if (!this.#area) throw new Mistake(`${this.#values.rules} has expressions of numbers and text only`, span);
+    if (!this.#area) throw new ExpressionError(`${this.#values.rules} has expressions of numbers and text only`, span);
   }
 
   truthOf(term: Term): number {
@@ -109,10 +112,11 @@ export class Compiler {
   #maskOf(term: Term): number {
     this.#requireMasks(term);
     if (term.type === 'mask') return term.step;
-    const bits = wholeIn(term);
+    const bits = integerLiteralOf(term);
     if (bits === undefined || !/^0(?:x|$)/i.test(term.literal as string))
       throw wrongType(term, 'a mask', term.type === 'truth' ? 'truths are joined with and, or and not' : '');
-    if (bits >> BigInt(this.#area)) throw new Mistake(`this mask has more bits than the board's ${this.#area}`, term);
+    if (bits >> BigInt(this.#area))
+      throw new ExpressionError(`this mask has more bits than the board's ${this.#area}`, term);
     return this.#values.mask(bits);
   }
 
@@ -124,43 +128,43 @@ export class Compiler {
       return { type: 'number', step, isWhole: term.isWhole };
     }
     const board = values.mask((1n << BigInt(this.#area)) - 1n);
-    return { type: 'mask', step: values.apply(Op.OneOrOther, this.#maskOf(term), board) };
+    return { type: 'mask', step: values.apply(Op.BitXor, this.#maskOf(term), board) };
   }
 
   #call(name: string, nodes: Syntax[], span: Span): Value {
     if (!isIn(FUNCTIONS, name)) {
       const names = namesIn(FUNCTIONS);
       const cause = `no function is named ${quote(name)}${suggest(name, names) || `; there are ${names.join(', ')}`}`;
-      throw new Mistake(cause, { start: span.start, end: span.start + name.length });
+      throw new ExpressionError(cause, { start: span.start, end: span.start + name.length });
     }
     const op = FUNCTIONS[name];
     const [first, word] = nodes.map((node) => this.compile(node)) as [Term, Term];
     if (nodes.length !== (op === Op.Has ? 2 : 1))
-      throw new Mistake(`${name} takes ${op === Op.Has ? 'a text and a word' : 'one mask'}`, span);
+      throw new ExpressionError(`${name} takes ${op === Op.Has ? 'a text and a word' : 'one mask'}`, span);
     if (op !== Op.Has) {
       const step = this.#values.apply(op, this.#maskOf(first));
       return OPS[op].result === 'number' ? { type: 'number', step, isWhole: true } : { type: 'mask', step };
     }
     if (!isText(first)) throw wrongType(first, 'text');
-    if (word.type !== 'text' || !word.literal) throw new Mistake('has takes a word in quotes here', word);
+    if (word.type !== 'text' || !word.literal) throw new ExpressionError('has takes a word in quotes here', word);
     return { type: 'truth', step: this.#values.apply(op, first.step, word.step) };
   }
 
   #binary(left: Term, operator: string, right: Term): Value {
     const values = this.#values;
     if (isIn(COMPARISONS, operator)) return { type: 'truth', step: this.#compare(left, COMPARISONS[operator], right) };
-    if (isIn(SETS, operator))
-      return { type: 'mask', step: values.apply(SETS[operator], this.#maskOf(left), this.#maskOf(right)) };
-    if (!isIn(SUMS, operator)) {
+    if (isIn(BITWISE, operator))
+      return { type: 'mask', step: values.apply(BITWISE[operator], this.#maskOf(left), this.#maskOf(right)) };
+    if (!isIn(ARITHMETIC, operator)) {
       const op = operator === 'and' ? Op.And : Op.Or;
       return { type: 'truth', step: values.apply(op, this.truthOf(left), this.truthOf(right)) };
     }
     if (left.type === 'key' && operator === '%') {
-      if (!wholeIn(right) || !Number.isSafeInteger(Number(right.literal)))
-        throw new Mistake('a key is divided by a whole number, such as 10', right);
+      if (!integerLiteralOf(right) || !Number.isSafeInteger(Number(right.literal)))
+        throw new ExpressionError('a key is divided by a whole number, such as 10', right);
       return { type: 'number', step: values.apply(Op.KeyRemainder, left.step, right.step), isWhole: true };
     }
-    const step = values.apply(SUMS[operator], this.#numberOf(left), this.#numberOf(right));
+    const step = values.apply(ARITHMETIC[operator], this.#numberOf(left), this.#numberOf(right));
     return { type: 'number', step, isWhole: left.isWhole && right.isWhole && operator !== '/' };
   }
 
@@ -178,20 +182,20 @@ export class Compiler {
     const written = this.#written(right);
     if (left.type === 'field' && UNSPACED_SUM.test(written)) {
       const cause = `${written} is a sum; the text is "${written}"`;
-      if (GAME_RESULT.test(written)) throw new Mistake(cause, right);
+      if (GAME_RESULT.test(written)) throw new ExpressionError(cause, right);
       if (isEquality(orders)) this.#warn(cause);
     }
     return values.compare(Op.CompareNumbers, this.#numberOf(left), orders, this.#numberOf(right));
   }
 
   #compareBits(left: Term, orders: number, right: Term): number {
-    const bits = wholeIn(right);
+    const bits = integerLiteralOf(right);
     if (bits !== undefined) return this.compareWithBits(left, orders, bits);
     if (right.type !== left.type)
       throw right.type === 'number'
         ? wrongType(left, 'a number', 'count(…) gives its squares')
-        : wrongType(right, NOUNS[left.type]);
-    if (!isEquality(orders)) throw new Mistake('masks take only == and !=; count(…) gives their squares', left);
+        : wrongType(right, TYPE_NAMES[left.type]);
+    if (!isEquality(orders)) throw new ExpressionError('masks take only == and !=; count(…) gives their squares', left);
     return this.#values.compare(Op.CompareMasks, left.step, orders, right.step);
   }
 
@@ -209,7 +213,7 @@ export class Compiler {
   #compareTruths(left: Term, orders: number, right: Term): number {
     const values = this.#values;
     if (!isEquality(orders) || right.type !== 'truth')
-      throw wrongType(left, NOUNS[right.type === 'truth' ? 'number' : right.type], 'join comparisons with and');
+      throw wrongType(left, TYPE_NAMES[right.type === 'truth' ? 'number' : right.type], 'join comparisons with and');
     const both = values.apply(Op.And, left.step, right.step);
     const differ = values.apply(Op.And, values.apply(Op.Or, left.step, right.step), values.apply(Op.Not, both));
     return orders === Order.Equal ? values.apply(Op.Not, differ) : differ;
@@ -218,12 +222,12 @@ export class Compiler {
   #compareTexts(left: Term, orders: number, right: Term): number {
     const { literal } = right;
     if (!isText(right)) throw wrongType(right, 'text');
-    if (!isEquality(orders) && left.type !== 'field') throw new Mistake('text takes only == and !=', left);
+    if (!isEquality(orders) && left.type !== 'field') throw new ExpressionError('text takes only == and !=', left);
     if (!isEquality(orders) && /^-?\d*$/.test(literal ?? ''))
       throw wrongType(right, 'a number', literal ? 'drop its quotes, or to order dates write such as "2024.01"' : '');
     if (left.words && literal !== undefined && !left.words.includes(literal)) {
       const cause = `${this.#written(left)} is one of ${left.words.join(', ')}, or empty`;
-      throw new Mistake(cause + suggest(literal, left.words, quote), right);
+      throw new ExpressionError(cause + suggest(literal, left.words, quote), right);
     }
     return this.#values.compare(Op.CompareTexts, left.step, orders, right.step);
   }

@@ -3,10 +3,10 @@
 import jsep from 'jsep';
 import { formatCount } from '../../text.js';
 import { KEYWORDS, NAME, STRING } from '../where.js';
-import { Mistake, type Span } from './mistake.js';
+import { ExpressionError, type Span } from './error.js';
 
-const MOST_CHARACTERS = 10_000;
-const MOST_LEVELS = 64;
+const MAX_LENGTH = 10_000;
+const MAX_DEPTH = 64;
 
 export type Syntax = Span &
   (
@@ -42,10 +42,10 @@ interface JsepParser {
 const { Jsep } = jsep as unknown as { Jsep: new (text: string) => JsepParser };
 
 /** jsep's prefix operators all bind tightest, so `not` is given as a binary one with nothing on its left. */
-const LOOSEST_FIRST = ['or', 'and', 'not', '== != < <= > >=', '|', '^', '&', '+ -', '* / %'];
+const PRECEDENCE_LEVELS = ['or', 'and', 'not', '== != < <= > >=', '|', '^', '&', '+ -', '* / %'];
 const GRAMMAR = {
   binary_ops: Object.fromEntries(
-    LOOSEST_FIRST.flatMap((operators, level) => operators.split(' ').map((operator) => [operator, level + 1])),
+    PRECEDENCE_LEVELS.flatMap((operators, level) => operators.split(' ').map((operator) => [operator, level + 1])),
   ),
   max_binop_len: 3,
   right_associative: new Set(['not']),
@@ -69,8 +69,8 @@ const CLOSED_STRING = new RegExp(STRING.source, 'sy');
 const CALL = /[ \t\r\n]*\(/y;
 const HEX = /0x[0-9a-f]+\b/iy;
 
-function tooDeep(span: Span): Mistake {
-  return new Mistake(`the expression is nested over the limit of ${MOST_LEVELS} levels`, span);
+function tooDeep(span: Span): ExpressionError {
+  return new ExpressionError(`the expression is nested over the limit of ${MAX_DEPTH} levels`, span);
 }
 
 class Parser extends Jsep {
@@ -81,28 +81,28 @@ class Parser extends Jsep {
     return pattern.exec(this.expr)?.[0] ?? '';
   }
 
-  #mistake(cause: string, start = this.index): Mistake {
-    return new Mistake(cause, { start, end: start + (start === this.index ? this.#ahead(WORD).length : 1) });
+  #error(cause: string, start = this.index): ExpressionError {
+    return new ExpressionError(cause, { start, end: start + (start === this.index ? this.#ahead(WORD).length : 1) });
   }
 
   /** For what stands where an operator, a closing bracket or the end should. */
-  unexpected(): Mistake {
+  unexpected(): ExpressionError {
     const word = this.#ahead(WORD);
-    if (KEYWORDS.includes(word)) return this.#mistake(`a value must follow ${word}`);
-    const isShouted = KEYWORDS.includes(word.toLowerCase());
-    return this.#mistake(
-      isShouted ? `write ${word.toLowerCase()}` : (ADVICE[this.char] ?? 'an operator is missing here'),
+    if (KEYWORDS.includes(word)) return this.#error(`a value must follow ${word}`);
+    const isUpperCaseKeyword = KEYWORDS.includes(word.toLowerCase());
+    return this.#error(
+      isUpperCaseKeyword ? `write ${word.toLowerCase()}` : (ADVICE[this.char] ?? 'an operator is missing here'),
     );
   }
 
   /** All else that jsep could complain of is found before it does. */
   override throwError(): never {
-    throw this.#mistake('the number is malformed; text goes in quotes, and an odd name in backticks');
+    throw this.#error('the number is malformed; text goes in quotes, and an odd name in backticks');
   }
 
   gobbleIdentifier(): Partial<Node> {
     const name = this.#ahead(WORD);
-    if (!name) throw this.#mistake(this.char === '`' ? 'this backtick is never closed' : 'a value is missing here');
+    if (!name) throw this.#error(this.char === '`' ? 'this backtick is never closed' : 'a value is missing here');
     this.index += name.length;
     return { type: 'Identifier', name };
   }
@@ -121,7 +121,7 @@ class Parser extends Jsep {
       this.index++;
       nodes.push(this.gobbleExpression() as Node);
     } while (takesCommas && this.char === ',');
-    if (!this.char) throw this.#mistake('this bracket is never closed', opening);
+    if (!this.char) throw this.#error('this bracket is never closed', opening);
     if (this.char !== ')') throw this.unexpected();
     this.index++;
     return nodes;
@@ -145,10 +145,10 @@ class Parser extends Jsep {
     const word = this.#ahead(WORD);
     if (word === 'not' && start + word.length < this.expr.length)
       return { type: 'BeforeNot', start, end: start + word.length };
-    if (this.#level++ > MOST_LEVELS) throw tooDeep({ start, end: start });
-    if (/["']/.test(this.char) && !this.#ahead(CLOSED_STRING)) throw this.#mistake('this quote is never closed');
+    if (this.#level++ > MAX_DEPTH) throw tooDeep({ start, end: start });
+    if (/["']/.test(this.char) && !this.#ahead(CLOSED_STRING)) throw this.#error('this quote is never closed');
     const node = !KEYWORDS.includes(word) && this.char !== '[' && super.gobbleToken();
-    if (!node) throw this.#mistake((this.char !== ')' && ADVICE[this.char]) || 'a value is missing here');
+    if (!node) throw this.#error((this.char !== ')' && ADVICE[this.char]) || 'a value is missing here');
     this.#level--;
     return Object.assign(node, { start, end: this.index });
   }
@@ -159,11 +159,12 @@ function toSyntax(node: Node, negations: number): Syntax {
   if (node.type === 'Identifier' || node.type === 'Literal') return node;
   if (node.type === 'UnaryExpression') return { ...node, argument: convert(node.argument) };
   if (node.type === 'CallExpression') return { ...node, arguments: node.arguments.map(convert) };
-  if (node.type === 'BeforeNot') throw new Mistake('put brackets around this not and what it negates', node);
+  if (node.type === 'BeforeNot') throw new ExpressionError('put brackets around this not and what it negates', node);
   if (node.operator === 'not') {
     const { left, right } = node;
-    if (left.type !== 'BeforeNot') throw new Mistake('an operator is missing between this and not', convert(left));
-    if (negations === MOST_LEVELS) throw tooDeep(left);
+    if (left.type !== 'BeforeNot')
+      throw new ExpressionError('an operator is missing between this and not', convert(left));
+    if (negations === MAX_DEPTH) throw tooDeep(left);
     const argument = toSyntax(right, negations + 1);
     return { type: 'UnaryExpression', operator: 'not', argument, start: left.start, end: argument.end };
   }
@@ -176,14 +177,14 @@ function toSyntax(node: Node, negations: number): Syntax {
   return { type: 'Chain', first, links: links.reverse(), ...span };
 }
 
-/** Parses the text from `start` on, or throws a `Mistake`. */
+/** Parses the text from `start` on, or throws a `ExpressionError`. */
 export function parse(text: string, start = 0): Syntax {
-  if (text.length - start > MOST_CHARACTERS) {
-    const cause = `the expression is over the limit of ${formatCount(MOST_CHARACTERS)} characters`;
-    throw new Mistake(cause, { start: start + MOST_CHARACTERS, end: text.length });
+  if (text.length - start > MAX_LENGTH) {
+    const cause = `the expression is over the limit of ${formatCount(MAX_LENGTH)} characters`;
+    throw new ExpressionError(cause, { start: start + MAX_LENGTH, end: text.length });
   }
   // jsep keeps its grammar in the class, which the program that imports us may use too.
-  const theirs = Object.fromEntries(Object.keys(GRAMMAR).map((name) => [name, Reflect.get(Jsep, name)]));
+  const saved = Object.fromEntries(Object.keys(GRAMMAR).map((name) => [name, Reflect.get(Jsep, name)]));
   Object.assign(Jsep, GRAMMAR);
   try {
     const parser = Object.assign(new Parser(text), { index: start });
@@ -191,6 +192,6 @@ export function parse(text: string, start = 0): Syntax {
     if (parser.char) throw parser.unexpected();
     return toSyntax(node, 0);
   } finally {
-    Object.assign(Jsep, theirs);
+    Object.assign(Jsep, saved);
   }
 }

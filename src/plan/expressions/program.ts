@@ -1,7 +1,7 @@
 // Compiles `--add`, `--reject-if` and `--where` into one program.
 
 import { CellType, Needs, Op } from '../../../assembly/abi.js';
-import { type AddedSource, looksAtBoard, type Program, stepsBehind } from '../../engine/program.js';
+import { type AddedSource, dependenciesOf, looksAtBoard, type Program } from '../../engine/program.js';
 import type { Layout } from '../../input/layout.js';
 import type { RuleSet } from '../../rules/index.js';
 import { RESERVED_NAMES, type ValueCell } from '../../schema/columns.js';
@@ -9,10 +9,10 @@ import { isOneOf } from '../../schema/names.js';
 import type { RowSettings } from '../settings.js';
 import { ADDITION, isOriginalTest, KEYWORDS, splitShortTest } from '../where.js';
 import { Compiler } from './compile.js';
-import { Mistake } from './mistake.js';
+import { attempt, compileRefusal, compileTest, type Session } from './conditions.js';
+import { ExpressionError } from './error.js';
 import { Scope } from './scope.js';
-import { attempt, compileRefusal, compileTest, type Session } from './tests.js';
-import { type Value, Values } from './values.js';
+import { StepBuilder, type Value } from './step-builder.js';
 
 export interface Questions {
   program: Program;
@@ -23,7 +23,7 @@ export interface Questions {
 }
 
 function cellTypeOf({ type, isWhole }: Value): ValueCell {
-  const { Long, Real, Text, Truth, Mask, Key } = CellType;
+  const { Int64: Long, Real, Text, Boolean: Truth, Mask, Key } = CellType;
   return ({ number: isWhole ? Long : Real, text: Text, field: Text, truth: Truth, mask: Mask, key: Key } as const)[
     type
   ];
@@ -32,7 +32,10 @@ function cellTypeOf({ type, isWhole }: Value): ValueCell {
 function compileAddition(text: string, { scope, parse, compilerFor }: Session): void {
   const [head, blanks = '', name] = ADDITION.exec(text) ?? [];
   if (!head || !name)
-    throw new Mistake('write a name, = and an expression, such as threats=count(hanging)', { start: 0, end: 0 });
+    throw new ExpressionError('write a name, = and an expression, such as threats=count(hanging)', {
+      start: 0,
+      end: 0,
+    });
   const holder = [
     scope.added.has(name) && 'an earlier --add',
     scope.keys.includes(name) && 'a field of the input',
@@ -40,7 +43,7 @@ function compileAddition(text: string, { scope, parse, compilerFor }: Session): 
     KEYWORDS.includes(name) && 'an operator',
   ].find(Boolean);
   if (holder)
-    throw new Mistake(`${holder} has the name ${name}; choose another`, {
+    throw new ExpressionError(`${holder} has the name ${name}; choose another`, {
       start: blanks.length,
       end: blanks.length + name.length,
     });
@@ -59,7 +62,7 @@ async function parserFor({ where, add, rejectIf }: RowSettings): Promise<Session
 /** Throws a `UsageError` that points at the first mistake. */
 export async function compileQuestions(settings: RowSettings, rules: RuleSet, layout: Layout): Promise<Questions> {
   const parse = await parserFor(settings);
-  const values = new Values(rules);
+  const values = new StepBuilder(rules);
   const warnings: string[] = [];
   let flag = '';
   const warn = (message: string): void => void warnings.push(`${flag}: ${message}`);
@@ -75,31 +78,31 @@ export async function compileQuestions(settings: RowSettings, rules: RuleSet, la
     texts.map((text) => {
       flag = name;
       const result = attempt(() => compile(text, session));
-      if (result instanceof Mistake) throw result.shownIn(name, text);
+      if (result instanceof ExpressionError) throw result.toUsageError(name, text);
       return result as Result;
     });
   compileAll('--add', settings.add, compileAddition);
   const refusals = compileAll('--reject-if', settings.rejectIf, compileRefusal);
   const tests = compileAll('--where', settings.where, compileTest);
 
-  const isOfFields = (test: number): boolean => {
-    const steps = [...stepsBehind(values.steps, [test]).values()];
+  const readsOnlyFields = (test: number): boolean => {
+    const steps = [...dependenciesOf(values.steps, [test]).values()];
     return (
       steps.some(({ field }) => field !== undefined) && !steps.some(({ op, column }) => column || looksAtBoard(op))
     );
   };
   const program = {
     steps: values.steps,
-    recordTest: values.join(Op.And, tests.filter(isOfFields)),
+    recordTest: values.join(Op.And, tests.filter(readsOnlyFields)),
     refusal: values.join(Op.Or, refusals.length ? [...refusals, values.truth(false)] : []),
     // A record that cannot be read is not dropped, so the row that is kept of it is still to be tested.
-    rowTest: values.join(Op.And, settings.onError === 'keep' ? tests : tests.filter((test) => !isOfFields(test))),
+    rowTest: values.join(Op.And, settings.onError === 'keep' ? tests : tests.filter((test) => !readsOnlyFields(test))),
   };
   const added = Array.from(scope.added, ([name, value]): [string, AddedSource] => {
     const { needs } = values.at(value.step);
     const isOptional = value.type === 'number' || value.type === 'text' || value.type === 'field';
-    const least = value.type === 'truth' ? Needs.Board : Math.max(needs, Needs.Board);
-    return [name, { step: value.step, type: cellTypeOf(value), needs: least, isOptional }];
+    const needsForValue = value.type === 'truth' ? Needs.Board : Math.max(needs, Needs.Board);
+    return [name, { step: value.step, type: cellTypeOf(value), needs: needsForValue, isOptional }];
   });
   return { program, fieldKeys: values.fieldKeys, added: new Map(added), warnings: [...new Set(warnings)] };
 }

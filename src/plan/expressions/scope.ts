@@ -7,17 +7,17 @@ import { GIVEN_WAY, needsMoves, resultsOf } from '../../schema/columns.js';
 import { listNames, quote } from '../../text.js';
 import { keysOf, resultIn, whyAbsent } from '../columns.js';
 import { NAME, unquoted } from '../where.js';
-import { Mistake, type Span, suggest } from './mistake.js';
-import type { Value, Values } from './values.js';
+import { ExpressionError, type Span, suggest } from './error.js';
+import type { StepBuilder, Value } from './step-builder.js';
 
 /** Tags that the first games of a file may well lack. */
-const USUAL_TAGS =
+const COMMON_TAGS =
   `Event Site Date Round White Black Red ECO Opening Variation Variant TimeControl Termination WhiteTitle
   BlackTitle FEN SetUp`.split(/\s+/);
 const BARE_NAME = new RegExp(`^(?:${NAME.source})$`);
 
 /** The masks `e4`, `file_e` and `rank_8`. */
-function nameSquares({ rules }: Values): Map<string, bigint> {
+function nameSquares({ rules }: StepBuilder): Map<string, bigint> {
   const masks = new Map<string, bigint>();
   const { width = 0, height = 0 } = RULE_SETS[rules].size ?? {};
   for (let square = 0; square < width * height; square++) {
@@ -32,12 +32,12 @@ function nameSquares({ rules }: Values): Map<string, bigint> {
 export class Scope {
   readonly added = new Map<string, Value>();
   readonly keys: string[];
-  readonly #values: Values;
+  readonly #values: StepBuilder;
   readonly #layout: Layout;
   readonly #squares: Map<string, bigint>;
   readonly #warn: (message: string) => void;
 
-  constructor(values: Values, layout: Layout, warn: (message: string) => void) {
+  constructor(values: StepBuilder, layout: Layout, warn: (message: string) => void) {
     this.keys = keysOf(layout.fields);
     this.#values = values;
     this.#layout = layout;
@@ -54,10 +54,10 @@ export class Scope {
     const result = resultIn(layout, name);
     if (result) {
       const absence = whyAbsent(result, values.rules, layout);
-      if (absence) throw new Mistake(absence, span);
+      if (absence) throw new ExpressionError(absence, span);
       return values.column(result);
     }
-    if (this.keys.includes(name) || (layout.format === 'pgn' && USUAL_TAGS.includes(name))) return values.field(name);
+    if (this.keys.includes(name) || (layout.format === 'pgn' && COMMON_TAGS.includes(name))) return values.field(name);
     const squares = this.#squares.get(name.startsWith(GIVEN_WAY) ? name.slice(GIVEN_WAY.length) : name);
     if (squares !== undefined) return { type: 'mask', step: values.mask(squares) };
     if (written === 'true' || written === 'false') return { type: 'truth', step: values.truth(written === 'true') };
@@ -83,7 +83,7 @@ export class Scope {
       BARE_NAME.test(other) ? other : `\`${other}\``,
     );
     const later = mayHaveMoreFields ? '; put one that only later records have in backticks' : '';
-    throw new Mistake(`nothing is named ${quote(name)}${nearest || '; text goes in quotes'}`, span, [
+    throw new ExpressionError(`nothing is named ${quote(name)}${nearest || '; text goes in quotes'}`, span, [
       `The columns are ${columns.join(', ')}.`,
       `The fields are ${listNames(this.keys)}${later}.`,
     ]);

@@ -1,7 +1,7 @@
 // The `uva` format: Xiangqi boards on which Black has a lone general and is to move.
 
 import { Fault, Want } from '../../../abi';
-import { BLOCK, recordAt } from '../../../core/block';
+import { BLOCK_SIZE, recordAt } from '../../../core/block';
 import { BLACK, BLACK_PIECE, NO_SQUARE } from '../../../core/board';
 import { scratch } from '../../../core/buffers';
 import {
@@ -11,16 +11,16 @@ import {
   isLineBreak,
   LF,
   put,
-  putNumber,
   skipBlanks,
   SPACE,
   trimEnd,
+  writeNumber,
   ZERO,
 } from '../../../core/bytes';
-import { putPosition } from '../../../core/fen-text';
 import { plan } from '../../../core/plan';
 import { Record } from '../../../core/record';
 import { cursor } from '../../../input/cursor';
+import { writePosition } from '../../../notation/fen';
 import { GENERAL } from '../pieces';
 import { isSliced, SLICES } from './solve';
 import { countIntegers, countOwnIntegers, integerAt, isHeader, isInteger, nextToken, pieceOf, PIECES } from './tokens';
@@ -28,7 +28,7 @@ import { countIntegers, countOwnIntegers, integerAt, isHeader, isInteger, nextTo
 const BLACK_GENERAL = GENERAL | BLACK_PIECE;
 
 // A case's pieces go to `squares + (square << shift)`, which serves both a board and a slice.
-const SLICE_SHIFT: usize = <usize>ctz(BLOCK);
+const SLICE_SHIFT: usize = <usize>ctz(BLOCK_SIZE);
 
 
 @inline
@@ -60,14 +60,14 @@ function placePiece(record: Record, token: usize, piece: u32, squares: usize, sh
 }
 
 /** Reads the case at `start`, however it is laid out or damaged, and returns where the next one starts. */
-function readAnyCase(record: Record, start: usize, squares: usize, shift: usize): usize {
+function readCaseSlow(record: Record, start: usize, squares: usize, shift: usize): usize {
   const end = cursor.end;
   let at = start;
-  let promised: i32 = -1;
+  let announced: i32 = -1;
   record.begin(start, start);
   clearSquares(squares, shift);
   if (isHeader(at, end)) {
-    promised = integerAt(at);
+    announced = integerAt(at);
     placePiece(record, at, BLACK_GENERAL, squares, shift);
     at = nextToken(nextToken(nextToken(at, end), end), end);
   } else {
@@ -79,7 +79,7 @@ function readAnyCase(record: Record, start: usize, squares: usize, shift: usize)
   while (at < end && !isHeader(at, end)) {
     const piece = pieceOf(at, end);
     // What follows a whole case is a record of its own, unless it is one piece too many.
-    if (pieces == promised && pieces && !piece) break;
+    if (pieces == announced && pieces && !piece) break;
     let integers: u32 = 0;
     if (!isInteger(at, end)) {
       integers = countOwnIntegers(at, end);
@@ -90,7 +90,7 @@ function readAnyCase(record: Record, start: usize, squares: usize, shift: usize)
     else record.fail(Fault.BadPiece, at);
     for (let tokens = integers + 1; tokens; tokens--) at = nextToken(at, end);
   }
-  if (pieces != promised) record.fail(Fault.PieceCount, start, pieces, promised);
+  if (pieces != announced) record.fail(Fault.PieceCount, start, pieces, announced);
   if (generals != 1) record.fail(Fault.GeneralCount, start, generals);
   record.end = record.boardEnd = trimEnd(start, at);
   return at;
@@ -131,7 +131,7 @@ function listLines(isCrlf: u32): void {
   const text = scratch.next;
   for (let row: u32 = 1; row <= 10; row++) {
     for (let column: u32 = 1; column <= 9; column++) {
-      const columnEnd = putNumber(put(putNumber(put(text + 1, SPACE), row), SPACE), column);
+      const columnEnd = writeNumber(put(writeNumber(put(text + 1, SPACE), row), SPACE), column);
       const end = put(isCrlf ? put(columnEnd, CR) : columnEnd, LF);
       const line = lineFor(text, isCrlf);
       line.free = ~(u64.MAX_VALUE >> (64 - (end - text) * 8)) | 0xff;
@@ -151,7 +151,7 @@ function listLines(isCrlf: u32): void {
  * An unused slot matches only zero bytes, which start with neither a count nor a piece.
  */
 @inline
-function readTidyCase(record: Record, start: usize, squares: usize, shift: usize): usize {
+function readCaseFast(record: Record, start: usize, squares: usize, shift: usize): usize {
   const isCrlf = <u32>(byteAt(start + 5) == CR);
   const header = lineFor(start, isCrlf);
   let left = byteAt(start) - ZERO;
@@ -207,9 +207,9 @@ function finishBoards(count: u32): void {
     board.height = 10;
     board.side = BLACK;
     board.rights = 0;
-    board.passedSquare = NO_SQUARE;
+    board.enPassantSquare = NO_SQUARE;
     if (!(plan.wants & Want.BoardText)) continue;
-    const counters = putPosition(out, board);
+    const counters = writePosition(out, board);
     store<u32>(counters, COUNTERS);
     record.setBoardText(out, counters + 4);
     out = counters + 4;
@@ -229,11 +229,11 @@ function readCases(fillsSlices: bool): u32 {
     const record = recordAt(count);
     const squares = fillsSlices ? SLICES + count : record.board.squares;
     if (!fillsSlices) record.board.clearSquares();
-    let next = readTidyCase(record, at, squares, shift);
+    let next = readCaseFast(record, at, squares, shift);
     if (!next) {
       at = skipTerminators(at, end);
       if (at >= end) break;
-      next = readAnyCase(record, at, squares, shift);
+      next = readCaseSlow(record, at, squares, shift);
     }
     at = next;
     count++;
@@ -250,6 +250,6 @@ export function readUva(): u32 {
     listLines(1);
   }
   if (!isSliced()) return readCases(false);
-  memory.fill(SLICES, 0, 90 * BLOCK);
+  memory.fill(SLICES, 0, 90 * BLOCK_SIZE);
   return readCases(true);
 }

@@ -1,7 +1,7 @@
 import { Status, Want } from '../../../abi';
 import { Analysis } from '../../../core/analysis';
 import { BLACK, BLACK_PIECE, Board, BOARD_BYTES } from '../../../core/board';
-import { ascii, LF, put, putNumber, SPACE } from '../../../core/bytes';
+import { ascii, LF, put, SPACE, writeNumber } from '../../../core/bytes';
 import { randomBelow } from '../../../generate/random';
 import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
 import { solveXiangqiBoard } from '../solve';
@@ -12,7 +12,7 @@ const analysis = changetype<Analysis>(memory.data(offsetof<Analysis>(), 16));
 const SPARE_PIECES = memory.data<u8>([<u8>CHARIOT, <u8>CHARIOT, <u8>HORSE, <u8>HORSE, <u8>CANNON, <u8>CANNON]);
 
 /** Places a piece on a free point of a rectangle, and writes its row and column. */
-function putPiece(out: usize, piece: u32, topRow: u32, rows: u32, leftColumn: u32, columns: u32): usize {
+function writePiece(out: usize, piece: u32, topRow: u32, rows: u32, leftColumn: u32, columns: u32): usize {
   let row: u32;
   let column: u32;
   do {
@@ -20,31 +20,31 @@ function putPiece(out: usize, piece: u32, topRow: u32, rows: u32, leftColumn: u3
     column = leftColumn + randomBelow(columns);
   } while (board.pieceAt((10 - row) * 9 + column - 1));
   board.place((10 - row) * 9 + column - 1, piece);
-  return put(putNumber(put(putNumber(put(out, SPACE), row), SPACE), column), LF);
+  return put(writeNumber(put(writeNumber(put(out, SPACE), row), SPACE), column), LF);
 }
 
-function putAnyCase(out: usize): usize {
+function writeAnyCase(out: usize): usize {
   const extras: u32 = 1 + randomBelow(6);
   board.clearSquares();
   board.side = BLACK;
-  out = putPiece(putNumber(out, extras + 1), GENERAL | BLACK_PIECE, 1, 3, 4, 3);
-  out = putPiece(put(out, ascii('G')), GENERAL, 8, 3, 4, 3);
+  out = writePiece(writeNumber(out, extras + 1), GENERAL | BLACK_PIECE, 1, 3, 4, 3);
+  out = writePiece(put(out, ascii('G')), GENERAL, 8, 3, 4, 3);
   for (let used: u32 = 0; popcnt(used) < extras;) {
     const choice = randomBelow(6);
     if ((used >> choice) & 1) continue;
     used |= 1 << choice;
     const piece: u32 = load<u8>(SPARE_PIECES + choice);
     out = put(out, piece == CHARIOT ? ascii('R') : piece == HORSE ? ascii('H') : ascii('C'));
-    out = randomBelow(2) ? putPiece(out, piece, 1, 5, 2, 7) : putPiece(out, piece, 1, 10, 1, 9);
+    out = randomBelow(2) ? writePiece(out, piece, 1, 5, 2, 7) : writePiece(out, piece, 1, 10, 1, 9);
   }
   return put(out, LF);
 }
 
 /** A legal case with Black in check. Half of those that are not mates are drawn again. */
-export function putRandomCase(out: usize): usize {
+export function writeRandomCase(out: usize): usize {
   let end: usize;
   do {
-    end = putAnyCase(out);
+    end = writeAnyCase(out);
     solveXiangqiBoard(board, analysis, Want.Status);
   } while (analysis.status != Status.Checkmate && (analysis.status != Status.Check || randomBelow(2)));
   return end;

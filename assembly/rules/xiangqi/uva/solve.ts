@@ -2,14 +2,14 @@
 // point of sixteen boards. Only the nine points of Black's palace matter.
 
 import { Input, Option, Status, Want } from '../../../abi';
-import { BLOCK, rowAt } from '../../../core/block';
+import { BLOCK_SIZE, rowAt } from '../../../core/block';
 import { BLACK_PIECE } from '../../../core/board';
 import { matches } from '../../../core/bytes';
 import { plan } from '../../../core/plan';
 import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
 
 /** The block's boards, transposed: for each point, a byte from each record. It replaces `Board.squares` when `isSliced`. */
-export const SLICES = memory.data(<i32>(90 * BLOCK), 64);
+export const SLICES = memory.data(<i32>(90 * BLOCK_SIZE), 64);
 
 /** Whether the plan needs only the status of UVa cases, so that nothing else reads their boards. */
 export function isSliced(): bool {
@@ -27,7 +27,7 @@ const STATUSES = memory.data(16, 16);
 
 @inline
 function piecesAt(lanes: usize, point: i32): v128 {
-  return v128.load(lanes + point * BLOCK);
+  return v128.load(lanes + point * BLOCK_SIZE);
 }
 
 /** The black general counts as lifted. */

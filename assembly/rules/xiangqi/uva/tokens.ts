@@ -3,21 +3,21 @@
 import { ascii, byteAt, DASH, isBlank, isDigit, isLineBreak, LOWER, skipBlanks, ZERO } from '../../../core/bytes';
 import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
 
-const LARGEST: i32 = 1_000_000;
+const MAX_INTEGER: i32 = 1_000_000;
 /** How far to look along integers: a whole number of triples. */
-const LONGEST_RUN: u32 = 12;
+const MAX_LOOKAHEAD: u32 = 12;
 
 /** The red piece for each letter, or 0. */
 export const PIECES = memory.data(256);
 
-function teachLetter(letter: u32, piece: u32): void {
+function definePiece(letter: u32, piece: u32): void {
   store<u8>(PIECES + letter, piece);
   store<u8>(PIECES + (letter | LOWER), piece);
 }
-teachLetter(ascii('G'), GENERAL);
-teachLetter(ascii('R'), CHARIOT);
-teachLetter(ascii('H'), HORSE);
-teachLetter(ascii('C'), CANNON);
+definePiece(ascii('G'), GENERAL);
+definePiece(ascii('R'), CHARIOT);
+definePiece(ascii('H'), HORSE);
+definePiece(ascii('C'), CANNON);
 
 function findTokenEnd(at: usize, end: usize): usize {
   while (at < end && !isBlank(byteAt(at))) at++;
@@ -45,13 +45,14 @@ export function isInteger(at: usize, end: usize): bool {
 export function integerAt(at: usize): i32 {
   const isNegative = byteAt(at) == DASH;
   let value: i32 = 0;
-  for (at += <usize>isNegative; isDigit(byteAt(at)); at++) value = min(value * 10 + <i32>(byteAt(at) - ZERO), LARGEST);
+  for (at += <usize>isNegative; isDigit(byteAt(at)); at++)
+    value = min(value * 10 + <i32>(byteAt(at) - ZERO), MAX_INTEGER);
   return isNegative ? -value : value;
 }
 
-export function countIntegers(at: usize, end: usize, most: u32 = u32.MAX_VALUE): u32 {
+export function countIntegers(at: usize, end: usize, limit: u32 = u32.MAX_VALUE): u32 {
   let count: u32 = 0;
-  for (; count < most && isInteger(at, end); at = nextToken(at, end)) count++;
+  for (; count < limit && isInteger(at, end); at = nextToken(at, end)) count++;
   return count;
 }
 
@@ -76,7 +77,7 @@ export function countOwnIntegers(word: usize, end: usize): u32 {
  * case after them would be lost too.
  */
 export function isHeader(at: usize, end: usize): bool {
-  const integers = countIntegers(at, end, LONGEST_RUN);
+  const integers = countIntegers(at, end, MAX_LOOKAHEAD);
   if (integers < 3) return false;
   if (integers % 3 == 0) return true;
   if (integers % 3 == 2) at = nextToken(at, end);

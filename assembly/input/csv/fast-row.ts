@@ -1,7 +1,7 @@
 // A row without quotes, 64 bytes at a time. Anything unusual is left to rows.ts.
 
 import { fieldStore } from '../../core/buffers';
-import { bitsOfFour, byteAt, isLineBreak, repeated, SPACE } from '../../core/bytes';
+import { bitsOfFour, byteAt, isLineBreak, loadSplat, SPACE } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
 import { cursor } from '../cursor';
@@ -18,14 +18,14 @@ function findStops(bytes: v128, stops: v128, nibble: v128, equals: v128): v128 {
 
 /** Returns whether it read the row at the cursor. It sets only the fields that the plan reads, and counts the rest. */
 @inline
-export function readRowQuickly(record: Record): bool {
+export function readRowFast(record: Record): bool {
   const start = cursor.at;
   const fields = fieldStore.next;
   const fieldsEnd = fields + plan.readFieldCount * FIELD_BYTES;
   const delimiter = i8x16.splat(<i8>plan.inputDelimiter);
   const table = v128.load(STOPS);
-  const nibble = repeated(15);
-  const equals = repeated(EQUALS);
+  const nibble = loadSplat(15);
+  const equals = loadSplat(EQUALS);
   let field = fields;
   let cell = start;
   let cells: u32 = 1;

@@ -1,8 +1,8 @@
-import { dialect } from '../notation/dialect';
-import { BLACK, BLACK_PIECE, Board, NO_SQUARE } from './board';
-import { ascii, bitsOf, DASH, LOWER, put, putNumber, SLASH, SPACE, ZERO } from './bytes';
+import { BLACK, BLACK_PIECE, Board, NO_SQUARE } from '../core/board';
+import { ascii, bitsOf, DASH, LOWER, put, SLASH, SPACE, writeNumber, ZERO } from '../core/bytes';
+import { dialect } from './dialect';
 
-/** The longest FEN that `putFen` writes, with counters of ten digits, and the overshoot of a vector store. */
+/** The longest FEN that `writeFen` writes, with counters of ten digits, and the overshoot of a vector store. */
 export const FEN_BYTES: usize = 144;
 
 /**
@@ -34,7 +34,7 @@ function fillTables(): void {
 
 /** Ends with a space. A swizzle gives the letters, and zero where the rank's text has a digit or its slash. */
 @inline
-function putPlacement(out: usize, board: Board): usize {
+function writePlacement(out: usize, board: Board): usize {
   const files = dialect.files;
   const letters = v128.load(LETTERS);
   for (let rank = board.squares + (dialect.ranks - 1) * files; rank >= board.squares; rank -= files) {
@@ -48,17 +48,19 @@ function putPlacement(out: usize, board: Board): usize {
 
 /** A FEN without its counters. */
 @inline
-export function putPosition(out: usize, board: Board): usize {
+export function writePosition(out: usize, board: Board): usize {
   if (!dialect.hasWriterTables) fillTables();
-  out = put(put(putPlacement(out, board), board.side == BLACK ? ascii('b') : ascii('w')), SPACE);
+  out = put(put(writePlacement(out, board), board.side == BLACK ? ascii('b') : ascii('w')), SPACE);
   const rights = board.rights ? board.rights : DASH;
   store<u32>(out, rights);
   out = put(out + 4 - (clz(rights) >> 3), SPACE);
-  const passed = board.passedSquare;
-  return passed == NO_SQUARE ? put(out, DASH) : put(put(out, ascii('a') + (passed & 7)), ascii('1') + (passed >> 3));
+  const enPassant = board.enPassantSquare;
+  return enPassant == NO_SQUARE
+    ? put(out, DASH)
+    : put(put(out, ascii('a') + (enPassant & 7)), ascii('1') + (enPassant >> 3));
 }
 
-export function putFen(out: usize, board: Board, quietPlies: u32, moveNumber: u32): usize {
-  out = putPosition(out, board);
-  return putNumber(put(putNumber(put(out, SPACE), quietPlies), SPACE), moveNumber);
+export function writeFen(out: usize, board: Board, halfmoveClock: u32, moveNumber: u32): usize {
+  out = writePosition(out, board);
+  return writeNumber(put(writeNumber(put(out, SPACE), halfmoveClock), SPACE), moveNumber);
 }

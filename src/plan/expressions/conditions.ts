@@ -4,13 +4,13 @@ import { Op } from '../../../assembly/abi.js';
 import { quote } from '../../text.js';
 import { faultOf, isOriginalTest, type ShortTest, STRING, splitShortTest } from '../where.js';
 import type { Compiler, Term } from './compile.js';
-import { Mistake, type Span } from './mistake.js';
+import { ExpressionError, type Span } from './error.js';
 import type { Syntax } from './parse.js';
 import type { Scope } from './scope.js';
-import { COMPARISONS, type Values } from './values.js';
+import { COMPARISONS, type StepBuilder } from './step-builder.js';
 
 export interface Session {
-  values: Values;
+  values: StepBuilder;
   scope: Scope;
   parse(text: string, start?: number): Syntax;
   compilerFor(text: string): Compiler;
@@ -19,13 +19,13 @@ export interface Session {
 
 const QUOTED = new RegExp(`^(?:${STRING.source})`, 's');
 /** What joins tests, outside quotes. */
-const JOINT = new RegExp(`(?:${STRING.source}|\`[^\`]*\`)|(\\s(?:and|or)\\s+(?:not\\s+)?)`, 'gs');
+const CONNECTIVE = new RegExp(`(?:${STRING.source}|\`[^\`]*\`)|(\\s(?:and|or)\\s+(?:not\\s+)?)`, 'gs');
 
-export function attempt<Result>(work: () => Result): Result | Mistake {
+export function attempt<Result>(work: () => Result): Result | ExpressionError {
   try {
     return work();
   } catch (error) {
-    if (error instanceof Mistake) return error;
+    if (error instanceof ExpressionError) return error;
     throw error;
   }
 }
@@ -43,7 +43,7 @@ function compileShortTest(text: string, test: ShortTest, { values, scope, compil
   const span = spanOfName(text, test);
   const term: Term = { ...scope.resolve(test.name, span), ...span };
   const fault = faultOf(test, term);
-  if (fault) throw new Mistake(fault, { start: text.length - test.rest.length, end: text.length });
+  if (fault) throw new ExpressionError(fault, { start: text.length - test.rest.length, end: text.length });
   const orders = COMPARISONS[/[<>]/.test(test.operator) ? (test.operator as '<') : '=='];
   const matches = test.values.map((value) => {
     if (!value) return values.apply(Op.Not, values.isPresent(term));
@@ -61,16 +61,16 @@ function compileShortTest(text: string, test: ShortTest, { values, scope, compil
 function partsOf(text: string): string[] {
   const parts: string[] = [];
   let start = 0;
-  for (const { index, 1: joint } of text.matchAll(JOINT)) {
-    if (!joint) continue;
-    parts.push(text.slice(start, index), joint);
-    start = index + joint.length;
+  for (const { index, 1: connective } of text.matchAll(CONNECTIVE)) {
+    if (!connective) continue;
+    parts.push(text.slice(start, index), connective);
+    start = index + connective.length;
   }
   return [...parts, text.slice(start)];
 }
 
 const compiles = (text: string, session: Session): boolean =>
-  !(attempt(() => compileTruth(text, session)) instanceof Mistake);
+  !(attempt(() => compileTruth(text, session)) instanceof ExpressionError);
 
 /** Whether `and` or `or` brings in another test. A value may have them too: `Event=Rock and Roll`. */
 function joinsTests(text: string, session: Session): boolean {
@@ -92,31 +92,31 @@ function asShortTest(text: string, session: Session): ShortTest | undefined {
   return kind && faultOf(test, kind) ? undefined : test;
 }
 
-function spellOut(part: string, session: Session): string {
+function rewriteAsExpression(part: string, session: Session): string {
   const test = attempt(() => asShortTest(part, session));
   if (
     !test ||
-    test instanceof Mistake ||
+    test instanceof ExpressionError ||
     /[<>]/.test(test.operator) ||
     (test.operator === '==' && QUOTED.test(test.rest))
   )
     return part;
   const { name, operator, values } = test;
-  const [sign, joint] = operator === '!=' ? ['!=', ' and '] : ['==', ' or '];
+  const [sign, connective] = operator === '!=' ? ['!=', ' and '] : ['==', ' or '];
   const isBare = (value: string): boolean => /^(?:-?\d+(?:\.\d+)?|0x[\da-f]+|".*")$/i.test(value);
   const tests = values.map((value) => `${name} ${sign} ${isBare(value) ? value : JSON.stringify(value)}`);
-  return tests.length > 1 ? `(${tests.join(joint)})` : tests.join('');
+  return tests.length > 1 ? `(${tests.join(connective)})` : tests.join('');
 }
 
 /** Throws if the text joins a test in the short form to others. */
-function refuseMix(text: string, session: Session): void {
+function rejectMixedForms(text: string, session: Session): void {
   const parts = joinsTests(text, session) ? partsOf(text) : [];
-  const spelled = parts.map((part, index) => (index % 2 ? part : spellOut(part, session)));
+  const spelled = parts.map((part, index) => (index % 2 ? part : rewriteAsExpression(part, session)));
   const first = parts.findIndex((part, index) => part.replace(/\s/g, '') !== spelled[index]?.replace(/\s/g, ''));
   if (first < 0) return;
   const start = parts.slice(0, first).join('').length;
   const cause = `the short form stands alone; as one expression this is ${spelled.join('')}`;
-  throw new Mistake(cause, { start, end: start + (parts[first] as string).length });
+  throw new ExpressionError(cause, { start, end: start + (parts[first] as string).length });
 }
 
 export function compileTest(text: string, session: Session): number {
@@ -130,8 +130,8 @@ export function compileTest(text: string, session: Session): number {
     return compileShortTest(text, short, session);
   }
   const compiled = attempt(() => compileTruth(text, session));
-  if (!(compiled instanceof Mistake)) return compiled;
-  refuseMix(text, session);
+  if (!(compiled instanceof ExpressionError)) return compiled;
+  rejectMixedForms(text, session);
   // Such as `status<check` and `safe<1,2`, which the short form's own message explains best.
   const test = splitShortTest(text);
   const kind = test && session.scope.find(test.name, spanOfName(text, test));
@@ -148,5 +148,5 @@ export function compileTest(text: string, session: Session): number {
 /** For `--reject-if`, the short form is only what no expression reads as. */
 export function compileRefusal(text: string, session: Session): number {
   const compiled = attempt(() => compileTruth(text, session));
-  return compiled instanceof Mistake ? compileTest(text, session) : compiled;
+  return compiled instanceof ExpressionError ? compileTest(text, session) : compiled;
 }

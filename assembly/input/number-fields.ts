@@ -4,7 +4,7 @@ import { Fault, Input, isNumberField } from '../abi';
 import { recordAt } from '../core/block';
 import { skipLetters } from '../core/bytes';
 import { Cell, CELL_BYTES } from '../core/cell';
-import { fitsType, isNoNumber } from '../core/numbers';
+import { fitsType, isMissingNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 import { keyOf } from './keys';
 
@@ -21,9 +21,9 @@ export function checkNumbers(count: u32): void {
     for (let index: u32 = 0; index < count && isNumberField(cell.type); index++) {
       const record = recordAt(index);
       if (record.fault) continue;
-      const start = record.field(cell.place).bareStart;
-      const end = record.field(cell.place).bareEnd;
-      if (isNoNumber(start, end) || fitsType(cell.type, start, end) || isRatingTag(cell.place)) continue;
+      const start = record.field(cell.location).trimmedStart;
+      const end = record.field(cell.location).trimmedEnd;
+      if (isMissingNumber(start, end) || fitsType(cell.type, start, end) || isRatingTag(cell.location)) continue;
       const isInInput = start >= record.start && end <= record.end;
       record.fail(Fault.BadNumber, start, isInInput ? <i32>(end - start) : 0, cell.type);
     }

@@ -1,28 +1,28 @@
 // The one loop: read and parse a block of records, expand them into rows, and solve, filter and format those.
 
 import { DETAIL_WANTS, endsRun, Fault, Input, Option, SOLVER_WANTS, Stage, STATUS_COUNT, Want } from '../abi';
-import { BLOCK, recordAt, rowAt } from '../core/block';
+import { BLOCK_SIZE, recordAt, rowAt } from '../core/block';
 import { fieldStore, input, output, planeOutput, scratch } from '../core/buffers';
 import { LF, PADDING } from '../core/bytes';
-import { FEN_BYTES } from '../core/fen-text';
-import { MOVE_LIST_BYTES } from '../core/moves';
+import { LEGAL_MOVES_BYTES } from '../core/moves';
 import { plan } from '../core/plan';
 import { DROPPED, FIELD_BYTES } from '../core/record';
 import { firstRows } from '../core/step';
 import { tally } from '../core/tally';
-import { fillAdditions, passingRows, refuseRows, screenRecords } from '../expressions/filters';
+import { fillAdditions, filterRecords, passingRows, refuseRows } from '../expressions/filters';
 import { BLOCK_FIELD_BYTES, cursor } from '../input/cursor';
-import { findCut, findRareCut, flattenBoardText, parseRecords, readRecords } from '../input/read';
+import { findCut, findFallbackCut, flattenBoardText, parseRecords, readRecords } from '../input/read';
+import { FEN_BYTES } from '../notation/fen';
 import { numbering } from '../output/cells';
 import { addToSums } from '../output/sums';
 import { writeRows } from '../output/write';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { addDetails } from './details';
-import { checkRecords, expandRecords, hasRowsLeft, nextRows, textBehindRows } from './expand';
-import { orientRows } from './pov';
+import { checkRecords, expandRecords, hasRowsLeft, nextRows, rowTextBytes } from './expand';
+import { applyPov } from './pov';
 import { beginRejects, countLinesTo, hasRoomForRejects, noteRejects } from './rejects';
 import { hashRecords, sampleRows } from './sample';
-import { siftRows } from './select';
+import { selectRowsOnHost } from './select';
 
 const SMALL_CHUNK_BYTES: usize = 64 << 10;
 
@@ -30,7 +30,7 @@ let lastStage = Stage.Format;
 let chunkIndex: u64 = 0;
 /** Set once the chunk has no more records, or a bad one has ended the run. */
 let isRead = false;
-let isSifted = false;
+let hostSelects = false;
 /** Whether any of the block of records, or of its rows so far, is bad or dropped. */
 let hasFaults = false;
 /** The scratch memory up to here belongs to the block of records, and the rest to each block of rows in turn. */
@@ -52,7 +52,7 @@ function sealInput(length: usize): void {
 export function cut(length: usize, startsAtRecord: bool, isLastResort: bool): usize {
   sealInput(length);
   const end = input.start + length;
-  const at = isLastResort ? findRareCut(input.start, end) : findCut(input.start, end, startsAtRecord);
+  const at = isLastResort ? findFallbackCut(input.start, end) : findCut(input.start, end, startsAtRecord);
   return at ? at - input.start : 0;
 }
 
@@ -129,18 +129,18 @@ function filterRows<R extends RuleSet>(rules: R, count: u32): void {
 }
 
 /** Settles which rows are written, and returns how many rows there are up to the output's end. */
-function chooseRows<R extends RuleSet>(rules: R, count: u32): u32 {
+function decideRows<R extends RuleSet>(rules: R, count: u32): u32 {
   if (plan.hasSteps && refuseRows(rules, count)) count = countUsableRows(count);
   // A row starts out as one to write.
   if (hasFaults || plan.rowTest) filterRows(rules, count);
   if (plan.has(Option.Sample)) sampleRows(count);
-  const untilLast = isSifted ? siftRows(count) : 0;
+  const untilLast = hostSelects ? selectRowsOnHost(count) : 0;
   if (untilLast) stopAfter(untilLast - 1);
   return untilLast ? untilLast : count;
 }
 
 function tallyRows<R extends RuleSet>(rules: R, count: u32): void {
-  const keepsAll = !hasFaults && !plan.rowTest && !isSifted && !plan.has(Option.Sample);
+  const keepsAll = !hasFaults && !plan.rowTest && !hostSelects && !plan.has(Option.Sample);
   let boards = count;
   let written = count;
   for (let index: u32 = 0; index < count && !keepsAll; index++) {
@@ -156,7 +156,7 @@ function tallyRows<R extends RuleSet>(rules: R, count: u32): void {
 }
 
 function solveRows<R extends RuleSet>(rules: R, count: u32): void {
-  if (rules instanceof GameRules) if (plan.wants & Want.Side || plan.has(Option.MoverView)) orientRows(rules, count);
+  if (rules instanceof GameRules) if (plan.wants & Want.Side || plan.has(Option.MoverView)) applyPov(rules, count);
   if (plan.wants & SOLVER_WANTS) rules.solve(count);
   if (rules instanceof GameRules) {
     if (plan.wants & DETAIL_WANTS) addDetails(rules, count);
@@ -169,11 +169,11 @@ function processRows<R extends RuleSet>(rules: R): void {
   let count = nextRows(rules);
   if (!count) return;
   if (lastStage >= Stage.Solve) solveRows(rules, count);
-  count = chooseRows(rules, count);
+  count = decideRows(rules, count);
   tallyRows(rules, count);
   if (lastStage != Stage.Format) return;
   if (plan.hasAdditions) fillAdditions(rules, count);
-  writeRows(rules, count, textBehindRows());
+  writeRows(rules, count, rowTextBytes());
 }
 
 function processRecords<R extends RuleSet>(rules: R): void {
@@ -186,9 +186,9 @@ function processRecords<R extends RuleSet>(rules: R): void {
   isRead = !count;
   if (isRead || lastStage == Stage.Count) return;
   // The fields of a `fen` line are found with its board.
-  if (plan.hasSteps && plan.input != Input.Fen) screenRecords(rules, count);
+  if (plan.hasSteps && plan.input != Input.Fen) filterRecords(rules, count);
   const games = parseRecords(rules, count);
-  if (plan.hasSteps && plan.input == Input.Fen) screenRecords(rules, count);
+  if (plan.hasSteps && plan.input == Input.Fen) filterRecords(rules, count);
   checkRecords(rules, count, games);
   if (plan.has(Option.FixedSize)) checkSizes(count);
   if (plan.has(Option.Sample)) hashRecords(count);
@@ -197,12 +197,12 @@ function processRecords<R extends RuleSet>(rules: R): void {
   expandRecords(usable);
 }
 
-/** Gets ready to take the `length` bytes of input as far as `stage`. If it `sifts`, the host has a say in each row. */
-export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage, sifts: bool): void {
+/** Gets ready to take the `length` bytes of input as far as `stage`. If it `selects`, the host has a say in each row. */
+export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage, selects: bool): void {
   sealInput(length);
   scratch.clear();
   // A record's text can be unescaped, tidied, joined and counted, and a small board needs more than its text.
-  scratch.reserve(8 * length + BLOCK * (512 + FEN_BYTES + (plan.wants & Want.LegalMoves ? MOVE_LIST_BYTES : 0)));
+  scratch.reserve(8 * length + BLOCK_SIZE * (512 + FEN_BYTES + (plan.wants & Want.LegalMoves ? LEGAL_MOVES_BYTES : 0)));
   fieldStore.clear();
   // The shortest JSON member is four bytes and a comma.
   fieldStore.reserve(BLOCK_FIELD_BYTES + (plan.fieldCount + length / 4) * FIELD_BYTES);
@@ -214,7 +214,7 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
   cursor.isClosed = false;
   chunkIndex = <u64>firstIndex;
   lastStage = stage;
-  isSifted = sifts;
+  hostSelects = selects;
   isRead = false;
   expandRecords(0);
 }

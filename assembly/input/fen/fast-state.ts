@@ -2,7 +2,7 @@
 // Shredder castling, a comment, or a fault.
 
 import { BLACK, NO_SQUARE, WHITE } from '../../core/board';
-import { ascii, bitsOf, byteAt, DASH, LOWER_A, repeated, SPACE, ZERO } from '../../core/bytes';
+import { ascii, bitsOf, byteAt, DASH, loadSplat, LOWER_A, SPACE, ZERO } from '../../core/bytes';
 import { Record } from '../../core/record';
 import { dialect } from '../../notation/dialect';
 
@@ -59,10 +59,10 @@ export function prepareTurns(): void {
  *   gaps      . . . . 1 . . 1 .    spaces before a digit: two, which with the digits make up the counters
  */
 @inline
-export function parseStateQuickly(record: Record, at: usize): bool {
+export function parseStateFast(record: Record, at: usize): bool {
   // Offsets and bits count from the rights.
   const bytes = v128.load(at, 3);
-  const spaces = bitsOf(i8x16.eq(bytes, repeated(SPACE)));
+  const spaces = bitsOf(i8x16.eq(bytes, loadSplat(SPACE)));
   const rightsLength = ctz(spaces | 16);
   const length = <u32>(record.boardEnd - at - 3);
   const key = load<u64>(at) & (u64.MAX_VALUE >> (32 - rightsLength * 8));
@@ -70,20 +70,20 @@ export function parseStateQuickly(record: Record, at: usize): bool {
   if (key != turn.key) return false;
   if (length > 16) return false;
   let read = rightsLength + 2;
-  let passedSquare = NO_SQUARE;
+  let enPassantSquare = NO_SQUARE;
   if (byteAt(at + rightsLength + 4) != DASH) {
     const file = byteAt(at + rightsLength + 4) - LOWER_A;
     const rank = byteAt(at + rightsLength + 5) - (ZERO + 1);
     if ((file | rank) >= 8 || !dialect.hasRights) return false;
-    passedSquare = rank * 8 + file;
+    enPassantSquare = rank * 8 + file;
     read++;
   }
 
   // Then comes nothing, or else two spaces that each have digits after them.
   if (length != read) {
     const counters = (((<u32>1) << length) - 1) & (u32.MAX_VALUE << read);
-    const values = i8x16.sub(bytes, repeated(ZERO));
-    const digits = counters & bitsOf(i8x16.eq(i8x16.min_u(values, repeated(9)), values));
+    const values = i8x16.sub(bytes, loadSplat(ZERO));
+    const digits = counters & bitsOf(i8x16.eq(i8x16.min_u(values, loadSplat(9)), values));
     const gaps = counters & spaces & (digits >> 1);
     if (((gaps | digits) ^ counters) | (popcnt(gaps) ^ 2) | (ctz(gaps) ^ read)) return false;
   }
@@ -91,7 +91,7 @@ export function parseStateQuickly(record: Record, at: usize): bool {
   const board = record.board;
   board.side = turn.side;
   board.rights = turn.rights;
-  board.passedSquare = passedSquare;
+  board.enPassantSquare = enPassantSquare;
   record.commentStart = record.commentEnd = 0;
   record.isPlain = true;
   return true;

@@ -9,14 +9,14 @@ export interface Span {
 }
 
 /** How much is shown on either side of the place's start. */
-const REACH = 60;
+const CONTEXT_LENGTH = 60;
 /** Chinese, Japanese and Korean characters take two columns. */
 const WIDE = /[\u2e80-\ua4cf\uac00-\ud7a3\uff01-\uff60]/g;
-const LONGEST_GUESSED = 64;
+const MAX_SUGGESTED_LENGTH = 64;
 
 const widthOf = (text: string): number => [...text.replace(WIDE, '  ')].length;
 
-export class Mistake extends Error {
+export class ExpressionError extends Error {
   readonly #span: Span;
   readonly #notes: string[];
 
@@ -27,19 +27,19 @@ export class Mistake extends Error {
   }
 
   /** With the text on a line of its own, and a mark under the place. */
-  shownIn(flag: string, text: string): UsageError {
+  toUsageError(flag: string, text: string): UsageError {
     const { start, end } = this.#span;
     const part = (from: number, to: number): string => text.slice(from, to).replace(/\p{Cc}/gu, ' ');
-    const before = start > REACH ? `…${part(start - REACH, start)}` : part(0, start);
-    const after = part(start, start + REACH) + (text.length > start + REACH ? '…' : '');
-    const mark = '^'.repeat(Math.max(widthOf(part(start, Math.min(end, start + REACH))), 1));
+    const before = start > CONTEXT_LENGTH ? `…${part(start - CONTEXT_LENGTH, start)}` : part(0, start);
+    const after = part(start, start + CONTEXT_LENGTH) + (text.length > start + CONTEXT_LENGTH ? '…' : '');
+    const mark = '^'.repeat(Math.max(widthOf(part(start, Math.min(end, start + CONTEXT_LENGTH))), 1));
     const place = [`  ${before}${after}`, `  ${' '.repeat(widthOf(before))}${mark}`];
     return new UsageError([`${flag}: ${this.message}`, ...place, ...this.#notes].join('\n'));
   }
 }
 
 /** The fewest letters to add, drop, change or swap with their neighbours. */
-function distanceBetween(a: string, b: string): number {
+function editDistance(a: string, b: string): number {
   let [older, last] = [[0], Array.from({ length: b.length + 1 }, (_, index) => index)];
   for (let i = 0; i < a.length; i++) {
     const row = [i + 1];
@@ -55,11 +55,11 @@ function distanceBetween(a: string, b: string): number {
 
 /** The end of a message that offers the nearest of the names, or nothing if none is near. */
 export function suggest(wrong: string, names: readonly string[], show = (name: string): string => name): string {
-  let [nearest, least] = ['', wrong.length > LONGEST_GUESSED ? 0 : Math.floor(wrong.length / 2) + 1];
+  let [nearest, bound] = ['', wrong.length > MAX_SUGGESTED_LENGTH ? 0 : Math.floor(wrong.length / 2) + 1];
   for (const name of names) {
-    if (Math.abs(name.length - wrong.length) >= least) continue;
-    const distance = distanceBetween(wrong.toLowerCase(), name.toLowerCase());
-    if (distance < least) [nearest, least] = [name, distance];
+    if (Math.abs(name.length - wrong.length) >= bound) continue;
+    const distance = editDistance(wrong.toLowerCase(), name.toLowerCase());
+    if (distance < bound) [nearest, bound] = [name, distance];
   }
   return nearest && `; did you mean ${show(nearest)}?`;
 }

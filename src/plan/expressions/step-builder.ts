@@ -25,13 +25,13 @@ export const COMPARISONS = {
 
 const READS = { number: Op.Number, mask: Op.Mask, key: Op.Mask, text: Op.Text };
 
-function littleEndian(number: bigint, leastBytes: number): Uint8Array {
+function littleEndian(number: bigint, minBytes: number): Uint8Array {
   const digits = number.toString(16);
-  const pairs = digits.padStart(Math.max(digits.length + (digits.length % 2), 2 * leastBytes), '0').match(/../g) ?? [];
+  const pairs = digits.padStart(Math.max(digits.length + (digits.length % 2), 2 * minBytes), '0').match(/../g) ?? [];
   return Uint8Array.from(pairs, (pair) => Number.parseInt(pair, 16)).reverse();
 }
 
-export class Values extends StepList {
+export class StepBuilder extends StepList {
   readonly rules: RuleSet;
   /** The keys of the fields that steps read. */
   readonly fieldKeys: string[] = [];

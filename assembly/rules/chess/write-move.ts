@@ -1,15 +1,15 @@
 // Writes moves as UCI and as SAN.
 
 import { Board, KIND_BITS } from '../../core/board';
-import { ascii, LOWER, LOWER_A, put, putAscii, ZERO } from '../../core/bytes';
+import { ascii, LOWER, LOWER_A, put, writeAscii, ZERO } from '../../core/bytes';
 import { originOf, PASS, promotionOf, targetOf } from '../../core/moves';
 import { bit, FILE_A, RANK_1 } from './attacks';
 import { LETTERS, PAWN } from './pieces';
-import { findChessOrigins, isCastling } from './play';
+import { findOrigins, isCastling } from './play';
 
 
 @inline
-function putSquare(out: usize, square: u32): usize {
+function writeSquare(out: usize, square: u32): usize {
   return put(put(out, LOWER_A + (square & 7)), ZERO + 1 + (square >> 3));
 }
 
@@ -19,29 +19,29 @@ function letterOf(kind: u32): u32 {
   return load<u16>(changetype<usize>(LETTERS) + (kind - 1) * 2);
 }
 
-export function putUci(out: usize, move: u32): usize {
-  if (move == PASS) return putAscii(out, '0000');
-  out = putSquare(putSquare(out, originOf(move)), targetOf(move));
+export function writeUci(out: usize, move: u32): usize {
+  if (move == PASS) return writeAscii(out, '0000');
+  out = writeSquare(writeSquare(out, originOf(move)), targetOf(move));
   return promotionOf(move) ? put(out, letterOf(promotionOf(move)) | LOWER) : out;
 }
 
 /** SAN for a move that is yet to be played on the loaded board. It has no check mark. */
-export function putSan(out: usize, board: Board, move: u32): usize {
+export function writeSan(out: usize, board: Board, move: u32): usize {
   const from = originOf(move);
   const to = targetOf(move);
-  if (move == PASS) return putAscii(out, '--');
-  if (isCastling(board, move)) return putAscii(out, to > from ? 'O-O' : 'O-O-O');
+  if (move == PASS) return writeAscii(out, '--');
+  if (isCastling(board, move)) return writeAscii(out, to > from ? 'O-O' : 'O-O-O');
   const kind = board.pieceAt(from) & KIND_BITS;
   if (kind == PAWN) {
     if ((from ^ to) & 7) out = put(put(out, LOWER_A + (from & 7)), ascii('x'));
   } else {
     out = put(out, letterOf(kind));
-    const rivals = findChessOrigins(board, kind, ~bit(from), to);
+    const rivals = findOrigins(board, kind, ~bit(from), to);
     const sharesFile = rivals & (FILE_A << (from & 7));
     if (rivals && (!sharesFile || rivals & (RANK_1 << (from & 56)))) out = put(out, LOWER_A + (from & 7));
     if (sharesFile) out = put(out, ZERO + 1 + (from >> 3));
     if (board.pieceAt(to)) out = put(out, ascii('x'));
   }
-  out = putSquare(out, to);
+  out = writeSquare(out, to);
   return promotionOf(move) ? put(put(out, ascii('=')), letterOf(promotionOf(move))) : out;
 }

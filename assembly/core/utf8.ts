@@ -7,17 +7,17 @@ export function measureCharacter(at: usize, end: usize): i32 {
   const lead = byteAt(at);
   if (lead < 0xc2 || lead > 0xf4) return -1;
   const length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-  let least: u32 = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-  let most: u32 = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+  let low: u32 = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+  let high: u32 = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
   for (let index = 1; index < length; index++) {
-    if (at + index >= end || byteAt(at + index) < least || byteAt(at + index) > most) return -index;
-    least = 0x80;
-    most = 0xbf;
+    if (at + index >= end || byteAt(at + index) < low || byteAt(at + index) > high) return -index;
+    low = 0x80;
+    high = 0xbf;
   }
   return length;
 }
 
-export function putCharacter(out: usize, code: u32): usize {
+export function writeCharacter(out: usize, code: u32): usize {
   if (code < 0x80) return put(out, code);
   if (code < 0x800) out = put(out, 0xc0 | (code >> 6));
   else {

@@ -2,7 +2,7 @@
 // as 2 1 4 1 for "2p4R", are looked up among all the ways to fill a rank. That checks the rank, and gives the
 // shuffle that moves its pieces to their files.
 
-import { BLOCK, recordAt } from '../../core/block';
+import { BLOCK_SIZE, recordAt } from '../../core/block';
 import { BLACK_PIECE, Board } from '../../core/board';
 import { bitsOf, LOWER, LOWER_A, matches, SLASH } from '../../core/bytes';
 import { dialect, KINDS } from '../../notation/dialect';
@@ -17,7 +17,7 @@ const SLASHES: usize = 2 * SCANNED_BYTES;
 const LENGTH: usize = SLASHES + 16;
 const SCAN_BYTES: usize = 256;
 /** A malformed placement can be read past the end of its scan. */
-const SCANS = memory.data(<i32>((BLOCK + 1) * SCAN_BYTES), 64);
+const SCANS = memory.data(<i32>((BLOCK_SIZE + 1) * SCAN_BYTES), 64);
 
 /** One way to fill a rank. Its key has a width a byte; a ninth width shares the first byte. */
 @unmanaged
@@ -96,12 +96,12 @@ export function scanAll(count: u32): void {
   do {
     const text = recordAt(index).boardStart;
     const scan = SCANS + index * SCAN_BYTES;
-    let strays = scanSixteen(text, scan, 0) | scanSixteen(text, scan, 16);
-    strays |= scanSixteen(text, scan, 32) | scanSixteen(text, scan, 48);
-    let length = <usize>ctz(strays);
-    for (let offset: usize = 64; !strays && offset < SCANNED_BYTES; offset += 16) {
-      strays = scanSixteen(text, scan, offset);
-      length = 64 + <usize>ctz(strays);
+    let invalid = scanSixteen(text, scan, 0) | scanSixteen(text, scan, 16);
+    invalid |= scanSixteen(text, scan, 32) | scanSixteen(text, scan, 48);
+    let length = <usize>ctz(invalid);
+    for (let offset: usize = 64; !invalid && offset < SCANNED_BYTES; offset += 16) {
+      invalid = scanSixteen(text, scan, offset);
+      length = 64 + <usize>ctz(invalid);
     }
     store<usize>(scan, length, LENGTH);
   } while (++index < count);
