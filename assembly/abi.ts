@@ -3,13 +3,13 @@
 export const MAX_SIDE = 1024;
 export const MAX_JSON_DEPTH = 256;
 export const MAX_VARIATION_DEPTH = 256;
-/** As the first wanted ply: each record's last. As the last wanted ply: no limit. */
+/** As the first wanted ply, it means each record's last ply. As the last wanted ply, it means no limit. */
 export const LAST_PLY = 0x7fff_ffff;
 export const MAX_HEAT_SIDE = 32;
 /** How many bad records of each cause, and boards of each flaw, the report shows. */
 export const EXAMPLES = 3;
 export const SAFE_BINS = 258;
-/** Bytes kept for each word (a status, flaw or fault name): its letters, and its length in the last byte. */
+/** The size of an entry in the table of words. It holds a name such as a status, with its length in the last byte. */
 export const WORD_BYTES = 32;
 /** The length that marks an empty cell in `Output.Values`. */
 export const NULL_LENGTH = -1;
@@ -35,10 +35,10 @@ export enum Input {
 /** Where a record's moves are. */
 export enum Moves {
   None,
-  /** A `fen` line may go on with some. */
+  /** A `fen` line may continue with moves. */
   AfterFen,
   AfterTags,
-  /** The reader takes their field for the board's, and the game starts as usual. */
+  /** The board's field holds the moves, and the game starts from the usual position. */
   InPlaceOfBoard,
   InField,
 }
@@ -74,7 +74,7 @@ export enum Output {
   Members,
 }
 
-/** How far the core takes each record. */
+/** The last stage that the core runs on each record. */
 export enum Stage {
   Count,
   Parse,
@@ -85,19 +85,19 @@ export enum Stage {
 /** How a cell's value is stored. Writers and expressions switch on these few, and know no column by name. */
 export enum CellType {
   Count,
-  /** An f64 that is NaN when empty: one that fits an i32, or one in whole thousandths. */
+  /** `Whole` and `Decimal` are an f64 that is NaN when empty. The first fits an i32, and the second is whole thousandths. */
   Whole,
   Decimal,
   Mask,
-  /** A u64, written as a chess mask is. */
+  /** A u64, written as 16 hex digits. */
   Key,
-  /** A number in the table of `Words`. */
+  /** An index into the table of `Words`. */
   Word,
-  /** A start and an end. */
+  /** The start and end addresses of a text. */
   Span,
   File,
   Index,
-  // What only `--add` makes: an f64 that is whole, or any; a byte of 0 or 1; and a span that may hold anything.
+  // Only `--add` makes these four: an f64 that is an integer, any f64, a byte of 0 or 1, and a span that may need escapes.
   Int64,
   Real,
   Boolean,
@@ -127,7 +127,7 @@ export enum Needs {
   LegalBoard,
 }
 
-/** What the plan needs computed. Whatever is not wanted may hold anything. */
+/** The results that a plan needs. A row's other results are undefined. */
 export enum Want {
   Safe = 1,
   /** The attack maps and the safe map. */
@@ -179,11 +179,11 @@ export enum Plane {
   Mask,
 }
 
-/** What the host says of a row that has passed all else. */
+/** The host's decision on a row that has passed every filter in the core. */
 export enum Verdict {
   Drop,
   Keep,
-  /** It is the output's last. */
+  /** The row is the output's last. */
   KeepAndStop,
 }
 
@@ -230,7 +230,7 @@ export enum Op {
   Has,
 }
 
-/** A comparison is the set of these for which it is true. */
+/** A comparison operator is the set of orderings for which it is true. */
 export enum Order {
   Less = 1,
   Equal = 2,
@@ -246,9 +246,9 @@ export enum Option {
   RefuseNewKeys = 16,
   /** JSON output leaves out a field that the record lacks, in place of writing null. */
   OmitAbsent = 32,
-  /** Planes of boards that are not all of the plan's size are fatal. */
+  /** A board of another size than the plan's planes ends the run. */
   FixedSize = 64,
-  /** Nothing writes the text after a FEN. */
+  /** No column holds the text after a FEN, so such text gives a warning. */
   WarnOfComments = 128,
   /** A row may have fewer cells than the table. */
   PadRows = 256,
@@ -264,7 +264,7 @@ export enum Option {
   SampleByBoard = 16384,
 }
 
-/** Who moves where a FEN does not say. */
+/** The side to move, for a FEN that has none. */
 export enum Side {
   /** White, with a warning. */
   Unknown,
@@ -331,7 +331,7 @@ export enum Fault {
   IllegalStart,
   UnsupportedVariant,
   Refused,
-  // From here on, a fault ends the run whatever the user asked.
+  // The faults from here on end the run, whatever `--on-error` says.
   UnclosedQuote,
   UnbalancedArray,
   NewKey,

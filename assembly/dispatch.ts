@@ -1,4 +1,4 @@
-// The entry points that depend on the rule set. This is the only file outside rules/ that tells them apart.
+// The entry points that depend on the rule set. No other file outside rules/ tests for one.
 
 import { Input, Rules } from './abi';
 import { recordAt } from './core/block';
@@ -42,7 +42,7 @@ export function generate(rules: Rules, format: Input, width: u32, height: u32, c
   }
 }
 
-// These two are about the board that was processed last, which must be legal.
+// `threatsAt` and `perft` use the board that was processed last, which must be legal.
 
 /** Returns the address of the mask. */
 export function threatsAt(square: u32): usize {

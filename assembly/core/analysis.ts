@@ -1,7 +1,4 @@
-/**
- * The results for one board. A chess or Xiangqi mask is held in place, lowest bit first. A ChessCover mask can
- * be far longer, so its slot holds the address of its bits; its one attack map is `whiteAttacks`.
- */
+/** The solver's results for one board. Masks are in the plan's `MaskLayout`. A board with one side uses `whiteAttacks`. */
 @unmanaged
 export class Analysis {
   safeMap: v128;

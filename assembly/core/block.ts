@@ -1,14 +1,14 @@
-// The records and the rows that are on their way through the stages.
+// The slots of the current block of records, and of the current block of rows.
 
 import { BOARD_BYTES } from './board';
 import { Record } from './record';
 import { DETAILED_ROW_BYTES, DetailedRow, GameRow, Row } from './row';
 
-/** They go through each stage a block at a time, few enough to stay in the first-level cache. */
+/** The most rows that go through a stage together. They stay in the first-level cache, and a set of them fits a u64. */
 export const BLOCK_SIZE: u32 = 64;
 
 if (offsetof<Record>() > offsetof<GameRow>()) ERROR('the details would overlap the fields of a record');
-/** A board, and then a record or a row. Whole cache lines, so that a plain record touches as few as it can. */
+/** A slot is a board and then a record or a row, in whole cache lines so that a plain record touches few of them. */
 export const SLOT_BYTES: usize = (BOARD_BYTES + DETAILED_ROW_BYTES + 63) & ~63;
 const RECORDS = memory.data(<i32>(BLOCK_SIZE * SLOT_BYTES), 64);
 

@@ -9,13 +9,13 @@ export const NO_SQUARE: i32 = -1;
 const SQUARE_BYTES: usize = 112;
 export const BOARD_BYTES: usize = ((offsetof<Board>() + 15) & ~15) + SQUARE_BYTES;
 
-/** A board as it was read: well-formed, but maybe impossible. */
+/** A parsed board. It is well-formed, but may be illegal. */
 @unmanaged
 @final
 export class Board {
   width: u32;
   height: u32;
-  /** ChessCover: the top row's letters, in either case, and the distance from each row to the next. */
+  /** For a board of rows: the top row's letters, in either case, and the distance from each row to the next. */
   rows: usize;
   stride: usize;
   side: u32;
@@ -23,7 +23,7 @@ export class Board {
   rights: u32;
   enPassantSquare: i32;
 
-  /** Chess and Xiangqi: a byte for each square, in the order of a mask's bits. */
+  /** For a game's board: a byte for each square, in the order of a mask's bits. */
   @inline get squares(): usize {
     return changetype<usize>(this) + BOARD_BYTES - SQUARE_BYTES;
   }
@@ -49,7 +49,7 @@ export class Board {
     v128.store(this.squares, none, 80);
   }
 
-  /** `memory.copy` is a call out of the module, which takes longer than so short a copy. */
+  /** Vector moves, because `memory.copy` calls out of the module, which costs more than this short copy. */
   @inline copyFrom(other: Board): void {
     for (let offset: usize = 0; offset < BOARD_BYTES; offset += 48) {
       const from = changetype<usize>(other) + offset;

@@ -8,7 +8,7 @@ let heapEnd: u64 = __heap_base;
 export function allocate(bytes: u64): usize {
   const start = (heapEnd + 15) & ~15;
   const pages = <i32>((start + bytes) >> PAGE_BITS) + 1 - memory.size();
-  // V8 collects all its garbage each time that a large memory grows, so it grows by a share of itself where it can.
+  // V8 runs a full collection whenever a large memory grows, so grow by a quarter where possible.
   if (pages > 0 && memory.grow(max(pages, memory.size() >> 2)) < 0 && memory.grow(pages) < 0) failForMemory();
   heapEnd = start + bytes;
   return <usize>start;
@@ -23,7 +23,7 @@ export class Buffer {
   /** The first unused byte. */
   next: usize;
 
-  /** Makes room for `bytes` more. What is in use moves along, so pointers into it go stale. */
+  /** Makes room for `bytes` more. The contents may move, which invalidates pointers into them. */
   reserve(bytes: u64): void {
     const used = this.next - this.start;
     if (this.start && bytes + used <= this.capacity) return;
@@ -57,7 +57,7 @@ export const input = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 export const output = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 /** The planes of the same rows, when the output is of another kind. */
 export const planeOutput = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
-/** Unescaped text, tidied boards and ChessCover maps of the current block. Sized for the whole input. */
+/** Unescaped text, normalised boards and indirect masks of the current block. It is sized for the whole chunk. */
 export const scratch = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 /** The `Field`s of the current block. */
 export const fieldStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));

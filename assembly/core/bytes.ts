@@ -72,7 +72,7 @@ function isByteOrderMark(at: usize): bool {
 const SPLATS = memory.data(128 * 16, 16);
 for (let byte = 0; byte < 128; byte++) v128.store(SPLATS + byte * 16, i8x16.splat(<i8>byte));
 
-/** Sixteen of an ASCII byte, in one load. V8 builds a constant in three steps, wherever it cannot lift it out of a loop. */
+/** Sixteen copies of an ASCII byte, in one load. V8 spends three instructions on a vector constant that it cannot hoist. */
 @inline
 export function loadSplat(byte: u32): v128 {
   return v128.load(SPLATS + byte * 16);
@@ -149,7 +149,7 @@ export function skipDigits(at: usize, end: usize): usize {
   return at;
 }
 
-/** Where the text goes on after the letters of `word`, in either case; or 0 if it does not start with them. */
+/** Returns the end of `word`, in either case, or 0 if the text does not start with it. */
 export function skipLetters(at: usize, end: usize, word: string): usize {
   if (end - at < <usize>word.length) return 0;
   for (let index = 0; index < word.length; index++) if ((byteAt(at++) | LOWER) != word.charCodeAt(index)) return 0;

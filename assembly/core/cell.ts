@@ -1,9 +1,7 @@
-// A column as the core sees it: a type, and a place in the row.
-
 import { CellType, Needs, Plane, Status, WORD_BYTES, Words } from '../abi';
 import { Row } from './row';
 
-/** The host writes the names of statuses, flaws and faults here. */
+/** The table of words. The host writes the names of statuses, sides, flaws and faults here. */
 export const WORDS = memory.data(Words.End * WORD_BYTES, 16);
 
 
@@ -17,17 +15,17 @@ export function wordAt(number: u32): usize {
 @final
 export class Cell {
   type: CellType;
-  /** Where the value is in the row, or the field's number. */
+  /** The value's offset in the row, or the field's number. */
   location: u32;
   needs: Needs;
   firstWord: u32;
-  /** Whether JSON can spell the name as it is. */
+  /** Whether the name needs no escapes in JSON. */
   hasPlainName: bool;
   nameStart: usize;
   nameEnd: usize;
   /** Only for a cell among the planes. */
   plane: Plane;
-  /** For `--add`: the `Step` that computes it, and its values. They lie as far apart as rows do, so a `location` reaches them. */
+  /** For `--add`: the `Step` that computes the cell, and its values, which are a slot apart so that `location` reaches them. */
   step: usize;
   values: usize;
 
@@ -41,7 +39,7 @@ export class Cell {
     return wordAt(this.firstWord + load<u32>(this.address(row)));
   }
 
-  /** Whether the cell has a value in a row of that `met`. */
+  /** `met` comes from `needsMetBy`. */
   @inline isAvailable(met: i32): bool {
     return this.needs <= met;
   }
@@ -49,7 +47,7 @@ export class Cell {
 
 export const CELL_BYTES: usize = offsetof<Cell>();
 
-/** How many of a row's cells have values: see `Cell.isAvailable`. */
+/** The highest of the `Needs` that a row meets. */
 @inline
 export function needsMetBy(row: Row): i32 {
   if (row.fault) return Needs.Nothing;

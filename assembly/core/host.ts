@@ -1,4 +1,4 @@
-// What the core asks of its host.
+// The functions that the core imports from its host.
 
 /** Converts a decimal, rounding it correctly however many digits it has. */
 export declare function parseDecimal(start: usize, end: usize): f64;
@@ -6,5 +6,5 @@ export declare function parseDecimal(start: usize, end: usize): f64;
 /** Writes a `Verdict` byte for each of `count` u64 keys. A bad record's key is 0. */
 export declare function selectRows(keys: usize, verdicts: usize, count: u32): void;
 
-/** Throws. */
+/** Throws the host's out-of-memory error. */
 export declare function failForMemory(): void;

@@ -1,4 +1,4 @@
-// PGN's own encoding is Latin-1, but most files are UTF-8, and joined files hold both. Each text is judged alone.
+// PGN's own encoding is Latin-1, but most files are UTF-8, and joined files hold both. Each text is tested separately.
 
 import { bitsOf, byteAt, copyBytes } from './bytes';
 import { measureCharacter, writeCharacter } from './utf8';

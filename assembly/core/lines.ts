@@ -1,6 +1,6 @@
 import { byteAt, CR, LF, matches } from './bytes';
 
-/** A lane counts in one byte, and gains up to four a step. */
+/** The most bytes that can be counted in one go: a lane's count is a byte, and grows by up to four a step. */
 const SPAN_BYTES: usize = 63 * 64;
 
 

@@ -4,7 +4,7 @@ export function moveOf(from: u32, to: u32, promotion: u32 = 0): u32 {
   return from | (to << 8) | (promotion << 16);
 }
 
-/** Passing the turn. No other move ends where it starts. */
+/** The null move. No other move ends where it starts. */
 export const PASS: u32 = 0;
 
 
@@ -34,9 +34,9 @@ export enum GenerationMode {
   List,
 }
 
-/** More than any placement allows: no square has more than 27 moves. */
+/** More moves than any placement allows, since no piece has more than 27. */
 export const MAX_MOVES: u32 = 2048;
-/** The text of that many, each with a space. */
+/** The longest text of the `legal_moves` column. */
 export const LEGAL_MOVES_BYTES: usize = MAX_MOVES * 6;
 export const MOVES = memory.data(<i32>(MAX_MOVES * 4), 4);
 

@@ -16,7 +16,7 @@ function skipSign(at: usize, end: usize): usize {
   return at + <usize>(at < end && (byteAt(at) == DASH || byteAt(at) == PLUS));
 }
 
-/** Leaves the last digit of a zero. */
+/** Keeps the last digit, if all are zeros. */
 function skipLeadingZeros(at: usize, digitsEnd: usize): usize {
   while (at + 1 < digitsEnd && byteAt(at) == ZERO) at++;
   return at;
@@ -27,7 +27,7 @@ function valueOfDigits(at: usize, end: usize, value: u64 = 0): u64 {
   return value;
 }
 
-/** Whether it fits an i64. A column of integers that has a gap comes out of pandas as `1800.0`. */
+/** Whether the text is an integer that fits an i64. pandas writes a column of integers with gaps as `1800.0`. */
 function isInteger(start: usize, end: usize): bool {
   let digits = skipSign(start, end);
   const digitsEnd = skipDigits(digits, end);

@@ -1,4 +1,4 @@
-// What the host asked for. src/engine/plan.ts writes these structures by field name.
+// The plan of a job. src/engine/plan.ts writes these structures by field name.
 
 import { Input, MaskLayout, Moves, Option, Output, Rules, Side } from '../abi';
 import { BACKSLASH, byteAt, QUOTE, sameBytes, SPACE } from './bytes';
@@ -45,7 +45,7 @@ export class Text {
 @final
 export class Plan {
   rules: Rules;
-  /** 2 under the rules of a game, else 1. */
+  /** 2 for `GameRules`, else 1. */
   sides: u32;
   maskLayout: MaskLayout;
   input: Input;
@@ -56,7 +56,7 @@ export class Plan {
   fieldCount: u32;
   /** The first fields are a table's columns or a record's keys. The rest may be paths into those, or EPD opcodes. */
   columnCount: u32;
-  /** The last fields may be there only for a warning, as a result is written under their name. */
+  /** How many of the last fields have the name of an output result. They are there only to give a warning. */
   shadowedCount: u32;
   boardField: u32;
   side: Side;
@@ -98,21 +98,21 @@ export class Plan {
   recordTest: Step | null;
   refusal: Step | null;
   rowTest: Step | null;
-  /** The table of the image's pointers: the offset of each. */
+  /** The offsets of the image's pointers. */
   relocations: usize;
   relocationCount: u32;
 
-  // The core derives the rest.
+  // `loadPlan` and the readers derive the rest.
   areKeysIndexed: bool;
   hasNumberCells: bool;
   hasAdditions: bool;
   /** How many added columns can repeat text of the input. */
   addedTexts: u32;
-  /** When the first cells are all the input's columns, in its own format, their size; else 0. A tidy record is then copied. */
+  /** The size of the leading cells that repeat the input's columns in its own format, or 0. Their text can be copied whole. */
   copiedBytes: usize;
-  /** How many of the first fields it takes to reach all that are read one by one, and not just copied. */
+  /** How many leading fields must be split out, because something reads them singly. */
   readFieldCount: u32;
-  /** The most that a row can take, apart from what grows with its record's text. */
+  /** The most output bytes of a row, apart from what grows with its record's text. */
   rowBytes: usize;
   /** The share of `rowBytes` that is planes. */
   planeBytes: usize;

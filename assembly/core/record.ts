@@ -2,7 +2,7 @@ import { Fault } from '../abi';
 import { byteAt, QUOTE, skipBlanks, trimEnd } from './bytes';
 import { Row } from './row';
 
-/** In place of a fault: a test of its fields has dropped the record, which all stages then pass over. */
+/** A pseudo-fault: a `--where` on fields has dropped the record, and all later stages skip it. */
 export const DROPPED = <Fault>255;
 
 export enum FieldKind {
@@ -31,12 +31,12 @@ export class Field {
     this.end = end;
   }
 
-  /** On its way to JSON output, a string is still as the input spells it. */
+  /** 1 for a string that still has its JSON quotes, as it does when the output is JSON. */
   @inline get quoteBytes(): usize {
     return <usize>(this.kind == FieldKind.Json && byteAt(this.start) == QUOTE);
   }
 
-  /** Where the value starts and ends without the quotes and blanks around it, to be read as a word or a number. */
+  /** The value's start and end without its quotes and blanks, for reading as a word or a number. */
   get trimmedStart(): usize {
     return skipBlanks(this.start + this.quoteBytes, this.end - this.quoteBytes);
   }
@@ -52,7 +52,7 @@ export const FIELD_BYTES: usize = offsetof<Field>();
 @unmanaged
 @final
 export class Record extends Row {
-  /** Whether a tag or, once the game is checked, its start says so. */
+  /** Set by the `Variant` tag, or by the castling rights once the game is checked. */
   isChess960: bool;
   /** Whether its text spells its fields just as the output would: see `plan.copiedBytes`. */
   isVerbatim: bool;
@@ -83,7 +83,7 @@ export class Record extends Row {
     this.isPlain = this.isChess960 = this.isVerbatim = false;
   }
 
-  /** Makes it a record of `count` fields, all absent. */
+  /** Gives the record `count` fields, all absent. */
   clearFields(count: u32): void {
     this.fieldCount = count;
     const end = this.fields + count * FIELD_BYTES;

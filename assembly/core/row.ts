@@ -2,10 +2,10 @@ import { Fault } from '../abi';
 import { Analysis } from './analysis';
 import { Board, BOARD_BYTES, KIND_BITS, WHITE } from './board';
 
-/** One board on its way to the output. The host's table of columns names the fields of this class and its base. */
+/** One board on its way to the output. The host's table of columns names the fields of `DetailedRow` and its bases. */
 @unmanaged
 export class Row extends Analysis {
-  /** The place in the block of the record that it comes from. */
+  /** The index in the block of the row's record. */
   recordIndex: u32;
   /** The board's text: first where the reader found it, then the value of the `board` column. */
   boardStart: usize;
@@ -17,7 +17,7 @@ export class Row extends Analysis {
   /** Set when the board's text is known to need no quotes or escapes. */
   isPlain: bool;
 
-  /** It lies just before the row, since a record's own fields follow. */
+  /** The board lies before the row, because a subclass's fields follow it. */
   @inline get board(): Board {
     return changetype<Board>(changetype<usize>(this) - BOARD_BYTES);
   }
@@ -29,7 +29,7 @@ export class Row extends Analysis {
   }
 }
 
-/** A row that is not its own record. Its fields lie where a record has its own, so a plain board pays nothing for them. */
+/** A row of a game. Its fields overlap those of `Record`, so a record that is its own row pays nothing for them. */
 @unmanaged
 export class GameRow extends Row {
   ply: u32;
@@ -46,7 +46,7 @@ export class GameRow extends Row {
   clock: f64;
 }
 
-/** Any row. The details lie past all else, so a run that wants none never touches their cache lines. */
+/** Any row. The details come last, so a run that wants none never touches their cache lines. */
 @unmanaged
 @final
 export class DetailedRow extends GameRow {
@@ -54,9 +54,9 @@ export class DetailedRow extends GameRow {
   key: u64;
   castlingRooks: u64;
   enPassant: u64;
-  /** Who really moves, whichever way the board is turned. */
+  /** The side to move, before `--pov` mirrors the board. */
   side: u32;
-  /** With `Fault.Refused`: which `--reject-if` did it, from 0. */
+  /** With `Fault.Refused`: the index of the `--reject-if` that matched. */
   refusedBy: u32;
   legalStart: usize;
   legalEnd: usize;

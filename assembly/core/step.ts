@@ -1,11 +1,11 @@
 import { Needs, Op } from '../abi';
 import { Cell } from './cell';
 
-/** One step of the program that the host makes of the user's expressions, with its values for the block of rows. */
+/** One instruction of the compiled expressions, with its values for the block of rows. */
 @unmanaged
 @final
 export class Step {
-  /** A bit for each row: whether the step has been run on it, whether it came out true, and whether it is asked for. */
+  /** Sets of rows: those that the step has run on, those where it is true, and those that its caller waits for. */
   doneRows: u64;
   trueRows: u64;
   wantedRows: u64;
@@ -17,10 +17,10 @@ export class Step {
   needs: Needs;
   /** Bits of `Order`. */
   orders: u32;
-  /** The operands. A step stands in for those that it lacks. */
+  /** The operands. A missing operand points to the step itself. */
   first: Step;
   second: Step;
-  /** The column or field that it reads. */
+  /** The column or field that the step reads. */
   cell: Cell;
   /** An f64, a mask, or a start and an end, for each row. A constant has one value, and a stride of 0. */
   values: usize;
@@ -66,7 +66,7 @@ export function storeText(at: usize, start: usize, end: usize): void {
   store<usize>(at, end, 4);
 }
 
-/** Sets of rows are bits, the block's first row lowest. `count` is at least 1. */
+/** A set of rows has a bit for each, with the block's first row lowest. `count` is at least 1. */
 @inline
 export function firstRows(count: u32): u64 {
   return u64.MAX_VALUE >> (64 - count);

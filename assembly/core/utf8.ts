@@ -1,8 +1,6 @@
-// Single characters of UTF-8.
-
 import { byteAt, put } from './bytes';
 
-/** The length of the character at `at`; or, negated, that of the broken start that one U+FFFD stands for. */
+/** The length of the UTF-8 character at `at`; or, negated, the length of the invalid prefix that one U+FFFD replaces. */
 export function measureCharacter(at: usize, end: usize): i32 {
   const lead = byteAt(at);
   if (lead < 0xc2 || lead > 0xf4) return -1;

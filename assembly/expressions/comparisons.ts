@@ -7,13 +7,13 @@ import { lowestRow, Step } from '../core/step';
 import { isNameByte } from '../input/pgn/tag-pairs';
 import { areaOf, maskBits } from '../output/cells';
 
-/** None for NaN. */
+/** Returns an `Order`, or 0 for NaN. */
 @inline
 function orderOf<T>(left: T, right: T): u32 {
   return <u32>(left < right) * Order.Less + <u32>(left == right) * Order.Equal + <u32>(left > right) * Order.Greater;
 }
 
-/** The lowest of the rows if `order` is one that the step takes, else none. */
+/** The lowest of `rows` if the step accepts `order`, else no row. */
 @inline
 function rowIfAccepted(step: Step, order: u32, rows: u64): u64 {
   return select<u64>(rows & (0 - rows), 0, order & step.orders);
@@ -39,7 +39,7 @@ export function compareMasks(step: Step, rows: u64): u64 {
   return trueRows;
 }
 
-/** Of two little-endian numbers. */
+/** Compares two little-endian numbers of any length. */
 function orderOfLong(left: usize, leftLength: usize, right: usize, rightLength: usize): u32 {
   let order: u32 = Order.Equal;
   for (let at = max(leftLength, rightLength); order == Order.Equal && at--;)
@@ -60,7 +60,7 @@ export function compareLongMasks(step: Step, rows: u64): u64 {
   return trueRows;
 }
 
-/** By their bytes. None if either is empty. */
+/** Compares bytewise. Returns 0 if either text is empty. */
 @inline
 function orderOfTexts(left: usize, leftLength: usize, right: usize, rightLength: usize): u32 {
   const shared = min(leftLength, rightLength);
@@ -104,7 +104,7 @@ function hasWord(start: usize, end: usize, word: usize, length: usize): bool {
   return false;
 }
 
-/** The word is a constant, and is not empty. */
+/** The step's second operand is a constant word that is not empty. */
 export function findWords(step: Step, rows: u64): u64 {
   const word = step.second.start(0);
   const length = step.second.end(0) - word;

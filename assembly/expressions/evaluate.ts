@@ -14,7 +14,7 @@ import { readFieldNumbers, readFieldTexts, readMasks, readNumbers, readPieces, r
 let withBoard: u64 = 0;
 let withLegalBoard: u64 = 0;
 
-/** Forgets all values. Call it when the block's first `count` rows are new, or one of them has gone bad. */
+/** Clears all steps' values. Call it when the block's first `count` rows are new, or one of them has gained a fault. */
 export function resetSteps(count: u32): void {
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) {
     const step = changetype<Step>(at);
@@ -101,8 +101,8 @@ function run<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
 }
 
 /**
- * Gives a step its values for `rows`, and returns those for which it is true. A step that lacks an operand's values
- * waits for that operand; they link up in place of a call stack, which a long sum could overflow.
+ * Computes a step for `rows`, and returns the rows where it is true. Steps wait for their operands in a linked list,
+ * because a long sum could overflow the call stack.
  */
 export function evaluate<R extends RuleSet>(rules: R, root: Step, rows: u64): u64 {
   root.caller = null;

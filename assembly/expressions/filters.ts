@@ -1,4 +1,4 @@
-// What `--where`, `--reject-if` and `--add` do to a block.
+// Applies `--where`, `--reject-if` and `--add` to a block.
 
 import { CellType, Fault, Needs, Op } from '../abi';
 import { detailedRowAt, recordAt, rowAt, useRows } from '../core/block';
@@ -16,7 +16,7 @@ function hasIntactFields(fault: Fault): bool {
   return !fault || fault == Fault.MissingField || fault == Fault.NotABoard || fault == Fault.UnsupportedVariant;
 }
 
-/** Once a block's fields have been read: drops the records that fail the tests on those alone. */
+/** Drops the records that fail the tests that read only fields. The block's fields must have been read. */
 export function filterRecords<R extends RuleSet>(rules: R, count: u32): void {
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES)
     if (changetype<Step>(at).op == Op.FieldText) findFieldTexts(changetype<Step>(at), count);
@@ -31,7 +31,7 @@ export function filterRecords<R extends RuleSet>(rules: R, count: u32): void {
   }
 }
 
-/** Starts on a solved block of rows, and makes bad ones of those that are to be refused. Returns whether any was. */
+/** Resets the steps for a solved block, and gives a fault to the rows that `--reject-if` matches. Returns whether any did. */
 export function refuseRows<R extends RuleSet>(rules: R, count: u32): bool {
   resetSteps(count);
   const test = plan.refusal;
@@ -48,13 +48,13 @@ export function refuseRows<R extends RuleSet>(rules: R, count: u32): bool {
   return true;
 }
 
-/** Those of the rows that pass `--where`. */
+/** The subset of `rows` that passes `--where`. */
 export function passingRows<R extends RuleSet>(rules: R, rows: u64): u64 {
   const test = plan.rowTest;
   return test ? evaluate(rules, test, rows) : rows;
 }
 
-/** Gives the added columns their values in the rows that are to be written, where the writers will look for them. */
+/** Computes the added columns for the rows that will be written, and stores them where their cells point. */
 export function fillAdditions<R extends RuleSet>(rules: R, count: u32): void {
   let rows: u64 = 0;
   while (count--) rows = rows * 2 + <u64>rowAt(count).isWritten;

@@ -1,11 +1,11 @@
-// The steps that make numbers and masks of others.
+// The steps that compute numbers and masks from other steps.
 
 import { Op } from '../abi';
 import { lowestRow, Step } from '../core/step';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { finiteOrEmpty } from './reads';
 
-/** It has the sign of the dividend. `%` takes a loop, which whole numbers that an f64 holds exactly do not need. */
+/** The result has the dividend's sign. `%` on f64 is a loop, which exact integers can avoid. */
 @inline
 function remainderOf(dividend: f64, divisor: f64): f64 {
   const isExact = dividend == trunc(dividend) && divisor == trunc(divisor) && abs(dividend) < f64.MAX_SAFE_INTEGER / 2;

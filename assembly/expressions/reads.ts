@@ -13,10 +13,10 @@ import { unescape } from '../input/json/strings';
 import { indexOf } from '../output/cells';
 import { GameRules, RuleSet } from '../rules/rule-set';
 
-/** A field's step keeps each record's text this far into the value of the row with the record's number. */
+/** A field's step keeps the text of record N at this offset in its value number N. */
 const RECORD_TEXT_OFFSET: usize = 8;
 
-/** No step gives an infinite number: that is empty too. */
+/** Turns an infinite number into NaN, the empty value. */
 @inline
 export function finiteOrEmpty(value: f64): f64 {
   return value + (value - value);
@@ -68,7 +68,7 @@ function hasFields(record: Record): bool {
   return record.fault != DROPPED && !endsRun(record.fault);
 }
 
-/** Once for a block of records, so that a string is not unescaped for each position of a game. */
+/** Runs once for a block of records, so that a string is not unescaped for each position of a game. */
 export function findFieldTexts(step: Step, count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     const at = step.at(index) + RECORD_TEXT_OFFSET;

@@ -75,7 +75,7 @@ function playMainLine<R extends GameRules>(rules: R, record: Record, game: Game,
   ply.annotationEnd = at;
 }
 
-/** A row of totals under a table has no moves; and a list in braces or parentheses passes for a comment or a variation. */
+/** Whether a lack of moves is suspect: it may be a table's row of totals, or a list that was taken for a comment. */
 function shouldHaveMoves(record: Record): bool {
   return plan.moves == Moves.InPlaceOfBoard || (plan.moves == Moves.InField && record.movesStart < record.movesEnd);
 }
@@ -86,7 +86,7 @@ function checkGame<R extends GameRules>(rules: R, record: Record, moveList: Move
   game.ply = 0;
   readCounters(game, record.boardStart, record.boardEnd);
   if (!rules.loadGame(game.board)) return record.fail(Fault.IllegalStart, record.boardStart);
-  // The last position needs no replay if the check leaves the game there.
+  // If only the last position is wanted, checking leaves the game there and no replay is needed.
   if (plan.firstPly != LAST_PLY) (game = scratchGame).copyFrom(moveList.game);
   record.isChess960 = record.isChess960 || rules.hasChess960Rights();
   const first = changetype<Ply>(plyStore.next);
@@ -107,7 +107,7 @@ export function checkGames<R extends RuleSet>(rules: R, count: u32, games: u64):
     const moveList = moveListOf(record);
     moveList.plies = 0;
     if (rules instanceof GameRules) if ((games >> index) & 1 && !record.fault) checkGame(rules, record, moveList);
-    // The one row of a bad game has no position. Only a `fen` line has nothing else to be known by.
+    // A bad game's row has no position. A `fen` line keeps its text, since nothing else identifies it.
     if (record.fault && plan.moves != Moves.AfterFen) record.setBoardText(0, 0);
   }
 }

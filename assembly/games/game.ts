@@ -12,9 +12,8 @@ export const GAME_BYTES: usize = HEAD_BYTES + BOARD_BYTES;
 @unmanaged
 @final
 export class Game {
-  /** The moves played since the game's start, wherever that was. */
+  /** The number of moves played since the record's first position. */
   ply: u32;
-  /** Plies since the last capture or, in chess, pawn move. */
   halfmoveClock: u32;
   moveNumber: u32;
 

@@ -1,4 +1,4 @@
-// What checking a game leaves for replaying it.
+// The parsed moves that check.ts leaves for replay.ts.
 
 import { BLOCK_SIZE } from '../core/block';
 import { Record } from '../core/record';
@@ -23,11 +23,11 @@ const HEAD_BYTES: usize = 16;
 @unmanaged
 @final
 export class MoveList {
-  /** One more `Ply` than there are moves; or 0 for a record that is no good game. */
+  /** An array of `moveCount + 1` plies; or 0 for a record that is bad or has no game. */
   plies: usize;
   moveCount: u32;
 
-  /** How far the replay has come. */
+  /** The position that the replay has reached. */
   @inline get game(): Game {
     return changetype<Game>(changetype<usize>(this) + HEAD_BYTES);
   }

@@ -6,7 +6,7 @@ const MAX_DEPTH: u32 = 6;
 const PLY_BYTES: usize = BOARD_BYTES + MAX_MOVES * 4;
 const PLIES = memory.data(<i32>(MAX_DEPTH * PLY_BYTES), 16);
 
-/** How many ways there are to play `depth` moves from a legal board: what published perft tables list. */
+/** Perft: the number of move sequences of length `depth` from a legal board. */
 export function countPaths<R extends GameRules>(rules: R, board: Board, depth: u32): f64 {
   if (depth > MAX_DEPTH) return NaN;
   const count = rules.listMoves(board);

@@ -62,7 +62,6 @@ export function firstWantedPly(moveCount: u32): u32 {
   return plan.firstPly == LAST_PLY ? moveCount : plan.firstPly;
 }
 
-/** How many rows the game has yet to give. */
 export function countRowsLeft(moveList: MoveList): u32 {
   const next = max(moveList.game.ply, firstWantedPly(moveList.moveCount));
   const last = min(moveList.moveCount, plan.lastPly);
@@ -72,7 +71,7 @@ export function countRowsLeft(moveList: MoveList): u32 {
 /** Fills the rows from `first` up to `end` with the game's next positions. It must have that many left. */
 export function replay<R extends GameRules>(rules: R, record: Record, moveList: MoveList, first: u32, end: u32): void {
   const game = moveList.game;
-  // Solving the rows before has loaded other boards.
+  // The solver has loaded other boards since the last call.
   rules.loadGame(game.board);
   while (game.ply < firstWantedPly(moveList.moveCount)) game.play(rules, moveList.plyAt(game.ply).move);
   for (let index = first; index < end; index++) {

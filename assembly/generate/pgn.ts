@@ -9,7 +9,7 @@ import { GameRules } from '../rules/rule-set';
 import { setUpGame } from './games';
 import { randomBelow } from './random';
 
-/** Lengths are spread evenly, about the 67 plies of an average game on Lichess. */
+/** Game lengths are uniform around 67 plies, the average on Lichess. */
 const MIN_PLIES: u32 = 10;
 const MAX_PLIES: u32 = 126;
 const MOVETEXT_BYTES: usize = MAX_PLIES * 40;
@@ -56,7 +56,7 @@ function chooseResult<R extends GameRules>(rules: R): string {
   return outcome == 0 ? '1-0' : outcome == 1 ? '0-1' : '1/2-1/2';
 }
 
-/** Ends the tag before, and writes the next up to its value. */
+/** Closes the previous tag, and writes the next one up to the end of `value`. */
 function writeTag(out: usize, name: string, value: string = ''): usize {
   return writeAscii(writeAscii(writeAscii(writeAscii(out, '"]\n['), name), ' "'), value);
 }

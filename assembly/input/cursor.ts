@@ -1,4 +1,4 @@
-/** How far the readers have come in the chunk. */
+/** The readers' position in the chunk. */
 @unmanaged
 @final
 class Cursor {

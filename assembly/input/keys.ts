@@ -16,7 +16,7 @@ class Slot {
 /** An open hash table, at most half full, and then each field's key. */
 const table = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 let slotBits: u32 = 0;
-/** It depends on all the keys, so that none can be chosen to collide. */
+/** The seed depends on all the keys, so that an input cannot choose keys that collide. */
 let seed: u64 = 0;
 
 function hashOf(at: usize, end: usize, hash: u64): u64 {

@@ -1,6 +1,6 @@
 import { bitsOf, byteAt, CR, isBlank, LF, lineBreaks } from '../core/bytes';
 
-/** Just after the last line break before `at`, or `floor` if there is none from there on. */
+/** The address after the last line break before `at`, or `floor` if there is none from there on. */
 export function findLineStart(floor: usize, at: usize): usize {
   for (; at > floor; at -= 16) {
     const found = bitsOf(lineBreaks(v128.load(at - 16)));

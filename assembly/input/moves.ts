@@ -32,7 +32,7 @@ import { unescape } from './json/strings';
 import { isTagPair } from './pgn/tag-pairs';
 import { readTags } from './pgn/tags';
 
-/** A list of JSON objects would pass for one of comments. */
+/** Whether the text is a list of moves. A list of JSON objects is not, though it would parse as comments. */
 function isList(start: usize, end: usize): bool {
   if (end - start < 2 || byteAt(start) != OPEN_BRACKET || byteAt(end - 1) != CLOSE_BRACKET) return false;
   return byteAt(skipBlanks(start + 1, end)) != OPEN_BRACE;
@@ -76,7 +76,7 @@ function setMovesOfField(record: Record, field: Field): void {
   setMoves(record, text, scratch.next);
 }
 
-/** Before the boards are parsed. A game without a board of its own is given the usual start. */
+/** Runs before the boards are parsed. A game without a board of its own gets the start position. */
 export function findMovesAndStarts(count: u32): void {
   const usualStart = scratch.next;
   const usualEnd = (scratch.next = writeAscii(usualStart, dialect.startFen));
@@ -108,7 +108,7 @@ function isCoordinateMove(at: usize, end: usize): bool {
   );
 }
 
-/** If the text after a FEN is `moves` and some, where they start; else 0. */
+/** The start of the moves, if the text after a FEN is the word `moves` and a move; else 0. */
 export function findMovesInComment(record: Record): usize {
   const end = record.commentEnd;
   const keywordEnd = plan.moves == Moves.AfterFen ? skipWord(record.commentStart, end, 'moves') : 0;
@@ -117,7 +117,7 @@ export function findMovesInComment(record: Record): usize {
   return isCoordinateMove(start, end) || skipPass(start, end) ? start : 0;
 }
 
-/** After the boards are parsed: a bit for each of those FENs whose line goes on with moves. */
+/** Runs after the boards are parsed. Returns a bit for each of those FENs whose line continues with moves. */
 export function findMovesAfterFens(unusualFens: u64): u64 {
   let games: u64 = 0;
   for (let rest = unusualFens; rest; rest &= rest - 1) {

@@ -8,7 +8,7 @@ import { fitsType, isMissingNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 import { keyOf } from './keys';
 
-/** These tags are numbers unasked, so a word such as `unrated` is empty and no fault. */
+/** Rating tags are numbers by default, so a word such as `unrated` is empty and not a fault. */
 function isRatingTag(field: u32): bool {
   const key = keyOf(field);
   const end = skipLetters(key.start, key.end, 'whiteelo') | skipLetters(key.start, key.end, 'blackelo');

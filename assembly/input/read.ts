@@ -1,4 +1,4 @@
-// Sends each input format to its reader.
+// Dispatches on the input format.
 
 import { hasOnlyGames, Input, Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
@@ -55,10 +55,7 @@ export function readRecords(): u32 {
   }
 }
 
-/**
- * Turns the records' board texts into boards, and returns a bit for each unusual FEN.
- * `grid` and `uva` have made their boards already, to find their records' ends.
- */
+/** Parses the boards, as `RuleSet.parseBoards` does. The readers of `grid` and `uva` have done so to find the records' ends. */
 function parseBoards<R extends RuleSet>(rules: R, count: u32): u64 {
   if (plan.input == Input.Grid || plan.input == Input.Uva) return 0;
   const unusualFens = rules.parseBoards(count);

@@ -14,7 +14,7 @@ export function isWordByte(byte: u32): bool {
   return isLetter(byte) || isDigit(byte);
 }
 
-/** A character is its code, and above that the number of its bytes. */
+/** A character is its code in the low 16 bits, and its length in bytes above that. */
 @inline
 export function codeOf(character: u32): u32 {
   return character & 0xffff;
@@ -55,7 +55,7 @@ function wideCharacterAt(at: usize, end: usize): u32 {
   return foldToAscii(bytes & 0xff) | (1 << 16);
 }
 
-/** Its code is 0 past the end of the text. */
+/** The character's code is 0 past the end of the text. */
 @inline
 export function characterAt(at: usize, end: usize): u32 {
   const byte = peek(at, end);

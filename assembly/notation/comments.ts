@@ -36,7 +36,7 @@ function writeLines(start: usize, out: usize, at: usize, end: usize): usize {
   return out;
 }
 
-/** Writes the main line's comments, on one line. The text must be one that was passed without a fault. */
+/** Writes the main line's comments on one line. The text must have been checked without a fault. */
 export function writeComments(start: usize, at: usize, end: usize): usize {
   let out = start;
   for (; at < end; at++) {
@@ -60,10 +60,10 @@ function findCommand(at: usize, end: usize, command: string): usize {
   return 0;
 }
 
-/** Larger numbers are nonsense, and would not fit their columns. */
+/** Larger numbers would not fit their columns. */
 const MAX_THOUSANDTHS: i64 = 1e10 as i64;
 
-/** A decimal number in thousandths, which are exact. With `hasColons`, each colon multiplies by 60. Else NaN. */
+/** Reads a decimal as exact thousandths, or NaN if there is none. With `hasColons`, each colon multiplies by 60. */
 function readThousandths(at: usize, end: usize, hasColons: bool): f64 {
   const isNegative = peek(at, end) == DASH;
   if (isNegative || peek(at, end) == PLUS) at++;

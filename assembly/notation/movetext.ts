@@ -79,7 +79,7 @@ export function isVariationEnd(at: usize): bool {
   return byteAt(at) == CLOSE_PARENTHESIS;
 }
 
-/** Passes `12.` or `12...` and a space after it, if they are there. */
+/** Skips `12.` or `12...` and a space after it, if they are there. */
 @inline
 function skipDottedNumber(at: usize): usize {
   const bytes = v128.load(at);
@@ -91,7 +91,7 @@ function skipDottedNumber(at: usize): usize {
   return at + select<u32>(ctz(after) + <u32>((after & bitsOf(matches(bytes, SPACE))) != 0), 0, firstDot);
 }
 
-/** Passes blanks, closed comments and plain move numbers: all that most games have between their moves. */
+/** Skips blanks, closed comments and plain move numbers, which is all that most games have between their moves. */
 @inline
 export function skipCommonFiller(at: usize, end: usize): usize {
   while (at < end) {
@@ -116,7 +116,7 @@ export function skipResult(at: usize, end: usize): usize {
   return max(skipWholeWord(at, end, '1/2-1/2'), skipWholeWord(at, end, '1/2')) | skipWholeWord(at, end, '½-½');
 }
 
-/** What marks and evaluations are made of, such as `!?`, `+/=`, `±` and `∞`. Figurines and `@` start moves. */
+/** Whether a character can be part of an annotation such as `!?`, `+/=`, `±` or `∞`. Figurines and `@` start moves. */
 function isSign(code: u32): bool {
   if (code >= 0x80) return code - 0xa1 < 0x1f || (code - 0x2000 < 0xc00 && !isFigurine(code));
   const signs = '!#&+-./:<=>?^_|~';
@@ -152,7 +152,7 @@ function skipBrackets(at: usize, end: usize): usize {
   return at < end ? at + 1 : 0;
 }
 
-/** The end of one thing that is neither a move nor the result, or 0 if it is none that we know or is not closed. */
+/** The end of a token that is neither a move nor the result, or 0 if it is unknown or unclosed. */
 export function skipAnnotation(at: usize, end: usize): usize {
   const character = characterAt(at, end);
   const code = codeOf(character);
@@ -162,7 +162,7 @@ export function skipAnnotation(at: usize, end: usize): usize {
     return isVariationEnd(closing) ? closing + 1 : 0;
   }
   if (byteAt(at) == OPEN_BRACKET) return skipBrackets(at, end);
-  // These part the moves of a list.
+  // These separate the moves of a list.
   if (code == SPACE || code == COMMA || code == QUOTE || code == ascii("'")) return at + widthOf(character);
   if (isDigit(code)) return skipMoveNumber(at, end);
   if (code == ascii('$') && isDigit(peek(at + 1, end))) {

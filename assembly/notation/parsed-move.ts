@@ -1,4 +1,4 @@
-// What the reader of a notation returns: a legal move or the lack of one, and where its text ends.
+// A parsed move is a u64: a legal move or an error code, and above that the end of its text.
 
 import { DASH } from '../core/bytes';
 import { peek, skipWholeWord } from './characters';

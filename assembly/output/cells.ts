@@ -1,4 +1,4 @@
-// What the writers and expressions share: reading a cell's value from its row.
+// Reads and formats the values of cells, for the writers and for expressions.
 
 import { dtoa_buffered } from 'util/number';
 import { MaskLayout } from '../abi';
@@ -36,7 +36,7 @@ export function maskBits(slot: usize): usize {
 }
 
 const HEX_DIGITS = memory.data<u8>([48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 97, 98, 99, 100, 101, 102], 16);
-/** Orders of bytes that put the highest first: of each 64-bit lane, and of the twelve that hold a Xiangqi mask. */
+/** Byte orders that put the highest first: of each 64-bit lane, and of the twelve bytes that hold a 90-bit mask. */
 const LANES_REVERSED = memory.data<u8>([7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8], 16);
 const TWELVE_REVERSED = memory.data<u8>([11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, 0, 0, 0, 0], 16);
 const HEX_PREFIX: u16 = 0x7830;
@@ -70,7 +70,7 @@ export function writeKey(out: usize, address: usize): usize {
   return out + 18;
 }
 
-/** The prefix overwrites a first digit, which is one too many. */
+/** Twelve bytes make one digit too many, and the prefix overwrites it. */
 @inline
 function writeMask90(out: usize, mask: v128): usize {
   storeDigits(out + 1, out + 17, mask, TWELVE_REVERSED);
@@ -87,7 +87,7 @@ export function writeMask(out: usize, cell: Cell, row: Row): usize {
   return writeDigits(out + 2, load<usize>(cell.address(row)), (areaOf(row) + 3) >> 2);
 }
 
-/** White's and Black's attacks, of chess or Xiangqi. */
+/** Writes both sides' attack maps, which must not be indirect. */
 @inline
 export function writeAttacks(out: usize, row: Row, delimiter: u32): usize {
   if (plan.maskLayout == MaskLayout.Bits90)
@@ -116,7 +116,7 @@ const LONG_NUMBER = memory.data(64, 2);
 export function writeReal(out: usize, value: f64): usize {
   if (isNaN(value)) return out;
   if (value == trunc(value) && abs(value) < 9e18) {
-    // The sign is too hard to guess for a branch.
+    // The sign is too unpredictable for a branch.
     put(out, DASH);
     return writeNumber(out + <usize>(value < 0), <i64>abs(value));
   }

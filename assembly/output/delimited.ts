@@ -125,7 +125,7 @@ function copyEighty(out: usize, start: usize): void {
   v128.store(out, v128.load(start, 64), 64);
 }
 
-/** Most FENs take just the first step, which spares a branch that could not be predicted. */
+/** Most FENs fit the first copy, which avoids an unpredictable branch. */
 @inline
 function writePlainText(out: usize, start: usize, end: usize): usize {
   copyEighty(out, start);
@@ -175,7 +175,7 @@ function writeCell(out: usize, cell: Cell, row: Row): usize {
   return writeText(out, field.start, field.end);
 }
 
-/** Each is followed by a delimiter. */
+/** Writes a delimiter after each cell. */
 function writeCells(out: usize, row: Row, at: usize, end: usize): usize {
   const met = needsMetBy(row);
   do {
@@ -192,7 +192,7 @@ function holds(at: usize, type: CellType, location: usize): bool {
   return changetype<Cell>(at).type == type && changetype<Cell>(at).location == location;
 }
 
-/** Where the last cells start if they are the four results that chess and Xiangqi write by default; else 0. */
+/** The start of the last four cells if they are the default results of a game's rules; else 0. */
 function findDefaultResults(): usize {
   const first = plan.cellsEnd - 4 * CELL_BYTES;
   const areDefault =
@@ -212,7 +212,7 @@ function writeDefaultResults(out: usize, row: Row): usize {
   return put(writeAttacks(out, row, delimiter), LF);
 }
 
-/** The usual start and end of a row are written without looking at their cells. */
+/** A row's default first and last columns are written without reading their cells. */
 export function writeDelimited(out: usize, count: u32): usize {
   const defaultResults = findDefaultResults();
   const startsWithBoard = holds(plan.cells, CellType.Span, offsetof<Row>('boardStart'));

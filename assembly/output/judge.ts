@@ -7,7 +7,7 @@ const NO: u64 = 0x0a4f4e;
 const YES: u64 = 0x0a534559;
 const ILLEGAL: u64 = 0x0a4c4147454c4c49;
 
-/** A line for each status. In the second table, for `uva`, the only illegal case is one where Black captures. */
+/** The answer for each status. In the second table, for `uva`, the only illegal case is one where Black captures. */
 const ANSWERS = memory.data<u64>([NO, NO, YES, YES, ILLEGAL, NO, NO, YES, YES, NO], 8);
 
 export function writeJudge(out: usize, count: u32): usize {

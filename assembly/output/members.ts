@@ -1,4 +1,4 @@
-// Cells for the host to make objects of: see `Output.Members`.
+// The writer of `Output.Members`.
 
 import { CellType, isField, NULL_LENGTH } from '../abi';
 import { recordOf, rowAt } from '../core/block';
@@ -9,7 +9,7 @@ import { Field, FieldKind, Record } from '../core/record';
 import { writeUtf8 } from './utf8';
 import { writeValue } from './values';
 
-/** Gives the cell at `out` its length, once its value has been put after the room for that. */
+/** Stores the length of the cell at `out`, whose value has been written after it. */
 @inline
 function endCell(out: usize, end: usize): usize {
   store<i32>(out, <i32>(end - out - 4));

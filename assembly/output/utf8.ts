@@ -16,7 +16,7 @@ function writeEscape(out: usize, byte: u32): usize {
   return put(writeAscii(out, byte < 16 ? 'u000' : 'u001'), '0123456789abcdef'.charCodeAt(byte & 15));
 }
 
-/** With `escapes`, the text is made fit for the inside of a JSON string. */
+/** With `escapes`, the text is escaped for the inside of a JSON string. */
 export function writeUtf8(out: usize, at: usize, end: usize, escapes: bool): usize {
   while (at < end) {
     const bytes = v128.load(at);
@@ -43,7 +43,7 @@ export function writeUtf8(out: usize, at: usize, end: usize, escapes: bool): usi
   return out;
 }
 
-/** For text that is likely to be ASCII. It writes up to 31 bytes too many. */
+/** The fast path for text that is likely to be ASCII. It writes up to 31 bytes too many. */
 @inline
 export function copyUtf8(out: usize, start: usize, end: usize): usize {
   let seen = i8x16.splat(0);

@@ -1,4 +1,4 @@
-// Typed cells for the host to take apart: see `Output.Values`.
+// The writer of `Output.Values`.
 
 import { CellType, MaskLayout, NULL_LENGTH } from '../abi';
 import { recordOf, rowAt } from '../core/block';

@@ -1,4 +1,4 @@
-// Sends each output format to its writer.
+// Dispatches on the output format.
 
 import { Output } from '../abi';
 import { output, planeOutput } from '../core/buffers';
@@ -41,7 +41,7 @@ export function writeRows<R extends RuleSet>(rules: R, count: u32, textBytes: us
   );
   output.next = writeAt(rules, output.next, count);
   if (!plan.planeCount || plan.output == Output.Planes) return;
-  // A plan may leave the size open. A ChessCover board has no more squares than its text has bytes.
+  // A plan may leave the size open. A board of rows has no more squares than its text has bytes.
   planeOutput.reserve(<u64>count * plan.planeBytes + (plan.width ? 0 : plan.layerCount * (90 * count + textBytes)));
   planeOutput.next = writePlanes(rules, planeOutput.next, count);
 }

@@ -1,4 +1,4 @@
-// The one loop: read and parse a block of records, expand them into rows, and solve, filter and format those.
+// The main loop: read and parse a block of records, expand them into rows, and solve, filter and write those.
 
 import { DETAIL_WANTS, endsRun, Fault, Input, Option, SOLVER_WANTS, Stage, STATUS_COUNT, Want } from '../abi';
 import { BLOCK_SIZE, recordAt, rowAt } from '../core/block';
@@ -43,7 +43,7 @@ export function reserveInput(length: usize): usize {
   return input.start;
 }
 
-/** Scans stop at a line break, so the padding is made of them. */
+/** Scans stop at a line break, so the padding is filled with line feeds. */
 function sealInput(length: usize): void {
   memory.fill(input.start + length, <u8>LF, PADDING);
 }
@@ -72,7 +72,7 @@ function stopsAt(fault: Fault): bool {
   return fault != Fault.None && fault != DROPPED && (endsRun(fault) || plan.has(Option.StopAtFault));
 }
 
-/** How many records the block has up to one that ends the run. */
+/** The number of records up to and including the first that ends the run. */
 function countUsable(count: u32): u32 {
   hasFaults = false;
   for (let index: u32 = 0; index < count; index++) {
@@ -107,7 +107,7 @@ function stopAfter(index: u32): void {
   endChunk();
 }
 
-/** Once some rows have been refused: how many there are up to one that ends the run. */
+/** The number of rows up to and including the first that ends the run, after `--reject-if` has matched some. */
 function countUsableRows(count: u32): u32 {
   hasFaults = true;
   for (let index: u32 = 0; index < count; index++) {
@@ -128,10 +128,10 @@ function filterRows<R extends RuleSet>(rules: R, count: u32): void {
   for (let index: u32 = 0; index < count; index++) rowAt(index).isWritten = <bool>((rows >> index) & 1);
 }
 
-/** Settles which rows are written, and returns how many rows there are up to the output's end. */
+/** Decides which rows are written, and returns the number of rows up to the output's end. */
 function decideRows<R extends RuleSet>(rules: R, count: u32): u32 {
   if (plan.hasSteps && refuseRows(rules, count)) count = countUsableRows(count);
-  // A row starts out as one to write.
+  // `isWritten` starts as true, so without faults or a test there is nothing to do.
   if (hasFaults || plan.rowTest) filterRows(rules, count);
   if (plan.has(Option.Sample)) sampleRows(count);
   const untilLast = hostSelects ? selectRowsOnHost(count) : 0;
@@ -197,11 +197,11 @@ function processRecords<R extends RuleSet>(rules: R): void {
   expandRecords(usable);
 }
 
-/** Gets ready to take the `length` bytes of input as far as `stage`. If it `selects`, the host has a say in each row. */
+/** Starts a chunk of `length` bytes, to be taken as far as `stage`. With `selects`, the host decides on each row. */
 export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage, selects: bool): void {
   sealInput(length);
   scratch.clear();
-  // A record's text can be unescaped, tidied, joined and counted, and a small board needs more than its text.
+  // A record's text can be unescaped, normalised, joined and counted, and a small board needs more than its text.
   scratch.reserve(8 * length + BLOCK_SIZE * (512 + FEN_BYTES + (plan.wants & Want.LegalMoves ? LEGAL_MOVES_BYTES : 0)));
   fieldStore.clear();
   // The shortest JSON member is four bytes and a comma.
@@ -220,8 +220,8 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
 }
 
 /**
- * Carries on with the chunk, into an empty output, and fills in the tally. It stops between two blocks once the output
- * passes `outputLimit` or the table of rejects is full. Returns whether the chunk is done.
+ * Continues the chunk into an empty output, and fills in the tally. It stops between blocks once the output passes
+ * `outputLimit` or the table of rejects is full. Returns whether the chunk is done.
  */
 export function processChunk<R extends RuleSet>(rules: R, outputLimit: usize): bool {
   output.clear();

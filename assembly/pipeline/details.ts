@@ -1,4 +1,4 @@
-// The columns of chess and Xiangqi that are added once a block is solved, so that the solvers need not know of them.
+// The results that are added row by row to a solved block, so that the solvers need not know of them.
 
 import { Status, Want } from '../abi';
 import { detailedRowAt } from '../core/block';

@@ -1,5 +1,4 @@
-// The stage between records and rows. It hands out a block of records' rows, a block at a time, and keeps its place
-// between calls, so that the core can stop in the middle of a record.
+// Expands a block of records into blocks of rows. It keeps its position between calls, so the core can stop in mid-record.
 
 import { GAME_WANTS, LAST_PLY } from '../abi';
 import { BLOCK_SIZE, recordAt, rowAt, SLOT_BYTES, useRows } from '../core/block';
@@ -16,7 +15,7 @@ const ROWS = memory.data(<i32>(BLOCK_SIZE * SLOT_BYTES), 64);
 /** A block of rows ends early once their records' texts, counted for each row, are this long together. */
 const BLOCK_TEXT_BYTES: usize = 1 << 20;
 
-/** Unless the block has games, or the plan asks about plies, its records are their own rows. */
+/** False when each record is its own row: the block has no games, and the plan does not ask about plies. */
 let hasOwnRows = false;
 let nextRecord: u32 = 0;
 let recordCount: u32 = 0;

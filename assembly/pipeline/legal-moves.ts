@@ -11,7 +11,7 @@ import { GameRules } from '../rules/rule-set';
 /** Each move's text as a number whose highest byte is its first letter, so that the numbers sort as the texts do. */
 const TEXTS = memory.data(<i32>(MAX_MOVES * 8), 8);
 
-/** Returns how many there are. */
+/** Lists the moves in MOVES, and returns their number. */
 export function listSpelledMoves<R extends GameRules>(rules: R, row: DetailedRow): u32 {
   const count = rules.listMoves(row.board);
   rules.spellListedMoves(row.board, count, recordOf(row).isChess960);
@@ -42,7 +42,7 @@ function squareAt(text: usize, width: u32): u32 {
   return (byteAt(text + 1) - dialect.firstRank) * width + byteAt(text) - LOWER_A;
 }
 
-/** Read from the move's text, which `--pov` has turned already. A pass has none. */
+/** The index is read from the move's text, which `--pov` has mirrored already. A null move has none. */
 export function addMoveIndex(row: DetailedRow): void {
   const move = row.moveStart;
   const width = row.board.width;

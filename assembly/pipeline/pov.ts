@@ -37,7 +37,7 @@ function rewriteFen(row: DetailedRow): void {
   row.boardEnd = scratch.next = copyBytes(writePosition(scratch.next, row.board), counters, end);
 }
 
-/** Every digit of a move is a rank, and ranks 1 to 8 and 0 to 9 both mirror to nine less themselves. A pass stays. */
+/** Every digit of a move is a rank, and ranks 1 to 8 and 0 to 9 both mirror to 9 minus the rank. A null move stays. */
 function mirrorMove(start: usize, end: usize): void {
   if (byteAt(start) == ZERO) return;
   for (let at = start; at < end; at++) if (isDigit(byteAt(at))) store<u8>(at, 2 * ZERO + 9 - byteAt(at));
@@ -56,7 +56,7 @@ function mirrorRow<R extends GameRules>(rules: R, row: DetailedRow): void {
   row.mate = 0 - row.mate;
 }
 
-/** Notes who really moves, before the board may be turned. */
+/** Records the side to move, and then mirrors the board if `--pov` asks for it. */
 export function applyPov<R extends GameRules>(rules: R, count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     const row = detailedRowAt(index);

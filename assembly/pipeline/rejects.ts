@@ -17,7 +17,7 @@ import { RuleSet } from '../rules/rule-set';
 @unmanaged
 @final
 export class Reject {
-  /** Counted from the chunk's start. */
+  /** `record` and `line` count from the chunk's start. */
   record: u32;
   line: u32;
   fault: Fault;
@@ -66,7 +66,7 @@ export function countLinesTo(at: usize): u32 {
   return tally.lines;
 }
 
-/** `at` is the place in the input that gives its line. */
+/** `at` is the address in the input that gives the entry its line. */
 function addEntry(row: Row, at: usize): Reject {
   const reject = changetype<Reject>(REJECTS + tally.rejects * offsetof<Reject>());
   reject.record = numbering.firstInChunk + row.recordIndex;
@@ -81,7 +81,7 @@ function addEntry(row: Row, at: usize): Reject {
 }
 
 function addBadRecord(row: Row, record: Record): void {
-  // A fault in unescaped or rearranged text has no place in the input but its record's.
+  // A fault in unescaped or rearranged text has no address in the input, so its record's is used.
   const isInInput = record.faultAt - record.start <= record.end - record.start;
   const at = isInInput ? record.faultAt : record.start;
   const isInMoves = isMoveFault(record.fault);

@@ -1,4 +1,4 @@
-// `--sample`. A row's fate follows from the seed, its record and its ply, and so not from its place in a file or a shard.
+// `--sample`. A row is kept by a hash of the seed, its record and its ply, so its position in a file or shard plays no part.
 
 import { hasOnlyGames, Option } from '../abi';
 import { BLOCK_SIZE, detailedRowAt, recordAt, recordOf } from '../core/block';
@@ -8,7 +8,7 @@ import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { findLineEndBefore } from '../notation/movetext';
 
-/** For each record of the block. */
+/** The hash of each record of the block. */
 const HASHES = memory.data(<i32>(BLOCK_SIZE * 8), 8);
 
 /** Leaves out the line ends and the blanks beside them, which depend on how a file was saved. */

@@ -7,7 +7,7 @@ import { selectRows } from '../core/host';
 const KEYS = memory.data(<i32>(BLOCK_SIZE * 8), 8);
 const DECISIONS = memory.data(<i32>BLOCK_SIZE);
 
-/** Returns how many of the rows there are up to the output's last, or 0 if that is not among them. */
+/** Returns the number of rows up to the output's last, or 0 if the output does not end in this block. */
 export function selectRowsOnHost(count: u32): u32 {
   let candidates: u32 = 0;
   for (let index: u32 = 0; index < count; index++) {

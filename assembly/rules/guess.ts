@@ -5,7 +5,7 @@ import { Record } from '../core/record';
 
 export const NO_RULES: i32 = -1;
 
-/** Which rule set's board a text is shaped like, to explain why it could not be read as another's. */
+/** The rule set whose boards have the shape of this text, or NO_RULES. */
 export function guessRules(start: usize, end: usize): i32 {
   let ranks: u32 = 1;
   let squares: u32 = 0;

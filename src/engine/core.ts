@@ -1,4 +1,4 @@
-// One instance of the WebAssembly core. The only code that knows an address in its memory.
+// One instance of the WebAssembly core. Only this folder handles pointers into its memory.
 
 import { type Input, type Rules, STATUS_COUNT, Stage, Sums, WORD_BYTES } from '../../assembly/abi.js';
 import type { BoardSize } from '../rules/index.js';
@@ -34,13 +34,13 @@ export interface BadRecord extends FaultDetails {
   record: number;
   line: number;
   text: string;
-  /** Of one that was read well: a FEN without its counters, or a small ChessCover board. */
+  /** For a record that was parsed: a FEN without its counters, or a small ChessCover board. */
   board?: string;
 }
 
 export interface Counts {
   lines: number;
-  /** Bad ones too. */
+  /** Includes bad records. */
   records: number;
 }
 
@@ -48,7 +48,7 @@ export function sumCounts(a: Counts, b: Counts): Counts {
   return { lines: a.lines + b.lines, records: a.records + b.records };
 }
 
-/** What the core did with a chunk, or with a part of one that has too much output or too many bad records for one go. */
+/** The result of a chunk, or of one part of a chunk that has too much output or too many bad records for one call. */
 export interface Outcome {
   /** Set in the chunk's last part: what the whole chunk holds. */
   chunkCounts: Counts | undefined;
@@ -62,7 +62,7 @@ export interface Outcome {
   /** For the report: the chunk's first boards of each `Flaw`, which is in `found`. */
   flawed?: BadRecord[];
   output: Uint8Array;
-  /** Of the same rows, when the plan has planes and an output of another kind. */
+  /** The planes of the same rows, when the plan has planes and an output of another kind. */
   planes: Uint8Array;
   /** Whether `Verdict.KeepAndStop` ended the chunk. */
   isStopped: boolean;
@@ -76,15 +76,15 @@ interface ProcessOptions {
   firstIndex?: number;
   stage?: Stage;
   outputLimit?: number;
-  /** Has the last word on the rows that the plan would write. */
+  /** Makes the last decision on the rows that the plan would write. */
   sift?: Sift;
 }
 
 const OUTPUT_LIMIT = 8 << 20;
 
-/** Views that its methods return are good until the next call. */
+/** A view that a method returns is valid until the next call. */
 export class Core {
-  /** What the input was copied from, if whoever copied it says so. The next input forgets it. */
+  /** The source of the input, for a caller that wants to avoid copying it again. The next input clears it. */
   inputOrigin: object | undefined;
   readonly #exports: CoreExports;
   #plan: Uint8Array | undefined;
@@ -126,7 +126,7 @@ export class Core {
     this.#plan = plan;
   }
 
-  /** The place to put the next input. */
+  /** Returns the buffer to fill with the next input. */
   input(length: number): Uint8Array {
     this.#inputLength = length;
     this.inputOrigin = undefined;
@@ -134,8 +134,8 @@ export class Core {
   }
 
   /**
-   * The last offset at which the input can be cut between records, or 0. The last resort, for when the longest
-   * chunk shows no cut, finds one among bad records or blank lines.
+   * The last offset at which the input can be cut between records, or 0. With `isLastResort`, for a chunk of the
+   * greatest length that has no such cut, it finds one among bad records or blank lines.
    */
   cut(startsAtRecord: boolean, isLastResort = false): number {
     return this.#exports.cut(this.#inputLength, startsAtRecord, isLastResort);

@@ -3,7 +3,7 @@ import { toLatin1 } from './utf8.js';
 
 let compiled: WebAssembly.Module | undefined;
 
-/** It takes the text as an argument, since Vite puts a copy of a constant wherever it is named. */
+/** The text is an argument, because Vite copies a constant to wherever it is named. */
 function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   // Node's decoder saves milliseconds of start-up.
   return globalThis.Buffer?.from(text, 'base64') ?? toLatin1(atob(text));

@@ -63,9 +63,9 @@ export interface CorePlan {
   outputDelimiter?: number;
   /** The input's fields: a table's names, or a JSON record's keys. */
   keys?: Uint8Array[];
-  /** How many of them are that; by default, all. The rest are dotted paths into those, or EPD opcodes. */
+  /** How many of `keys` are columns; by default, all. The rest are dotted paths into those, or EPD opcodes. */
   columnCount?: number;
-  /** How many of them, at the end, have the name under which a result is written. Meeting one gives a warning. */
+  /** How many of the last `keys` have the name of an output result. A record that has one gives a warning. */
   shadowedCount?: number;
   boardField?: number;
   side?: Side;
@@ -84,9 +84,9 @@ export interface CorePlan {
   cells?: PlanCell[];
   program?: Program;
   sample?: Sample;
-  /** Whether a `Sift` is to be given true keys. */
+  /** Whether a `Sift` needs the rows' keys. */
   wantsKeys?: boolean;
-  /** Set when no row will be written, so that only what chooses them is computed. */
+  /** Set when no row will be written, so that only what selects rows is computed. */
   onlyChooses?: boolean;
 }
 

@@ -5,14 +5,14 @@ import { COLUMNS, type ResultColumn, type ValueCell } from '../schema/columns.js
 
 export interface Step {
   op: Op;
-  /** Their places in the list. */
+  /** Indices into the list of steps. */
   operands?: number[];
   /** What a row must have for the step to have a value. */
   needs: Needs;
   /** For a comparison: bits of `Order`. */
   orders?: number;
   column?: ResultColumn;
-  /** A place in the program's own list of fields. */
+  /** An index into `Program.fields`. */
   field?: number;
   constant?: Uint8Array;
 }
@@ -30,7 +30,7 @@ export interface Program {
   steps: readonly Step[];
   /** The plan's number for each field that the steps read. */
   fields?: number[];
-  /** True for the records to go on with. It reads only fields. */
+  /** True for the records to keep. It reads only fields. */
   recordTest?: number;
   /** True for the rows to refuse: `a or (b or false)`, so that the core can tell which test did. */
   refusal?: number;
@@ -87,12 +87,12 @@ export const OPS: Record<Op, OpTraits> = {
 export const looksAtBoard = (op: Op): boolean => OPS[op].wants === Want.BoardQueries;
 export const strideOf = (op: Op): number => STRIDES[OPS[op].result];
 
-/** Makes a list in which no step stands twice. */
+/** A list of steps with common subexpressions merged. */
 export class StepList {
   readonly steps: Step[] = [];
   readonly #indices = new Map<string, number>();
 
-  /** Returns the step's place. */
+  /** Returns the step's index. */
   add(given: Omit<Step, 'needs'>): number {
     const { op, operands = [], orders, column, field, constant } = given;
     const description = [op, operands, orders, column, field, constant?.join()].join(' ');
@@ -113,7 +113,7 @@ export class StepList {
   }
 }
 
-/** The steps that the roots depend on, themselves included, by their places and in their order. */
+/** The roots and all steps that they depend on, by index and in order. */
 export function dependenciesOf(steps: readonly Step[], roots: readonly (number | undefined)[]): Map<number, Step> {
   const indices = new Set(roots.filter((root) => root !== undefined));
   for (const index of indices) for (const operand of steps[index]?.operands ?? []) indices.add(operand);

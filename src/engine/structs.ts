@@ -1,9 +1,9 @@
-// The core's classes, by field name. The build gives their offsets.
+// Reads and writes the core's classes by field name. The build gives their offsets.
 
 import { STRUCTS } from './binary.js';
 
 type Struct = keyof typeof STRUCTS;
-/** Each is 32 bits wide. One that is left out is 0. */
+/** Values of 32-bit fields. An undefined one is 0. */
 type Fields = Record<string, number | undefined>;
 
 export function offsetOf(struct: Struct, field: string): number {

@@ -19,7 +19,7 @@ export function isUtf8(bytes: Uint8Array): boolean {
   }
 }
 
-/** Far fewer than a call can take. */
+/** Well below the number of arguments that a call can take. */
 const MAX_ARGUMENTS = 8192;
 
 /** A character for each byte. What `TextDecoder` calls latin1 is Windows-1252. */

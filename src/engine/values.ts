@@ -42,7 +42,7 @@ export class ValuesReader {
     return this.nextCell() ? this.value(storage) : null;
   }
 
-  /** Of the current cell, which must have one. */
+  /** The value of the current cell, which must have one. */
   value(storage: Storage): string | number | bigint | boolean {
     switch (storage) {
       case 'u32':

@@ -20,9 +20,9 @@ export interface ColumnRow {
   isOptional?: true;
   /** Whether its text is words with spaces between, which the library gives as an array. */
   isList?: true;
-  /** Whether it tells of the record's place or fate in a run, which a lone board does not have. */
+  /** Whether it describes a record within a run, and so does not apply to a lone board. */
   isOfRun?: true;
-  /** Whether its name means an input's field of that name, if there is one. It is then `result_NAME`. */
+  /** Whether an input's field of the same name shadows it. The result is then `result_NAME`. */
   givesWay?: true;
 }
 
@@ -98,7 +98,7 @@ export const RESERVED_NAMES = RESULT_COLUMNS.filter((name) => !columnNamed(name)
 export const RENAMED = 'input_';
 export const GIVEN_WAY = 'result_';
 
-/** The result that a name stands for, unless it gives way. */
+/** The result that a name stands for, unless a field shadows it. */
 export function resultNamed(name: string): ResultColumn | undefined {
   let plain = name;
   while (plain.startsWith(GIVEN_WAY)) plain = plain.slice(GIVEN_WAY.length);

@@ -20,7 +20,7 @@ export interface FaultDetails {
   expected: number;
   /** The text where reading stopped, or the test that refused it. */
   near: string;
-  /** Set when it is one of several positions of its record. */
+  /** Set when the row is one of several positions of its record. */
   ply?: number;
 }
 
@@ -217,7 +217,7 @@ export function faultCode(fault: Fault): FaultCode {
 
 export { endsRun, isMoveFault };
 
-/** Whether `--on-error` has a say in an error with this code. */
+/** Whether `--on-error` applies to an error with this code. */
 export function isBadRecordCode(code: string): boolean {
   const fault: Fault = FAULT_CODES.indexOf(code as FaultCode) + 1;
   return fault !== Fault.None && !endsRun(fault);

@@ -10,7 +10,7 @@ export const FLAWS = ['kings', 'placement', 'opposite-check', 'castling', 'en-pa
 export type Flaw = (typeof FLAWS)[number];
 
 export interface WordList {
-  /** Its place in the core's table of words. */
+  /** The list's first index in the core's table of words. */
   first: Words;
   /** Whether the number 0 is the empty value, so that the words count from 1. */
   hasEmpty: boolean;

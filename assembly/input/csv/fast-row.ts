@@ -1,4 +1,4 @@
-// A row without quotes, 64 bytes at a time. Anything unusual is left to rows.ts.
+// The fast path for a CSV row without quotes, 64 bytes at a time. rows.ts reads any other row.
 
 import { fieldStore } from '../../core/buffers';
 import { bitsOfFour, byteAt, isLineBreak, loadSplat, SPACE } from '../../core/bytes';
@@ -7,7 +7,7 @@ import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
 import { cursor } from '../cursor';
 
 const EQUALS: u32 = 0x3d;
-/** Each in the place of its low four bits: NUL, the quote and line breaks, and `!`, `(` and `|`, which formulas need. */
+/** The bytes that end the fast path, indexed by their low four bits: NUL, quote, line breaks, and a formula's `!`, `(`, `|`. */
 const STOPS = memory.data<u8>([0, 0x21, 0x22, 0, 0, 0, 0, 0, 0x28, 0, 0x0a, 0, 0x7c, 0x0d, 0, 0], 16);
 
 

@@ -21,7 +21,7 @@ import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { readRowFast } from './fast-row';
 import { findClosingQuote } from './quotes';
 
-/** Takes the cells that a row has too many of. */
+/** A sink for the cells beyond the table's width. */
 const SURPLUS = changetype<Field>(memory.data(<i32>FIELD_BYTES, 4));
 
 
@@ -115,7 +115,7 @@ export function readCsv(): u32 {
     } else if (slowRows * 2 < count + 4 && readRowFast(recordAt(count))) {
       count++;
     } else {
-      // Once most of a block's rows have been turned down, the rest are not tried.
+      // Once most of a block's rows have missed the fast path, the rest skip it.
       slowRows++;
       if (readRow(recordAt(count))) count++;
     }

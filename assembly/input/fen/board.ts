@@ -23,7 +23,7 @@ function parseFenSlow(record: Record, placed: usize): void {
   if (!record.fault && record.commentStart < record.commentEnd) readComment(record);
 }
 
-/** Returns a bit for each record that is still to be read. */
+/** Returns a bit for each record that needs the slow path. */
 function parseStatesFast(count: u32): u64 {
   let unusual: u64 = 0;
   for (let index: u32 = 0; index < count; index++) {
@@ -35,7 +35,7 @@ function parseStatesFast(count: u32): u64 {
   return unusual;
 }
 
-/** Reads each record's board text as a FEN. Returns a bit for each that was unusual, and so may have a comment. */
+/** Parses each record's board text as a FEN. Returns a bit for each that took the slow path, and so may have a comment. */
 export function parseFens<R extends GameRules>(rules: R, count: u32): u64 {
   if (!dialect.hasParserTables) {
     dialect.hasParserTables = true;

@@ -23,7 +23,7 @@ function findOperationEnd(at: usize, end: usize): usize {
   return at;
 }
 
-/** An opcode's field is its operands, without the quotes of a lone string. Of two with one opcode, the first stands. */
+/** An opcode's field is its operands, without the quotes of a lone string. If an opcode repeats, the first counts. */
 function readOperations(record: Record): void {
   const end = record.commentEnd;
   for (let at = record.commentStart; at < end;) {
@@ -41,7 +41,7 @@ function readOperations(record: Record): void {
   }
 }
 
-/** For a record whose comment is not empty. */
+/** The record's comment must not be empty. */
 export function readComment(record: Record): void {
   if (isVariantField(record.commentStart, record.commentEnd)) warn(Warning.Variant);
   else if (plan.has(Option.WarnOfComments) && !findMovesInComment(record)) warn(Warning.Comment);

@@ -19,7 +19,7 @@ const SCAN_BYTES: usize = 256;
 /** A malformed placement can be read past the end of its scan. */
 const SCANS = memory.data(<i32>((BLOCK_SIZE + 1) * SCAN_BYTES), 64);
 
-/** One way to fill a rank. Its key has a width a byte; a ninth width shares the first byte. */
+/** One way to fill a rank. Its key holds one width in each byte, and a ninth width shares the first byte. */
 @unmanaged
 @final
 class RankShape {
@@ -27,7 +27,7 @@ class RankShape {
   key: u64;
 }
 
-/** Found by trial: it sends every key of eight files, and every key of nine, to a slot of its own. */
+/** A perfect hash, found by search, for the keys of eight files and for those of nine. */
 const MULTIPLIER: u64 = 0xfca7cb5fbf05f8fb;
 const SLOT_BITS: u64 = 11;
 const SHAPES = memory.data(32 << (<i32>SLOT_BITS), 64);
@@ -49,7 +49,7 @@ function shapeFor(key: u64): RankShape {
 export function prepareRanks(): void {
   const files = dialect.files;
   memory.fill(SHAPES, 0, 32 << (<i32>SLOT_BITS));
-  // An unused slot's key is 0, so the slot that 0 itself is sent to needs another.
+  // An unused slot's key is 0, so the slot that 0 hashes to needs another key.
   shapeFor(0).key = 1;
   for (let length: u32 = 1; length <= 8; length++)
     store<u64>(KEY_MASKS + (length + 1) * 8, (<u64>0x0f0f0f0f0f0f0f0f) >> (64 - length * 8));
@@ -90,7 +90,7 @@ function scanSixteen(text: usize, scan: usize, offset: usize): u64 {
   return (<u64>bitsOf(matches(widths, 0))) << (offset & 63);
 }
 
-/** V8 lifts the constants out of a loop only if its test comes last. */
+/** V8 hoists constants out of a loop only if the loop's test comes last. */
 export function scanAll(count: u32): void {
   let index: u32 = 0;
   do {
@@ -107,7 +107,7 @@ export function scanAll(count: u32): void {
   } while (++index < count);
 }
 
-/** The length of the placement of record `index`; after `placeAll`, 0 if it was turned down. */
+/** The length of the placement of record `index`. After `placeAll`, it is 0 if the fast path rejected it. */
 @inline
 export function placementLength(index: u32): usize {
   return load<usize>(SCANS + index * SCAN_BYTES, LENGTH);

@@ -1,5 +1,5 @@
-// The usual end of a FEN, such as " w KQkq - 0 1", without a branch on its bytes. Anything else is left to state.ts:
-// Shredder castling, a comment, or a fault.
+// The fast path for the end of a FEN, such as " w KQkq - 0 1", without a branch on its bytes. state.ts reads Shredder
+// castling, comments and faults.
 
 import { BLACK, NO_SQUARE, WHITE } from '../../core/board';
 import { ascii, bitsOf, byteAt, DASH, loadSplat, LOWER_A, SPACE, ZERO } from '../../core/bytes';
@@ -15,7 +15,7 @@ class Turn {
   rights: u32;
 }
 
-/** Found by trial: it sends every key to a slot of its own. */
+/** A perfect hash, found by search. */
 const MULTIPLIER: u64 = 0x4be03db0dc2574bd;
 const SLOT_BITS: u64 = 7;
 const TURNS = memory.data(16 << (<i32>SLOT_BITS), 16);
@@ -38,7 +38,7 @@ function addTurn(letter: u32, side: u32, rights: u32): void {
 
 export function prepareTurns(): void {
   memory.fill(TURNS, 0, 16 << (<i32>SLOT_BITS));
-  // An unused slot's key is 0, so the slot that 0 itself is sent to needs another.
+  // An unused slot's key is 0, so the slot that 0 hashes to needs another key.
   turnFor(0).key = 1;
   for (let held = dialect.hasRights ? 15 : 0; held >= 0; held--) {
     let rights: u32 = 0;

@@ -66,7 +66,7 @@ function readTagLine(record: Record): bool {
   return true;
 }
 
-/** What a spreadsheet saves for an empty row. */
+/** Whether the line is what a spreadsheet saves for an empty row. */
 function isOnlySeparators(at: usize, end: usize): bool {
   while (at < end && (byteAt(at) == SEMICOLON || byteAt(at) == COMMA || isBlank(byteAt(at)))) at++;
   return at == end;
@@ -92,7 +92,7 @@ function holdsRecord(record: Record): bool {
   return first != OPEN_BRACKET || readTagLine(record);
 }
 
-/** Their values come when the FENs are parsed. */
+/** The opcodes' fields get their values when the FENs are parsed. */
 function makeRoomForOpcodes(count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     recordAt(index).fields = fieldStore.take(plan.fieldCount * FIELD_BYTES);
@@ -106,7 +106,7 @@ function findNonPrintable(at: usize, spaces: v128): u64 {
   return bitsOf(i8x16.gt_s(spaces, v128.load(at))) | (bitsOf(i8x16.gt_s(spaces, v128.load(at, 16))) << 16);
 }
 
-/** Reads on while the lines are as short as FENs, and have nothing around them. No branch depends on their length. */
+/** The fast path: reads lines while they are as short as FENs and have nothing around them. No branch depends on length. */
 function readBareLines(count: u32, maxCount: u32): u32 {
   const spaces = loadSplat(SPACE);
   let at = cursor.at;
@@ -137,7 +137,7 @@ export function readFenLines(): u32 {
     const record = recordAt(count);
     const lineEnd = findLineEnd(at);
     record.begin(at, trimEnd(at, lineEnd));
-    // Without a branch on whether a FEN starts with a letter or a digit.
+    // The bitwise or avoids a branch on whether a FEN starts with a letter or a digit.
     const startsAsFen = (<u32>isLetter(byteAt(at))) | (<u32>isDigit(byteAt(at)));
     if (startsAsFen > <u32>hasOtherLines || holdsRecord(record)) count++;
     cursor.at = lineEnd + 1;

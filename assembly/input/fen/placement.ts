@@ -1,4 +1,4 @@
-// The first field of a FEN, a byte at a time. This reads what fast-placement.ts turns down, and says what is wrong.
+// The slow path for a FEN's first field: it reads what fast-placement.ts rejects, and reports the fault.
 
 import { Fault } from '../../abi';
 import { byteAt, isBlank, isDigit, SEMICOLON, SLASH, ZERO } from '../../core/bytes';

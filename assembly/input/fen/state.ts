@@ -46,7 +46,6 @@ function isSideWord(start: usize, end: usize, word: string): bool {
   return start + 1 == end ? (byteAt(start) | LOWER) == word.charCodeAt(0) : skipLetters(start, end, word) == end;
 }
 
-/** For a FEN that does not say who moves. */
 function applyDefaultSide(record: Record): void {
   if (plan.side == Side.Unknown) warn(Warning.NoSide);
   if (plan.side == Side.Black) record.board.side = BLACK;
@@ -63,7 +62,7 @@ function isCounter(start: usize, end: usize): bool {
   return start < end;
 }
 
-/** Tells rights, however mangled, from the first word of a comment. */
+/** Tells castling rights, even malformed ones, from the first word of a comment. */
 function looksLikeRights(start: usize, textEnd: usize): bool {
   const end = findFieldEnd(start, textEnd);
   const length = <u32>(end - start);

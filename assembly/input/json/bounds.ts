@@ -57,7 +57,7 @@ export function findJsonArrayCut(start: usize, end: usize): usize {
   return cut && skipBlanks(cut, end) < end ? skipBlanks(cut, end) : cut;
 }
 
-/** A place in a long gap before or after the window's one element, or 0. */
+/** A cut in a long gap before or after the window's one element, or 0. */
 export function findJsonGapCut(start: usize, end: usize): usize {
   const cut = findGapCut(start, end);
   return cut && findElementEnd(start, cut) == cut ? cut : 0;

@@ -36,7 +36,7 @@ export function skipNonFinite(at: usize): usize {
   return load<u64>(at) == 0x7974696e69666e49 ? at + 8 : 0;
 }
 
-/** Sets a field to a copy of a value that is on one line, and that for JSON output is JSON. */
+/** Sets a field to a copy of a value without line breaks. For JSON output, NaN and Infinity become null. */
 export function setNormalisedField(field: Field, start: usize, end: usize): void {
   let out = scratch.next;
   let isQuoted = false;

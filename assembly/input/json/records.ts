@@ -29,7 +29,7 @@ function hasRoom(count: u32): bool {
   return count < plan.blockSize && fieldStore.used < BLOCK_FIELD_BYTES;
 }
 
-/** Makes the record a broken one that ends at `end`; `at` is where reading stopped if nothing was wrong before. */
+/** Fails the record as broken JSON that ends at `end`. `at` is where reading stopped, unless an earlier error says so. */
 function failRecord(record: Record, at: usize, end: usize): void {
   if (record.fault != Fault.BadJson && record.fault != Fault.JsonTooDeep) record.fault = Fault.None;
   record.fail(Fault.BadJson, at);
@@ -80,7 +80,7 @@ function opensRecords(bracket: usize): bool {
   return (byteAt(first) | LOWER) == OPEN_BRACE;
 }
 
-/** Passes the rest of the objects around the array. Returns whether all is well; if not, `record` has the fault. */
+/** Skips the rest of the objects around the array. Returns false, with the fault in `record`, if they are malformed. */
 function closeArray(record: Record, bracket: usize): bool {
   const end = cursor.end;
   let at = bracket + 1;

@@ -33,7 +33,7 @@ import { followPaths, setField, setNormalisedField, skipNonFinite } from './fiel
 import { findStringStop, finishString, unescape } from './strings';
 
 let record: Record = changetype<Record>(0);
-/** Until a space, or a number that JSON lacks, is met. */
+/** True until the record has a space, or a number that JSON lacks. */
 let isCompact = false;
 /** Counts what a field cannot keep as it is: line breaks, and for JSON output the numbers that JSON lacks. */
 let irregularities: u32 = 0;
@@ -120,7 +120,7 @@ function findField(start: usize, end: usize): i32 {
   return field;
 }
 
-/** To be called before each block of records. */
+/** Must be called before each block of records. */
 export function expectKeys(): void {
   plainKeyCount = 0;
   for (let key = plan.keys; plainKeyCount < plan.fieldCount; key = key.next, plainKeyCount++)

@@ -31,7 +31,7 @@ function endOfTextBefore(floor: usize, at: usize): usize {
   return at;
 }
 
-/** How many line breaks part `at` from the text before it, up to two. */
+/** The number of line breaks between `at` and the text before it, up to two. */
 function countBreaksBefore(floor: usize, at: usize): u32 {
   let breaks: u32 = 0;
   for (let blank = endOfTextBefore(floor, at); blank < at && breaks < 2;) {
@@ -65,7 +65,7 @@ function endsComment(floor: usize, at: usize, end: usize): bool {
   return (followsEmptyLine(floor, at) || beginsGame(floor, at)) && isTagPair(at, end);
 }
 
-/** Goes a byte at a time. A game without tags also ends with its result, or where an empty line and `1.` follow. */
+/** The slow path, a byte at a time. A game without tags also ends at its result, or where an empty line and `1.` follow. */
 export function findGameEndSlow(floor: usize, start: usize, end: usize, isUntagged: bool): usize {
   let isInComment = false;
   let depth = 0;

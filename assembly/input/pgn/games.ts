@@ -43,7 +43,7 @@ function holdsMoves(start: usize, end: usize): bool {
   return false;
 }
 
-/** Reads what starts at `start`, and returns whether it is a game. */
+/** Reads the text at `start`, and returns whether it is a game. */
 function readGame(record: Record, start: usize): bool {
   record.begin(start, start);
   record.fields = fieldStore.next;

@@ -42,7 +42,7 @@ export function isNameByte(byte: u32): bool {
   return isWordByte(byte) || byte == ascii('_');
 }
 
-/** If `at` has a bracket, a name and a quote: the quote. Else 0. */
+/** The quote that follows a bracket and a name at `at`, or 0. */
 export function findOpeningQuote(at: usize, end: usize): usize {
   if (peek(at, end) != OPEN_BRACKET || !isLetter(peek((at = skipSpaces(at + 1, end)), end))) return 0;
   while (isNameByte(peek(at, end))) at++;

@@ -1,5 +1,5 @@
-// How many pieces attack each square. At most one can come from each of the eight directions and each of the eight
-// knight's posts, so the counts are the sum of sixteen maps, added up as binary digits for all squares at once.
+// How many pieces attack each square. At most one can come from each of eight directions and eight knight's moves, so the
+// counts are the sum of sixteen maps, added up as binary digits for all squares at once.
 
 import { scratch } from '../../core/buffers';
 import { Bitboards, emptySquares } from './bitboards';

@@ -13,7 +13,7 @@ function hasOneKing(side: u32): bool {
   return popcnt(position.kings & position.piecesOf(side)) == 1;
 }
 
-/** Returns both masks as one: they lie on different ranks. */
+/** Stores the castling rooks and the en passant square in the row, and returns their union. They lie on different ranks. */
 export function findRights(row: DetailedRow): u64 {
   const board = row.board;
   let rooks: u64 = 0;

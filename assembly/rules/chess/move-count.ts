@@ -38,7 +38,7 @@ function countPawnMoves(pawns: u64, side: u32, allowed: u64): u64 {
   return captures + countPawnTargets((ahead | doublePushes) & empty & allowed);
 }
 
-/** The moves onto `allowed` of some `pieces` of the loaded position, none of them pinned. Not en passant, nor the king's. */
+/** Counts the moves onto `allowed` of unpinned `pieces` of the loaded position, apart from en passant and the king's. */
 export function countMoves(pieces: u64, side: u32, allowed: u64): u32 {
   const targets = bothWays(allowed);
   const empty = bothWays(~position.occupied);

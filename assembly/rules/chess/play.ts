@@ -1,4 +1,4 @@
-// One move at a time, on a board whose position stays loaded from `loadChessGame` on.
+// Plays moves on a board whose position stays loaded from `loadChessGame` on.
 
 import { BLACK, BLACK_PIECE, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { originOf, PASS, promotionOf, targetOf } from '../../core/moves';
@@ -8,7 +8,7 @@ import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
 import { attackersOf, loadPosition, position, Position } from './position';
 import { backRankOf, findCastlingRooks, findEnPassantSquare, spellRights } from './rights';
 
-/** For each piece, a `Position` that is full of it. */
+/** For each piece, a `Position` with that piece on every square. */
 const FILLED = memory.data(16 * offsetof<Position>(), 16);
 /** For each kind but the pawn, and each square: what it attacks on an empty board. */
 const PSEUDO_ATTACKS = memory.data(7 * 64 * 8, 8);
@@ -42,7 +42,7 @@ export function isChessCheck(side: u32): bool {
   return attackersOf(position.kingOf(side), side, position.occupied) != 0;
 }
 
-/** Returns false for an illegal position. A legal one loses the rights, and the en passant square, that are impossible. */
+/** Returns false for an illegal position. A legal one loses any impossible castling rights and en passant square. */
 export function loadChessGame(board: Board): bool {
   loadPosition(board);
   if (popcnt(position.kings & position.piecesOf(WHITE)) != 1) return false;
@@ -63,7 +63,7 @@ function piecesAimedAt(kind: u32, to: u32, pawnOrigins: u64): u64 {
   return (load<u64>((kind * 64 + to) * 8, PSEUDO_ATTACKS) | (pawnOrigins & like.pawns)) & ~(sliders | leapers);
 }
 
-/** The mover's pieces of one kind, among some squares, that may legally go to `to`. Castling is not looked at. */
+/** The mover's pieces of one kind on `among` that can legally move to `to`, other than by castling. */
 export function findOrigins(board: Board, kind: u32, among: u64, to: u32): u64 {
   const side = board.side;
   const occupied = position.occupied;
@@ -122,7 +122,7 @@ function movePieces(board: Board, move: u32): void {
   const piece = board.pieceAt(from);
   const colour = piece & BLACK_PIECE;
   const isPawn = (piece & KIND_BITS) == PAWN;
-  // Any rook's coming or going can change which rook the letter K or Q would name.
+  // Any rook that moves or is taken can change which rook the letter K or Q names.
   const touchesRights = (bit(from) | bit(to)) & ((position.straight & ~position.diagonal) | position.kings);
   if (isCastling(board, move)) {
     replace(board, from, 0);

@@ -1,4 +1,4 @@
-// What expressions ask of a chess board. The solver's survey already holds it as bitboards.
+// The functions of expressions for chess. They use the block's `Bitboards`.
 
 import { Op } from '../../abi';
 import { BLACK, BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';

@@ -28,7 +28,7 @@ function inRange(bytes: v128, first: u32, count: u32): u32 {
   return bitsOf(i8x16.lt_s(i8x16.add(bytes, i8x16.splat(<i8>(0x80 - first))), i8x16.splat(<i8>(count - 128))));
 }
 
-/** Passes the marks after a move. What is left of the word makes it no move. */
+/** Skips the marks after a move. If the word still continues, it is not a move. */
 function finish(move: u32, at: usize, end: usize): u64 {
   if (byteAt(at) == ascii('e')) at = max(at, skipWord(at, end, 'e.p') | skipWord(at, end, 'ep'));
   while (peek(at, end) - SPACE < 32 && (MARKS >> (byteAt(at) - SPACE)) & 1) at++;

@@ -1,4 +1,4 @@
-// Turns castling letters and the en passant square into what the position can back up.
+// Checks castling letters and the en passant square against the loaded position.
 
 import { BLACK, Board, NO_SQUARE, WHITE } from '../../core/board';
 import { ascii, LOWER } from '../../core/bytes';

@@ -14,7 +14,7 @@ import { findEnPassantSquare, hasStaleRight } from './rights';
 
 const BACK_RANKS: u64 = RANK_1 | RANK_8;
 
-/** One side's bitboard of the survey's field at `offset`. */
+/** One side's lane of the field at `offset`. */
 @inline
 function ofSide(bitboards: Bitboards, offset: usize, side: u32): u64 {
   return load<u64>(changetype<usize>(bitboards) + side * 8 + offset);
@@ -34,7 +34,7 @@ function slidersThroughKing(bitboards: Bitboards, side: u32): u64 {
   return select<u64>(i64x2.extract_lane(maps, 0), i64x2.extract_lane(maps, 1), side);
 }
 
-/** Quicker than `loadPosition`, for a board that has been surveyed. */
+/** A faster `loadPosition`, for a board whose bitboards are built. */
 @inline
 function loadBitboards(bitboards: Bitboards): void {
   position.white = i64x2.extract_lane(bitboards.pieces, 0);
@@ -59,7 +59,7 @@ function hasFreePawn(bitboards: Bitboards, side: u32): bool {
   return (forward(ofSide(bitboards, offsetof<Bitboards>('pawns'), side) & ~lines, side) & ~occupied) != 0;
 }
 
-/** For a legal board whose status so far says only whether it is check. */
+/** Adds mates, moves, checkers, pins and flawed rights to a legal board whose status is only `None` or `Check` so far. */
 function addLegalDetails(row: Row, bitboards: Bitboards): void {
   const board = row.board;
   const side = board.side;
@@ -81,7 +81,7 @@ function addLegalDetails(row: Row, bitboards: Bitboards): void {
   if (!row.moves) row.status = isCheck ? Status.Checkmate : Status.Stalemate;
 }
 
-/** Leaves only the legal ones in the survey's `kingSteps` for the mover. */
+/** Sets the row's safe squares. It also narrows the mover's `kingSteps` to the legal ones, and returns them. */
 @inline
 function setSafety(row: Row, bitboards: Bitboards, side: u32, danger: u64): u64 {
   const own = ofSide(bitboards, offsetof<Bitboards>('pieces'), side);
@@ -110,7 +110,7 @@ function solveAsQuiet(row: Row, bitboards: Bitboards): u64 {
   return (<u64>v128.any_true(suspect)) | countWrongKings(bitboards) | (<u64>!steps);
 }
 
-/** 0 when each side has one king. */
+/** Returns 0 when each side has one king. */
 @inline
 function countWrongKings(bitboards: Bitboards): u64 {
   const white = popcnt(ofSide(bitboards, offsetof<Bitboards>('kings'), WHITE));
@@ -152,7 +152,7 @@ function findHanging(bitboards: Bitboards): u64 {
   return bothSides(v128.and(unguarded, swapped(bitboards.attacks)));
 }
 
-/** The first pass has no branch that depends on a board. It notes the few that need more. */
+/** The first pass has no branch that depends on a board. It marks the few boards that need another pass. */
 export function solveChess(count: u32): void {
   const wants = plan.wants;
   buildBitboards(count);

@@ -1,4 +1,4 @@
-// What the solvers that keep a bit for each square share: how letters become bits, and how rows become a mask.
+// Shared by the bitboard solvers: turns letters into bits, and rows into a mask.
 
 import { scratch } from '../../core/buffers';
 import { bitsOf } from '../../core/bytes';
@@ -10,7 +10,7 @@ import { bitsOf } from '../../core/bytes';
 //   bit 4  .  1  1  .  1  1
 const SPREAD: i8 = 12;
 
-/** One of those bits, of each of sixteen letters. */
+/** The given bit of each of sixteen letters. */
 @inline
 export function letterBits(letters: v128, bit: i32): u32 {
   return bitsOf(i16x8.shl(i8x16.add(letters, i8x16.splat(SPREAD)), 7 - bit));

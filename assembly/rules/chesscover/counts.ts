@@ -1,4 +1,4 @@
-// Boards of any size, a byte for each square: the slow way, for when each square's attackers must be counted.
+// The solver that counts each square's attackers, with a byte for each square. It is slower than the bitboard solvers.
 
 import { MAX_SIDE } from '../../abi';
 import { Analysis, indirectMask } from '../../core/analysis';

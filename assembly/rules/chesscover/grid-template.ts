@@ -26,13 +26,13 @@ class Template {
   width: u32;
   height: u32;
   stride: usize;
-  /** The same for the last board that did not fit. */
+  /** The length of the last board that did not match. */
   mismatchLength: usize;
 }
 
 const template = changetype<Template>(memory.data(offsetof<Template>(), 4));
 
-/** Takes note of a tidy board that did not fit the template. */
+/** Notes a regular board that did not match the template. Two of one length in a row make a new template. */
 export function updateTemplate(board: Board): void {
   const length = (board.height + 1) * board.stride - board.width;
   const isRepeat = length == template.mismatchLength;

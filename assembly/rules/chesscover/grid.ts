@@ -31,7 +31,7 @@ function isRow(start: usize, end: usize): bool {
   return start < end && !opensRowList(byteAt(start)) && !contains(start, end, SLASH);
 }
 
-/** Reads the record that starts at `start`, whatever is wrong with it, and returns where to go on. */
+/** The slow path: reads any record at `start`, even a bad one, and returns its end. */
 function readRecordSlow(record: Record, start: usize): usize {
   let end = findLineEnd(start);
   if (isRow(start, end)) {
@@ -46,7 +46,7 @@ function readRecordSlow(record: Record, start: usize): usize {
   return end;
 }
 
-/** Reads bare rows that an empty line follows, and returns where to go on; or 0 for anything else. */
+/** The fast path: reads bare rows that an empty line follows, and returns their end; or 0 for anything else. */
 function readRecordFast(record: Record, start: usize): usize {
   const width = countLetters(start);
   const isCrlf = load<u16>(start + width) == CRLF;

@@ -48,7 +48,7 @@ function loadRow<T>(row: usize, letters: usize): void {
   if (sizeof<T>() > 2) loadLetters(row + 2, v128.load(letters, 16));
 }
 
-/** `lane` is in bytes. */
+/** `lane` is a byte offset. */
 @inline
 function loadLane<T>(lane: usize, board: Board): void {
   store<T>(lane, <T>board.height, HEIGHTS);

@@ -5,7 +5,7 @@ import { LOWER } from '../../core/bytes';
 /** In the order of the `pieces` planes. */
 export const PIECE_LETTERS = 'PKBRQ';
 
-// Upper-cased and less 0x46, held at zero, the letters fall on slots of their own:
+// In upper case, less 0x46 and saturated at zero, each letter has a slot of its own:
 //   B 0   K 5   P 10   Q 11   R 12   U 15
 const SLOT_BASE: i8 = 0x46;
 

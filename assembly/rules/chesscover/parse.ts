@@ -56,7 +56,7 @@ export function placeRows(board: Board, rows: usize, stride: usize, width: usize
   board.height = height;
 }
 
-/** Takes evenly spaced rows that have been checked, where they stand. */
+/** Uses checked, evenly spaced rows in place, without a copy. */
 @inline
 export function acceptRows(record: Record, rows: usize, stride: usize, width: usize, height: u32): void {
   placeRows(record.board, rows, stride, width, height);

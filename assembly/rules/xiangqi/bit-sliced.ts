@@ -27,16 +27,16 @@ const CANNONS = EMPTY + CANNON * PLANE;
 const ELEPHANTS = EMPTY + ELEPHANT * PLANE;
 const ADVISORS = EMPTY + ADVISOR * PLANE;
 const GENERALS = EMPTY + GENERAL * PLANE;
-/** In the own half: the pieces, of either side, that are not known to stand on a post. */
+/** In the lane's own half: the pieces, of either side, that are not yet known to stand on a legal point. */
 const MISPLACED = GENERALS + PLANE;
 const ATTACKS = MISPLACED + PLANE;
 const SAVED_ATTACKS = ATTACKS + PLANE;
 
-/** Each is a set of rows. */
+/** Each field is a set of rows. */
 @unmanaged
 @final
 class CheckSets {
-  /** Their maps, and their place in the other sets, may be wrong. */
+  /** The maps of these rows, and their bits in the other sets, may be wrong. */
   illegal: u64;
   checked: u64;
   /** The mover's general has no safe step. */
@@ -45,7 +45,7 @@ class CheckSets {
 
 export const checkSets = changetype<CheckSets>(memory.data(offsetof<CheckSets>(), 8));
 
-/** A step from one of the posts that bind a piece in its own half. */
+/** A step from one of the legal points of a piece in its own half. */
 @unmanaged
 @final
 class Step {
@@ -84,7 +84,7 @@ function listSteps(): void {
   }
 }
 
-/** Takes a fact about a cell to the other side's lane, where that point is `LAST_CELL - cell`. */
+/** Moves a cell's value to the other side's lane, where that point is `LAST_CELL - cell`. */
 @inline
 function swapLanes(sides: v128): v128 {
   return i64x2.shuffle(sides, sides, 1, 0);
@@ -159,7 +159,7 @@ function horsesOnto(cell: usize): v128 {
   return v128.or(north, south);
 }
 
-/** Starts ATTACKS with all but the chariots' and cannons', and clears the MISPLACED that are on their posts. */
+/** Starts ATTACKS with all pieces but chariots and cannons, and clears MISPLACED for those on legal points. */
 function mapLeapers(): void {
   for (let cell: usize = 0; cell <= LAST_CELL; cell += FILE) v128.store(cell, horsesOnto(cell), ATTACKS);
   for (let cell: usize = 5 * RANK; cell <= LAST_CELL; cell += FILE) {

@@ -124,7 +124,6 @@ export function asMask(points: v128): v128 {
   return i64x2(lowHalf(points) | (highHalf(points) << 45), highHalf(points) >> 19);
 }
 
-/** Undoes `asMask`. */
 @inline
 export function pointsOf(mask: v128): v128 {
   return i64x2(lowHalf(mask) & HALF, (lowHalf(mask) >> 45) | (highHalf(mask) << 19));

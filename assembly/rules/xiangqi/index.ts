@@ -102,7 +102,7 @@ export class Xiangqi extends GameRules {
 
   @inline spellListedMoves(board: Board, count: u32, isChess960: bool): void {}
 
-  /** ICCS. */
+  /** Writes ICCS. */
   writeMove(out: usize, move: u32): usize {
     return move == PASS ? writeAscii(out, '0000') : writePoint(writePoint(out, originOf(move)), targetOf(move));
   }

@@ -24,8 +24,8 @@ import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } 
 const BARRED = memory.data(16, 16);
 
 /**
- * The only points where a piece's going can expose the general, or its coming can end a check: the legs of horses
- * that aim at it, and the lines to it that have at most one piece too many.
+ * The only points where a piece can expose the general by leaving, or end a check by arriving: the legs of horses that
+ * aim at it, and the lines to it that have at most one piece too many.
  */
 function findSensitivePoints(general: u32, side: u32): v128 {
   const legs = upAndDown(beside(bit(general)));
@@ -71,7 +71,7 @@ function countMovesOf(kind: u32, side: u32, pieces: v128, allowed: v128): u32 {
   return count;
 }
 
-/** Kind by kind, since the order of the points would make each piece's kind a surprise. */
+/** Counts kind by kind, because in the order of the points each piece's kind would be an unpredictable branch. */
 function countFreeMoves(side: u32, pieces: v128): u32 {
   const allowed = complement(v128.or(piecesOf(side), v128.load(BARRED)));
   const soldiers = v128.and(pieces, all(SOLDIER));

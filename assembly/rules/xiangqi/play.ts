@@ -1,4 +1,4 @@
-// One move at a time, on a board whose position stays loaded from `loadXiangqiGame` on.
+// Plays moves on a board whose position stays loaded from `loadXiangqiGame` on.
 
 import { Board, KIND_BITS } from '../../core/board';
 import { originOf, PASS, targetOf } from '../../core/moves';

@@ -35,7 +35,7 @@ enum Place {
   First,
 }
 
-/** For each code. Pages that are never touched cost nothing. */
+/** A `Meaning` for each UTF-16 code. Pages that are never touched cost nothing. */
 const MEANINGS = memory.data(0x10000 * offsetof<Meaning>(), 4);
 let areMeaningsFilled = false;
 
@@ -141,7 +141,7 @@ function readRelativeMove(board: Board, at: usize, end: usize): u64 {
   return parsedMove(findMove(board, kind, file, place, third.direction, number), at);
 }
 
-/** An ICCS point such as `h2`, as a reading whose move is the point. */
+/** Reads an ICCS point such as `h2`. The result is a parsed move, with the point in place of the move. */
 @inline
 function readPoint(at: usize, end: usize): u64 {
   const letter = characterAt(at, end);

@@ -37,7 +37,7 @@ import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './p
 import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } from './position';
 import { isSliced, solveLoneGenerals } from './uva/solve';
 
-/** A survey costs about as much as this many boards taken one by one. */
+/** The bit-sliced solver costs about as much as this many boards solved one by one. */
 const MIN_SLICED_BOARDS: u32 = 12;
 
 
@@ -95,7 +95,7 @@ export function findSetupFlaw(): Flaw {
   return v128.any_true(v128.or(misplaced(WHITE), misplaced(BLACK))) ? Flaw.Placement : Flaw.None;
 }
 
-/** What a survey does, for the loaded position alone, however flawed it is. */
+/** Computes the maps and the flaw of the loaded position alone, even an illegal one. */
 function mapBoard(board: Board, analysis: Analysis): void {
   const enemy = board.side ^ 1;
   analysis.whiteAttacks = asMask(attackMap(board, WHITE, occupied()));
@@ -120,7 +120,7 @@ function statusOf(isCheck: u32, isStuck: u32): Status {
   return isCheck ^ (isStuck * Status.Stalemate);
 }
 
-/** All that follows from the loaded position, its maps and its flaw. */
+/** Computes the other results from the loaded position, its maps and its flaw. */
 function finishBoard(board: Board, analysis: Analysis, wants: u32): void {
   const side = board.side;
   const red = pointsOf(analysis.whiteAttacks);
@@ -155,7 +155,7 @@ export function solveXiangqiBoard(board: Board, analysis: Analysis, wants: u32):
   finishBoard(board, analysis, wants);
 }
 
-/** Surveys the block, and returns the rows whose `status` that leaves open. */
+/** Runs the bit-sliced solver, and returns the rows whose `status` it leaves open. */
 function solveTogether(count: u32): u64 {
   solveBitSliced(count);
   let checked = checkSets.checked;

@@ -1,4 +1,4 @@
-// Turns a block of rows sideways, and back. A slice is a u64 with one bit from each row, the first row's lowest.
+// Transposes a block of rows into slices, and back. A slice is a u64 with one bit from each row, the first row's lowest.
 // Both ways take two steps: bits change places between the bytes of a few vectors, and bytes between eight vectors.
 
 import { Analysis } from '../../core/analysis';

@@ -26,7 +26,7 @@ const FUNCTIONS = {
   material: Op.Material,
   has: Op.Has,
 };
-/** Such as a time control or a date. */
+/** Text that parses as arithmetic, such as a time control or a date. */
 const UNSPACED_SUM = /^\d+(?:[-+/]\d+)+$/;
 const GAME_RESULT = /^(?:1-0|0-1|1\/2-1\/2)$/;
 
@@ -199,7 +199,7 @@ export class Compiler {
     return this.#values.compare(Op.CompareMasks, left.step, orders, right.step);
   }
 
-  /** For a mask or a key. */
+  /** Compares a mask or a key with a number. */
   compareWithBits(term: Term, orders: number, bits: bigint): number {
     if (term.type === 'mask' && !isEquality(orders) && bits <= (this.#area || 64)) {
       const advice = this.#area

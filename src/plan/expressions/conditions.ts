@@ -18,7 +18,7 @@ export interface Session {
 }
 
 const QUOTED = new RegExp(`^(?:${STRING.source})`, 's');
-/** What joins tests, outside quotes. */
+/** Matches `and` or `or` outside quotes. */
 const CONNECTIVE = new RegExp(`(?:${STRING.source}|\`[^\`]*\`)|(\\s(?:and|or)\\s+(?:not\\s+)?)`, 'gs');
 
 export function attempt<Result>(work: () => Result): Result | ExpressionError {
@@ -57,7 +57,7 @@ function compileShortTest(text: string, test: ShortTest, { values, scope, compil
   return test.operator === '!=' ? values.apply(Op.Not, isListed) : isListed;
 }
 
-/** The tests that `and` and `or` join, with the joints between them. */
+/** The tests that `and` and `or` join, alternating with those connectives. */
 function partsOf(text: string): string[] {
   const parts: string[] = [];
   let start = 0;
@@ -145,7 +145,7 @@ export function compileTest(text: string, session: Session): number {
   throw compiled;
 }
 
-/** For `--reject-if`, the short form is only what no expression reads as. */
+/** `--reject-if` takes a text as the short form only if it is not a valid expression. */
 export function compileRefusal(text: string, session: Session): number {
   const compiled = attempt(() => compileTruth(text, session));
   return compiled instanceof ExpressionError ? compileTest(text, session) : compiled;

@@ -1,4 +1,4 @@
-// What is wrong in an expression, and how the user is shown where.
+// Errors in expressions, and how they are shown.
 
 import { UsageError } from '../../errors.js';
 
@@ -8,7 +8,7 @@ export interface Span {
   end: number;
 }
 
-/** How much is shown on either side of the place's start. */
+/** The characters shown on either side of the error's start. */
 const CONTEXT_LENGTH = 60;
 /** Chinese, Japanese and Korean characters take two columns. */
 const WIDE = /[\u2e80-\ua4cf\uac00-\ud7a3\uff01-\uff60]/g;
@@ -26,7 +26,7 @@ export class ExpressionError extends Error {
     this.#notes = notes;
   }
 
-  /** With the text on a line of its own, and a mark under the place. */
+  /** Shows the text on a line of its own, with carets under the error. */
   toUsageError(flag: string, text: string): UsageError {
     const { start, end } = this.#span;
     const part = (from: number, to: number): string => text.slice(from, to).replace(/\p{Cc}/gu, ' ');
@@ -38,7 +38,7 @@ export class ExpressionError extends Error {
   }
 }
 
-/** The fewest letters to add, drop, change or swap with their neighbours. */
+/** The Damerau-Levenshtein distance. */
 function editDistance(a: string, b: string): number {
   let [older, last] = [[0], Array.from({ length: b.length + 1 }, (_, index) => index)];
   for (let i = 0; i < a.length; i++) {

@@ -1,4 +1,4 @@
-// From an expression's text to its tree. jsep parses; this teaches it our words, and where each node stands.
+// Parses an expression into a tree. jsep does the parsing; this file gives it the grammar, and records each node's span.
 
 import jsep from 'jsep';
 import { formatCount } from '../../text.js';
@@ -85,7 +85,7 @@ class Parser extends Jsep {
     return new ExpressionError(cause, { start, end: start + (start === this.index ? this.#ahead(WORD).length : 1) });
   }
 
-  /** For what stands where an operator, a closing bracket or the end should. */
+  /** The error for a token that stands where an operator, a closing bracket or the end should be. */
   unexpected(): ExpressionError {
     const word = this.#ahead(WORD);
     if (KEYWORDS.includes(word)) return this.#error(`a value must follow ${word}`);
@@ -95,7 +95,7 @@ class Parser extends Jsep {
     );
   }
 
-  /** All else that jsep could complain of is found before it does. */
+  /** jsep gets here only for a malformed number, since the overrides find every other error first. */
   override throwError(): never {
     throw this.#error('the number is malformed; text goes in quotes, and an odd name in backticks');
   }
@@ -113,7 +113,7 @@ class Parser extends Jsep {
     return raw ? ({ type: 'Literal', value: Number(raw), raw } as Node) : super.gobbleNumericLiteral();
   }
 
-  /** From an opening bracket to after its closing one. */
+  /** Parses from an opening bracket to after its closing one. */
   #bracketed(takesCommas: boolean): Node[] {
     const opening = this.index;
     const nodes: Node[] = [];
@@ -131,7 +131,7 @@ class Parser extends Jsep {
     return this.#bracketed(false)[0] as Node;
   }
 
-  /** Only calls: there are no members. */
+  /** Parses a call. The grammar has no member access. */
   gobbleTokenProperty(node: Node): Partial<Node> {
     // A name in brackets already has its span.
     if (node.type !== 'Identifier' || node.end || !this.#ahead(CALL)) return node;
@@ -177,7 +177,7 @@ function toSyntax(node: Node, negations: number): Syntax {
   return { type: 'Chain', first, links: links.reverse(), ...span };
 }
 
-/** Parses the text from `start` on, or throws a `ExpressionError`. */
+/** Parses the text from `start` on, or throws an `ExpressionError`. */
 export function parse(text: string, start = 0): Syntax {
   if (text.length - start > MAX_LENGTH) {
     const cause = `the expression is over the limit of ${formatCount(MAX_LENGTH)} characters`;

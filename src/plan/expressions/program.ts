@@ -50,7 +50,7 @@ function compileAddition(text: string, { scope, parse, compilerFor }: Session): 
   scope.added.set(name, compilerFor(text).compile(parse(text, head.length)));
 }
 
-/** The parser takes milliseconds to load, which the original tests need not pay. */
+/** The parser takes milliseconds to load, so it is skipped when every test is one that `isOriginalTest` accepts. */
 async function parserFor({ where, add, rejectIf }: RowSettings): Promise<Session['parse']> {
   const areOriginal = where.map(splitShortTest).every((test) => test && isOriginalTest(test));
   if (!areOriginal || add.length || rejectIf.length) return (await import('./parse.js')).parse;
@@ -59,7 +59,7 @@ async function parserFor({ where, add, rejectIf }: RowSettings): Promise<Session
   };
 }
 
-/** Throws a `UsageError` that points at the first mistake. */
+/** Throws a `UsageError` that points at the first error. */
 export async function compileQuestions(settings: RowSettings, rules: RuleSet, layout: Layout): Promise<Questions> {
   const parse = await parserFor(settings);
   const values = new StepBuilder(rules);

@@ -69,7 +69,7 @@ export class Scope {
     if (found) return found;
     const { hasRecords, mayHaveMoreFields, moves } = this.#layout;
     const name = unquoted(written);
-    // An empty input suits whatever is asked of it.
+    // An empty input may have any field.
     if (!hasRecords) return this.#values.field(name);
     if (mayHaveMoreFields && name !== written) {
       this.#warn(`the first records have no field ${quote(name)}; it stays empty unless later ones do`);

@@ -52,7 +52,7 @@ export class StepBuilder extends StepList {
     return { type: 'field', step: this.add({ op: Op.FieldText, field: this.fieldKeys.indexOf(key) }) };
   }
 
-  /** For a number or a field. */
+  /** The step that reads a number, or a field as a number. */
   asNumber(value: Value): number {
     return value.type === 'field' ? this.add({ op: Op.FieldNumber, field: this.at(value.step).field }) : value.step;
   }
@@ -95,7 +95,7 @@ export class StepBuilder extends StepList {
     return this.compare(type === 'number' ? Op.CompareNumbers : Op.CompareTexts, step, Equal, step);
   }
 
-  /** Joins truths with `Op.And` or `Op.Or`, so that each is asked only where those before it leave the answer open. */
+  /** Joins tests with `Op.And` or `Op.Or`. Each runs only on the rows that those before it leave undecided. */
   join(op: Op, truths: number[]): number | undefined {
     return truths.length ? truths.reduceRight((rest, truth) => this.apply(op, truth, rest)) : undefined;
   }

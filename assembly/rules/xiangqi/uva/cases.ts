@@ -59,7 +59,7 @@ function placePiece(record: Record, token: usize, piece: u32, squares: usize, sh
   store<u8>(place, piece);
 }
 
-/** Reads the case at `start`, however it is laid out or damaged, and returns where the next one starts. */
+/** The slow path: reads the case at `start`, however it is laid out or damaged, and returns where the next one starts. */
 function readCaseSlow(record: Record, start: usize, squares: usize, shift: usize): usize {
   const end = cursor.end;
   let at = start;
@@ -103,7 +103,7 @@ enum Palace {
   Black,
 }
 
-/** A tidy line for one point: "R 6 4" or "R 10 4", and a line break. */
+/** The regular line for one point: "R 6 4" or "R 10 4", and a line break. */
 @unmanaged
 @final
 class Line {
@@ -114,7 +114,7 @@ class Line {
   palace: Palace;
 }
 
-/** Found by trial: it sends the four bytes from each line's row on to a slot of its own. */
+/** A perfect hash, found by search, of the four bytes that start at a line's row. */
 const MULTIPLIER: u32 = 0x976699cd;
 /** For lines that end in LF, then in CRLF. */
 const LINES_BYTES: usize = 256 * 32;
@@ -196,7 +196,7 @@ function skipTerminators(at: usize, end: usize): usize {
 /** " 0 1" */
 const COUNTERS: u32 = 0x3120_3020;
 
-/** A pass of its own, as a vector load stalls on bytes that were just stored. */
+/** This is a separate pass, as a vector load stalls on bytes that were just stored. */
 function finishBoards(count: u32): void {
   let out = scratch.next;
   for (let index: u32 = 0; index < count; index++) {

@@ -4,7 +4,7 @@ import { ascii, byteAt, DASH, isBlank, isDigit, isLineBreak, LOWER, skipBlanks, 
 import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
 
 const MAX_INTEGER: i32 = 1_000_000;
-/** How far to look along integers: a whole number of triples. */
+/** The most integers to look ahead, in whole triples. */
 const MAX_LOOKAHEAD: u32 = 12;
 
 /** The red piece for each letter, or 0. */
