@@ -67,7 +67,7 @@ export enum Output {
    */
   Values,
   /**
-   * The cells of `StepBuilder` without the record's number, for the library's objects. Only a cell that its row cannot have
+   * The cells of `Values` without the record's number, for the library's objects. Only a cell that its row cannot have
    * is null, and any other that is empty has no bytes. A field starts with a byte that is 1 for JSON and 0 for text.
    * The cell of the other fields holds two cells for each: its key as JSON, and the field.
    */

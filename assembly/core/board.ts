@@ -11,7 +11,6 @@ export const BOARD_BYTES: usize = ((offsetof<Board>() + 15) & ~15) + SQUARE_BYTE
 
 /** A parsed board. It is well-formed, but may be illegal. */
 @unmanaged
-@final
 export class Board {
   width: u32;
   height: u32;

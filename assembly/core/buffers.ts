@@ -16,7 +16,6 @@ export function allocate(bytes: u64): usize {
 
 /** A padded region that only grows. Nothing is freed, but pages that are never touched cost nothing. */
 @unmanaged
-@final
 export class Buffer {
   start: usize;
   capacity: usize;

@@ -102,6 +102,30 @@ export function bitsOf(lanes: v128): u32 {
   return <u32>i8x16.bitmask(lanes);
 }
 
+
+@inline
+export function inRange(bytes: v128, first: u32, count: u32): u32 {
+  return bitsOf(i8x16.lt_s(i8x16.add(bytes, i8x16.splat(<i8>(0x80 - first))), i8x16.splat(<i8>(count - 128))));
+}
+
+
+@inline
+export function zipLow(first: v128, second: v128): v128 {
+  return i8x16.shuffle(first, second, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+}
+
+
+@inline
+export function zipHigh(first: v128, second: v128): v128 {
+  return i8x16.shuffle(first, second, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+}
+
+
+@inline
+export function swapLanes(lanes: v128): v128 {
+  return i64x2.shuffle(lanes, lanes, 1, 0);
+}
+
 /** A bit for each of 64 lanes. */
 @inline
 export function bitsOfFour(a: v128, b: v128, c: v128, d: v128): u64 {
@@ -156,12 +180,18 @@ export function skipLetters(at: usize, end: usize, word: string): usize {
   return at;
 }
 
-export function contains(start: usize, end: usize, byte: u32): bool {
-  for (let at = start; at < end; at += 16) {
+/** The first `byte` from `at` on, or `end`. */
+@inline
+export function findByte(at: usize, end: usize, byte: u32): usize {
+  for (; at < end; at += 16) {
     const found = bitsOf(matches(v128.load(at), byte));
-    if (found) return at + ctz(found) < end;
+    if (found) return min(at + ctz(found), end);
   }
-  return false;
+  return end;
+}
+
+export function contains(start: usize, end: usize, byte: u32): bool {
+  return findByte(start, end, byte) < end;
 }
 
 /** Copies to `out`, writing up to 31 bytes too many, and returns the end of the copy. */

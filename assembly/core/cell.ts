@@ -12,7 +12,6 @@ export function wordAt(number: u32): usize {
 
 
 @unmanaged
-@final
 export class Cell {
   type: CellType;
   /** The value's offset in the row, or the field's number. */
@@ -25,7 +24,7 @@ export class Cell {
   nameEnd: usize;
   /** Only for a cell among the planes. */
   plane: Plane;
-  /** For `--add`: the `Step` that computes the cell, and its values, which are a slot apart so that `location` reaches them. */
+  /** For `--add`: the cell's `Step`, and its values, which are a slot apart so that `location` reaches them. */
   step: usize;
   values: usize;
 

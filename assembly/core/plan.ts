@@ -6,7 +6,6 @@ import { Step } from './step';
 
 /** A length and its bytes, padded to four. Texts in a list follow one another. */
 @unmanaged
-@final
 export class Text {
   length: u32;
 
@@ -42,7 +41,6 @@ export class Text {
 
 
 @unmanaged
-@final
 export class Plan {
   rules: Rules;
   /** 2 for `GameRules`, else 1. */
@@ -108,7 +106,7 @@ export class Plan {
   hasAdditions: bool;
   /** How many added columns can repeat text of the input. */
   addedTexts: u32;
-  /** The size of the leading cells that repeat the input's columns in its own format, or 0. Their text can be copied whole. */
+  /** The size of the leading cells that repeat the input's columns in its own format, or 0. They are copied whole. */
   copiedBytes: usize;
   /** How many leading fields must be split out, because something reads them singly. */
   readFieldCount: u32;

@@ -15,7 +15,6 @@ export enum FieldKind {
 
 
 @unmanaged
-@final
 export class Field {
   kind: FieldKind;
   start: usize;
@@ -50,7 +49,6 @@ export const FIELD_BYTES: usize = offsetof<Field>();
 
 /** One record of the input. A record that holds one board is its own row. */
 @unmanaged
-@final
 export class Record extends Row {
   /** Set by the `Variant` tag, or by the castling rights once the game is checked. */
   isChess960: bool;

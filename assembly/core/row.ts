@@ -1,6 +1,28 @@
 import { Fault } from '../abi';
-import { Analysis } from './analysis';
 import { Board, BOARD_BYTES, KIND_BITS, WHITE } from './board';
+
+/** The solver's results for one board. Masks are in the plan's `MaskLayout`. A board with one side uses `whiteAttacks`. */
+@unmanaged
+export class Analysis {
+  safeMap: v128;
+  whiteAttacks: v128;
+  blackAttacks: v128;
+  checkers: v128;
+  pinned: v128;
+  hanging: v128;
+  safe: u32;
+  moves: u32;
+  status: u32;
+  flaw: u32;
+  /** The address of a byte for each square and side: how many pieces attack it. */
+  counts: usize;
+}
+
+
+@inline
+export function indirectMask(address: usize): v128 {
+  return i32x4.splat(<i32>address);
+}
 
 /** One board on its way to the output. The host's table of columns names the fields of `DetailedRow` and its bases. */
 @unmanaged
@@ -48,7 +70,6 @@ export class GameRow extends Row {
 
 /** Any row. The details come last, so a run that wants none never touches their cache lines. */
 @unmanaged
-@final
 export class DetailedRow extends GameRow {
   moveIndex: f64;
   key: u64;

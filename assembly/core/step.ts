@@ -3,7 +3,6 @@ import { Cell } from './cell';
 
 /** One instruction of the compiled expressions, with its values for the block of rows. */
 @unmanaged
-@final
 export class Step {
   /** Sets of rows: those that the step has run on, those where it is true, and those that its caller waits for. */
   doneRows: u64;

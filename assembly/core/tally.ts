@@ -2,7 +2,6 @@ import { Status, STATUS_COUNT, Warning } from '../abi';
 
 /** What `advance` did, for the host to read. */
 @unmanaged
-@final
 export class Tally {
   // In the whole chunk so far.
   lines: u32;

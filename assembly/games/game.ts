@@ -10,7 +10,6 @@ export const GAME_BYTES: usize = HEAD_BYTES + BOARD_BYTES;
 
 
 @unmanaged
-@final
 export class Game {
   /** The number of moves played since the record's first position. */
   ply: u32;

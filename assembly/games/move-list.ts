@@ -6,7 +6,6 @@ import { Game, GAME_BYTES } from './game';
 
 /** A position of a game: the text that follows the move before it, and the move that is played from it. */
 @unmanaged
-@final
 export class Ply {
   annotationStart: usize;
   annotationEnd: usize;
@@ -21,7 +20,6 @@ const HEAD_BYTES: usize = 16;
 
 
 @unmanaged
-@final
 export class MoveList {
   /** An array of `moveCount + 1` plies; or 0 for a record that is bad or has no game. */
   plies: usize;

@@ -1,6 +1,5 @@
 /** The readers' position in the chunk. */
 @unmanaged
-@final
 class Cursor {
   at: usize;
   end: usize;

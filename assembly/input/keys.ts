@@ -7,7 +7,6 @@ import { plan, Text } from '../core/plan';
 
 
 @unmanaged
-@final
 class Slot {
   key: Text | null;
   field: i32;

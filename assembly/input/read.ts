@@ -3,10 +3,11 @@
 import { hasOnlyGames, Input, Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
 import { scratch } from '../core/buffers';
-import { byteAt, copyBytes, isLineBreak, put, skipBlanks, SLASH, SPACE, trimEnd } from '../core/bytes';
+import { copyBytes, put, skipBlanks, SLASH, SPACE, trimEnd } from '../core/bytes';
 import { plan } from '../core/plan';
 import { FieldKind, Record } from '../core/record';
 import { warn } from '../core/tally';
+import { findLineEndBefore } from '../notation/movetext';
 import { findGridCut, readGrid } from '../rules/chesscover/grid';
 import { RuleSet } from '../rules/rule-set';
 import { readUva } from '../rules/xiangqi/uva/cases';
@@ -55,7 +56,7 @@ export function readRecords(): u32 {
   }
 }
 
-/** Parses the boards, as `RuleSet.parseBoards` does. The readers of `grid` and `uva` have done so to find the records' ends. */
+/** Parses the boards, as `RuleSet.parseBoards` does. The readers of `grid` and `uva` have done so already. */
 function parseBoards<R extends RuleSet>(rules: R, count: u32): u64 {
   if (plan.input == Input.Grid || plan.input == Input.Uva) return 0;
   const unusualFens = rules.parseBoards(count);
@@ -83,8 +84,7 @@ export function flattenBoardText(record: Record): void {
   const end = trimEnd(record.boardStart, record.boardEnd);
   let out = scratch.next;
   for (let at = skipBlanks(record.boardStart, end); at < end;) {
-    let lineEnd = at;
-    while (lineEnd < end && !isLineBreak(byteAt(lineEnd))) lineEnd++;
+    const lineEnd = findLineEndBefore(at, end);
     out = copyBytes(out, at, trimEnd(at, lineEnd));
     at = skipBlanks(lineEnd, end);
     if (at < end) out = put(out, separator);

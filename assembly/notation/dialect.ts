@@ -4,7 +4,6 @@ import { ascii, isLetter, LOWER } from '../core/bytes';
 
 /** How the rule set in use spells FEN and PGN. The parsers and writers of both are shared, and go by this. */
 @unmanaged
-@final
 class Dialect {
   rules: Rules;
   files: u32;

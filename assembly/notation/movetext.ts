@@ -9,6 +9,7 @@ import {
   CLOSE_BRACKET,
   COMMA,
   DOT,
+  inRange,
   isBlank,
   isDigit,
   isLetter,
@@ -19,6 +20,7 @@ import {
   OPEN_BRACKET,
   QUOTE,
   SEMICOLON,
+  skipDigits,
   SPACE,
   ZERO,
 } from '../core/bytes';
@@ -83,7 +85,7 @@ export function isVariationEnd(at: usize): bool {
 @inline
 function skipDottedNumber(at: usize): usize {
   const bytes = v128.load(at);
-  const digits = bitsOf(i8x16.lt_s(i8x16.add(bytes, i8x16.splat(<i8>(0x80 - ZERO))), i8x16.splat(-128 + 10)));
+  const digits = inRange(bytes, ZERO, 10);
   // Adding one carries through the digits to the bit after them, and adding that through the dots.
   const dots = bitsOf(matches(bytes, DOT));
   const firstDot = (digits + 1) & ~digits & dots & ~1;
@@ -165,11 +167,7 @@ export function skipAnnotation(at: usize, end: usize): usize {
   // These separate the moves of a list.
   if (code == SPACE || code == COMMA || code == QUOTE || code == ascii("'")) return at + widthOf(character);
   if (isDigit(code)) return skipMoveNumber(at, end);
-  if (code == ascii('$') && isDigit(peek(at + 1, end))) {
-    do at++;
-    while (isDigit(peek(at, end)));
-    return at;
-  }
+  if (code == ascii('$') && isDigit(peek(at + 1, end))) return skipDigits(at + 1, end);
   if (!isLetter(code)) return skipSigns(at, end);
   const enPassant = skipWholeWord(at, end, 'e.p') | skipWholeWord(at, end, 'ep');
   return enPassant | skipWholeWord(at, end, 'N') | skipWholeWord(at, end, 'TN');

@@ -2,14 +2,13 @@
 
 import { dtoa_buffered } from 'util/number';
 import { MaskLayout } from '../abi';
-import { DASH, DOT, loadSplat, put, writeAscii, writeNumber, ZERO } from '../core/bytes';
+import { DASH, DOT, loadSplat, put, writeAscii, writeNumber, ZERO, zipHigh, zipLow } from '../core/bytes';
 import { Cell, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
 
 /** The `index` of the block's first record, and its number in the chunk. */
 @unmanaged
-@final
 class Numbering {
   firstIndex: u64;
   firstInChunk: u32;
@@ -49,9 +48,8 @@ function storeDigits(first: usize, second: usize, value: v128, order: usize): vo
   const nibble = loadSplat(15);
   const high = i8x16.swizzle(digits, v128.and(i16x8.shr_u(bytes, 4), nibble));
   const low = i8x16.swizzle(digits, v128.and(bytes, nibble));
-  v128.store(first, i8x16.shuffle(high, low, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
-  if (second)
-    v128.store(second, i8x16.shuffle(high, low, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31));
+  v128.store(first, zipLow(high, low));
+  if (second) v128.store(second, zipHigh(high, low));
 }
 
 function writeDigits(out: usize, bits: usize, digits: u32): usize {

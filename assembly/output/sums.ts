@@ -1,11 +1,11 @@
 // The sums behind the report. The host reads and clears them.
 
 import { MAX_HEAT_SIDE, SAFE_BINS, Sums } from '../abi';
-import { Analysis, hasBit } from '../core/analysis';
 import { rowAt } from '../core/block';
 import { Board } from '../core/board';
-import { addBitsToBytes } from '../core/bytes';
+import { addBitsToBytes, byteAt } from '../core/bytes';
 import { plan } from '../core/plan';
+import { Analysis } from '../core/row';
 import { maskBits } from './cells';
 
 export const SUMS = memory.data(Sums.End * 4, 16);
@@ -33,7 +33,7 @@ function addRescaledHeat(board: Board, bits: usize): void {
     const first = (((2 * rank + 1) * board.height) / (2 * plan.heatHeight)) * board.width;
     for (let file: u32 = 0; file < plan.heatWidth; file++) {
       const square = first + ((2 * file + 1) * board.width) / (2 * plan.heatWidth);
-      increase(Sums.WhiteHeat + rank * plan.heatWidth + file, <u32>hasBit(bits, square));
+      increase(Sums.WhiteHeat + rank * plan.heatWidth + file, (byteAt(bits + (square >> 3)) >> (square & 7)) & 1);
     }
   }
 }

@@ -173,7 +173,7 @@ function processRows<R extends RuleSet>(rules: R): void {
   tallyRows(rules, count);
   if (lastStage != Stage.Format) return;
   if (plan.hasAdditions) fillAdditions(rules, count);
-  writeRows(rules, count, rowTextBytes());
+  writeRows(rules, count, rowTextBytes);
 }
 
 function processRecords<R extends RuleSet>(rules: R): void {

@@ -19,7 +19,8 @@ const BLOCK_TEXT_BYTES: usize = 1 << 20;
 let hasOwnRows = false;
 let nextRecord: u32 = 0;
 let recordCount: u32 = 0;
-let textBytes: usize = 0;
+/** The most text of the input that the block of rows can repeat. */
+export let rowTextBytes: usize = 0;
 
 /** Finds the bad games of a parsed block. `games` has a bit for each record that has moves to play. */
 export function checkRecords<R extends RuleSet>(rules: R, count: u32, games: u64): void {
@@ -49,7 +50,7 @@ function copyToRow(record: Record, row: GameRow): void {
 
 function fillOwnRows<R extends RuleSet>(rules: R): u32 {
   let count: u32 = 0;
-  while (hasRowsLeft() && count < plan.blockSize && textBytes < BLOCK_TEXT_BYTES) {
+  while (hasRowsLeft() && count < plan.blockSize && rowTextBytes < BLOCK_TEXT_BYTES) {
     const record = recordAt(nextRecord);
     const moveList = moveListOf(record);
     const length = record.end - record.start + 1;
@@ -60,7 +61,7 @@ function fillOwnRows<R extends RuleSet>(rules: R): u32 {
     if (taken && !moveList.plies) copyToRow(record, changetype<GameRow>(rowAt(count)));
     else if (rules instanceof GameRules) if (taken) replay(rules, record, moveList, count, count + taken);
     count += taken;
-    textBytes += taken * length;
+    rowTextBytes += taken * length;
     nextRecord += <u32>(taken == left);
   }
   return count;
@@ -70,15 +71,10 @@ function fillOwnRows<R extends RuleSet>(rules: R): u32 {
 export function nextRows<R extends RuleSet>(rules: R): u32 {
   if (hasOwnRows) {
     useRows(changetype<Row>(ROWS + BOARD_BYTES));
-    textBytes = 0;
+    rowTextBytes = 0;
     return fillOwnRows(rules);
   }
   useRows(recordAt(0));
-  textBytes = recordAt(recordCount - 1).end - recordAt(0).start;
+  rowTextBytes = recordAt(recordCount - 1).end - recordAt(0).start;
   return (nextRecord = recordCount);
-}
-
-/** The most text of the input that the block of rows can repeat. */
-export function rowTextBytes(): usize {
-  return textBytes;
 }

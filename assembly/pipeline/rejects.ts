@@ -15,7 +15,6 @@ import { RuleSet } from '../rules/rule-set';
 
 /** A bad record or, without a fault, a board whose flaw is in `found`. */
 @unmanaged
-@final
 export class Reject {
   /** `record` and `line` count from the chunk's start. */
   record: u32;

@@ -7,7 +7,7 @@ import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
 import { cursor } from '../cursor';
 
 const EQUALS: u32 = 0x3d;
-/** The bytes that end the fast path, indexed by their low four bits: NUL, quote, line breaks, and a formula's `!`, `(`, `|`. */
+/** The bytes that end the fast path, by their low four bits: NUL, quote, line breaks, and a formula's `!`, `(`, `|`. */
 const STOPS = memory.data<u8>([0, 0x21, 0x22, 0, 0, 0, 0, 0, 0x28, 0, 0x0a, 0, 0x7c, 0x0d, 0, 0], 16);
 
 

@@ -1,22 +1,12 @@
 // Where quoted cells begin and end. A quote opens a cell only when nothing but spaces comes before it in that cell.
 
-import { bitsOf, byteAt, isLineBreak, matches, QUOTE, SPACE } from '../../core/bytes';
+import { byteAt, findByte, isLineBreak, QUOTE, SPACE } from '../../core/bytes';
 import { findLineCut } from '../lines';
-
-
-@inline
-function findQuote(at: usize, end: usize): usize {
-  for (; at < end; at += 16) {
-    const found = bitsOf(matches(v128.load(at), QUOTE));
-    if (found) return min(at + ctz(found), end);
-  }
-  return end;
-}
 
 /** The quote that closes the cell opened at `opening`, or `end`. */
 export function findClosingQuote(opening: usize, end: usize): usize {
-  let at = findQuote(opening + 1, end);
-  while (at + 1 < end && byteAt(at + 1) == QUOTE) at = findQuote(at + 2, end);
+  let at = findByte(opening + 1, end, QUOTE);
+  while (at + 1 < end && byteAt(at + 1) == QUOTE) at = findByte(at + 2, end, QUOTE);
   return at;
 }
 
@@ -24,12 +14,12 @@ export function findClosingQuote(opening: usize, end: usize): usize {
 export function findCsvCut(start: usize, end: usize, delimiter: u32): usize {
   let cut: usize = 0;
   let unquoted = start;
-  let quote = findQuote(start, end);
+  let quote = findByte(start, end, QUOTE);
   while (quote < end) {
     let before = quote;
     while (before > start && byteAt(before - 1) == SPACE) before--;
     if (before > start && byteAt(before - 1) != delimiter && !isLineBreak(byteAt(before - 1))) {
-      quote = findQuote(quote + 1, end);
+      quote = findByte(quote + 1, end, QUOTE);
       continue;
     }
     for (let at = before; at > unquoted; at--) {
@@ -39,7 +29,7 @@ export function findCsvCut(start: usize, end: usize, delimiter: u32): usize {
     }
     unquoted = findClosingQuote(quote, end) + 1;
     if (unquoted >= end) return cut;
-    quote = findQuote(unquoted, end);
+    quote = findByte(unquoted, end, QUOTE);
   }
   return max(cut, findLineCut(unquoted, end));
 }

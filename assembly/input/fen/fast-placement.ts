@@ -21,7 +21,6 @@ const SCANS = memory.data(<i32>((BLOCK_SIZE + 1) * SCAN_BYTES), 64);
 
 /** One way to fill a rank. Its key holds one width in each byte, and a ninth width shares the first byte. */
 @unmanaged
-@final
 class RankShape {
   shuffle: v128;
   key: u64;

@@ -8,7 +8,6 @@ import { dialect } from '../../notation/dialect';
 
 /** A side and its rights. The key is their text, from the space before the side to the one after the rights. */
 @unmanaged
-@final
 class Turn {
   key: u64;
   side: u32;

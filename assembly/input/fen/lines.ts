@@ -10,6 +10,7 @@ import {
   CLOSE_BRACKET,
   COMMA,
   CR,
+  findByte,
   findLineEnd,
   isBlank,
   isDigit,
@@ -59,8 +60,7 @@ function readTagLine(record: Record): bool {
     return true;
   }
   const opening = skipBlanks(afterName, end);
-  let closing = opening + 1;
-  while (closing < end && byteAt(closing) != QUOTE) closing++;
+  const closing = findByte(opening + 1, end, QUOTE);
   if (isClosed && closing < end && byteAt(opening) == QUOTE) record.setBoardText(opening + 1, closing);
   else record.fail(Fault.BadTag, record.start);
   return true;

@@ -6,6 +6,7 @@ import {
   COLON,
   contains,
   copyBytes,
+  findByte,
   isBlank,
   put,
   skipBlanks,
@@ -39,8 +40,7 @@ export function skipStartpos(start: usize, end: usize): usize {
 
 /** Whether the placement is followed by a side between underscores, as in an address on Lichess. */
 function hasUnderscores(start: usize, fieldEnd: usize): bool {
-  let at = start;
-  while (at < fieldEnd && byteAt(at) != UNDERSCORE) at++;
+  const at = findByte(start, fieldEnd, UNDERSCORE);
   return (at + 2 == fieldEnd || (at + 2 < fieldEnd && byteAt(at + 2) == UNDERSCORE)) && contains(start, at, SLASH);
 }
 

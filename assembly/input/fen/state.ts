@@ -12,6 +12,7 @@ import {
   LOWER_A,
   SEMICOLON,
   skipBlanks,
+  skipDigits,
   skipLetters,
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
@@ -58,8 +59,7 @@ function applyDefaultSide(record: Record): void {
 }
 
 function isCounter(start: usize, end: usize): bool {
-  for (let at = start; at < end; at++) if (!isDigit(byteAt(at))) return false;
-  return start < end;
+  return start < end && skipDigits(start, end) == end;
 }
 
 /** Tells castling rights, even malformed ones, from the first word of a comment. */

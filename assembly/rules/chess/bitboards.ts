@@ -1,12 +1,11 @@
 // Both sides' attack maps for a whole block. Short passes without branches let the processor overlap many boards.
 
 import { BLOCK_SIZE, rowAt } from '../../core/block';
-import { bitsOf } from '../../core/bytes';
+import { bitsOf, swapLanes } from '../../core/bytes';
 import { diagonalMaps, kingMaps, knightMaps, pawnMaps, straightMaps } from './maps';
 
 /** Each vector has White's bitboard in lane 0 and Black's in lane 1. */
 @unmanaged
-@final
 export class Bitboards {
   pieces: v128;
   kings: v128;
@@ -80,18 +79,12 @@ export function buildBitboards(count: u32): void {
 
 
 @inline
-export function swapped(sides: v128): v128 {
-  return i64x2.shuffle(sides, sides, 1, 0);
-}
-
-
-@inline
 export function bothSides(sides: v128): u64 {
-  return i64x2.extract_lane(v128.or(sides, swapped(sides)), 0);
+  return i64x2.extract_lane(v128.or(sides, swapLanes(sides)), 0);
 }
 
 
 @inline
 export function emptySquares(bitboards: Bitboards): v128 {
-  return v128.not(v128.or(bitboards.pieces, swapped(bitboards.pieces)));
+  return v128.not(v128.or(bitboards.pieces, swapLanes(bitboards.pieces)));
 }

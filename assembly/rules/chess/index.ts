@@ -3,23 +3,22 @@ import { rowAt } from '../../core/block';
 import { BLACK, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { ascii, put } from '../../core/bytes';
 import { hash64Squares, mix } from '../../core/hash';
-import { listedMove, listMove, moveOf, originOf, targetOf } from '../../core/moves';
+import { GenerationMode, listedMove, listMove, moveOf, originOf, targetOf } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { DetailedRow } from '../../core/row';
 import { parseFens } from '../../input/fen/board';
 import { beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';
-import { bit } from './attacks';
+import { bit, FILE_A, FILE_H, kingAttacks, lowest, RANK_1, RANK_8 } from './attacks';
 import { bitboardsAt, buildBitboards } from './bitboards';
-import { findRights } from './key';
 import { kingMaps } from './maps';
-import { castledKing, findEnPassantTakers, listChessMoves } from './moves';
+import { castledKing, findEnPassantTakers, generateMoves } from './moves';
 import { BISHOP, KING, KNIGHT, LETTERS, PAWN, QUEEN, ROOK } from './pieces';
-import { hasChess960Rights, isCastling, isChessCheck, loadChessGame, playChessMove } from './play';
-import { attackersOf, findPinned, loadPosition, position } from './position';
+import { isCastling, isChessCheck, playChessMove } from './play';
+import { attackersOf, findPinned, hasBothKings, loadPosition, position } from './position';
 import { countMaterial, findPieces, traceAttacks } from './queries';
 import { readChessMove } from './read-move';
-import { findCastlingRooks, swapRights } from './rights';
+import { backRankOf, findCastlingRooks, findEnPassantSquare, spellRights, swapRights } from './rights';
 import { solveChess } from './solve';
 import { writeSan, writeUci } from './write-move';
 
@@ -58,14 +57,23 @@ export class Chess extends GameRules {
     solveChess(count);
   }
 
-
-  @inline loadGame(board: Board): bool {
-    return loadChessGame(board);
+  loadGame(board: Board): bool {
+    loadPosition(board);
+    if (!hasBothKings() || position.pawns & (RANK_1 | RANK_8) || isChessCheck(board.side ^ 1)) return false;
+    // Impossible castling rights and en passant squares are dropped.
+    position.castlingRooks = findCastlingRooks(board);
+    board.rights = spellRights(position.castlingRooks);
+    if (!findEnPassantSquare(board)) board.enPassantSquare = NO_SQUARE;
+    return true;
   }
 
-
-  @inline hasChess960Rights(): bool {
-    return hasChess960Rights();
+  /** Whether a rook that may castle, or its king, is not where it starts in standard chess. */
+  hasChess960Rights(): bool {
+    for (let side = WHITE; side <= BLACK; side++) {
+      const rooks = position.castlingRooks & backRankOf(side);
+      if (rooks & ~(FILE_A | FILE_H) || (rooks && (position.kingOf(side) & 7) != 4)) return true;
+    }
+    return false;
   }
 
 
@@ -88,9 +96,21 @@ export class Chess extends GameRules {
     if (board.enPassantSquare != NO_SQUARE && !findEnPassantTakers(board)) board.enPassantSquare = NO_SQUARE;
   }
 
-
-  @inline listMoves(board: Board): u32 {
-    return listChessMoves(board);
+  listMoves(board: Board): u32 {
+    loadPosition(board);
+    const side = board.side;
+    const king = position.kingOf(side);
+    let steps = kingAttacks(king) & ~position.piecesOf(side);
+    for (let rest = steps; rest; rest &= rest - 1) {
+      if (attackersOf(lowest(rest), side, position.occupied ^ bit(king))) steps ^= bit(lowest(rest));
+    }
+    return generateMoves(
+      board,
+      steps,
+      attackersOf(king, side, position.occupied),
+      findPinned(side),
+      GenerationMode.List,
+    );
   }
 
 
@@ -107,7 +127,7 @@ export class Chess extends GameRules {
   spellListedMoves(board: Board, count: u32, isChess960: bool): void {
     if (!board.rights) return;
     position.castlingRooks = findCastlingRooks(board);
-    if (isChess960 || hasChess960Rights()) return;
+    if (isChess960 || this.hasChess960Rights()) return;
     const king = position.kingOf(board.side);
     // Castling is listed last.
     while (count-- && originOf(listedMove(count)) == king)
@@ -125,7 +145,7 @@ export class Chess extends GameRules {
   }
 
   writeCheckMark(out: usize, board: Board): usize {
-    return isChessCheck(board.side) ? put(out, listChessMoves(board) ? ascii('+') : ascii('#')) : out;
+    return isChessCheck(board.side) ? put(out, this.listMoves(board) ? ascii('+') : ascii('#')) : out;
   }
 
 
@@ -134,9 +154,19 @@ export class Chess extends GameRules {
     if (board.enPassantSquare != NO_SQUARE) board.enPassantSquare ^= 56;
   }
 
-
-  @inline hashPosition(row: DetailedRow): u64 {
-    return mix(hash64Squares(row.board.squares), findRights(row));
+  /** Also stores the rights that go into the key, for the planes. Their masks lie on different ranks. */
+  hashPosition(row: DetailedRow): u64 {
+    const board = row.board;
+    row.castlingRooks = row.enPassant = 0;
+    if (board.rights || board.enPassantSquare != NO_SQUARE) {
+      loadPosition(board);
+      if (hasBothKings()) {
+        row.castlingRooks = findCastlingRooks(board);
+        if (board.enPassantSquare != NO_SQUARE && findEnPassantTakers(board))
+          row.enPassant = bit(board.enPassantSquare);
+      }
+    }
+    return mix(hash64Squares(board.squares), row.castlingRooks | row.enPassant);
   }
 
   addPieceMasks(row: DetailedRow): void {

@@ -2,21 +2,10 @@
 
 import { Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { GenerationMode, listMove, moveOf } from '../../core/moves';
-import {
-  attacksOf,
-  between,
-  bit,
-  forward,
-  kingAttacks,
-  lowest,
-  pawnAttacks,
-  RANK_1,
-  RANK_8,
-  rankAttacks,
-} from './attacks';
+import { attacksOf, between, bit, forward, lowest, pawnAttacks, RANK_1, RANK_8, rankAttacks } from './attacks';
 import { countMoves } from './move-count';
 import { KNIGHT, PAWN, QUEEN } from './pieces';
-import { attackersOf, findPinned, loadPosition, pinLineOf, position } from './position';
+import { attackersOf, pinLineOf, position } from './position';
 import { backRankOf, findCastlingRooks, findEnPassantSquare } from './rights';
 
 /** Each `add…` takes the number of moves found so far, and returns the new number. */
@@ -113,16 +102,4 @@ export function generateMoves(board: Board, kingSteps: u64, checkers: u64, pinne
   }
   if (oneByOne) found = addPieceMoves(found, mode, board, oneByOne, pinned, allowed);
   return board.rights || board.enPassantSquare != NO_SQUARE ? addSpecialMoves(found, mode, board, checkers) : found;
-}
-
-/** Loads the board and writes its moves to MOVES. */
-export function listChessMoves(board: Board): u32 {
-  loadPosition(board);
-  const side = board.side;
-  const king = position.kingOf(side);
-  let steps = kingAttacks(king) & ~position.piecesOf(side);
-  for (let rest = steps; rest; rest &= rest - 1) {
-    if (attackersOf(lowest(rest), side, position.occupied ^ bit(king))) steps ^= bit(lowest(rest));
-  }
-  return generateMoves(board, steps, attackersOf(king, side, position.occupied), findPinned(side), GenerationMode.List);
 }

@@ -1,12 +1,12 @@
-// Plays moves on a board whose position stays loaded from `loadChessGame` on.
+// Plays moves on a board whose position stays loaded from `loadGame` on.
 
-import { BLACK, BLACK_PIECE, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
+import { BLACK_PIECE, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { originOf, PASS, promotionOf, targetOf } from '../../core/moves';
-import { attacksOf, between, bit, FILE_A, FILE_H, forward, lowest, pawnAttacks, RANK_1, RANK_8 } from './attacks';
+import { attacksOf, between, bit, forward, lowest, pawnAttacks, RANK_1 } from './attacks';
 import { castledKing, castledRook } from './moves';
 import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
-import { attackersOf, loadPosition, position, Position } from './position';
-import { backRankOf, findCastlingRooks, findEnPassantSquare, spellRights } from './rights';
+import { attackersOf, position, Position } from './position';
+import { backRankOf, spellRights } from './rights';
 
 /** For each piece, a `Position` with that piece on every square. */
 const FILLED = memory.data(16 * offsetof<Position>(), 16);
@@ -40,18 +40,6 @@ fillTables();
 
 export function isChessCheck(side: u32): bool {
   return attackersOf(position.kingOf(side), side, position.occupied) != 0;
-}
-
-/** Returns false for an illegal position. A legal one loses any impossible castling rights and en passant square. */
-export function loadChessGame(board: Board): bool {
-  loadPosition(board);
-  if (popcnt(position.kings & position.piecesOf(WHITE)) != 1) return false;
-  if (popcnt(position.kings & position.piecesOf(BLACK)) != 1) return false;
-  if (position.pawns & (RANK_1 | RANK_8) || isChessCheck(board.side ^ 1)) return false;
-  position.castlingRooks = findCastlingRooks(board);
-  board.rights = spellRights(position.castlingRooks);
-  if (!findEnPassantSquare(board)) board.enPassantSquare = NO_SQUARE;
-  return true;
 }
 
 /** The pieces of a kind that would reach `to` on an empty board. The kind is hard to predict, so nothing branches. */
@@ -144,13 +132,4 @@ export function playChessMove(board: Board, move: u32): void {
   if (move == PASS) board.enPassantSquare = NO_SQUARE;
   else movePieces(board, move);
   board.side ^= 1;
-}
-
-/** Whether a rook that may castle, or its king, is not where it starts in standard chess. */
-export function hasChess960Rights(): bool {
-  for (let side = WHITE; side <= BLACK; side++) {
-    const rooks = position.castlingRooks & backRankOf(side);
-    if (rooks & ~(FILE_A | FILE_H) || (rooks && (position.kingOf(side) & 7) != 4)) return true;
-  }
-  return false;
 }

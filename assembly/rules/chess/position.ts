@@ -1,5 +1,5 @@
 import { Board } from '../../core/board';
-import { bitsOf } from '../../core/bytes';
+import { bitsOfFour } from '../../core/bytes';
 import {
   attacksOf,
   between,
@@ -15,7 +15,6 @@ import { QUEEN } from './pieces';
 
 /** The board that is being solved, as bitboards. */
 @unmanaged
-@final
 export class Position {
   white: u64;
   black: u64;
@@ -49,9 +48,7 @@ export const position = changetype<Position>(memory.data(offsetof<Position>(), 1
 /** The squares whose piece has bit `index` set. */
 @inline
 function pieceBit(a: v128, b: v128, c: v128, d: v128, index: i32): u64 {
-  const low = bitsOf(i16x8.shl(a, 7 - index)) | (bitsOf(i16x8.shl(b, 7 - index)) << 16);
-  const high = bitsOf(i16x8.shl(c, 7 - index)) | (bitsOf(i16x8.shl(d, 7 - index)) << 16);
-  return (<u64>low) | ((<u64>high) << 32);
+  return bitsOfFour(i16x8.shl(a, 7 - index), i16x8.shl(b, 7 - index), i16x8.shl(c, 7 - index), i16x8.shl(d, 7 - index));
 }
 
 export function loadPosition(board: Board): void {
@@ -100,4 +97,10 @@ export function findPinned(side: u32): u64 {
     if (popcnt(blockers) == 1) pinned |= blockers;
   }
   return pinned;
+}
+
+
+@inline
+export function hasBothKings(): bool {
+  return popcnt(position.kings & position.white) == 1 && popcnt(position.kings & position.black) == 1;
 }

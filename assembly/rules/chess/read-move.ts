@@ -1,7 +1,20 @@
 // Reads SAN, long algebraic and UCI. They are one grammar: [piece] [file] [rank] [x - :] square [promotion].
 
 import { Board, KIND_BITS } from '../../core/board';
-import { ascii, bitsOf, byteAt, COLON, DASH, LOWER, LOWER_A, matches, SLASH, SPACE, ZERO } from '../../core/bytes';
+import {
+  ascii,
+  bitsOf,
+  byteAt,
+  COLON,
+  DASH,
+  inRange,
+  LOWER,
+  LOWER_A,
+  matches,
+  SLASH,
+  SPACE,
+  ZERO,
+} from '../../core/bytes';
 import { moveOf, PASS } from '../../core/moves';
 import { characterAt, codeOf, FIRST_FIGURINE, isWordByte, peek, skipWord } from '../../notation/characters';
 import { AMBIGUOUS, ILLEGAL, parsedMove, skipPass, UNREADABLE } from '../../notation/parsed-move';
@@ -21,12 +34,6 @@ const FIGURINE_KINDS: u32 = 0x123456;
 
 /** A bit for each of `!`, `#`, `+`, `-` and `?`, counted from the space. */
 const MARKS: u32 = 0x8000_280a;
-
-
-@inline
-function inRange(bytes: v128, first: u32, count: u32): u32 {
-  return bitsOf(i8x16.lt_s(i8x16.add(bytes, i8x16.splat(<i8>(0x80 - first))), i8x16.splat(<i8>(count - 128))));
-}
 
 /** Skips the marks after a move. If the word still continues, it is not a move. */
 function finish(move: u32, at: usize, end: usize): u64 {
@@ -77,7 +84,7 @@ function findMove(board: Board, kind: u32, among: u64, to: u32, promotion: u32):
   return kind == KING && among == bit(king) ? findCastlingTo(board, king, to) : ILLEGAL;
 }
 
-/** Reads the move at `start`, on a board that `loadChessGame` has loaded. */
+/** Reads the move at `start`, on a board that `loadGame` has loaded. */
 export function readChessMove(board: Board, start: usize, end: usize): u64 {
   let kind: u32 = load<u8>(byteAt(start), KINDS);
   let at = start + <usize>(kind != 0);

@@ -1,11 +1,12 @@
 import { Flaw, MOVE_WANTS, Status, Want } from '../../abi';
 import { rowAt } from '../../core/block';
 import { BLACK, Board, NO_SQUARE, WHITE } from '../../core/board';
+import { swapLanes } from '../../core/bytes';
 import { GenerationMode } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { Row } from '../../core/row';
 import { bishopAttacks, forward, lowest, RANK_1, RANK_8, rookAttacks } from './attacks';
-import { Bitboards, bitboardsAt, bothSides, buildBitboards, emptySquares, swapped } from './bitboards';
+import { Bitboards, bitboardsAt, bothSides, buildBitboards, emptySquares } from './bitboards';
 import { countAttackers } from './counts';
 import { diagonalMaps, straightMaps } from './maps';
 import { generateMoves } from './moves';
@@ -99,12 +100,12 @@ function solveAsQuiet(row: Row, bitboards: Bitboards): u64 {
   const side = row.board.side;
   const attacks = bitboards.attacks;
   row.whiteAttacks = attacks;
-  row.blackAttacks = swapped(attacks);
+  row.blackAttacks = swapLanes(attacks);
   row.status = Status.None;
   row.flaw = Flaw.None;
   const steps = setSafety(row, bitboards, side, ofSide(bitboards, offsetof<Bitboards>('attacks'), side ^ 1));
   const suspect = v128.or(
-    v128.and(bitboards.kings, swapped(attacks)),
+    v128.and(bitboards.kings, swapLanes(attacks)),
     v128.and(bitboards.pawns, i64x2.splat(BACK_RANKS)),
   );
   return (<u64>v128.any_true(suspect)) | countWrongKings(bitboards) | (<u64>!steps);
@@ -149,7 +150,7 @@ function correctQuietResults(row: Row, bitboards: Bitboards): void {
 @inline
 function findHanging(bitboards: Bitboards): u64 {
   const unguarded = v128.andnot(bitboards.pieces, v128.or(bitboards.attacks, bitboards.kings));
-  return bothSides(v128.and(unguarded, swapped(bitboards.attacks)));
+  return bothSides(v128.and(unguarded, swapLanes(bitboards.attacks)));
 }
 
 /** The first pass has no branch that depends on a board. It marks the few boards that need another pass. */

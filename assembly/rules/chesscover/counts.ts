@@ -1,10 +1,10 @@
 // The solver that counts each square's attackers, with a byte for each square. It is slower than the bitboard solvers.
 
 import { MAX_SIDE } from '../../abi';
-import { Analysis, indirectMask } from '../../core/analysis';
 import { Board } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import { bitsOf, matches } from '../../core/bytes';
+import { Analysis, indirectMask } from '../../core/row';
 import { lookUpLetters } from './letters';
 
 const STRAIGHT: i8 = 1;

@@ -19,7 +19,6 @@ const BREAKS = memory.data(<i32>MAX_BYTES, 16);
 
 
 @unmanaged
-@final
 class Template {
   /** From the first letter to the end of the blank line. Zero until there is a template. */
   length: usize;

@@ -1,10 +1,14 @@
-import { recordAt } from '../../core/block';
+import { Status, Want } from '../../abi';
+import { recordAt, rowAt } from '../../core/block';
 import { Board } from '../../core/board';
 import { asOnes, matches, put, SLASH } from '../../core/bytes';
+import { plan } from '../../core/plan';
 import { RuleSet } from '../rule-set';
+import { countAttackers } from './counts';
+import { MAX_LANE_BITS, solveInLanes } from './lanes';
 import { PIECE_LETTERS, upperCase } from './letters';
 import { parseCoverBoard } from './parse';
-import { solveChessCover } from './solve';
+import { solveInWords } from './words';
 
 
 @unmanaged
@@ -15,9 +19,23 @@ export class ChessCover extends RuleSet {
     return 0;
   }
 
-
-  @inline solve(count: u32): void {
-    solveChessCover(count);
+  solve(count: u32): void {
+    const wantsCounts = plan.wants & Want.Counts;
+    let narrow: u64 = 0;
+    let wide: u64 = 0;
+    for (let index: u32 = 0; index < count; index++) {
+      const row = rowAt(index);
+      const board = row.board;
+      row.status = Status.None;
+      if (row.fault) continue;
+      const side = max(board.width, board.height);
+      if (wantsCounts) countAttackers(board, row);
+      else if (side <= 16) narrow |= (<u64>1) << index;
+      else if (side <= MAX_LANE_BITS) wide |= (<u64>1) << index;
+      else solveInWords(board, row);
+    }
+    solveInLanes<u16>(narrow);
+    solveInLanes<u32>(wide);
   }
 
   writeBoard(out: usize, board: Board, room: u32): usize {

@@ -1,17 +1,16 @@
 // Small boards, several at a time: a row is a mask of type T, and each lane of a vector holds a different board.
 
 import { Want } from '../../abi';
-import { indirectMask } from '../../core/analysis';
 import { rowAt } from '../../core/block';
 import { Board } from '../../core/board';
 import { plan } from '../../core/plan';
+import { indirectMask } from '../../core/row';
 import { letterBits, packRows } from './bit-rows';
 
 export const MAX_LANE_BITS: u32 = 32;
 
 /** A row of each board. */
 @unmanaged
-@final
 class LaneRow {
   bit0: v128;
   bit1: v128;

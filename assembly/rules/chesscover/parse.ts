@@ -10,6 +10,7 @@ import {
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COMMA,
+  findByte,
   isLineBreak,
   OPEN_BRACE,
   OPEN_BRACKET,
@@ -97,8 +98,7 @@ function addListedRows(record: Record, start: usize, end: usize): void {
   while (at < last && !record.fault) {
     const quote = byteAt(at);
     if (quote != QUOTE && quote != ascii("'")) return record.fail(Fault.BadRowList, at);
-    let rowEnd = at + 1;
-    while (rowEnd < last && byteAt(rowEnd) != quote) rowEnd++;
+    const rowEnd = findByte(at + 1, last, quote);
     if (rowEnd == last) return record.fail(Fault.BadRowList, at);
     addRow(record, at + 1, rowEnd);
     at = skipBlanks(rowEnd + 1, last);

@@ -1,14 +1,13 @@
 // Boards of any size, one at a time: a row is a run of 64-bit words, and what leaves one word enters the next.
 
 import { MAX_SIDE, Want } from '../../abi';
-import { Analysis, indirectMask } from '../../core/analysis';
 import { Board } from '../../core/board';
 import { plan } from '../../core/plan';
+import { Analysis, indirectMask } from '../../core/row';
 import { letterBits, packRows } from './bit-rows';
 
 /** Sixty-four squares of a row. */
 @unmanaged
-@final
 class Word {
   /** After the last sweep, only the safe squares. */
   empty: u64;
@@ -22,7 +21,6 @@ class Word {
 
 /** What the rows behind a sweep send into sixty-four files of the next row. */
 @unmanaged
-@final
 class Front {
   vertical: u64;
   leftwards: u64;

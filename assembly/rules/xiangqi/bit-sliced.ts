@@ -3,13 +3,14 @@
 
 import { rowAt } from '../../core/block';
 import { WHITE } from '../../core/board';
+import { swapLanes } from '../../core/bytes';
 import { attacksOf, legalPointsOf, rankOf } from './attacks';
 import { bit, highHalf, lowest, lowHalf, overlap, POINTS, withoutLowest } from './bitboard';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { MAP_SLICES, PIECE_BIT_BYTES, PIECE_BITS, SAFE_SLICES, sliceBoards, unsliceMaps } from './transpose';
 
 // A plane has a cell for each point, named by its offset. A spare cell after each rank, and a spare rank, are never
-// empty, so no horse jumps over the edge.
+// empty, so no horse jumps over the edge. In the other side's lane, a cell's point is `LAST_CELL - cell`.
 const FILE: usize = 16;
 const RANK: usize = 10 * FILE;
 const LAST_CELL: usize = 9 * RANK + 8 * FILE;
@@ -34,7 +35,6 @@ const SAVED_ATTACKS = ATTACKS + PLANE;
 
 /** Each field is a set of rows. */
 @unmanaged
-@final
 class CheckSets {
   /** The maps of these rows, and their bits in the other sets, may be wrong. */
   illegal: u64;
@@ -47,7 +47,6 @@ export const checkSets = changetype<CheckSets>(memory.data(offsetof<CheckSets>()
 
 /** A step from one of the legal points of a piece in its own half. */
 @unmanaged
-@final
 class Step {
   /** The addresses of the pieces that take it, and of the boards on which nothing blocks it. */
   pieces: usize;
@@ -82,12 +81,6 @@ function listSteps(): void {
       }
     }
   }
-}
-
-/** Moves a cell's value to the other side's lane, where that point is `LAST_CELL - cell`. */
-@inline
-function swapLanes(sides: v128): v128 {
-  return i64x2.shuffle(sides, sides, 1, 0);
 }
 
 

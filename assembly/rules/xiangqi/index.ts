@@ -3,21 +3,20 @@ import { detailedRowAt, rowAt } from '../../core/block';
 import { BLACK, Board, WHITE } from '../../core/board';
 import { ascii, LOWER_A, put, writeAscii, ZERO } from '../../core/bytes';
 import { hash64Squares, mix, packSquares } from '../../core/hash';
-import { originOf, PASS, targetOf } from '../../core/moves';
+import { GenerationMode, originOf, PASS, targetOf } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { DetailedRow } from '../../core/row';
 import { parseFens } from '../../input/fen/board';
 import { addLetter, beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';
-import { prepareAttacks } from './attacks';
-import { asMask } from './bitboard';
-import { findPinned, findThreatsAfterStep, listXiangqiMoves } from './moves';
+import { generalAttacks, prepareAttacks } from './attacks';
+import { asMask, bit } from './bitboard';
+import { findLegalSteps, findPinned, findThreatsAfterStep, generateMoves, isXiangqiCheck } from './moves';
 import { ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
-import { loadXiangqiGame, playXiangqiMove } from './play';
-import { all, loadPosition, piecesOf } from './position';
+import { all, loadPosition, owned, piecesOf, toggle } from './position';
 import { queryBoard } from './queries';
 import { readXiangqiMove } from './read-move';
-import { solveXiangqi } from './solve';
+import { findSetupFlaw, solveXiangqi } from './solve';
 
 
 @unmanaged
@@ -56,9 +55,10 @@ export class Xiangqi extends GameRules {
     solveXiangqi(count);
   }
 
-
-  @inline loadGame(board: Board): bool {
-    return loadXiangqiGame(board);
+  loadGame(board: Board): bool {
+    prepareAttacks();
+    loadPosition(board);
+    return !findSetupFlaw() && !isXiangqiCheck(board.side ^ 1);
   }
 
 
@@ -71,9 +71,17 @@ export class Xiangqi extends GameRules {
     return readXiangqiMove(board, at, end);
   }
 
-
-  @inline playMove(board: Board, move: u32): void {
-    playXiangqiMove(board, move);
+  playMove(board: Board, move: u32): void {
+    if (move != PASS) {
+      const from = originOf(move);
+      const to = targetOf(move);
+      const piece = board.pieceAt(from);
+      if (board.pieceAt(to)) toggle(board.pieceAt(to), bit(to));
+      toggle(piece, v128.or(bit(from), bit(to)));
+      board.place(to, piece);
+      board.place(from, 0);
+    }
+    board.side ^= 1;
   }
 
 
@@ -84,9 +92,12 @@ export class Xiangqi extends GameRules {
 
   @inline dropUnusableRights(board: Board): void {}
 
-
-  @inline listMoves(board: Board): u32 {
-    return listXiangqiMoves(board);
+  listMoves(board: Board): u32 {
+    prepareAttacks();
+    loadPosition(board);
+    const side = board.side;
+    const steps = findLegalSteps(side, v128.andnot(generalAttacks(owned(GENERAL, side), side), piecesOf(side)));
+    return generateMoves(board, steps, isXiangqiCheck(side), GenerationMode.List);
   }
 
 

@@ -2,7 +2,7 @@
 
 import { Board, KIND_BITS, WHITE } from '../../core/board';
 import { GenerationMode, listMove, moveOf } from '../../core/moves';
-import { attacksOf, between, crossOf, generalAttacks, halfOf, prepareAttacks, sliderAttacks } from './attacks';
+import { attacksOf, between, crossOf, halfOf, sliderAttacks } from './attacks';
 import {
   beside,
   bit,
@@ -18,7 +18,7 @@ import {
   withoutLowest,
 } from './bitboard';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
-import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } from './position';
+import { all, findThreats, generalOf, occupied, owned, piecesOf } from './position';
 
 /** The points between the general and a cannon that lacks only a screen. `findSensitivePoints` fills it in. */
 const BARRED = memory.data(16, 16);
@@ -145,16 +145,17 @@ export function findLegalSteps(side: u32, steps: v128): v128 {
   return steps;
 }
 
-/** Loads the board and writes its moves to MOVES. */
-export function listXiangqiMoves(board: Board): u32 {
-  prepareAttacks();
-  loadPosition(board);
+/** Generals that face each other count as being in check. */
+export function isXiangqiCheck(side: u32): bool {
+  return v128.any_true(findThreats(generalOf(side), side, occupied()));
+}
+
+export function isLegalXiangqiMove(board: Board, from: u32, to: u32): bool {
   const side = board.side;
-  const steps = findLegalSteps(side, v128.andnot(generalAttacks(owned(GENERAL, side), side), piecesOf(side)));
-  return generateMoves(
-    board,
-    steps,
-    v128.any_true(findThreats(generalOf(side), side, occupied())),
-    GenerationMode.List,
-  );
+  const target = bit(to);
+  if (!overlap(piecesOf(side), bit(from))) return false;
+  if (!overlap(pseudoTargets(board.pieceAt(from) & KIND_BITS, side, from), target)) return false;
+  const general = generalOf(side);
+  const threats = findThreats(from == general ? to : general, side, v128.or(v128.xor(occupied(), bit(from)), target));
+  return !v128.any_true(v128.andnot(threats, target));
 }

@@ -6,13 +6,12 @@ import { moveOf, PASS } from '../../core/moves';
 import { characterAt, codeOf, isWordByte, peek, widthOf } from '../../notation/characters';
 import { AMBIGUOUS, ILLEGAL, moveIn, parsedMove, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
 import { countPoints, fileOf, lowest, withoutLowest } from './bitboard';
+import { isLegalXiangqiMove, isXiangqiCheck } from './moves';
 import { ADVISOR, ELEPHANT, HORSE, SOLDIER } from './pieces';
-import { isLegalXiangqiMove, isXiangqiCheck } from './play';
 import { owned } from './position';
 
 /** What a character can mean. WXF's signs mean a direction in one place, and a place on the file in another. */
 @unmanaged
-@final
 class Meaning {
   kind: u8;
   number: u8;
@@ -163,7 +162,7 @@ function readIccs(board: Board, at: usize, end: usize): u64 {
   return parsedMove(isLegal ? moveOf(moveIn(origin), moveIn(target)) : ILLEGAL, textEndOf(target));
 }
 
-/** Reads the move at `at`, on a board that `loadXiangqiGame` has loaded. */
+/** Reads the move at `at`, on a board that `loadGame` has loaded. */
 export function readXiangqiMove(board: Board, at: usize, end: usize): u64 {
   let parsed = readIccs(board, at, end);
   if (!parsed) parsed = readRelativeMove(board, at, end);

@@ -1,11 +1,11 @@
 import { Flaw, Input, MOVE_WANTS, Status, Want } from '../../abi';
-import { Analysis } from '../../core/analysis';
 import { rowAt } from '../../core/block';
 import { BLACK, BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';
 import { scratch } from '../../core/buffers';
 import { addBitsToBytes } from '../../core/bytes';
 import { GenerationMode } from '../../core/moves';
 import { plan } from '../../core/plan';
+import { Analysis } from '../../core/row';
 import { firstRows, lowestRow } from '../../core/step';
 import {
   advisorAttacks,
@@ -32,7 +32,7 @@ import {
   pointsOf,
   withoutLowest,
 } from './bitboard';
-import { findLegalSteps, findPinned, generateMoves } from './moves';
+import { findLegalSteps, findPinned, generateMoves, isXiangqiCheck } from './moves';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } from './position';
 import { isSliced, solveLoneGenerals } from './uva/solve';
@@ -109,7 +109,7 @@ function mapBoard(board: Board, analysis: Analysis): void {
   analysis.safeMap = asMask(safeMap);
   analysis.safe = countPoints(safeMap);
   analysis.flaw = findSetupFlaw();
-  if (!analysis.flaw && v128.any_true(findThreats(generalOf(enemy), enemy, occupied()))) {
+  if (!analysis.flaw && isXiangqiCheck(enemy)) {
     analysis.flaw = Flaw.OppositeCheck;
   }
 }

@@ -1,8 +1,9 @@
 // Transposes a block of rows into slices, and back. A slice is a u64 with one bit from each row, the first row's lowest.
 // Both ways take two steps: bits change places between the bytes of a few vectors, and bytes between eight vectors.
 
-import { Analysis } from '../../core/analysis';
 import { rowAt, SLOT_BYTES } from '../../core/block';
+import { zipHigh, zipLow } from '../../core/bytes';
+import { Analysis } from '../../core/row';
 
 /** Eight vectors. */
 const TILE: usize = 128;
@@ -63,18 +64,6 @@ function transposeBits(from: usize, to: usize): void {
   const v7 = v128.load(from, 112);
   storeNibblesTransposed(to, TILE, lows(v0, v4, 4), lows(v1, v5, 4), lows(v2, v6, 4), lows(v3, v7, 4));
   storeNibblesTransposed(to + 4 * TILE, TILE, highs(v0, v4, 4), highs(v1, v5, 4), highs(v2, v6, 4), highs(v3, v7, 4));
-}
-
-
-@inline
-function zipLow(first: v128, second: v128): v128 {
-  return i8x16.shuffle(first, second, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-}
-
-
-@inline
-function zipHigh(first: v128, second: v128): v128 {
-  return i8x16.shuffle(first, second, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
 }
 
 

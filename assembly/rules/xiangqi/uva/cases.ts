@@ -32,7 +32,7 @@ const SLICE_SHIFT: usize = <usize>ctz(BLOCK_SIZE);
 
 
 @inline
-function squareOf(row: u32, column: u32): usize {
+export function squareOf(row: u32, column: u32): u32 {
   return (10 - row) * 9 + column - 1;
 }
 
@@ -105,7 +105,6 @@ enum Palace {
 
 /** The regular line for one point: "R 6 4" or "R 10 4", and a line break. */
 @unmanaged
-@final
 class Line {
   /** The bits of eight bytes that may be anything: the first byte, and those after the line. They are set in `text`. */
   free: u64;
@@ -136,7 +135,7 @@ function listLines(isCrlf: u32): void {
       const line = lineFor(text, isCrlf);
       line.free = ~(u64.MAX_VALUE >> (64 - (end - text) * 8)) | 0xff;
       line.text = load<u64>(text) | line.free;
-      line.square = <u32>squareOf(row, column);
+      line.square = squareOf(row, column);
       line.palace = isInPalace(row, column, 8)
         ? Palace.Red
         : isInPalace(row, column, 1)

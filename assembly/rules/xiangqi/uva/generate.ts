@@ -1,10 +1,11 @@
 import { Status, Want } from '../../../abi';
-import { Analysis } from '../../../core/analysis';
 import { BLACK, BLACK_PIECE, Board, BOARD_BYTES } from '../../../core/board';
 import { ascii, LF, put, SPACE, writeNumber } from '../../../core/bytes';
+import { Analysis } from '../../../core/row';
 import { randomBelow } from '../../../generate/random';
 import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
 import { solveXiangqiBoard } from '../solve';
+import { squareOf } from './cases';
 
 const board = changetype<Board>(memory.data(<i32>BOARD_BYTES, 16));
 const analysis = changetype<Analysis>(memory.data(offsetof<Analysis>(), 16));
@@ -18,8 +19,8 @@ function writePiece(out: usize, piece: u32, topRow: u32, rows: u32, leftColumn: 
   do {
     row = topRow + randomBelow(rows);
     column = leftColumn + randomBelow(columns);
-  } while (board.pieceAt((10 - row) * 9 + column - 1));
-  board.place((10 - row) * 9 + column - 1, piece);
+  } while (board.pieceAt(squareOf(row, column)));
+  board.place(squareOf(row, column), piece);
   return put(writeNumber(put(writeNumber(put(out, SPACE), row), SPACE), column), LF);
 }
 

@@ -1,6 +1,18 @@
 // UVa 1589 is a stream of tokens. A case starts at three integers that belong to no piece.
 
-import { ascii, byteAt, DASH, isBlank, isDigit, isLineBreak, LOWER, skipBlanks, ZERO } from '../../../core/bytes';
+import {
+  ascii,
+  byteAt,
+  DASH,
+  isBlank,
+  isDigit,
+  isLineBreak,
+  LOWER,
+  skipBlanks,
+  skipDigits,
+  ZERO,
+} from '../../../core/bytes';
+import { findLineEndBefore } from '../../../notation/movetext';
 import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
 
 const MAX_INTEGER: i32 = 1_000_000;
@@ -37,9 +49,7 @@ export function pieceOf(at: usize, end: usize): u32 {
 export function isInteger(at: usize, end: usize): bool {
   const tokenEnd = findTokenEnd(at, end);
   if (byteAt(at) == DASH) at++;
-  if (at >= tokenEnd) return false;
-  while (at < tokenEnd && isDigit(byteAt(at))) at++;
-  return at == tokenEnd;
+  return at < tokenEnd && skipDigits(at, tokenEnd) == tokenEnd;
 }
 
 export function integerAt(at: usize): i32 {
@@ -82,8 +92,8 @@ export function isHeader(at: usize, end: usize): bool {
   if (integers % 3 == 0) return true;
   if (integers % 3 == 2) at = nextToken(at, end);
   at = findTokenEnd(at, end);
-  for (const next = skipBlanks(at, end); at < next; at++) if (isLineBreak(byteAt(at))) return false;
-  return true;
+  const next = skipBlanks(at, end);
+  return findLineEndBefore(at, next) == next;
 }
 
 /** The last header in the window that comes straight after a whole piece, or 0. */
