@@ -15,31 +15,26 @@ const RECORDS = memory.data(<i32>(BLOCK_SIZE * SLOT_BYTES), 64);
 let firstRow: usize = 0;
 
 
-@inline
 export function recordAt(index: u32): Record {
   return changetype<Record>(RECORDS + BOARD_BYTES + index * SLOT_BYTES);
 }
 
 
-@inline
 export function rowAt(index: u32): Row {
   return changetype<Row>(firstRow + index * SLOT_BYTES);
 }
 
 
-@inline
 export function detailedRowAt(index: u32): DetailedRow {
   return changetype<DetailedRow>(rowAt(index));
 }
 
 
-@inline
 export function recordOf(row: Row): Record {
   return recordAt(row.recordIndex);
 }
 
 /** Makes `first`, and the slots after it, the block of rows. */
-@inline
 export function useRows(first: Row): void {
   firstRow = changetype<usize>(first);
 }

@@ -28,43 +28,36 @@ export const LOWER: u32 = 0x20;
 const BLANKS: u64 = 0x1_0400_3e01;
 
 /** The code of a one-letter literal, at the cost of a load. */
-@inline
 export function ascii(letter: string): u32 {
   return load<u16>(changetype<usize>(letter));
 }
 
 
-@inline
 export function byteAt(at: usize): u32 {
   return load<u8>(at);
 }
 
 
-@inline
 export function isBlank(byte: u32): bool {
   return byte <= SPACE && ((BLANKS >> byte) & 1) != 0;
 }
 
 
-@inline
 export function isLineBreak(byte: u32): bool {
   return byte == LF || byte == CR;
 }
 
 
-@inline
 export function isDigit(byte: u32): bool {
   return byte - ZERO < 10;
 }
 
 
-@inline
 export function isLetter(byte: u32): bool {
   return (byte | LOWER) - LOWER_A < 26;
 }
 
 /** Joining files leaves a byte order mark at the start of a line. */
-@inline
 function isByteOrderMark(at: usize): bool {
   return (load<u32>(at) & 0xffffff) == 0xbfbbef;
 }
@@ -73,61 +66,51 @@ const SPLATS = memory.data(128 * 16, 16);
 for (let byte = 0; byte < 128; byte++) v128.store(SPLATS + byte * 16, i8x16.splat(<i8>byte));
 
 /** Sixteen copies of an ASCII byte, in one load. V8 spends three instructions on a vector constant that it cannot hoist. */
-@inline
 export function loadSplat(byte: u32): v128 {
   return v128.load(SPLATS + byte * 16);
 }
 
 
-@inline
 export function matches(bytes: v128, byte: u32): v128 {
   return i8x16.eq(bytes, i8x16.splat(<i8>byte));
 }
 
 /** 1 in each lane that is not 0. */
-@inline
 export function asOnes(bytes: v128): v128 {
   return i8x16.min_u(bytes, i8x16.splat(1));
 }
 
 
-@inline
 export function lineBreaks(bytes: v128): v128 {
   return v128.or(matches(bytes, LF), matches(bytes, CR));
 }
 
 
-@inline
 export function bitsOf(lanes: v128): u32 {
   return <u32>i8x16.bitmask(lanes);
 }
 
 
-@inline
 export function inRange(bytes: v128, first: u32, count: u32): u32 {
   return bitsOf(i8x16.lt_s(i8x16.add(bytes, i8x16.splat(<i8>(0x80 - first))), i8x16.splat(<i8>(count - 128))));
 }
 
 
-@inline
 export function zipLow(first: v128, second: v128): v128 {
   return i8x16.shuffle(first, second, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
 }
 
 
-@inline
 export function zipHigh(first: v128, second: v128): v128 {
   return i8x16.shuffle(first, second, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
 }
 
 
-@inline
 export function swapLanes(lanes: v128): v128 {
   return i64x2.shuffle(lanes, lanes, 1, 0);
 }
 
 /** A bit for each of 64 lanes. */
-@inline
 export function bitsOfFour(a: v128, b: v128, c: v128, d: v128): u64 {
   return (<u64>(bitsOf(a) | (bitsOf(b) << 16))) | ((<u64>(bitsOf(c) | (bitsOf(d) << 16))) << 32);
 }
@@ -141,7 +124,6 @@ export function findLineEnd(at: usize): usize {
 }
 
 /** Steps over LF, CR, CRLF, or the CR CR LF that a text-mode write of CRLF leaves. */
-@inline
 export function skipLineBreak(at: usize): usize {
   if (byteAt(at) != CR) return at + 1;
   if (byteAt(at + 1) == LF) return at + 2;
@@ -218,7 +200,6 @@ export function sameBytes(left: usize, right: usize, length: usize): bool {
 }
 
 
-@inline
 export function put(out: usize, byte: u32): usize {
   store<u8>(out, byte);
   return out + 1;

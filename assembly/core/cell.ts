@@ -5,7 +5,6 @@ import { Row } from './row';
 export const WORDS = memory.data(Words.End * WORD_BYTES, 16);
 
 
-@inline
 export function wordAt(number: u32): usize {
   return WORDS + number * WORD_BYTES;
 }
@@ -47,14 +46,12 @@ export class Cell {
 export const CELL_BYTES: usize = offsetof<Cell>();
 
 /** The highest of the `Needs` that a row meets. */
-@inline
 export function needsMetBy(row: Row): i32 {
   if (row.fault) return Needs.Nothing;
   return row.status == Status.Illegal ? Needs.Board : Needs.LegalBoard;
 }
 
 
-@inline
 export function wordLength(word: usize): usize {
   return load<u8>(word, WORD_BYTES - 1);
 }

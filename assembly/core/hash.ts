@@ -13,7 +13,6 @@ export function mix(hash: u64, word: u64): u64 {
 }
 
 /** A piece takes four bits, so a word holds sixteen squares. `upper` masks the last eight. */
-@inline
 export function packSquares(squares: usize, upper: u64 = u64.MAX_VALUE): u64 {
   return load<u64>(squares) | ((load<u64>(squares, 8) & upper) << 4);
 }

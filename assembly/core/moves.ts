@@ -1,5 +1,4 @@
 /** A move is its origin, its target shifted by 8, and the kind that it promotes to shifted by 16. */
-@inline
 export function moveOf(from: u32, to: u32, promotion: u32 = 0): u32 {
   return from | (to << 8) | (promotion << 16);
 }
@@ -8,19 +7,16 @@ export function moveOf(from: u32, to: u32, promotion: u32 = 0): u32 {
 export const PASS: u32 = 0;
 
 
-@inline
 export function originOf(move: u32): u32 {
   return move & 0xff;
 }
 
 
-@inline
 export function targetOf(move: u32): u32 {
   return (move >> 8) & 0xff;
 }
 
 
-@inline
 export function promotionOf(move: u32): u32 {
   return move >> 16;
 }
@@ -41,13 +37,11 @@ export const LEGAL_MOVES_BYTES: usize = MAX_MOVES * 6;
 export const MOVES = memory.data(<i32>(MAX_MOVES * 4), 4);
 
 
-@inline
 export function listMove(index: u32, move: u32): void {
   store<u32>(MOVES + index * 4, move);
 }
 
 
-@inline
 export function listedMove(index: u32): u32 {
   return load<u32>(MOVES + index * 4);
 }

@@ -19,7 +19,6 @@ export class Analysis {
 }
 
 
-@inline
 export function indirectMask(address: usize): v128 {
   return i32x4.splat(<i32>address);
 }
@@ -109,7 +108,6 @@ export class DetailedRow extends GameRow {
 export const DETAILED_ROW_BYTES: usize = offsetof<DetailedRow>('piecesByKind') + KIND_BITS * 16;
 
 
-@inline
 export function offsetOfKind(kind: u32): usize {
   return offsetof<DetailedRow>('piecesByKind') + (kind - 1) * 16;
 }

@@ -59,20 +59,17 @@ export class Step {
 export const STEP_BYTES: usize = offsetof<Step>();
 
 
-@inline
 export function storeText(at: usize, start: usize, end: usize): void {
   store<usize>(at, start);
   store<usize>(at, end, 4);
 }
 
 /** A set of rows has a bit for each, with the block's first row lowest. `count` is at least 1. */
-@inline
 export function firstRows(count: u32): u64 {
   return u64.MAX_VALUE >> (64 - count);
 }
 
 
-@inline
 export function lowestRow(rows: u64): u32 {
   return <u32>ctz(rows);
 }

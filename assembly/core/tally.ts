@@ -35,7 +35,6 @@ const TALLY_BYTES = offsetof<Tally>('statuses') + STATUS_COUNT * 4;
 export const tally = changetype<Tally>(memory.data(<i32>TALLY_BYTES, 4));
 
 
-@inline
 export function warn(warning: Warning): void {
   tally.warnings |= warning;
 }

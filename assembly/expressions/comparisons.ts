@@ -8,13 +8,11 @@ import { isNameByte } from '../input/pgn/tag-pairs';
 import { areaOf, maskBits } from '../output/cells';
 
 /** Returns an `Order`, or 0 for NaN. */
-@inline
 function orderOf<T>(left: T, right: T): u32 {
   return <u32>(left < right) * Order.Less + <u32>(left == right) * Order.Equal + <u32>(left > right) * Order.Greater;
 }
 
 /** The lowest of `rows` if the step accepts `order`, else no row. */
-@inline
 function rowIfAccepted(step: Step, order: u32, rows: u64): u64 {
   return select<u64>(rows & (0 - rows), 0, order & step.orders);
 }
@@ -85,7 +83,6 @@ export function compareTexts(step: Step, rows: u64): u64 {
 }
 
 
-@inline
 function isInWord(at: usize): bool {
   return isNameByte(byteAt(at)) || byteAt(at) >= 0x80;
 }

@@ -33,7 +33,6 @@ export function resetSteps(count: u32): void {
 }
 
 
-@inline
 export function rowsWith(needs: Needs): u64 {
   return needs == Needs.Nothing ? u64.MAX_VALUE : needs == Needs.Board ? withBoard : withLegalBoard;
 }

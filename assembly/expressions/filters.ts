@@ -11,7 +11,6 @@ import { evaluate, resetSteps, rowsWith } from './evaluate';
 import { findFieldTexts } from './reads';
 
 /** Whether a record with this fault, or none, has all its fields in their places. */
-@inline
 function hasIntactFields(fault: Fault): bool {
   return !fault || fault == Fault.MissingField || fault == Fault.NotABoard || fault == Fault.UnsupportedVariant;
 }

@@ -6,7 +6,6 @@ import { GameRules, RuleSet } from '../rules/rule-set';
 import { finiteOrEmpty } from './reads';
 
 /** The result has the dividend's sign. `%` on f64 is a loop, which exact integers can avoid. */
-@inline
 function remainderOf(dividend: f64, divisor: f64): f64 {
   const isExact = dividend == trunc(dividend) && divisor == trunc(divisor) && abs(dividend) < f64.MAX_SAFE_INTEGER / 2;
   return isExact ? dividend - trunc(dividend / divisor) * divisor : dividend % divisor;

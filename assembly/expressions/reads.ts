@@ -17,7 +17,6 @@ import { GameRules, RuleSet } from '../rules/rule-set';
 const RECORD_TEXT_OFFSET: usize = 8;
 
 /** Turns an infinite number into NaN, the empty value. */
-@inline
 export function finiteOrEmpty(value: f64): f64 {
   return value + (value - value);
 }
@@ -63,7 +62,6 @@ export function readTexts(step: Step, rows: u64): void {
 }
 
 
-@inline
 function hasFields(record: Record): bool {
   return record.fault != DROPPED && !endsRun(record.fault);
 }

@@ -57,7 +57,6 @@ function fillRow<R extends GameRules>(rules: R, row: GameRow, moveList: MoveList
 }
 
 /** The first ply that is wanted of a record with that many moves. It may be past the record's end. */
-@inline
 export function firstWantedPly(moveCount: u32): u32 {
   return plan.firstPly == LAST_PLY ? moveCount : plan.firstPly;
 }

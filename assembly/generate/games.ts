@@ -16,7 +16,6 @@ const OPENING_PLIES: u32 = 6;
 const GAMES = memory.data(<i32>(GAME_COUNT * GAME_BYTES), 16);
 
 
-@inline
 function gameAt(index: u32): Game {
   return changetype<Game>(GAMES + index * GAME_BYTES);
 }

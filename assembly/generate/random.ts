@@ -14,7 +14,6 @@ export function randomBits(): u64 {
 }
 
 
-@inline
 export function randomBelow(bound: u32): u32 {
   return <u32>(((randomBits() >> 32) * bound) >> 32);
 }

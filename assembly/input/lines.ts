@@ -10,7 +10,6 @@ export function findLineStart(floor: usize, at: usize): usize {
 }
 
 /** Whether a line is known to start at `at`. A CR near the window's end may await its LF. */
-@inline
 function startsLine(at: usize, end: usize): bool {
   const byte = byteAt(at - 1);
   if (byte != CR) return byte == LF;

@@ -3,25 +3,21 @@
 import { ascii, byteAt, DASH, DOT, isDigit, isLetter, SPACE } from '../core/bytes';
 
 /** The byte at `at`, or 0 past the end of the text. */
-@inline
 export function peek(at: usize, end: usize): u32 {
   return select<u32>(byteAt(at), 0, at < end);
 }
 
 
-@inline
 export function isWordByte(byte: u32): bool {
   return isLetter(byte) || isDigit(byte);
 }
 
 /** A character is its code in the low 16 bits, and its length in bytes above that. */
-@inline
 export function codeOf(character: u32): u32 {
   return character & 0xffff;
 }
 
 
-@inline
 export function widthOf(character: u32): usize {
   return character >> 16;
 }
@@ -29,7 +25,6 @@ export function widthOf(character: u32): usize {
 export const FIRST_FIGURINE: u32 = 0x2654;
 
 /** From ♔ to ♟. */
-@inline
 export function isFigurine(code: u32): bool {
   return code - FIRST_FIGURINE < 12;
 }

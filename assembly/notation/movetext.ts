@@ -51,7 +51,6 @@ export function findClosingBrace(at: usize, end: usize): usize {
 }
 
 /** Whether the rest of the line is a comment, or an escaped line. */
-@inline
 export function opensLineComment(at: usize): bool {
   return byteAt(at) == SEMICOLON || (byteAt(at) == PERCENT && byteAt(at - 1) < SPACE);
 }
@@ -76,7 +75,6 @@ export function findVariationEnd(opening: usize, end: usize): usize {
 }
 
 
-@inline
 export function isVariationEnd(at: usize): bool {
   return byteAt(at) == CLOSE_PARENTHESIS;
 }

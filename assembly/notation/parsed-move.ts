@@ -11,19 +11,16 @@ export const ILLEGAL: u32 = u32.MAX_VALUE;
 export const AMBIGUOUS: u32 = ILLEGAL - 1;
 
 
-@inline
 export function parsedMove(move: u32, textEnd: usize): u64 {
   return ((<u64>textEnd) << 32) | move;
 }
 
 
-@inline
 export function moveIn(parsed: u64): u32 {
   return <u32>parsed;
 }
 
 
-@inline
 export function textEndOf(parsed: u64): usize {
   return <usize>(parsed >> 32);
 }

@@ -17,19 +17,16 @@ class Numbering {
 export const numbering = changetype<Numbering>(memory.data(offsetof<Numbering>(), 8));
 
 
-@inline
 export function indexOf(row: Row): u64 {
   return numbering.firstIndex + row.recordIndex;
 }
 
 
-@inline
 export function areaOf(row: Row): u32 {
   return row.board.width * row.board.height;
 }
 
 /** The address of the bits of the mask whose slot in the analysis is at `slot`. */
-@inline
 export function maskBits(slot: usize): usize {
   return plan.maskLayout == MaskLayout.Indirect ? load<usize>(slot) : slot;
 }
@@ -61,7 +58,6 @@ function writeDigits(out: usize, bits: usize, digits: u32): usize {
 }
 
 
-@inline
 export function writeKey(out: usize, address: usize): usize {
   store<u16>(out, HEX_PREFIX);
   storeDigits(out + 2, 0, v128.load64_zero(address), LANES_REVERSED);
@@ -69,7 +65,6 @@ export function writeKey(out: usize, address: usize): usize {
 }
 
 /** Twelve bytes make one digit too many, and the prefix overwrites it. */
-@inline
 function writeMask90(out: usize, mask: v128): usize {
   storeDigits(out + 1, out + 17, mask, TWELVE_REVERSED);
   store<u16>(out, HEX_PREFIX);
@@ -124,13 +119,11 @@ export function writeReal(out: usize, value: f64): usize {
 }
 
 
-@inline
 export function writeBoolean(out: usize, address: usize): usize {
   return writeAscii(out, load<u8>(address) ? 'true' : 'false');
 }
 
 
-@inline
 export function writeWord(out: usize, word: usize): usize {
   v128.store(out, v128.load(word));
   v128.store(out, v128.load(word, 16), 16);

@@ -37,7 +37,6 @@ import {
 const FORMULA_OPENERS: u32 = 0x24_0005;
 
 
-@inline
 function opensFormula(byte: u32): bool {
   const offset = byte - PLUS;
   return <bool>((<u32>(offset < 32)) & (FORMULA_OPENERS >> offset));
@@ -101,7 +100,6 @@ function writeText(out: usize, start: usize, end: usize): usize {
 }
 
 /** Replaces the last delimiter. A row of one empty cell is quoted, since readers pass over an empty line. */
-@inline
 function endRow(line: usize, out: usize): usize {
   return put(out - 1 == line ? put(put(line, QUOTE), QUOTE) : out - 1, LF);
 }
@@ -187,7 +185,6 @@ function writeCells(out: usize, row: Row, at: usize, end: usize): usize {
 }
 
 
-@inline
 function holds(at: usize, type: CellType, location: usize): bool {
   return changetype<Cell>(at).type == type && changetype<Cell>(at).location == location;
 }

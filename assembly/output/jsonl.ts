@@ -11,7 +11,6 @@ import { indexOf, writeBoolean, writeKey, writeMask, writeReal, writeThousandths
 import { copyUtf8, writeUtf8 } from './utf8';
 
 
-@inline
 function writeNull(out: usize): usize {
   store<u32>(out, 0x6c6c756e);
   return out + 4;
@@ -88,7 +87,6 @@ function writeValue(out: usize, cell: Cell, row: Row): usize {
 }
 
 
-@inline
 function writeName(out: usize, cell: Cell): usize {
   if (!cell.hasPlainName) return put(writeString(out, cell.nameStart, cell.nameEnd), COLON);
   return put(put(copyBytes(put(out, QUOTE), cell.nameStart, cell.nameEnd), QUOTE), COLON);

@@ -10,7 +10,6 @@ import { writeUtf8 } from './utf8';
 import { writeValue } from './values';
 
 /** Stores the length of the cell at `out`, whose value has been written after it. */
-@inline
 function endCell(out: usize, end: usize): usize {
   store<i32>(out, <i32>(end - out - 4));
   return end;

@@ -15,7 +15,6 @@ const HEAT_SQUARES: usize = MAX_HEAT_SIDE * MAX_HEAT_SIDE;
 const BLOCK_HEAT = memory.data(<i32>(2 * HEAT_SQUARES), 16);
 
 
-@inline
 function increase(slot: usize, amount: u32): void {
   store<u32>(SUMS + slot * 4, load<u32>(SUMS + slot * 4) + amount);
 }

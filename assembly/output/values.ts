@@ -11,7 +11,6 @@ import { indexOf, numbering, writeMask, writeWord } from './cells';
 import { copyUtf8, writeUtf8 } from './utf8';
 
 
-@inline
 function writeU64(out: usize, value: u64): usize {
   store<u64>(out, value);
   return out + 8;

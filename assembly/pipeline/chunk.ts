@@ -67,7 +67,6 @@ function checkSizes(count: u32): void {
 }
 
 
-@inline
 function stopsAt(fault: Fault): bool {
   return fault != Fault.None && fault != DROPPED && (endsRun(fault) || plan.has(Option.StopAtFault));
 }

@@ -35,7 +35,6 @@ export function expandRecords(count: u32): void {
 }
 
 
-@inline
 export function hasRowsLeft(): bool {
   return nextRecord < recordCount;
 }

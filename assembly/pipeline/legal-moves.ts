@@ -37,7 +37,6 @@ export function addLegalMoves<R extends GameRules>(rules: R, row: DetailedRow): 
 }
 
 
-@inline
 function squareAt(text: usize, width: u32): u32 {
   return (byteAt(text + 1) - dialect.firstRank) * width + byteAt(text) - LOWER_A;
 }

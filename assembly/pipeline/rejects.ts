@@ -51,7 +51,6 @@ export function beginRejects(): void {
 }
 
 
-@inline
 export function hasRoomForRejects(): bool {
   return tally.rejects + BLOCK_SIZE <= MAX_REJECTS;
 }

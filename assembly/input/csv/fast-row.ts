@@ -11,7 +11,6 @@ const EQUALS: u32 = 0x3d;
 const STOPS = memory.data<u8>([0, 0x21, 0x22, 0, 0, 0, 0, 0, 0x28, 0, 0x0a, 0, 0x7c, 0x0d, 0, 0], 16);
 
 
-@inline
 function findStops(bytes: v128, stops: v128, nibble: v128, equals: v128): v128 {
   return v128.or(i8x16.eq(i8x16.swizzle(stops, v128.and(bytes, nibble)), bytes), i8x16.eq(bytes, equals));
 }

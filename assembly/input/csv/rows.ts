@@ -59,7 +59,6 @@ function readQuotedCell(record: Record, field: Field, opening: usize): usize {
 }
 
 
-@inline
 function isEmpty(field: Field): bool {
   return skipBlanks(field.start, field.end) == field.end;
 }

@@ -34,13 +34,11 @@ const SHAPES = memory.data(32 << (<i32>SLOT_BITS), 64);
 const KEY_MASKS = memory.data(66 * 8, 8);
 
 
-@inline
 function slotOf(key: u64): usize {
   return (<usize>((key * MULTIPLIER) >> (64 - SLOT_BITS))) << 5;
 }
 
 
-@inline
 function shapeFor(key: u64): RankShape {
   return changetype<RankShape>(SHAPES + slotOf(key));
 }
@@ -107,7 +105,6 @@ export function scanAll(count: u32): void {
 }
 
 /** The length of the placement of record `index`. After `placeAll`, it is 0 if the fast path rejected it. */
-@inline
 export function placementLength(index: u32): usize {
   return load<usize>(SCANS + index * SCAN_BYTES, LENGTH);
 }

@@ -20,7 +20,6 @@ const SLOT_BITS: u64 = 7;
 const TURNS = memory.data(16 << (<i32>SLOT_BITS), 16);
 
 
-@inline
 function turnFor(key: u64): Turn {
   return changetype<Turn>(TURNS + ((<usize>((key * MULTIPLIER) >> (64 - SLOT_BITS))) << 4));
 }

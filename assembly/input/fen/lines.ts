@@ -101,7 +101,6 @@ function makeRoomForOpcodes(count: u32): void {
 }
 
 /** A bit for each of 32 bytes that is a control or not ASCII. */
-@inline
 function findNonPrintable(at: usize, spaces: v128): u64 {
   return bitsOf(i8x16.gt_s(spaces, v128.load(at))) | (bitsOf(i8x16.gt_s(spaces, v128.load(at, 16))) << 16);
 }

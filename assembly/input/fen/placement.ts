@@ -7,7 +7,6 @@ import { dialect, pieceOfLetter } from '../../notation/dialect';
 import { checkForWrongRules } from '../../rules/guess';
 
 
-@inline
 export function endsField(at: usize, end: usize): bool {
   return at >= end || isBlank(byteAt(at)) || byteAt(at) == SEMICOLON;
 }

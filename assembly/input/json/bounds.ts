@@ -64,7 +64,6 @@ export function findJsonGapCut(start: usize, end: usize): usize {
 }
 
 /** Whether a chunk may have been cut between `start` and `end`, which have only blanks between them. */
-@inline
 export function isGap(start: usize, end: usize): bool {
   return end - start >= GAP_BYTES;
 }

@@ -24,7 +24,6 @@ import { findElementEnd, findStringEnd, isGap } from './bounds';
 import { expectKeys, readJsonRecord } from './values';
 
 
-@inline
 function hasRoom(count: u32): bool {
   return count < plan.blockSize && fieldStore.used < BLOCK_FIELD_BYTES;
 }

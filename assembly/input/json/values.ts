@@ -165,7 +165,6 @@ function skipPlainString(at: usize): usize {
 }
 
 /** The end of a whole number above 0 that a comma or a brace follows; or 0 for any other value. */
-@inline
 function skipPlainNumber(at: usize): usize {
   if (byteAt(at) - (ZERO + 1) >= 9) return 0;
   const end = skipDigits(at);

@@ -95,7 +95,6 @@ export function findGameEndSlow(floor: usize, start: usize, end: usize, isUntagg
 }
 
 
-@inline
 function quotesAt(at: usize): v128 {
   return matches(v128.load(at), QUOTE);
 }

@@ -37,7 +37,6 @@ export function findQuoteOnLine(at: usize, end: usize): usize {
 }
 
 
-@inline
 export function isNameByte(byte: u32): bool {
   return isWordByte(byte) || byte == ascii('_');
 }

@@ -20,19 +20,16 @@ export const RANK_1: u64 = 0xff;
 export const RANK_8: u64 = RANK_1 << 56;
 
 
-@inline
 export function bit(square: u32): u64 {
   return (<u64>1) << square;
 }
 
 
-@inline
 export function lowest(squares: u64): u32 {
   return <u32>ctz(squares);
 }
 
 
-@inline
 export function highest(squares: u64): u32 {
   return 63 - <u32>clz(squares);
 }
@@ -84,7 +81,6 @@ function fillTables(): void {
 fillTables();
 
 /** The squares strictly between two that share a line, else none. */
-@inline
 export function between(from: u32, to: u32): u64 {
   return load<u64>((from * 64 + to) * 8, BETWEEN);
 }
@@ -104,43 +100,36 @@ function alongLine(direction: Direction, from: u32, occupied: u64): u64 {
 }
 
 
-@inline
 export function rankAttacks(from: u32, occupied: u64): u64 {
   return alongLine(Direction.East, from, occupied);
 }
 
 
-@inline
 export function rookAttacks(from: u32, occupied: u64): u64 {
   return rankAttacks(from, occupied) | alongLine(Direction.North, from, occupied);
 }
 
 
-@inline
 export function bishopAttacks(from: u32, occupied: u64): u64 {
   return alongLine(Direction.NorthEast, from, occupied) | alongLine(Direction.NorthWest, from, occupied);
 }
 
 
-@inline
 export function knightAttacks(from: u32): u64 {
   return load<u64>(from * 8, KNIGHT_STEPS);
 }
 
 
-@inline
 export function kingAttacks(from: u32): u64 {
   return load<u64>(from * 8, KING_STEPS);
 }
 
 
-@inline
 export function forward(squares: u64, side: u32): u64 {
   return select<u64>(squares << 8, squares >> 8, side == WHITE);
 }
 
 
-@inline
 export function pawnAttacks(pawns: u64, side: u32): u64 {
   return forward(((pawns & ~FILE_A) >> 1) | ((pawns & ~FILE_H) << 1), side);
 }

@@ -22,7 +22,6 @@ const BITBOARDS = memory.data(<i32>(BLOCK_SIZE * offsetof<Bitboards>()), 64);
 const PIECE_BITS = memory.data(<i32>(BLOCK_SIZE * 32), 64);
 
 
-@inline
 export function bitboardsAt(index: u32): Bitboards {
   return changetype<Bitboards>(BITBOARDS + index * offsetof<Bitboards>());
 }
@@ -78,13 +77,11 @@ export function buildBitboards(count: u32): void {
 }
 
 
-@inline
 export function bothSides(sides: v128): u64 {
   return i64x2.extract_lane(v128.or(sides, swapLanes(sides)), 0);
 }
 
 
-@inline
 export function emptySquares(bitboards: Bitboards): v128 {
   return v128.not(v128.or(bitboards.pieces, swapLanes(bitboards.pieces)));
 }

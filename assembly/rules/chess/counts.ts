@@ -8,7 +8,6 @@ import { advance, dueEastRays, east, eastwardRays, shift, slide, west, westwardR
 const MAPS = memory.data(16 * 16, 16);
 
 
-@inline
 function setMap(index: usize, squares: v128): void {
   v128.store(MAPS + index * 16, squares);
 }
@@ -40,7 +39,6 @@ function findMaps(bitboards: Bitboards): void {
 }
 
 /** Doubles sixteen counts, and adds the digit that `spread` picks for each out of a map. */
-@inline
 function appendDigit(counts: v128, map: v128, spread: v128): v128 {
   const ownBit = i64x2.splat(0x8040201008040201);
   return i8x16.sub(i8x16.add(counts, counts), i8x16.eq(v128.and(i8x16.swizzle(map, spread), ownBit), ownBit));

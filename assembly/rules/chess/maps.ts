@@ -9,13 +9,11 @@ export function shift(squares: v128, distance: i32): v128 {
 }
 
 /** A rank is a byte, so doubling each byte steps east without wrapping. */
-@inline
 export function east(squares: v128): v128 {
   return i8x16.add(squares, squares);
 }
 
 
-@inline
 export function west(squares: v128): v128 {
   return v128.and(shift(squares, -1), i64x2.splat(~FILE_H));
 }
@@ -43,7 +41,6 @@ export function westwardRays(sliders: v128, empty: v128, step: i32): v128 {
 }
 
 /** Adding a bit just east of a rook carries through the empty squares and stops on the first piece. */
-@inline
 export function dueEastRays(sliders: v128, empty: v128): v128 {
   return v128.xor(i8x16.add(empty, east(sliders)), empty);
 }
@@ -63,20 +60,17 @@ export function straightMaps(sliders: v128, empty: v128): v128 {
 }
 
 
-@inline
 function upAndDown(squares: v128, ranks: i32): v128 {
   return v128.or(shift(squares, ranks * 8), shift(squares, ranks * -8));
 }
 
 
-@inline
 export function kingMaps(kings: v128): v128 {
   const beside = v128.or(east(kings), west(kings));
   return v128.or(beside, upAndDown(v128.or(beside, kings), 1));
 }
 
 
-@inline
 export function knightMaps(knights: v128): v128 {
   const eastern = east(knights);
   const western = west(knights);
@@ -84,13 +78,11 @@ export function knightMaps(knights: v128): v128 {
 }
 
 /** Up the board for White, and down for Black. */
-@inline
 export function advance(squares: v128): v128 {
   return i64x2.shuffle(shift(squares, 8), shift(squares, -8), 0, 3);
 }
 
 
-@inline
 export function pawnMaps(pawns: v128): v128 {
   return advance(v128.or(east(pawns), west(pawns)));
 }

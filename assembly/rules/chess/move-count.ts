@@ -8,20 +8,17 @@ import { position } from './position';
 const UPRIGHT_AND_FLIPPED = memory.data<u8>([0, 1, 2, 3, 4, 5, 6, 7, 7, 6, 5, 4, 3, 2, 1, 0], 16);
 
 
-@inline
 function bothWays(squares: u64): v128 {
   return i8x16.swizzle(i64x2.splat(squares), v128.load(UPRIGHT_AND_FLIPPED));
 }
 
 
-@inline
 function countIn(map: v128, allowed: v128): u64 {
   const targets = v128.and(map, allowed);
   return popcnt(i64x2.extract_lane(targets, 0)) + popcnt(i64x2.extract_lane(targets, 1));
 }
 
 /** A pawn that reaches the last rank has four moves there. */
-@inline
 function countPawnTargets(targets: u64): u64 {
   return popcnt(targets) + popcnt(targets & (RANK_1 | RANK_8)) * 3;
 }

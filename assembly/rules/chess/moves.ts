@@ -54,13 +54,11 @@ export function findEnPassantTakers(board: Board): u64 {
 }
 
 
-@inline
 export function castledKing(king: u32, rook: u32): u32 {
   return (king & 56) + (rook > king ? 6 : 2);
 }
 
 
-@inline
 export function castledRook(king: u32, rook: u32): u32 {
   return (king & 56) + (rook > king ? 5 : 3);
 }

@@ -14,7 +14,6 @@ const FILLED = memory.data(16 * offsetof<Position>(), 16);
 const PSEUDO_ATTACKS = memory.data(7 * 64 * 8, 8);
 
 
-@inline
 function filledWith(piece: u32): Position {
   return changetype<Position>(FILLED + piece * offsetof<Position>());
 }
@@ -72,7 +71,6 @@ export function findOrigins(board: Board, kind: u32, among: u64, to: u32): u64 {
 }
 
 
-@inline
 function relocateInPair(offset: usize, like: Position, changed: v128, target: v128): void {
   const pair = changetype<usize>(position) + offset;
   const added = v128.and(v128.load(changetype<usize>(like) + offset), target);
@@ -97,7 +95,6 @@ function replace(board: Board, square: u32, piece: u32): void {
 }
 
 
-@inline
 export function isCastling(board: Board, move: u32): bool {
   return move != PASS && board.pieceAt(targetOf(move)) == (ROOK | (board.side * BLACK_PIECE));
 }

@@ -6,7 +6,6 @@ import { bit, forward, highest, lowest, RANK_1, RANK_8 } from './attacks';
 import { position } from './position';
 
 
-@inline
 export function backRankOf(side: u32): u64 {
   return side == WHITE ? RANK_1 : RANK_8;
 }
@@ -19,7 +18,6 @@ export function wingOf(side: u32, isKingside: bool): u64 {
 }
 
 
-@inline
 function rooksOf(side: u32): u64 {
   return position.straight & ~position.diagonal & position.piecesOf(side);
 }
@@ -35,7 +33,6 @@ function outermostRook(side: u32, isKingside: bool): u64 {
 }
 
 
-@inline
 function sideOfRight(letter: u32): u32 {
   return letter & LOWER ? BLACK : WHITE;
 }

@@ -16,13 +16,11 @@ import { findEnPassantSquare, hasStaleRight } from './rights';
 const BACK_RANKS: u64 = RANK_1 | RANK_8;
 
 /** One side's lane of the field at `offset`. */
-@inline
 function ofSide(bitboards: Bitboards, offset: usize, side: u32): u64 {
   return load<u64>(changetype<usize>(bitboards) + side * 8 + offset);
 }
 
 
-@inline
 function asMask(squares: u64): v128 {
   return i64x2.splat(squares);
 }
@@ -112,7 +110,6 @@ function solveAsQuiet(row: Row, bitboards: Bitboards): u64 {
 }
 
 /** Returns 0 when each side has one king. */
-@inline
 function countWrongKings(bitboards: Bitboards): u64 {
   const white = popcnt(ofSide(bitboards, offsetof<Bitboards>('kings'), WHITE));
   return (white ^ 1) | (popcnt(ofSide(bitboards, offsetof<Bitboards>('kings'), BLACK)) ^ 1);
@@ -147,7 +144,6 @@ function correctQuietResults(row: Row, bitboards: Bitboards): void {
 }
 
 
-@inline
 function findHanging(bitboards: Bitboards): u64 {
   const unguarded = v128.andnot(bitboards.pieces, v128.or(bitboards.attacks, bitboards.kings));
   return bothSides(v128.and(unguarded, swapLanes(bitboards.attacks)));

@@ -8,13 +8,11 @@ import { LETTERS, PAWN } from './pieces';
 import { findOrigins, isCastling } from './play';
 
 
-@inline
 function writeSquare(out: usize, square: u32): usize {
   return put(put(out, LOWER_A + (square & 7)), ZERO + 1 + (square >> 3));
 }
 
 
-@inline
 function letterOf(kind: u32): u32 {
   return load<u16>(changetype<usize>(LETTERS) + (kind - 1) * 2);
 }

@@ -11,7 +11,6 @@ import { bitsOf } from '../../core/bytes';
 const SPREAD: i8 = 12;
 
 /** The given bit of each of sixteen letters. */
-@inline
 export function letterBits(letters: v128, bit: i32): u32 {
   return bitsOf(i16x8.shl(i8x16.add(letters, i8x16.splat(SPREAD)), 7 - bit));
 }

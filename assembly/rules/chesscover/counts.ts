@@ -25,19 +25,16 @@ const RAYS = memory.data(<i32>(3 * RAYS_BYTES), 16);
 const SIDE_RAYS = memory.data(MAX_SIDE, 16);
 
 
-@inline
 function firstLanes(count: u32): v128 {
   return i8x16.lt_s(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(<i8>min<u32>(count, 16)));
 }
 
 
-@inline
 function only(kinds: v128, kind: i8): v128 {
   return v128.and(kinds, i8x16.splat(kind));
 }
 
 /** Lets the rays at `at` cross sixteen squares, and returns those that came in. */
-@inline
 function cross(at: usize, empty: v128, sliders: v128): v128 {
   const rays = v128.load(at);
   v128.store(at, v128.or(v128.and(rays, empty), sliders));
@@ -45,13 +42,11 @@ function cross(at: usize, empty: v128, sliders: v128): v128 {
 }
 
 
-@inline
 function eitherSide(kinds: usize, distance: usize, kind: i8): v128 {
   return i8x16.add(only(v128.load(kinds - distance), kind), only(v128.load(kinds + distance), kind));
 }
 
 /** Where a square is empty, takes the kind that `nearer` has for it. */
-@inline
 function orElse(kinds: v128, nearer: v128): v128 {
   return v128.or(kinds, v128.and(nearer, matches(kinds, 0)));
 }
@@ -69,7 +64,6 @@ function lastPieces(kinds: v128, before: v128): v128 {
 }
 
 
-@inline
 function mirrored(lanes: v128, isMirrored: bool): v128 {
   return isMirrored ? i8x16.shuffle(lanes, lanes, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0) : lanes;
 }

@@ -52,7 +52,6 @@ export function updateTemplate(board: Board): void {
 }
 
 
-@inline
 function mismatches(bytes: v128, letters: v128, breaks: v128): v128 {
   return v128.xor(v128.or(v128.and(nearestCoverLetters(bytes), letters), breaks), bytes);
 }

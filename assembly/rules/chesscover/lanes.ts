@@ -33,7 +33,6 @@ const FILES = memory.data(16, 16);
 const SAFE_COUNTS = memory.data(16, 16);
 
 
-@inline
 function loadLetters(row: usize, letters: v128): void {
   store<u16>(row, letterBits(letters, 0), offsetof<LaneRow>('bit0'));
   store<u16>(row, letterBits(letters, 1), offsetof<LaneRow>('bit1'));
@@ -41,7 +40,6 @@ function loadLetters(row: usize, letters: v128): void {
 }
 
 
-@inline
 function loadRow<T>(row: usize, letters: usize): void {
   loadLetters(row, v128.load(letters));
   if (sizeof<T>() > 2) loadLetters(row + 2, v128.load(letters, 16));
@@ -65,7 +63,6 @@ function loadLane<T>(lane: usize, board: Board): void {
 }
 
 
-@inline
 function bothWays<T>(pieces: v128, distance: i32): v128 {
   return v128.or(v128.shl<T>(pieces, distance), v128.shr<T>(pieces, distance));
 }

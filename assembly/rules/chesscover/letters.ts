@@ -10,26 +10,22 @@ export const PIECE_LETTERS = 'PKBRQ';
 const SLOT_BASE: i8 = 0x46;
 
 
-@inline
 export function upperCase(letters: v128): v128 {
   return v128.and(letters, i8x16.splat(<i8>~LOWER));
 }
 
 /** Looks each letter up in a table that has the slots above. */
-@inline
 export function lookUpLetters(table: v128, letters: v128): v128 {
   return i8x16.swizzle(table, i8x16.sub_sat_u(upperCase(letters), i8x16.splat(SLOT_BASE)));
 }
 
 /** Leaves an upper-case letter as it is, and changes every other byte. */
-@inline
 export function nearestCoverLetters(bytes: v128): v128 {
   const letters = i8x16(0x42, 0, 0, 0, 0, 0x4b, 0, 0, 0, 0, 0x50, 0x51, 0x52, 0, 0, 0x55);
   return i8x16.swizzle(letters, i8x16.sub_sat_u(bytes, i8x16.splat(SLOT_BASE)));
 }
 
 
-@inline
 export function areCoverLetters(bytes: v128): v128 {
   return i8x16.eq(nearestCoverLetters(upperCase(bytes)), upperCase(bytes));
 }

@@ -109,7 +109,6 @@ function addListedRows(record: Record, start: usize, end: usize): void {
 }
 
 
-@inline
 export function opensRowList(byte: u32): bool {
   return byte == OPEN_BRACE || byte == OPEN_BRACKET;
 }

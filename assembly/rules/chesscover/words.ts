@@ -37,7 +37,6 @@ const WORDS = memory.data(<i32>(MAX_SIDE * MAX_WORDS * WORD_BYTES), 16);
 const FRONTS = memory.data(<i32>((MAX_WORDS + 1) * FRONT_BYTES), 16) + FRONT_BYTES;
 
 
-@inline
 function wordBits(letters: usize, bit: i32): u64 {
   const low = letterBits(v128.load(letters), bit) | (letterBits(v128.load(letters, 16), bit) << 16);
   const high = letterBits(v128.load(letters, 32), bit) | (letterBits(v128.load(letters, 48), bit) << 16);

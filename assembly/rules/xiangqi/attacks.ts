@@ -36,13 +36,11 @@ const HALVES = memory.data<u64>([0x1fff_ffff_ffff, 0, 0, 0x1fff_ffff_ffff], 16);
 const PALACES = memory.data<u64>([0xe0_7038, 0, 0, 0x381_c0e0_0000], 16);
 
 
-@inline
 export function halfOf(side: u32): v128 {
   return v128.load(side * 16, HALVES);
 }
 
 
-@inline
 function palaceOf(side: u32): v128 {
   return v128.load(side * 16, PALACES);
 }
@@ -68,7 +66,6 @@ const ELEPHANT_POINTS = memory.data<u64>([0x44004440044, 0, 0, 0x44004440044], 1
 const SOLDIER_POINTS = memory.data<u64>([0x155aa8000000, 0x1fffffffffff, 0x1fffffffffff, 0x2ab55], 16);
 
 /** `kind` is a soldier, an elephant, an advisor or the general. */
-@inline
 export function legalPointsOf(kind: u32, side: u32): v128 {
   if (kind == GENERAL) return palaceOf(side);
   return v128.load((kind == SOLDIER ? SOLDIER_POINTS : kind == ADVISOR ? ADVISOR_POINTS : ELEPHANT_POINTS) + side * 16);
@@ -107,13 +104,11 @@ export function prepareAttacks(): void {
 }
 
 
-@inline
 export function crossOf(point: u32): v128 {
   return v128.load(point * 16, CROSSES);
 }
 
 /** The points strictly between two that share a rank or a file. */
-@inline
 export function between(first: u32, second: u32): v128 {
   return v128.and(v128.and(crossOf(first), crossOf(second)), v128.xor(pointsBelow(first), pointsBelow(second)));
 }
@@ -130,19 +125,16 @@ export function between(first: u32, second: u32): v128 {
 const TRANSPOSE: u64 = 0x01_0101_0101;
 
 
-@inline
 export function rankOf(point: u32): u32 {
   return (point * 57) >> 9;
 }
 
 
-@inline
 function gatherFile(half: u64, file: u32): u32 {
   return (<u32>((((half >> file) & FIRST_FILE) * TRANSPOSE) >> 32)) & 31;
 }
 
 
-@inline
 function spreadFile(bits: u32, file: u32): u64 {
   return ((<u64>bits * TRANSPOSE) & FIRST_FILE) << file;
 }
@@ -173,7 +165,6 @@ export function sliderAttacks(point: u32, isCannon: bool, occupied: v128): v128 
 }
 
 /** Two points east or west, where the point between is empty. */
-@inline
 function twoSteps(points: v128, empty: v128): v128 {
   return v128.or(east(v128.and(east(points), empty)), west(v128.and(west(points), empty)));
 }
@@ -203,19 +194,16 @@ export function elephantAttacks(elephants: v128, side: u32, empty: v128): v128 {
 }
 
 
-@inline
 export function advisorAttacks(advisors: v128, side: u32): v128 {
   return v128.and(upAndDown(beside(advisors)), palaceOf(side));
 }
 
 
-@inline
 export function generalAttacks(generals: v128, side: u32): v128 {
   return v128.and(v128.or(upAndDown(generals), beside(generals)), palaceOf(side));
 }
 
 
-@inline
 export function soldierAttacks(soldiers: v128, side: u32): v128 {
   return v128.or(side == WHITE ? up(soldiers) : down(soldiers), beside(v128.andnot(soldiers, halfOf(side))));
 }

@@ -61,7 +61,6 @@ const STEPS = memory.data(<i32>STEP_BYTES, 16);
 const ALL_BOARDS = memory.data<i64>([-1, -1], 16);
 
 
-@inline
 function cellOf(point: u32): usize {
   return (point + rankOf(point)) * FILE;
 }
@@ -91,13 +90,11 @@ function pieceBit(point: u32, index: usize): v128 {
 }
 
 /** Where the piece on a point, if there is one, is the lane's own. */
-@inline
 function ownAt(point: u32): v128 {
   return v128.xor(pieceBit(point, 3), i64x2(-1, 0));
 }
 
 
-@inline
 function attack(cell: usize, boards: v128): void {
   v128.store(cell, v128.or(v128.load(cell, ATTACKS), boards), ATTACKS);
 }
@@ -169,13 +166,11 @@ function mapLeapers(): void {
 }
 
 /** What leaves a cell along a line: a chariot's ray, or a cannon's once it has had its screen. */
-@inline
 function rayPast(cell: usize, empty: v128, ray: v128, aim: v128): v128 {
   return v128.or(v128.or(v128.load(cell, CHARIOTS), v128.andnot(aim, empty)), v128.and(ray, empty));
 }
 
 /** The cannons that still look for a screen. */
-@inline
 function aimPast(cell: usize, empty: v128, aim: v128): v128 {
   return v128.or(v128.load(cell, CANNONS), v128.and(aim, empty));
 }
@@ -216,7 +211,6 @@ function sweepRanks(first: usize, count: usize): void {
 }
 
 /** The point of the own palace with that number, from 0 to 8. */
-@inline
 function palacePoint(index: u32): u32 {
   return 3 + index + (index / 3) * 6;
 }
@@ -237,7 +231,6 @@ function liftGenerals(): void {
 }
 
 /** For each row, its bit of the lane that `lanes` has it in. */
-@inline
 function pick(sides: v128, lanes: v128): u64 {
   return lowHalf(v128.and(sides, lanes)) | highHalf(v128.and(sides, lanes));
 }
@@ -278,7 +271,6 @@ function keepAttacks(): void {
 }
 
 
-@inline
 function safeSliceOf(point: u32): usize {
   return (point & 63) * 16 + (point >> 6) * 8;
 }

@@ -20,111 +20,93 @@ for (let point: u32 = 0; point < POINTS; point++) {
 }
 
 
-@inline
 export function bit(point: u32): v128 {
   return v128.load(point * 16, POINT_BITS);
 }
 
 /** The points with lower numbers, and maybe the unused bits of lane 0. */
-@inline
 export function pointsBelow(point: u32): v128 {
   return v128.and(i64x2.sub(bit(point), i64x2.splat(1)), i64x2(-1, -(<i64>(point >= 45))));
 }
 
 
-@inline
 export function fileOf(file: u32): v128 {
   return i64x2.splat(FIRST_FILE << file);
 }
 
 
-@inline
 export function lowHalf(points: v128): u64 {
   return i64x2.extract_lane(points, 0);
 }
 
 
-@inline
 export function highHalf(points: v128): u64 {
   return i64x2.extract_lane(points, 1);
 }
 
 
-@inline
 export function lowest(points: v128): u32 {
   const low = lowHalf(points);
   return select<u32>(<u32>ctz(low), 45 + <u32>ctz(highHalf(points)), low != 0);
 }
 
 
-@inline
 export function withoutLowest(points: v128): v128 {
   return v128.xor(points, bit(lowest(points)));
 }
 
 
-@inline
 export function countPoints(points: v128): u32 {
   return <u32>(popcnt(lowHalf(points)) + popcnt(highHalf(points)));
 }
 
 
-@inline
 export function overlap(left: v128, right: v128): bool {
   return v128.any_true(v128.and(left, right));
 }
 
 
-@inline
 export function complement(points: v128): v128 {
   return v128.xor(points, i64x2.splat(HALF));
 }
 
 /** Towards Black. The top rank of Red's half crosses the river to the other lane. */
-@inline
 export function up(points: v128): v128 {
   const crossing = i64x2.shr_u(i64x2.shuffle(i64x2.splat(0), points, 0, 2), 36);
   return v128.or(v128.and(i64x2.shl(points, 9), i64x2.splat(HALF)), crossing);
 }
 
 
-@inline
 export function down(points: v128): v128 {
   const crossing = v128.and(i64x2.shl(i64x2.shuffle(points, i64x2.splat(0), 1, 2), 36), i64x2.splat(HALF));
   return v128.or(i64x2.shr_u(points, 9), crossing);
 }
 
 
-@inline
 export function east(points: v128): v128 {
   return i64x2.shl(v128.andnot(points, i64x2.splat(LAST_FILE)), 1);
 }
 
 
-@inline
 export function west(points: v128): v128 {
   return i64x2.shr_u(v128.andnot(points, i64x2.splat(FIRST_FILE)), 1);
 }
 
 
-@inline
 export function beside(points: v128): v128 {
   return v128.or(east(points), west(points));
 }
 
 
-@inline
 export function upAndDown(points: v128): v128 {
   return v128.or(up(points), down(points));
 }
 
 /** The same points as 90 bits in a row. */
-@inline
 export function asMask(points: v128): v128 {
   return i64x2(lowHalf(points) | (highHalf(points) << 45), highHalf(points) >> 19);
 }
 
-@inline
 export function pointsOf(mask: v128): v128 {
   return i64x2(lowHalf(mask) & HALF, (lowHalf(mask) >> 45) | (highHalf(mask) << 19));
 }

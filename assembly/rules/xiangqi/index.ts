@@ -172,7 +172,6 @@ export class Xiangqi extends GameRules {
 }
 
 
-@inline
 function writePoint(out: usize, point: u32): usize {
   return put(put(out, LOWER_A + (point % 9)), ZERO + point / 9);
 }

@@ -9,31 +9,26 @@ const SIDES = memory.data(2 * 16, 16);
 const KINDS = memory.data(8 * 16, 16);
 
 
-@inline
 export function piecesOf(side: u32): v128 {
   return v128.load(side * 16, SIDES);
 }
 
 
-@inline
 export function all(kind: u32): v128 {
   return v128.load(kind * 16, KINDS);
 }
 
 
-@inline
 export function occupied(): v128 {
   return all(0);
 }
 
 
-@inline
 export function owned(kind: u32, side: u32): v128 {
   return v128.and(all(kind), piecesOf(side));
 }
 
 
-@inline
 export function generalOf(side: u32): u32 {
   return lowest(owned(GENERAL, side));
 }
@@ -74,13 +69,11 @@ export function loadPosition(board: Board): void {
 }
 
 
-@inline
 function flip(bitboard: usize, points: v128): void {
   v128.store(bitboard, v128.xor(v128.load(bitboard), points));
 }
 
 /** Takes a piece off those of the points that have it, and puts it on the others, which must be empty. */
-@inline
 export function toggle(piece: u32, points: v128): void {
   flip(SIDES + (piece / BLACK_PIECE) * 16, points);
   flip(KINDS + (piece & KIND_BITS) * 16, points);

@@ -8,7 +8,6 @@ import { ADVISOR, CANNON, CHARIOT, ELEPHANT, HORSE, SOLDIER } from './pieces';
 import { all, loadPosition, occupied } from './position';
 
 
-@inline
 function around(points: v128): v128 {
   return v128.or(beside(points), upAndDown(v128.or(beside(points), points)));
 }

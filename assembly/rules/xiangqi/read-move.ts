@@ -39,7 +39,6 @@ const MEANINGS = memory.data(0x10000 * offsetof<Meaning>(), 4);
 let areMeaningsFilled = false;
 
 
-@inline
 function meaningOf(character: u32): Meaning {
   return changetype<Meaning>(MEANINGS + codeOf(character) * offsetof<Meaning>());
 }
@@ -75,7 +74,6 @@ function findTarget(kind: u32, side: u32, from: u32, direction: Direction, numbe
 }
 
 
-@inline
 function numberedFile(side: u32, number: u32): v128 {
   return fileOf(side == WHITE ? 9 - number : number - 1);
 }

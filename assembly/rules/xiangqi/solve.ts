@@ -41,7 +41,6 @@ import { isSliced, solveLoneGenerals } from './uva/solve';
 const MIN_SLICED_BOARDS: u32 = 12;
 
 
-@inline
 function offLegalPoints(kind: u32, side: u32): v128 {
   return v128.andnot(all(kind), legalPointsOf(kind, side));
 }
@@ -115,7 +114,6 @@ function mapBoard(board: Board, analysis: Analysis): void {
 }
 
 /** `None`, `Check`, `Checkmate` and `Stalemate` are 0 to 3, so this needs no branch. */
-@inline
 function statusOf(isCheck: u32, isStuck: u32): Status {
   return isCheck ^ (isStuck * Status.Stalemate);
 }

@@ -24,20 +24,17 @@ const MAP_TILES = memory.data(<i32>(24 * TILE), 64);
  *   first    aa bb cc dd      lows    ff bb hh dd
  *   second   ee ff gg hh      highs   ee aa gg cc
  */
-@inline
 function changes(first: v128, second: v128, width: i32): v128 {
   const lowGroups = i8x16.splat(<i8>(255 / ((1 << width) + 1)));
   return v128.and(v128.xor(i16x8.shr_u(first, width), second), lowGroups);
 }
 
 
-@inline
 function lows(first: v128, second: v128, width: i32): v128 {
   return v128.xor(first, i16x8.shl(changes(first, second, width), width));
 }
 
 
-@inline
 function highs(first: v128, second: v128, width: i32): v128 {
   return v128.xor(second, changes(first, second, width));
 }

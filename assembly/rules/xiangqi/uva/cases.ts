@@ -31,13 +31,11 @@ const BLACK_GENERAL = GENERAL | BLACK_PIECE;
 const SLICE_SHIFT: usize = <usize>ctz(BLOCK_SIZE);
 
 
-@inline
 export function squareOf(row: u32, column: u32): u32 {
   return (10 - row) * 9 + column - 1;
 }
 
 
-@inline
 function isInPalace(row: u32, column: u32, topRow: u32): bool {
   return <bool>((<u32>(row - topRow < 3)) & (<u32>(column - 4 < 3)));
 }
@@ -121,7 +119,6 @@ const LINES = memory.data(<i32>(2 * LINES_BYTES), 64);
 let areLinesListed = false;
 
 
-@inline
 function lineFor(at: usize, isCrlf: u32): Line {
   return changetype<Line>(LINES + isCrlf * LINES_BYTES + (((load<u32>(at, 2) * MULTIPLIER) >> 24) << 5));
 }

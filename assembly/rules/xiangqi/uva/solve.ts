@@ -25,25 +25,21 @@ const DANGER = memory.data(90 * 16, 16);
 const STATUSES = memory.data(16, 16);
 
 
-@inline
 function piecesAt(lanes: usize, point: i32): v128 {
   return v128.load(lanes + point * BLOCK_SIZE);
 }
 
 /** The black general counts as lifted. */
-@inline
 function isVacant(pieces: v128): v128 {
   return v128.or(matches(pieces, 0), matches(pieces, GENERAL | BLACK_PIECE));
 }
 
 
-@inline
 function dangerAt(point: i32): v128 {
   return v128.load(point * 16, DANGER);
 }
 
 
-@inline
 function addDanger(point: i32, lanes: v128): void {
   v128.store(point * 16, v128.or(dangerAt(point), lanes), DANGER);
 }
@@ -95,7 +91,6 @@ function markHorses(lanes: usize): void {
 }
 
 
-@inline
 function blackGeneralAt(lanes: usize, point: i32): v128 {
   return matches(piecesAt(lanes, point), GENERAL | BLACK_PIECE);
 }
