@@ -24,42 +24,13 @@ export const CLOSE_BRACE: u32 = 0x7d;
 /** The bit that makes an ASCII letter lower-case. */
 export const LOWER: u32 = 0x20;
 
-/** NUL, tab, LF, VT, FF, CR, the DOS end-of-file mark and space. */
-const BLANKS: u64 = 0x1_0400_3e01;
-
 /** The code of a one-letter literal, at the cost of a load. */
 export function ascii(letter: string): u32 {
   return load<u16>(changetype<usize>(letter));
 }
 
-
 export function byteAt(at: usize): u32 {
   return load<u8>(at);
-}
-
-
-export function isBlank(byte: u32): bool {
-  return byte <= SPACE && ((BLANKS >> byte) & 1) != 0;
-}
-
-
-export function isLineBreak(byte: u32): bool {
-  return byte == LF || byte == CR;
-}
-
-
-export function isDigit(byte: u32): bool {
-  return byte - ZERO < 10;
-}
-
-
-export function isLetter(byte: u32): bool {
-  return (byte | LOWER) - LOWER_A < 26;
-}
-
-/** Joining files leaves a byte order mark at the start of a line. */
-function isByteOrderMark(at: usize): bool {
-  return (load<u32>(at) & 0xffffff) == 0xbfbbef;
 }
 
 const SPLATS = memory.data(128 * 16, 16);
@@ -70,7 +41,6 @@ export function loadSplat(byte: u32): v128 {
   return v128.load(SPLATS + byte * 16);
 }
 
-
 export function matches(bytes: v128, byte: u32): v128 {
   return i8x16.eq(bytes, i8x16.splat(<i8>byte));
 }
@@ -80,31 +50,21 @@ export function asOnes(bytes: v128): v128 {
   return i8x16.min_u(bytes, i8x16.splat(1));
 }
 
-
-export function lineBreaks(bytes: v128): v128 {
-  return v128.or(matches(bytes, LF), matches(bytes, CR));
-}
-
-
 export function bitsOf(lanes: v128): u32 {
   return <u32>i8x16.bitmask(lanes);
 }
-
 
 export function inRange(bytes: v128, first: u32, count: u32): u32 {
   return bitsOf(i8x16.lt_s(i8x16.add(bytes, i8x16.splat(<i8>(0x80 - first))), i8x16.splat(<i8>(count - 128))));
 }
 
-
 export function zipLow(first: v128, second: v128): v128 {
   return i8x16.shuffle(first, second, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
 }
 
-
 export function zipHigh(first: v128, second: v128): v128 {
   return i8x16.shuffle(first, second, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
 }
-
 
 export function swapLanes(lanes: v128): v128 {
   return i64x2.shuffle(lanes, lanes, 1, 0);
@@ -113,67 +73,6 @@ export function swapLanes(lanes: v128): v128 {
 /** A bit for each of 64 lanes. */
 export function bitsOfFour(a: v128, b: v128, c: v128, d: v128): u64 {
   return (<u64>(bitsOf(a) | (bitsOf(b) << 16))) | ((<u64>(bitsOf(c) | (bitsOf(d) << 16))) << 32);
-}
-
-/** The first line break at or after `at`. The input's padding is line feeds, so there always is one. */
-@inline
-export function findLineEnd(at: usize): usize {
-  let found: u32;
-  while (!(found = bitsOf(lineBreaks(v128.load(at))) | (bitsOf(lineBreaks(v128.load(at, 16))) << 16))) at += 32;
-  return at + ctz(found);
-}
-
-/** Steps over LF, CR, CRLF, or the CR CR LF that a text-mode write of CRLF leaves. */
-export function skipLineBreak(at: usize): usize {
-  if (byteAt(at) != CR) return at + 1;
-  if (byteAt(at + 1) == LF) return at + 2;
-  return byteAt(at + 1) == CR && byteAt(at + 2) == LF ? at + 3 : at + 1;
-}
-
-
-@inline
-export function skipBlanks(at: usize, end: usize): usize {
-  while (at < end) {
-    if (isBlank(byteAt(at))) at++;
-    else if (isByteOrderMark(at) && at + 3 <= end) at += 3;
-    else break;
-  }
-  return at;
-}
-
-
-@inline
-export function trimEnd(start: usize, end: usize): usize {
-  while (end > start && isBlank(byteAt(end - 1))) end--;
-  return end;
-}
-
-
-@inline
-export function skipDigits(at: usize, end: usize): usize {
-  while (at < end && isDigit(byteAt(at))) at++;
-  return at;
-}
-
-/** Returns the end of `word`, in either case, or 0 if the text does not start with it. */
-export function skipLetters(at: usize, end: usize, word: string): usize {
-  if (end - at < <usize>word.length) return 0;
-  for (let index = 0; index < word.length; index++) if ((byteAt(at++) | LOWER) != word.charCodeAt(index)) return 0;
-  return at;
-}
-
-/** The first `byte` from `at` on, or `end`. */
-@inline
-export function findByte(at: usize, end: usize, byte: u32): usize {
-  for (; at < end; at += 16) {
-    const found = bitsOf(matches(v128.load(at), byte));
-    if (found) return min(at + ctz(found), end);
-  }
-  return end;
-}
-
-export function contains(start: usize, end: usize, byte: u32): bool {
-  return findByte(start, end, byte) < end;
 }
 
 /** Copies to `out`, writing up to 31 bytes too many, and returns the end of the copy. */
@@ -199,7 +98,6 @@ export function sameBytes(left: usize, right: usize, length: usize): bool {
   return same >= length;
 }
 
-
 export function put(out: usize, byte: u32): usize {
   store<u8>(out, byte);
   return out + 1;
@@ -208,38 +106,6 @@ export function put(out: usize, byte: u32): usize {
 export function writeAscii(out: usize, text: string): usize {
   for (let index = 0; index < text.length; index++) out = put(out, text.charCodeAt(index));
   return out;
-}
-
-/** Each step splits the lanes of the one before: 12345678, then 1234 and 5678, then 12, 34, 56 and 78, then digits. */
-@inline
-function eightDigitsOf(value: u32): u64 {
-  const fours = (<u64>(value / 10_000)) | ((<u64>(value % 10_000)) << 32);
-  const highTwos = ((fours * 5243) >> 19) & 0x7f_0000_007f;
-  const twos = highTwos | ((fours - highTwos * 100) << 16);
-  const tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
-  return tens | ((twos - tens * 10) << 8);
-}
-
-function writeLargeNumber(out: usize, value: u64): usize {
-  const isLong = value >= 100_000_000;
-  if (isLong) {
-    out = writeLargeNumber(out, value / 100_000_000);
-    value %= 100_000_000;
-  }
-  const digits = eightDigitsOf(<u32>value);
-  const leadingZeros = isLong ? 0 : (<usize>ctz(digits)) >> 3;
-  store<u64>(out, (digits | 0x3030_3030_3030_3030) >> (leadingZeros << 3));
-  return out + 8 - leadingZeros;
-}
-
-
-@inline
-export function writeNumber(out: usize, value: u64): usize {
-  if (value >= 100) return writeLargeNumber(out, value);
-  const tens = (<u32>value * 103) >> 10;
-  const isShort = <u32>(tens == 0);
-  store<u16>(out, (tens | ((<u32>value - tens * 10) << 8) | 0x3030) >> (isShort << 3));
-  return out + 2 - isShort;
 }
 
 /** Adds one to each of the 16 bytes at `at` whose bit is set in `bits`. */

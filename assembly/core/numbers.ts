@@ -1,8 +1,9 @@
-// Numbers that are written as text. Each function takes the text without blanks around it.
+// Reads and writes numbers as text. A text to read has no blanks around it.
 
 import { CellType } from '../abi';
-import { ascii, byteAt, copyBytes, DASH, DOT, LOWER, PLUS, put, skipDigits, skipLetters, ZERO } from './bytes';
+import { ascii, byteAt, copyBytes, DASH, DOT, LOWER, PLUS, put, ZERO } from './bytes';
 import { parseDecimal } from './host';
+import { skipDigits, skipLetters } from './scan';
 
 /** A number of this many digits, and a power of ten of as many, are exact in an f64. */
 const EXACT_DIGITS: usize = 15;
@@ -92,4 +93,36 @@ export function writeDecimal(out: usize, start: usize, end: usize, isWhole: bool
   out = rest == digits ? put(out, ZERO) : copyBytes(out, skipLeadingZeros(digits, rest), rest);
   if (rest < end && byteAt(rest) == DOT && skipDigits(rest + 1, end) == rest + 1) rest++;
   return isWhole ? out : copyBytes(out, rest, end);
+}
+
+/** Each step splits the lanes of the one before: 12345678, then 1234 and 5678, then 12, 34, 56 and 78, then digits. */
+@inline
+function eightDigitsOf(value: u32): u64 {
+  const fours = (<u64>(value / 10_000)) | ((<u64>(value % 10_000)) << 32);
+  const highTwos = ((fours * 5243) >> 19) & 0x7f_0000_007f;
+  const twos = highTwos | ((fours - highTwos * 100) << 16);
+  const tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
+  return tens | ((twos - tens * 10) << 8);
+}
+
+function writeLargeNumber(out: usize, value: u64): usize {
+  const isLong = value >= 100_000_000;
+  if (isLong) {
+    out = writeLargeNumber(out, value / 100_000_000);
+    value %= 100_000_000;
+  }
+  const digits = eightDigitsOf(<u32>value);
+  const leadingZeros = isLong ? 0 : (<usize>ctz(digits)) >> 3;
+  store<u64>(out, (digits | 0x3030_3030_3030_3030) >> (leadingZeros << 3));
+  return out + 8 - leadingZeros;
+}
+
+
+@inline
+export function writeNumber(out: usize, value: u64): usize {
+  if (value >= 100) return writeLargeNumber(out, value);
+  const tens = (<u32>value * 103) >> 10;
+  const isShort = <u32>(tens == 0);
+  store<u16>(out, (tens | ((<u32>value - tens * 10) << 8) | 0x3030) >> (isShort << 3));
+  return out + 2 - isShort;
 }

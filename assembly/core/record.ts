@@ -1,6 +1,7 @@
 import { Fault } from '../abi';
-import { byteAt, QUOTE, skipBlanks, trimEnd } from './bytes';
+import { byteAt, QUOTE } from './bytes';
 import { Row } from './row';
+import { skipBlanks, trimEnd } from './scan';
 
 /** A pseudo-fault: a `--where` on fields has dropped the record, and all later stages skip it. */
 export const DROPPED = <Fault>255;

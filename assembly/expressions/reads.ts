@@ -3,11 +3,12 @@
 import { CellType, endsRun, MaskLayout } from '../abi';
 import { recordAt, recordOf, rowAt } from '../core/block';
 import { scratch } from '../core/buffers';
-import { BACKSLASH, contains } from '../core/bytes';
+import { BACKSLASH } from '../core/bytes';
 import { wordLength } from '../core/cell';
 import { floatOf, isDecimal } from '../core/numbers';
 import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
+import { contains } from '../core/scan';
 import { lowestRow, Step, storeText } from '../core/step';
 import { unescape } from '../input/json/strings';
 import { indexOf } from '../output/cells';
@@ -60,7 +61,6 @@ export function readTexts(step: Step, rows: u64): void {
     else store<u64>(at, load<u64>(cell.address(row)));
   }
 }
-
 
 function hasFields(record: Record): bool {
   return record.fault != DROPPED && !endsRun(record.fault);

@@ -3,11 +3,11 @@
 import { Fault, LAST_PLY, Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
 import { Buffer } from '../core/buffers';
-import { byteAt, isDigit, OPEN_BRACE, SLASH, ZERO } from '../core/bytes';
+import { byteAt, OPEN_BRACE, SLASH, ZERO } from '../core/bytes';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
+import { isDigit, isWordByte } from '../core/scan';
 import { warn } from '../core/tally';
-import { isWordByte } from '../notation/characters';
 import { findVariationEnd, OPEN_PARENTHESIS, skipAnnotation, skipCommonFiller, skipResult } from '../notation/movetext';
 import { AMBIGUOUS, moveIn, textEndOf } from '../notation/parsed-move';
 import { GameRules, RuleSet } from '../rules/rule-set';

@@ -1,8 +1,9 @@
 // Positions from random legal play. Many games go on at once, so that neighbouring lines are unrelated.
 
 import { NO_SQUARE, WHITE } from '../core/board';
-import { isDigit, LF, put, SLASH, SPACE, ZERO } from '../core/bytes';
+import { LF, put, SLASH, SPACE, ZERO } from '../core/bytes';
 import { listedMove } from '../core/moves';
+import { isDigit } from '../core/scan';
 import { Game, GAME_BYTES } from '../games/game';
 import { dialect, pieceOfLetter } from '../notation/dialect';
 import { GameRules } from '../rules/rule-set';
@@ -14,7 +15,6 @@ const MAX_PLIES: u32 = 160;
 const OPENING_PLIES: u32 = 6;
 
 const GAMES = memory.data(<i32>(GAME_COUNT * GAME_BYTES), 16);
-
 
 function gameAt(index: u32): Game {
   return changetype<Game>(GAMES + index * GAME_BYTES);

@@ -1,8 +1,9 @@
 // Games of random play, laid out as in a Lichess dump.
 
 import { WHITE } from '../core/board';
-import { ascii, COLON, LF, put, writeAscii, writeNumber, ZERO } from '../core/bytes';
+import { ascii, COLON, LF, put, writeAscii, ZERO } from '../core/bytes';
 import { listedMove } from '../core/moves';
+import { writeNumber } from '../core/numbers';
 import { Game, GAME_BYTES } from '../games/game';
 import { dialect } from '../notation/dialect';
 import { GameRules } from '../rules/rule-set';

@@ -1,4 +1,5 @@
-import { bitsOf, byteAt, CR, isBlank, LF, lineBreaks } from '../core/bytes';
+import { bitsOf, byteAt, CR, LF } from '../core/bytes';
+import { isBlank, lineBreaks } from '../core/scan';
 
 /** The address after the last line break before `at`, or `floor` if there is none from there on. */
 export function findLineStart(floor: usize, at: usize): usize {

@@ -7,26 +7,20 @@ import {
   BACKSLASH,
   byteAt,
   CLOSE_BRACKET,
-  contains,
   DOT,
-  isBlank,
-  isDigit,
-  isLetter,
   OPEN_BRACE,
   OPEN_BRACKET,
   put,
   SEMICOLON,
-  skipBlanks,
   SPACE,
-  trimEnd,
   writeAscii,
 } from '../core/bytes';
 import { plan } from '../core/plan';
 import { Field, Record } from '../core/record';
+import { contains, findLineEndBefore, isBlank, isDigit, isLetter, peek, skipBlanks, trimEnd } from '../core/scan';
 import { lowestRow } from '../core/step';
-import { peek, skipWord } from '../notation/characters';
+import { skipWord } from '../notation/characters';
 import { dialect } from '../notation/dialect';
-import { findLineEndBefore } from '../notation/movetext';
 import { skipPass } from '../notation/parsed-move';
 import { unescape } from './json/strings';
 import { isTagPair } from './pgn/tag-pairs';

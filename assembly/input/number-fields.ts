@@ -2,10 +2,10 @@
 
 import { Fault, Input, isNumberField } from '../abi';
 import { recordAt } from '../core/block';
-import { skipLetters } from '../core/bytes';
 import { Cell, CELL_BYTES } from '../core/cell';
 import { fitsType, isMissingNumber } from '../core/numbers';
 import { plan } from '../core/plan';
+import { skipLetters } from '../core/scan';
 import { keyOf } from './keys';
 
 /** Rating tags are numbers by default, so a word such as `unrated` is empty and not a fault. */

@@ -3,11 +3,11 @@
 import { hasOnlyGames, Input, Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
 import { scratch } from '../core/buffers';
-import { copyBytes, put, skipBlanks, SLASH, SPACE, trimEnd } from '../core/bytes';
+import { copyBytes, put, SLASH, SPACE } from '../core/bytes';
 import { plan } from '../core/plan';
 import { FieldKind, Record } from '../core/record';
+import { findLineEndBefore, skipBlanks, trimEnd } from '../core/scan';
 import { warn } from '../core/tally';
-import { findLineEndBefore } from '../notation/movetext';
 import { findGridCut, readGrid } from '../rules/chesscover/grid';
 import { RuleSet } from '../rules/rule-set';
 import { readUva } from '../rules/xiangqi/uva/cases';

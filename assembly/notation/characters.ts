@@ -1,22 +1,12 @@
 // The characters of moves and comments. A byte that starts no UTF-8 character is read as Latin-1.
 
-import { ascii, byteAt, DASH, DOT, isDigit, isLetter, SPACE } from '../core/bytes';
-
-/** The byte at `at`, or 0 past the end of the text. */
-export function peek(at: usize, end: usize): u32 {
-  return select<u32>(byteAt(at), 0, at < end);
-}
-
-
-export function isWordByte(byte: u32): bool {
-  return isLetter(byte) || isDigit(byte);
-}
+import { ascii, byteAt, DASH, DOT, SPACE } from '../core/bytes';
+import { isWordByte, peek } from '../core/scan';
 
 /** A character is its code in the low 16 bits, and its length in bytes above that. */
 export function codeOf(character: u32): u32 {
   return character & 0xffff;
 }
-
 
 export function widthOf(character: u32): usize {
   return character >> 16;

@@ -1,30 +1,10 @@
 // The comments between two moves, and the commands in them.
 
-import {
-  ascii,
-  byteAt,
-  COLON,
-  DASH,
-  DOT,
-  isDigit,
-  OPEN_BRACE,
-  PLUS,
-  put,
-  skipBlanks,
-  SPACE,
-  trimEnd,
-  ZERO,
-} from '../core/bytes';
+import { ascii, byteAt, COLON, DASH, DOT, OPEN_BRACE, PLUS, put, SPACE, ZERO } from '../core/bytes';
 import { writeLegacyText } from '../core/legacy-text';
-import { peek, skipWord } from './characters';
-import {
-  findClosingBrace,
-  findLineEndBefore,
-  findVariationEnd,
-  OPEN_PARENTHESIS,
-  opensLineComment,
-  PERCENT,
-} from './movetext';
+import { findLineEndBefore, isDigit, peek, skipBlanks, trimEnd } from '../core/scan';
+import { skipWord } from './characters';
+import { findClosingBrace, findVariationEnd, OPEN_PARENTHESIS, opensLineComment, PERCENT } from './movetext';
 
 /** Adds each line of a comment to the text from `start` to `out`, with a space between. */
 function writeLines(start: usize, out: usize, at: usize, end: usize): usize {

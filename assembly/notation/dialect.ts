@@ -1,6 +1,7 @@
 import { Rules } from '../abi';
 import { BLACK_PIECE } from '../core/board';
-import { ascii, isLetter, LOWER } from '../core/bytes';
+import { ascii, LOWER } from '../core/bytes';
+import { isLetter } from '../core/scan';
 
 /** How the rule set in use spells FEN and PGN. The parsers and writers of both are shared, and go by this. */
 @unmanaged

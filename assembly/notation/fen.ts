@@ -1,5 +1,6 @@
 import { BLACK, BLACK_PIECE, Board, NO_SQUARE } from '../core/board';
-import { ascii, bitsOf, DASH, LOWER, put, SLASH, SPACE, writeNumber, ZERO } from '../core/bytes';
+import { ascii, bitsOf, DASH, LOWER, put, SLASH, SPACE, ZERO } from '../core/bytes';
+import { writeNumber } from '../core/numbers';
 import { dialect } from './dialect';
 
 /** The longest FEN that `writeFen` writes, with counters of ten digits, and the overshoot of a vector store. */

@@ -10,34 +10,20 @@ import {
   COMMA,
   DOT,
   inRange,
-  isBlank,
-  isDigit,
-  isLetter,
-  isLineBreak,
-  lineBreaks,
   matches,
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
   SEMICOLON,
-  skipDigits,
   SPACE,
   ZERO,
 } from '../core/bytes';
-import { characterAt, codeOf, isFigurine, peek, skipWholeWord, widthOf } from './characters';
+import { findLineEndBefore, isBlank, isDigit, isLetter, isLineBreak, peek, skipDigits } from '../core/scan';
+import { characterAt, codeOf, isFigurine, skipWholeWord, widthOf } from './characters';
 
 export const OPEN_PARENTHESIS: u32 = 0x28;
 const CLOSE_PARENTHESIS: u32 = 0x29;
 export const PERCENT: u32 = 0x25;
-
-/** The first line break, or `end`. Unlike the input, a field's text has no padding of line feeds. */
-export function findLineEndBefore(at: usize, end: usize): usize {
-  for (; at < end; at += 16) {
-    const found = bitsOf(lineBreaks(v128.load(at)));
-    if (found) return min(at + ctz(found), end);
-  }
-  return end;
-}
 
 /** The closing brace of the comment that opens at `at`, or `end`. */
 @inline
@@ -73,7 +59,6 @@ export function findVariationEnd(opening: usize, end: usize): usize {
   }
   return opening;
 }
-
 
 export function isVariationEnd(at: usize): bool {
   return byteAt(at) == CLOSE_PARENTHESIS;

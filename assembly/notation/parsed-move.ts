@@ -1,7 +1,8 @@
 // A parsed move is a u64: a legal move or an error code, and above that the end of its text.
 
 import { DASH } from '../core/bytes';
-import { peek, skipWholeWord } from './characters';
+import { peek } from '../core/scan';
+import { skipWholeWord } from './characters';
 
 /** The text is no move at all. */
 export const UNREADABLE: u64 = 0;
@@ -10,16 +11,13 @@ export const UNREADABLE: u64 = 0;
 export const ILLEGAL: u32 = u32.MAX_VALUE;
 export const AMBIGUOUS: u32 = ILLEGAL - 1;
 
-
 export function parsedMove(move: u32, textEnd: usize): u64 {
   return ((<u64>textEnd) << 32) | move;
 }
 
-
 export function moveIn(parsed: u64): u32 {
   return <u32>parsed;
 }
-
 
 export function textEndOf(parsed: u64): usize {
   return <usize>(parsed >> 32);

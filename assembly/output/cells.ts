@@ -2,8 +2,9 @@
 
 import { dtoa_buffered } from 'util/number';
 import { MaskLayout } from '../abi';
-import { DASH, DOT, loadSplat, put, writeAscii, writeNumber, ZERO, zipHigh, zipLow } from '../core/bytes';
+import { DASH, DOT, loadSplat, put, writeAscii, ZERO, zipHigh, zipLow } from '../core/bytes';
 import { Cell, wordLength } from '../core/cell';
+import { writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
 
@@ -16,11 +17,9 @@ class Numbering {
 
 export const numbering = changetype<Numbering>(memory.data(offsetof<Numbering>(), 8));
 
-
 export function indexOf(row: Row): u64 {
   return numbering.firstIndex + row.recordIndex;
 }
-
 
 export function areaOf(row: Row): u32 {
   return row.board.width * row.board.height;
@@ -56,7 +55,6 @@ function writeDigits(out: usize, bits: usize, digits: u32): usize {
   for (out += leading; word > bits; out += 16) storeDigits(out, 0, v128.load64_zero((word -= 8)), LANES_REVERSED);
   return out;
 }
-
 
 export function writeKey(out: usize, address: usize): usize {
   store<u16>(out, HEX_PREFIX);
@@ -118,11 +116,9 @@ export function writeReal(out: usize, value: f64): usize {
   return out;
 }
 
-
 export function writeBoolean(out: usize, address: usize): usize {
   return writeAscii(out, load<u8>(address) ? 'true' : 'false');
 }
-
 
 export function writeWord(out: usize, word: usize): usize {
   v128.store(out, v128.load(word));

@@ -2,25 +2,12 @@
 
 import { CellType, isField, Option, Warning, Words } from '../abi';
 import { recordOf, rowAt } from '../core/block';
-import {
-  ascii,
-  bitsOf,
-  byteAt,
-  CR,
-  isDigit,
-  isLetter,
-  isLineBreak,
-  LF,
-  loadSplat,
-  matches,
-  PLUS,
-  put,
-  QUOTE,
-  writeNumber,
-} from '../core/bytes';
+import { ascii, bitsOf, byteAt, CR, LF, loadSplat, matches, PLUS, put, QUOTE } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy, wordAt } from '../core/cell';
+import { writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
+import { isDigit, isLetter, isLineBreak } from '../core/scan';
 import { warn } from '../core/tally';
 import {
   indexOf,
@@ -35,7 +22,6 @@ import {
 
 /** A bit for each of `+`, `-`, `=` and `@`, counted from `+`. */
 const FORMULA_OPENERS: u32 = 0x24_0005;
-
 
 function opensFormula(byte: u32): bool {
   const offset = byte - PLUS;
@@ -183,7 +169,6 @@ function writeCells(out: usize, row: Row, at: usize, end: usize): usize {
   } while ((at += CELL_BYTES) < end);
   return out;
 }
-
 
 function holds(at: usize, type: CellType, location: usize): bool {
   return changetype<Cell>(at).type == type && changetype<Cell>(at).location == location;

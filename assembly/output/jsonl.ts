@@ -1,15 +1,14 @@
 import { CellType, isField, Option, Warning } from '../abi';
 import { recordOf, rowAt } from '../core/block';
-import { CLOSE_BRACE, COLON, COMMA, copyBytes, LF, OPEN_BRACE, put, QUOTE, writeNumber } from '../core/bytes';
+import { CLOSE_BRACE, COLON, COMMA, copyBytes, LF, OPEN_BRACE, put, QUOTE } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy, wordLength } from '../core/cell';
-import { fitsType, isDecimal, writeDecimal } from '../core/numbers';
+import { fitsType, isDecimal, writeDecimal, writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
 import { warn } from '../core/tally';
 import { indexOf, writeBoolean, writeKey, writeMask, writeReal, writeThousandths, writeWord } from './cells';
 import { copyUtf8, writeUtf8 } from './utf8';
-
 
 function writeNull(out: usize): usize {
   store<u32>(out, 0x6c6c756e);
@@ -85,7 +84,6 @@ function writeValue(out: usize, cell: Cell, row: Row): usize {
       return unreachable();
   }
 }
-
 
 function writeName(out: usize, cell: Cell): usize {
   if (!cell.hasPlainName) return put(writeString(out, cell.nameStart, cell.nameEnd), COLON);

@@ -1,6 +1,7 @@
 import { Input, STATUS_COUNT } from '../abi';
 import { rowAt } from '../core/block';
-import { LF, put, writeAscii, writeNumber } from '../core/bytes';
+import { LF, put, writeAscii } from '../core/bytes';
+import { writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 
 const NO: u64 = 0x0a4f4e;

@@ -4,9 +4,10 @@ import { GAME_WANTS, Option, Want } from '../abi';
 import { detailedRowAt } from '../core/block';
 import { BLACK, BLACK_PIECE, Board, WHITE } from '../core/board';
 import { scratch } from '../core/buffers';
-import { byteAt, copyBytes, isBlank, isDigit, ZERO } from '../core/bytes';
+import { byteAt, copyBytes, ZERO } from '../core/bytes';
 import { plan } from '../core/plan';
 import { DetailedRow } from '../core/row';
+import { isBlank, isDigit } from '../core/scan';
 import { writePosition } from '../notation/fen';
 import { GameRules } from '../rules/rule-set';
 

@@ -2,11 +2,10 @@
 
 import { hasOnlyGames, Option } from '../abi';
 import { BLOCK_SIZE, detailedRowAt, recordAt, recordOf } from '../core/block';
-import { skipBlanks, trimEnd } from '../core/bytes';
 import { GOLDEN, mix } from '../core/hash';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
-import { findLineEndBefore } from '../notation/movetext';
+import { findLineEndBefore, skipBlanks, trimEnd } from '../core/scan';
 
 /** The hash of each record of the block. */
 const HASHES = memory.data(<i32>(BLOCK_SIZE * 8), 8);

@@ -1,7 +1,8 @@
 import { Fault, Rules } from '../abi';
-import { ascii, byteAt, isBlank, isDigit, isLetter, LOWER, SEMICOLON, SLASH, ZERO } from '../core/bytes';
+import { ascii, byteAt, LOWER, SEMICOLON, SLASH, ZERO } from '../core/bytes';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
+import { isBlank, isDigit, isLetter } from '../core/scan';
 
 export const NO_RULES: i32 = -1;
 

@@ -1,15 +1,15 @@
 // The fast path for a CSV row without quotes, 64 bytes at a time. rows.ts reads any other row.
 
 import { fieldStore } from '../../core/buffers';
-import { bitsOfFour, byteAt, isLineBreak, loadSplat, SPACE } from '../../core/bytes';
+import { bitsOfFour, byteAt, loadSplat, SPACE } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
+import { isLineBreak } from '../../core/scan';
 import { cursor } from '../cursor';
 
 const EQUALS: u32 = 0x3d;
 /** The bytes that end the fast path, by their low four bits: NUL, quote, line breaks, and a formula's `!`, `(`, `|`. */
 const STOPS = memory.data<u8>([0, 0x21, 0x22, 0, 0, 0, 0, 0, 0x28, 0, 0x0a, 0, 0x7c, 0x0d, 0, 0], 16);
-
 
 function findStops(bytes: v128, stops: v128, nibble: v128, equals: v128): v128 {
   return v128.or(i8x16.eq(i8x16.swizzle(stops, v128.and(bytes, nibble)), bytes), i8x16.eq(bytes, equals));

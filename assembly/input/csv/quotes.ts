@@ -1,6 +1,7 @@
 // Where quoted cells begin and end. A quote opens a cell only when nothing but spaces comes before it in that cell.
 
-import { byteAt, findByte, isLineBreak, QUOTE, SPACE } from '../../core/bytes';
+import { byteAt, QUOTE, SPACE } from '../../core/bytes';
+import { findByte, isLineBreak } from '../../core/scan';
 import { findLineCut } from '../lines';
 
 /** The quote that closes the cell opened at `opening`, or `end`. */

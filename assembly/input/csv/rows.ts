@@ -3,20 +3,10 @@
 import { Fault, Option } from '../../abi';
 import { recordAt } from '../../core/block';
 import { fieldStore, scratch } from '../../core/buffers';
-import {
-  bitsOf,
-  byteAt,
-  contains,
-  isLineBreak,
-  lineBreaks,
-  matches,
-  put,
-  QUOTE,
-  skipBlanks,
-  SPACE,
-} from '../../core/bytes';
+import { bitsOf, byteAt, matches, put, QUOTE, SPACE } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
+import { contains, isLineBreak, lineBreaks, skipBlanks } from '../../core/scan';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { readRowFast } from './fast-row';
 import { findClosingQuote } from './quotes';
@@ -57,7 +47,6 @@ function readQuotedCell(record: Record, field: Field, opening: usize): usize {
   }
   return end;
 }
-
 
 function isEmpty(field: Field): bool {
   return skipBlanks(field.start, field.end) == field.end;

@@ -1,6 +1,6 @@
 import { recordAt } from '../../core/block';
-import { skipBlanks, trimEnd } from '../../core/bytes';
 import { Record } from '../../core/record';
+import { skipBlanks, trimEnd } from '../../core/scan';
 import { lowestRow } from '../../core/step';
 import { dialect } from '../../notation/dialect';
 import { GameRules } from '../../rules/rule-set';

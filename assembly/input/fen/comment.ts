@@ -1,9 +1,10 @@
 // What follows a FEN: a variant's extra field, or EPD operations such as `bm Nf3; id "WAC.001";`.
 
 import { Input, Option, Warning } from '../../abi';
-import { byteAt, contains, PLUS, QUOTE, SEMICOLON, skipBlanks, skipDigits, trimEnd } from '../../core/bytes';
+import { byteAt, PLUS, QUOTE, SEMICOLON } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { FieldKind, Record } from '../../core/record';
+import { contains, skipBlanks, skipDigits, trimEnd } from '../../core/scan';
 import { warn } from '../../core/tally';
 import { findKey } from '../keys';
 import { findMovesInComment } from '../moves';

@@ -10,25 +10,18 @@ import {
   CLOSE_BRACKET,
   COMMA,
   CR,
-  findByte,
-  findLineEnd,
-  isBlank,
-  isDigit,
-  isLetter,
   LF,
   loadSplat,
   OPEN_BRACKET,
   QUOTE,
   SEMICOLON,
-  skipBlanks,
-  skipLetters,
   SLASH,
   SPACE,
-  trimEnd,
   ZERO,
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { FIELD_BYTES, Record } from '../../core/record';
+import { findByte, findLineEnd, isBlank, isDigit, isLetter, skipBlanks, skipLetters, trimEnd } from '../../core/scan';
 import { warn } from '../../core/tally';
 import { skipResult } from '../../notation/movetext';
 import { guessRules } from '../../rules/guess';

@@ -1,11 +1,11 @@
 // The slow path for a FEN's first field: it reads what fast-placement.ts rejects, and reports the fault.
 
 import { Fault } from '../../abi';
-import { byteAt, isBlank, isDigit, SEMICOLON, SLASH, ZERO } from '../../core/bytes';
+import { byteAt, SEMICOLON, SLASH, ZERO } from '../../core/bytes';
 import { Record } from '../../core/record';
+import { isBlank, isDigit } from '../../core/scan';
 import { dialect, pieceOfLetter } from '../../notation/dialect';
 import { checkForWrongRules } from '../../rules/guess';
-
 
 export function endsField(at: usize, end: usize): bool {
   return at >= end || isBlank(byteAt(at)) || byteAt(at) == SEMICOLON;

@@ -1,21 +1,9 @@
 // Other ways to write a FEN: after a keyword, as `startpos`, or with underscores for its spaces.
 
 import { scratch } from '../../core/buffers';
-import {
-  byteAt,
-  COLON,
-  contains,
-  copyBytes,
-  findByte,
-  isBlank,
-  put,
-  skipBlanks,
-  skipLetters,
-  SLASH,
-  SPACE,
-  writeAscii,
-} from '../../core/bytes';
+import { byteAt, COLON, copyBytes, put, SLASH, SPACE, writeAscii } from '../../core/bytes';
 import { Record } from '../../core/record';
+import { contains, findByte, isBlank, skipBlanks, skipLetters } from '../../core/scan';
 import { dialect } from '../../notation/dialect';
 import { endsField, findFieldEnd } from './placement';
 

@@ -2,21 +2,10 @@
 
 import { Fault, Side, Warning } from '../../abi';
 import { BLACK, NO_SQUARE, WHITE } from '../../core/board';
-import {
-  ascii,
-  byteAt,
-  DASH,
-  isDigit,
-  isLetter,
-  LOWER,
-  LOWER_A,
-  SEMICOLON,
-  skipBlanks,
-  skipDigits,
-  skipLetters,
-} from '../../core/bytes';
+import { ascii, byteAt, DASH, LOWER, LOWER_A, SEMICOLON } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
+import { isDigit, isLetter, skipBlanks, skipDigits, skipLetters } from '../../core/scan';
 import { warn } from '../../core/tally';
 import { dialect } from '../../notation/dialect';
 import { endsField, findFieldEnd } from './placement';

@@ -1,18 +1,7 @@
 // Where JSON values end, going by brackets and strings alone.
 
-import {
-  BACKSLASH,
-  bitsOf,
-  byteAt,
-  CLOSE_BRACE,
-  COMMA,
-  isLineBreak,
-  LOWER,
-  matches,
-  OPEN_BRACE,
-  QUOTE,
-  skipBlanks,
-} from '../../core/bytes';
+import { BACKSLASH, bitsOf, byteAt, CLOSE_BRACE, COMMA, LOWER, matches, OPEN_BRACE, QUOTE } from '../../core/bytes';
+import { isLineBreak, skipBlanks } from '../../core/scan';
 import { findGapCut, GAP_BYTES } from '../lines';
 import { findStringStop } from './strings';
 

@@ -6,7 +6,6 @@ import {
   ascii,
   BACKSLASH,
   byteAt,
-  contains,
   DASH,
   DOT,
   OPEN_BRACE,
@@ -14,16 +13,14 @@ import {
   put,
   QUOTE,
   sameBytes,
-  skipBlanks,
-  skipDigits,
   SPACE,
-  trimEnd,
   writeAscii,
   ZERO,
 } from '../../core/bytes';
 import { integerOf } from '../../core/numbers';
 import { plan } from '../../core/plan';
 import { Field, FieldKind, Record } from '../../core/record';
+import { contains, skipBlanks, skipDigits, trimEnd } from '../../core/scan';
 import { warn } from '../../core/tally';
 import { findKey, keyOf } from '../keys';
 import { findElementEnd, findStringEnd } from './bounds';

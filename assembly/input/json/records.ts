@@ -3,26 +3,14 @@
 import { Fault } from '../../abi';
 import { recordAt } from '../../core/block';
 import { fieldStore } from '../../core/buffers';
-import {
-  byteAt,
-  CLOSE_BRACE,
-  CLOSE_BRACKET,
-  COMMA,
-  findLineEnd,
-  LOWER,
-  OPEN_BRACE,
-  OPEN_BRACKET,
-  QUOTE,
-  skipBlanks,
-  trimEnd,
-} from '../../core/bytes';
+import { byteAt, CLOSE_BRACE, CLOSE_BRACKET, COMMA, LOWER, OPEN_BRACE, OPEN_BRACKET, QUOTE } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
+import { findLineEnd, skipBlanks, trimEnd } from '../../core/scan';
 import { guessRules, NO_RULES } from '../../rules/guess';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { findElementEnd, findStringEnd, isGap } from './bounds';
 import { expectKeys, readJsonRecord } from './values';
-
 
 function hasRoom(count: u32): bool {
   return count < plan.blockSize && fieldStore.used < BLOCK_FIELD_BYTES;

@@ -1,19 +1,7 @@
 import { Warning } from '../../abi';
 import { scratch } from '../../core/buffers';
-import {
-  ascii,
-  BACKSLASH,
-  bitsOf,
-  byteAt,
-  isDigit,
-  loadSplat,
-  LOWER,
-  put,
-  QUOTE,
-  SLASH,
-  SPACE,
-  ZERO,
-} from '../../core/bytes';
+import { ascii, BACKSLASH, bitsOf, byteAt, loadSplat, LOWER, put, QUOTE, SLASH, SPACE, ZERO } from '../../core/bytes';
+import { isDigit } from '../../core/scan';
 import { warn } from '../../core/tally';
 import { writeCharacter } from '../../core/utf8';
 

@@ -13,8 +13,6 @@ import {
   COMMA,
   DASH,
   DOT,
-  isDigit,
-  isLineBreak,
   LOWER,
   OPEN_BRACE,
   OPEN_BRACKET,
@@ -27,6 +25,7 @@ import {
 import { CELL_BYTES } from '../../core/cell';
 import { plan, Text } from '../../core/plan';
 import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
+import { isDigit, isLineBreak } from '../../core/scan';
 import { cursor } from '../cursor';
 import { findKey, keyOf } from '../keys';
 import { followPaths, setField, setNormalisedField, skipNonFinite } from './fields';

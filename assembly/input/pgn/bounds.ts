@@ -7,19 +7,14 @@ import {
   CLOSE_BRACE,
   CLOSE_BRACKET,
   DOT,
-  findLineEnd,
-  isBlank,
-  isLineBreak,
   matches,
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
   SEMICOLON,
-  skipBlanks,
-  skipLineBreak,
   SPACE,
-  trimEnd,
 } from '../../core/bytes';
+import { findLineEnd, isBlank, isLineBreak, skipBlanks, skipLineBreak, trimEnd } from '../../core/scan';
 import { skipWord } from '../../notation/characters';
 import { isVariationEnd, OPEN_PARENTHESIS, opensLineComment, PERCENT, skipResult } from '../../notation/movetext';
 import { findLineStart } from '../lines';
@@ -93,7 +88,6 @@ export function findGameEndSlow(floor: usize, start: usize, end: usize, isUntagg
   }
   return end;
 }
-
 
 function quotesAt(at: usize): v128 {
   return matches(v128.load(at), QUOTE);

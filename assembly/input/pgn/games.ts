@@ -2,11 +2,12 @@
 
 import { recordAt } from '../../core/block';
 import { fieldStore, input } from '../../core/buffers';
-import { byteAt, DOT, isBlank, isDigit, isLetter, OPEN_BRACE, skipBlanks, trimEnd } from '../../core/bytes';
+import { byteAt, DOT, OPEN_BRACE } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { FIELD_BYTES, Record } from '../../core/record';
-import { characterAt, codeOf, isFigurine, peek, widthOf } from '../../notation/characters';
-import { findClosingBrace, findLineEndBefore, opensLineComment, skipCommonFiller } from '../../notation/movetext';
+import { findLineEndBefore, isBlank, isDigit, isLetter, peek, skipBlanks, trimEnd } from '../../core/scan';
+import { characterAt, codeOf, isFigurine, widthOf } from '../../notation/characters';
+import { findClosingBrace, opensLineComment, skipCommonFiller } from '../../notation/movetext';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
 import { findGameEnd, findGameEndSlow } from './bounds';
 import { readTags } from './tags';

@@ -6,16 +6,13 @@ import {
   bitsOf,
   byteAt,
   CLOSE_BRACKET,
-  isLetter,
-  isLineBreak,
-  lineBreaks,
   matches,
   OPEN_BRACKET,
   QUOTE,
   SPACE,
   TAB,
 } from '../../core/bytes';
-import { isWordByte, peek } from '../../notation/characters';
+import { isLetter, isLineBreak, isWordByte, lineBreaks, peek } from '../../core/scan';
 
 
 @inline
@@ -35,7 +32,6 @@ export function findQuoteOnLine(at: usize, end: usize): usize {
   } while (!found && at < end);
   return min(at - 16 + ctz(found | 0x10000), end);
 }
-
 
 export function isNameByte(byte: u32): bool {
   return isWordByte(byte) || byte == ascii('_');

@@ -2,27 +2,21 @@
 
 import { Fault } from '../../abi';
 import { scratch } from '../../core/buffers';
+import { ascii, BACKSLASH, byteAt, LOWER, OPEN_BRACKET, put, QUOTE, sameBytes, SEMICOLON } from '../../core/bytes';
+import { isUtf8, writeLegacyText } from '../../core/legacy-text';
+import { Field, FieldKind, Record } from '../../core/record';
 import {
-  ascii,
-  BACKSLASH,
-  byteAt,
   contains,
+  findLineEndBefore,
   isLetter,
-  LOWER,
-  OPEN_BRACKET,
-  put,
-  QUOTE,
-  sameBytes,
-  SEMICOLON,
+  isWordByte,
+  peek,
   skipBlanks,
   skipLetters,
   trimEnd,
-} from '../../core/bytes';
-import { isUtf8, writeLegacyText } from '../../core/legacy-text';
-import { Field, FieldKind, Record } from '../../core/record';
-import { isWordByte, peek } from '../../notation/characters';
+} from '../../core/scan';
 import { dialect } from '../../notation/dialect';
-import { findLineEndBefore, PERCENT } from '../../notation/movetext';
+import { PERCENT } from '../../notation/movetext';
 import { findKey } from '../keys';
 import { beginsGame, followsEmptyLine } from './bounds';
 import { findClosingQuote, findQuoteOnLine, isNameByte, skipSpaces } from './tag-pairs';

@@ -99,7 +99,6 @@ export function findPinned(side: u32): u64 {
   return pinned;
 }
 
-
 export function hasBothKings(): bool {
   return popcnt(position.kings & position.white) == 1 && popcnt(position.kings & position.black) == 1;
 }

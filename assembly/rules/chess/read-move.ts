@@ -16,7 +16,8 @@ import {
   ZERO,
 } from '../../core/bytes';
 import { moveOf, PASS } from '../../core/moves';
-import { characterAt, codeOf, FIRST_FIGURINE, isWordByte, peek, skipWord } from '../../notation/characters';
+import { isWordByte, peek } from '../../core/scan';
+import { characterAt, codeOf, FIRST_FIGURINE, skipWord } from '../../notation/characters';
 import { AMBIGUOUS, ILLEGAL, parsedMove, skipPass, UNREADABLE } from '../../notation/parsed-move';
 import { bit, FILE_A, lowest, RANK_1, RANK_8 } from './attacks';
 import { canCastle, castledKing } from './moves';

@@ -2,21 +2,10 @@
 
 import { MAX_SIDE, Want } from '../../abi';
 import { recordAt } from '../../core/block';
-import {
-  bitsOf,
-  byteAt,
-  contains,
-  CR,
-  findLineEnd,
-  isLineBreak,
-  LF,
-  skipBlanks,
-  skipLineBreak,
-  SLASH,
-  trimEnd,
-} from '../../core/bytes';
+import { bitsOf, byteAt, CR, LF, SLASH } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
+import { contains, findLineEnd, isLineBreak, skipBlanks, skipLineBreak, trimEnd } from '../../core/scan';
 import { cursor } from '../../input/cursor';
 import { findLineCut, findLineStart } from '../../input/lines';
 import { readRepeatedRecords, updateTemplate } from './grid-template';

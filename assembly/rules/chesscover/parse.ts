@@ -10,19 +10,15 @@ import {
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COMMA,
-  findByte,
-  isLineBreak,
   OPEN_BRACE,
   OPEN_BRACKET,
   put,
   QUOTE,
-  skipBlanks,
-  skipLineBreak,
   SLASH,
-  trimEnd,
 } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
+import { findByte, isLineBreak, skipBlanks, skipLineBreak, trimEnd } from '../../core/scan';
 import { checkForWrongRules } from '../guess';
 import { areCoverLetters, upperCase } from './letters';
 
@@ -107,7 +103,6 @@ function addListedRows(record: Record, start: usize, end: usize): void {
     at = skipBlanks(at + 1, last);
   }
 }
-
 
 export function opensRowList(byte: u32): bool {
   return byte == OPEN_BRACE || byte == OPEN_BRACKET;

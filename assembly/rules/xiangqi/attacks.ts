@@ -35,11 +35,9 @@ const HALVES = memory.data<u64>([0x1fff_ffff_ffff, 0, 0, 0x1fff_ffff_ffff], 16);
  */
 const PALACES = memory.data<u64>([0xe0_7038, 0, 0, 0x381_c0e0_0000], 16);
 
-
 export function halfOf(side: u32): v128 {
   return v128.load(side * 16, HALVES);
 }
-
 
 function palaceOf(side: u32): v128 {
   return v128.load(side * 16, PALACES);
@@ -103,7 +101,6 @@ export function prepareAttacks(): void {
   }
 }
 
-
 export function crossOf(point: u32): v128 {
   return v128.load(point * 16, CROSSES);
 }
@@ -124,16 +121,13 @@ export function between(first: u32, second: u32): v128 {
  */
 const TRANSPOSE: u64 = 0x01_0101_0101;
 
-
 export function rankOf(point: u32): u32 {
   return (point * 57) >> 9;
 }
 
-
 function gatherFile(half: u64, file: u32): u32 {
   return (<u32>((((half >> file) & FIRST_FILE) * TRANSPOSE) >> 32)) & 31;
 }
-
 
 function spreadFile(bits: u32, file: u32): u64 {
   return ((<u64>bits * TRANSPOSE) & FIRST_FILE) << file;
@@ -193,16 +187,13 @@ export function elephantAttacks(elephants: v128, side: u32, empty: v128): v128 {
   return v128.and(v128.or(up(twoSteps(up(elephants), empty)), down(twoSteps(down(elephants), empty))), halfOf(side));
 }
 
-
 export function advisorAttacks(advisors: v128, side: u32): v128 {
   return v128.and(upAndDown(beside(advisors)), palaceOf(side));
 }
 
-
 export function generalAttacks(generals: v128, side: u32): v128 {
   return v128.and(v128.or(upAndDown(generals), beside(generals)), palaceOf(side));
 }
-
 
 export function soldierAttacks(soldiers: v128, side: u32): v128 {
   return v128.or(side == WHITE ? up(soldiers) : down(soldiers), beside(v128.andnot(soldiers, halfOf(side))));

@@ -1,9 +1,10 @@
 // Reads ICCS, WXF and Chinese. The last two are one grammar in two scripts: which piece, a direction, and a number.
 
 import { Board, WHITE } from '../../core/board';
-import { DASH, isDigit, LOWER, LOWER_A, ZERO } from '../../core/bytes';
+import { DASH, LOWER, LOWER_A, ZERO } from '../../core/bytes';
 import { moveOf, PASS } from '../../core/moves';
-import { characterAt, codeOf, isWordByte, peek, widthOf } from '../../notation/characters';
+import { isDigit, isWordByte, peek } from '../../core/scan';
+import { characterAt, codeOf, widthOf } from '../../notation/characters';
 import { AMBIGUOUS, ILLEGAL, moveIn, parsedMove, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
 import { countPoints, fileOf, lowest, withoutLowest } from './bitboard';
 import { isLegalXiangqiMove, isXiangqiCheck } from './moves';
@@ -38,7 +39,6 @@ enum Place {
 const MEANINGS = memory.data(0x10000 * offsetof<Meaning>(), 4);
 let areMeaningsFilled = false;
 
-
 function meaningOf(character: u32): Meaning {
   return changetype<Meaning>(MEANINGS + codeOf(character) * offsetof<Meaning>());
 }
@@ -72,7 +72,6 @@ function findTarget(kind: u32, side: u32, from: u32, direction: Direction, numbe
   const toRank = (direction == Direction.Forward) == (side == WHITE) ? rank + ranks : rank - ranks;
   return ranks > 0 && <u32>toRank < 10 ? toRank * 9 + (isDiagonal ? namedFile : file) : -1;
 }
-
 
 function numberedFile(side: u32, number: u32): v128 {
   return fileOf(side == WHITE ? 9 - number : number - 1);

@@ -40,7 +40,6 @@ import { isSliced, solveLoneGenerals } from './uva/solve';
 /** The bit-sliced solver costs about as much as this many boards solved one by one. */
 const MIN_SLICED_BOARDS: u32 = 12;
 
-
 function offLegalPoints(kind: u32, side: u32): v128 {
   return v128.andnot(all(kind), legalPointsOf(kind, side));
 }

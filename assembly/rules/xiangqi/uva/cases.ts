@@ -4,21 +4,11 @@ import { Fault, Want } from '../../../abi';
 import { BLOCK_SIZE, recordAt } from '../../../core/block';
 import { BLACK, BLACK_PIECE, NO_SQUARE } from '../../../core/board';
 import { scratch } from '../../../core/buffers';
-import {
-  byteAt,
-  CR,
-  isDigit,
-  isLineBreak,
-  LF,
-  put,
-  skipBlanks,
-  SPACE,
-  trimEnd,
-  writeNumber,
-  ZERO,
-} from '../../../core/bytes';
+import { byteAt, CR, LF, put, SPACE, ZERO } from '../../../core/bytes';
+import { writeNumber } from '../../../core/numbers';
 import { plan } from '../../../core/plan';
 import { Record } from '../../../core/record';
+import { isDigit, isLineBreak, skipBlanks, trimEnd } from '../../../core/scan';
 import { cursor } from '../../../input/cursor';
 import { writePosition } from '../../../notation/fen';
 import { GENERAL } from '../pieces';
@@ -30,11 +20,9 @@ const BLACK_GENERAL = GENERAL | BLACK_PIECE;
 // A case's pieces go to `squares + (square << shift)`, which serves both a board and a slice.
 const SLICE_SHIFT: usize = <usize>ctz(BLOCK_SIZE);
 
-
 export function squareOf(row: u32, column: u32): u32 {
   return (10 - row) * 9 + column - 1;
 }
-
 
 function isInPalace(row: u32, column: u32, topRow: u32): bool {
   return <bool>((<u32>(row - topRow < 3)) & (<u32>(column - 4 < 3)));
@@ -117,7 +105,6 @@ const MULTIPLIER: u32 = 0x976699cd;
 const LINES_BYTES: usize = 256 * 32;
 const LINES = memory.data(<i32>(2 * LINES_BYTES), 64);
 let areLinesListed = false;
-
 
 function lineFor(at: usize, isCrlf: u32): Line {
   return changetype<Line>(LINES + isCrlf * LINES_BYTES + (((load<u32>(at, 2) * MULTIPLIER) >> 24) << 5));

@@ -1,6 +1,7 @@
 import { Status, Want } from '../../../abi';
 import { BLACK, BLACK_PIECE, Board, BOARD_BYTES } from '../../../core/board';
-import { ascii, LF, put, SPACE, writeNumber } from '../../../core/bytes';
+import { ascii, LF, put, SPACE } from '../../../core/bytes';
+import { writeNumber } from '../../../core/numbers';
 import { Analysis } from '../../../core/row';
 import { randomBelow } from '../../../generate/random';
 import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';

@@ -1,18 +1,7 @@
 // UVa 1589 is a stream of tokens. A case starts at three integers that belong to no piece.
 
-import {
-  ascii,
-  byteAt,
-  DASH,
-  isBlank,
-  isDigit,
-  isLineBreak,
-  LOWER,
-  skipBlanks,
-  skipDigits,
-  ZERO,
-} from '../../../core/bytes';
-import { findLineEndBefore } from '../../../notation/movetext';
+import { ascii, byteAt, DASH, LOWER, ZERO } from '../../../core/bytes';
+import { findLineEndBefore, isBlank, isDigit, isLineBreak, skipBlanks, skipDigits } from '../../../core/scan';
 import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
 
 const MAX_INTEGER: i32 = 1_000_000;
