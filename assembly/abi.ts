@@ -32,7 +32,6 @@ export enum Input {
   Board,
 }
 
-/** Where a record's moves are. */
 export enum Moves {
   None,
   /** A `fen` line may continue with moves. */

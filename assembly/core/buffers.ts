@@ -19,7 +19,6 @@ export function allocate(bytes: u64): usize {
 export class Buffer {
   start: usize;
   capacity: usize;
-  /** The first unused byte. */
   next: usize;
 
   /** Makes room for `bytes` more. The contents may move, which invalidates pointers into them. */

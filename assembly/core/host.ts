@@ -1,5 +1,3 @@
-// The functions that the core imports from its host.
-
 /** Converts a decimal, rounding it correctly however many digits it has. */
 export declare function parseDecimal(start: usize, end: usize): f64;
 

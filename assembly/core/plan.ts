@@ -112,7 +112,6 @@ export class Plan {
   readFieldCount: u32;
   /** The most output bytes of a row, apart from what grows with its record's text. */
   rowBytes: usize;
-  /** The share of `rowBytes` that is planes. */
   planeBytes: usize;
   blockSize: u32;
 

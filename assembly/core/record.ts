@@ -82,7 +82,6 @@ export class Record extends Row {
     this.isPlain = this.isChess960 = this.isVerbatim = false;
   }
 
-  /** Gives the record `count` fields, all absent. */
   clearFields(count: u32): void {
     this.fieldCount = count;
     const end = this.fields + count * FIELD_BYTES;

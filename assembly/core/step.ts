@@ -8,7 +8,6 @@ export class Step {
   doneRows: u64;
   trueRows: u64;
   wantedRows: u64;
-  /** The step that waits for this one. */
   caller: Step | null;
 
   op: Op;
@@ -58,7 +57,6 @@ export class Step {
 
 export const STEP_BYTES: usize = offsetof<Step>();
 
-
 export function storeText(at: usize, start: usize, end: usize): void {
   store<usize>(at, start);
   store<usize>(at, end, 4);
@@ -68,7 +66,6 @@ export function storeText(at: usize, start: usize, end: usize): void {
 export function firstRows(count: u32): u64 {
   return u64.MAX_VALUE >> (64 - count);
 }
-
 
 export function lowestRow(rows: u64): u32 {
   return <u32>ctz(rows);

@@ -1,5 +1,3 @@
-// The steps that compare. Each returns those of the rows for which it is true.
-
 import { Order } from '../abi';
 import { rowAt } from '../core/block';
 import { bitsOf, byteAt, matches } from '../core/bytes';
@@ -81,7 +79,6 @@ export function compareTexts(step: Step, rows: u64): u64 {
   }
   return trueRows;
 }
-
 
 function isInWord(at: usize): bool {
   return isNameByte(byteAt(at)) || byteAt(at) >= 0x80;

@@ -1,5 +1,3 @@
-// Applies `--where`, `--reject-if` and `--add` to a block.
-
 import { CellType, Fault, Needs, Op } from '../abi';
 import { detailedRowAt, recordAt, rowAt, useRows } from '../core/block';
 import { Cell, CELL_BYTES } from '../core/cell';
@@ -47,7 +45,6 @@ export function refuseRows<R extends RuleSet>(rules: R, count: u32): bool {
   return true;
 }
 
-/** The subset of `rows` that passes `--where`. */
 export function passingRows<R extends RuleSet>(rules: R, rows: u64): u64 {
   const test = plan.rowTest;
   return test ? evaluate(rules, test, rows) : rows;

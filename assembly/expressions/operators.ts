@@ -1,5 +1,3 @@
-// The steps that compute numbers and masks from other steps.
-
 import { Op } from '../abi';
 import { lowestRow, Step } from '../core/step';
 import { GameRules, RuleSet } from '../rules/rule-set';

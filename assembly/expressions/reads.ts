@@ -1,5 +1,3 @@
-// The steps that read a column or a field.
-
 import { CellType, endsRun, MaskLayout } from '../abi';
 import { recordAt, recordOf, rowAt } from '../core/block';
 import { scratch } from '../core/buffers';

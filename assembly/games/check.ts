@@ -14,7 +14,6 @@ import { GameRules, RuleSet } from '../rules/rule-set';
 import { Game, GAME_BYTES } from './game';
 import { MoveList, moveListOf, Ply, PLY_BYTES } from './move-list';
 
-/** The `Ply`s of the block. */
 const plyStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 const scratchGame = changetype<Game>(memory.data(<i32>GAME_BYTES, 16));
 

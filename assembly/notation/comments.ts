@@ -1,5 +1,3 @@
-// The comments between two moves, and the commands in them.
-
 import { ascii, byteAt, COLON, DASH, DOT, OPEN_BRACE, PLUS, put, SPACE, ZERO } from '../core/bytes';
 import { writeLegacyText } from '../core/legacy-text';
 import { findLineEndBefore, isDigit, peek, skipBlanks, trimEnd } from '../core/scan';

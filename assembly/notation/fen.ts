@@ -11,7 +11,6 @@ export const FEN_BYTES: usize = 144;
  * last byte its length. Pieces on files c and h give  '2' 2 '4' 7 '/'.
  */
 const RANK_TEXTS = memory.data(512 * 16, 16);
-/** The letter of each piece. */
 const LETTERS = memory.data(16, 16);
 
 function fillTables(): void {

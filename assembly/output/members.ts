@@ -1,5 +1,3 @@
-// The writer of `Output.Members`.
-
 import { CellType, isField, NULL_LENGTH } from '../abi';
 import { recordOf, rowAt } from '../core/block';
 import { put } from '../core/bytes';

@@ -1,5 +1,3 @@
-// Copies text for outputs that must be UTF-8.
-
 import { Warning } from '../abi';
 import { ascii, BACKSLASH, bitsOf, byteAt, LF, matches, put, QUOTE, SPACE, TAB, writeAscii } from '../core/bytes';
 import { warn } from '../core/tally';

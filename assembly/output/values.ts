@@ -1,5 +1,3 @@
-// The writer of `Output.Values`.
-
 import { CellType, MaskLayout, NULL_LENGTH } from '../abi';
 import { recordOf, rowAt } from '../core/block';
 import { Cell, CELL_BYTES, needsMetBy } from '../core/cell';
@@ -9,7 +7,6 @@ import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
 import { indexOf, numbering, writeMask, writeWord } from './cells';
 import { copyUtf8, writeUtf8 } from './utf8';
-
 
 function writeU64(out: usize, value: u64): usize {
   store<u64>(out, value);

@@ -43,7 +43,6 @@ export abstract class GameRules extends RuleSet {
 
   abstract get files(): u32;
   abstract get ranks(): u32;
-  /** Makes `dialect` describe these rules. */
   abstract useDialect(): void;
 
   /** Loads the board that moves are read and played on, until another is loaded or solved. False if it is illegal. */

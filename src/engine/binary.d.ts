@@ -7,5 +7,4 @@ export const STRUCTS: Record<
   'DetailedRow' | 'Plan' | 'Cell' | 'Step' | 'Tally' | 'Reject',
   { size: number; offsets: Record<string, number> }
 >;
-/** The package's version. */
 export const VERSION: string;

@@ -141,7 +141,6 @@ export class Core {
     return this.#exports.cut(this.#inputLength, startsAtRecord, isLastResort);
   }
 
-  /** Leaves out the input from `length` on. */
   truncate(length: number): void {
     this.#inputLength = length;
   }

@@ -43,7 +43,6 @@ function showMove(details: FaultDetails, rules: RuleSet): string {
 
 type Describe = (details: FaultDetails & { token: string }, rules: RuleSet) => string;
 
-/** Each fault's stable code, and its message. */
 const FAULTS = {
   [Fault.UnknownLetter]: [
     'unknown-letter',

@@ -29,7 +29,6 @@ function unescapeQuotes(field: Field): void {
   scratch.next = out;
 }
 
-/** Returns where the cell ends. */
 function readQuotedCell(record: Record, field: Field, opening: usize): usize {
   const closing = findClosingQuote(opening, cursor.end);
   if (closing == cursor.end) {

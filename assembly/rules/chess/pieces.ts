@@ -7,5 +7,4 @@ export const ROOK: u32 = 4;
 export const QUEEN: u32 = 5;
 export const KING: u32 = 6;
 
-/** The letter of each kind. */
 export const LETTERS = 'PNBRQK';

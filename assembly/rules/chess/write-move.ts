@@ -1,5 +1,3 @@
-// Writes moves as UCI and as SAN.
-
 import { Board, KIND_BITS } from '../../core/board';
 import { ascii, LOWER, LOWER_A, put, writeAscii, ZERO } from '../../core/bytes';
 import { originOf, PASS, promotionOf, targetOf } from '../../core/moves';
@@ -7,11 +5,9 @@ import { bit, FILE_A, RANK_1 } from './attacks';
 import { LETTERS, PAWN } from './pieces';
 import { findOrigins, isCastling } from './play';
 
-
 function writeSquare(out: usize, square: u32): usize {
   return put(put(out, LOWER_A + (square & 7)), ZERO + 1 + (square >> 3));
 }
-
 
 function letterOf(kind: u32): u32 {
   return load<u16>(changetype<usize>(LETTERS) + (kind - 1) * 2);

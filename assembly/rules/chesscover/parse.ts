@@ -1,5 +1,3 @@
-// Reads one ChessCover board from its text.
-
 import { Fault, MAX_SIDE, Want } from '../../abi';
 import { Board } from '../../core/board';
 import { scratch } from '../../core/buffers';

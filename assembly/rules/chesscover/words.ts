@@ -6,7 +6,7 @@ import { plan } from '../../core/plan';
 import { Analysis, indirectMask } from '../../core/row';
 import { letterBits, packRows } from './bit-rows';
 
-/** Sixty-four squares of a row. */
+
 @unmanaged
 class Word {
   /** After the last sweep, only the safe squares. */
@@ -35,7 +35,6 @@ const MAX_WORDS: usize = MAX_SIDE / 64;
 const WORDS = memory.data(<i32>(MAX_SIDE * MAX_WORDS * WORD_BYTES), 16);
 /** A spare one comes first, to take what leaves the board on the left. */
 const FRONTS = memory.data(<i32>((MAX_WORDS + 1) * FRONT_BYTES), 16) + FRONT_BYTES;
-
 
 function wordBits(letters: usize, bit: i32): u64 {
   const low = letterBits(v128.load(letters), bit) | (letterBits(v128.load(letters, 16), bit) << 16);

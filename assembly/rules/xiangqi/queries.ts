@@ -1,12 +1,9 @@
-// The functions of expressions that take a set of points.
-
 import { Op } from '../../abi';
 import { BLACK_PIECE, Board, KIND_BITS } from '../../core/board';
 import { attacksOf, prepareAttacks, sliderAttacks } from './attacks';
 import { asMask, beside, bit, countPoints, lowest, overlap, pointsOf, upAndDown, withoutLowest } from './bitboard';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, HORSE, SOLDIER } from './pieces';
 import { all, loadPosition, occupied } from './position';
-
 
 function around(points: v128): v128 {
   return v128.or(beside(points), upAndDown(v128.or(beside(points), points)));

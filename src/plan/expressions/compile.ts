@@ -11,7 +11,6 @@ import type { Syntax } from './parse.js';
 import type { Scope } from './scope.js';
 import { COMPARISONS, type StepBuilder, type Value } from './step-builder.js';
 
-/** A value, and where it is written. */
 export type Term = Value & Span;
 
 const TYPE_NAMES = { number: 'a number', text: 'text', truth: 'truth', mask: 'a mask', key: 'a key', field: 'a field' };
@@ -44,7 +43,6 @@ function wrongType(term: Term, wanted: string, advice = ''): ExpressionError {
   );
 }
 
-/** Compiles the parts of one flag's text. */
 export class Compiler {
   readonly #values: StepBuilder;
   readonly #scope: Scope;

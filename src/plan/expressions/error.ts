@@ -1,5 +1,3 @@
-// Errors in expressions, and how they are shown.
-
 import { UsageError } from '../../errors.js';
 
 /** Offsets in the flag's text. */

@@ -33,7 +33,6 @@ function littleEndian(number: bigint, minBytes: number): Uint8Array {
 
 export class StepBuilder extends StepList {
   readonly rules: RuleSet;
-  /** The keys of the fields that steps read. */
   readonly fieldKeys: string[] = [];
 
   constructor(rules: RuleSet) {
