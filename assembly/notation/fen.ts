@@ -34,10 +34,9 @@ function fillTables(): void {
 
 /** Ends with a space. A swizzle gives the letters, and zero where the rank's text has a digit or its slash. */
 @inline
-function writePlacement(out: usize, board: Board): usize {
-  const files = dialect.files;
+function writePlacement(out: usize, board: Board, files: u32, ranks: u32): usize {
   const letters = v128.load(LETTERS);
-  for (let rank = board.squares + (dialect.ranks - 1) * files; rank >= board.squares; rank -= files) {
+  for (let rank = board.squares + (ranks - 1) * files; rank >= board.squares; rank -= files) {
     const pieces = v128.load(rank);
     const text = RANK_TEXTS + (bitsOf(i8x16.gt_s(pieces, i8x16.splat(0))) & ((1 << files) - 1)) * 16;
     v128.store(out, i8x16.max_u(i8x16.swizzle(i8x16.swizzle(letters, pieces), v128.load(text)), v128.load(text)));
@@ -46,11 +45,11 @@ function writePlacement(out: usize, board: Board): usize {
   return put(out - 1, SPACE);
 }
 
-/** A FEN without its counters. */
+/** Writes a FEN without its counters. It is faster if the size is given as constants. */
 @inline
-export function writePosition(out: usize, board: Board): usize {
+export function writePosition(out: usize, board: Board, files: u32 = dialect.files, ranks: u32 = dialect.ranks): usize {
   if (!dialect.hasWriterTables) fillTables();
-  out = put(put(writePlacement(out, board), board.side == BLACK ? ascii('b') : ascii('w')), SPACE);
+  out = put(put(writePlacement(out, board, files, ranks), board.side == BLACK ? ascii('b') : ascii('w')), SPACE);
   const rights = board.rights ? board.rights : DASH;
   store<u32>(out, rights);
   out = put(out + 4 - (clz(rights) >> 3), SPACE);

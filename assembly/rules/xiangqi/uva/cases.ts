@@ -192,7 +192,7 @@ function finishBoards(count: u32): void {
     board.rights = 0;
     board.enPassantSquare = NO_SQUARE;
     if (!(plan.wants & Want.BoardText)) continue;
-    const counters = writePosition(out, board);
+    const counters = writePosition(out, board, 9, 10);
     store<u32>(counters, COUNTERS);
     record.setBoardText(out, counters + 4);
     out = counters + 4;
