@@ -14,21 +14,17 @@ const RECORDS = memory.data(<i32>(BLOCK_SIZE * SLOT_BYTES), 64);
 
 let firstRow: usize = 0;
 
-
 export function recordAt(index: u32): Record {
   return changetype<Record>(RECORDS + BOARD_BYTES + index * SLOT_BYTES);
 }
-
 
 export function rowAt(index: u32): Row {
   return changetype<Row>(firstRow + index * SLOT_BYTES);
 }
 
-
 export function detailedRowAt(index: u32): DetailedRow {
   return changetype<DetailedRow>(rowAt(index));
 }
-
 
 export function recordOf(row: Row): Record {
   return recordAt(row.recordIndex);

@@ -4,7 +4,6 @@ import { Row } from './row';
 /** The table of words. The host writes the names of statuses, sides, flaws and faults here. */
 export const WORDS = memory.data(Words.End * WORD_BYTES, 16);
 
-
 export function wordAt(number: u32): usize {
   return WORDS + number * WORD_BYTES;
 }
@@ -50,7 +49,6 @@ export function needsMetBy(row: Row): i32 {
   if (row.fault) return Needs.Nothing;
   return row.status == Status.Illegal ? Needs.Board : Needs.LegalBoard;
 }
-
 
 export function wordLength(word: usize): usize {
   return load<u8>(word, WORD_BYTES - 1);

@@ -18,7 +18,6 @@ export class Analysis {
   counts: usize;
 }
 
-
 export function indirectMask(address: usize): v128 {
   return i32x4.splat(<i32>address);
 }
@@ -106,7 +105,6 @@ export class DetailedRow extends GameRow {
 }
 
 export const DETAILED_ROW_BYTES: usize = offsetof<DetailedRow>('piecesByKind') + KIND_BITS * 16;
-
 
 export function offsetOfKind(kind: u32): usize {
   return offsetof<DetailedRow>('piecesByKind') + (kind - 1) * 16;

@@ -34,7 +34,6 @@ export class Tally {
 const TALLY_BYTES = offsetof<Tally>('statuses') + STATUS_COUNT * 4;
 export const tally = changetype<Tally>(memory.data(<i32>TALLY_BYTES, 4));
 
-
 export function warn(warning: Warning): void {
   tally.warnings |= warning;
 }

@@ -32,7 +32,6 @@ export function resetSteps(count: u32): void {
   withLegalBoard = legalBoards;
 }
 
-
 export function rowsWith(needs: Needs): u64 {
   return needs == Needs.Nothing ? u64.MAX_VALUE : needs == Needs.Board ? withBoard : withLegalBoard;
 }

@@ -38,7 +38,6 @@ export class MoveList {
 
 const MOVE_LISTS = memory.data(<i32>(BLOCK_SIZE * (HEAD_BYTES + GAME_BYTES)), 16);
 
-
 export function moveListOf(record: Record): MoveList {
   return changetype<MoveList>(MOVE_LISTS + record.recordIndex * (HEAD_BYTES + GAME_BYTES));
 }

@@ -13,7 +13,6 @@ export function randomBits(): u64 {
   return bits;
 }
 
-
 export function randomBelow(bound: u32): u32 {
   return <u32>(((randomBits() >> 32) * bound) >> 32);
 }

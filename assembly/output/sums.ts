@@ -14,7 +14,6 @@ const HEAT_SQUARES: usize = MAX_HEAT_SIDE * MAX_HEAT_SIDE;
 /** The two heat maps of one block, whose sums fit a byte. */
 const BLOCK_HEAT = memory.data(<i32>(2 * HEAT_SQUARES), 16);
 
-
 function increase(slot: usize, amount: u32): void {
   store<u32>(SUMS + slot * 4, load<u32>(SUMS + slot * 4) + amount);
 }

@@ -66,7 +66,6 @@ function checkSizes(count: u32): void {
   }
 }
 
-
 function stopsAt(fault: Fault): bool {
   return fault != Fault.None && fault != DROPPED && (endsRun(fault) || plan.has(Option.StopAtFault));
 }

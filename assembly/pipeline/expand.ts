@@ -34,7 +34,6 @@ export function expandRecords(count: u32): void {
   recordCount = count;
 }
 
-
 export function hasRowsLeft(): bool {
   return nextRecord < recordCount;
 }

@@ -36,7 +36,6 @@ export function addLegalMoves<R extends GameRules>(rules: R, row: DetailedRow): 
   row.legalEnd = scratch.next = max(out - 1, row.legalStart);
 }
 
-
 function squareAt(text: usize, width: u32): u32 {
   return (byteAt(text + 1) - dialect.firstRank) * width + byteAt(text) - LOWER_A;
 }

@@ -50,7 +50,6 @@ export function beginRejects(): void {
   memory.fill(EXAMPLES_LEFT + 1, <u8>EXAMPLES, FLAW_COUNT - 1);
 }
 
-
 export function hasRoomForRejects(): bool {
   return tally.rejects + BLOCK_SIZE <= MAX_REJECTS;
 }

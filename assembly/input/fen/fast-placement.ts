@@ -33,11 +33,9 @@ const SHAPES = memory.data(32 << (<i32>SLOT_BITS), 64);
 /** For each length of a rank's text with its slash, up to 65: the bits of its key. None for a length that cannot be. */
 const KEY_MASKS = memory.data(66 * 8, 8);
 
-
 function slotOf(key: u64): usize {
   return (<usize>((key * MULTIPLIER) >> (64 - SLOT_BITS))) << 5;
 }
-
 
 function shapeFor(key: u64): RankShape {
   return changetype<RankShape>(SHAPES + slotOf(key));

@@ -19,7 +19,6 @@ const MULTIPLIER: u64 = 0x4be03db0dc2574bd;
 const SLOT_BITS: u64 = 7;
 const TURNS = memory.data(16 << (<i32>SLOT_BITS), 16);
 
-
 function turnFor(key: u64): Turn {
   return changetype<Turn>(TURNS + ((<usize>((key * MULTIPLIER) >> (64 - SLOT_BITS))) << 4));
 }

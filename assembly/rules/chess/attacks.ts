@@ -19,16 +19,13 @@ export const FILE_H: u64 = FILE_A << 7;
 export const RANK_1: u64 = 0xff;
 export const RANK_8: u64 = RANK_1 << 56;
 
-
 export function bit(square: u32): u64 {
   return (<u64>1) << square;
 }
 
-
 export function lowest(squares: u64): u32 {
   return <u32>ctz(squares);
 }
-
 
 export function highest(squares: u64): u32 {
   return 63 - <u32>clz(squares);
@@ -99,36 +96,29 @@ function alongLine(direction: Direction, from: u32, occupied: u64): u64 {
   return (upwards | downwards) & (above ^ (above - bit(highest((downwards & occupied) | 1))));
 }
 
-
 export function rankAttacks(from: u32, occupied: u64): u64 {
   return alongLine(Direction.East, from, occupied);
 }
-
 
 export function rookAttacks(from: u32, occupied: u64): u64 {
   return rankAttacks(from, occupied) | alongLine(Direction.North, from, occupied);
 }
 
-
 export function bishopAttacks(from: u32, occupied: u64): u64 {
   return alongLine(Direction.NorthEast, from, occupied) | alongLine(Direction.NorthWest, from, occupied);
 }
-
 
 export function knightAttacks(from: u32): u64 {
   return load<u64>(from * 8, KNIGHT_STEPS);
 }
 
-
 export function kingAttacks(from: u32): u64 {
   return load<u64>(from * 8, KING_STEPS);
 }
 
-
 export function forward(squares: u64, side: u32): u64 {
   return select<u64>(squares << 8, squares >> 8, side == WHITE);
 }
-
 
 export function pawnAttacks(pawns: u64, side: u32): u64 {
   return forward(((pawns & ~FILE_A) >> 1) | ((pawns & ~FILE_H) << 1), side);

@@ -21,7 +21,6 @@ const BITBOARDS = memory.data(<i32>(BLOCK_SIZE * offsetof<Bitboards>()), 64);
 /** For each record and each of a piece's four bits: the squares that have it. */
 const PIECE_BITS = memory.data(<i32>(BLOCK_SIZE * 32), 64);
 
-
 export function bitboardsAt(index: u32): Bitboards {
   return changetype<Bitboards>(BITBOARDS + index * offsetof<Bitboards>());
 }
@@ -76,11 +75,9 @@ export function buildBitboards(count: u32): void {
   }
 }
 
-
 export function bothSides(sides: v128): u64 {
   return i64x2.extract_lane(v128.or(sides, swapLanes(sides)), 0);
 }
-
 
 export function emptySquares(bitboards: Bitboards): v128 {
   return v128.not(v128.or(bitboards.pieces, swapLanes(bitboards.pieces)));

@@ -7,7 +7,6 @@ import { advance, dueEastRays, east, eastwardRays, shift, slide, west, westwardR
 
 const MAPS = memory.data(16 * 16, 16);
 
-
 function setMap(index: usize, squares: v128): void {
   v128.store(MAPS + index * 16, squares);
 }

@@ -13,7 +13,6 @@ export function east(squares: v128): v128 {
   return i8x16.add(squares, squares);
 }
 
-
 export function west(squares: v128): v128 {
   return v128.and(shift(squares, -1), i64x2.splat(~FILE_H));
 }
@@ -59,17 +58,14 @@ export function straightMaps(sliders: v128, empty: v128): v128 {
   return v128.or(level, v128.or(slide(sliders, empty, 8), slide(sliders, empty, -8)));
 }
 
-
 function upAndDown(squares: v128, ranks: i32): v128 {
   return v128.or(shift(squares, ranks * 8), shift(squares, ranks * -8));
 }
-
 
 export function kingMaps(kings: v128): v128 {
   const beside = v128.or(east(kings), west(kings));
   return v128.or(beside, upAndDown(v128.or(beside, kings), 1));
 }
-
 
 export function knightMaps(knights: v128): v128 {
   const eastern = east(knights);
@@ -81,7 +77,6 @@ export function knightMaps(knights: v128): v128 {
 export function advance(squares: v128): v128 {
   return i64x2.shuffle(shift(squares, 8), shift(squares, -8), 0, 3);
 }
-
 
 export function pawnMaps(pawns: v128): v128 {
   return advance(v128.or(east(pawns), west(pawns)));

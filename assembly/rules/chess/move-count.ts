@@ -7,11 +7,9 @@ import { position } from './position';
 
 const UPRIGHT_AND_FLIPPED = memory.data<u8>([0, 1, 2, 3, 4, 5, 6, 7, 7, 6, 5, 4, 3, 2, 1, 0], 16);
 
-
 function bothWays(squares: u64): v128 {
   return i8x16.swizzle(i64x2.splat(squares), v128.load(UPRIGHT_AND_FLIPPED));
 }
-
 
 function countIn(map: v128, allowed: v128): u64 {
   const targets = v128.and(map, allowed);

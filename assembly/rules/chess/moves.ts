@@ -53,11 +53,9 @@ export function findEnPassantTakers(board: Board): u64 {
   return takers;
 }
 
-
 export function castledKing(king: u32, rook: u32): u32 {
   return (king & 56) + (rook > king ? 6 : 2);
 }
-
 
 export function castledRook(king: u32, rook: u32): u32 {
   return (king & 56) + (rook > king ? 5 : 3);

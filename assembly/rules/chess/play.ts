@@ -13,7 +13,6 @@ const FILLED = memory.data(16 * offsetof<Position>(), 16);
 /** For each kind but the pawn, and each square: what it attacks on an empty board. */
 const PSEUDO_ATTACKS = memory.data(7 * 64 * 8, 8);
 
-
 function filledWith(piece: u32): Position {
   return changetype<Position>(FILLED + piece * offsetof<Position>());
 }
@@ -70,7 +69,6 @@ export function findOrigins(board: Board, kind: u32, among: u64, to: u32): u64 {
   return origins;
 }
 
-
 function relocateInPair(offset: usize, like: Position, changed: v128, target: v128): void {
   const pair = changetype<usize>(position) + offset;
   const added = v128.and(v128.load(changetype<usize>(like) + offset), target);
@@ -93,7 +91,6 @@ function relocate(board: Board, from: u32, to: u32, piece: u32): void {
 function replace(board: Board, square: u32, piece: u32): void {
   relocate(board, square, square, piece);
 }
-
 
 export function isCastling(board: Board, move: u32): bool {
   return move != PASS && board.pieceAt(targetOf(move)) == (ROOK | (board.side * BLACK_PIECE));

@@ -7,7 +7,6 @@ import { attacksOf, bishopAttacks, kingAttacks, knightAttacks, lowest, pawnAttac
 import { Bitboards, bothSides } from './bitboards';
 import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
 
-
 function ofSide(sides: v128, side: u32): u64 {
   return select<u64>(i64x2.extract_lane(sides, 1), i64x2.extract_lane(sides, 0), side);
 }

@@ -5,7 +5,6 @@ import { ascii, LOWER } from '../../core/bytes';
 import { bit, forward, highest, lowest, RANK_1, RANK_8 } from './attacks';
 import { position } from './position';
 
-
 export function backRankOf(side: u32): u64 {
   return side == WHITE ? RANK_1 : RANK_8;
 }
@@ -16,7 +15,6 @@ export function wingOf(side: u32, isKingside: bool): u64 {
   if (!(king & backRankOf(side))) return 0;
   return backRankOf(side) & (isKingside ? ~(king | (king - 1)) : king - 1);
 }
-
 
 function rooksOf(side: u32): u64 {
   return position.straight & ~position.diagonal & position.piecesOf(side);
@@ -31,7 +29,6 @@ function outermost(squares: u64, isKingside: bool): u64 {
 function outermostRook(side: u32, isKingside: bool): u64 {
   return outermost(rooksOf(side) & wingOf(side, isKingside), isKingside);
 }
-
 
 function sideOfRight(letter: u32): u32 {
   return letter & LOWER ? BLACK : WHITE;

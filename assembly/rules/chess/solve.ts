@@ -20,7 +20,6 @@ function ofSide(bitboards: Bitboards, offset: usize, side: u32): u64 {
   return load<u64>(changetype<usize>(bitboards) + side * 8 + offset);
 }
 
-
 function asMask(squares: u64): v128 {
   return i64x2.splat(squares);
 }
@@ -142,7 +141,6 @@ function correctQuietResults(row: Row, bitboards: Bitboards): void {
   else if (isAttacked(bitboards, side ^ 1)) row.flaw = Flaw.OppositeCheck;
   if (row.flaw) row.status = Status.Illegal;
 }
-
 
 function findHanging(bitboards: Bitboards): u64 {
   const unguarded = v128.andnot(bitboards.pieces, v128.or(bitboards.attacks, bitboards.kings));

@@ -24,11 +24,9 @@ const RAYS = memory.data(<i32>(3 * RAYS_BYTES), 16);
 
 const SIDE_RAYS = memory.data(MAX_SIDE, 16);
 
-
 function firstLanes(count: u32): v128 {
   return i8x16.lt_s(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(<i8>min<u32>(count, 16)));
 }
-
 
 function only(kinds: v128, kind: i8): v128 {
   return v128.and(kinds, i8x16.splat(kind));
@@ -40,7 +38,6 @@ function cross(at: usize, empty: v128, sliders: v128): v128 {
   v128.store(at, v128.or(v128.and(rays, empty), sliders));
   return rays;
 }
-
 
 function eitherSide(kinds: usize, distance: usize, kind: i8): v128 {
   return i8x16.add(only(v128.load(kinds - distance), kind), only(v128.load(kinds + distance), kind));
@@ -62,7 +59,6 @@ function lastPieces(kinds: v128, before: v128): v128 {
   kinds = orElse(kinds, i8x16.shuffle(none, kinds, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23));
   return orElse(kinds, last);
 }
-
 
 function mirrored(lanes: v128, isMirrored: bool): v128 {
   return isMirrored ? i8x16.shuffle(lanes, lanes, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0) : lanes;

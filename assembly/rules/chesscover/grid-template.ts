@@ -51,7 +51,6 @@ export function updateTemplate(board: Board): void {
   template.stride = board.stride;
 }
 
-
 function mismatches(bytes: v128, letters: v128, breaks: v128): v128 {
   return v128.xor(v128.or(v128.and(nearestCoverLetters(bytes), letters), breaks), bytes);
 }

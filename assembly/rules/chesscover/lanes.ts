@@ -32,13 +32,11 @@ const HEIGHTS = memory.data(16, 16);
 const FILES = memory.data(16, 16);
 const SAFE_COUNTS = memory.data(16, 16);
 
-
 function loadLetters(row: usize, letters: v128): void {
   store<u16>(row, letterBits(letters, 0), offsetof<LaneRow>('bit0'));
   store<u16>(row, letterBits(letters, 1), offsetof<LaneRow>('bit1'));
   store<u16>(row, letterBits(letters, 4), offsetof<LaneRow>('bit4'));
 }
-
 
 function loadRow<T>(row: usize, letters: usize): void {
   loadLetters(row, v128.load(letters));
@@ -61,7 +59,6 @@ function loadLane<T>(lane: usize, board: Board): void {
     row += 2 * ROW_BYTES;
   } while (row < end);
 }
-
 
 function bothWays<T>(pieces: v128, distance: i32): v128 {
   return v128.or(v128.shl<T>(pieces, distance), v128.shr<T>(pieces, distance));

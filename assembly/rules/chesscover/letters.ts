@@ -9,7 +9,6 @@ export const PIECE_LETTERS = 'PKBRQ';
 //   B 0   K 5   P 10   Q 11   R 12   U 15
 const SLOT_BASE: i8 = 0x46;
 
-
 export function upperCase(letters: v128): v128 {
   return v128.and(letters, i8x16.splat(<i8>~LOWER));
 }
@@ -24,7 +23,6 @@ export function nearestCoverLetters(bytes: v128): v128 {
   const letters = i8x16(0x42, 0, 0, 0, 0, 0x4b, 0, 0, 0, 0, 0x50, 0x51, 0x52, 0, 0, 0x55);
   return i8x16.swizzle(letters, i8x16.sub_sat_u(bytes, i8x16.splat(SLOT_BASE)));
 }
-
 
 export function areCoverLetters(bytes: v128): v128 {
   return i8x16.eq(nearestCoverLetters(upperCase(bytes)), upperCase(bytes));

@@ -60,7 +60,6 @@ const STEP_BYTES = 58 * offsetof<Step>();
 const STEPS = memory.data(<i32>STEP_BYTES, 16);
 const ALL_BOARDS = memory.data<i64>([-1, -1], 16);
 
-
 function cellOf(point: u32): usize {
   return (point + rankOf(point)) * FILE;
 }
@@ -93,7 +92,6 @@ function pieceBit(point: u32, index: usize): v128 {
 function ownAt(point: u32): v128 {
   return v128.xor(pieceBit(point, 3), i64x2(-1, 0));
 }
-
 
 function attack(cell: usize, boards: v128): void {
   v128.store(cell, v128.or(v128.load(cell, ATTACKS), boards), ATTACKS);
@@ -269,7 +267,6 @@ function keepAttacks(): void {
     v128.store64_lane((POINTS - 1 - point) * 16, attacks, 1, MAP_SLICES + 8);
   }
 }
-
 
 function safeSliceOf(point: u32): usize {
   return (point & 63) * 16 + (point >> 6) * 8;

@@ -19,7 +19,6 @@ for (let point: u32 = 0; point < POINTS; point++) {
   store<u64>(POINT_BITS + point * 16 + (point / 45) * 8, (<u64>1) << (point % 45));
 }
 
-
 export function bit(point: u32): v128 {
   return v128.load(point * 16, POINT_BITS);
 }
@@ -29,42 +28,34 @@ export function pointsBelow(point: u32): v128 {
   return v128.and(i64x2.sub(bit(point), i64x2.splat(1)), i64x2(-1, -(<i64>(point >= 45))));
 }
 
-
 export function fileOf(file: u32): v128 {
   return i64x2.splat(FIRST_FILE << file);
 }
-
 
 export function lowHalf(points: v128): u64 {
   return i64x2.extract_lane(points, 0);
 }
 
-
 export function highHalf(points: v128): u64 {
   return i64x2.extract_lane(points, 1);
 }
-
 
 export function lowest(points: v128): u32 {
   const low = lowHalf(points);
   return select<u32>(<u32>ctz(low), 45 + <u32>ctz(highHalf(points)), low != 0);
 }
 
-
 export function withoutLowest(points: v128): v128 {
   return v128.xor(points, bit(lowest(points)));
 }
-
 
 export function countPoints(points: v128): u32 {
   return <u32>(popcnt(lowHalf(points)) + popcnt(highHalf(points)));
 }
 
-
 export function overlap(left: v128, right: v128): bool {
   return v128.any_true(v128.and(left, right));
 }
-
 
 export function complement(points: v128): v128 {
   return v128.xor(points, i64x2.splat(HALF));
@@ -76,27 +67,22 @@ export function up(points: v128): v128 {
   return v128.or(v128.and(i64x2.shl(points, 9), i64x2.splat(HALF)), crossing);
 }
 
-
 export function down(points: v128): v128 {
   const crossing = v128.and(i64x2.shl(i64x2.shuffle(points, i64x2.splat(0), 1, 2), 36), i64x2.splat(HALF));
   return v128.or(i64x2.shr_u(points, 9), crossing);
 }
 
-
 export function east(points: v128): v128 {
   return i64x2.shl(v128.andnot(points, i64x2.splat(LAST_FILE)), 1);
 }
-
 
 export function west(points: v128): v128 {
   return i64x2.shr_u(v128.andnot(points, i64x2.splat(FIRST_FILE)), 1);
 }
 
-
 export function beside(points: v128): v128 {
   return v128.or(east(points), west(points));
 }
-
 
 export function upAndDown(points: v128): v128 {
   return v128.or(up(points), down(points));

@@ -171,7 +171,6 @@ export class Xiangqi extends GameRules {
   }
 }
 
-
 function writePoint(out: usize, point: u32): usize {
   return put(put(out, LOWER_A + (point % 9)), ZERO + point / 9);
 }

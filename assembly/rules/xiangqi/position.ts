@@ -8,26 +8,21 @@ import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './p
 const SIDES = memory.data(2 * 16, 16);
 const KINDS = memory.data(8 * 16, 16);
 
-
 export function piecesOf(side: u32): v128 {
   return v128.load(side * 16, SIDES);
 }
-
 
 export function all(kind: u32): v128 {
   return v128.load(kind * 16, KINDS);
 }
 
-
 export function occupied(): v128 {
   return all(0);
 }
 
-
 export function owned(kind: u32, side: u32): v128 {
   return v128.and(all(kind), piecesOf(side));
 }
-
 
 export function generalOf(side: u32): u32 {
   return lowest(owned(GENERAL, side));
@@ -67,7 +62,6 @@ export function loadPosition(board: Board): void {
   v128.store(KINDS + ADVISOR * 16, v128.and(onlyTwos, fours));
   v128.store(KINDS + GENERAL * 16, v128.and(both, fours));
 }
-
 
 function flip(bitboard: usize, points: v128): void {
   v128.store(bitboard, v128.xor(v128.load(bitboard), points));

@@ -29,11 +29,9 @@ function changes(first: v128, second: v128, width: i32): v128 {
   return v128.and(v128.xor(i16x8.shr_u(first, width), second), lowGroups);
 }
 
-
 function lows(first: v128, second: v128, width: i32): v128 {
   return v128.xor(first, i16x8.shl(changes(first, second, width), width));
 }
-
 
 function highs(first: v128, second: v128, width: i32): v128 {
   return v128.xor(second, changes(first, second, width));

@@ -24,7 +24,6 @@ const FIRST_FILE = 3;
 const DANGER = memory.data(90 * 16, 16);
 const STATUSES = memory.data(16, 16);
 
-
 function piecesAt(lanes: usize, point: i32): v128 {
   return v128.load(lanes + point * BLOCK_SIZE);
 }
@@ -34,11 +33,9 @@ function isVacant(pieces: v128): v128 {
   return v128.or(matches(pieces, 0), matches(pieces, GENERAL | BLACK_PIECE));
 }
 
-
 function dangerAt(point: i32): v128 {
   return v128.load(point * 16, DANGER);
 }
-
 
 function addDanger(point: i32, lanes: v128): void {
   v128.store(point * 16, v128.or(dangerAt(point), lanes), DANGER);
@@ -89,7 +86,6 @@ function markHorses(lanes: usize): void {
     }
   }
 }
-
 
 function blackGeneralAt(lanes: usize, point: i32): v128 {
   return matches(piecesAt(lanes, point), GENERAL | BLACK_PIECE);
