@@ -1,5 +1,11 @@
-import type { Argv, Options } from 'yargs';
+import type { Options } from 'yargs';
 import { UsageError } from '../errors.js';
+
+/** The options of yargs that parse.ts and help.ts honour. `type` is `string` or `boolean`. */
+export type Flag = Pick<
+  Options,
+  'type' | 'alias' | 'requiresArg' | 'demandOption' | 'coerce' | 'describe' | 'group' | 'hidden'
+>;
 
 /** The parsed command line: each flag under its camelCase name, and what is not a flag in `operands`. */
 export type Arguments<Flags> = Flags & { operands: string[] };
@@ -11,17 +17,19 @@ export interface Command<Flags = never> {
   /** How its operands are written in the help. A command without this takes none. */
   operands?: string;
   describe: string;
-  flags: Record<string, Options>;
+  flags: Record<string, Flag>;
   examples: [command: string, purpose: string][];
   /** `signal` is aborted by SIGINT and SIGTERM. Resolves to the exit code, if that is not 0. */
   handle(args: Arguments<Flags>, signal: AbortSignal): Promise<number | undefined>;
 }
 
-/** yargs gathers a repeated flag into an array. `repeats` allows that; otherwise it is a mistake. */
-export function textFlag(
-  describe: string,
-  { repeats = false, ...extra }: Options & { repeats?: boolean } = {},
-): Options {
+export const COMMON_FLAGS: Record<string, Flag> = {
+  help: { type: 'boolean', alias: 'h', describe: 'Show this help' },
+  version: { type: 'boolean', describe: 'Show the version' },
+};
+
+/** The parser gathers a repeated flag into an array. `repeats` allows that; otherwise it is a mistake. */
+export function textFlag(describe: string, { repeats = false, ...extra }: Flag & { repeats?: boolean } = {}): Flag {
   const coerce = (value: string | string[]): string | string[] => {
     if (Array.isArray(value) && !repeats)
       throw new UsageError(`a flag that takes one value was given several: ${value.join(', ')}`);
@@ -30,17 +38,9 @@ export function textFlag(
   return { type: 'string', requiresArg: true, describe, coerce, ...extra };
 }
 
-export function numberFlag(describe: string, extra: Options = {}): Options {
+export function numberFlag(describe: string, extra: Flag = {}): Flag {
   return textFlag(describe, {
     coerce: (value: string | string[]) => (value === '' || Array.isArray(value) ? Number.NaN : Number(value)),
     ...extra,
   });
-}
-
-export function describeCommand(parser: Argv, { name, operands, describe, flags, examples }: Command): Argv {
-  const usage = ['$0', name, operands, '[flags]'].filter(Boolean).join(' ');
-  return parser
-    .usage(`${usage}\n\n${describe}`)
-    .options(flags)
-    .example(examples.map(([command, purpose]) => [`$0 ${command}`, purpose]));
 }

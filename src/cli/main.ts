@@ -6,17 +6,9 @@ import { AbortError, type AttackmapError, asAttackmapError, InputError, UsageErr
 import { releaseStagedFiles } from '../io/staged-file.js';
 import { addressSpaceLimit, flagsToFit } from '../platform/address-space.js';
 import { formatCount } from '../text.js';
-import { benchCommand } from './bench.js';
-import { checkCommand } from './check.js';
-import type { Command } from './command.js';
-import { generateCommand } from './generate.js';
 import { parseCommandLine } from './parse.js';
-import { queueCommands } from './queue.js';
-import { runCommand } from './run.js';
-import { showCommand } from './show.js';
 import { clearProgress, say } from './terminal.js';
 
-const COMMANDS: Command[] = [runCommand, showCommand, generateCommand, checkCommand, benchCommand, ...queueCommands];
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** After a signal, this is how long a command has to save its checkpoint and clear up. */
 const GRACE_MILLISECONDS = 850;
@@ -47,7 +39,7 @@ async function main(): Promise<number> {
   try {
     const flags = flagsToFit();
     if (flags.length) return await (await import('./restart.js')).restartWith(flags, SIGNALS);
-    const invocation = await parseCommandLine(process.argv.slice(2), COMMANDS);
+    const invocation = await parseCommandLine(process.argv.slice(2));
     return (await invocation?.command.handle(invocation.args, interruption.signal)) ?? 0;
   } catch (error) {
     return exitCodeOf(asAttackmapError(error));

@@ -1,75 +1,79 @@
-// The command is picked here, and yargs reads its flags. As one of yargs's own commands, each would lay out its help
-// on every run, which takes longer than a small job does.
+// Reads the command line. Loading yargs takes longer than a small job, so its parser is called directly, and the checks
+// that yargs would add are made here, in its words.
 
-import yargs, { type Argv } from 'yargs';
+import parser from 'yargs-parser';
 import { UsageError } from '../errors.js';
 import { programVersion } from '../paths.js';
-import { type Arguments, type Command, describeCommand } from './command.js';
+import { type Arguments, COMMON_FLAGS, type Command, type Flag } from './command.js';
+import { commandHelp, overviewHelp } from './help.js';
 
 export interface Invocation {
   command: Command;
   args: Arguments<never>;
 }
 
-/** @types/yargs lacks this method. */
-type HidingArgv = Argv & { usageConfiguration(settings: { 'hide-types': boolean }): Argv };
-
-const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-
-function createParser(argv: string[]): Argv {
-  return (yargs(argv) as HidingArgv)
-    .usageConfiguration({ 'hide-types': true })
-    .scriptName('attackmap')
-    .parserConfiguration({ 'parse-positional-numbers': false, 'dot-notation': false })
-    .locale('en')
-    .help(false)
-    .version(false)
-    .options({
-      help: { type: 'boolean', alias: 'h', describe: 'Show this help' },
-      version: { type: 'boolean', describe: 'Show the version' },
-    })
-    .wrap(Math.min(process.stdout.columns || 100, 120))
-    .exitProcess(false)
-    .fail((message, error) => {
-      throw error instanceof UsageError ? error : new UsageError(message ?? error.message);
-    });
+function parserOptions(flags: Record<string, Flag>): parser.Options {
+  const namesWhere = (test: (flag: Flag) => unknown): string[] =>
+    Object.entries(flags).flatMap(([name, flag]) => (test(flag) ? [name].concat(flag.alias ?? []) : []));
+  return {
+    alias: Object.fromEntries(Object.entries(flags).map(([name, { alias = [] }]) => [name, [alias].flat()])),
+    boolean: namesWhere(({ type }) => type === 'boolean'),
+    string: namesWhere(({ type }) => type === 'string'),
+    // To the parser, NaN means that a value is required.
+    narg: Object.fromEntries(namesWhere(({ requiresArg }) => requiresArg).map((name) => [name, Number.NaN])),
+    configuration: { 'parse-positional-numbers': false, 'dot-notation': false },
+  };
 }
 
-function describeChoices(parser: Argv, choices: Command[]): Argv {
-  parser.usage('$0 COMMAND [flags]\n\nAttack maps, safe squares and mates for large datasets of boards');
-  // yargs would take a second word for an operand.
-  for (const { name, describe } of choices) parser.command(name.replace(' ', '\u00a0'), describe);
-  return parser.example((choices[0]?.examples ?? []).map(([example, purpose]) => [`$0 ${example}`, purpose]));
+function refuseFlags(problem: string, names: string[]): void {
+  if (!names.length) return;
+  const list = names.map((name) => (name.trim() ? name : `"${name}"`)).join(', ');
+  throw new UsageError(`${problem} ${names.length > 1 ? 'arguments' : 'argument'}: ${list}`);
 }
 
-function invocationOf(command: Command, argv: string[]): Invocation {
-  const parsed = createParser(argv).options(command.flags).strictOptions().parseSync();
-  const operands = parsed._.map(String);
-  if (operands.length && !command.operands) {
-    throw new UsageError(`${command.name} takes only flags, not ${operands.join(' ')}`);
+function parseArguments(command: Command, words: string[]): Arguments<never> {
+  const { argv, error, aliases, newAliases } = parser.detailed(
+    words,
+    parserOptions({ ...COMMON_FLAGS, ...command.flags }),
+  );
+  if (error) throw new UsageError(error.message);
+  const { _: operands, ...given } = argv;
+  const values: Record<string, unknown> = {};
+  const missing: string[] = [];
+  for (const [name, { coerce, demandOption }] of Object.entries(command.flags)) {
+    if (given[name] !== undefined) values[parser.camelCase(name)] = coerce ? coerce(given[name]) : given[name];
+    else if (demandOption) missing.push(name);
   }
-  const given = Object.keys(command.flags).filter((name) => parsed[name] !== undefined);
-  const flags = Object.fromEntries(given.map((name) => [camelCase(name), parsed[name]]));
-  return { command, args: { ...flags, operands } as Arguments<never> };
+  refuseFlags('Missing required', missing);
+  // The parser makes up a camelCase alias even for an unknown flag, and lists both spellings in `newAliases`.
+  const isDeclared = (name: string): boolean =>
+    Object.hasOwn(aliases, name) && [name].concat(aliases[name] ?? []).some((spelling) => !newAliases[spelling]);
+  refuseFlags(
+    'Unknown',
+    Object.keys(given).filter((name) => !isDeclared(name)),
+  );
+  if (operands.length && !command.operands)
+    throw new UsageError(`${command.name} takes only flags, not ${operands.join(' ')}`);
+  return { ...values, operands: operands.map(String) } as Arguments<never>;
 }
 
 /** Resolves to nothing once it has printed the help or the version. */
-export async function parseCommandLine(argv: string[], commands: Command[]): Promise<Invocation | undefined> {
-  const command = commands.find(({ name }) => name.split(' ').every((word, index) => argv[index] === word));
-  const family = commands.filter(({ name }) => name.startsWith(`${argv[0]} `));
-  const choices = family.length ? family : commands;
+export async function parseCommandLine(argv: string[]): Promise<Invocation | undefined> {
   const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
   if (flags.includes('--version')) {
     process.stdout.write(`${programVersion()}\n`);
-  } else if (flags.includes('--help') || flags.includes('-h') || argv[0] === 'help') {
-    const parser = command ? describeCommand(createParser([]), command) : describeChoices(createParser([]), choices);
-    process.stdout.write(`${(await parser.getHelp()).replaceAll('\u00a0', ' ')}\n`);
-  } else if (command) {
-    return invocationOf(command, argv.slice(command.name.split(' ').length));
-  } else {
-    const words = argv.slice(0, family.length ? 2 : 1).join(' ');
-    const cause = argv.length > Math.min(family.length, 1) ? `no command ${words}` : 'name a command';
-    throw new UsageError(`${cause}; the commands are ${choices.map(({ name }) => name).join(', ')}`);
+    return undefined;
   }
-  return undefined;
+  const { COMMANDS } = await import('./commands.js');
+  const command = COMMANDS.find(({ name }) => name.split(' ').every((word, index) => argv[index] === word));
+  const subcommands = COMMANDS.filter(({ name }) => name.startsWith(`${argv[0]} `));
+  const choices = subcommands.length ? subcommands : COMMANDS;
+  if (flags.includes('--help') || flags.includes('-h') || argv[0] === 'help') {
+    process.stdout.write(`${await (command ? commandHelp(command) : overviewHelp(choices))}\n`);
+    return undefined;
+  }
+  if (command) return { command, args: parseArguments(command, argv.slice(command.name.split(' ').length)) };
+  const words = argv.slice(0, subcommands.length ? 2 : 1).join(' ');
+  const cause = argv.length > Math.min(subcommands.length, 1) ? `no command ${words}` : 'name a command';
+  throw new UsageError(`${cause}; the commands are ${choices.map(({ name }) => name).join(', ')}`);
 }

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { parseCommandLine } from '../../dist/src/cli/parse.js';
 import { attackmap, COMMAND, scratch } from '../support/product.js';
 import { failureOf, linesOf } from '../support/rows.js';
 import { MATE, ROOK } from '../support/samples.js';
@@ -72,6 +73,25 @@ describe('the command', () => {
     expect([status, stdout]).toEqual([code, '']);
     expect(stderr).toContain(named);
     expect(stderr).not.toMatch(/^\s+at /m);
+  });
+
+  it.each([
+    ['run --to', 'Not enough arguments following: to'],
+    ['run -o -q', 'Not enough arguments following: o'],
+    ['run --colums safe', 'Unknown argument: colums'],
+    ['run --on-eror skip -x', 'Unknown arguments: on-eror, onEror, x'],
+    ['run --colums --to csv --to tsv', 'a flag that takes one value was given several: csv, tsv'],
+    ['generate --colums --count 1', 'Missing required argument: rules'],
+    ['generate', 'Missing required arguments: rules, count'],
+    ['queue status -- --now', 'queue status takes only flags, not --now'],
+  ])('names the first mistake of "%s"', async (line, message) => {
+    await expect(parseCommandLine(line.split(' '))).rejects.toMatchObject({ name: 'UsageError', message });
+  });
+
+  it('takes a flag in any of its spellings, and keeps operands as text', async () => {
+    const { args } = await parseCommandLine('run 007 -qo x --onError=skip --no-header --limit 1e3 -- -1'.split(' '));
+    const flags = { quiet: true, output: 'x', onError: 'skip', header: false, limit: 1000 };
+    expect(args).toEqual({ ...flags, operands: ['007', '-1'] });
   });
 });
 
