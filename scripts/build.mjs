@@ -8,10 +8,8 @@ import { globSync } from 'tinyglobby';
 
 const SOURCES = ['assembly', 'src', 'scripts', '{as,ts}config.json', 'package*.json'];
 const STAMP = 'dist/.sources';
-const STAGES = [
-  ['scripts/build-core.mjs', 'node_modules/typescript/bin/tsc'],
-  ['scripts/bundle.mjs', 'scripts/bundle-page.mjs'],
-];
+/** The scripts of a stage run side by side. */
+const STAGES = [['scripts/build-core.mjs', 'node_modules/typescript/bin/tsc'], ['scripts/bundle.mjs']];
 
 async function runNode(script) {
   const [status] = await once(spawn(process.execPath, [script], { stdio: 'inherit' }), 'exit');

@@ -4,9 +4,7 @@ import { VERSION } from './engine/binary.js';
 // lead nowhere, and in CommonJS it does not even know its own place.
 const HERE = import.meta.url ?? 'file:///';
 
-export const WORKER_URL = new URL('../bin/worker.cjs', HERE);
-/** piscina finds its own worker by `__dirname`, and has native addons, so an app's bundler must not meet it. */
-export const PISCINA_URL = new URL('../bin/piscina/main.js', HERE);
+export const WORKER_URL = new URL('../bin/worker.js', HERE);
 export const ZSTD_WORKER_URL = new URL('../src/codecs/zstd-worker.js', HERE);
 export const COMMAND_URL = new URL('../bin/attackmap.js', HERE);
 export const PAGE_URL = new URL('../page/', HERE);

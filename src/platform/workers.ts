@@ -5,17 +5,18 @@ import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Piscina } from 'piscina';
 import { coreModule } from '../engine/module.js';
-import { PISCINA_URL, WORKER_URL } from '../paths.js';
+import { WORKER_URL } from '../paths.js';
 import { threadsWithinAddressSpace } from './address-space.js';
 
 /** With the main thread, which is the only one in an app that was bundled without the workers' files. */
 export function mostThreads(): number {
-  return existsSync(WORKER_URL) && existsSync(PISCINA_URL) ? threadsWithinAddressSpace() : 1;
+  return existsSync(WORKER_URL) ? threadsWithinAddressSpace() : 1;
 }
 
 export function startWorkers(count: number): Piscina {
-  const Workers: typeof Piscina = createRequire(PISCINA_URL)(fileURLToPath(PISCINA_URL));
-  return new Workers({
+  // piscina finds its own worker by `__dirname` and has native addons, so it is hidden from an app's bundler.
+  const Pool: typeof Piscina = createRequire(WORKER_URL)('piscina');
+  return new Pool({
     filename: fileURLToPath(WORKER_URL),
     workerData: coreModule(),
     minThreads: count,

@@ -1,1 +1,0 @@
-export { getFileNameLowLevel, openPromise } from 'yauzl';

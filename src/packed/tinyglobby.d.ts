@@ -1,1 +1,0 @@
-export { glob } from 'tinyglobby';

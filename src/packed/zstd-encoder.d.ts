@@ -1,3 +1,0 @@
-export { compress } from '@bokuweb/zstd-wasm';
-
-export function load(): Promise<void>;
