@@ -8,8 +8,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { askCommand, askLibrary, commandOf, exportsOf } from '../test/compat/ask.mjs';
+import { BENCH, COMMANDS, LONG_FLAGS, libraryCalls, QUEUED_JOBS } from './record/cases.mjs';
 import { makeInputs } from './record/inputs.mjs';
-import { BENCH, COMMANDS, LONG_FLAGS, libraryCalls, QUEUED_JOBS } from './record/questions.mjs';
 import { recordQueue } from './record/queue.mjs';
 
 if (process.argv.length !== 3) throw new Error('give the path of a released build');
@@ -43,19 +43,19 @@ function write(name, contents) {
 
 const writeLines = (name, values) => write(name, values.map((value) => `${JSON.stringify(value)}\n`).join(''));
 
-function assertEveryFlagIsAsked() {
+function assertEveryFlagIsCovered() {
   for (const command of ['run', 'show', 'generate', 'check', 'bench']) {
     const lines = [...COMMANDS, BENCH].filter((line) => line.startsWith(command));
-    const asked = [...lines.join(' ').replaceAll('--no-', '--').split(' '), '--help', '--version'];
+    const covered = [...lines.join(' ').replaceAll('--no-', '--').split(' '), '--help', '--version'];
     const flags = attackmap(`${command} --help`).match(/(?<=^ {2}(?:-\w,| {3}) )--[\w-]+/gm);
-    const missing = flags.filter((flag) => !asked.includes(flag));
-    if (missing.length) throw new Error(`add ${command} ${missing.join(' ')} to scripts/record/questions.mjs`);
+    const missing = flags.filter((flag) => !covered.includes(flag));
+    if (missing.length) throw new Error(`add ${command} ${missing.join(' ')} to scripts/record/cases.mjs`);
   }
 }
 
 for (const folder of ['written', 'unkept', 'finished', 'unfinished'])
   mkdirSync(join(record, folder), { recursive: true });
-assertEveryFlagIsAsked();
+assertEveryFlagIsCovered();
 
 const inputs = makeInputs(attackmap);
 for (const [name, contents] of Object.entries(inputs)) write(`inputs/${name}`, contents);

@@ -11,7 +11,7 @@ import { Redis } from 'ioredis';
 import { filesIn, moveJob, STORED_ROOT } from '../../test/compat/ask.mjs';
 
 /** Whole seconds, which any file system keeps. */
-const MODIFIED = 1e9;
+const MTIME_SECONDS = 1e9;
 
 async function startServer(cwd) {
   const placeholder = createServer().listen(0, '127.0.0.1');
@@ -29,7 +29,7 @@ export async function recordQueue(start, record, root, [folder, { inputs, flags,
   mkdirSync(join(root, 'in'), { recursive: true });
   for (const [name, source] of Object.entries(inputs)) {
     cpSync(join(record, 'inputs', source), join(root, 'in', name));
-    utimesSync(join(root, 'in', name), MODIFIED, MODIFIED);
+    utimesSync(join(root, 'in', name), MTIME_SECONDS, MTIME_SECONDS);
   }
   const port = await startServer(root);
   const queue = new Queue('attackmap', { connection: new Redis({ host: '127.0.0.1', port }) });
@@ -38,12 +38,12 @@ export async function recordQueue(start, record, root, [folder, { inputs, flags,
   const jobs = (await queue.getJobs(['waiting'], 0, -1, true)).map(({ name, data }) => ({ name, data }));
   writeFileSync(join(root, 'jobs.json'), JSON.stringify(jobs));
 
-  const work = async (some, stopStep) => {
+  const work = async (batch, stopStep) => {
     await queue.obliterate({ force: true });
-    await queue.addBulk(some);
+    await queue.addBulk(batch);
     const worker = command('work --root . --threads 1', stopStep);
     const ended = once(worker, 'close');
-    while (worker.exitCode === null && (await queue.getCompletedCount()) < some.length) await sleep(50);
+    while (worker.exitCode === null && (await queue.getCompletedCount()) < batch.length) await sleep(50);
     worker.kill();
     await ended;
   };

@@ -4,14 +4,14 @@
 import { constants } from 'node:os';
 import { AbortError, type AttackmapError, asAttackmapError, InputError, UsageError } from '../errors.js';
 import { releaseStagedFiles } from '../io/staged-file.js';
-import { addressSpaceLimit, flagsToFit } from '../platform/address-space.js';
+import { addressSpaceLimit, requiredNodeFlags } from '../platform/address-space.js';
 import { formatCount } from '../text.js';
 import { parseCommandLine } from './parse.js';
 import { clearProgress, say } from './terminal.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** After a signal, this is how long a command has to save its checkpoint and clear up. */
-const GRACE_MILLISECONDS = 850;
+const SHUTDOWN_GRACE_MS = 850;
 
 const interruption = new AbortController();
 let signalExitCode: number | undefined;
@@ -19,14 +19,14 @@ let signalExitCode: number | undefined;
 function onSignal(signal: (typeof SIGNALS)[number]): void {
   if (signalExitCode !== undefined) return;
   signalExitCode = 128 + constants.signals[signal];
-  setTimeout(() => process.exit(signalExitCode), GRACE_MILLISECONDS);
+  setTimeout(() => process.exit(signalExitCode), SHUTDOWN_GRACE_MS);
   interruption.abort(new AbortError(signal));
 }
 
-function exitCodeOf(error: AttackmapError): number {
+function reportError(error: AttackmapError): number {
   if (error.code === 'closed-pipe') return 0;
-  const startsWithPlace = /^\S*: /.test(error.message) && !error.message.startsWith('--');
-  say(startsWithPlace || error instanceof InputError ? error.message : `attackmap: ${error.message}`);
+  const startsWithLocation = /^\S*: /.test(error.message) && !error.message.startsWith('--');
+  say(startsWithLocation || error instanceof InputError ? error.message : `attackmap: ${error.message}`);
   if (error instanceof InputError) return 1;
   if (error.code === 'out-of-memory' && Number.isFinite(addressSpaceLimit()))
     say(`The address space is limited to ${formatCount(addressSpaceLimit() / 1024)} kB; raise that with ulimit -v.`);
@@ -37,16 +37,16 @@ function exitCodeOf(error: AttackmapError): number {
 
 async function main(): Promise<number> {
   try {
-    const flags = flagsToFit();
+    const flags = requiredNodeFlags();
     if (flags.length) return await (await import('./restart.js')).restartWith(flags, SIGNALS);
     const invocation = await parseCommandLine(process.argv.slice(2));
     return (await invocation?.command.handle(invocation.args, interruption.signal)) ?? 0;
   } catch (error) {
-    return exitCodeOf(asAttackmapError(error));
+    return reportError(asAttackmapError(error));
   }
 }
 
-function flushed(stream: NodeJS.WriteStream): Promise<unknown> | undefined {
+function flush(stream: NodeJS.WriteStream): Promise<unknown> | undefined {
   return stream.writableLength && signalExitCode === undefined
     ? new Promise((resolve) => stream.write('', resolve))
     : undefined;
@@ -56,14 +56,14 @@ for (const signal of SIGNALS) process.on(signal, onSignal);
 // A failed write reaches the command that made it; where nobody is listening, there is nobody to tell.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 process.on('exit', releaseStagedFiles);
-process.on('uncaughtException', (error) => process.exit(exitCodeOf(asAttackmapError(error))));
+process.on('uncaughtException', (error) => process.exit(reportError(asAttackmapError(error))));
 // With nothing left to wait for, Node would end an unfinished command as a success.
-process.on('beforeExit', () => process.exit(exitCodeOf(asAttackmapError(new Error('the work came to a halt')))));
+process.on('beforeExit', () => process.exit(reportError(asAttackmapError(new Error('the work came to a halt')))));
 
 void main().then(async (exitCode) => {
   clearProgress();
-  await flushed(process.stdout);
-  await flushed(process.stderr);
+  await flush(process.stdout);
+  await flush(process.stderr);
   // An input pipe that is still open would keep the process waiting.
   process.exit(signalExitCode ?? exitCode);
 });

@@ -5,10 +5,10 @@ import { constants } from 'node:os';
 import { IoError } from '../errors.js';
 
 /** A shell's `<(…)` is such a path. */
-const DESCRIPTOR = /\/(?:dev|proc\/self)\/fd\/(\d{1,3})$/;
+const DESCRIPTOR_PATH = /\/(?:dev|proc\/self)\/fd\/(\d{1,3})$/;
 
 /** How Node ends when it cannot reserve addresses for itself. */
-const CRASHES = ['SIGABRT', 'SIGTRAP'];
+const CRASH_SIGNALS = ['SIGABRT', 'SIGTRAP'];
 
 function isOpen(fd: number): boolean {
   return existsSync(`/dev/fd/${fd}`);
@@ -16,14 +16,14 @@ function isOpen(fd: number): boolean {
 
 /** Runs this command again in a Node that has `flags`, and resolves to its exit code. */
 export async function restartWith(flags: string[], signals: readonly NodeJS.Signals[]): Promise<number> {
-  const named = process.argv.map((argument) => Number(DESCRIPTOR.exec(argument)?.[1] ?? 0)).filter(isOpen);
-  const stdio = Array.from({ length: Math.max(2, ...named) + 1 }, (_, fd) =>
-    fd <= 2 || named.includes(fd) ? fd : 'ignore',
+  const inherited = process.argv.map((argument) => Number(DESCRIPTOR_PATH.exec(argument)?.[1] ?? 0)).filter(isOpen);
+  const stdio = Array.from({ length: Math.max(2, ...inherited) + 1 }, (_, fd) =>
+    fd <= 2 || inherited.includes(fd) ? fd : 'ignore',
   );
   const child = spawn(process.execPath, [...flags, ...process.execArgv, ...process.argv.slice(1)], { stdio });
   for (const signal of signals) process.removeAllListeners(signal).on(signal, () => child.kill(signal));
   const [status, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
-  if (CRASHES.includes(signal))
+  if (CRASH_SIGNALS.includes(signal))
     throw new IoError('out-of-memory', `Node ended with ${signal}, most likely for lack of memory`);
   return status ?? 128 + constants.signals[signal];
 }

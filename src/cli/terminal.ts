@@ -5,11 +5,11 @@ import type { Summary } from '../output/summary.js';
 import { formatCount, plural, printable } from '../text.js';
 
 const CLEAR_LINE = '\r\x1b[K';
-let isProgressShown = false;
+let isStatusLineShown = false;
 
 export function clearProgress(): void {
-  if (isProgressShown) process.stderr.write(CLEAR_LINE);
-  isProgressShown = false;
+  if (isStatusLineShown) process.stderr.write(CLEAR_LINE);
+  isStatusLineShown = false;
 }
 
 /** A server's URL that was typed in the wrong place comes back in the message, and must do so without its password. */
@@ -22,7 +22,7 @@ export function say(message: string): void {
 export function showStatusLine(text: string): void {
   if (!process.stderr.isTTY) return;
   process.stderr.write(CLEAR_LINE + printable(text).slice(0, (process.stderr.columns || 80) - 1));
-  isProgressShown = true;
+  isStatusLineShown = true;
 }
 
 function print(text: string): void {

@@ -4,14 +4,14 @@ import { readOrEmpty } from './cores.js';
 
 const NO_GUARD_PAGES = '--disable-wasm-trap-handler';
 /** Enough for a record of the largest size. Each memory reserves its most at once. */
-const MOST_MEMORY_BYTES = 768 << 20;
+const MAX_MEMORY_BYTES = 768 << 20;
 const WASM_PAGE_BYTES = 1 << 16;
 /** A thread's core and codecs, and its own heap. */
-const BYTES_PER_THREAD = 3.5 * MOST_MEMORY_BYTES;
+const BYTES_PER_THREAD = 3.5 * MAX_MEMORY_BYTES;
 /** Node's own, the cores that detect and scan, and the first threads that unpack. */
-const SHARED_BYTES = 7 * MOST_MEMORY_BYTES;
+const SHARED_BYTES = 7 * MAX_MEMORY_BYTES;
 /** From here on, there is room for the guard pages of a thousand threads. */
-const AMPLE_BYTES = 2 ** 45;
+const UNCONSTRAINED_BYTES = 2 ** 45;
 
 let limit: number | undefined;
 
@@ -27,7 +27,7 @@ export function threadsWithinAddressSpace(): number {
 }
 
 /** The flags with which Node must be started again to fit; none if it need not be. */
-export function flagsToFit(): string[] {
-  if (addressSpaceLimit() >= AMPLE_BYTES || process.execArgv.includes(NO_GUARD_PAGES)) return [];
-  return [NO_GUARD_PAGES, `--wasm-max-mem-pages=${MOST_MEMORY_BYTES / WASM_PAGE_BYTES}`];
+export function requiredNodeFlags(): string[] {
+  if (addressSpaceLimit() >= UNCONSTRAINED_BYTES || process.execArgv.includes(NO_GUARD_PAGES)) return [];
+  return [NO_GUARD_PAGES, `--wasm-max-mem-pages=${MAX_MEMORY_BYTES / WASM_PAGE_BYTES}`];
 }

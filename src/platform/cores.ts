@@ -11,7 +11,7 @@ export function readOrEmpty(path: string): string {
 }
 
 /** The cores' worth of time that one control group allows, in either version of the interface. */
-function quotaOf(group: string): number {
+function cgroupQuota(group: string): number {
   const text =
     readOrEmpty(join(group, 'cpu.max')) ||
     `${readOrEmpty(join(group, 'cpu.cfs_quota_us'))} ${readOrEmpty(join(group, 'cpu.cfs_period_us'))}`;
@@ -27,7 +27,7 @@ export function cpuQuota(root = '/'): number {
     if (path === undefined || (controllers && !controllers.split(',').includes('cpu'))) continue;
     const mount = join(root, 'sys/fs/cgroup', controllers ? 'cpu' : '');
     for (let group = path; ; group = dirname(group)) {
-      quota = Math.min(quota, quotaOf(join(mount, group)));
+      quota = Math.min(quota, cgroupQuota(join(mount, group)));
       if (group === '/') break;
     }
   }

@@ -15,7 +15,7 @@ import { DATASETS, MATE, ROOK } from '../support/samples.js';
 import { zipOf } from '../support/zip.js';
 
 const project = process.env.ATTACKMAP_PROJECT as string;
-const MOST_GZIPPED_BYTES = 150_000;
+const MAX_GZIPPED_BYTES = 150_000;
 
 beforeAll(() => cpSync('test/package/apps', project, { recursive: true }));
 
@@ -69,7 +69,7 @@ it('adds under 150 kB, gzipped, to a page that uses analyze', async () => {
   const byVite = Buffer.concat(readdirSync(assets).map((name) => readFileSync(join(assets, name))));
   const options = { entryPoints: [join(project, 'small.js')], bundle: true, minify: true, write: false };
   const byEsbuild = (await esbuild.build(options)).outputFiles[0].contents;
-  for (const bundle of [byVite, byEsbuild]) expect(gzipSync(bundle).length).toBeLessThan(MOST_GZIPPED_BYTES);
+  for (const bundle of [byVite, byEsbuild]) expect(gzipSync(bundle).length).toBeLessThan(MAX_GZIPPED_BYTES);
 });
 
 async function inNode(options): Promise<string> {
@@ -87,8 +87,10 @@ describeInChromium('a Vite build', () => {
     const outDir = await buildWithVite('page.ts');
     const page = await browser.newPage();
     onTestFinished(() => page.close());
-    const complaints = [];
-    page.on('console', (message) => complaints.push(message.text())).on('pageerror', (error) => complaints.push(error));
+    const consoleOutput = [];
+    page
+      .on('console', (message) => consoleOutput.push(message.text()))
+      .on('pageerror', (error) => consoleOutput.push(error));
     await page.route('**/*', (route) => route.fulfill({ path: join(outDir, new URL(route.request().url()).pathname) }));
     await page.goto('http://localhost/index.html');
     await page.waitForFunction(() => globalThis.answers);
@@ -130,6 +132,6 @@ describeInChromium('a Vite build', () => {
     expect(await inPage({}, gzipSync(ROOK))).toMatch(/not-boards: <data>: an archive .*DecompressionStream/);
     for (const options of [{ inputs: 'a.fen' }, { data: ROOK, rejects: 'bad.jsonl' }, { data: ROOK, shard: '0/2' }])
       expect(await inPage(options)).toMatch(/^\["usage: .*Node/);
-    expect(complaints).toEqual([]);
+    expect(consoleOutput).toEqual([]);
   });
 });
