@@ -7,6 +7,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 
 const SOURCES = ['assembly', 'src', 'scripts', '{as,ts}config.json', 'package*.json'];
+/** Holds the hash of the sources that dist/ was built from. */
 const STAMP = 'dist/.sources';
 /** The scripts of a stage run side by side. */
 const STAGES = [['scripts/build-core.mjs', 'node_modules/typescript/bin/tsc'], ['scripts/bundle.mjs']];

@@ -1,7 +1,7 @@
 import { VERSION } from './engine/binary.js';
 
-// This file is built into dist/src and bundled into dist/bin, so each path must hold from both. In an app's bundle they
-// lead nowhere, and in CommonJS it does not even know its own place.
+// This module runs from dist/src and, bundled, from dist/bin, so each path must be right from both. In an app's bundle
+// the files do not exist, and if that bundle is CommonJS, `import.meta.url` is undefined.
 const HERE = import.meta.url ?? 'file:///';
 
 export const WORKER_URL = new URL('../bin/worker.js', HERE);

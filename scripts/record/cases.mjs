@@ -1,4 +1,4 @@
-// What a release is asked. Inputs are in inputs/, and files are written to written/, or to unkept/ where
+// The commands and library calls to record. Inputs are in inputs/, and files are written to written/, or to unkept/ where
 // their contents are no promise.
 
 const RESULTS = 'safe,safe_map,status,white_attacks,black_attacks,moves,checkers,pinned,hanging,flaw';
@@ -60,10 +60,10 @@ export const COMMANDS = [
   'nonesuch',
 ];
 
-/** Asked once; the test gives it `--compare`. */
+/** The recorded benchmark, which the test repeats with `--compare`. */
 export const BENCH = `bench inputs/two-boards.csv ${TABLE_FLAGS} --samples 3 --threads 1 --json bench.json --svg unkept/bench.svg`;
 
-/** Stopped part-way, alone and on the queue. The archive takes several chunks, and all but a few rows are dropped. */
+/** For the jobs that are stopped part-way. Their archive takes several chunks, and these drop all but a few rows. */
 export const LONG_FLAGS = '--columns id,index,status --where safe<64 --on-error skip';
 
 /** The queued jobs, by their folders: each one's files in `inputs/`, its shards, and the one that is left half done. */

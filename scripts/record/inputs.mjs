@@ -7,7 +7,7 @@ const asLines = (lines, end = '\n') => lines.map((line) => line + end).join('');
 const zstd = (input) => execFileSync('zstd', ['-q', '-19'], { input });
 const damaged = (fen) => fen.replace('/', '/9');
 
-/** Every square is safe, so that `--where safe<64` drops it. */
+/** A board on which every square is safe, so that `--where safe<64` drops it. */
 const FILLER = '8/8/8/8/8/8/8/8 w - - 0 1';
 
 const START = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1';

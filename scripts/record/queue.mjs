@@ -10,7 +10,7 @@ import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { filesIn, moveJob, STORED_ROOT } from '../../test/compat/ask.mjs';
 
-/** Whole seconds, which any file system keeps. */
+/** The inputs' modification time, in whole seconds, which any file system keeps. */
 const MTIME_SECONDS = 1e9;
 
 async function startServer(cwd) {

@@ -14,7 +14,7 @@ export type Arguments<Flags> = Flags & { operands: string[] };
 export interface Command<Flags = never> {
   /** One word, or two for a subcommand. */
   name: string;
-  /** How its operands are written in the help. A command without this takes none. */
+  /** The operands, as the help shows them. A command without this member takes none. */
   operands?: string;
   describe: string;
   flags: Record<string, Flag>;

@@ -10,7 +10,7 @@ import { parseCommandLine } from './parse.js';
 import { clearProgress, say } from './terminal.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-/** After a signal, this is how long a command has to save its checkpoint and clear up. */
+/** How long a command has, after a signal, to save its checkpoint and clean up. */
 const SHUTDOWN_GRACE_MS = 850;
 
 const interruption = new AbortController();
@@ -23,6 +23,7 @@ function onSignal(signal: (typeof SIGNALS)[number]): void {
   interruption.abort(new AbortError(signal));
 }
 
+/** Prints the error, and returns its exit code. */
 function reportError(error: AttackmapError): number {
   if (error.code === 'closed-pipe') return 0;
   const startsWithLocation = /^\S*: /.test(error.message) && !error.message.startsWith('--');
@@ -53,11 +54,11 @@ function flush(stream: NodeJS.WriteStream): Promise<unknown> | undefined {
 }
 
 for (const signal of SIGNALS) process.on(signal, onSignal);
-// A failed write reaches the command that made it; where nobody is listening, there is nobody to tell.
+// A failed write is reported to the command that made it, so the stream's own error event is ignored.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 process.on('exit', releaseStagedFiles);
 process.on('uncaughtException', (error) => process.exit(reportError(asAttackmapError(error))));
-// With nothing left to wait for, Node would end an unfinished command as a success.
+// If the event loop ran empty, Node would end an unfinished command as a success.
 process.on('beforeExit', () => process.exit(reportError(asAttackmapError(new Error('the work came to a halt')))));
 
 void main().then(async (exitCode) => {

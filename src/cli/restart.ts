@@ -4,10 +4,10 @@ import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { IoError } from '../errors.js';
 
-/** A shell's `<(…)` is such a path. */
+/** A path that names a file descriptor, as a shell's `<(…)` does. The child must inherit that descriptor. */
 const DESCRIPTOR_PATH = /\/(?:dev|proc\/self)\/fd\/(\d{1,3})$/;
 
-/** How Node ends when it cannot reserve addresses for itself. */
+/** The signals that end Node when it cannot reserve addresses for itself. */
 const CRASH_SIGNALS = ['SIGABRT', 'SIGTRAP'];
 
 function isOpen(fd: number): boolean {

@@ -1,4 +1,4 @@
-// What the commands say, mostly on standard error.
+// Messages and the progress line, on standard error.
 
 import type { Progress } from '../options/table.js';
 import type { Summary } from '../output/summary.js';
@@ -12,13 +12,13 @@ export function clearProgress(): void {
   isStatusLineShown = false;
 }
 
-/** A server's URL that was typed in the wrong place comes back in the message, and must do so without its password. */
+/** Prints a line on standard error. It masks the credentials of a Redis URL, which a usage error may quote. */
 export function say(message: string): void {
   clearProgress();
   process.stderr.write(`${printable(message).replace(/((?:redis|valkey)s?:\/\/?).*@/gis, '$1***@')}\n`);
 }
 
-/** Rewrites one line, on a terminal only. */
+/** Replaces the status line, if standard error is a terminal. */
 export function showStatusLine(text: string): void {
   if (!process.stderr.isTTY) return;
   process.stderr.write(CLEAR_LINE + printable(text).slice(0, (process.stderr.columns || 80) - 1));

@@ -10,7 +10,7 @@ export function readOrEmpty(path: string): string {
   }
 }
 
-/** The cores' worth of time that one control group allows, in either version of the interface. */
+/** The CPU quota of one control group (v1 or v2), in cores. */
 function cgroupQuota(group: string): number {
   const text =
     readOrEmpty(join(group, 'cpu.max')) ||

@@ -1,5 +1,3 @@
-// The worker threads that this process can have.
-
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
@@ -8,7 +6,7 @@ import { coreModule } from '../engine/module.js';
 import { WORKER_URL } from '../paths.js';
 import { threadsWithinAddressSpace } from './address-space.js';
 
-/** With the main thread, which is the only one in an app that was bundled without the workers' files. */
+/** The limit on threads, counting the main one. It is 1 in an app that was bundled without the worker's file. */
 export function mostThreads(): number {
   return existsSync(WORKER_URL) ? threadsWithinAddressSpace() : 1;
 }
@@ -21,7 +19,7 @@ export function startWorkers(count: number): Piscina {
     workerData: coreModule(),
     minThreads: count,
     maxThreads: count,
-    // We keep count of the room ourselves, and surveys take none.
+    // The caller limits each worker's chunks itself, and does not count prescans.
     concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
     stricterFIFO: true,
     // With atomics, a worker holds back each result until it has done all the tasks that it was given.

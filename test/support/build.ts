@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 
-/** The tests import from dist/, so however vitest is started, that must be of today's sources. */
+/** Rebuilds dist/, from which the tests import, if a source has changed. */
 export default function build() {
   execFileSync(process.execPath, ['scripts/build.mjs', '--if-stale'], { stdio: 'inherit' });
 }

@@ -1,4 +1,4 @@
-// A program that uses all of the library that leans on another package or a file, in a project without the DOM's types.
+// A program that uses every part of the library that needs another package or a file, in a project without the DOM's types.
 
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
