@@ -36,6 +36,13 @@ await bundle({
   banner: { js: "'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
   define: { 'import.meta.url': 'moduleUrl' },
 });
+// Loaded file by file, piscina would take 15 ms longer to start a worker.
+await bundle({
+  ...FOR_NODE,
+  entryPoints: ['main', 'worker'].map((name) => `node_modules/piscina/dist/${name}.js`),
+  outdir: 'dist/bin/piscina',
+  external: ['@napi-rs/nice'],
+});
 writeFileSync('dist/bin/package.json', '{ "type": "commonjs" }\n');
 chmodSync('dist/bin/attackmap.js', 0o755);
 

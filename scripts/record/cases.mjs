@@ -1,5 +1,5 @@
-// The commands and library calls to record. Inputs are in inputs/, and files are written to written/, or to unkept/ where
-// their contents are no promise.
+// The commands and library calls to record. Inputs are in inputs/, and files are written to written/, or to unkept/
+// where their contents are no promise.
 
 const RESULTS = 'safe,safe_map,status,white_attacks,black_attacks,moves,checkers,pinned,hanging,flaw';
 const PIECES = 'side,key,legal_moves,pins,white_pieces,black_pieces,own_pieces,enemy_pieces,occupied,kings';

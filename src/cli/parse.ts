@@ -32,10 +32,8 @@ function refuseFlags(problem: string, names: string[]): void {
 }
 
 function parseArguments(command: Command, words: string[]): Arguments<never> {
-  const { argv, error, aliases, newAliases } = parser.detailed(
-    words,
-    parserOptions({ ...COMMON_FLAGS, ...command.flags }),
-  );
+  const options = parserOptions({ ...COMMON_FLAGS, ...command.flags });
+  const { argv, error, aliases, newAliases } = parser.detailed(words, options);
   if (error) throw new UsageError(error.message);
   const { _: operands, ...given } = argv;
   const values: Record<string, unknown> = {};
@@ -48,10 +46,8 @@ function parseArguments(command: Command, words: string[]): Arguments<never> {
   // The parser makes up a camelCase alias even for an unknown flag, and lists both spellings in `newAliases`.
   const isDeclared = (name: string): boolean =>
     Object.hasOwn(aliases, name) && [name].concat(aliases[name] ?? []).some((spelling) => !newAliases[spelling]);
-  refuseFlags(
-    'Unknown',
-    Object.keys(given).filter((name) => !isDeclared(name)),
-  );
+  const unknown = Object.keys(given).filter((name) => !isDeclared(name));
+  refuseFlags('Unknown', unknown);
   if (operands.length && !command.operands)
     throw new UsageError(`${command.name} takes only flags, not ${operands.join(' ')}`);
   return { ...values, operands: operands.map(String) } as Arguments<never>;

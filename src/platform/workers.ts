@@ -3,17 +3,17 @@ import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Piscina } from 'piscina';
 import { coreModule } from '../engine/module.js';
-import { WORKER_URL } from '../paths.js';
+import { PISCINA_URL, WORKER_URL } from '../paths.js';
 import { threadsWithinAddressSpace } from './address-space.js';
 
-/** The limit on threads, counting the main one. It is 1 in an app that was bundled without the worker's file. */
+/** The limit on threads, counting the main one. It is 1 in an app that was bundled without the workers' files. */
 export function mostThreads(): number {
-  return existsSync(WORKER_URL) ? threadsWithinAddressSpace() : 1;
+  return existsSync(WORKER_URL) && existsSync(PISCINA_URL) ? threadsWithinAddressSpace() : 1;
 }
 
 export function startWorkers(count: number): Piscina {
   // piscina finds its own worker by `__dirname` and has native addons, so it is hidden from an app's bundler.
-  const Pool: typeof Piscina = createRequire(WORKER_URL)('piscina');
+  const Pool: typeof Piscina = createRequire(PISCINA_URL)(fileURLToPath(PISCINA_URL));
   return new Pool({
     filename: fileURLToPath(WORKER_URL),
     workerData: coreModule(),

@@ -46,7 +46,7 @@ describe('the licence file', () => {
       (name) => loads.includes(`("${name}")`) && !['tinyglobby', 'yauzl'].includes(name),
     );
     const { metafile } = buildSync({
-      entryPoints: ['src/cli/main.ts', 'src/run/worker.ts', 'src/page/main.ts'],
+      entryPoints: ['src/cli/main.ts', 'src/run/worker.ts', 'src/page/main.ts', 'piscina'],
       outdir: 'unwritten',
       write: false,
       bundle: true,
@@ -54,11 +54,11 @@ describe('the licence file', () => {
       platform: 'node',
       format: 'esm',
       loader: { '.wasm': 'empty' },
-      external: [...external, '*/binary.js'],
+      external: [...external, '*/binary.js', '@napi-rs/nice'],
     });
     const isIn = (folder) => Object.keys(metafile.inputs).some((path) => path.startsWith(`${folder}/`));
     const bundled = Object.keys(packages).filter(isIn);
-    expect(bundled).toEqual(expect.arrayContaining(['node_modules/hyparquet', 'node_modules/fdir']));
+    expect(bundled).toEqual(expect.arrayContaining(['node_modules/piscina', 'node_modules/fdir']));
     for (const folder of bundled) expect(licenseOf(folder), folder).toMatch(/Permission|Apache License/);
   });
 
