@@ -41,3 +41,8 @@ export function listSome(items: readonly string[], show = (item: string): string
 export function listNames(names: readonly string[]): string {
   return names.length ? listSome(names, quote) : 'none';
 }
+
+/** Joins words as in "a, b or c". */
+export function listChoices(words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : words.join();
+}

@@ -1,8 +1,8 @@
 import { isatty } from 'node:tty';
 import type { Server } from '../commands/queue/server.js';
 import { UsageError } from '../errors.js';
+import { MAX_THREADS } from '../options/table.js';
 import { wholeNumber } from '../options/types.js';
-import { MAX_THREADS } from '../plan/settings.js';
 import { plural, printable } from '../text.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';

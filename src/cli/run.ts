@@ -1,6 +1,8 @@
 import { isatty } from 'node:tty';
 import { UsageError } from '../errors.js';
+import { OUTPUT_FORMATS } from '../formats/index.js';
 import { run } from '../run/run.js';
+import { isIn } from '../schema/names.js';
 import type { Command } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
 import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';
@@ -22,7 +24,8 @@ export const runCommand: Command<RunFlags> = {
     ['run in/ -o out/ --resume', 'Label what is new in a folder'],
   ],
   async handle({ operands, output = '-', ...flags }, signal) {
-    if (isTerminal(output) && flags.to === 'parquet') throw new UsageError('Parquet is binary; give -o FILE.parquet');
+    const refusal = isIn(OUTPUT_FORMATS, flags.to) && OUTPUT_FORMATS[flags.to].refusals?.ifTerminal;
+    if (refusal && isTerminal(output)) throw new UsageError(refusal);
     if (!operands.length && isatty(0) && !flags.quiet)
       say('Reading boards from the keyboard; end with Ctrl-D, or see attackmap run --help.');
     // Data on the terminal would run into the progress line.

@@ -1,7 +1,10 @@
 // Undoes the ways that text is saved, each told by its first bytes.
 
+import { decompress } from '#platform';
 import { toUtf8 } from '../engine/utf8.js';
 import { InputError } from '../errors.js';
+import { COMPRESSIONS } from '../schema/formats.js';
+import { isIn } from '../schema/names.js';
 
 /** A block may be overwritten once the next is asked for. */
 type Blocks = AsyncIterable<Uint8Array>;
@@ -65,7 +68,6 @@ export async function* decode(name: string, blocks: Blocks, told?: string, layer
   const [head, all] = await peek(blocks);
   const encoding = encodingOf(head);
   if (layers > MOST_LAYERS) throw new InputError('corrupt-archive', 'archives are nested too deep', { file: name });
-  if (encoding === 'gzip') yield* decode(name, (await import('./gzip.js')).gunzip(name, all), told, layers + 1);
-  else if (encoding === 'zstd') yield* decode(name, (await import('./zstd.js')).unzstd(name, all), told, layers + 1);
+  if (isIn(COMPRESSIONS, encoding)) yield* decode(name, decompress(encoding, name, all), told, layers + 1);
   else yield* decodeAs(all, encoding ?? (hasUtf8Mark(head) ? undefined : told));
 }

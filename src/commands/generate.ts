@@ -10,8 +10,8 @@ import { AbortError, UsageError } from '../errors.js';
 import { StreamSink } from '../io/sink.js';
 import { openWholeFile } from '../io/staged-file.js';
 import { oneOf, wholeNumber } from '../options/types.js';
-import type { JobOutput } from '../output/job-output.js';
-import { compressionOf, parseDestination } from '../plan/destination.js';
+import { parseDestination } from '../output/destination.js';
+import { compressionOf } from '../plan/outputs.js';
 import { ALL_RULES, type BoardSize, RULE_SETS, type RuleSet } from '../rules/index.js';
 import type { GeneratedFormat } from '../rules/presentation.js';
 import { notationOf, PRESENTATIONS } from '../rules/presentations.js';
@@ -75,7 +75,7 @@ export async function generate(
     throw new UsageError(`${destination.path}: generate writes one file, not a folder`);
   const compress = await compressorFor(destination.kind === 'file' ? compressionOf(destination.path) : null);
   const file = destination.kind === 'stream' ? undefined : await openWholeFile(destination.path, signal);
-  const sink: JobOutput = file ?? new StreamSink((destination as { stream: Writable }).stream, signal);
+  const sink = file ?? new StreamSink((destination as { stream: Writable }).stream, signal);
   try {
     for (const block of blocks) {
       await sink.write(compress(block));

@@ -9,8 +9,7 @@ import type { MemoryBody } from '../io/body.js';
 import { ioFailure } from '../io/failure.js';
 import { releasePage, retainPage, takePage } from '../io/pages.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
-import { GAME_RULES, type RuleSet } from '../rules/index.js';
-import { isOneOf } from '../schema/names.js';
+import { DEFAULT_GAME, GRID_RULES, isGame, type RuleSet } from '../rules/index.js';
 import { type ByteRange, type Chunk, type Dataset, RecordTooLarge } from './dataset.js';
 import { MANY_LINES } from './detect/fen-lines.js';
 import { withMoves } from './detect/moves.js';
@@ -112,7 +111,7 @@ function kindOf(texts: string[]): RuleSet | 'games' | null {
 
 /** The core would take all but the first record of such an element for a comment. */
 function refuseWholeFiles(name: string, texts: string[]): void {
-  const isFen = (line: string): boolean => isOneOf(GAME_RULES, likelyRules(line.trim()));
+  const isFen = (line: string): boolean => isGame(likelyRules(line.trim()));
   const at = texts.findIndex(
     (text) => NEXT_GAME.test(text) || (text.includes('\n') && text.split('\n', MANY_LINES).filter(isFen).length > 1),
   );
@@ -123,12 +122,12 @@ function refuseWholeFiles(name: string, texts: string[]): void {
 function layoutFor(name: string, texts: string[], hints: Hints): Layout {
   const kind = kindOf(texts);
   const hasRecords = texts.length > 0;
-  const rules = hints.rules ?? (kind === 'games' ? rulesOfMoves(texts) : (kind ?? (hasRecords ? 'chess' : null)));
+  const rules = hints.rules ?? (kind === 'games' ? rulesOfMoves(texts) : (kind ?? (hasRecords ? DEFAULT_GAME : null)));
   const found = { rules, hasRecords, hasBoard: kind !== null, side: findSide(name, [], hints) };
   const layout =
-    kind === 'games' && rules !== 'chesscover'
+    kind === 'games' && isGame(rules)
       ? layoutOf('json', Input.JsonArray, { ...found, moves: Moves.InPlaceOfBoard })
-      : layoutOf(rules === 'chesscover' ? 'grid' : 'fen', Input.JsonArray, found);
+      : layoutOf(rules === GRID_RULES ? 'grid' : 'fen', Input.JsonArray, found);
   return withMoves(name, layout, hints);
 }
 

@@ -1,8 +1,8 @@
 // Cuts text into chunks at the ends of records. Where a chunk ends depends only on the text and on where it starts.
 
 import { Input, Output } from '../../assembly/abi.js';
-import type { Core } from '../engine/core.js';
 import { encodePlan } from '../engine/plan.js';
+import { sharedCore } from '../engine/shared-core.js';
 import { fromLatin1 } from '../engine/utf8.js';
 import { readBody, type TextBody } from '../io/body.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
@@ -49,12 +49,10 @@ const latin1 = (body: TextBody): string => fromLatin1(readBody(body));
 
 export class Chunker {
   readonly #layout: Layout;
-  readonly #core: () => Core;
   #encodedPlan: Uint8Array | undefined;
 
-  constructor(layout: Layout, core: () => Core) {
+  constructor(layout: Layout) {
     this.#layout = layout;
-    this.#core = core;
   }
 
   get isSequential(): boolean {
@@ -67,7 +65,7 @@ export class Chunker {
   }
 
   #cutIn(source: Source, from: number, limit: number, startsAtRecord: boolean): number {
-    return loadText(this.#core(), this.#plan, source.body(from, limit)).cut(startsAtRecord);
+    return loadText(sharedCore(), this.#plan, source.body(from, limit)).cut(startsAtRecord);
   }
 
   /** The last cut that the bytes from `start` up to `limit` show; `start` if they show none. Not for sequential cuts. */
@@ -82,7 +80,7 @@ export class Chunker {
 
   /** For the longest chunk, when it shows no usual cut: one among bad records or blank lines. */
   #cutAsLastResort(source: Source, { start, limit }: Attempt): number {
-    const cut = loadText(this.#core(), this.#plan, source.body(start, limit)).cut(true, true);
+    const cut = loadText(sharedCore(), this.#plan, source.body(start, limit)).cut(true, true);
     if (!cut) throw new RecordTooLarge();
     return start + cut;
   }
@@ -133,7 +131,7 @@ export class Chunker {
    */
   async *chunks(stretch: Stretch, chunkBytes: number, options: ChunkOptions = {}): AsyncGenerator<Chunk, void> {
     const { source } = stretch;
-    const { wantsCounts = false, surveyor = { depth: 1, survey: async (task) => survey(this.#core(), task) } } =
+    const { wantsCounts = false, surveyor = { depth: 1, survey: async (task) => survey(sharedCore(), task) } } =
       options;
     const attempt = (start: number, bytes: number): Promise<Attempt> =>
       this.#attempt(stretch, start, bytes, wantsCounts, surveyor);

@@ -7,3 +7,4 @@ export const STANDARD_INPUT = '-';
 export const GIVEN_NAMES = { data: '<data>', boards: '<boards>' };
 export const ARCHIVE = `\\.(?:${Object.values(COMPRESSIONS).flat().join('|')})`;
 export const ARCHIVE_EXTENSION = new RegExp(`${ARCHIVE}$`, 'i');
+export const FOLDER_MARK = /[/\\]$/;

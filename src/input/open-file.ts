@@ -8,7 +8,7 @@ import type { LaneOptions } from '../codecs/zstd-lanes.js';
 import { IoError, UsageError } from '../errors.js';
 import { type FileBody, readBody, readFully } from '../io/body.js';
 import { identityIn, statIfPresent } from '../io/stat.js';
-import type { ChunkBody } from '../run/chunk-task.js';
+import type { ChunkBody } from './chunk-body.js';
 import type { Dataset } from './dataset.js';
 import { detectAtGlance } from './detect/detect.js';
 import { Sample } from './detect/sample.js';

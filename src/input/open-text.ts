@@ -3,7 +3,7 @@
 import type { LaneOptions } from '../codecs/zstd-lanes.js';
 import { InputError } from '../errors.js';
 import { copyBody } from '../io/body.js';
-import type { ChunkBody } from '../run/chunk-task.js';
+import type { ChunkBody } from './chunk-body.js';
 import { MAX_CHUNK_BYTES } from './chunker.js';
 import type { Dataset } from './dataset.js';
 import { detect, showsFewRecords } from './detect/detect.js';
@@ -13,7 +13,7 @@ import { FIRST_SAMPLE_BYTES, Sample } from './detect/sample.js';
 import type { Hints, Layout } from './layout.js';
 import type { Source } from './sources.js';
 import { decodedSource } from './streams.js';
-import { type Scanner, type StoredText, TextDataset } from './text-dataset.js';
+import { type StoredText, TextDataset } from './text-dataset.js';
 
 /** Detection looks at the first of these that holds a board. */
 const SAMPLE_SIZES = [FIRST_SAMPLE_BYTES, 2 << 20, MAX_CHUNK_BYTES] as const;
@@ -22,10 +22,11 @@ export const PARQUET_NAME = /\.parquet$/i;
 /** A `Sample` copies its bytes, so one buffer serves them all. */
 let sampleSpace: Uint8Array | undefined;
 
-export interface OpenOptions extends Scanner {
+export interface OpenOptions {
   hints: Hints;
+  signal: AbortSignal;
   /** Whether other runs count on the size that the input had when it was listed. */
-  mustKeepSize: boolean;
+  mustKeepSize?: boolean;
   /** By default, a zstd file is unpacked by one thread. */
   lanes?: LaneOptions;
   keepsArchivesWhole?: boolean;

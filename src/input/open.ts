@@ -1,12 +1,12 @@
 // Opens an input, and detects its layout.
 
+import { loadFileSystem } from '#platform';
 import { ioFailure } from '../io/failure.js';
-import type { ChunkBody } from '../run/chunk-task.js';
 import { BoardsDataset } from './boards-dataset.js';
+import type { ChunkBody } from './chunk-body.js';
 import type { Dataset } from './dataset.js';
 import type { InputFile } from './discover.js';
 import { streamOf } from './memory-source.js';
-import { openPath } from './open-file.js';
 import { type OpenOptions, textDataset } from './open-text.js';
 import { streamSource } from './streams.js';
 
@@ -14,7 +14,7 @@ export async function openDataset(input: InputFile, options: OpenOptions): Promi
   const { path, size, given, failure } = input;
   try {
     if (failure) throw failure;
-    if (!given) return await openPath(input, options);
+    if (!given) return await (await loadFileSystem()).openPath(input, options);
     if (given.option === 'boards') return await BoardsDataset.open(path, given, options.hints, options.signal);
     const source = streamSource(path, streamOf(given, options.hints.encoding), options);
     return await textDataset(path, { source, size }, options);

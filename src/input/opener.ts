@@ -1,13 +1,18 @@
+import { loadFileSystem } from '#platform';
 import { InputError, IoError, UsageError } from '../errors.js';
 import { pauseFor } from '../io/pause.js';
-import type { InputShare } from '../plan/targets.js';
-import type { ChunkBody } from '../run/chunk-task.js';
-import type { Dataset } from './dataset.js';
+import type { ChunkBody } from './chunk-body.js';
+import type { ByteRange, Dataset } from './dataset.js';
 import type { InputFile } from './discover.js';
 import { ARCHIVE_EXTENSION } from './names.js';
 import { openDataset } from './open.js';
-import { watchForChange } from './open-file.js';
 import type { OpenOptions } from './open-text.js';
+
+export interface InputShare {
+  input: InputFile;
+  /** Null when the input falls to other shards. */
+  range: ByteRange | null;
+}
 
 function holdsNoBoards(error: unknown): error is InputError {
   return error instanceof InputError && error.code === 'not-boards';
@@ -37,7 +42,7 @@ export class Opener {
 
   async #openOrSkip(index: number): Promise<Dataset<ChunkBody> | null> {
     const input = this.#input(index);
-    if (input.identity) this.#watches.set(index, watchForChange(input));
+    if (input.identity) this.#watches.set(index, (await loadFileSystem()).watchForChange(input));
     try {
       return await openDataset(input, this.#options);
     } catch (thrown) {

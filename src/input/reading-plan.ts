@@ -1,5 +1,6 @@
 import { Side } from '../../assembly/abi.js';
 import type { CorePlan } from '../engine/plan.js';
+import { GRID_RULES } from '../rules/index.js';
 import type { Layout } from './layout.js';
 
 const GIVEN_SIDES = { w: Side.White, b: Side.Black };
@@ -8,7 +9,7 @@ const GIVEN_SIDES = { w: Side.White, b: Side.Black };
 export function readingPlan(layout: Layout): Omit<CorePlan, 'output'> {
   const { side } = layout;
   return {
-    rules: layout.rules ?? 'chesscover',
+    rules: layout.rules ?? GRID_RULES,
     input: layout.reader,
     options: layout.options,
     inputDelimiter: layout.delimiter,

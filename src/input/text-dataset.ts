@@ -1,6 +1,6 @@
 // Text as a dataset: which stretch of it a shard owns, and where a resumed run carries on.
 
-import { type Core, type Counts, sumCounts } from '../engine/core.js';
+import { type Counts, sumCounts } from '../engine/core.js';
 import type { TextBody } from '../io/body.js';
 import { type Pause, pauseFor } from '../io/pause.js';
 import { Chunker, MAX_CHUNK_BYTES } from './chunker.js';
@@ -23,12 +23,6 @@ const SCAN_BYTES = 2 << 20;
 /** A shard of a zstd file looks for its first cut in about this much of the file before its frames, or in one frame. */
 const LOOK_BACK_BYTES = 64 << 10;
 
-export interface Scanner {
-  /** A core that is used for nothing that outlasts a call. */
-  core(): Core;
-  signal: AbortSignal;
-}
-
 export interface StoredText {
   /** From the text's start. */
   source: Source;
@@ -50,12 +44,12 @@ export class TextDataset implements Dataset<TextBody> {
   /** The stored bytes that are read for the range that was asked for. */
   #owned: ByteRange | null | undefined;
 
-  constructor(name: string, layout: Layout, text: StoredText, { core, signal }: Scanner) {
+  constructor(name: string, layout: Layout, text: StoredText, { signal }: { signal: AbortSignal }) {
     this.name = name;
     this.layout = layout;
     this.#text = text;
     this.#source = text.source;
-    this.#chunker = new Chunker(layout, core);
+    this.#chunker = new Chunker(layout);
     this.#pause = pauseFor(signal);
   }
 

@@ -1,18 +1,29 @@
 // One board at a time, through the same core as `run`.
 
 import { type CellType, Input, Moves, type Needs, Output } from '../../assembly/abi.js';
-import { Core } from '../engine/core.js';
-import { coreModule } from '../engine/module.js';
 import { type CorePlan, encodePlan } from '../engine/plan.js';
+import { sharedCore } from '../engine/shared-core.js';
 import { toUtf8 } from '../engine/utf8.js';
 import { InputError, UsageError } from '../errors.js';
 import { type Members, ObjectReader, type ObjectShape, shapeOf } from '../formats/objects/reader.js';
-import { coverSize, likelyRules } from '../input/detect/shapes.js';
+import { likelyRules } from '../input/detect/shapes.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
-import { ALL_RULES, type BoardSize, type GameRules, RULE_SETS, type RuleSet } from '../rules/index.js';
+import {
+  ALL_RULES,
+  type BoardSize,
+  DEFAULT_GAME,
+  GAME_RULES,
+  type GameRules,
+  GRID_RULES,
+  isGame,
+  RULE_SETS,
+  type RuleSet,
+  sizeOfBoard,
+} from '../rules/index.js';
 import { type COLUMNS, columnNamed, type ResultColumn, resultsOf } from '../schema/columns.js';
 import { describeFault, faultCode } from '../schema/faults.js';
 import { isOneOf } from '../schema/names.js';
+import { listChoices } from '../text.js';
 
 type Columns = typeof COLUMNS;
 
@@ -84,7 +95,7 @@ interface Query {
 }
 
 function queryOf(rules: RuleSet, columns: ResultColumn[], settings: Partial<CorePlan>): Query {
-  const moves = rules === 'chesscover' ? Moves.None : Moves.AfterFen;
+  const moves = isGame(rules) ? Moves.AfterFen : Moves.None;
   const cells = columns.map((source) => ({ source }));
   const plan = { rules, input: Input.Board, moves, output: Output.Members, cells, ...settings };
   const shape = shapeOf(plan, () => ({ rules, width: 0, height: 0 }));
@@ -102,14 +113,6 @@ function analysisQuery(rules: RuleSet, hasMoves: boolean): Query {
 
 const queries: Partial<Record<RuleSet | `${RuleSet} moves` | 'safe', Query>> = {};
 
-let sharedCore: Core | undefined;
-
-/** @internal The core that holds the board last given to `analyze`. */
-export function analysisCore(): Core {
-  sharedCore ??= new Core(coreModule());
-  return sharedCore;
-}
-
 function isTextOrList(value: unknown): value is string | readonly string[] {
   return typeof value === 'string' || (Array.isArray(value) && value.every((item) => typeof item === 'string'));
 }
@@ -123,7 +126,7 @@ function solve(text: string, { rules, plan, shape }: Query): { results: Members;
   const bytes = toUtf8(text);
   if (bytes.length > MAX_RECORD_BYTES)
     throw new InputError('record-too-large', 'the board is over the limit of 16 MiB');
-  const core = analysisCore();
+  const core = sharedCore();
   core.setPlan(plan);
   core.input(bytes.length).set(bytes);
   const { badRecords, output, planes } = core.processFirst();
@@ -136,7 +139,7 @@ function solve(text: string, { rules, plan, shape }: Query): { results: Members;
 
 function withMoves(board: string, moves: unknown, rules: RuleSet): string {
   if (!isTextOrList(moves)) throw new UsageError('moves are a string or an array of strings');
-  if (rules === 'chesscover') throw new UsageError('moves apply only to a FEN of chess or xiangqi');
+  if (!isGame(rules)) throw new UsageError(`moves apply only to a FEN of ${listChoices(GAME_RULES)}`);
   if (/\smoves\s+[a-i]\d-?[a-i]\d/i.test(board))
     throw new UsageError('the FEN goes on with moves; give all of them in one place');
   return JSON.stringify({ board, moves });
@@ -154,19 +157,19 @@ export function analyze(board: string | readonly string[], options: AnalyzeOptio
     throw new UsageError('the options are an object: { rules, moves }');
   const { moves } = options;
   const hasMoves = moves !== undefined;
-  const told = options.rules ?? (typeof board === 'string' ? likelyRules(text.trim()) : 'chesscover');
-  const rules = told ?? (hasMoves ? 'chess' : 'chesscover');
+  const told = options.rules ?? (typeof board === 'string' ? likelyRules(text.trim()) : GRID_RULES);
+  const rules = told ?? (hasMoves ? DEFAULT_GAME : GRID_RULES);
   if (!isOneOf(ALL_RULES, rules)) throw new UsageError(`rules must be one of ${ALL_RULES.join(', ')}`);
-  if (rules !== 'chesscover' && /[\r\n]/.test(text.trim()))
+  if (isGame(rules) && /[\r\n]/.test(text.trim()))
     throw new UsageError('analyze takes one position, on one line; use rows for several');
   const record = hasMoves ? withMoves(text, moves, rules) : text;
   const name = hasMoves ? (`${rules} moves` as const) : rules;
   queries[name] ??= analysisQuery(rules, hasMoves);
   const { results, planes: counts } = solve(record, queries[name]);
-  const { width, height } = RULE_SETS[rules].size ?? coverSize(results.board as string);
+  const { width, height } = sizeOfBoard(rules, results.board as string);
   results.width = width;
   results.height = height;
-  if (rules === 'chesscover') results.counts = counts;
+  if (RULE_SETS[rules].sides === 1) results.counts = counts;
   else [results.whiteCounts, results.blackCounts] = [counts, counts.splice(counts.length / 2)];
   return Object.defineProperties(results, queries[name].hidden) as unknown as Analysis;
 }

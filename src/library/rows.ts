@@ -1,17 +1,15 @@
 // `rows`: a run whose output is the caller's loop.
 
 import { nextTurn } from '#platform';
+import { objectFormat } from '../formats/objects/format.js';
 import { ObjectReader, type ObjectShape } from '../formats/objects/reader.js';
-import type { OF_OUTPUT, RunOptions } from '../options/table.js';
+import type { OptionNameWith, RunOptions } from '../options/table.js';
 import type { JobOutput } from '../output/job-output.js';
-import type { Receiver } from '../plan/destination.js';
+import type { Receiver } from '../plan/settings.js';
 import { runTuned } from '../run/run.js';
 import type { ResultsOfRun } from './analyze.js';
 
-/** Small, so that a loop that ends early has had little read and solved for nothing. */
-const CHUNK_BYTES = 256 << 10;
-
-export type RowsOptions = Omit<RunOptions, (typeof OF_OUTPUT)[number]>;
+export type RowsOptions = Omit<RunOptions, OptionNameWith<{ describesOutput: true }>>;
 
 /**
  * The type names every result, but a row has only those among its columns, and under `onError: 'keep'` a bad record's
@@ -41,35 +39,33 @@ class RowIterator implements AsyncIterableIterator<Row> {
   /** Set while calls of `next` are waiting, so that a later one does not pass them. */
   #waiting: Promise<void> | undefined;
   #wake: (() => void) | undefined;
+  #shape: ObjectShape | undefined;
 
   constructor(options: RowsOptions) {
     this.#options = options;
   }
 
   #open(signal: AbortSignal): JobOutput {
-    let shape: ObjectShape;
     signal.addEventListener('abort', () => {
       for (const { reject } of this.#batches.splice(0)) reject(signal.reason);
     });
-    return {
-      expect(next) {
-        shape = next;
-      },
-      write: (bytes) =>
-        new Promise((resolve, reject) => {
-          signal.throwIfAborted();
-          this.#batches.push({ reader: new ObjectReader(bytes, shape), resolve, reject });
-          this.#wake?.();
-        }),
-      release() {},
-    };
+    const write = (bytes: Uint8Array): Promise<void> =>
+      new Promise((resolve, reject) => {
+        signal.throwIfAborted();
+        this.#batches.push({ reader: new ObjectReader(bytes, this.#shape as ObjectShape), resolve, reject });
+        this.#wake?.();
+      });
+    return { sinks: [{ write }], release() {} };
   }
 
   async #run(): Promise<void> {
     const { signal } = this.#stopper;
-    const receiver: Receiver = { kind: 'objects', signal, open: (ofRun) => this.#open(ofRun) };
+    const format = objectFormat((shape) => {
+      this.#shape = shape;
+    });
+    const receiver: Receiver = { kind: 'objects', format, signal, open: (runSignal) => this.#open(runSignal) };
     try {
-      await runTuned(this.#options, { receiver, chunkBytes: CHUNK_BYTES });
+      await runTuned(this.#options, { receiver });
     } catch (error) {
       if (!signal.aborted) this.#failure = error;
     }

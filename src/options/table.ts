@@ -1,16 +1,63 @@
-import type { POINTS_OF_VIEW } from '../plan/training.js';
-import type { RuleSet } from '../rules/index.js';
-import type { InputFormat, OutputFormat } from '../schema/formats.js';
-import type { Plane } from '../schema/planes.js';
-import type { Boards, Data } from '../schema/sources.js';
+// The options of `run`. Their flags, help, types and checks, what `--resume` compares and what a queue carries all
+// follow from this table.
 
-export const ERROR_POLICIES = ['fail', 'skip', 'keep'] as const;
-export type ErrorPolicy = (typeof ERROR_POLICIES)[number];
+import { OUTPUT_FORMATS } from '#platform';
+import type { OutputFormatName } from '../formats/index.js';
+import { ALL_RULES } from '../rules/index.js';
+import { INPUT_FORMATS } from '../schema/formats.js';
+import { namesIn } from '../schema/names.js';
+import { PLANES, type Plane } from '../schema/planes.js';
+import type { Boards, Data } from '../schema/sources.js';
+import {
+  parseDelimiter,
+  parseEncoding,
+  parseFieldTypes,
+  parsePlies,
+  parseSampleShare,
+  parseShard,
+  parseSignal,
+} from './syntax.js';
+import {
+  anyOf,
+  BOOLEAN,
+  choice,
+  integer,
+  NAMES,
+  NUMBER,
+  type OptionType,
+  refine,
+  TEXT,
+  TEXT_OR_NUMBER,
+  TEXTS,
+} from './types.js';
+
+export interface OptionRow {
+  type: OptionType<never, unknown>;
+  default?: unknown;
+  /** An option without help has no flag. */
+  help?: string;
+  /** The heading under which the help lists the flag. */
+  group?: string;
+  alias?: string;
+  /**
+   * What the option decides. Those for `rows` must be the same for a run to resume. Those for `rows` or the `job` travel
+   * to a queue's workers. A `sideFile` is a path beside the output. The rest concern only this `process`.
+   */
+  scope: 'rows' | 'job' | 'sideFile' | 'process';
+  /** Whether detection takes the option as a hint. */
+  isHint?: true;
+  /** Whether it describes a text's layout, and so does not apply to `boards`. */
+  describesText?: true;
+  /** Whether it describes an output file, and so does not apply to the function `rows`. */
+  describesOutput?: true;
+  /** Whether it manages the job rather than shaping the work, and so is not one of the flags of `bench`. */
+  managesJob?: true;
+}
 
 export interface Progress {
   /** Records read well so far. */
   boards: number;
-  /** Of the inputs as they are stored. `totalBytes` is null when one is a pipe. */
+  /** The bytes read of the inputs as they are stored. `totalBytes` is null when an input is a pipe. */
   bytes: number;
   totalBytes: number | null;
   seconds: number;
@@ -20,73 +67,100 @@ export interface Progress {
 /** @ts-ignore A browser's project lacks Node's types, and has no use for this one. */
 type Writable = import('node:stream').Writable;
 
-/** They are about an output, which the loop of `rows` takes the place of. */
-export const OF_OUTPUT = ['output', 'to', 'planes', 'labels', 'escapeFormulas', 'resume'] as const;
+export const MAX_THREADS = 1024;
+const ERROR_POLICIES = ['fail', 'skip', 'keep'] as const;
+const POINTS_OF_VIEW = ['white', 'mover'] as const;
+const PLANE_LIST: OptionType<string | readonly (Plane | (string & {}))[], string[]> = NAMES;
+const NONE: string[] = [];
+
+const LIBRARY = { scope: 'process' } as const;
+export const INPUT = { group: 'Input (detected unless given):', scope: 'rows', isHint: true } as const;
+const LAYOUT = { ...INPUT, describesText: true } as const;
+const OUTPUT = { group: 'Output:', scope: 'rows' } as const;
+const TRAINING = { group: 'Training sets:', scope: 'rows' } as const;
+const BAD_RECORDS = { group: 'Bad records:', scope: 'rows' } as const;
+const JOB = { group: 'Job:', scope: 'process', managesJob: true } as const;
+
+// biome-ignore format: a row a line
+export const OPTIONS = {
+  /** Files, folders, globs or `-`. Standard input when there are none. */
+  inputs: { ...LIBRARY, type: TEXTS },
+  /** In place of `inputs`: what a file would hold. A stream is closed, however the run ends. */
+  data: { ...LIBRARY, type: anyOf<Data>('string', 'object') },
+  /** In place of `inputs`: a board or a game in each element. */
+  boards: { ...LIBRARY, type: anyOf<Boards>('string', 'object') },
+  signal: { ...LIBRARY, type: refine(anyOf<AbortSignal>('object'), parseSignal) },
+  /** Called a few times a second, and once at the end. */
+  onProgress: { ...LIBRARY, type: anyOf<(progress: Progress) => void>('function') },
+  /** Called with each warning, and with each notice about resuming, unless `quiet` is set. */
+  onWarning: { ...LIBRARY, type: anyOf<(message: string) => void>('function') },
+
+  rules: { ...INPUT, type: choice(ALL_RULES), help: ALL_RULES.join(', ') },
+  from: { ...LAYOUT, type: choice(namesIn(INPUT_FORMATS)), help: namesIn(INPUT_FORMATS).join(', ') },
+  delimiter: { ...LAYOUT, type: refine(TEXT, parseDelimiter), help: 'The separator of a table: a character, or tab' },
+  header: { ...LAYOUT, type: BOOLEAN, help: 'Whether a table has a header; --no-header if not' },
+  play: { ...LAYOUT, type: TEXT_OR_NUMBER, help: 'Where the moves to play are, named as for --field' },
+  field: { ...LAYOUT, type: TEXT_OR_NUMBER, help: 'Where the board is: a name, a number from 1, or a dotted path' },
+  names: { ...LAYOUT, type: NAMES, help: 'Names for the fields of a table without a header; shorter rows are padded' },
+  side: { ...INPUT, type: TEXT, help: 'Who moves where a FEN does not say: w, b, or the field that tells' },
+  encoding: { ...LAYOUT, type: refine(TEXT, parseEncoding), help: 'Of text that is not UTF-8, such as gbk, big5 or latin1' },
+  exclude: { group: INPUT.group, scope: 'process', type: TEXTS, help: 'A glob of files to leave out of folders and globs' },
+
+  output: { ...OUTPUT, scope: 'process', describesOutput: true, type: anyOf<string | Writable>('string', 'object'), alias: 'o', help: 'A file, or DIR/ for an output for each input; default: standard output' },
+  to: { ...OUTPUT, describesOutput: true, type: choice(namesIn(OUTPUT_FORMATS) as OutputFormatName[]), help: `${namesIn(OUTPUT_FORMATS).join(', ')}; default: by the extension, else csv` },
+  plies: { ...OUTPUT, isHint: true, type: refine(TEXT_OR_NUMBER, parsePlies), help: 'The positions of a game that give rows: all, last, N, A-B or A-' },
+  columns: { ...OUTPUT, type: NAMES, help: 'The fields and results to write, such as board,safe,status' },
+  types: { ...OUTPUT, describesText: true, type: refine(NAMES, parseFieldTypes), help: 'Write fields as numbers: auto, or such as Rating:int,eval:float' },
+  where: { ...OUTPUT, type: TEXTS, default: NONE, help: 'Keep the rows that pass, such as "Rating > 1800 and count(hanging) > 1"; repeats' },
+  add: { ...OUTPUT, type: TEXTS, default: NONE, help: 'NAME=EXPR: make a column, such as "threats=count(hanging)"; repeats' },
+  escapeFormulas: { ...OUTPUT, describesOutput: true, type: BOOLEAN, default: true, help: "--no-escape-formulas: write cells like =SUM(A1) without a leading '" },
+  summary: { ...OUTPUT, scope: 'sideFile', managesJob: true, type: TEXT, help: 'Write the counts and timings to this JSON file' },
+  report: { ...OUTPUT, scope: 'sideFile', type: TEXT, help: 'Write an HTML page about the dataset to this file' },
+
+  planes: { ...TRAINING, describesOutput: true, type: PLANE_LIST, help: `For npy: ${namesIn(PLANES).join(', ')}, or any mask; default: counts` },
+  labels: { ...TRAINING, describesOutput: true, type: TEXT, help: 'With npy: write --columns of the same rows to this table' },
+  pov: { ...TRAINING, type: choice(POINTS_OF_VIEW), default: 'white', help: `${POINTS_OF_VIEW.join(' or ')}, which turns the board when Black is to move` },
+  sample: { ...TRAINING, type: refine(NUMBER, parseSampleShare), help: 'Keep about this share of the rows, such as 0.05' },
+  seed: { ...TRAINING, type: integer(0, 2 ** 32 - 1), default: 0, help: 'Chooses the sample; default: 0' },
+  unique: { ...TRAINING, type: BOOLEAN, default: false, help: 'Keep the first row of each position' },
+  limit: { ...TRAINING, type: integer(0), help: 'Stop after this many rows' },
+
+  onError: { ...BAD_RECORDS, type: choice(ERROR_POLICIES), default: 'fail', help: `${ERROR_POLICIES.join(', ')}; default: fail` },
+  rejectIf: { ...BAD_RECORDS, type: TEXTS, default: NONE, help: 'Make a bad record of each row that passes this test; repeats' },
+  rejects: { ...BAD_RECORDS, scope: 'sideFile', managesJob: true, type: TEXT, help: 'List the bad records in this JSON Lines file' },
+  maxErrors: { ...BAD_RECORDS, scope: 'job', type: integer(0), default: Number.POSITIVE_INFINITY, help: 'With skip or keep, fail after more than this many' },
+
+  threads: { ...JOB, type: integer(1, MAX_THREADS), help: 'Default: the cores that this process may use' },
+  log: { ...JOB, scope: 'sideFile', type: TEXT, help: 'Write what became of each input to this JSON Lines file' },
+  resume: { ...JOB, describesOutput: true, type: BOOLEAN, default: false, help: 'Keep a checkpoint, and carry on from the last one' },
+  shard: { ...JOB, type: refine(TEXT, parseShard), help: 'I/N: do part I, from 0, of N' },
+  quiet: { ...JOB, type: BOOLEAN, alias: 'q', help: 'Print only errors on standard error' },
+} as const satisfies Record<string, OptionRow>;
+
+type Rows = typeof OPTIONS;
+export type OptionName = keyof Rows;
+export type OptionNameWith<Traits> = { [Name in OptionName]: Rows[Name] extends Traits ? Name : never }[OptionName];
+
+type GivenOptions = { -readonly [Name in keyof Rows]?: Parameters<Rows[Name]['type']['parse']>[0] };
 
 /** The flags of `attackmap run`, in camelCase. A list may also be one string with commas. */
-export interface RunOptions {
-  /** Files, folders, globs or `-`. Standard input when there are none. */
-  inputs?: string | readonly string[];
-  /** In place of `inputs`: what a file would hold. A stream is closed, however the run ends. */
-  data?: Data;
-  /** In place of `inputs`: a board or a game in each element. */
-  boards?: Boards;
+export interface RunOptions extends GivenOptions {
   /** A file, a folder ending in `/`, or a stream, which is left open. */
   output: string | Writable;
-  /** Globs of files to leave out of folders and globs. */
-  exclude?: string | readonly string[];
-  rules?: RuleSet;
-  from?: InputFormat;
-  delimiter?: string;
-  header?: boolean;
-  field?: string | number;
-  encoding?: string;
-  /** For a table without a header. */
-  names?: string | readonly string[];
-  /** Who moves where a FEN does not say: `w`, `b`, or the field that tells. */
-  side?: string;
-  /** `auto`, or items such as `Rating:int` and `eval:float`. */
-  types?: string | readonly string[];
-  /** The field that holds moves to play. */
-  play?: string | number;
-  /** Which positions of a game give rows: `all`, `last`, `N`, `A-B` or `A-`. */
-  plies?: string | number;
-  to?: OutputFormat;
-  columns?: string | readonly string[];
-  /** One test, or several that must all pass. */
-  where?: string | readonly string[];
-  /** One `NAME=EXPR`, or several: columns to make. */
-  add?: string | readonly string[];
-  /** One test, or several, any of which makes a row a bad record. */
-  rejectIf?: string | readonly string[];
-  /** An added mask goes by its name. */
-  planes?: string | readonly (Plane | (string & {}))[];
-  /** With `npy`: a file for `columns` of the same rows. */
-  labels?: string;
-  /** `mover` turns each position with Black to move, so that White does. */
-  pov?: (typeof POINTS_OF_VIEW)[number];
-  /** About the share of the rows to keep: above 0, and at most 1. */
-  sample?: number;
-  seed?: number;
-  /** Keeps the first row of each `key`. */
-  unique?: boolean;
-  limit?: number;
-  threads?: number;
-  onError?: ErrorPolicy;
-  rejects?: string;
-  maxErrors?: number;
-  summary?: string;
-  report?: string;
-  log?: string;
-  resume?: boolean;
-  /** `I/N`. */
-  shard?: string;
-  escapeFormulas?: boolean;
-  /** Stops `onWarning` from being called. */
-  quiet?: boolean;
-  signal?: AbortSignal;
-  /** Called a few times a second, and once at the end. */
-  onProgress?: (progress: Progress) => void;
-  /** Called with each warning, and with each notice about resuming. */
-  onWarning?: (message: string) => void;
 }
+
+/** The options once they are checked and parsed, with their defaults. */
+export type OptionValues = {
+  -readonly [Name in keyof Rows]:
+    | ReturnType<Rows[Name]['type']['parse']>
+    | (Rows[Name] extends { default: unknown } ? never : undefined);
+};
+
+/** The names of the options whose rows have all these traits. */
+export function optionsWith<const Traits extends Partial<OptionRow>>(traits: Traits): OptionNameWith<Traits>[] {
+  const matches = (row: OptionRow): boolean =>
+    namesIn<Partial<OptionRow>>(traits).every((key) => row[key] === traits[key]);
+  return namesIn(OPTIONS).filter((name) => matches(OPTIONS[name])) as OptionNameWith<Traits>[];
+}
+
+export const SIDE_FILES = optionsWith({ scope: 'sideFile' });

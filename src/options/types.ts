@@ -1,98 +1,77 @@
-// Checks of one option's value.
+// The types of options' values, and their checks. `flag` is what a message calls the option.
 
 import { UsageError } from '../errors.js';
 import { isOneOf } from '../schema/names.js';
 import { quote } from '../text.js';
-import type { RunOptions } from './table.js';
 
-const OPTION_TYPES: Record<keyof RunOptions, string> = {
-  inputs: 'string object',
-  data: 'string object',
-  boards: 'string object',
-  exclude: 'string object',
-  output: 'string object',
-  encoding: 'string',
-  rules: 'string',
-  from: 'string',
-  delimiter: 'string',
-  header: 'boolean',
-  field: 'string number',
-  names: 'string object',
-  side: 'string',
-  play: 'string number',
-  plies: 'string number',
-  types: 'string object',
-  to: 'string',
-  columns: 'string object',
-  where: 'string object',
-  add: 'string object',
-  rejectIf: 'string object',
-  planes: 'string object',
-  labels: 'string',
-  pov: 'string',
-  sample: 'number',
-  seed: 'number',
-  unique: 'boolean',
-  limit: 'number',
-  threads: 'number',
-  onError: 'string',
-  rejects: 'string',
-  maxErrors: 'number',
-  summary: 'string',
-  report: 'string',
-  log: 'string',
-  resume: 'boolean',
-  shard: 'string',
-  escapeFormulas: 'boolean',
-  quiet: 'boolean',
-  signal: 'object',
-  onProgress: 'function',
-  onWarning: 'function',
+export interface OptionType<Given, Value = Given> {
+  /** What `typeof` may say of a given value. */
+  typeofs: readonly string[];
+  /** Whether the flag may be given several times. */
+  repeats?: true;
+  parse(given: Given, flag: string): Value;
+}
+
+/** A type whose values are taken as they are given. */
+export function anyOf<Given>(...typeofs: string[]): OptionType<Given> {
+  return { typeofs, parse: (given) => given };
+}
+
+/** A type whose values are those of `type`, taken through `parse`. */
+export function refine<Given, Value, Refined>(
+  type: OptionType<Given, Value>,
+  parse: (value: Value, flag: string) => Refined,
+): OptionType<Given, Refined> {
+  return { ...type, parse: (given, flag) => parse(type.parse(given, flag), flag) };
+}
+
+export const TEXT = anyOf<string>('string');
+export const NUMBER = anyOf<number>('number');
+export const BOOLEAN = anyOf<boolean>('boolean');
+export const TEXT_OR_NUMBER = refine(anyOf<string | number>('string', 'number'), String);
+
+export const TEXTS: OptionType<string | readonly string[], string[]> = {
+  typeofs: ['string', 'object'],
+  repeats: true,
+  parse(given, flag) {
+    const list = [given].flat();
+    if (list.some((item) => typeof item !== 'string')) throw new UsageError(`${flag} takes strings`);
+    return list;
+  },
 };
 
-export function checkTypes(options: Partial<RunOptions>): void {
-  if (typeof options !== 'object' || options === null || Array.isArray(options))
-    throw new UsageError('the options are an object, which gives the source as inputs, data or boards');
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(OPTION_TYPES, name)) throw new UsageError(`unknown option ${quote(name)}`);
-    if (value === undefined) continue;
-    const isRightType = value !== null && OPTION_TYPES[name as keyof RunOptions].includes(typeof value);
-    if (!isRightType) throw new UsageError(`the option ${name} has the wrong type`);
-    if (value === '' && !['inputs', 'data', 'boards'].includes(name))
-      throw new UsageError(`--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} is empty`);
-  }
-  if (options.signal && !(options.signal instanceof AbortSignal))
-    throw new UsageError("the option signal takes an AbortSignal, such as a controller's signal");
-}
+/** Distinct names, in an array or in one string with commas. */
+export const NAMES: OptionType<string | readonly string[], string[]> = {
+  typeofs: TEXTS.typeofs,
+  parse(given, flag) {
+    const names = typeof given === 'string' ? given.split(',').map((name) => name.trim()) : TEXTS.parse(given, flag);
+    const seen = new Set<string>();
+    const repeated = names.find((name) => seen.size === seen.add(name).size);
+    if (repeated !== undefined) throw new UsageError(`${flag} names ${quote(repeated)} twice`);
+    if (!names.length) throw new UsageError(`${flag} is empty`);
+    return names;
+  },
+};
 
 export function oneOf<Name extends string>(flag: string, names: readonly Name[], value: unknown): Name | undefined {
   if (value === undefined || isOneOf(names, value)) return value;
   throw new UsageError(`${flag} ${quote(String(value))} is not one of ${names.join(', ')}`);
 }
 
-export function wholeNumber(
+export function choice<Name extends string>(names: readonly Name[]): OptionType<Name> {
+  return refine(anyOf<Name>('string'), (given, flag) => oneOf(flag, names, given) as Name);
+}
+
+export function wholeNumber<Value extends number | undefined>(
   flag: string,
-  value: number | undefined,
-  least: number,
-  most = Number.MAX_SAFE_INTEGER,
-): number | undefined {
-  if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return value;
-  throw new UsageError(
-    `${flag} takes a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : ''}`,
-  );
+  value: Value,
+  min: number,
+  max = Number.MAX_SAFE_INTEGER,
+): Value {
+  if (value === undefined || (Number.isInteger(value) && value >= min && value <= max)) return value;
+  throw new UsageError(`${flag} takes a whole number from ${min}${max < Number.MAX_SAFE_INTEGER ? ` to ${max}` : ''}`);
 }
 
-export function stringsOf(flag: string, value: string | readonly string[] | undefined): string[] {
-  const list = [value ?? []].flat();
-  if (list.some((item) => typeof item !== 'string')) throw new UsageError(`${flag} takes strings`);
-  return list;
-}
-
-export function namesOf(flag: string, value: string | readonly string[]): string[] {
-  const names = typeof value === 'string' ? value.split(',').map((name) => name.trim()) : stringsOf(flag, value);
-  const seen = new Set<string>();
-  const repeated = names.find((name) => seen.size === seen.add(name).size);
-  if (repeated !== undefined) throw new UsageError(`${flag} names ${quote(repeated)} twice`);
-  if (!names.length) throw new UsageError(`${flag} is empty`);
-  return names;
+export function integer(min: number, max?: number): OptionType<number> {
+  return refine(NUMBER, (given, flag) => wholeNumber(flag, given, min, max));
 }

@@ -5,8 +5,8 @@ import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Frame } from '../codecs/zstd-frames.js';
 import type { Counts } from '../engine/core.js';
-import type { ByteRange } from '../input/dataset.js';
-import { type InputFile, storedPathOf } from '../input/discover.js';
+import { storedPathOf } from '../input/discover.js';
+import type { InputShare } from '../input/opener.js';
 import { readFully } from '../io/body.js';
 import { ioFailure, systemCode } from '../io/failure.js';
 import { GrowingFile, renameDurably } from '../io/files.js';
@@ -18,7 +18,7 @@ import type { Totals } from './totals.js';
 
 export const CHECKPOINT = 'checkpoint.json';
 export const REJECTS = 'rejects';
-const FORMAT = 1;
+const FORMAT = 2;
 const END_BYTES = 64 << 10;
 
 /** What must be the same for a run to carry on from another's checkpoint. */
@@ -43,11 +43,10 @@ export interface JobState {
   /** By input. */
   tallies: InputTally[];
   rejectsBytes: number;
-  /** Set once the output is whole: the time that it was last changed, which a rename keeps. */
-  finishedAt: number | null;
-  /** How many of the totals' `bytesOut` are labels, and the same time for their file. */
-  labelBytes?: number;
-  labelsFinishedAt?: number;
+  /** How much of each output file has been written. */
+  outputBytes: number[];
+  /** Set once the output is whole: the time at which each file was last changed, which a rename keeps. */
+  finishedAt: number[] | null;
 }
 
 interface Checkpoint extends Identity, JobState {
@@ -77,7 +76,7 @@ export function fingerprint(path: string): [size: number, modified: number, ends
   }
 }
 
-export function identify(options: unknown, inputs: readonly { input: InputFile; range: ByteRange | null }[]): Identity {
+export function identify(options: unknown, inputs: readonly InputShare[]): Identity {
   const described = inputs.map(({ input, range }) => [input.path, range, fingerprint(storedPathOf(input))]);
   return { version: programVersion(), options: digestOf(options), inputs: digestOf(described) };
 }
@@ -92,22 +91,13 @@ function readCheckpoint(output: StagedFile): Checkpoint | 'missing' | 'damaged' 
   }
 }
 
-/** What a state says of the output's file, and then of its labels'. */
-export function stampsIn(state: JobState): { bytes: number; finishedAt: number | null | undefined }[] {
-  const { totals, finishedAt, labelBytes = 0, labelsFinishedAt } = state;
-  return [
-    { bytes: totals.bytesOut - labelBytes, finishedAt },
-    { bytes: labelBytes, finishedAt: labelsFinishedAt },
-  ];
-}
-
-/** In place of a checkpoint, the labels' work folder has a file of this text, since another job may write the same labels. */
+/** The work folders of all files but the first hold this text in place of a checkpoint, since another job may write them. */
 export function claimOf(identity: Identity): string {
   return digestOf(identity);
 }
 
-function isClaimed(labels: StagedFile, claim: string): boolean {
-  const path = join(labels.folder, CHECKPOINT);
+function isClaimed(file: StagedFile, claim: string): boolean {
+  const path = join(file.folder, CHECKPOINT);
   return statIfPresent(path) !== undefined && readFileSync(path, 'utf8') === claim;
 }
 
@@ -118,7 +108,8 @@ export type Resumption =
   /** `unpublished` are whole, but the run ended before their rename. */
   | { kind: 'finished'; state: JobState; unpublished: StagedFile[] };
 
-export function findResumption(output: StagedFile, labels: StagedFile | undefined, identity: Identity): Resumption {
+export function findResumption(files: [StagedFile, ...StagedFile[]], identity: Identity): Resumption {
+  const [output, ...others] = files;
   const saved = readCheckpoint(output);
   const restart = (reason: string): Resumption => ({ kind: 'restart', reason });
   if (saved === 'missing') return { kind: 'new' };
@@ -127,26 +118,25 @@ export function findResumption(output: StagedFile, labels: StagedFile | undefine
   if (saved.options !== identity.options) return restart('the options changed');
   if (saved.inputs !== identity.inputs) return restart('the input changed');
 
-  const { position, totals, tallies, rejectsBytes, finishedAt, labelBytes, labelsFinishedAt } = saved;
-  const state = { position, totals, tallies, rejectsBytes, finishedAt, labelBytes, labelsFinishedAt };
+  const { position, totals, tallies, rejectsBytes, outputBytes, finishedAt } = saved;
+  const state = { position, totals, tallies, rejectsBytes, outputBytes, finishedAt };
   const sizeOf = (file: StagedFile, name: string): number => statIfPresent(join(file.folder, name))?.size ?? 0;
   if (sizeOf(output, REJECTS) < rejectsBytes) return restart('its list of bad records is gone');
-  if (finishedAt === null && labels && !isClaimed(labels, claimOf(identity)))
-    return restart('its partial labels are gone');
-  const unpublished: StagedFile[] = [];
-  for (const [index, stamp] of stampsIn(state).entries()) {
-    const file = [output, labels][index];
-    const isFinishedAt = (path: string): boolean => {
-      const stats = statIfPresent(path);
-      return stats?.size === stamp.bytes && stats.mtimeMs === stamp.finishedAt;
-    };
-    if (!file) break;
-    if (finishedAt === null) {
-      if (sizeOf(file, PART) < stamp.bytes) return restart('its partial output is gone');
-    } else if (isFinishedAt(join(file.folder, PART))) unpublished.push(file);
-    else if (!isFinishedAt(file.path)) return restart('the output was changed or removed');
+  if (!finishedAt) {
+    if (!others.every((file) => isClaimed(file, claimOf(identity)))) return restart('its partial labels are gone');
+    const isShort = files.some((file, index) => sizeOf(file, PART) < (outputBytes[index] as number));
+    return isShort ? restart('its partial output is gone') : { kind: 'partial', state };
   }
-  return finishedAt === null ? { kind: 'partial', state } : { kind: 'finished', state, unpublished };
+  const unpublished: StagedFile[] = [];
+  for (const [index, file] of files.entries()) {
+    const isFinished = (path: string): boolean => {
+      const stats = statIfPresent(path);
+      return stats !== undefined && stats.size === outputBytes[index] && stats.mtimeMs === finishedAt[index];
+    };
+    if (isFinished(join(file.folder, PART))) unpublished.push(file);
+    else if (!isFinished(file.path)) return restart('the output was changed or removed');
+  }
+  return { kind: 'finished', state, unpublished };
 }
 
 /** Syncs the files that the checkpoint vouches for, and then stores it. `state` is read at once. */

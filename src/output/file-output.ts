@@ -1,4 +1,4 @@
-// A job's output file and its labels, with their checkpoints when the run may be resumed.
+// A job's output files, with their checkpoints when the run may be resumed.
 
 import { fstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -13,7 +13,6 @@ import {
   REJECTS,
   type Resumption,
   saveCheckpoint,
-  stampsIn,
 } from './checkpoint.js';
 import type { JobOutput } from './job-output.js';
 import { Spool } from './rejects.js';
@@ -32,65 +31,54 @@ async function publishTogether(files: StagedFile[]): Promise<void> {
 }
 
 export class FileOutput implements JobOutput {
-  readonly resumption: Resumption;
-  readonly spool: Spool | undefined;
-  /** The output's file, whose work folder has the checkpoint, and then the labels'. */
+  /** Empty if an earlier run finished the files. */
+  readonly sinks: GrowingFile[] = [];
+  readonly checkpoints: JobOutput['checkpoints'];
+  /** The work folder of the first file has the checkpoint. */
   readonly #files: [StagedFile, ...StagedFile[]];
-  readonly #identity: Identity | null;
-  /** In the same order. None if an earlier run finished them. */
-  readonly #parts: GrowingFile[] = [];
   #unpublished: StagedFile[];
 
-  /** Without an `identity`, it keeps no checkpoints. */
-  constructor(staged: StagedFile, labels: StagedFile | undefined, identity: Identity | null) {
-    this.#files = labels ? [staged, labels] : [staged];
-    this.#identity = identity;
-    this.resumption = identity ? findResumption(staged, labels, identity) : { kind: 'new' };
-    const state = 'state' in this.resumption ? this.resumption.state : undefined;
+  /** Without an `identity`, no checkpoints are kept. */
+  constructor(files: [StagedFile, ...StagedFile[]], identity: Identity | null) {
+    const [first, ...others] = files;
+    const resumption: Resumption = identity ? findResumption(files, identity) : { kind: 'new' };
+    const state = 'state' in resumption ? resumption.state : undefined;
+    this.#files = files;
+    this.#unpublished = resumption.kind === 'finished' ? resumption.unpublished : files;
     if (state) this.#keepWork();
-    this.#unpublished = this.resumption.kind === 'finished' ? this.resumption.unpublished : this.#files;
-    this.spool = identity ? new Spool(join(staged.folder, REJECTS), staged.name, state?.rejectsBytes) : undefined;
-    if (this.resumption.kind === 'finished') return;
+    if (identity) {
+      const spool = new Spool(join(first.folder, REJECTS), first.name, state?.rejectsBytes);
+      this.checkpoints = { resumption, spool, save: (reached) => this.#save(identity, reached, spool) };
+    }
+    if (resumption.kind === 'finished') return;
     // A checkpoint must never vouch for another run's bytes.
-    for (const { folder } of state ? [] : this.#files)
+    for (const { folder } of state ? [] : files)
       for (const name of [CHECKPOINT, REJECTS]) rmSync(join(folder, name), { force: true });
-    this.#parts = this.#files.map((file, index) => file.open(state && stampsIn(state)[index]?.bytes));
-    if (labels && identity && !state) writeFileSync(join(labels.folder, CHECKPOINT), claimOf(identity));
-  }
-
-  get labels(): GrowingFile | undefined {
-    return this.#parts[1];
+    this.sinks = files.map((file, index) => file.open(state?.outputBytes[index]));
+    if (identity && !state) for (const { folder } of others) writeFileSync(join(folder, CHECKPOINT), claimOf(identity));
   }
 
   #keepWork(): void {
     for (const file of this.#files) file.kept = RESUMABLE;
   }
 
-  write(bytes: Uint8Array, inBackground?: boolean): void | Promise<void> {
-    return this.#parts[0]?.write(bytes, inBackground);
-  }
-
-  overwriteHead(bytes: Uint8Array): void {
-    this.#parts[0]?.overwrite(bytes, 0);
-  }
-
-  async checkpoint(state: JobState): Promise<void> {
-    if (!this.#identity || !this.#parts.length) return;
-    await saveCheckpoint(this.#files[0], this.#identity, state, [...this.#parts, ...(this.spool?.openFiles ?? [])]);
+  async #save(identity: Identity, state: JobState, spool: Spool): Promise<void> {
+    if (!this.sinks.length) return;
+    await saveCheckpoint(this.#files[0], identity, state, [...this.sinks, ...spool.openFiles]);
     this.#keepWork();
   }
 
   async finish(state: JobState): Promise<void> {
-    const [finishedAt = null, labelsFinishedAt] = this.#parts.map(({ fd }) => fstatSync(fd).mtimeMs);
-    if (this.#identity) await this.checkpoint({ ...state, finishedAt, labelsFinishedAt });
-    else for (const part of this.#parts) await part.sync();
+    const finishedAt = this.sinks.map(({ fd }) => fstatSync(fd).mtimeMs);
+    if (this.checkpoints) await this.checkpoints.save({ ...state, finishedAt });
+    else for (const sink of this.sinks) await sink.sync();
   }
 
   async publish(): Promise<void> {
-    // Whoever waits for the planes then finds their labels.
+    // The first file appears last, so that whoever waits for it then finds the others.
     await publishTogether(this.#unpublished.toReversed());
     this.#unpublished = [];
-    for (const labels of this.#files.slice(1)) labels.kept = [];
+    for (const file of this.#files.slice(1)) file.kept = [];
   }
 
   release(): void {

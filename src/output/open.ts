@@ -1,43 +1,39 @@
+import type { InputShare } from '../input/opener.js';
 import { ioFailure } from '../io/failure.js';
 import { StreamSink } from '../io/sink.js';
 import { openWholeFile, StagedFile } from '../io/staged-file.js';
-import type { RowSettings } from '../plan/settings.js';
-import type { Target } from '../plan/targets.js';
-import type { RunContext } from '../run/context.js';
-import type { Identity } from './checkpoint.js';
+import type { Destination } from './destination.js';
 import type { JobOutput } from './job-output.js';
 
-async function identityOfJob({ shares }: Target, { settings, tuning }: RunContext): Promise<Identity> {
-  // Whatever is not named here has a say in the rows.
-  const { inputs, source, exclude, destination, threads, maxErrors, resume, rejects, summary, report, log, ...rest } =
-    settings;
-  const rowSettings: RowSettings = rest;
-  // Rejects and the report's sums are gathered only when asked for.
-  const extras = [Boolean(rejects), Boolean(report), tuning.chunkBytes];
-  const { identify } = await import('./checkpoint.js');
-  return identify(
-    [rowSettings, extras],
-    shares.map(({ input, range }) => ({ input, range })),
-  );
+/** `resumeKey` is all that has a say in the rows, apart from the inputs. Without one, no checkpoints are kept. */
+async function openFiles(
+  paths: string[],
+  shares: InputShare[],
+  resumeKey: unknown,
+  signal: AbortSignal,
+): Promise<JobOutput> {
+  const files: StagedFile[] = [];
+  try {
+    const identity = resumeKey ? (await import('./checkpoint.js')).identify(resumeKey, shares) : null;
+    const { FileOutput } = await import('./file-output.js');
+    for (const path of paths) files.push(await StagedFile.lock(path, signal));
+    return new FileOutput(files as [StagedFile, ...StagedFile[]], identity);
+  } catch (error) {
+    for (const file of files) file.release();
+    throw ioFailure(error, paths[0] as string, 'write');
+  }
 }
 
-export async function openOutput(target: Target, context: RunContext): Promise<JobOutput> {
-  const { destination } = target;
-  if (destination.kind === 'objects') return destination.open(context.signal);
-  const { settings, signal } = context;
-  if (destination.kind === 'stream') return new StreamSink(destination.stream, signal);
-  if (destination.kind === 'device') return openWholeFile(destination.path, signal);
-  let staged: StagedFile | undefined;
-  let labels: StagedFile | undefined;
-  try {
-    const identity = settings.resume ? await identityOfJob(target, context) : null;
-    const { FileOutput } = await import('./file-output.js');
-    staged = await StagedFile.lock(destination.path, signal);
-    if (target.labels) labels = await StagedFile.lock(target.labels, signal);
-    return new FileOutput(staged, labels, identity);
-  } catch (error) {
-    staged?.release();
-    labels?.release();
-    throw ioFailure(error, destination.path, 'write');
-  }
+export async function openOutput(
+  { destination, paths, shares }: { destination: Destination; paths: string[]; shares: InputShare[] },
+  resumeKey: unknown,
+  signal: AbortSignal,
+): Promise<JobOutput> {
+  if (destination.kind !== 'stream' && destination.kind !== 'device')
+    return openFiles(paths, shares, resumeKey, signal);
+  const sink =
+    destination.kind === 'stream'
+      ? new StreamSink(destination.stream, signal)
+      : await openWholeFile(destination.path, signal);
+  return { sinks: [sink], release: () => sink.release() };
 }

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { programVersion } from '../paths.js';
+import { peakMemory } from '#platform';
+import { VERSION } from '../engine/binary.js';
 import { STATUSES, type Status } from '../schema/words.js';
 import type { Totals } from './totals.js';
 
@@ -26,15 +26,7 @@ export interface Summary {
   peak_rss_bytes: number;
 }
 
-const PROCESS_STATUS = '/proc/self/status';
-
 export type Seconds = Summary['seconds'];
-
-/** On Linux, `maxRSS` starts from the size of the parent process. */
-function peakMemory(): number {
-  const status = existsSync(PROCESS_STATUS) ? readFileSync(PROCESS_STATUS, 'utf8') : '';
-  return 1024 * Number(/^VmHWM:\s*(\d+)/m.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
-}
 
 export function summarise(totals: Totals, threads: number, seconds: Seconds, solvedBoards: number): Summary {
   const rounded = Object.entries(seconds).map(([name, value]) => [name, Math.round(value * 1e6) / 1e6]);
@@ -44,7 +36,7 @@ export function summarise(totals: Totals, threads: number, seconds: Seconds, sol
   >;
   return {
     schema: 1,
-    version: programVersion(),
+    version: VERSION,
     rules: totals.rules.join(',') || null,
     threads,
     records: totals.records,

@@ -3,7 +3,8 @@
 import { readPieces } from '../commands/show/queries.js';
 import type { BoardRecord } from '../commands/show/record.js';
 import { type Grid, squareName } from '../render/coordinates.js';
-import { isGame, pieceArt } from '../rules/presentations.js';
+import { isGame } from '../rules/index.js';
+import { pieceArt } from '../rules/presentations.js';
 import { button, byId, element, icon } from './dom.js';
 import type { Line } from './line.js';
 import { parseMove } from './moves.js';

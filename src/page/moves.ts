@@ -5,7 +5,7 @@ import { type BoardRecord, type Game, readGame } from '../commands/show/record.j
 import { UsageError } from '../errors.js';
 import { analyze } from '../library/analyze.js';
 import { type Grid, range, squareName } from '../render/coordinates.js';
-import { isGame } from '../rules/presentations.js';
+import { isGame } from '../rules/index.js';
 import { quote } from '../text.js';
 
 export interface Move {

@@ -1,19 +1,21 @@
 // Whether an input can go into the output that another has shaped.
 
 import { InputError } from '../errors.js';
+import type { OutputColumn } from '../formats/container.js';
 import type { Dataset } from '../input/dataset.js';
+import { defaultKeysOf, keysOf } from '../input/field-keys.js';
 import type { Layout } from '../input/layout.js';
 import type { RuleSet } from '../rules/index.js';
-import { hasColumns } from '../schema/formats.js';
 import { listNames } from '../text.js';
 import { passesAllMembers } from './cells.js';
-import { defaultKeysOf, fieldKeysIn, keysOf, type OutputColumn } from './columns.js';
-import type { RowSettings } from './settings.js';
+import { fieldKeysIn } from './columns.js';
+import { tableOf } from './outputs.js';
+import type { Settings } from './settings.js';
 
-interface OutputShape {
+interface SettledShape {
   /** The input that settled it. */
   lead: Dataset;
-  settings: RowSettings;
+  settings: Settings;
   rules: RuleSet;
   columns: OutputColumn[];
   /** The keys of the fields that expressions read. */
@@ -24,7 +26,7 @@ interface OutputShape {
  * The columns' fields that an input lacks. Any opcode or tag may be lacking, and so may any member of JSON records, unless
  * that leaves their rows without the board that the lead's rows have.
  */
-function missingIn(layout: Layout, { lead, settings, columns, fieldsRead }: OutputShape): string[] {
+function missingIn(layout: Layout, { lead, settings, columns, fieldsRead }: SettledShape): string[] {
   const keys = new Set(keysOf(layout.fields));
   const absent = [...new Set([...fieldKeysIn(columns), ...fieldsRead])].filter((key) => !keys.has(key));
   const { fields, boardField, format } = lead.layout;
@@ -34,7 +36,7 @@ function missingIn(layout: Layout, { lead, settings, columns, fieldsRead }: Outp
   return passesAllMembers(layout, settings) && keys.size ? [] : absent.filter((key) => key === boardKey);
 }
 
-export function checkAgreement({ name, layout }: Dataset, shape: OutputShape): void {
+export function checkAgreement({ name, layout }: Dataset, shape: SettledShape): void {
   const { lead, settings, rules } = shape;
   const differ = (how: string, advice: string): InputError => {
     const message = `${how}; ${advice}, or write an output for each input with attackmap run -o DIR/`;
@@ -43,7 +45,8 @@ export function checkAgreement({ name, layout }: Dataset, shape: OutputShape): v
   if (layout.rules !== rules)
     throw differ(`it holds ${layout.rules} boards, but ${lead.name} holds ${rules} boards`, 'run them apart');
   const wanted = new Set(fieldKeysIn(shape.columns));
-  const needsSameFields = !settings.columns && hasColumns(settings.to) && !passesAllMembers(layout, settings);
+  const needsSameFields =
+    !settings.columns && tableOf(settings).format.columns !== 'none' && !passesAllMembers(layout, settings);
   const missing = missingIn(layout, shape);
   const extra = needsSameFields ? defaultKeysOf(layout.fields).filter((key) => !wanted.has(key)) : [];
   const ways = [missing.length && `lacks ${listNames(missing)}`, extra.length && `adds ${listNames(extra)}`];

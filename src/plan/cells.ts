@@ -2,12 +2,15 @@
 
 import type { PlanCell } from '../engine/plan.js';
 import { toUtf8 } from '../engine/utf8.js';
+import type { OutputColumn } from '../formats/container.js';
+import { defaultKeysOf, keysOf } from '../input/field-keys.js';
 import type { Layout } from '../input/layout.js';
+import { BOARD_KEY, memberKey } from '../parquet/plan.js';
 import { RENAMED, RESERVED_NAMES, RESULT_COLUMNS } from '../schema/columns.js';
-import { OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
-import { defaultKeysOf, fieldKeysIn, keysOf, type OutputColumn } from './columns.js';
-import type { RowSettings } from './settings.js';
+import { fieldKeysIn } from './columns.js';
+import { tableOf } from './outputs.js';
+import type { Settings } from './settings.js';
 
 /** An input's fields as the core is to know them: the sample's, and then any that only later records may have. */
 export class FieldTable {
@@ -53,8 +56,8 @@ export function cellsOf(columns: OutputColumn[], fields: FieldTable): PlanCell[]
 }
 
 /** Whether JSON records keep the members that the sample did not show. */
-export function passesAllMembers({ format }: Layout, { to, columns }: RowSettings): boolean {
-  return format === 'json' && OUTPUT_FORMATS[to].columns === 'free' && !columns;
+export function passesAllMembers({ format }: Layout, settings: Settings): boolean {
+  return format === 'json' && tableOf(settings).format.columns === 'free' && !settings.columns;
 }
 
 /**
@@ -84,4 +87,28 @@ export function cellsWithAllMembers(
       }),
     );
   return [...cells.slice(0, written.size), ...others, { source: 'other fields' }, ...cells.slice(written.size)];
+}
+
+/**
+ * Narrows a plan's cells and keys to the fields of Parquet input that the core must see: those of its cells, and the
+ * `needed` ones. On their way to Parquet output, fields go round the core, unless it is to make numbers of them.
+ */
+export function feedFromParquet(
+  allCells: PlanCell[],
+  boardField: number,
+  isToParquet: boolean,
+  needed: number[] = [],
+): { cells: PlanCell[]; keys: Uint8Array[]; fields: number[] } {
+  const isField = (cell: PlanCell): boolean => typeof cell.source === 'number';
+  const kept = allCells.filter((cell) => !isToParquet || !isField(cell) || cell.numberType);
+  const fields = [...new Set([...kept.filter(isField).map(({ source }) => source as number), ...needed])];
+  const places = new Map(fields.map((field, place) => [field, place]));
+  const keys = new Set([...fields.map((field) => memberKey(field, boardField)), BOARD_KEY]);
+  return {
+    cells: kept.map((cell) =>
+      isField(cell) ? { ...cell, source: places.get(cell.source as number) as number } : cell,
+    ),
+    keys: [...keys].map((key) => toUtf8(key)),
+    fields,
+  };
 }

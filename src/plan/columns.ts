@@ -2,8 +2,11 @@
 
 import type { AddedSource } from '../engine/program.js';
 import { UsageError } from '../errors.js';
+import type { OutputColumn } from '../formats/container.js';
+import { defaultKeysOf, keysOf } from '../input/field-keys.js';
 import { type Field, fieldNamed, holdsGames, type Layout } from '../input/layout.js';
-import type { RuleSet } from '../rules/index.js';
+import type { FieldTypes } from '../options/syntax.js';
+import { isGame, type RuleSet } from '../rules/index.js';
 import {
   GIVEN_WAY,
   needsMoves,
@@ -13,57 +16,18 @@ import {
   resultNamed,
   resultsOf,
 } from '../schema/columns.js';
-import { hasColumns, OUTPUT_FORMATS } from '../schema/formats.js';
 import { isOneOf } from '../schema/names.js';
-import type { NumberType } from '../schema/number-types.js';
 import { listNames, quote } from '../text.js';
-import type { RowSettings } from './settings.js';
-import type { Types } from './types.js';
-
-/** `key` is what `--columns` calls the field, and how it is found again in another input. */
-export type OutputColumn = { heading: Field } & (
-  | { result: ResultColumn }
-  | { added: AddedSource }
-  | { key: string; numberType?: NumberType }
-);
+import { tableOf } from './outputs.js';
+import type { Settings } from './settings.js';
 
 /** The columns of `--add`, by name. */
 type Added = ReadonlyMap<string, AddedSource>;
 
 type Warn = (message: string) => void;
 
-/** Past this, a prefix for each copy would make the names of a wide table grow with its width. */
-const MOST_PREFIXES = 100;
-
-function nameOfCopy(name: string, copy: number): string {
-  if (!isOneOf(RESERVED_NAMES, name)) return `${name}_${copy}`;
-  return copy <= MOST_PREFIXES ? RENAMED.repeat(copy) + name : `${RENAMED}${name}_${copy}`;
-}
-
-/** A name for each field that no result and no other field has. */
-export function keysOf(fields: readonly Field[]): string[] {
-  const taken = new Set<string>([...RESERVED_NAMES, ...fields.map(({ name }) => name)]);
-  const copies = new Map<string, number>();
-  return fields.map(({ name }) => {
-    let copy = copies.get(name) ?? 0;
-    let key = name;
-    if (copy || isOneOf(RESERVED_NAMES, name)) {
-      do key = nameOfCopy(name, ++copy);
-      while (taken.has(key));
-      taken.add(key);
-    }
-    copies.set(name, copy || 1);
-    return key;
-  });
-}
-
 export function fieldKeysIn(columns: readonly OutputColumn[]): string[] {
   return columns.flatMap((column) => ('key' in column ? [column.key] : []));
-}
-
-/** The keys of the fields that are written unasked. */
-export function defaultKeysOf(fields: readonly Field[]): string[] {
-  return keysOf(fields).filter((_, index) => !fields[index]?.isOnRequest && !fields[index]?.isLeftOut);
 }
 
 const hasField = ({ fields }: Layout, name: string): boolean => fields.some((field) => field.name === name);
@@ -93,13 +57,13 @@ export function checkResult(name: ResultColumn, rules: RuleSet, layout: Layout):
   if (absence) throw new UsageError(`--columns: ${absence}${namesake}`);
 }
 
-function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout, added: Added): OutputColumn[] {
+function defaultColumns(settings: Settings, rules: RuleSet, layout: Layout, added: Added): OutputColumn[] {
   const keys = new Set(defaultKeysOf(layout.fields));
   const position: ResultColumn[] = holdsGames(layout) ? ['ply', 'board', 'move'] : keys.size ? [] : ['board'];
   const results: ResultColumn[] = ['safe'];
-  if (rules !== 'chesscover') results.push('status', 'white_attacks', 'black_attacks');
+  if (isGame(rules)) results.push('status', 'white_attacks', 'black_attacks');
   if (settings.onError === 'keep') results.push('error');
-  const allowsRepeats = OUTPUT_FORMATS[settings.to].delimiter !== '';
+  const allowsRepeats = tableOf(settings).format.delimiter !== undefined;
   const written = new Set<string>();
   const fields = keysOf(layout.fields).flatMap((key, index): OutputColumn[] => {
     if (!keys.has(key)) return [];
@@ -120,7 +84,7 @@ function defaultColumns(settings: RowSettings, rules: RuleSet, layout: Layout, a
 
 function namedColumns(
   columns: string[],
-  settings: RowSettings,
+  settings: Settings,
   rules: RuleSet,
   layout: Layout,
   added: Added,
@@ -145,7 +109,7 @@ function namedColumns(
   });
 }
 
-function withTypes(columns: OutputColumn[], { isAuto, named }: Types, layout: Layout): OutputColumn[] {
+function withTypes(columns: OutputColumn[], { isAuto, named }: FieldTypes, layout: Layout): OutputColumn[] {
   const keys = keysOf(layout.fields);
   const known = new Set([...keys, ...fieldKeysIn(columns)]);
   const [unknown] = named.find(([key]) => !known.has(key)) ?? [];
@@ -155,18 +119,6 @@ function withTypes(columns: OutputColumn[], { isAuto, named }: Types, layout: La
     isAuto || layout.format === 'pgn' ? keys.map((key, index) => [key, layout.fields[index]?.numberType] as const) : [];
   const types = new Map([...sampled, ...named]);
   return columns.map((column) => ('key' in column ? { ...column, numberType: types.get(column.key) } : column));
-}
-
-/** SQL engines ignore case in names: asked for `status`, they would give an input's `Status`. */
-function warnOfLookalikes(columns: OutputColumn[], warn: Warn): void {
-  const results = columns.flatMap((column) => ('result' in column ? [column.result] : []));
-  for (const { name } of columns.map(({ heading }) => heading)) {
-    const lower = name.toLowerCase();
-    if (name !== lower && isOneOf(results, lower))
-      warn(
-        `the field ${quote(name)} and the result ${lower} differ only in case, which SQL engines ignore; leave one out with --columns`,
-      );
-  }
 }
 
 export function warnOfUnwritten(columns: OutputColumn[], { fields }: Layout, outputPath: string, warn: Warn): void {
@@ -179,16 +131,15 @@ export function warnOfUnwritten(columns: OutputColumn[], { fields }: Layout, out
 }
 
 export function chooseColumns(
-  settings: RowSettings,
+  settings: Settings,
   rules: RuleSet,
   layout: Layout,
   added: Added,
   warn: Warn,
 ): OutputColumn[] {
-  if (!hasColumns(settings.to)) return [];
+  if (tableOf(settings).format.columns === 'none') return [];
   const columns = settings.columns
     ? namedColumns(settings.columns, settings, rules, layout, added, warn)
     : defaultColumns(settings, rules, layout, added);
-  if (settings.to === 'parquet') warnOfLookalikes(columns, warn);
   return withTypes(columns, settings.types ?? { isAuto: false, named: [] }, layout);
 }

@@ -1,25 +1,24 @@
 // The shape of one output, settled by the first input that has records, and the plan that fits each input to it.
 
 import { CellType, MAX_HEAT_SIDE, Option, Output, SAFE_BINS, Want } from '../../assembly/abi.js';
-import type { Core } from '../engine/core.js';
 import { type CorePlan, encodePlan, resultsBehind } from '../engine/plan.js';
+import { sharedCore } from '../engine/shared-core.js';
 import { UsageError } from '../errors.js';
-import { type ObjectShape, shapeOf } from '../formats/objects/reader.js';
-import { feedFromParquet, ParquetColumns } from '../formats/parquet/schema.js';
+import type { Container, InputEncoding, OutputColumn, OutputShape } from '../formats/container.js';
 import type { Dataset } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
 import { readingPlan } from '../input/reading-plan.js';
-import type { GroupPlan } from '../parquet/plan.js';
-import { type BoardSize, RULE_SETS, type RuleSet } from '../rules/index.js';
+import { type BoardSize, isGame, RULE_SETS, type RuleSet } from '../rules/index.js';
 import { COLUMNS, type ResultColumn } from '../schema/columns.js';
-import { OUTPUT_FORMATS } from '../schema/formats.js';
+import type { Compression } from '../schema/formats.js';
+import { countLayers } from '../schema/planes.js';
 import { checkAgreement } from './agreement.js';
-import { cellsOf, cellsWithAllMembers, FieldTable, passesAllMembers } from './cells.js';
-import { checkResult, chooseColumns, type OutputColumn, warnOfUnwritten } from './columns.js';
+import { cellsOf, cellsWithAllMembers, FieldTable, feedFromParquet, passesAllMembers } from './cells.js';
+import { checkResult, chooseColumns, warnOfUnwritten } from './columns.js';
 import type { Questions } from './expressions/program.js';
-import { settleRules } from './rules.js';
-import { type RowSettings, tableSettings } from './settings.js';
-import { checkRulesFor } from './training.js';
+import { tableOf } from './outputs.js';
+import { checkRulesFor, settleRules } from './rules.js';
+import type { Settings } from './settings.js';
 
 /** What is to be done with every chunk of one input. */
 export interface Work {
@@ -30,15 +29,13 @@ export interface Work {
   stopsAtFault?: boolean;
   /** For Parquet input: the fields that the plan has keys for. */
   fields?: number[];
-  /** For Parquet output. */
-  group?: GroupPlan;
-  /** For objects. It stays on the main thread. */
-  shape?: ObjectShape;
+  /** What becomes of the core's bytes for each output file. By default they are left as they are. */
+  outputs?: { format: string; compression: Compression | null; encoderOptions?: unknown }[];
+  wantsSums?: boolean;
 }
 
 interface PlanContext {
-  settings: RowSettings;
-  hasReport: boolean;
+  settings: Settings;
   hasOneInput?: boolean;
   /** Of the file that is written, if there is one. */
   outputPath?: string;
@@ -48,7 +45,6 @@ interface PlanContext {
   sampleSizes?(): Promise<BoardSize[]>;
   /** Every input of the output in turn. Each is good until the next is asked for. */
   inputs?(): AsyncIterable<Dataset>;
-  core: Core;
   warn(message: string): void;
 }
 
@@ -56,21 +52,27 @@ interface PlanContext {
 const isOfComment = (column: OutputColumn): boolean =>
   'key' in column || ('result' in column && column.result === 'comment');
 
-export class OutputPlan {
+export class OutputPlan implements OutputShape {
   readonly rules: RuleSet;
   readonly columns: OutputColumn[];
-  /** The size of every board in `npy` output. */
-  size: BoardSize = { width: 0, height: 0 };
+  readonly lead: Dataset;
+  readonly hasNamedColumns: boolean;
+  readonly hasOneInput: boolean;
+  readonly isShard: boolean;
+  readonly keepsAllRows: boolean;
+  readonly keepsBadRecords: boolean;
+  readonly inputs: OutputShape['inputs'];
+  readonly warn: OutputShape['warn'];
+  /** A container for each output file. */
+  readonly containers: Container[] = [];
+  planeShape = { layers: 0, width: 0, height: 0 };
   heatSize: BoardSize = { width: 1, height: 1 };
   safeShift = 0;
-  /** For Parquet output. */
-  parquet: ParquetColumns | undefined;
-  readonly #context: PlanContext;
-  readonly #lead: Dataset;
+  readonly #settings: Settings;
   readonly #questions: Questions | undefined;
   readonly #planes: NonNullable<CorePlan['planes']>;
   readonly #results: ResultColumn[];
-  #last: { layout: string; work: Work } | undefined;
+  #last: { layout: string; plan: CorePlan; work: Work } | undefined;
 
   private constructor(lead: Dataset, context: PlanContext, rules: RuleSet, questions?: Questions) {
     const { settings } = context;
@@ -92,29 +94,38 @@ export class OutputPlan {
     const written = this.columns.flatMap((column) => ('result' in column ? [column.result] : []));
     this.#results = [...written, ...resultsBehind(questions?.program, added)];
     this.#questions = questions;
-    this.#context = context;
-    this.#lead = lead;
+    this.#settings = settings;
+    this.lead = lead;
+    this.hasNamedColumns = settings.columns !== undefined;
+    this.hasOneInput = context.hasOneInput ?? false;
+    this.isShard = settings.shard !== undefined;
+    const dropsRows = settings.onError === 'skip' || settings.where.length || settings.sample || this.isSifted;
+    // The planes of a whole row group may not fit in memory.
+    this.keepsAllRows = !dropsRows && !settings.planes.length && !holdsGames(lead.layout);
+    this.keepsBadRecords = settings.onError === 'keep';
+    this.inputs = context.inputs ?? (() => []);
+    this.warn = context.warn;
   }
 
-  static async create(lead: Dataset, given: PlanContext): Promise<OutputPlan> {
-    const context = { ...given, settings: tableSettings(given.settings) };
-    const [rules, questions] = await settleRules(lead.layout, context.settings, context.fallbackRules);
+  static async create(lead: Dataset, context: PlanContext): Promise<OutputPlan> {
+    const { settings } = context;
+    const [rules, questions] = await settleRules(lead.layout, settings, context.fallbackRules);
     const plan = new OutputPlan(lead, context, rules, questions);
-    if (context.settings.to === 'parquet')
-      plan.parquet = await ParquetColumns.create(plan, lead, context, plan.#keepsAllRows);
-    if (plan.rules !== 'chesscover') {
-      plan.size = plan.heatSize = RULE_SETS[plan.rules].size;
-    } else if (context.hasReport || context.settings.planes.length) {
-      const sizes = (await context.sampleSizes?.()) ?? [];
-      const largest = (side: keyof BoardSize): number => sizes.reduce((most, size) => Math.max(most, size[side]), 1);
-      plan.size = sizes[0] ?? plan.size;
-      plan.heatSize = {
-        width: Math.min(largest('width'), MAX_HEAT_SIDE),
-        height: Math.min(largest('height'), MAX_HEAT_SIDE),
-      };
-      plan.safeShift = Math.max(Math.ceil(Math.log2((largest('width') * largest('height')) / (SAFE_BINS - 2))), 0);
-    }
+    for (const { format, compression } of settings.outputs)
+      plan.containers.push(await (await format.load()).createContainer(plan, compression));
+    const { size } = RULE_SETS[rules];
+    if (size) plan.#setSizes([size]);
+    else if (settings.report || settings.planes.length) plan.#setSizes((await context.sampleSizes?.()) ?? []);
     return plan;
+  }
+
+  /** Fits the planes to the first board, and the report to the largest. */
+  #setSizes(sizes: BoardSize[]): void {
+    const largest = (side: keyof BoardSize): number => sizes.reduce((max, size) => Math.max(max, size[side]), 1);
+    const [width, height] = [largest('width'), largest('height')];
+    this.planeShape = { ...this.planeShape, ...sizes[0], layers: countLayers(this.#planes, this.rules) };
+    this.heatSize = { width: Math.min(width, MAX_HEAT_SIDE), height: Math.min(height, MAX_HEAT_SIDE) };
+    this.safeShift = Math.max(Math.ceil(Math.log2((width * height) / (SAFE_BINS - 2))), 0);
   }
 
   uses(column: ResultColumn): boolean {
@@ -122,23 +133,14 @@ export class OutputPlan {
   }
 
   get isSifted(): boolean {
-    const { unique, limit } = this.#context.settings;
+    const { unique, limit } = this.#settings;
     return unique || limit !== undefined;
   }
 
-  /** Whether each record gives one row, or else the run fails. The planes of a whole row group may not fit in memory. */
-  get #keepsAllRows(): boolean {
-    const { onError, where, sample, labels } = this.#context.settings;
-    const dropsRows = onError === 'skip' || where.length > 0 || sample !== undefined || this.isSifted;
-    return !dropsRows && !labels && !holdsGames(this.#lead.layout);
-  }
-
   get hasStatus(): boolean {
-    const { settings, hasReport } = this.#context;
-    return (
-      this.rules !== 'chesscover' &&
-      (hasReport || settings.to === 'judge' || this.#results.some((column) => COLUMNS[column].wants & Want.Status))
-    );
+    const isJudged = tableOf(this.#settings).format.writer === Output.Judge;
+    const isAsked = this.#results.some((column) => COLUMNS[column].wants & Want.Status);
+    return isGame(this.rules) && (Boolean(this.#settings.report) || isJudged || isAsked);
   }
 
   get #fieldsRead(): string[] {
@@ -146,17 +148,17 @@ export class OutputPlan {
   }
 
   #options(layout: Layout): number {
-    const { settings, hasReport } = this.#context;
-    const isTable = OUTPUT_FORMATS[settings.to].columns === 'fixed';
+    const settings = this.#settings;
+    const isTable = tableOf(settings).format.columns === 'fixed';
     const options: [Option, boolean][] = [
       [Option.StopAtFault, settings.onError === 'fail'],
       [Option.KeepFaults, settings.onError === 'keep'],
       [Option.GuardFormulas, settings.escapeFormulas],
-      [Option.Report, hasReport],
+      [Option.Report, Boolean(settings.report)],
       [Option.RefuseNewKeys, isTable && !settings.columns],
       [Option.OmitAbsent, passesAllMembers(layout, settings)],
       [Option.WarnOfComments, layout.format === 'fen' && !this.columns.some(isOfComment)],
-      [Option.FixedSize, settings.planes.length > 0 && this.rules === 'chesscover'],
+      [Option.FixedSize, settings.planes.length > 0 && !RULE_SETS[this.rules].size],
       [Option.MoverView, settings.pov === 'mover'],
       [Option.Sample, settings.sample !== undefined],
       [Option.SampleByBoard, settings.sample !== undefined && layout.format === 'parquet'],
@@ -165,20 +167,20 @@ export class OutputPlan {
   }
 
   /** Inputs that are alike in turn share one plan, which the core then need not load again. */
-  #coreWorkFor(dataset: Dataset): Work {
+  #planFor(dataset: Dataset): { plan: CorePlan; work: Work } {
     const { layout } = dataset;
-    const { settings } = this.#context;
+    const settings = this.#settings;
+    const { format } = tableOf(settings);
     const file = this.uses('file') ? dataset.name : '';
     const { boardField, side, movesField } = layout;
     const { keys: _, ...reading } = readingPlan(layout);
     const description = JSON.stringify([file, reading, layout.fields.map(({ name }) => name)]);
-    if (this.#last?.layout === description) return this.#last.work;
-    if (layout.hasRecords && dataset !== this.#lead) {
+    if (this.#last?.layout === description) return this.#last;
+    if (layout.hasRecords && dataset !== this.lead) {
       const { rules, columns } = this;
-      checkAgreement(dataset, { lead: this.#lead, settings, rules, columns, fieldsRead: this.#fieldsRead });
+      checkAgreement(dataset, { lead: this.lead, settings, rules, columns, fieldsRead: this.#fieldsRead });
       if (this.uses('comment')) checkResult('comment', rules, layout);
     }
-    const isToParquet = settings.to === 'parquet';
     const fields = new FieldTable(layout);
     const cells = passesAllMembers(layout, settings)
       ? cellsWithAllMembers(this.columns, fields, layout, this.#fieldsRead)
@@ -187,7 +189,8 @@ export class OutputPlan {
     const mayHaveLateFields = layout.format === 'json' && layout.mayHaveMoreFields;
     const shadowedCount = mayHaveLateFields && settings.columns ? fields.addShadowed(this.columns) : 0;
     const needed = [side, movesField, ...read].filter((field) => typeof field === 'number');
-    const fed = layout.format === 'parquet' ? feedFromParquet(cells, boardField, isToParquet, needed) : undefined;
+    const fed =
+      layout.format === 'parquet' ? feedFromParquet(cells, boardField, Boolean(format.isColumnar), needed) : undefined;
     const options = this.#options(layout);
     const plan: CorePlan = {
       ...reading,
@@ -201,10 +204,10 @@ export class OutputPlan {
         movesField: fed.fields.indexOf(movesField as number),
       }),
       rules: this.rules,
-      output: settings.isForObjects ? Output.Members : OUTPUT_FORMATS[settings.to].writer,
+      output: format.writer,
       options,
-      outputDelimiter: OUTPUT_FORMATS[settings.to].delimiter.charCodeAt(0) || 0,
-      size: this.size,
+      outputDelimiter: format.delimiter?.charCodeAt(0),
+      size: this.planeShape,
       heatSize: this.heatSize,
       safeShift: this.safeShift,
       file,
@@ -213,38 +216,31 @@ export class OutputPlan {
         ...this.#questions.program,
         fields: fed ? read.map((field) => fed.fields.indexOf(field)) : read,
       },
-      sample: settings.sample,
+      sample: settings.sample === undefined ? undefined : { share: settings.sample, seed: settings.seed },
       wantsKeys: settings.unique,
     };
     const keysPlan = this.isSifted
       ? encodePlan({ ...plan, options: options & ~Option.Report, onlyChooses: true })
       : undefined;
     const stopsAtFault = settings.onError === 'fail';
-    const work = {
-      plan: encodePlan(plan),
-      keysPlan,
-      stopsAtFault,
-      fields: fed?.fields,
-      shape: settings.isForObjects && shapeOf(plan),
-    };
-    if (layout.hasRecords) this.#last = { layout: description, work };
-    return work;
+    const work = { plan: encodePlan(plan), keysPlan, stopsAtFault, fields: fed?.fields };
+    if (layout.hasRecords) this.#last = { layout: description, plan, work };
+    return { plan, work };
   }
 
-  workFor(dataset: Dataset): Work {
-    const group = this.parquet?.groupFor(dataset);
-    if (group && holdsGames(dataset.layout)) group.keepsAllRows = false;
-    return { ...this.#coreWorkFor(dataset), group };
+  /** What the threads are to do with an input's chunks, and how each output file takes the results. */
+  prepare(dataset: Dataset): { work: Work; encodings: InputEncoding[] } {
+    const { plan, work } = this.#planFor(dataset);
+    const encodings = this.containers.map((container) => container.prepare?.(dataset, plan) ?? {});
+    const outputs = this.#settings.outputs.map(({ name, compression }, index) => {
+      return { format: name, compression, encoderOptions: encodings[index]?.encoderOptions };
+    });
+    return { work: { ...work, outputs, wantsSums: Boolean(this.#settings.report) }, encodings };
   }
 
-  planFor(dataset: Dataset): Uint8Array {
-    return this.workFor(dataset).plan;
-  }
-
-  /** The header row, for the formats that have one. */
-  header(): Uint8Array {
-    const { core } = this.#context;
-    core.setPlan(this.planFor(this.#lead));
+  headerRow(): Uint8Array {
+    const core = sharedCore();
+    core.setPlan(this.#planFor(this.lead).work.plan);
     return core.header().slice();
   }
 }

@@ -1,27 +1,28 @@
 // The rule set of an output, and its expressions, which must suit that.
 
+import { UsageError } from '../errors.js';
 import { holdsGames, type Layout } from '../input/layout.js';
-import { GAME_RULES, type RuleSet } from '../rules/index.js';
+import { ALL_RULES, DEFAULT_GAME, GAME_RULES, isGame, type RuleSet } from '../rules/index.js';
 import { columnNamed, RESULT_COLUMNS } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
-import { planeNamed } from '../schema/planes.js';
+import { PLANE_NAMES, planeNamed } from '../schema/planes.js';
 import type { Questions } from './expressions/program.js';
-import type { RowSettings } from './settings.js';
+import type { Settings } from './settings.js';
 
 /** The rule sets that have all that the settings name, outside expressions. */
-function rulesAskedFor({ columns, planes, pov, unique }: RowSettings, layout: Layout): RuleSet[] {
+function rulesAskedFor({ columns, planes, pov, unique }: Settings, layout: Layout): RuleSet[] {
   const results = (columns ?? []).filter((name) => isOneOf(RESULT_COLUMNS, name));
   const rows = [...results.map(columnNamed), ...planes.map(planeNamed)];
-  const candidates: readonly RuleSet[] =
-    holdsGames(layout) || unique || pov === 'mover' ? GAME_RULES : ['chesscover', ...GAME_RULES];
+  const needsGame = holdsGames(layout) || unique || pov === 'mover';
+  const candidates = [...ALL_RULES.filter((rules) => !needsGame && !isGame(rules)), ...GAME_RULES];
   const suited = candidates.filter((name) => rows.every(({ rules }) => rules.includes(name)));
-  return suited.length ? suited : ['chess'];
+  return suited.length ? suited : [DEFAULT_GAME];
 }
 
 /** An empty input suits whatever was asked of it. */
 export async function settleRules(
   layout: Layout,
-  settings: RowSettings,
+  settings: Settings,
   fallbackRules?: RuleSet | null,
 ): Promise<[RuleSet, Questions?]> {
   const known = layout.rules ?? fallbackRules;
@@ -37,4 +38,13 @@ export async function settleRules(
     }
   }
   throw failure;
+}
+
+/** Throws if the planes, `--pov` or `--unique` do not suit the rule set. */
+export function checkRulesFor({ planes, pov, unique }: Settings, rules: RuleSet): void {
+  const known = PLANE_NAMES.filter((name) => planeNamed(name).rules.includes(rules));
+  const unknown = planes.find((name) => typeof name === 'string' && !known.includes(name));
+  if (unknown) throw new UsageError(`--planes: ${rules} has no plane ${unknown}; it has ${known.join(', ')}`);
+  const flag = pov === 'mover' ? '--pov mover' : unique && '--unique';
+  if (flag && !isGame(rules)) throw new UsageError(`${flag} applies only to ${GAME_RULES.join(' and ')}`);
 }

@@ -2,40 +2,23 @@
 
 import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
-import { type ByteRange, WHOLE } from '../input/dataset.js';
+import { WHOLE } from '../input/dataset.js';
 import { discoverInputs, type InputFile, KNOWN_EXTENSION } from '../input/discover.js';
 import { ARCHIVE_EXTENSION } from '../input/names.js';
-import { isStandardOutput } from '../io/sink.js';
+import type { InputShare } from '../input/opener.js';
 import { identityOf, isDevice } from '../io/stat.js';
-import { OUTPUT_FORMATS, type OutputFormat } from '../schema/formats.js';
-import type { Destination } from './destination.js';
-import type { Settings, Shard } from './settings.js';
-import { labelsBeside } from './training.js';
-
-export interface InputShare {
-  input: InputFile;
-  /** Null when the input falls to other shards. */
-  range: ByteRange | null;
-}
-
-/** One output, and every input that has a say in its columns. */
-export interface Target {
-  destination: Destination;
-  /** The path of its labels. */
-  labels?: string;
-  shares: InputShare[];
-}
-
-export function extensionOf(format: OutputFormat): string {
-  return OUTPUT_FORMATS[format].extensions[0];
-}
+import type { Shard } from '../options/syntax.js';
+import { SIDE_FILES } from '../options/table.js';
+import { pathBeside } from './outputs.js';
+import type { Settings } from './settings.js';
+import type { Target } from './target.js';
 
 export function partName(index: number): string {
   return `part-${String(index).padStart(5, '0')}`;
 }
 
 /** Shards split the inputs' bytes, taken end to end, into equal ranges. */
-function sharesOf(inputs: InputFile[], shard: Shard | null): InputShare[] {
+function sharesOf(inputs: InputFile[], shard: Shard | undefined): InputShare[] {
   if (!shard) return inputs.map((input) => ({ input, range: WHOLE }));
   // An empty file counts as a byte, so that one shard has it.
   const weightOf = ({ size }: InputFile): number => Math.max(size ?? 0, 1);
@@ -63,35 +46,40 @@ export function mirroredStem(folder: string, { relativePath }: InputFile): strin
   );
 }
 
-function mirror(folder: string, shares: InputShare[], { to, shard, labels }: Settings): Target[] {
+/** The paths of a job's output files under `-o DIR/`, from that of the first. */
+export function mirroredPaths(firstPath: string, { outputs }: Settings): string[] {
+  return outputs.map(({ path }) => (path ? pathBeside(firstPath, path) : firstPath));
+}
+
+function mirror(folder: string, shares: InputShare[], settings: Settings): Target[] {
+  const { shard, outputs } = settings;
+  const suffix = [...(shard ? [partName(shard.index)] : []), outputs[0].format.extensions[0]].join('.');
   const sources = new Map<string, string>();
   return shares.flatMap((share) => {
     const source = share.input.path;
-    const path = [mirroredStem(folder, share.input), ...(shard ? [partName(shard.index)] : []), extensionOf(to)].join(
-      '.',
-    );
+    const path = `${mirroredStem(folder, share.input)}.${suffix}`;
     const rival = sources.get(path);
     if (rival !== undefined)
       throw new UsageError(`${rival} and ${source} would both be written to ${path}; rename one, or run them apart`);
     sources.set(path, source);
     if (!share.range && shares.length > 1) return [];
-    return [
-      { destination: { kind: 'file', path }, labels: labels && labelsBeside(path, labels.path), shares: [share] },
-    ];
+    return [{ destination: { kind: 'file', path }, paths: mirroredPaths(path, settings), shares: [share] }];
   });
 }
 
-function sideFiles({ rejects, summary, report, log }: Settings): string[] {
-  return [rejects, summary, report, log].filter((path) => path !== undefined);
+/** The paths that the options give for the rows: a folder, or each output file. */
+export function outputPaths({ destination, outputs }: Settings): string[] {
+  if (!('path' in destination)) return [];
+  return destination.kind === 'folder' ? [destination.path] : outputs.map(({ path }) => path ?? destination.path);
 }
 
-function refuseOverwriting(inputs: InputFile[], targets: Target[], settings: Settings): void {
+function sideFiles(settings: Settings): string[] {
+  return SIDE_FILES.flatMap((name) => settings[name] ?? []);
+}
+
+export function refuseOverwriting(inputs: InputFile[], targets: Target[], settings: Settings): void {
   const byIdentity = new Map(inputs.map((input) => [input.identity, input.path]));
-  const paths = [
-    ...targets.flatMap(({ destination }) => ('path' in destination ? [destination.path] : [])),
-    ...targets.flatMap(({ labels }) => labels ?? []),
-    ...sideFiles(settings),
-  ];
+  const paths = [...targets.flatMap(({ paths }) => paths), ...sideFiles(settings)];
   const seen = new Set<string>();
   for (const path of paths.filter((path) => !isDevice(path))) {
     const identity = identityOf(path);
@@ -108,15 +96,14 @@ function refuseOverwriting(inputs: InputFile[], targets: Target[], settings: Set
   }
 }
 
-function redirectedOutput(destination: Destination): string | null {
-  return destination.kind === 'stream' && isStandardOutput(destination.stream) ? identityOf(1) : null;
+function redirectedOutput(destination: Settings['destination']): string | null {
+  return destination.kind === 'stream' && destination.isStandardOutput ? identityOf(1) : null;
 }
 
 export async function findInputs(settings: Settings, warn?: (message: string) => void): Promise<InputFile[]> {
   const { destination, source } = settings;
   if (source) return [source];
-  const written = [...sideFiles(settings), ...('path' in destination ? [destination.path] : [])];
-  if (settings.labels && destination.kind === 'file') written.push(settings.labels.path);
+  const written = [...sideFiles(settings), ...outputPaths(settings)];
   const outputs = [...written.map(identityOf), redirectedOutput(destination)].filter((identity) => identity !== null);
   return discoverInputs(settings.inputs, {
     outputs: new Set(outputs),
@@ -138,7 +125,7 @@ export function findTargets(settings: Settings, inputs: InputFile[]): Target[] {
   const targets =
     destination.kind === 'folder'
       ? mirror(destination.path, shares, settings)
-      : [{ destination, labels: settings.labels?.path, shares }];
+      : [{ destination, paths: outputPaths(settings), shares }];
   if (settings.limit !== undefined && targets.length > 1)
     throw new UsageError('--limit needs one output, and -o DIR/ makes one for each input; give -o FILE');
   refuseOverwriting(inputs, targets, settings);

@@ -1,11 +1,31 @@
-// The small things that the pipeline takes from Node. browser/system.ts has the same for a browser.
+// All that the code behind `rows` and `analyze` takes from Node. That code imports it as `#platform`, which
+// package.json resolves to browser.ts in a browser. What leads back into higher layers is loaded on demand.
 
 import { setMaxListeners } from 'node:events';
 import { freemem, totalmem } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { getSystemErrorMap } from 'node:util';
+import type { Compression } from '../schema/formats.js';
+import { readOrEmpty } from './cores.js';
 
 export { readSync } from 'node:fs';
+export { OUTPUT_FORMATS } from '../formats/index.js';
+export { parseDestination } from '../output/destination.js';
+export { usableCores } from './cores.js';
+export { mostThreads, startWorkers } from './workers.js';
+
+export const loadFileSystem = () => import('./file-system.js');
+export const loadColumnar = () => import('../run/solve-batches.js');
+export const loadCompressor = () => import('../codecs/compress.js');
+
+export async function* decompress(
+  format: Compression,
+  name: string,
+  blocks: AsyncIterable<Uint8Array>,
+): AsyncIterable<Uint8Array> {
+  if (format === 'gzip') yield* (await import('../codecs/gzip.js')).gunzip(name, blocks);
+  else yield* (await import('../codecs/zstd.js')).unzstd(name, blocks);
+}
 
 /** Lets the event loop turn once. */
 export function nextTurn(): Promise<void> {
@@ -37,4 +57,11 @@ export function spareMemory(): number {
   // Only Linux counts its file cache as free, and `process.availableMemory` counts a container's as used.
   const ofMachine = process.platform === 'linux' ? freemem() : totalmem() - used;
   return Math.min(ofMachine, (process.constrainedMemory() || Number.POSITIVE_INFINITY) - used);
+}
+
+/** The most memory that the process has held. On Linux, `maxRSS` starts from the size of the parent process. */
+export function peakMemory(): number {
+  return (
+    1024 * Number(/^VmHWM:\s*(\d+)/m.exec(readOrEmpty('/proc/self/status'))?.[1] ?? process.resourceUsage().maxRSS)
+  );
 }

@@ -1,6 +1,6 @@
 // The names of files, ranks and squares. A square is the index of its mask bit, so rank 0 is at the bottom.
 
-import type { BoardSize, RuleSet } from '../rules/index.js';
+import { type BoardSize, RULE_SETS, type RuleSet } from '../rules/index.js';
 
 export interface Grid extends BoardSize {
   rules: RuleSet;
@@ -9,9 +9,6 @@ export interface Grid extends BoardSize {
   /** Whether the board is drawn from Black's side. */
   isFlipped?: boolean;
 }
-
-/** The number of the bottom rank. It is no part of `Presentation`, so that `squares()` carries no art. */
-const FIRST_RANKS: Record<RuleSet, number> = { chesscover: 1, xiangqi: 0, chess: 1 };
 
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
@@ -26,7 +23,7 @@ export function fileLabel({ numbering }: Grid, file: number): string {
 }
 
 export function rankLabel({ numbering, rules, height }: Grid, rank: number): string {
-  return String(numbering === 'algebraic' ? rank + FIRST_RANKS[rules] : height - rank);
+  return String(numbering === 'algebraic' ? rank + RULE_SETS[rules].firstRank : height - rank);
 }
 
 export function squareName(grid: Grid, square: number): string {

@@ -1,7 +1,8 @@
 // The report's drawings of single boards: the first of each flaw, and the first that were refused.
 
 import type { Specimen } from '../output/totals.js';
-import { isGame, notationOf, PRESENTATIONS, pieceArt } from '../rules/presentations.js';
+import { isGame } from '../rules/index.js';
+import { notationOf, PRESENTATIONS, pieceArt } from '../rules/presentations.js';
 import type { Grid } from './coordinates.js';
 import { boardLabels, onSquare, UNIT } from './svg.js';
 import { escapeMarkup } from './text.js';

@@ -3,8 +3,8 @@
 import { Sums } from '../../assembly/abi.js';
 import type { Summary } from '../output/summary.js';
 import type { BoardSums, Cause, SpecimenKind, Totals } from '../output/totals.js';
-import { RULE_SETS } from '../rules/index.js';
-import { isGame, PRESENTATIONS } from '../rules/presentations.js';
+import { isGame, RULE_SETS } from '../rules/index.js';
+import { PRESENTATIONS } from '../rules/presentations.js';
 import { FLAWS, STATUSES } from '../schema/words.js';
 import { formatCount, plural } from '../text.js';
 import { exampleFigure } from './example-board.js';

@@ -1,7 +1,8 @@
 // One board and all that is said about it, ready to draw.
 
+import { isGame } from '../rules/index.js';
 import type { Notation, Piece, SideStyle } from '../rules/presentation.js';
-import { isGame, pieceName } from '../rules/presentations.js';
+import { pieceName } from '../rules/presentations.js';
 import { type Grid, squareName } from './coordinates.js';
 
 /** The pieces on a board, by square. */

@@ -1,54 +1,35 @@
-import { Rules } from '../../assembly/abi.js';
-import { namesIn } from '../schema/names.js';
+// The rule sets. Code outside this folder asks this table, and does not test for a name.
 
-export interface BoardSize {
-  width: number;
-  height: number;
-}
+import { isOneOf, namesIn } from '../schema/names.js';
+import { CHESS } from './chess/index.js';
+import { CHESSCOVER, coverSize } from './chesscover/index.js';
+import type { BoardSize, ErrorWords } from './rule-set.js';
+import { XIANGQI } from './xiangqi/index.js';
 
-interface RuleSetRow {
-  id: Rules;
-  /** Null when each board has its own. */
-  size: BoardSize | null;
-  sides: number;
-  /** The kinds of piece, in the order of the `pieces` planes. */
-  pieceKinds: string;
-  /** Whether a mask is stored as a 64-bit number, where others are hex text. */
-  hasNumberMasks: boolean;
-  /** For messages: what a board is written with. */
-  letters: string;
-}
+export type { BoardSize };
 
-export const RULE_SETS = {
-  chesscover: {
-    id: Rules.ChessCover,
-    size: null,
-    sides: 1,
-    pieceKinds: 'PKBRQ',
-    hasNumberMasks: false,
-    letters: 'U, Q, R, B, K and P',
-  },
-  xiangqi: {
-    id: Rules.Xiangqi,
-    size: { width: 9, height: 10 },
-    sides: 2,
-    pieceKinds: 'PNBRCAK',
-    hasNumberMasks: false,
-    letters: 'PNBRCAK (or H and E) in either case, and 1 to 9',
-  },
-  chess: {
-    id: Rules.Chess,
-    size: { width: 8, height: 8 },
-    sides: 2,
-    pieceKinds: 'PNBRQK',
-    hasNumberMasks: true,
-    letters: 'PNBRQK in either case, and 1 to 8',
-  },
-} satisfies Record<string, RuleSetRow>;
+export const RULE_SETS = { chesscover: CHESSCOVER, xiangqi: XIANGQI, chess: CHESS };
 
 export type RuleSet = keyof typeof RULE_SETS;
 
 export const ALL_RULES = namesIn(RULE_SETS);
-/** Those with two sides and a move. */
+
+/** The rule sets with two sides, a FEN and moves, in the order in which detection tries them. */
 export const GAME_RULES = ['chess', 'xiangqi'] as const;
 export type GameRules = (typeof GAME_RULES)[number];
+
+/** The rules of a FEN or a game that does not tell its own. */
+export const DEFAULT_GAME = 'chess';
+/** The rules of boards that are written as rows of letters. */
+export const GRID_RULES = 'chesscover';
+
+export function isGame(rules: unknown): rules is GameRules {
+  return isOneOf(GAME_RULES, rules);
+}
+
+/** The size of a board, from the text of its `board` column. */
+export function sizeOfBoard(rules: RuleSet, board: string): BoardSize {
+  return RULE_SETS[rules].size ?? coverSize(board);
+}
+
+export const wordsOf = (rules: RuleSet): ErrorWords => RULE_SETS[rules].words;

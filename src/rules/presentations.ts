@@ -1,16 +1,13 @@
 // Each rule set's presentation. This table is apart from `RULE_SETS`, so that a bundle of `analyze` carries no art.
 
 import type { InputFormat } from '../schema/formats.js';
-import { isOneOf } from '../schema/names.js';
 import { CHESS } from './chess/presentation.js';
 import { CHESSCOVER } from './chesscover/presentation.js';
-import { GAME_RULES, type GameRules, type RuleSet } from './index.js';
+import type { RuleSet } from './index.js';
 import type { Notation, Piece, Presentation, SideStyle } from './presentation.js';
 import { XIANGQI } from './xiangqi/presentation.js';
 
 export const PRESENTATIONS: Record<RuleSet, Presentation> = { chesscover: CHESSCOVER, xiangqi: XIANGQI, chess: CHESS };
-
-export const isGame = (rules: RuleSet): rules is GameRules => isOneOf(GAME_RULES, rules);
 
 export const pieceArt = (rules: RuleSet, piece: Piece): string => PRESENTATIONS[rules].pieceArt(piece);
 

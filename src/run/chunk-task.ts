@@ -2,20 +2,13 @@
 
 import { STATUS_COUNT, Sums } from '../../assembly/abi.js';
 import type { Outcome, Sift } from '../engine/core.js';
-import type { TextBody } from '../io/body.js';
-import type { RowsBody, WrittenGroup } from '../parquet/plan.js';
+import type { ChunkBody } from '../input/chunk-body.js';
 import type { Work } from '../plan/job-plan.js';
-import type { Compression } from '../schema/formats.js';
-
-/** What a chunk holds. Its `length` is in bytes for text, and in rows for Parquet. */
-export type ChunkBody = TextBody | RowsBody;
 
 export interface ChunkTask extends Work {
   body: ChunkBody;
   isLast: boolean;
   firstIndex?: number;
-  compression?: Compression | null;
-  wantsSums?: boolean;
   /** Asks for one part, whose output is the keys of the rows that the plan would write. */
   listsKeys?: boolean;
   /** A `Verdict` for each of those rows. */
@@ -25,10 +18,12 @@ export interface ChunkTask extends Work {
 }
 
 /** The results of a chunk, or of as much of one as fits in memory at once. */
-export interface Part extends Outcome {
+export interface Part extends Omit<Outcome, 'output' | 'planes'> {
+  /** The bytes for each output file. */
+  outputs: Uint8Array[];
   sums: Uint32Array | undefined;
-  /** What the output holds, if it is a Parquet row group. */
-  rowGroup?: WrittenGroup;
+  /** What each file's encoder says of its block. */
+  metadata?: unknown[];
   seconds: { read: number; kernel: number; write: number };
 }
 
@@ -40,19 +35,14 @@ export function emptyPart({ wantsSums }: ChunkTask): Part {
     warnings: 0,
     statuses: new Array(STATUS_COUNT).fill(0),
     badRecords: [],
-    output: new Uint8Array(),
-    planes: new Uint8Array(),
+    outputs: [],
     isStopped: false,
     sums: wantsSums ? new Uint32Array(Sums.End) : undefined,
     seconds: { read: 0, kernel: 0, write: 0 },
   };
 }
 
-export function bytesIn(body: ChunkBody): number {
-  return body.kind === 'rows' ? body.bytes : body.length;
-}
-
-/** A chunk with Parquet at either end takes several times the memory and the time of one of text. */
-export function isHeavy({ body, group }: ChunkTask): boolean {
-  return body.kind === 'rows' || group !== undefined;
+/** Whether a chunk is read or written by columns. It then takes several times the memory and the time of text. */
+export function isColumnar({ body, outputs = [] }: ChunkTask): boolean {
+  return body.kind === 'rows' || outputs.some(({ encoderOptions }) => encoderOptions);
 }

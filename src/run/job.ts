@@ -1,30 +1,35 @@
 // Makes one output from its inputs.
 
-import { allowManyListeners } from '#platform';
+import { allowManyListeners, loadFileSystem } from '#platform';
 import { AbortError, type AttackmapError, InputError } from '../errors.js';
+import { bytesIn } from '../input/chunk-body.js';
 import { RecordTooLarge } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
+import type { OpenOptions } from '../input/open-text.js';
 import { Opener } from '../input/opener.js';
-import type { JobState, Position } from '../output/checkpoint.js';
+import { optionsWith } from '../options/table.js';
+import type { JobState, Position, Resumption } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { InputTally } from '../output/log.js';
-import { openOutput } from '../output/open.js';
 import type { RejectsFile, Spool } from '../output/rejects.js';
 import { emptyTotals, type Totals } from '../output/totals.js';
 import { OutputPlan } from '../plan/job-plan.js';
-import { tableSettings } from '../plan/settings.js';
-import type { Target } from '../plan/targets.js';
+import type { Settings } from '../plan/settings.js';
+import type { Target } from '../plan/target.js';
+import type { RuleSet } from '../rules/index.js';
+import { pick } from '../schema/names.js';
 import { formatCount } from '../text.js';
 import { chunkBytesFor } from './chunk-size.js';
-import { bytesIn } from './chunk-task.js';
-import { createContainer } from './containers.js';
-import type { RunContext } from './context.js';
-import { Reading, ResultWriter } from './result-writer.js';
+import type { ProgressMeter } from './progress.js';
+import { type OpenShare, Reading, ResultWriter } from './result-writer.js';
 import { Sieve } from './row-selector.js';
 import { sampleSizes } from './scan.js';
 import { Scheduler } from './scheduler.js';
 import { Sifting } from './selection.js';
 import { surveyorOn } from './solve-chunk.js';
+import type { Threads } from './threads.js';
+import type { ResolvedTuning } from './tuning.js';
+import type { Warnings } from './warnings.js';
 
 /** What takes a job's chunks to its output. */
 interface Stages {
@@ -32,6 +37,27 @@ interface Stages {
   sifting: Sifting | undefined;
   scheduler: Scheduler;
   writer: ResultWriter;
+}
+
+/** What a run gives each of its jobs. */
+export interface JobContext {
+  settings: Settings;
+  tuning: ResolvedTuning;
+  threads: Threads;
+  warnings: Warnings;
+  progress: ProgressMeter;
+  /** `signal` is the run's. */
+  openOptions: OpenOptions;
+  /** The rules of the run's first input that tells any. */
+  firstRules(): Promise<RuleSet | null>;
+}
+
+/** All that has a say in the bytes of an output, apart from its inputs. */
+function resumeKeyOf({ settings, tuning }: JobContext): unknown {
+  const { outputs, shard, rejects, report } = settings;
+  const options = pick(settings, optionsWith({ scope: 'rows' }));
+  // Rejects and the report's sums are gathered only when asked for.
+  return [{ ...options, to: outputs[0].name }, shard, Boolean(rejects), Boolean(report), tuning.chunkBytes];
 }
 
 export class Job {
@@ -43,7 +69,7 @@ export class Job {
   failure: AttackmapError | undefined;
   /** Set when all its inputs were left out, so that it has no output: why the first was. */
   emptiness: InputError | undefined;
-  readonly #context: RunContext;
+  readonly #context: JobContext;
   /** Aborted, with the failure as its reason, as soon as this job or the whole run fails. */
   readonly #stopper = new AbortController();
   readonly #opener: Opener;
@@ -55,7 +81,7 @@ export class Job {
   #canCarryOn = true;
   readonly #fail = (error: unknown): void => this.#stopper.abort(error);
 
-  constructor(target: Target, context: RunContext) {
+  constructor(target: Target, context: JobContext) {
     const { signal } = this.#stopper;
     allowManyListeners(signal);
     this.target = target;
@@ -66,6 +92,7 @@ export class Job {
       totals: emptyTotals(),
       tallies: target.shares.map(() => ({ boards: 0, rejected: 0 })),
       rejectsBytes: 0,
+      outputBytes: context.settings.outputs.map(() => 0),
       finishedAt: null,
     };
   }
@@ -80,32 +107,45 @@ export class Job {
 
   /** Writes the whole output, but does not publish it. */
   async write(rejects: RejectsFile | undefined): Promise<void> {
-    const { signal } = this.#context;
+    const {
+      threads,
+      openOptions: { signal },
+    } = this.#context;
     const stop = (): void => this.#fail(signal.reason);
     signal.addEventListener('abort', stop);
-    this.#context.busyJobs++;
+    threads.busyJobs++;
     try {
-      const output = await openOutput(this.target, this.#context);
+      const output = await this.#openOutput(signal);
       this.#output = output;
-      this.spool = rejects && (output.spool ?? rejects.newSpool());
-      this.#takeUpEarlierRun(output);
+      this.spool = rejects && (output.checkpoints?.spool ?? rejects.newSpool());
+      if (output.checkpoints) this.#takeUpEarlierRun(output.checkpoints.resumption);
       if (!this.wasFinished) await this.#writeTo(output);
     } catch (error) {
       // An input that is being rewritten can look like bad input.
       if (error instanceof InputError) this.#opener.assertUnchanged();
       throw error;
     } finally {
-      this.#context.busyJobs--;
+      threads.busyJobs--;
       signal.removeEventListener('abort', stop);
     }
   }
 
-  #takeUpEarlierRun({ resumption }: JobOutput): void {
+  async #openOutput(signal: AbortSignal): Promise<JobOutput> {
     const { destination } = this.target;
-    if (!resumption || resumption.kind === 'new' || !('path' in destination)) return;
-    const { counts } = this.#context;
+    if (destination.kind === 'objects') return destination.open(signal);
+    const resumeKey = this.#context.settings.resume && resumeKeyOf(this.#context);
+    return (await loadFileSystem()).openOutput({ ...this.target, destination }, resumeKey, signal);
+  }
+
+  #takeUpEarlierRun(resumption: Resumption): void {
+    if (resumption.kind === 'new') return;
+    const [path] = this.target.paths;
+    const {
+      progress: { counts },
+      warnings: { warn },
+    } = this.#context;
     if (resumption.kind === 'restart') {
-      this.#context.warn(`${destination.path}: starting again, because ${resumption.reason}`);
+      warn(`${path}: starting again, because ${resumption.reason}`);
       return;
     }
     Object.assign(this.#state, resumption.state);
@@ -113,8 +153,7 @@ export class Job {
     counts.boards += this.totals.boards;
     counts.rejected += this.totals.rejected;
     counts.bytes += this.totals.bytesIn;
-    if (!this.wasFinished)
-      this.#context.warn(`${destination.path}: resuming after ${formatCount(this.totals.boards)} boards`);
+    if (!this.wasFinished) warn(`${path}: resuming after ${formatCount(this.totals.boards)} boards`);
   }
 
   async #writeTo(output: JobOutput): Promise<void> {
@@ -129,30 +168,28 @@ export class Job {
     }
     const plan = await OutputPlan.create(lead, {
       settings,
-      hasReport: Boolean(settings.report),
       hasOneInput: this.target.shares.length === 1,
-      outputPath: 'path' in this.target.destination ? this.target.destination.path : undefined,
+      outputPath: this.target.paths[0],
       fallbackRules: lead.layout.rules ? null : await context.firstRules(),
       sampleSizes: () => sampleSizes(lead, opener, this.#stopper.signal),
       inputs: () => opener.peekAtFiles(),
-      core: context.openOptions.core(),
-      warn: (message) => context.warn(message),
+      warn: context.warnings.warn,
     });
-    const container = await createContainer(settings, plan);
-    const writer = new ResultWriter(context, plan, container, output, this.spool, this.#state);
+    const writer = new ResultWriter(context, plan, output.sinks, this.spool, this.#state);
     this.totals.rules = lead.layout.rules ? [lead.layout.rules] : [];
     this.totals.hasStatus = plan.hasStatus;
     this.totals.sawBoard ||= lead.layout.hasBoard;
-    if (output.resumption?.kind !== 'partial') writer.writeHeads();
+    if (output.checkpoints?.resumption.kind !== 'partial') writer.writeHeaders();
     await writer.written;
     // The keys that have been seen are too many to store at every checkpoint.
-    this.#canCarryOn = !(container.labels ?? container).tail && !settings.unique;
+    this.#canCarryOn = !plan.containers.some(({ footer }) => footer) && !settings.unique;
     await this.#writeRows(this.#stagesFor(plan, writer, lead.layout));
     await writer.finish();
   }
 
   #stagesFor(plan: OutputPlan, writer: ResultWriter, layout: Layout): Stages {
-    const { core, pool, mostBatches, tuning, settings, surveyor } = this.#context;
+    const { threads, tuning, settings } = this.#context;
+    const { core, pool, mostBatches, surveyor } = threads;
     const options = {
       core,
       pool,
@@ -173,7 +210,7 @@ export class Job {
   #noteSkipped(index: number): void {
     const { code, message } = this.#opener.skipped.get(index) as InputError;
     (this.#state.tallies[index] as InputTally).skipped = { code, message };
-    this.#context.warn(`${message} (skipped)`);
+    this.#context.warnings.warn(`${message} (skipped)`);
   }
 
   async #writeRows(stages: Stages): Promise<void> {
@@ -187,7 +224,7 @@ export class Job {
         if (!range || index < position.input) continue;
         const dataset = await this.#opener.open(index);
         const resumed = index === position.input ? position : undefined;
-        if (dataset) await this.#read(new Reading(index, dataset, range), stages, resumed);
+        if (dataset) await this.#read({ index, dataset, range }, stages, resumed);
         else this.#noteSkipped(index);
       }
       await scheduler.drain();
@@ -206,19 +243,17 @@ export class Job {
     signal.throwIfAborted();
   }
 
-  async #read(reading: Reading, stages: Stages, resumed: Position | undefined): Promise<void> {
+  async #read(share: OpenShare, stages: Stages, resumed: Position | undefined): Promise<void> {
     const { plan, sifting, scheduler, writer } = stages;
-    const context = this.#context;
-    const { dataset, range, index } = reading;
-    const { settings, surveyor, tuning } = context;
-    const { compression } = tableSettings(settings);
-    const { shape, ...planned } = plan.workFor(dataset);
-    const work = { ...planned, compression, wantsSums: Boolean(settings.report) };
-    if (shape) scheduler.afterwards(() => this.#output?.expect?.(shape));
-    for (const warning of dataset.layout.warnings) context.warn(warning);
+    const { settings, tuning, threads, warnings } = this.#context;
+    const { surveyor } = threads;
+    const { dataset, range, index } = share;
+    const { work, encodings } = plan.prepare(dataset);
+    const reading = new Reading(share, encodings);
+    dataset.layout.warnings.forEach(warnings.warn);
     this.totals.sawBoard ||= dataset.layout.hasBoard;
     if (holdsGames(dataset.layout)) this.totals.hasGames = true;
-    this.#opener.openAhead(index, context.threads - 1);
+    this.#opener.openAhead(index, threads.count - 1);
 
     const isNumbered = plan.uses('index');
     let firstIndex = 1 + (isNumbered ? (await reading.origin(surveyor)).records + (resumed?.records ?? 0) : 0);
@@ -229,12 +264,12 @@ export class Job {
     const chunks = dataset.chunks(range, chunkBytes, {
       resumeAt,
       wantsCounts,
-      surveyor: surveyor ?? surveyorOn(context.core),
+      surveyor: surveyor ?? surveyorOn(threads.core),
     });
     try {
       for await (const chunk of sifting?.untilFull(chunks) ?? chunks) {
         let { counts } = chunk;
-        context.pool.expect(bytesIn(chunk.body));
+        threads.pool.expect(bytesIn(chunk.body));
         const letGo = dataset.hold?.(chunk);
         const task = { ...work, body: chunk.body, isLast: chunk.isLast, firstIndex };
         await (sifting ?? scheduler).add(task, async (part, isShared) => {
@@ -271,14 +306,14 @@ export class Job {
     this.#savedAt = performance.now();
     // The limit may have been reached in the middle of a chunk.
     if (this.totals.written === this.#context.settings.limit) return;
-    if (this.#canCarryOn) await this.#output?.checkpoint?.(this.#state).catch(this.#fail);
+    if (this.#canCarryOn) await this.#output?.checkpoints?.save(this.#state).catch(this.#fail);
   }
 
   /** Does all that can fail for want of space. */
   async finish(): Promise<void> {
     const started = performance.now();
     await this.#output?.finish?.(this.#state);
-    this.#context.seconds.write += (performance.now() - started) / 1000;
+    this.#context.progress.seconds.write += (performance.now() - started) / 1000;
   }
 
   async publish(): Promise<void> {

@@ -6,11 +6,13 @@ import { ReadError } from '../io/failure.js';
 import type { InputTally, LogEntry } from '../output/log.js';
 import type { RejectsFile } from '../output/rejects.js';
 import type { Totals } from '../output/totals.js';
+import type { Settings } from '../plan/settings.js';
 import { isBadRecordCode } from '../schema/faults.js';
 import { formatCount, plural } from '../text.js';
-import type { RunContext } from './context.js';
+import type { Cancellation } from './cancellation.js';
 import type { Job } from './job.js';
 import { closingWarnings } from './verdict.js';
+import type { Warnings } from './warnings.js';
 
 /** Whether a failure is of one input alone, so that the outputs of the others are still worth making. */
 function isOfOneInput(error: AttackmapError): boolean {
@@ -22,8 +24,12 @@ function isOfOneInput(error: AttackmapError): boolean {
  * Runs a few jobs at a time, so that one waiting for its archive or its sync leaves no thread idle. Returns those
  * that are written but not published: whether an output of bad records alone may appear depends on the other jobs.
  */
-export async function writeJobs(jobs: Job[], context: RunContext, rejects: RejectsFile | undefined): Promise<Job[]> {
-  const { threads, signal } = context;
+export async function writeJobs(
+  jobs: Job[],
+  threads: number,
+  { signal, fail }: Cancellation,
+  rejects: RejectsFile | undefined,
+): Promise<Job[]> {
   const waiting = jobs.values();
   const undecided: Job[] = [];
   const write = async (job: Job): Promise<void> => {
@@ -47,28 +53,28 @@ export async function writeJobs(jobs: Job[], context: RunContext, rejects: Rejec
     }
   };
   const lanes = Math.min(jobs.length, threads + 1);
-  await Promise.all(Array.from({ length: lanes }, () => work().catch((error) => context.fail(error))));
+  await Promise.all(Array.from({ length: lanes }, () => work().catch(fail)));
   signal.throwIfAborted();
   return undecided;
 }
 
 /** Throws if the run as a whole has failed: with the first failure, after a warning for each of the others. */
-export function judge(jobs: Job[], context: RunContext): void {
+export function judge(jobs: Job[], settings: Settings, { warn }: Warnings): void {
   const [first, ...others] = jobs.flatMap((job) => job.failure ?? []);
-  for (const { message } of others) context.warn(message);
+  for (const { message } of others) warn(message);
   if (first && jobs.length > 1)
-    context.warn(
+    warn(
       `${plural(others.length + 1, 'input')} failed, and the other ${formatCount(jobs.length - others.length - 1)} went ahead`,
     );
   if (first) throw first;
-  const isOneOfMany = context.settings.shard && context.settings.destination.kind === 'folder';
+  const isOneOfMany = settings.shard && settings.destination.kind === 'folder';
   if (jobs.length && jobs.every((job) => job.emptiness) && !isOneOfMany) throw jobs[0]?.emptiness;
 }
 
-export function warnAtEnd(jobs: Job[], totals: Totals, context: RunContext): void {
+export function warnAtEnd(jobs: Job[], totals: Totals, settings: Settings, { warn }: Warnings): void {
   const finished = jobs.filter((job) => job.wasFinished).length;
-  if (finished) context.warn(`skipped ${plural(finished, 'output')} that an earlier run had finished`);
-  for (const warning of closingWarnings(totals, context.settings)) context.warn(warning);
+  if (finished) warn(`skipped ${plural(finished, 'output')} that an earlier run had finished`);
+  for (const warning of closingWarnings(totals, settings)) warn(warning);
 }
 
 export function logEntries(jobs: Job[], runFailure?: AttackmapError): LogEntry[] {

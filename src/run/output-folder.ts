@@ -7,8 +7,8 @@ import { ioFailure } from '../io/failure.js';
 import { removeIfEmpty } from '../io/files.js';
 import { workFolderOf } from '../io/staged-file.js';
 import type { Settings } from '../plan/settings.js';
-import { extensionOf, mirroredStem, type Target } from '../plan/targets.js';
-import { labelsBeside } from '../plan/training.js';
+import type { Target } from '../plan/target.js';
+import { mirroredPaths, mirroredStem } from '../plan/targets.js';
 
 /** Makes the folders of `-o DIR/`. Those that stay empty are removed on release. */
 export function makeFolders(targets: Target[]): { release(): void } {
@@ -25,7 +25,7 @@ export function makeFolders(targets: Target[]): { release(): void } {
       throw ioFailure(error, folder, 'write');
     }
   };
-  for (const { destination } of targets) if ('path' in destination) make(dirname(destination.path));
+  for (const path of targets.flatMap(({ paths }) => paths)) make(dirname(path));
   return { release };
 }
 
@@ -33,18 +33,12 @@ export function makeFolders(targets: Target[]): { release(): void } {
  * When the inputs or the number of shards change, so do the ranges, and an earlier run's part of an input can hold rows
  * that another part has now. Each shard removes those of its own number, and its share of the numbers past the last.
  */
-export function removeStaleParts(
-  { destination, shard, to, labels }: Settings,
-  inputs: InputFile[],
-  targets: Target[],
-): string[] {
+export function removeStaleParts(settings: Settings, inputs: InputFile[], targets: Target[]): string[] {
+  const { destination, shard, outputs } = settings;
   if (!shard || destination.kind !== 'folder') return [];
   const stems = new Set(inputs.map((input) => mirroredStem(destination.path, input)));
-  const kept = new Set([
-    ...targets.map(({ destination }) => 'path' in destination && destination.path),
-    ...inputs.map(({ path }) => join(path)),
-  ]);
-  const part = new RegExp(`^(.*)\\.part-(\\d{5,})\\.${extensionOf(to)}$`, 's');
+  const kept = new Set([...targets.map(({ paths }) => paths[0]), ...inputs.map(({ path }) => join(path))]);
+  const part = new RegExp(`^(.*)\\.part-(\\d{5,})\\.${outputs[0].format.extensions[0]}$`, 's');
   const isStale = (path: string): boolean => {
     const [, stem = '', number] = part.exec(path) ?? [];
     return stems.has(stem) && Number(number) % shard.count === shard.index && !kept.has(path);
@@ -52,7 +46,7 @@ export function removeStaleParts(
   try {
     const folders = [...new Set([...stems].map(dirname))].filter(existsSync);
     const stale = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name))).filter(isStale);
-    for (const path of stale.flatMap((part) => (labels ? [part, labelsBeside(part, labels.path)] : part)))
+    for (const path of stale.flatMap((part) => mirroredPaths(part, settings)))
       for (const old of [path, workFolderOf(path)]) rmSync(old, { recursive: old !== path, force: true });
     return stale;
   } catch (error) {

@@ -1,9 +1,9 @@
 // The workers. The main thread is one of the run's threads, so there is one worker fewer than `threads`.
 
 import type { Piscina } from 'piscina';
+import { startWorkers } from '#platform';
 import { type AttackmapError, fromPlainError, workerFailure } from '../errors.js';
 import type { Survey, SurveyTask } from '../input/prescan.js';
-import { startWorkers } from '../platform/workers.js';
 import type { Batch, BatchResult, HandOver } from './solve-chunk.js';
 import type { HandOverMessage, WorkerReply, WorkerTask } from './worker.js';
 

@@ -3,9 +3,10 @@
 import { Fault } from '../../assembly/abi.js';
 import { type BadRecord, type Counts, sumCounts } from '../engine/core.js';
 import { InputError } from '../errors.js';
+import type { InputEncoding } from '../formats/container.js';
+import type { ChunkBody } from '../input/chunk-body.js';
 import type { ByteRange, Chunk, Dataset } from '../input/dataset.js';
 import type { Surveyor } from '../input/prescan.js';
-import type { Sink } from '../io/sink.js';
 import type { JobState } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { InputTally } from '../output/log.js';
@@ -21,28 +22,39 @@ import {
   wantsSpecimen,
 } from '../output/totals.js';
 import type { OutputPlan } from '../plan/job-plan.js';
+import type { Settings } from '../plan/settings.js';
 import { describeFault, endsRun, faultCode } from '../schema/faults.js';
 import { FLAWS } from '../schema/words.js';
 import { plural } from '../text.js';
-import type { ChunkBody, Part } from './chunk-task.js';
-import type { Container } from './containers.js';
-import type { RunContext } from './context.js';
+import type { Part } from './chunk-task.js';
+import type { ProgressMeter } from './progress.js';
+import type { Warnings } from './warnings.js';
+
+/** A job's share of one open input. `index` is its place among the job's inputs. */
+export interface OpenShare {
+  index: number;
+  dataset: Dataset<ChunkBody>;
+  range: ByteRange;
+}
 
 /** One input of a job, while it is being read. */
 export class Reading {
   readonly index: number;
   readonly dataset: Dataset<ChunkBody>;
   readonly range: ByteRange;
+  /** An encoding for each output file. */
+  readonly encodings: InputEncoding[];
   /** The stored bytes that the run's progress has counted for it. */
   reportedBytes = 0;
   /** The chunk in which `--limit` ended the output. */
   stoppedAt: Chunk<ChunkBody> | undefined;
   #origin: Promise<Counts> | undefined;
 
-  constructor(index: number, dataset: Dataset<ChunkBody>, range: ByteRange) {
+  constructor({ index, dataset, range }: OpenShare, encodings: InputEncoding[]) {
     this.index = index;
     this.dataset = dataset;
     this.range = range;
+    this.encodings = encodings;
   }
 
   /** What comes before the share. A shard pays for counting it only if a line or an index is needed. */
@@ -63,59 +75,52 @@ export class ResultWriter {
   /** When all that has been added has been written. */
   written: Promise<void> | undefined;
   #lastWriteEnded = 0;
-  readonly #context: RunContext;
+  readonly #settings: Settings;
+  readonly #warnings: Warnings;
+  readonly #progress: ProgressMeter;
   readonly #plan: OutputPlan;
-  readonly #container: Container;
-  readonly #output: JobOutput;
+  readonly #sinks: JobOutput['sinks'];
   readonly #spool: Spool | undefined;
 
   constructor(
-    context: RunContext,
+    { settings, warnings, progress }: { settings: Settings; warnings: Warnings; progress: ProgressMeter },
     plan: OutputPlan,
-    container: Container,
-    output: JobOutput,
+    sinks: JobOutput['sinks'],
     spool: Spool | undefined,
     state: JobState,
   ) {
-    this.#context = context;
+    this.#settings = settings;
+    this.#warnings = warnings;
+    this.#progress = progress;
     this.#plan = plan;
-    this.#container = container;
-    this.#output = output;
+    this.#sinks = sinks;
     this.#spool = spool;
     this.state = state;
   }
 
-  writeHeads(): void {
-    const { head, labels } = this.#container;
-    if (labels) this.#write(this.#output, head());
-    this.#writeTable((labels?.head ?? head)());
+  writeHeaders(): void {
+    for (const [file, { header }] of this.#plan.containers.entries()) this.#write(file, header?.());
   }
 
-  /** Once all the rows have been added. */
+  /** Completes the files, once all the rows have been added. */
   async finish(): Promise<void> {
-    const { tail, finalHead, labels } = this.#container;
-    this.#writeTable((labels?.tail ?? tail)?.() ?? new Uint8Array());
+    for (const [file, { footer }] of this.#plan.containers.entries()) this.#write(file, footer?.());
     await this.written;
-    if (finalHead) this.#output.overwriteHead?.(finalHead(this.state.totals.written));
-  }
-
-  /** Writes to the labels if there are any, and else to the one output. */
-  #writeTable(bytes: Uint8Array, inBackground = false): void {
-    const { labels } = this.#output;
-    this.#write(labels ?? this.#output, bytes, inBackground);
-    if (labels) this.state.labelBytes = (this.state.labelBytes ?? 0) + bytes.length;
+    for (const [file, { finalHeader }] of this.#plan.containers.entries())
+      if (finalHeader) this.#sinks[file]?.overwrite?.(finalHeader(this.state.totals.written), 0);
   }
 
   /** Await `written` before the bytes are used again. */
-  #write(sink: Sink, bytes: Uint8Array, inBackground = false): void {
-    if (!bytes.length) return;
+  #write(file: number, bytes: Uint8Array | undefined, inBackground = false): void {
+    if (!bytes?.length) return;
     const started = performance.now();
     const countTime = (): void => {
       const now = performance.now();
-      this.#context.seconds.write += (now - Math.max(started, this.#lastWriteEnded)) / 1000;
+      this.#progress.seconds.write += (now - Math.max(started, this.#lastWriteEnded)) / 1000;
       this.#lastWriteEnded = now;
     };
-    const writing = sink.write(bytes, inBackground);
+    const writing = this.#sinks[file]?.write(bytes, inBackground);
+    (this.state.outputBytes[file] as number) += bytes.length;
     this.state.totals.bytesOut += bytes.length;
     if (writing) this.written = Promise.all([this.written, writing]).then(countTime);
     else countTime();
@@ -126,13 +131,13 @@ export class ResultWriter {
   async add(reading: Reading, chunk: Chunk<ChunkBody>, part: Part, isShared: boolean): Promise<void> {
     this.isSettled = false;
     this.#moveTo(reading.index);
-    const { totals, position, labelBytes } = this.state;
-    const table = this.#container.labels ?? this.#container;
-    if (part.rowGroup) table.addGroup?.(part.rowGroup, labelBytes ?? totals.bytesOut);
-    this.#writeTable(part.output, isShared);
-    this.#write(this.#output, part.planes, isShared);
+    const { position, outputBytes } = this.state;
+    for (const [file, { onBlock }] of reading.encodings.entries()) {
+      onBlock?.(part.metadata?.[file], outputBytes[file] as number);
+      this.#write(file, part.outputs[file], isShared);
+    }
     if (part.isStopped) reading.stoppedAt = chunk;
-    this.#context.warnOnce(reading.dataset.name, part.warnings);
+    this.#warnings.warnFromCore(reading.dataset.name, part.warnings);
     this.#count(reading, part);
     if (part.sums) await this.#keepSpecimens(reading, part);
     if (part.badRecords.length) this.#reject(reading, await reading.origin(), part.badRecords);
@@ -161,13 +166,13 @@ export class ResultWriter {
   }
 
   #countBytes(reading: Reading, bytes: number): void {
-    this.#context.counts.bytes += bytes - reading.reportedBytes;
+    this.#progress.counts.bytes += bytes - reading.reportedBytes;
     reading.reportedBytes = bytes;
-    this.#context.reportProgress();
+    this.#progress.report();
   }
 
   #count({ index }: Reading, { chunkCounts, badRecords, boards, written, statuses, sums, seconds }: Part): void {
-    const context = this.#context;
+    const progress = this.#progress;
     const { totals, tallies } = this.state;
     // A game was still read well if some of its positions are refused.
     totals.records += (chunkCounts?.records ?? 0) - badRecords.filter(({ ply }) => ply === undefined).length;
@@ -176,9 +181,9 @@ export class ResultWriter {
     (tallies[index] as InputTally).boards += boards;
     addCounts(totals.statuses, statuses);
     if (sums) addSums(totals, this.#plan, sums);
-    context.counts.boards += boards;
-    context.solvedBoards += boards;
-    for (const stage of ['read', 'kernel', 'write'] as const) context.seconds[stage] += seconds[stage];
+    progress.counts.boards += boards;
+    progress.solvedBoards += boards;
+    for (const stage of ['read', 'kernel', 'write'] as const) progress.seconds[stage] += seconds[stage];
   }
 
   #placeOf({ dataset }: Reading, origin: Counts, { line, record, ply }: BadRecord): Place {
@@ -203,14 +208,14 @@ export class ResultWriter {
 
   #rejection(reading: Reading, origin: Counts, record: BadRecord): Rejection {
     const { fault, found, text } = record;
-    const details =
-      fault === Fault.Refused ? { ...record, near: this.#context.settings.rejectIf[found] ?? '' } : record;
+    const details = fault === Fault.Refused ? { ...record, near: this.#settings.rejectIf[found] ?? '' } : record;
     const message = describeFault(details, this.#plan.rules);
     return { ...this.#placeOf(reading, origin, record), code: faultCode(fault), message, text };
   }
 
   #reject(reading: Reading, origin: Counts, records: BadRecord[]): void {
-    const { settings, counts } = this.#context;
+    const settings = this.#settings;
+    const { counts } = this.#progress;
     const rejections: Rejection[] = [];
     let failure: InputError | undefined;
     for (const record of records) {

@@ -1,129 +1,150 @@
-import { type AttackmapError, asAttackmapError, InputError } from '../errors.js';
+// A whole run, from its options to its summary.
+
+import { loadFileSystem } from '#platform';
+import { asAttackmapError, InputError } from '../errors.js';
+import { WHOLE } from '../input/dataset.js';
 import type { InputFile } from '../input/discover.js';
 import { takeSource } from '../input/memory-source.js';
-import { STANDARD_INPUT } from '../input/names.js';
-import type { WholeFile } from '../io/sink.js';
-import { openWholeFile, writeWholeFile } from '../io/staged-file.js';
-import { identityOf } from '../io/stat.js';
-import type { RunOptions } from '../options/table.js';
-import { formatLog, type LogEntry } from '../output/log.js';
-import { RejectsFile } from '../output/rejects.js';
+import type { OpenOptions } from '../input/open-text.js';
+import { Opener } from '../input/opener.js';
+import { type RunOptions, SIDE_FILES } from '../options/table.js';
+import type { LogEntry } from '../output/log.js';
 import { type Summary, summarise } from '../output/summary.js';
 import { mergeTotals, type Totals } from '../output/totals.js';
 import { resolveSettings, type Settings } from '../plan/settings.js';
-import { findInputs, findTargets, type Target } from '../plan/targets.js';
-import { plural } from '../text.js';
-import { guardCallbacks } from './callbacks.js';
-import { RunContext } from './context.js';
-import { Job } from './job.js';
+import type { Target } from '../plan/target.js';
+import type { RuleSet } from '../rules/index.js';
+import { Cancellation } from './cancellation.js';
+import { Job, type JobContext } from './job.js';
 import { judge, logEntries, warnAtEnd, writeJobs } from './jobs.js';
-import { makeFolders, removeStaleParts } from './output-folder.js';
-import type { PartOfJob, Tuning } from './tuning.js';
+import { ProgressMeter } from './progress.js';
+import type { RunFiles } from './run-files.js';
+import { Threads } from './threads.js';
+import { type PartOfJob, resolveTuning, type Tuning } from './tuning.js';
 import { checkBadRecords } from './verdict.js';
+import { Warnings } from './warnings.js';
 
 /** @internal This mark keeps Node's types out of those that an app sees. */
 export interface RunResult {
   summary: Summary;
   totals: Totals;
-  /** By this run alone, without what it resumed from. */
+  /** The boards that this run solved, without those that it resumed from. */
   solvedBoards: number;
   log: LogEntry[];
 }
 
-interface SideFiles {
-  rejects?: RejectsFile;
-  summary?: WholeFile;
-  report?: WholeFile;
-  log?: WholeFile;
+interface Run extends JobContext {
+  jobs: Job[];
+  /** Absent when the run touches no file, as in a browser. */
+  files: RunFiles | undefined;
+  cancellation: Cancellation;
+  part: PartOfJob | undefined;
 }
 
-async function writeSideFile(file: WholeFile | undefined, text: () => string | Promise<string>): Promise<void> {
-  await file?.write(Buffer.from(await text()));
-  await file?.sync?.();
-}
-
-async function runJobs(jobs: Job[], files: SideFiles, context: RunContext, isPart: boolean): Promise<RunResult> {
-  const { settings, signal } = context;
-  const writeRejects = async (): Promise<void> => files.rejects?.write(jobs.flatMap((job) => job.spool ?? []));
-  let undecided: Job[];
-  let totals: Totals;
+/** Writes every job's rows, and judges the totals. Returns them with the jobs that are yet to be published. */
+async function writeRows({
+  jobs,
+  files,
+  settings,
+  threads,
+  warnings,
+  cancellation,
+  part,
+}: Run): Promise<[Totals, Job[]]> {
   try {
-    undecided = await writeJobs(jobs, context, files.rejects);
-    const stale = removeStaleParts(
-      settings,
-      context.inputs,
-      jobs.map(({ target }) => target),
-    );
-    if (stale[0])
-      context.warn(
-        `removed ${plural(stale.length, 'part')} of an earlier run that other parts replace, such as ${stale[0]}`,
-      );
-    judge(jobs, context);
-    totals = mergeTotals(jobs.map((job) => job.totals));
-    if (!isPart) checkBadRecords(totals, settings.maxErrors, (settings.shard?.count ?? 1) > 1);
+    const unpublished = await writeJobs(jobs, threads.count, cancellation, files?.rejects);
+    files?.removeStaleParts(warnings);
+    judge(jobs, settings, warnings);
+    const totals = mergeTotals(jobs.map((job) => job.totals));
+    if (!part) checkBadRecords(totals, settings.maxErrors, (settings.shard?.count ?? 1) > 1);
+    return [totals, unpublished];
   } catch (error) {
     if (!(error instanceof InputError) || !jobs.some((job) => job.spool?.length)) throw error;
-    await writeRejects();
-    await files.rejects?.publish();
+    await files?.rejects?.write(jobs.flatMap((job) => job.spool ?? []));
+    await files?.rejects?.publish();
     throw error;
   }
-  // The last calls come before the output appears, since a callback can still stop the run.
-  context.reportProgress(true);
-  if (!isPart) warnAtEnd(jobs, totals, context);
-  signal.throwIfAborted();
+}
 
-  // So does every write, since it can still fail.
-  for (const job of undecided) await job.finish();
-  await writeRejects();
-  const seconds = { ...context.seconds, wall: context.elapsedSeconds };
-  const summary = summarise(totals, context.threads, seconds, context.solvedBoards);
-  const log = logEntries(jobs);
-  const inputs = log.flatMap(({ file, skipped }) => (skipped ? [] : [file]));
-  await writeSideFile(files.report, async () =>
-    (await import('../render/report.js')).renderReport({ inputs, summary, totals }),
+async function complete(run: Run): Promise<RunResult> {
+  const { jobs, files, settings, threads, warnings, progress, cancellation, part } = run;
+  await files?.open(cancellation.signal, !part);
+  const [totals, unpublished] = await writeRows(run);
+  // The last callbacks come before the output appears, since they can still stop the run.
+  progress.report(true);
+  if (!part) warnAtEnd(jobs, totals, settings, warnings);
+  cancellation.signal.throwIfAborted();
+  // Every write comes before it too, since a write can still fail.
+  for (const job of unpublished) await job.finish();
+  await files?.rejects?.write(jobs.flatMap((job) => job.spool ?? []));
+  const { solvedBoards } = progress;
+  const summary = summarise(
+    totals,
+    threads.count,
+    { ...progress.seconds, wall: progress.elapsedSeconds },
+    solvedBoards,
   );
-  await writeSideFile(files.summary, () => `${JSON.stringify(summary, null, 2)}\n`);
-  for (const file of [...undecided, files.rejects, files.report, files.summary]) await file?.publish();
-  return { summary, totals, solvedBoards: context.solvedBoards, log };
+  const log = logEntries(jobs);
+  await files?.writeReportAndSummary(summary, totals, log);
+  for (const job of unpublished) await job.publish();
+  await files?.publish();
+  await files?.publishLog(logEntries(jobs));
+  return { summary, totals, solvedBoards, log };
 }
 
-async function runTargets(targets: Target[], context: RunContext, isPart: boolean): Promise<RunResult> {
-  const { settings, signal } = context;
-  const jobs = targets.map((target) => new Job(target, context));
-  const folders = makeFolders(settings.destination.kind === 'folder' ? targets : []);
-  const files: SideFiles = {};
-  const publishLog = async (runFailure?: AttackmapError): Promise<void> => {
-    await writeSideFile(files.log, () => formatLog(logEntries(jobs, runFailure)));
-    await files.log?.publish();
+/** The stored size of the run's shares of its inputs, or null if one is a pipe. */
+function totalBytesOf(targets: Target[]): number | null {
+  let total = 0;
+  for (const { input, range } of targets.flatMap(({ shares }) => shares))
+    if (range) total += Math.min(input.size ?? Number.NaN, range.to) - range.from;
+  return Number.isNaN(total) ? null : total;
+}
+
+async function findFirstRules(inputs: InputFile[], options: OpenOptions): Promise<RuleSet | null> {
+  const shares = inputs.map((input) => ({ input, range: null }));
+  for await (const { layout } of new Opener(shares, options).peekAtFiles()) if (layout.rules) return layout.rules;
+  return null;
+}
+
+async function start(
+  settings: Settings,
+  tuning: Tuning,
+  cancellation: Cancellation,
+  part: PartOfJob | undefined,
+): Promise<Run> {
+  const started = performance.now();
+  const { source, destination, shard, quiet, onWarning, onProgress } = settings;
+  const warnings = new Warnings(quiet ? undefined : cancellation.guard('onWarning', onWarning));
+  const isInMemory = source && destination.kind === 'objects' && !shard && !SIDE_FILES.some((name) => settings[name]);
+  const files = isInMemory ? undefined : await (await loadFileSystem()).RunFiles.find(settings, warnings, part?.inputs);
+  const inputs = files?.inputs ?? [source as InputFile];
+  const targets = files?.targets ?? [
+    { destination, paths: [], shares: inputs.map((input) => ({ input, range: WHOLE })) },
+  ];
+  const totalBytes = totalBytesOf(targets);
+  const resolvedTuning = resolveTuning(tuning, settings);
+  const threads = new Threads(settings, resolvedTuning, totalBytes, cancellation.fail);
+  const openOptions = {
+    hints: settings.hints,
+    signal: cancellation.signal,
+    mustKeepSize: shard !== undefined,
+    lanes: threads.lanes,
+    keepsArchivesWhole: part?.keepsArchivesWhole,
   };
-  try {
-    // Side files are claimed first, so that a wrong path fails before the work and not after it.
-    if (settings.log) files.log = await openWholeFile(settings.log, signal);
-    if (settings.rejects) files.rejects = await RejectsFile.open(settings.rejects, signal);
-    if (settings.summary) files.summary = await openWholeFile(settings.summary, signal);
-    if (settings.report && !isPart) files.report = await openWholeFile(settings.report, signal);
-    const result = await runJobs(jobs, files, context, isPart);
-    await publishLog();
-    return result;
-  } catch (error) {
-    // The run's own failure is the one to tell.
-    await publishLog(asAttackmapError(error)).catch(() => {});
-    throw error;
-  } finally {
-    for (const held of [...jobs, ...Object.values(files)]) held.release();
-    folders.release();
-  }
-}
-
-/** @internal Yesterday's log must not pass for today's, even when the run is refused before it has jobs. */
-export async function logUnfound(settings: Settings, thrown: unknown): Promise<never> {
-  const { log, inputs, destination, labels, rejects, summary, report } = settings;
-  const failure = asAttackmapError(thrown);
-  const entries = inputs.map((file): LogEntry => ({ file, outcome: 'failed', boards: 0, rejected: 0, failure }));
-  const others = [...inputs, 'path' in destination && destination.path, labels?.path, rejects, summary, report];
-  const taken = others.flatMap((path) => (path && identityOf(path === STANDARD_INPUT ? 0 : path)) || []);
-  if (log && !taken.includes(identityOf(log) ?? '')) await writeWholeFile(log, formatLog(entries)).catch(() => {});
-  throw failure;
+  let firstRules: Promise<RuleSet | null> | undefined;
+  const context: JobContext = {
+    settings,
+    tuning: resolvedTuning,
+    threads,
+    warnings,
+    progress: new ProgressMeter(started, totalBytes, cancellation.guard('onProgress', onProgress)),
+    openOptions,
+    firstRules() {
+      firstRules ??= findFirstRules(inputs, openOptions);
+      return firstRules;
+    },
+  };
+  return { ...context, jobs: targets.map((target) => new Job(target, context)), files, cancellation, part };
 }
 
 /** @internal `run`, for callers inside the package. */
@@ -132,27 +153,24 @@ export async function runTuned(
   tuning: Tuning = {},
   part?: PartOfJob,
 ): Promise<RunResult> {
-  const started = performance.now();
   let source: InputFile | undefined;
-  let context: RunContext | undefined;
+  let cancellation: Cancellation | undefined;
+  let run: Run | undefined;
   try {
     source = takeSource(options);
     const settings = resolveSettings(options, { source, receiver: tuning.receiver });
-    const warnings: string[] = [];
-    const findWork = async (): Promise<[InputFile[], Target[]]> => {
-      const inputs = part?.inputs ?? (await findInputs(settings, (message) => warnings.push(message)));
-      return [inputs, findTargets(settings, inputs)];
-    };
-    const [inputs, targets] = await findWork().catch((error) => logUnfound(settings, error));
-    const guarded = guardCallbacks(options, tuning, (error) => context?.fail(error));
-    context = new RunContext(settings, targets, { ...part, inputs }, guarded, tuning, started);
-    for (const warning of warnings) context.warn(warning);
-    return await runTargets(targets, context, part !== undefined);
-  } catch (error) {
-    throw asAttackmapError(error);
+    cancellation = new Cancellation([settings.signal, tuning.receiver?.signal]);
+    run = await start(settings, tuning, cancellation, part);
+    return await complete(run);
+  } catch (thrown) {
+    const error = asAttackmapError(thrown);
+    // The run's own failure is the one to report.
+    await run?.files?.publishLog(logEntries(run.jobs, error)).catch(() => {});
+    throw error;
   } finally {
+    for (const held of [...(run?.jobs ?? []), run?.files, cancellation]) held?.release();
     source?.given?.stop();
-    await context?.close();
+    await run?.threads.pool.close();
   }
 }
 

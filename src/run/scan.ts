@@ -5,13 +5,14 @@ import { Core, type Counts, sumCounts } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { encodePlan } from '../engine/plan.js';
 import { ValuesReader } from '../engine/values.js';
+import type { ChunkBody } from '../input/chunk-body.js';
 import { type Chunk, type Dataset, WHOLE } from '../input/dataset.js';
-import { coverSize } from '../input/detect/shapes.js';
 import type { Opener } from '../input/opener.js';
 import { readingPlan } from '../input/reading-plan.js';
 import { pauseFor } from '../io/pause.js';
+import { coverSize } from '../rules/chesscover/index.js';
 import type { BoardSize } from '../rules/index.js';
-import type { ChunkBody, Part } from './chunk-task.js';
+import type { Part } from './chunk-task.js';
 import { solveChunk } from './solve-chunk.js';
 
 const CHUNK_BYTES = 256 << 10;
@@ -45,8 +46,8 @@ async function sizesIn(
 ): Promise<BoardSize[]> {
   const plan = encodePlan({ ...readingPlan(dataset.layout), output: Output.Values, cells: [{ source: 'board' }] });
   const sizes: BoardSize[] = [];
-  for await (const [{ output }] of scan(chunks, plan, signal)) {
-    for (const rows = new ValuesReader(output); rows.hasRow; ) {
+  for await (const [{ outputs }] of scan(chunks, plan, signal)) {
+    for (const rows = new ValuesReader(outputs[0] as Uint8Array); rows.hasRow; ) {
       rows.nextRow();
       sizes.push(coverSize(rows.nextValue('text') as string));
     }

@@ -3,7 +3,8 @@
 
 import { nextTurn } from '#platform';
 import type { Core } from '../engine/core.js';
-import { bytesIn, type ChunkTask, isHeavy, type Part } from './chunk-task.js';
+import { bytesIn } from '../input/chunk-body.js';
+import { type ChunkTask, isColumnar, type Part } from './chunk-task.js';
 import type { Pool } from './pool.js';
 import { type BatchResult, type HandOver, inTurn, solveBatch, solveChunk } from './solve-chunk.js';
 
@@ -89,7 +90,7 @@ export class Scheduler {
     this.#gathered = [];
     this.#gatheredBytes = 0;
     if (onlyWorkers) await pool.ready();
-    const hasHeavy = entries.some(({ task }) => isHeavy(task));
+    const hasHeavy = entries.some(({ task }) => isColumnar(task));
     while (this.#underWay.size >= (hasHeavy ? mostBatches / 2 : mostBatches))
       await this.#underWay.values().next().value;
     signal.throwIfAborted();

@@ -29,7 +29,7 @@ export class Sifting {
     if (!this.#keyFinder) return this.#solver.add({ ...task, sift: sieve.sift }, deliver);
     const { body, isLast, firstIndex, fields, stopsAtFault, keysPlan } = task;
     const keysTask = { body, isLast, firstIndex, fields, stopsAtFault, plan: keysPlan as Uint8Array, listsKeys: true };
-    await this.#keyFinder.add(keysTask, async ({ output }) => {
+    await this.#keyFinder.add(keysTask, async ({ outputs: [output = new Uint8Array()] }) => {
       if (sieve.isFull) return;
       const keys = new Int32Array(output.buffer, output.byteOffset, output.length / 4);
       const verdicts = new Uint8Array(keys.length / 2);

@@ -1,8 +1,8 @@
-// A chunk with Parquet at either end. The core's many small parts are gathered into a few large ones.
+// Solves a chunk that is read or written by columns. The core's many small parts are gathered into a few large ones.
 
 import type { BadRecord, Core } from '../engine/core.js';
-import { ColumnEncoder } from '../formats/parquet/columns.js';
-import { GroupWriter } from '../formats/parquet/group.js';
+import type { BlockEncoder } from '../formats/container.js';
+import { OUTPUT_FORMATS, type OutputFormatName } from '../formats/index.js';
 import { RowReader } from '../input/parquet/rows.js';
 import { sliceParts, type TextBody } from '../io/body.js';
 import { type Pause, pauseFor } from '../io/pause.js';
@@ -20,9 +20,8 @@ const MOST_BAD_RECORDS = 1 << 16;
 /** What a thread reuses from chunk to chunk. */
 interface Buffers {
   reader: RowReader;
-  encoder: ColumnEncoder;
-  output: ByteList;
-  planes: ByteList;
+  /** By the output file's place and format. */
+  encoders: Map<string, BlockEncoder>;
 }
 
 /** The pass that lists keys runs ahead of the one that solves, so each keeps its own place in a row group. */
@@ -80,53 +79,76 @@ function addPart(total: Part, part: Part): void {
   for (const stage of ['read', 'kernel', 'write'] as const) total.seconds[stage] += part.seconds[stage];
 }
 
+/** The encoder of the formats that have none of their own: it joins the core's bytes. */
+function concatenator(): BlockEncoder {
+  const joined = new ByteList();
+  return {
+    get length() {
+      return joined.length;
+    },
+    begin() {
+      joined.length = 0;
+      return [];
+    },
+    add: (bytes) => joined.add(bytes),
+    finish: async () => ({ bytes: joined.contents }),
+  };
+}
+
+async function encodersFor({ outputs = [] }: ChunkTask, { encoders }: Buffers): Promise<BlockEncoder[]> {
+  const found: BlockEncoder[] = [];
+  do {
+    const { format, encoderOptions } = outputs[found.length] ?? {};
+    const module = encoderOptions ? await OUTPUT_FORMATS[format as OutputFormatName].load() : undefined;
+    const key = `${found.length} ${module && format}`;
+    if (!encoders.has(key)) encoders.set(key, module?.createEncoder?.() ?? concatenator());
+    found.push(encoders.get(key) as BlockEncoder);
+  } while (found.length < outputs.length);
+  return found;
+}
+
 async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pause): AsyncIterable<Part> {
-  const { reader, encoder, output, planes } = buffers;
-  const { body, group, fields = [] } = task;
-  const newWriter = (): GroupWriter | undefined =>
-    group && new GroupWriter(group, encoder, body.kind === 'rows' ? { body, reader } : undefined);
-  let writer = newWriter();
+  const { body, outputs, fields = [] } = task;
+  const { reader } = buffers;
+  const encoders = await encodersFor(task, buffers);
+  const source = body.kind === 'rows' ? { body, reader } : undefined;
+  const begin = (): number[] =>
+    encoders.flatMap((encoder, index) => encoder.begin(outputs?.[index]?.encoderOptions, source));
+  const encodedFields = begin();
   let total = emptyPart(task);
-  output.length = planes.length = 0;
-  if (body.kind === 'rows') await reader.open(body, fields, writer?.fields ?? []);
+  if (source) await reader.open(source.body, fields, encodedFields);
   const parts = body.kind === 'rows' ? solveRows(core, task, body, reader, pause) : solveWholeText(core, task, body);
+
   for await (const [part, firstRow] of parts) {
     const started = performance.now();
-    if (writer) writer.add(part.output, part.written, firstRow);
-    else output.add(part.output);
-    planes.add(part.planes);
+    for (const [index, bytes] of part.outputs.entries()) encoders[index]?.add(bytes, part.written, firstRow);
     addPart(total, part);
     const hasFailed = part.badRecords.some(({ fault }) => task.stopsAtFault || endsRun(fault));
-    const isFull =
-      (writer ?? output).length + planes.length >= MOST_OUTPUT_BYTES || total.badRecords.length >= MOST_BAD_RECORDS;
-    const isWhole = hasFailed || part.chunkCounts || (isFull && !writer?.needsAllRows);
-    const rowGroup = isWhole && !hasFailed ? await writer?.finish(output, pause) : undefined;
+    const length = encoders.reduce((sum, encoder) => sum + encoder.length, 0);
+    const isFull = length >= MOST_OUTPUT_BYTES || total.badRecords.length >= MOST_BAD_RECORDS;
+    const isWhole = hasFailed || part.chunkCounts || (isFull && !encoders.some(({ needsAllRows }) => needsAllRows));
+    for (const encoder of isWhole ? encoders : []) {
+      const { bytes, metadata, warnings = 0 } = await encoder.finish(hasFailed, pause);
+      total.outputs.push(bytes);
+      total.metadata = [...(total.metadata ?? []), metadata];
+      total.warnings |= warnings;
+    }
     total.seconds.write += (performance.now() - started) / 1000;
     if (isWhole) {
-      yield {
-        ...total,
-        output: output.contents,
-        planes: planes.contents,
-        rowGroup,
-        warnings: total.warnings | (writer?.warnings ?? 0),
-      };
+      yield total;
       if (hasFailed || part.chunkCounts) return;
-      [writer, total, output.length, planes.length] = [newWriter(), emptyPart(task), 0, 0];
+      begin();
+      total = emptyPart(task);
     }
     await pause();
   }
 }
 
-/** As `solveChunk`. */
-export async function* solveParquetChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+/** The contract is that of `solveChunk`. */
+export async function* solveColumnarChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
   const { body } = task;
   const buffersOf = task.listsKeys ? BUFFERS.listing : BUFFERS.solving;
-  const buffers = buffersOf.get(core) ?? {
-    reader: new RowReader(),
-    encoder: new ColumnEncoder(),
-    output: new ByteList(),
-    planes: new ByteList(),
-  };
+  const buffers = buffersOf.get(core) ?? { reader: new RowReader(), encoders: new Map() };
   buffersOf.set(core, buffers);
   let keepsPages = false;
   try {

@@ -1,13 +1,13 @@
 // The work on chunks, which is the same on the main thread and in a worker.
 
-import { copyBytes } from '#platform';
+import { copyBytes, loadColumnar } from '#platform';
 import { Verdict } from '../../assembly/abi.js';
 import type { Core, Sift } from '../engine/core.js';
 import { InputError, IoError } from '../errors.js';
 import { type Surveyor, surveyAndKeep } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
 import { ByteList } from '../parquet/bytes.js';
-import { type ChunkTask, emptyPart, isHeavy, type Part } from './chunk-task.js';
+import { type ChunkTask, emptyPart, isColumnar, type Part } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 
 /** Several chunks travel together when they are small. Their output goes into `slot`. */
@@ -48,11 +48,11 @@ export function surveyorOn(core: Core): Surveyor {
 }
 
 async function* solveHeavyChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
-  yield* (await import('./solve-batches.js')).solveParquetChunk(core, task, signal);
+  yield* (await loadColumnar()).solveColumnarChunk(core, task, signal);
 }
 
 function solveBody(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
-  return isHeavy(task) ? solveHeavyChunk(core, task, signal) : solveText(core, task, task.body as TextBody);
+  return isColumnar(task) ? solveHeavyChunk(core, task, signal) : solveText(core, task, task.body as TextBody);
 }
 
 async function* listKeys(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
@@ -67,7 +67,7 @@ async function* listKeys(core: Core, task: ChunkTask, signal?: AbortSignal): Asy
     // The pass that solves the chunk meets it too, unless the output ends first.
     if (!(error instanceof InputError)) throw error;
   }
-  yield { ...emptyPart(task), chunkCounts: { lines: 0, records: 0 }, output: listed.contents };
+  yield { ...emptyPart(task), chunkCounts: { lines: 0, records: 0 }, outputs: [listed.contents] };
 }
 
 function replaying(given: Uint8Array): Sift {
@@ -105,13 +105,13 @@ export async function solveBatch(
   };
   for (const task of tasks) {
     for await (const part of solveChunk(core, task, signal)) {
-      const length = part.output.length + part.planes.length;
+      const length = part.outputs.reduce((sum, bytes) => sum + bytes.length, 0);
       if (used + length > slot.byteLength) {
         // Pages that are never touched cost nothing, and an outgrown slot is slow to be freed.
         slot = new SharedArrayBuffer(Math.max(2 * (used + length), LEAST_SLOT_BYTES));
         used = 0;
       }
-      parts.push({ ...part, output: copyToSlot(part.output), planes: copyToSlot(part.planes) });
+      parts.push({ ...part, outputs: part.outputs.map(copyToSlot) });
       if (part.chunkCounts) continue;
       await handOver({ parts, slot });
       parts = [];

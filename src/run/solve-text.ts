@@ -1,4 +1,5 @@
-import { compressorFor } from '../codecs/compress.js';
+import { loadCompressor } from '#platform';
+import type { Compress } from '../codecs/compress.js';
 import type { Core } from '../engine/core.js';
 import { loadText } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
@@ -6,8 +7,10 @@ import type { ChunkTask, Part } from './chunk-task.js';
 
 /** Each part's output is good until the next part is asked for. */
 export async function* solveText(core: Core, task: ChunkTask, body: TextBody): AsyncIterable<Part> {
-  const { plan, isLast, firstIndex, wantsSums, sift } = task;
-  const compress = await compressorFor(task.compression);
+  const { plan, isLast, firstIndex, wantsSums, sift, outputs: files = [] } = task;
+  const compressors: (Compress | null)[] = [];
+  for (const { compression } of files)
+    compressors.push(compression && (await (await loadCompressor()).compressorFor(compression)));
   let lapStart = performance.now();
   const lap = (): number => {
     const started = lapStart;
@@ -18,9 +21,12 @@ export async function* solveText(core: Core, task: ChunkTask, body: TextBody): A
   let read = lap();
   for (const outcome of core.process({ isLast, firstIndex, sift })) {
     const kernel = lap();
-    const output = outcome.output.length ? compress(outcome.output) : outcome.output;
+    const { output, planes, ...counts } = outcome;
+    const outputs = (files.length > 1 ? [planes, output] : [output]).map(
+      (bytes, index) => (bytes.length && compressors[index]?.(bytes)) || bytes,
+    );
     const seconds = { read, kernel, write: lap() };
-    yield Object.assign(outcome, { output, seconds, sums: wantsSums ? core.takeSums() : undefined });
+    yield { ...counts, outputs, seconds, sums: wantsSums ? core.takeSums() : undefined };
     read = 0;
     lap();
   }

@@ -1,7 +1,7 @@
 // What callers inside the package can ask of a run, beyond its options.
 
 import type { InputFile } from '../input/discover.js';
-import type { Receiver } from '../plan/destination.js';
+import type { Receiver, Settings } from '../plan/settings.js';
 
 /**
  * Makes a run one part of a larger job, whose owner lists the inputs, judges the totals and writes the report.
@@ -23,4 +23,11 @@ export interface Tuning {
   mostSpareBytes?: number;
   /** Give every task to the workers, in place of sharing the work with the main thread. */
   onlyWorkers?: boolean;
+}
+
+export type ResolvedTuning = Required<Omit<Tuning, 'receiver'>>;
+
+export function resolveTuning(tuning: Tuning, { outputs }: Settings): ResolvedTuning {
+  const defaults = { checkpointMilliseconds: 1000, onlyWorkers: false, mostSpareBytes: Number.POSITIVE_INFINITY };
+  return { ...defaults, ...tuning, chunkBytes: tuning.chunkBytes ?? outputs[0].format.chunkBytes };
 }

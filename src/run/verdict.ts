@@ -2,8 +2,8 @@
 
 import { InputError } from '../errors.js';
 import type { Rejection, Totals } from '../output/totals.js';
+import { tableOf } from '../plan/outputs.js';
 import type { Settings } from '../plan/settings.js';
-import { hasColumns } from '../schema/formats.js';
 import { plural } from '../text.js';
 
 function firstRejection({ causes }: Totals): Rejection | undefined {
@@ -27,10 +27,8 @@ export function checkBadRecords(totals: Totals, maxErrors: number, isShard = fal
   }
 }
 
-export function closingWarnings(
-  totals: Totals,
-  { to, onError, rejects, labels }: Pick<Settings, 'to' | 'onError' | 'rejects'> & { labels?: unknown },
-): string[] {
+export function closingWarnings(totals: Totals, settings: Settings): string[] {
+  const { onError, rejects } = settings;
   const warnings: string[] = [];
   const first = firstRejection(totals);
   if (first) {
@@ -40,8 +38,9 @@ export function closingWarnings(
     );
   }
   const dropped = Math.max(totals.records, totals.boards) + totals.rejected - totals.written;
-  if (dropped && !hasColumns(to) && !labels && !totals.hasGames) {
-    warnings.push(`dropped ${plural(dropped, 'row')}, so the ${to} output no longer lines up with the input`);
+  const { name, format } = tableOf(settings);
+  if (dropped && format.columns === 'none' && !totals.hasGames) {
+    warnings.push(`dropped ${plural(dropped, 'row')}, so the ${name} output no longer lines up with the input`);
   }
   return warnings;
 }

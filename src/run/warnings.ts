@@ -1,7 +1,7 @@
 import { Warning } from '../../assembly/abi.js';
 
 /** What to say, once in a run, for each warning of the core. */
-export const WARNINGS: [Warning, string][] = [
+const CORE_WARNINGS: [Warning, string][] = [
   [Warning.NoSide, 'a FEN has no side to move, so White moves; --side w, b or FIELD says who does'],
   [
     Warning.Formula,
@@ -24,3 +24,26 @@ export const WARNINGS: [Warning, string][] = [
     'a record past the first ones has a field with the name of a result in --columns, and the result was written; for the field, move such a record to the top',
   ],
 ];
+
+/** Passes each warning of a run on once. */
+export class Warnings {
+  readonly #onWarning: ((message: string) => void) | undefined;
+  readonly #messages = new Set<string>();
+  #coreBits = 0;
+
+  constructor(onWarning: ((message: string) => void) | undefined) {
+    this.#onWarning = onWarning;
+  }
+
+  readonly warn = (message: string): void => {
+    if (!this.#onWarning || this.#messages.has(message)) return;
+    this.#messages.add(message);
+    this.#onWarning(message);
+  };
+
+  /** `bits` are those of `Warning`. Each is given only for the first file that has it. */
+  warnFromCore(file: string, bits: number): void {
+    for (const [bit, message] of CORE_WARNINGS) if (bits & bit & ~this.#coreBits) this.warn(`${file}: ${message}`);
+    this.#coreBits |= bits;
+  }
+}

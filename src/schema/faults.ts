@@ -9,8 +9,7 @@ import {
   MAX_SIDE,
   MAX_VARIATION_DEPTH,
 } from '../../assembly/abi.js';
-import { ALL_RULES, RULE_SETS, type RuleSet } from '../rules/index.js';
-import { NOTATIONS } from '../rules/notations.js';
+import { ALL_RULES, RULE_SETS, type RuleSet, wordsOf } from '../rules/index.js';
 import { formatCount, plural, quote } from '../text.js';
 
 export interface FaultDetails {
@@ -34,7 +33,7 @@ const NAME_THE_FIELDS = 'if rows differ in length, name every field with --names
 
 /** For a fault in a game's moves, `found` is the move's number and `expected` its side. */
 function nameMove({ found, expected }: FaultDetails, rules: RuleSet): string {
-  return `${expected ? 'Black' : NOTATIONS[rules].white}'s move ${found}`;
+  return `${expected ? 'Black' : wordsOf(rules).white}'s move ${found}`;
 }
 
 function showMove(details: FaultDetails, rules: RuleSet): string {
@@ -46,7 +45,7 @@ type Describe = (details: FaultDetails & { token: string }, rules: RuleSet) => s
 const FAULTS = {
   [Fault.UnknownLetter]: [
     'unknown-letter',
-    ({ found }, rules) => `unknown letter ${showByte(found)}; a ${rules} board has ${RULE_SETS[rules].letters}`,
+    ({ found }, rules) => `unknown letter ${showByte(found)}; a ${rules} board has ${wordsOf(rules).letters}`,
   ],
   [Fault.RowLength]: [
     'row-length',
@@ -73,15 +72,15 @@ const FAULTS = {
     ({ token, found: isInField }, rules) =>
       isInField
         ? 'the field that --side names does not say who moves; write w, b, r, white, black or red in it'
-        : `the side to move is ${token}; write ${NOTATIONS[rules].sides}`,
+        : `the side to move is ${token}; write ${wordsOf(rules).sides}`,
   ],
   [Fault.BadCastling]: [
     'bad-castling',
-    ({ token }, rules) => `the castling rights are ${token}; write ${NOTATIONS[rules].castling}`,
+    ({ token }, rules) => `the castling rights are ${token}; write ${wordsOf(rules).castling}`,
   ],
   [Fault.BadEnPassant]: [
     'bad-en-passant',
-    ({ token }, rules) => `the en passant square is ${token}; write ${NOTATIONS[rules].enPassant}`,
+    ({ token }, rules) => `the en passant square is ${token}; write ${wordsOf(rules).enPassant}`,
   ],
   [Fault.BadTag]: ['bad-tag', () => 'the tag is malformed; write it as [FEN "…"]'],
   [Fault.WrongRules]: [
@@ -134,7 +133,7 @@ const FAULTS = {
   [Fault.JsonTooDeep]: ['json-too-deep', () => `the JSON is nested over the limit of ${MAX_JSON_DEPTH} deep`],
   [Fault.DuplicateKey]: ['duplicate-key', () => 'the record has the same key twice'],
   [Fault.MissingField]: ['missing-field', () => "the board's field is missing or null"],
-  [Fault.NotABoard]: ['not-a-board', (_, rules) => `the board's field is not ${NOTATIONS[rules].boardField}`],
+  [Fault.NotABoard]: ['not-a-board', (_, rules) => `the board's field is not ${wordsOf(rules).boardField}`],
   [Fault.BadNumber]: [
     'bad-number',
     ({ near, found: length, expected: type }) =>
@@ -145,7 +144,7 @@ const FAULTS = {
     'bad-move',
     (details, rules) => {
       const advice = details.near.slice(0, 8).includes('\ufffd') ? '; if the text is not UTF-8, give --encoding' : '';
-      return `${showMove(details, rules)} cannot be read as ${NOTATIONS[rules].moves}${advice}`;
+      return `${showMove(details, rules)} cannot be read as ${wordsOf(rules).moves}${advice}`;
     },
   ],
   [Fault.IllegalMove]: ['illegal-move', (details, rules) => `${showMove(details, rules)} is illegal`],
@@ -170,7 +169,7 @@ const FAULTS = {
   ],
   [Fault.UnsupportedVariant]: [
     'unsupported-variant',
-    ({ near }, rules) => `the variant is ${quote(near)}, but the rules are ${NOTATIONS[rules].variants}`,
+    ({ near }, rules) => `the variant is ${quote(near)}, but the rules are ${wordsOf(rules).variants}`,
   ],
   [Fault.Refused]: [
     'refused',

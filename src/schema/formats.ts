@@ -1,4 +1,4 @@
-import { Input, Output } from '../../assembly/abi.js';
+import { Input } from '../../assembly/abi.js';
 import { GAME_RULES, type RuleSet } from '../rules/index.js';
 
 interface InputFormatRow {
@@ -39,36 +39,6 @@ export const HAS_SEQUENTIAL_CUTS: Record<Input, boolean> = {
   [Input.Pgn]: false,
   [Input.Board]: false,
 };
-
-interface OutputFormatRow {
-  writer: Output;
-  /** The first is the one that is given to files under `-o DIR/`. */
-  extensions: readonly [string, ...string[]];
-  /** Whether an extension in the name of `-o` is enough to choose it. */
-  isToldByName: boolean;
-  /** `fixed`: the same in every row. `free`: each row names its own. */
-  columns: 'fixed' | 'free' | 'none';
-  /** Between the cells of delimited text; else empty. */
-  delimiter: string;
-  /** Each chunk costs the host a fixed time, so chunks are as large as they can be while their output stays small. */
-  chunkBytes: number;
-}
-
-// biome-ignore format: a row a line
-export const OUTPUT_FORMATS = {
-  csv: { writer: Output.Delimited, extensions: ['csv'], isToldByName: true, columns: 'fixed', delimiter: ',', chunkBytes: 2 << 20 },
-  tsv: { writer: Output.Delimited, extensions: ['tsv'], isToldByName: true, columns: 'fixed', delimiter: '\t', chunkBytes: 2 << 20 },
-  jsonl: { writer: Output.JsonLines, extensions: ['jsonl', 'ndjson'], isToldByName: true, columns: 'free', delimiter: '', chunkBytes: 1 << 20 },
-  parquet: { writer: Output.Values, extensions: ['parquet'], isToldByName: true, columns: 'fixed', delimiter: '', chunkBytes: 8 << 20 },
-  npy: { writer: Output.Planes, extensions: ['npy'], isToldByName: true, columns: 'none', delimiter: '', chunkBytes: 256 << 10 },
-  judge: { writer: Output.Judge, extensions: ['txt'], isToldByName: false, columns: 'none', delimiter: '', chunkBytes: 4 << 20 },
-} satisfies Record<string, OutputFormatRow>;
-
-export type OutputFormat = keyof typeof OUTPUT_FORMATS;
-
-export function hasColumns(format: OutputFormat): boolean {
-  return OUTPUT_FORMATS[format].columns !== 'none';
-}
 
 /** The archives that we both read and write, with the extensions of each. */
 export const COMPRESSIONS = { gzip: ['gz'], zstd: ['zst', 'zstd'] } as const;

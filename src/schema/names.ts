@@ -11,3 +11,7 @@ export function isIn<Table extends object>(table: Table, name: unknown): name is
 export function isOneOf<Name extends string>(names: readonly Name[], value: unknown): value is Name {
   return names.includes(value as Name);
 }
+
+export function pick<Table, Name extends keyof Table>(table: Table, names: readonly Name[]): Pick<Table, Name> {
+  return Object.fromEntries(names.map((name) => [name, table[name]])) as Pick<Table, Name>;
+}

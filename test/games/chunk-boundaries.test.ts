@@ -6,7 +6,7 @@ import { Input, Moves, Option, Output } from '../../dist/assembly/abi.js';
 import { Core } from '../../dist/src/engine/core.js';
 import { coreModule } from '../../dist/src/engine/module.js';
 import { encodePlan } from '../../dist/src/engine/plan.js';
-import { parsePlies } from '../../dist/src/plan/plies.js';
+import { parsePlies } from '../../dist/src/options/syntax.js';
 import { countsOf, killRun, runInProcess } from '../support/jobs.js';
 import { mutate, PGN_BYTES, ROUNDS } from '../support/mutate.js';
 import { AWKWARD, XIANGQI_GAMES } from '../support/pgn.js';

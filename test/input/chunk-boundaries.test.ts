@@ -3,13 +3,12 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { WHOLE } from '../../dist/src/input/dataset.js';
 import { openDataset } from '../../dist/src/input/open.js';
-import { analysisCore } from '../../dist/src/library/analyze.js';
 import { inputFile, outcomes } from '../support/rows.js';
 import { DATASETS, expectedOf, RESULTS, ROOK, textOf } from '../support/samples.js';
 
 /** Tries a chunk's limit at every offset, and returns a chunk size for each different set of cuts that comes of it. */
 async function chunkSizesFor(text: string): Promise<number[]> {
-  const options = { hints: {}, core: analysisCore, signal: new AbortController().signal };
+  const options = { hints: {}, signal: new AbortController().signal };
   const dataset = await openDataset({ path: inputFile(text), size: text.length }, options);
   const sizes = new Map<string, number>();
   for (let chunkBytes = 1; chunkBytes <= text.length; chunkBytes++) {

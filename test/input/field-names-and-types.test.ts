@@ -2,11 +2,11 @@
 import { describe, expect, it } from 'vitest';
 import { Output } from '../../dist/assembly/abi.js';
 import { encodePlan } from '../../dist/src/engine/plan.js';
+import { sharedCore } from '../../dist/src/engine/shared-core.js';
 import { ValuesReader } from '../../dist/src/engine/values.js';
 import { detect } from '../../dist/src/input/detect/detect.js';
 import { Sample } from '../../dist/src/input/detect/sample.js';
 import { readingPlan } from '../../dist/src/input/reading-plan.js';
-import { analysisCore } from '../../dist/src/library/analyze.js';
 import { Random, times } from '../support/random.js';
 import { failureOf, linesOf, rowsOf, runOn } from '../support/rows.js';
 import { MATE, ROOK } from '../support/samples.js';
@@ -83,7 +83,7 @@ describe('--types', () => {
   function stored(values, numberType, read) {
     const bytes = Buffer.from(tableOf(values));
     const layout = detect(new Sample('table', bytes, true), {});
-    const core = analysisCore();
+    const core = sharedCore();
     core.setPlan(encodePlan({ ...readingPlan(layout), output: Output.Values, cells: [{ source: 0, numberType }] }));
     core.input(bytes.length - layout.dataStart).set(bytes.subarray(layout.dataStart));
     const rows = new ValuesReader(core.processFirst().output);

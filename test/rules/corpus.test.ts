@@ -1,7 +1,8 @@
 // Real files, read with no flag but --on-error, --columns and --to.
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { analysisCore, analyze } from '../../dist/src/library/analyze.js';
+import { sharedCore } from '../../dist/src/engine/shared-core.js';
+import { analyze } from '../../dist/src/library/analyze.js';
 import { corpusPath, describeCorpus } from '../support/corpus.js';
 import { attackmap, runToMemory } from '../support/product.js';
 import { linesOf, parseJsonLines } from '../support/rows.js';
@@ -85,7 +86,7 @@ describeCorpus('the corpus', () => {
     expect(rows.map(({ moves }) => moves)).toEqual(rows.map(({ comment }) => nodes(comment, 1)));
     for (const { board, comment } of rows.filter((_, index) => index % stride === 0)) {
       analyze(board);
-      expect(analysisCore().perft(3), String(board)).toBe(nodes(comment, 3));
+      expect(sharedCore().perft(3), String(board)).toBe(nodes(comment, 3));
     }
   });
 

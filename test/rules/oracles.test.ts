@@ -4,7 +4,8 @@ import { Chess } from 'chessops/chess';
 import { perft } from 'chessops/debug';
 import { makeFen, parseFen } from 'chessops/fen';
 import { describe, expect, it, vi } from 'vitest';
-import { analysisCore, analyze } from '../../dist/src/library/analyze.js';
+import { sharedCore } from '../../dist/src/engine/shared-core.js';
+import { analyze } from '../../dist/src/library/analyze.js';
 import { referenceChess, referenceXiangqi } from '../reference/index.js';
 import { chessWithRights, crowdedXiangqi } from '../support/boards.js';
 import { generated } from '../support/product.js';
@@ -15,7 +16,7 @@ const played = (rules: string, count: number) => linesOf(generated({ rules, coun
 
 function ourPerft(fen: string, depth: number): number {
   analyze(fen);
-  return analysisCore().perft(depth);
+  return sharedCore().perft(depth);
 }
 
 /** With a global `fetch`, its loader would try to fetch its own file. */

@@ -135,7 +135,7 @@ describe('starting again', () => {
     ['other bytes of the same size and time', 'the input changed', rewriteKeepingTime],
     ['another option', 'the options changed', ({ options }) => Object.assign(options, { where: 'safe>20' })],
     ['another version', 'version changed', (made) => editCheckpoint(checkpoint(made), { version: '0.0.1' })],
-    ['another format', 'version changed', (made) => editCheckpoint(checkpoint(made), { format: 2 })],
+    ['another format', 'version changed', (made) => editCheckpoint(checkpoint(made), { format: 3 })],
     ['a cut-off checkpoint', 'is damaged', (made) => truncateSync(checkpoint(made), 90)],
     ['a checkpoint of other JSON', 'is damaged', (made) => writeFileSync(checkpoint(made), '{}')],
     [

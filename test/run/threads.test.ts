@@ -2,10 +2,10 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { sharedCore } from '../../dist/src/engine/shared-core.js';
 import { WHOLE } from '../../dist/src/input/dataset.js';
 import { openDataset } from '../../dist/src/input/open.js';
 import { survey } from '../../dist/src/input/prescan.js';
-import { analysisCore } from '../../dist/src/library/analyze.js';
 import { asJsonArray, asLines, asQuotedCsv, fens } from '../support/jobs.js';
 import { attackmap, generated, scratch } from '../support/product.js';
 import { failureOf, inputFile, runOn } from '../support/rows.js';
@@ -27,12 +27,12 @@ describe('guessed cuts', () => {
     ],
   ])('give the chunks of one scan from the start: %s', async (_, text, misses) => {
     const chunksOf = async (depth) => {
-      const options = { hints: { field: text.startsWith('["') ? undefined : 'fen' }, core: analysisCore };
+      const options = { hints: { field: text.startsWith('["') ? undefined : 'fen' } };
       const input = { path: inputFile(text), size: text.length };
       const dataset = await openDataset(input, { ...options, signal: new AbortController().signal });
       onTestFinished(() => dataset.close());
       let surveys = 0;
-      const surveyor = { depth, survey: async (task) => ++surveys && survey(analysisCore(), task) };
+      const surveyor = { depth, survey: async (task) => ++surveys && survey(sharedCore(), task) };
       const chunks = [];
       for await (const { end, counts } of dataset.chunks(WHOLE, 5000, { surveyor, wantsCounts: true }))
         chunks.push({ end, counts });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { discoverInputs } from '../../input/discover.js';
 import { identityOf } from '../../io/stat.js';
+import { flagOf } from '../../options/parse.js';
 import { wholeNumber } from '../../options/types.js';
 import { usableCores } from '../../platform/cores.js';
 import type { Terminal } from '../check/check.js';
@@ -16,7 +17,7 @@ import { createReporter, type ReporterOptions } from './reporter.js';
 import { BenchFailure, createResult } from './result.js';
 import { renderTable } from './table.js';
 import { verifySolver } from './verify-solver.js';
-import { kebabCase, type Source, settingsOf, type Workload, type WorkloadFlags } from './workload.js';
+import { type Source, settingsOf, type Workload, type WorkloadFlags } from './workload.js';
 
 export interface BenchOptions extends WorkloadFlags, ReporterOptions {
   inputs: string[];
@@ -50,7 +51,7 @@ function checkAgainst(options: BenchOptions): void {
   const misplaced = outputOptions(runFlags(options)).find((option) => !allowed.includes(option));
   if (against && misplaced)
     throw new UsageError(
-      `--${kebabCase(misplaced)} does not apply with --against, which compares the answers of --to judge`,
+      `--${flagOf(misplaced)} does not apply with --against, which compares the answers of --to judge`,
     );
 }
 

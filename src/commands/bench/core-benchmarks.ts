@@ -38,8 +38,7 @@ interface LoadedChunk {
 /** Resolves to no chunks when the core is not given the input as text. */
 async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: AbortSignal): Promise<LoadedChunk[]> {
   const settings = settingsOf(flags);
-  const core = new Core(coreModule());
-  const options = { hints: settings.hints, mustKeepSize: false, signal, core: () => core };
+  const options = { hints: settings.hints, signal };
   const chunks: LoadedChunk[] = [];
   let outputPlan: OutputPlan | undefined;
   let loadedBytes = 0;
@@ -50,12 +49,10 @@ async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: Abor
       if (!dataset.layout.hasRecords) continue;
       outputPlan ??= await OutputPlan.create(dataset, {
         settings,
-        hasReport: Boolean(flags.report),
         sampleSizes: () => sampleSizes(dataset, new Opener([], options), signal),
-        core,
         warn: () => {},
       });
-      const plan = outputPlan.planFor(dataset);
+      const plan = outputPlan.prepare(dataset).work.plan;
       for await (const { body, isLast } of dataset.chunks(WHOLE, CHUNK_BYTES)) {
         const bytes = Buffer.allocUnsafe(body.length);
         copyBody(body as TextBody, bytes);

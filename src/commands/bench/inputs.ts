@@ -2,11 +2,13 @@
 
 import { basename, join } from 'node:path';
 import { UsageError } from '../../errors.js';
+import type { OutputFormatName } from '../../formats/index.js';
 import { discoverInputs, type InputFile } from '../../input/discover.js';
-import { chooseFormat } from '../../plan/destination.js';
+import { flagOf } from '../../options/parse.js';
+import { chooseFormat } from '../../plan/outputs.js';
 import type { GenerateOptions } from '../generate.js';
 import { rereadable } from '../solver/scratch.js';
-import { kebabCase, type Source, type Workload, type WorkloadFlags } from './workload.js';
+import type { Source, Workload, WorkloadFlags } from './workload.js';
 
 export interface StandardWorkload extends Pick<Workload, 'name' | 'flags'> {
   boards: Pick<GenerateOptions, 'rules' | 'to'>;
@@ -42,14 +44,14 @@ export function asWorkloadFlags(flags: WorkloadFlags): WorkloadFlags {
     flags.labels,
     flags.report,
   ].map((path) => path && basename(path));
-  const to = flags.to ?? chooseFormat({ kind: 'file', path: output ?? '' }, undefined).to;
+  const to = flags.to ?? (chooseFormat({ kind: 'file', path: output ?? '' }, undefined).name as OutputFormatName);
   return { ...flags, to, output, labels, report };
 }
 
 /** `--rules` and `--from` select among the standard workloads, and any output option replaces their formats. */
 export function selectStandardWorkloads({ rules, from, ...others }: WorkloadFlags): StandardWorkload[] {
   const misplaced = definedOptions(others).find((option) => INPUT_OPTIONS.includes(option));
-  if (misplaced) throw new UsageError(`--${kebabCase(misplaced)} needs an INPUT`);
+  if (misplaced) throw new UsageError(`--${flagOf(misplaced)} needs an INPUT`);
   const chosen = STANDARD_WORKLOADS.filter(
     ({ boards }) => boards.rules === (rules ?? boards.rules) && boards.to === (from ?? boards.to),
   );

@@ -1,5 +1,6 @@
 // The types that describe what to measure, and a workload's flags as `run` takes them.
 
+import { flagOf } from '../../options/parse.js';
 import type { RunOptions } from '../../options/table.js';
 import { resolveSettings, type Settings } from '../../plan/settings.js';
 import type { Launch } from '../solver/child.js';
@@ -57,14 +58,12 @@ export function settingsOf(flags: WorkloadFlags, more: Partial<RunOptions> = {})
   return resolveSettings({ ...flags, output: flags.output ?? '-', ...more });
 }
 
-export const kebabCase = (option: string): string => option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-
 /** The flags as arguments, sorted so that results can be compared. The values of a repeated flag keep their order. */
 export function commandFlags(flags: WorkloadFlags): string[] {
   const argument = (name: string, value: unknown): string =>
     typeof value === 'boolean' ? `--${value ? '' : 'no-'}${name}` : `--${name}=${value}`;
   const groups = Object.entries(flags).map(([option, given]) =>
-    [given ?? []].flat().map((value) => argument(kebabCase(option), value)),
+    [given ?? []].flat().map((value) => argument(flagOf(option), value)),
   );
   return groups.sort(([a = ''], [b = '']) => Number(a > b) - Number(a < b)).flat();
 }

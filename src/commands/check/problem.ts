@@ -2,7 +2,7 @@
 
 import { type Input, Output } from '../../../assembly/abi.js';
 import { encodePlan } from '../../engine/plan.js';
-import { analysisCore } from '../../library/analyze.js';
+import { sharedCore } from '../../engine/shared-core.js';
 import type { RuleSet } from '../../rules/index.js';
 import { notationOf } from '../../rules/presentations.js';
 import type { ResultColumn } from '../../schema/columns.js';
@@ -31,7 +31,7 @@ export function fileOf({ rules, format }: Problem, cases: string[]): string {
 
 /** Returns a line for each case: its `columns` with spaces between them, or by default the judge's answer. */
 export function solveCases(problem: Problem, cases: string[], columns: ResultColumn[] = []): string[] {
-  const core = analysisCore();
+  const core = sharedCore();
   const bytes = Buffer.from(fileOf(problem, cases), 'latin1');
   const input: Input = INPUT_FORMATS[problem.format].plain.reader;
   const output = columns.length ? Output.Delimited : Output.Judge;

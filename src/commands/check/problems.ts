@@ -1,7 +1,5 @@
 // The problems by name, and the cases in a user's file.
 
-import { Core } from '../../engine/core.js';
-import { coreModule } from '../../engine/module.js';
 import { fromLatin1 } from '../../engine/utf8.js';
 import { WHOLE } from '../../input/dataset.js';
 import { discoverInputs, type InputFile } from '../../input/discover.js';
@@ -20,8 +18,7 @@ type Reading = Omit<RunOptions, 'output'>;
 
 async function open(file: InputFile, reading: Reading, signal: AbortSignal): ReturnType<typeof openDataset> {
   const { hints } = resolveSettings({ ...reading, output: '-' });
-  const core = new Core(coreModule());
-  return openDataset(file, { hints, mustKeepSize: false, signal, core: () => core });
+  return openDataset(file, { hints, signal });
 }
 
 /** The problem whose format a file is in, if any. */

@@ -12,13 +12,13 @@ import {
   toPlainError,
   UsageError,
 } from '../../errors.js';
+import { MAX_THREADS, SIDE_FILES } from '../../options/table.js';
 import { digestOf } from '../../output/checkpoint.js';
 import type { LogEntry } from '../../output/log.js';
 import type { Summary } from '../../output/summary.js';
 import type { Totals } from '../../output/totals.js';
 import { programVersion } from '../../paths.js';
-import { MAX_THREADS } from '../../plan/settings.js';
-import { areCarriedOptions, type CarriedOptions, SIDE_FILES } from './options.js';
+import { areCarriedOptions, type CarriedOptions } from './options.js';
 import { parseJson } from './shapes.js';
 
 /** The format number of job data, replies and results. Adding a member does not change it. */

@@ -4,18 +4,20 @@
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { IoError } from '../../errors.js';
+import { OUTPUT_FORMATS, type OutputFormatName } from '../../formats/index.js';
 import { QUEUE_SUMMARY as SUMMARY } from '../../input/discover.js';
 import { ioFailure } from '../../io/failure.js';
 import { renameDurably, syncFolder } from '../../io/files.js';
 import { StagedFile, writeWholeFile } from '../../io/staged-file.js';
 import { statIfPresent } from '../../io/stat.js';
 import { digestOf } from '../../output/checkpoint.js';
-import { extensionOf, partName } from '../../plan/targets.js';
-import { OUTPUT_FORMATS, type OutputFormat } from '../../schema/formats.js';
+import { partName } from '../../plan/targets.js';
 import { namesIn } from '../../schema/names.js';
 import { hasStamp, listFolder, readIfPresent, stampOf } from './files.js';
 import { type FailureRecord, FORMAT, type Manifest, type ShardResult } from './formats.js';
 import { isObject, parseJson } from './shapes.js';
+
+const extensionOf = (to: OutputFormatName): string => OUTPUT_FORMATS[to].extensions[0];
 
 const WORK_FOLDER = '.attackmap-queue';
 const MANIFEST = 'manifest.json';
@@ -72,7 +74,7 @@ export class JobFolder {
     this.finalizeLock = join(this.work, 'settling');
   }
 
-  filesOf(shard: number, to: OutputFormat): Record<'part' | 'stagedPart' | 'rejects' | 'result', string> {
+  filesOf(shard: number, to: OutputFormatName): Record<'part' | 'stagedPart' | 'rejects' | 'result', string> {
     const name = partName(shard);
     const part = `${name}.${extensionOf(to)}`;
     return {
@@ -91,7 +93,7 @@ export class JobFolder {
   }
 
   /** A shard's result, unless its part, labels or rejects have changed since. */
-  resultOf(shard: number, to: OutputFormat): ShardResult | undefined {
+  resultOf(shard: number, to: OutputFormatName): ShardResult | undefined {
     const files = this.filesOf(shard, to);
     const result = readRecord<ShardResult>(files.result);
     if (!result || 'error' in result) return result;
@@ -162,7 +164,7 @@ export class JobFolder {
     }
   }
 
-  #removeFailures(to: OutputFormat): void {
+  #removeFailures(to: OutputFormatName): void {
     for (const shard of this.endedShards()) {
       if ('error' in (this.resultOf(shard, to) ?? {})) rmSync(this.filesOf(shard, to).result, { force: true });
     }

@@ -2,23 +2,22 @@
 
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../../errors.js';
+import { WHOLE } from '../../input/dataset.js';
 import type { InputFile } from '../../input/discover.js';
 import { STANDARD_INPUT } from '../../input/names.js';
 import { Opener } from '../../input/opener.js';
 import { isDevice, statIfPresent } from '../../io/stat.js';
-import type { RunOptions } from '../../options/table.js';
+import { type RunOptions, SIDE_FILES } from '../../options/table.js';
 import { wholeNumber } from '../../options/types.js';
 import { programVersion } from '../../paths.js';
 import { OutputPlan } from '../../plan/job-plan.js';
-import { resolveSettings, type Settings } from '../../plan/settings.js';
-import { findInputs, findTargets, type Target } from '../../plan/targets.js';
-import { refuseDividing } from '../../plan/training.js';
-import { RunContext } from '../../run/context.js';
-import { logUnfound } from '../../run/run.js';
+import { refuseDividing, resolveSettings, type Settings } from '../../plan/settings.js';
+import { findInputs, refuseOverwriting } from '../../plan/targets.js';
+import { logUnfound } from '../../run/run-files.js';
 import { MANIFEST_FORMAT, MAX_SHARDS, type Manifest } from './formats.js';
 import { serializeInput, totalBytesOf } from './inputs.js';
 import { isReservedName } from './job-folder.js';
-import { carriedOptions, SIDE_FILES } from './options.js';
+import { carriedOptions } from './options.js';
 import { resolveLinks } from './root.js';
 
 const SHARD_BYTES = 256 << 20;
@@ -48,7 +47,7 @@ function settingsOf({ output, ...options }: SubmitOptions): Settings {
 
 function isReserved(folder: string, path: string, { labels }: Settings): boolean {
   const isUnder = (base: string, file: string): boolean =>
-    isReservedName(relative(base, file).split(sep)[0] ?? '', [labels?.path]);
+    isReservedName(relative(base, file).split(sep)[0] ?? '', [labels]);
   return isUnder(folder, resolve(path)) || isUnder(resolveLinks(folder), resolveLinks(resolve(path)));
 }
 
@@ -76,24 +75,19 @@ function checkSideFiles(folder: string, settings: Settings): void {
 
 /** Whether options such as `--columns` and `--field` fit shows only once an input is open. */
 async function checkOptionsOnInput(
-  folder: string,
   settings: Settings,
   inputs: InputFile[],
-  signal?: AbortSignal,
+  signal = new AbortController().signal,
 ): Promise<void> {
-  const [target] = findTargets(
-    { ...settings, labels: undefined, destination: { kind: 'file', path: folder } },
-    inputs,
-  ) as [Target];
-  const context = new RunContext({ ...settings, threads: 1 }, [target], { inputs }, { signal }, {}, performance.now());
-  const opener = new Opener(target.shares, context.openOptions, settings.onError !== 'fail');
+  refuseOverwriting(inputs, [], settings);
+  const shares = inputs.map((input) => ({ input, range: WHOLE }));
+  const opener = new Opener(shares, { hints: settings.hints, signal }, settings.onError !== 'fail');
   try {
     const lead = await opener.openLead();
     if (!lead) throw opener.skipped.get(0);
-    await OutputPlan.create(lead, { settings, hasReport: false, core: context.core, warn: () => {} });
+    await OutputPlan.create(lead, { settings, warn: () => {} });
   } finally {
     opener.closeAll();
-    await context.close();
   }
 }
 
@@ -104,7 +98,7 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
   checkSideFiles(folder, settings);
   const found = await findInputs(settings, options.onWarning);
   checkInputs(folder, found, settings);
-  await checkOptionsOnInput(folder, settings, found, options.signal);
+  await checkOptionsOnInput(settings, found, options.signal);
 
   const inputs = found.map(serializeInput);
   const sideFiles = SIDE_FILES.flatMap((flag) => (settings[flag] ? [[flag, resolve(settings[flag])]] : []));

@@ -7,8 +7,8 @@ import { type InputFile, storedPathOf } from '../../input/discover.js';
 import { workFolderOf } from '../../io/staged-file.js';
 import type { RunOptions } from '../../options/table.js';
 import { programVersion } from '../../paths.js';
+import { pathBeside } from '../../plan/outputs.js';
 import { resolveSettings } from '../../plan/settings.js';
-import { labelsBeside } from '../../plan/training.js';
 import { runTuned } from '../../run/run.js';
 import type { Tuning } from '../../run/tuning.js';
 import { readIfPresent, stampOf } from './files.js';
@@ -50,7 +50,7 @@ function checkOptions({ options }: Manifest, folder: JobFolder): void {
 function labelsOf({ job, folder, manifest: { options } }: JobContext): { staged: string; path: string } | undefined {
   if (options.labels === undefined) return undefined;
   const { stagedPart, part } = folder.filesOf(job.shard, options.to);
-  return { staged: labelsBeside(stagedPart, options.labels), path: labelsBeside(part, options.labels) };
+  return { staged: pathBeside(stagedPart, options.labels), path: pathBeside(part, options.labels) };
 }
 
 /** Reads the manifest, and checks that every path that the shard will touch is inside the root. */

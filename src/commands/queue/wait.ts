@@ -7,6 +7,7 @@ import { fromPlainError, InputError, IoError } from '../../errors.js';
 import type { Progress, RunOptions } from '../../options/table.js';
 import type { Summary } from '../../output/summary.js';
 import { mergeTotals } from '../../output/totals.js';
+import { resolveSettings } from '../../plan/settings.js';
 import { closingWarnings } from '../../run/verdict.js';
 import { readIfPresent } from './files.js';
 import {
@@ -24,10 +25,10 @@ import { isObject } from './shapes.js';
 const POLL_MILLISECONDS = 200;
 const PENDING_STATES: JobType[] = ['waiting', 'active', 'delayed'];
 
-function warningsOf({ options, sideFiles }: Manifest, results: ShardSuccess[]): string[] {
+function warningsOf(output: string, { options, sideFiles }: Manifest, results: ShardSuccess[]): string[] {
   const totals = mergeTotals(results.map((result) => result.totals));
   const ofShards = new Set(results.flatMap((result) => result.warnings));
-  return [...ofShards, ...closingWarnings(totals, { ...options, rejects: sideFiles.rejects })];
+  return [...ofShards, ...closingWarnings(totals, resolveSettings({ ...options, output, rejects: sideFiles.rejects }))];
 }
 
 /** Resolves and rejects as `run` would. An interruption ends the waiting, not the job. */
@@ -107,7 +108,7 @@ export async function waitForJob(
   for (;;) {
     const summary = await poll();
     if (summary) {
-      for (const warning of warningsOf(manifest, readSuccesses())) onWarning?.(warning);
+      for (const warning of warningsOf(folder.path, manifest, readSuccesses())) onWarning?.(warning);
       return summary;
     }
     onProgress?.(await readProgress());

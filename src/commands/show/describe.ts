@@ -2,7 +2,8 @@
 
 import { analyze, type PositionAnalysis } from '../../library/analyze.js';
 import type { Placement, Scene } from '../../render/scene.js';
-import { isGame, notationOf, PRESENTATIONS, sideOf } from '../../rules/presentations.js';
+import { isGame } from '../../rules/index.js';
+import { notationOf, PRESENTATIONS, sideOf } from '../../rules/presentations.js';
 import type { Status } from '../../schema/words.js';
 import { plural } from '../../text.js';
 import { explainKing, explainPosition } from './explain.js';

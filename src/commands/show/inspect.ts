@@ -2,8 +2,9 @@
 
 import { squareName } from '../../render/coordinates.js';
 import type { Inspection, Pin, Placement } from '../../render/scene.js';
+import { isGame } from '../../rules/index.js';
 import { isWhite } from '../../rules/presentation.js';
-import { isGame, PRESENTATIONS } from '../../rules/presentations.js';
+import { PRESENTATIONS } from '../../rules/presentations.js';
 import { plural } from '../../text.js';
 import { describeAttackers, describePiece, describeWithSide, joinWithAnd, kindAt, pieceAt } from './phrases.js';
 import { attackersOf, attacksOf, kingSquare } from './queries.js';

@@ -2,17 +2,18 @@
 
 import { Input, Output } from '../../../assembly/abi.js';
 import { encodePlan } from '../../engine/plan.js';
+import { sharedCore } from '../../engine/shared-core.js';
 import { toUtf8 } from '../../engine/utf8.js';
-import { analysisCore, analyze, type PositionAnalysis } from '../../library/analyze.js';
+import { analyze, type PositionAnalysis } from '../../library/analyze.js';
 import { type Grid, mapRanks } from '../../render/coordinates.js';
 import type { Placement } from '../../render/scene.js';
-import { type GameRules, RULE_SETS, type RuleSet } from '../../rules/index.js';
+import { type GameRules, isGame, RULE_SETS, type RuleSet } from '../../rules/index.js';
 import { isWhite, type Piece } from '../../rules/presentation.js';
-import { isGame, PRESENTATIONS } from '../../rules/presentations.js';
+import { PRESENTATIONS } from '../../rules/presentations.js';
 
 /** The piece on each square of a well-formed board. */
 export function readPieces(rules: RuleSet, board: string): Piece[] {
-  const core = analysisCore();
+  const core = sharedCore();
   const bytes = toUtf8(board);
   core.setPlan(encodePlan({ rules, input: Input.Board, output: Output.Values, planes: ['pieces'] }));
   core.input(bytes.length).set(bytes);
@@ -110,5 +111,5 @@ export function isMisplaced(board: Placement, square: number): boolean {
 export function threatsOn({ board, rules }: PositionAnalysis, squares: readonly number[]): number[][] {
   // `threatsAt` asks about the board that the core analysed last.
   analyze(board, { rules });
-  return squares.map((square) => squaresOf(analysisCore().threatsAt(square)));
+  return squares.map((square) => squaresOf(sharedCore().threatsAt(square)));
 }

@@ -1,8 +1,7 @@
 // Finds one record of an input, with the chunks and the core that `run` uses, and reads no further.
 
 import { Fault, LAST_PLY, Op, Order, Output } from '../../../assembly/abi.js';
-import { Core, type Counts, sumCounts } from '../../engine/core.js';
-import { coreModule } from '../../engine/module.js';
+import { type Counts, sumCounts } from '../../engine/core.js';
 import { encodePlan, type PlyRange } from '../../engine/plan.js';
 import { type Program, StepList } from '../../engine/program.js';
 import { ValuesReader } from '../../engine/values.js';
@@ -95,8 +94,7 @@ async function* positionsOf(
   signal: AbortSignal,
   tags: Game['tags'] = {},
 ): AsyncGenerator<BoardRecord, never> {
-  const core = new Core(coreModule());
-  const dataset = await openDataset(input, { hints, signal, mustKeepSize: false, core: () => core });
+  const dataset = await openDataset(input, { hints, signal });
   const { name: file, layout } = dataset;
   const reading = readingPlan(layout);
   const { rules } = reading;
@@ -113,7 +111,14 @@ async function* positionsOf(
   try {
     const cells = [...columns, ...tagFields.map(({ field }) => field)].map((source) => ({ source }));
     const plan = encodePlan({ ...reading, output: Output.Values, cells, plies, program: indexFilter(index) });
-    for await (const [{ output, badRecords, chunkCounts }, before] of scan(allChunks(dataset), plan, signal)) {
+    for await (const [
+      {
+        outputs: [output = new Uint8Array()],
+        badRecords,
+        chunkCounts,
+      },
+      before,
+    ] of scan(allChunks(dataset), plan, signal)) {
       for (const row = new ValuesReader(output); row.hasRow; ) {
         row.nextRow();
         const values = Object.fromEntries(columns.map((name) => [name, row.nextValue(storageOf(name, rules))]));

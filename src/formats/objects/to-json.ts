@@ -1,7 +1,6 @@
 // JSON has no `bigint`, so the library's objects spell masks and keys as `jsonl` output does, and a long number as text.
 
-import { coverSize } from '../../input/detect/shapes.js';
-import { RULE_SETS, type RuleSet } from '../../rules/index.js';
+import { type RuleSet, sizeOfBoard } from '../../rules/index.js';
 
 interface Spelling {
   rules: RuleSet;
@@ -21,7 +20,7 @@ function createPrototype({ rules, masks, keys, hasBoard }: Spelling): object {
   function toJSON(this: Record<string, unknown>): object {
     // The program has chosen a spelling of its own.
     if ('toJSON' in BigInt.prototype) return this;
-    const { width, height } = RULE_SETS[rules].size ?? coverSize(hasBoard ? String(this.board) : 'U');
+    const { width, height } = sizeOfBoard(rules, hasBoard ? String(this.board) : 'U');
     const spell = (name: string, value: bigint): string => {
       const digits = keys.includes(name) ? KEY_DIGITS : masks.includes(name) && Math.ceil((width * height) / 4);
       return digits ? `0x${value.toString(16).padStart(digits, '0')}` : String(value);

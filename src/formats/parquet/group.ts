@@ -3,25 +3,12 @@
 import { isUtf8 } from 'node:buffer';
 import { Warning } from '../../../assembly/abi.js';
 import { PageReader } from '../../input/parquet/page-reader.js';
-import type { RowReader } from '../../input/parquet/rows.js';
+import type { RowSource } from '../../input/parquet/rows.js';
 import type { Pause } from '../../io/pause.js';
 import { ByteList, bytesAt } from '../../parquet/bytes.js';
 import { type Cells, cellBytes, NULL } from '../../parquet/cells.js';
-import type {
-  FieldSource,
-  GroupPlan,
-  Leaf,
-  PlannedColumn,
-  RowsBody,
-  WrittenColumn,
-  WrittenGroup,
-} from '../../parquet/plan.js';
+import type { FieldSource, GroupPlan, Leaf, PlannedColumn, WrittenColumn, WrittenGroup } from '../../parquet/plan.js';
 import type { ColumnEncoder } from './columns.js';
-
-interface RowSource {
-  body: RowsBody;
-  reader: RowReader;
-}
 
 /** An output column that comes from a field of Parquet input. `column` is its index in the encoder. */
 interface FieldColumn extends PlannedColumn {

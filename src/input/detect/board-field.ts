@@ -2,10 +2,11 @@
 
 import { Moves } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
-import type { RuleSet } from '../../rules/index.js';
+import { isCoverRow } from '../../rules/chesscover/index.js';
+import { GRID_RULES, isGame, type RuleSet } from '../../rules/index.js';
 import { listNames, plural, quote } from '../../text.js';
 import type { Hints } from '../layout.js';
-import { boardShape, commonest, isCoverRow, likelyRules, looksLikeBoard, plainFen, trimBlanks } from './shapes.js';
+import { boardShape, commonest, likelyRules, looksLikeBoard, plainFen, trimBlanks } from './shapes.js';
 import { holdsMoves, rulesOfMoves } from './trial.js';
 
 /** A field and its values in the sample. A list of rows is given as JSON text. */
@@ -35,7 +36,7 @@ function hasEmptySquares({ values }: Candidate): boolean {
 export function describeBoardField<Chosen extends Candidate>(chosen: Chosen, hints: Hints): BoardField<Chosen> {
   const values = filledValues(chosen);
   const wellFormed = commonest(
-    values.map((value) => boardShape(plainFen(value))?.rules ?? (isCoverRow(value) ? 'chesscover' : null)),
+    values.map((value) => boardShape(plainFen(value))?.rules ?? (isCoverRow(value) ? GRID_RULES : null)),
   );
   return {
     chosen,
@@ -51,7 +52,7 @@ function findMovesField<Chosen extends Candidate>(
   candidates: Chosen[],
   { play, rules }: Hints,
 ): BoardField<Chosen> | null {
-  if (rules === 'chesscover') return null;
+  if (rules && !isGame(rules)) return null;
   const names = candidates.map(({ name }) => name);
   const found =
     play === undefined

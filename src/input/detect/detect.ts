@@ -2,7 +2,8 @@
 
 import { Input } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
-import type { RuleSet } from '../../rules/index.js';
+import { isCoverRow } from '../../rules/chesscover/index.js';
+import { GRID_RULES, isGame, type RuleSet } from '../../rules/index.js';
 import { INPUT_FORMATS, isPlainFormat, type PlainFormat } from '../../schema/formats.js';
 import { type Hints, type Layout, layoutOf } from '../layout.js';
 import { boardTextOf, describeFenLines, FEW_LINES, hasKeywords, MANY_LINES, recordLines } from './fen-lines.js';
@@ -15,7 +16,7 @@ import { isBinary, refuseKnownSignature } from './refusals.js';
 import { splitRows, wholeRows } from './rows.js';
 import type { Sample } from './sample.js';
 import { DELIMITERS, hasLinesInCells } from './separator.js';
-import { boardShape, commonest, isCoverRow, likelyRules } from './shapes.js';
+import { boardShape, commonest, likelyRules } from './shapes.js';
 import { findSide } from './side.js';
 import { detectTable } from './table.js';
 
@@ -32,7 +33,7 @@ const meansTable = ({ field, delimiter, header, names }: Hints): boolean =>
 
 function formatOfRules(rules: RuleSet | null | undefined): PlainFormat | null {
   if (!rules) return null;
-  return rules === 'chesscover' ? 'grid' : 'fen';
+  return isGame(rules) ? 'fen' : 'grid';
 }
 
 function formatOfLine(line: string): PlainFormat | 'json' | null {
@@ -92,7 +93,7 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   const formats = lines.map(formatOfLine);
   const format = commonest(formats);
   const isMajority = formats.filter((found) => found === format).length * 2 >= lines.length;
-  const isDamagedRowList = likelyRules(first) === 'chesscover' && !/^\[\s*[[{]|\//.test(first);
+  const isDamagedRowList = likelyRules(first) === GRID_RULES && !/^\[\s*[[{]|\//.test(first);
   const isArray = JSON_ARRAY.test(first)
     ? !isDamagedRowList
     : /^\[.*"/.test(first) && parseSampleText(first) !== undefined;
@@ -130,13 +131,13 @@ export function detectAtGlance(sample: Sample, hints: Hints): Layout | null {
   if (hints.from || meansTable(hints) || hints.side || hints.askedFields || hints.play || hints.plies) return null;
   const lines = sample.lines(FEW_LINES);
   const [first, ...rest] = lines.map((line) => {
-    if (isCoverRow(line)) return 'chesscover';
+    if (isCoverRow(line)) return GRID_RULES;
     // It could be a table's row.
     if (/[;\t"]/.test(line) && boardShape(line)?.rest) return null;
     return boardShape(line)?.rules ?? (line.length < 200 && UVA_TOKENS.test(line) ? 'uva' : null);
   });
   if (!first || lines.length < FEW_LINES || rest.some((kind) => kind !== first)) return null;
-  const rules = first === 'uva' ? 'xiangqi' : first;
+  const rules = first === 'uva' ? INPUT_FORMATS.uva.plain.rules[0] : first;
   if ((first === 'uva' && !lines.some(isUvaPiece)) || (hints.rules ?? rules) !== rules) return null;
   const format = first === 'uva' ? 'uva' : (formatOfRules(rules) as PlainFormat);
   return layoutOf(format, INPUT_FORMATS[format].plain.reader, { rules, hasBoard: true, dataStart: sample.start });

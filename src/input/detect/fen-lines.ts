@@ -1,6 +1,7 @@
 // What is special about an input of `fen` lines: its keywords or tags, its rules and its EPD opcodes.
 
 import { Option } from '../../../assembly/abi.js';
+import { DEFAULT_GAME, isGame } from '../../rules/index.js';
 import { fieldOnRequest, type Hints, type Layout } from '../layout.js';
 import type { Sample } from './sample.js';
 import { boardShape, commonest, isStartpos, likelyRules, plainFen, startsWithKeyword } from './shapes.js';
@@ -64,7 +65,7 @@ export function describeFenLines(sample: Sample, firstLines: string[], hints: Hi
   const allRules = lines.filter((line) => !isStartpos(line)).map((line) => likelyRules(boardTextOf(line)));
   const fields = findOpcodes(sample, hints);
   return {
-    rules: hints.rules ?? commonest(allRules.filter((rules) => rules !== 'chesscover')) ?? 'chess',
+    rules: hints.rules ?? commonest(allRules.filter(isGame)) ?? DEFAULT_GAME,
     options: isKeyworded ? Option.KeywordLines : hasTags(sample) ? Option.TagLines : 0,
     fields,
     mayHaveMoreFields: fields.length > 0 && !sample.isWhole,

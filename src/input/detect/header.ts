@@ -1,8 +1,9 @@
 // Tells a table's header from its titles and its records. A record taken for a header would be lost in silence.
 
+import { isCoverRow } from '../../rules/chesscover/index.js';
 import type { Hints } from '../layout.js';
 import type { Row } from './rows.js';
-import { boardShape, commonest, isCoverRow, isFenFragment, looksLikeBoard } from './shapes.js';
+import { boardShape, commonest, isFenFragment, looksLikeBoard } from './shapes.js';
 import { looksLikeMoves } from './trial.js';
 
 export const BOARD_NAME = /^(?:\w+[_ ])?(?:fen|epd|board|position|rows|grid)s?$/i;

@@ -3,12 +3,12 @@
 import { Input } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
+import { isCoverRow } from '../../rules/chesscover/index.js';
 import { type Hints, type Layout, layoutOf } from '../layout.js';
 import { describeRecords } from './json-fields.js';
 import { refuseArrays, refuseObject } from './json-refusals.js';
 import { parseSampleText, splitElements, walkMembers } from './json-text.js';
 import { FIRST_SAMPLE_BYTES, type Sample } from './sample.js';
-import { isCoverRow } from './shapes.js';
 
 const MOST_ARRAYS = 64;
 

@@ -2,6 +2,7 @@
 
 import { LAST_PLY, Moves, Option } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
+import { GRID_RULES } from '../../rules/index.js';
 import { type Hints, holdsGames, type Layout } from '../layout.js';
 import { indexOfField, unknownField } from './board-field.js';
 
@@ -10,8 +11,9 @@ export const EXPANSIONS = { bare: 8, withClocks: 2 };
 
 function withPlayedField(file: string, layout: Layout, play: string): Layout {
   if (layout.moves === Moves.InPlaceOfBoard) return layout;
-  if (layout.moves || !layout.fields.length || layout.rules === 'chesscover') {
-    const what = layout.rules === 'chesscover' ? 'ChessCover' : `${layout.format} input`;
+  const isGrid = layout.rules === GRID_RULES;
+  if (layout.moves || !layout.fields.length || isGrid) {
+    const what = isGrid ? 'ChessCover' : `${layout.format} input`;
     throw new UsageError(`${file}: --play names a field of moves, and does not apply to ${what}`);
   }
   const names = layout.fields.map(({ name }) => name);

@@ -3,7 +3,10 @@
 import { Input, Moves } from '../../../assembly/abi.js';
 import { isUtf8, toLatin1 } from '../../engine/utf8.js';
 import { UsageError } from '../../errors.js';
+import { DEFAULT_GAME, GAME_RULES, type GameRules, isGame, RULE_SETS } from '../../rules/index.js';
+import type { RuleSetFacts } from '../../rules/rule-set.js';
 import { resultNamed } from '../../schema/columns.js';
+import { listChoices } from '../../text.js';
 import { type Field, fieldNamed, fieldOnRequest, type Hints, type Layout, layoutOf } from '../layout.js';
 import { FEN_TAG } from './fen-lines.js';
 import { EXPANSIONS } from './moves.js';
@@ -20,7 +23,6 @@ const MOST_TAGS = 30;
 const TAG_LINE = /^(?:\xef\xbb\xbf)?[ \t]*\[[ \t]*[A-Za-z]\w*[ \t]*"(?!"\w)/m;
 const TAG = /\[[ \t]*([A-Za-z]\w{0,254})[ \t]*"([^"\r\n]{0,32})/g;
 const RATINGS = ['WhiteElo', 'BlackElo'];
-const XIANGQI_TAG = /\[(?:Game|Variant) "(?:Chinese ?Chess|Xiangqi)"|\[Red "/i;
 /** A line, or what follows the tags on it, that starts with a comment, a move number or a move. */
 const MOVETEXT = /(?:^|"\])[ \t]*(?:\{|\d{1,4} ?\.|[NBRQK]?[a-i]?x?[a-i]\d(?:-?[a-i]\d)?[+#]?(?:\s|$))/m;
 const FIRST_MOVE = /^1\s?\.\s*(?:[A-Za-z]{1,2}\d|[\x80-\xff])/;
@@ -70,12 +72,13 @@ function findChineseEncoding({ text }: Sample): string | undefined {
   return readings.sort((a, b) => b.moves - a.moves)[0]?.encoding;
 }
 
-function findRules(sample: Sample): 'chess' | 'xiangqi' {
+function findRules(sample: Sample): GameRules {
   const head = sample.text.slice(sample.start, GLANCE);
   const { rules, plies } = tryGames(toLatin1(head), Input.Pgn);
   if (plies) return rules;
-  const isXiangqi = XIANGQI_TAG.test(head) || boardShape(FEN_TAG.exec(head)?.[1]?.trim() ?? '')?.rules === 'xiangqi';
-  return isXiangqi ? 'xiangqi' : 'chess';
+  const ofTags = GAME_RULES.find((name) => (RULE_SETS[name] as RuleSetFacts).pgnTags?.test(head));
+  const ofFen = boardShape(FEN_TAG.exec(head)?.[1]?.trim() ?? '')?.rules;
+  return ofTags ?? (isGame(ofFen) ? ofFen : DEFAULT_GAME);
 }
 
 /** `Result`, and the tags that were asked for: the core spends time on each that it knows. */
@@ -96,8 +99,10 @@ function findTags({ text }: Sample, { askedFields = [], wantsTypes }: Hints): Fi
 }
 
 export function pgnLayout(sample: Sample, hints: Hints): Layout {
-  if (hints.rules === 'chesscover')
-    throw new UsageError(`${sample.name}: it is pgn input, whose rules are chess or xiangqi; drop or change --rules`);
+  if (hints.rules && !isGame(hints.rules))
+    throw new UsageError(
+      `${sample.name}: it is pgn input, whose rules are ${listChoices(GAME_RULES)}; drop or change --rules`,
+    );
   const hasRecords = !sample.isWhole || sample.lines(1).length > 0;
   return layoutOf('pgn', Input.Pgn, {
     rules: hints.rules ?? (hasRecords ? findRules(sample) : null),

@@ -1,19 +1,17 @@
 // What a text looks like. This only steers detection: the core decides what is a board.
 
-import type { BoardSize, RuleSet } from '../../rules/index.js';
+import { START_POSITION } from '../../rules/chess/index.js';
+import { isCoverBoard } from '../../rules/chesscover/index.js';
+import { GAME_RULES, GRID_RULES, RULE_SETS, type RuleSet } from '../../rules/index.js';
 
 const FEN =
-  /^([1-9pnbrqkaceh]{1,9}(?:\/[1-9pnbrqkaceh]{1,9}){7}((?:\/[1-9pnbrqkaceh]{1,9}){2})?)(?: +[wbr](?: +[-a-hkq]{1,4} +(?:-|[a-h][1-8]))?(?: +\d+){0,2}(?![^\s\0;,|]))?/i;
+  /^([1-9pnbrqkaceh]{1,9}(?:\/[1-9pnbrqkaceh]{1,9}){7}(?:(?:\/[1-9pnbrqkaceh]{1,9}){2})?)(?: +[wbr](?: +[-a-hkq]{1,4} +(?:-|[a-h][1-8]))?(?: +\d+){0,2}(?![^\s\0;,|]))?/i;
 /** Tabs part a FEN's fields only when they cannot be a table's cells: when the rights follow the side. */
 const TABBED_STATE = /^\t[wbr]\t[-a-hkq]{1,4}\t(?:-|[a-h][1-8])(?!\S)/i;
 const KEYWORDS = /^(?:position:?[ \t]+(?:fen:?[ \t]+)?|(?:fen|epd):?[ \t]+)/i;
 /** Before anything but moves, the word is more likely a column's name. */
 const STARTPOS = /^startpos(?=$|[ \t]+moves\b)/i;
-const USUAL_PLACEMENT = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w';
 const UNDERSCORED = /^[1-9a-z/]{15,99}_[wbr](?:_[^\s;]*)?(?![^\s;])/i;
-const SLASHED_ROWS = /^(?=.*\/)[uqrbkp][uqrbkp/]*[uqrbkp]$/i;
-const LISTED_ROWS = /^[[{]\s*["'][uqrbkp][uqrbkp"',\s]*[\]}]$/i;
-const ROW = /^[uqrbkp]+$/i;
 /** Enough of a text to judge it by. */
 const GLANCE = 2048;
 
@@ -31,16 +29,17 @@ export function trimBlanks(text: string): string {
   return text.slice(start, end);
 }
 
-/** The shape of a trimmed text that is a whole board on one line. A lone ChessCover row is too like a word. */
+/** The shape of a trimmed text that is a whole board on one line. */
 export function boardShape(text: string): Shape | null {
   const fen = FEN.exec(text);
   if (fen && (fen[0] !== fen[1] || /\d/.test(fen[0]))) {
     const rest = text.slice(fen[0].length);
     const isAnotherCell = !/^[ ;]/.test(rest) || /^ *[,\t|]/.test(rest);
     if (rest && isAnotherCell && !TABBED_STATE.test(rest)) return null;
-    return { rules: fen[2] ? 'xiangqi' : 'chess', rest };
+    const height = (fen[1] as string).split('/').length;
+    return { rules: GAME_RULES.find((rules) => RULE_SETS[rules].size.height === height) as RuleSet, rest };
   }
-  return SLASHED_ROWS.test(text) || LISTED_ROWS.test(text) ? { rules: 'chesscover', rest: '' } : null;
+  return isCoverBoard(text) ? { rules: GRID_RULES, rest: '' } : null;
 }
 
 export function startsWithKeyword(text: string): boolean {
@@ -55,18 +54,8 @@ export function isStartpos(text: string): boolean {
 export function plainFen(text: string): string {
   return text
     .replace(KEYWORDS, '')
-    .replace(STARTPOS, USUAL_PLACEMENT)
+    .replace(STARTPOS, START_POSITION)
     .replace(UNDERSCORED, (fen) => fen.replaceAll('_', ' '));
-}
-
-/** The size of a ChessCover board, from its `board` column. */
-export function coverSize(board: string): BoardSize {
-  const width = `${board}/`.indexOf('/');
-  return { width, height: (board.length + 1) / (width + 1) };
-}
-
-export function isCoverRow(text: string): boolean {
-  return ROW.test(text);
 }
 
 function share(text: string, pattern: RegExp): number {
@@ -81,7 +70,10 @@ function rankWidth(rank: string): number {
 export function isFenFragment(text: string): boolean {
   const [, firstRank = ''] = /^([1-9pnbrqkaceh]{1,9})(?:\/|$)/i.exec(text) ?? [];
   const isRank = /\D/.test(firstRank) || text.includes('/');
-  return (isRank && [8, 9].includes(rankWidth(firstRank))) || / [wb] [-KQkq]{1,4} (?:-|[a-h][36])/.test(text);
+  return (
+    (isRank && GAME_RULES.some((rules) => RULE_SETS[rules].size.width === rankWidth(firstRank))) ||
+    / [wb] [-KQkq]{1,4} (?:-|[a-h][36])/.test(text)
+  );
 }
 
 /** The rules of a board, or of what looks like a damaged one. */
@@ -93,13 +85,14 @@ export function likelyRules(text: string): RuleSet | null {
   const ranks = placement.split('/');
   if (ranks.length >= 3 && /\d/.test(placement) && !/u/i.test(placement.replace(/u/i, ''))) {
     const widths = ranks.map(rankWidth);
-    const ranksOfWidth = (width: number): number => widths.filter((found) => found === width).length;
-    const isFenLike = share(placement, /[1-9pnbrqkaceh/]/gi) >= 0.8 && ranksOfWidth(8) + ranksOfWidth(9) >= 2;
-    if (isFenLike) return ranksOfWidth(9) > ranksOfWidth(8) ? 'xiangqi' : 'chess';
+    const votes = GAME_RULES.flatMap((rules) =>
+      widths.filter((width) => width === RULE_SETS[rules].size.width).map(() => rules),
+    );
+    if (share(placement, /[1-9pnbrqkaceh/]/gi) >= 0.8 && votes.length >= 2) return commonest(votes);
   }
   const letters = glance.replace(/[[\]{}"',/]/g, '');
   const oneCase = Math.max(share(letters, /[UQRBKP]/g), share(letters, /[uqrbkp]/g));
-  return oneCase >= 0.5 && (/U|uu/.test(letters) || oneCase === 1) ? 'chesscover' : null;
+  return oneCase >= 0.5 && (/U|uu/.test(letters) || oneCase === 1) ? GRID_RULES : null;
 }
 
 /** Whether a field's value is a board, whole or damaged. */

@@ -2,10 +2,10 @@
 
 import { Input, Moves, Output } from '../../../assembly/abi.js';
 import { encodePlan } from '../../engine/plan.js';
+import { sharedCore } from '../../engine/shared-core.js';
 import { isUtf8, toLatin1, toUtf8 } from '../../engine/utf8.js';
 import { ValuesReader } from '../../engine/values.js';
-import { analysisCore } from '../../library/analyze.js';
-import type { GameRules } from '../../rules/index.js';
+import { GAME_RULES, type GameRules } from '../../rules/index.js';
 import { isMoveFault } from '../../schema/faults.js';
 import { textOf } from './sample.js';
 
@@ -18,7 +18,7 @@ interface Trial {
 }
 
 const MOST_VALUES = 100;
-/** So many legal moves of chess are no accident. */
+/** So many legal moves in a game are no accident. */
 const TELLING_PLIES = 8;
 
 /** A tag pair, a comment, or a first move in any notation, with its number or in a list. */
@@ -29,7 +29,7 @@ export const looksLikeMoves = (text: string): boolean => FIRST_MOVE.test(text.sl
 
 function play(text: Uint8Array, input: Input, rules: GameRules): Trial {
   const moves = input === Input.Pgn ? Moves.AfterTags : Moves.InPlaceOfBoard;
-  const core = analysisCore();
+  const core = sharedCore();
   core.setPlan(encodePlan({ rules, input, moves, output: Output.Values, cells: [{ source: 'plies' }] }));
   core.input(text.length).set(text);
   const { output, written, badRecords } = core.processFirst();
@@ -39,12 +39,15 @@ function play(text: Uint8Array, input: Input, rules: GameRules): Trial {
   return { rules, goodGames: written, badGames: badRecords.length, plies };
 }
 
-/** Under the rules that make the most moves legal; chess, if that does not tell. */
+/** Plays games under the rules that make the most moves legal, or the first of those that do equally well. */
 export function tryGames(text: Uint8Array, input: Input.Pgn | Input.JsonLines, given?: GameRules): Trial {
-  const chess = play(text, input, given ?? 'chess');
-  if (given || (chess.goodGames > chess.badGames && chess.plies > TELLING_PLIES * chess.goodGames)) return chess;
-  const xiangqi = play(text, input, 'xiangqi');
-  return xiangqi.plies > chess.plies ? xiangqi : chess;
+  let best: Trial | undefined;
+  for (const rules of given ? [given] : GAME_RULES) {
+    const trial = play(text, input, rules);
+    if (!best || trial.plies > best.plies) best = trial;
+    if (best.goodGames > best.badGames && best.plies > TELLING_PLIES * best.goodGames) break;
+  }
+  return best as Trial;
 }
 
 /** A table's cell has a character for each byte; a value of JSON or Parquet has been decoded. */

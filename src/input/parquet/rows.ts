@@ -102,3 +102,9 @@ export class RowReader {
     return { ...record, text, near };
   }
 }
+
+/** The Parquet rows that a block of output is made from. */
+export interface RowSource {
+  body: RowsBody;
+  reader: RowReader;
+}

@@ -6,7 +6,7 @@ import type { Layout } from '../../input/layout.js';
 import type { RuleSet } from '../../rules/index.js';
 import { RESERVED_NAMES, type ValueCell } from '../../schema/columns.js';
 import { isOneOf } from '../../schema/names.js';
-import type { RowSettings } from '../settings.js';
+import type { Settings } from '../settings.js';
 import { ADDITION, isOriginalTest, KEYWORDS, splitShortTest } from '../where.js';
 import { Compiler } from './compile.js';
 import { attempt, compileRefusal, compileTest, type Session } from './conditions.js';
@@ -51,7 +51,7 @@ function compileAddition(text: string, { scope, parse, compilerFor }: Session): 
 }
 
 /** The parser takes milliseconds to load, so it is skipped when every test is one that `isOriginalTest` accepts. */
-async function parserFor({ where, add, rejectIf }: RowSettings): Promise<Session['parse']> {
+async function parserFor({ where, add, rejectIf }: Settings): Promise<Session['parse']> {
   const areOriginal = where.map(splitShortTest).every((test) => test && isOriginalTest(test));
   if (!areOriginal || add.length || rejectIf.length) return (await import('./parse.js')).parse;
   return () => {
@@ -60,7 +60,7 @@ async function parserFor({ where, add, rejectIf }: RowSettings): Promise<Session
 }
 
 /** Throws a `UsageError` that points at the first error. */
-export async function compileQuestions(settings: RowSettings, rules: RuleSet, layout: Layout): Promise<Questions> {
+export async function compileQuestions(settings: Settings, rules: RuleSet, layout: Layout): Promise<Questions> {
   const parse = await parserFor(settings);
   const values = new StepBuilder(rules);
   const warnings: string[] = [];

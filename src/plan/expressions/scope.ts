@@ -1,11 +1,11 @@
 // What a name means in an expression: an added column, a result, a field of the input, or some squares.
 
+import { keysOf } from '../../input/field-keys.js';
 import type { Layout } from '../../input/layout.js';
 import { RULE_SETS } from '../../rules/index.js';
-import { NOTATIONS } from '../../rules/notations.js';
 import { GIVEN_WAY, needsMoves, resultsOf } from '../../schema/columns.js';
 import { listNames, quote } from '../../text.js';
-import { keysOf, resultIn, whyAbsent } from '../columns.js';
+import { resultIn, whyAbsent } from '../columns.js';
 import { NAME, unquoted } from '../where.js';
 import { ExpressionError, type Span, suggest } from './error.js';
 import type { StepBuilder, Value } from './step-builder.js';
@@ -22,7 +22,7 @@ function nameSquares({ rules }: StepBuilder): Map<string, bigint> {
   const { width = 0, height = 0 } = RULE_SETS[rules].size ?? {};
   for (let square = 0; square < width * height; square++) {
     const file = String.fromCharCode(97 + (square % width));
-    const rank = Math.floor(square / width) + (NOTATIONS[rules].firstRank ?? 0);
+    const rank = Math.floor(square / width) + RULE_SETS[rules].firstRank;
     for (const name of [file + rank, `file_${file}`, `rank_${rank}`])
       masks.set(name, (masks.get(name) ?? 0n) | (1n << BigInt(square)));
   }

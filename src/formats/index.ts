@@ -1,0 +1,11 @@
+import type { OutputFormat } from './format.js';
+import { NPY } from './npy/format.js';
+import { PARQUET } from './parquet/format.js';
+import { CSV, JSON_LINES, JUDGE, TSV } from './text/format.js';
+
+const FORMATS = { csv: CSV, tsv: TSV, jsonl: JSON_LINES, parquet: PARQUET, npy: NPY, judge: JUDGE };
+
+export type OutputFormatName = keyof typeof FORMATS;
+
+/** Code that also runs in a browser takes this table from `#platform`. */
+export const OUTPUT_FORMATS: Record<OutputFormatName, OutputFormat> = FORMATS;
