@@ -25,7 +25,7 @@ export type ErrorCode = UsageCode | InputCode | IoCode | 'aborted';
 
 /** Every failure of the library. `code` is stable; the wording of `message` is not. */
 export class AttackmapError extends Error {
-  // Not a type parameter, which `instanceof` would turn into `any`.
+  // The code is not a type parameter, which `instanceof` would turn into `any`.
   readonly code: ErrorCode;
 
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
@@ -87,7 +87,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** V8 and Node have no one class or code for this. */
+/** V8 and Node have no single class or code for running out of memory. */
 export function isOutOfMemory(error: unknown): boolean {
   const code = (error as { code?: unknown } | undefined)?.code;
   if (code === 'ENOMEM' || code === 'ERR_MEMORY_ALLOCATION_FAILED' || code === 'ERR_WORKER_OUT_OF_MEMORY') return true;

@@ -1,3 +1,1 @@
-// Sizes that several parts of the host must agree on.
-
 export const MAX_RECORD_BYTES = 16 << 20;

@@ -1,4 +1,4 @@
-// Small pieces of the messages that users read.
+// Formatting for the messages that users read.
 
 const MOST_QUOTED = 200;
 const MOST_LISTED = 30;
@@ -10,17 +10,16 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED)}…` : text).replace(/\p{Cc}/gu, '?');
 }
 
-/** File names and other programs' words can hold codes that a terminal would act on. */
+/** Escapes control characters, which file names and other programs' output can hold and a terminal would act on. */
 export function printable(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, (code) => `\\x${code.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
-/** As one word of a command. */
 export function quoteForShell(text: string): string {
   return /^[\w./=+,:@%-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-/** With commas between the thousands. `toLocaleString` takes milliseconds to load its tables. */
+/** Puts commas between the thousands. `toLocaleString` would take milliseconds to load its tables. */
 export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
@@ -29,7 +28,7 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** The first few items, and how many more there are. */
+/** Lists the first few items, and says how many more there are. */
 export function listSome(items: readonly string[], show = (item: string): string => item): string {
   let list = '';
   let count = 0;

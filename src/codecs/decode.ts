@@ -1,4 +1,4 @@
-// Undoes the ways that text is saved, each told by its first bytes.
+// Undoes compression and UTF-16, each of which is told by its first bytes.
 
 import { decompress } from '#platform';
 import { toUtf8 } from '../engine/utf8.js';
@@ -58,12 +58,15 @@ async function peek(blocks: Blocks): Promise<[head: Uint8Array, all: Blocks]> {
   return [Uint8Array.from(head.slice(0, TELLING_BYTES)), all()];
 }
 
-/** Decodes text in an encoding that was told, and is not UTF-8 already. */
+/** Decodes text from a given encoding, unless that is UTF-8 already. */
 export function decodeAs(blocks: Blocks, encoding: string | undefined): Blocks {
   return encoding && encoding !== 'utf-8' ? transcode(blocks, encoding) : blocks;
 }
 
-/** Yields UTF-8, or whatever other text the input holds if `told` names no encoding. A byte order mark overrules it. */
+/**
+ * Yields the input's text, as UTF-8 if its encoding is given or can be told. A byte order mark overrules the given
+ * encoding.
+ */
 export async function* decode(name: string, blocks: Blocks, told?: string, layers = 0): Blocks {
   const [head, all] = await peek(blocks);
   const encoding = encodingOf(head);

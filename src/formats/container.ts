@@ -39,7 +39,7 @@ export interface OutputShape {
   /** Whether each record gives one row, or else the run fails. */
   readonly keepsAllRows: boolean;
   readonly keepsBadRecords: boolean;
-  /** Opens every input in turn. Each is good until the next is asked for. */
+  /** Opens every input in turn. Each is valid until the next is asked for. */
   inputs(): AsyncIterable<Dataset> | Dataset[];
   /** The header row, as the core's writer makes it. */
   headerRow(): Uint8Array;

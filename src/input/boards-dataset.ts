@@ -20,7 +20,7 @@ import { type Hints, type Layout, layoutOf } from './layout.js';
 import type { Given, Step } from './sources.js';
 
 const FIRST_CHUNK_BYTES = 16 << 10;
-/** What JSON puts around an element. */
+/** The bytes that JSON puts around an element. */
 const FRAME_BYTES = 5;
 /** A result at the end of a line, and then a tag or a first move. */
 const NEXT_GAME = /(?:1-0|0-1|1\/2-1\/2|\*) *\r?\n\s*(?:\[\w|1\.)/;
@@ -31,7 +31,7 @@ const encoder = new TextEncoder();
 class Elements {
   texts: string[] = [];
   isDone = false;
-  /** Why they ended early. It counts once those before it have been solved. */
+  /** Why the elements ended early. The failure counts once the elements before it have been solved. */
   failure: Error | undefined;
   readonly #name: string;
   readonly #boards: Given;
@@ -102,14 +102,14 @@ class Elements {
   }
 }
 
-/** Null if no element looks like a board or a game. */
+/** The rules of the elements, or `games` if they are moves. Null if no element looks like either. */
 function kindOf(texts: string[]): RuleSet | 'games' | null {
   const kindOfText = (text: string): RuleSet | 'games' | null =>
     likelyRules(text.trim()) ?? (looksLikeMoves(text) ? 'games' : null);
   return commonest(texts.slice(0, MANY_LINES).map(kindOfText));
 }
 
-/** The core would take all but the first record of such an element for a comment. */
+/** Refuses an element with several records, since the core would take all but the first for a comment. */
 function refuseWholeFiles(name: string, texts: string[]): void {
   const isFen = (line: string): boolean => isGame(likelyRules(line.trim()));
   const at = texts.findIndex(
@@ -131,7 +131,7 @@ function layoutFor(name: string, texts: string[], hints: Hints): Layout {
   return withMoves(name, layout, hints);
 }
 
-/** Each is an array of its own, which the core is given from after its first line, `[`. */
+/** Each chunk is an array of its own, which the core is given without its first line, `[`. */
 function chunkOf(texts: string[], start: number): Chunk<MemoryBody> {
   const parts: Uint8Array[] = [];
   for (let rest = JSON.stringify(texts, null, 1).slice('[\n'.length); rest; ) {

@@ -14,7 +14,7 @@ import { loadText, type Survey, type Surveyor, survey } from './prescan.js';
 import { readingPlan } from './reading-plan.js';
 import type { Source } from './sources.js';
 
-/** The limit on a record, and room for what shows that it has ended. */
+/** The limit on a record, with room for the bytes that show that it has ended. */
 export const MAX_CHUNK_BYTES = MAX_RECORD_BYTES + 64;
 const PEEK_BYTES = 2048;
 const MOST_GUESS_BYTES = 256 << 10;
@@ -22,23 +22,23 @@ const OPENING_BYTES = 128;
 
 export interface Stretch {
   source: Source;
-  /** The start of a record. */
+  /** The offset of the first record. */
   start: number;
-  /** The last chunk ends at the last cut before this, or before the source's end. */
+  /** The last chunk ends at the last cut before this offset, or before the source's end. */
   stop: number;
   /** Whether the input ends where the source does. */
   endsInput: boolean;
 }
 
-/** A try at one chunk, whose start may be a guess. */
+/** An attempt at one chunk, whose start may be a guess. */
 interface Attempt {
   start: number;
-  /** The chunk ends at the last cut before this. */
+  /** The chunk ends at the last cut before this offset. */
   limit: number;
-  /** That cut, or `start` if there is none; unknown when it takes a survey. */
+  /** The cut, or `start` if there is none. It is undefined when finding it takes a prescan. */
   end: number | undefined;
   survey: Promise<Survey> | undefined;
-  /** Whether it reaches the end of the stretch, and whether that is the end of the input. */
+  /** Whether the attempt reaches the end of the range, and whether that is the end of the input. */
   isFinal: boolean;
   isLast: boolean;
   /** Why the text ended early, if it did. */
@@ -68,7 +68,9 @@ export class Chunker {
     return loadText(sharedCore(), this.#plan, source.body(from, limit)).cut(startsAtRecord);
   }
 
-  /** The last cut that the bytes from `start` up to `limit` show; `start` if they show none. Not for sequential cuts. */
+  /**
+   * The last cut between `start` and `limit`, or `start` if there is none. The reader's cuts must not be sequential.
+   */
   cutBefore(source: Source, start: number, limit: number, startsAtRecord = true): number {
     for (let window = PEEK_BYTES; ; window *= 8) {
       const from = Math.max(start, limit - window);
@@ -78,14 +80,14 @@ export class Chunker {
     }
   }
 
-  /** For the longest chunk, when it shows no usual cut: one among bad records or blank lines. */
+  /** Finds a cut among bad records or blank lines, when even the longest chunk shows no usual one. */
   #cutAsLastResort(source: Source, { start, limit }: Attempt): number {
     const cut = loadText(sharedCore(), this.#plan, source.body(start, limit)).cut(true, true);
     if (!cut) throw new RecordTooLarge();
     return start + cut;
   }
 
-  /** Where a sequential chunk probably ends; its start if there is no telling. */
+  /** Where a sequential chunk probably ends, or its start if there is no telling. */
   #guessEnd(source: Source, { start, limit }: Attempt): number {
     const record = latin1(source.body(start, Math.min(start + OPENING_BYTES, limit)));
     for (let window = 2 * PEEK_BYTES; window <= MOST_GUESS_BYTES; window *= 8) {
@@ -126,8 +128,9 @@ export class Chunker {
   }
 
   /**
-   * Other threads survey several chunks ahead. A sequential chunk starts at a guess, which the survey of the chunk
-   * before it proves; after a wrong one, all that came of it is dropped, and the guessing starts again slowly.
+   * Other threads prescan several chunks ahead. A sequential chunk starts at a guess, which the prescan of the chunk
+   * before it confirms. After a wrong guess, the work that followed from it is dropped, and the look-ahead grows again
+   * from one.
    */
   async *chunks(stretch: Stretch, chunkBytes: number, options: ChunkOptions = {}): AsyncGenerator<Chunk, void> {
     const { source } = stretch;

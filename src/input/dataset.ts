@@ -4,29 +4,29 @@ import type { TextBody } from '../io/body.js';
 import type { Layout } from './layout.js';
 import type { Surveyor } from './prescan.js';
 
-/** Whole records. `start` and `end` are positions in the dataset, from which reading can carry on. */
+/** A run of whole records. `start` and `end` are positions in the dataset, from which reading can resume. */
 export interface Chunk<Body = TextBody> {
   start: number;
   end: number;
-  /** Whether the input ends with it. */
+  /** Whether the input ends with this chunk. */
   isLast: boolean;
   body: Body;
-  /** Present when `wantsCounts` was set. */
+  /** The counts are present when `wantsCounts` was set. */
   counts?: Counts;
   frame?: Frame;
 }
 
-/** The end of a chunk. */
+/** The end of a chunk, from which reading can resume. */
 export interface Bookmark {
   offset: number;
-  /** In a zstd file: a frame at or before it, from which unpacking can start. */
+  /** In a zstd file, a frame at or before the offset, from which decompression can start. */
   frame?: Frame;
 }
 
 export interface ChunkOptions {
   resumeAt?: Bookmark;
   wantsCounts?: boolean;
-  /** Who scans the chunks. By default the calling thread does, one at a time. */
+  /** By default the calling thread prescans the chunks, one at a time. */
   surveyor?: Surveyor;
 }
 
@@ -44,16 +44,16 @@ export interface Dataset<Body = unknown> {
   readonly layout: Layout;
   /** The chunks of a share, which depend only on the input's bytes. */
   chunks(range: ByteRange, chunkBytes: number, options?: ChunkOptions): AsyncIterable<Chunk<Body>>;
-  /** A chunk is good until the next is asked for; or, once held, until the returned function is called. */
+  /** A chunk is valid until the next is asked for. This keeps it valid until the returned function is called. */
   hold?(chunk: Chunk<Body>): (() => void) | undefined;
-  /** Some of the first records, without using them up. */
+  /** Some of the first records, which are not used up. */
   firstChunk(): Promise<Chunk<Body>>;
-  /** What comes before the share's first chunk. This can take a pass over all of that. */
+  /** Counts the lines and records before the share's first chunk, which can take a pass over all of them. */
   countBefore(range: ByteRange, surveyor?: Surveyor): Promise<Counts>;
   /** How many stored bytes of the share have been read by the end of a chunk, or by the end of the share. */
   storedBytes(range: ByteRange, chunk?: Chunk<Body>): number;
   close(): void;
 }
 
-/** Thrown by `chunks` in place of the chunk that has no end in reach. */
+/** `chunks` throws this in place of a chunk whose end is out of reach. */
 export class RecordTooLarge extends Error {}

@@ -13,12 +13,12 @@ import type { Given } from './sources.js';
 
 const EXTENSIONS = Object.values(INPUT_FORMATS).flatMap(({ extensions }) => extensions);
 export const KNOWN_EXTENSION = new RegExp(`\\.(?:${EXTENSIONS.join('|')})(?:${ARCHIVE})?$`, 'i');
-/** Left out of folders, so that a queued job's parts can be read again. */
+/** A queued job's summary is left out of folders, so that its parts can be read as inputs. */
 export const QUEUE_SUMMARY = '_summary.json';
 const GLOB_MARK = /[*?[{]/;
 const ZIP = /\.zip$/i;
 const PGN = new RegExp(`\\.pgn(?:${ARCHIVE})?$`, 'i');
-/** Where Spark and Hadoop keep second copies of parts. */
+/** The folder in which Spark and Hadoop keep second copies of parts. */
 const TEMPORARY = '_temporary';
 
 const HOLDS_NO_INPUT = 'holds no file with a known extension, such as .fen, .csv or .txt';
@@ -28,17 +28,17 @@ const isKnown = (name: string): boolean => KNOWN_EXTENSION.test(name) || ZIP.tes
 
 export interface InputFile {
   path: string;
-  /** The path under the folder or glob that found it, or its last part. */
+  /** The path under the folder or glob that found the file, or else its base name. */
   relativePath: string;
-  /** Null for a pipe or a device. */
+  /** A pipe or a device has no size. */
   size: number | null;
-  /** The same for every path to one file. Null for a pipe or a device. */
+  /** The identity is the same for every path to one file. A pipe or a device has none. */
   identity: string | null;
-  /** Whether a folder or a glob brought it in, so that the user did not name it. */
+  /** Whether a folder or a glob brought the file in, so that the user did not name it. */
   isFound?: boolean;
-  /** For an entry of a ZIP file, whose `size` is as stored there, and whose `identity` is the archive's. */
+  /** Set for an entry of a ZIP file. `size` is then its stored size, and `identity` is the archive's. */
   entry?: ZipEntry;
-  /** Why a ZIP file gave no entries. It counts when the input's turn comes. */
+  /** Why a ZIP file gave no entries. The failure counts when the input's turn comes. */
   failure?: Error;
   /** Set for the options `data` and `boards`. */
   given?: Given;
@@ -47,7 +47,7 @@ export interface InputFile {
 export interface Search {
   /** The identities of the run's outputs, which folders and globs leave out. */
   outputs?: Set<string>;
-  /** Globs of files that they leave out too. */
+  /** Globs of further files that folders and globs leave out. */
   exclude?: readonly string[];
   from?: string;
   warn?(message: string): void;
@@ -74,7 +74,9 @@ function listFolder(folder: string): Dirent[] {
   }
 }
 
-/** A name that is not UTF-8 is listed with U+FFFD in it, and then leads nowhere. Its boards must not go missing unseen. */
+/**
+ * A name that is not UTF-8 is listed with U+FFFD in it, and cannot be opened. Its boards must not be lost in silence.
+ */
 function refuseMangled(path: string): void {
   if (basename(path).includes('\ufffd')) throw new UsageError(`${path}: its name is not UTF-8; rename it`, 'no-input');
 }
@@ -101,7 +103,7 @@ function walk(
   return found;
 }
 
-/** Links can lead to one folder by several ways. Only the shortest counts, or its files would be read twice. */
+/** Links can lead to one folder by several paths. Only the shortest counts, or its files would be read twice. */
 function byShortestWays(base: string, matches: string[]): string[] {
   const depthOf = (way: string): number => (way === '.' ? 0 : way.split('/').length);
   const ways = [...new Set(matches.map(dirname))].sort((a, b) => depthOf(b) - depthOf(a) || (a < b ? 1 : -1));

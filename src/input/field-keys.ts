@@ -4,7 +4,7 @@ import { RENAMED, RESERVED_NAMES } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
 import type { Field } from './layout.js';
 
-/** Past this, a prefix for each copy would make the names of a wide table grow with its width. */
+/** Past this many copies of a name, a prefix for each would make the names of a wide table grow with its width. */
 const MOST_PREFIXES = 100;
 
 function nameOfCopy(name: string, copy: number): string {
@@ -29,7 +29,7 @@ export function keysOf(fields: readonly Field[]): string[] {
   });
 }
 
-/** The keys of the fields that are written unasked. */
+/** The keys of the fields that are written without `--columns`. */
 export function defaultKeysOf(fields: readonly Field[]): string[] {
   return keysOf(fields).filter((_, index) => !fields[index]?.isOnRequest && !fields[index]?.isLeftOut);
 }

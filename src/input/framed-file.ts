@@ -16,7 +16,7 @@ export class FramedFile {
   readonly #sources: StreamSource[] = [];
   #isOpen = true;
 
-  /** Takes over the descriptor of `file`, which is the whole of it. */
+  /** Takes over the descriptor of `file`, which must span the whole file. */
   constructor(file: FileBody, options: LaneOptions, signal: AbortSignal) {
     this.#file = file;
     this.#options = options;
@@ -24,12 +24,12 @@ export class FramedFile {
     this.#finder = new FrameFinder(file, signal);
   }
 
-  /** The start of the frame that holds a place in the file. */
+  /** The start of the frame that holds a stored offset. */
   async frameHolding(place: number): Promise<number> {
     return place > 0 ? (await this.#finder.frameHolding(place))[0] : 0;
   }
 
-  /** The start of the first frame whose middle is not before a place. */
+  /** The start of the first frame whose middle is not before a stored offset. */
   async boundaryFor(place: number): Promise<number> {
     if (!place) return 0;
     const [start, end] = await this.#finder.frameHolding(place);

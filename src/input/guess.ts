@@ -1,4 +1,4 @@
-// Where a cut that depends on all before it probably is, going by the bytes nearby. A wrong guess only costs a scan.
+// Guesses a sequential cut from the bytes nearby. A wrong guess costs only a prescan.
 
 import { Input } from '../../assembly/abi.js';
 import type { Layout } from './layout.js';
@@ -8,7 +8,7 @@ const JSON_OPENING = /^\s*(\{\s*"[^"]*"|.)/;
 const escaped = (text: string): string =>
   text.replace(/\W/g, (mark) => `\\x${mark.charCodeAt(0).toString(16).padStart(2, '0')}`);
 
-/** Whether it closes a cell or stands inside a bare one, no quoted cell is open after such a quote. */
+/** Finds a quote after which no quoted cell is open, whether it closes a cell or stands inside a bare one. */
 function afterClosingQuote(window: string, delimiter: number): number {
   const ends = `${escaped(String.fromCharCode(delimiter))}\\r\\n`;
   return window.search(new RegExp(`"(?<=[^${ends}" ]")[${ends}]`)) + 1;
@@ -22,8 +22,8 @@ function lastLikeElement(window: string, element: string): number {
 }
 
 /**
- * An offset in the window from which its last cut can probably be found as from the start of a record; or -1.
- * `record` is the start of an earlier one. Both have a character for each byte.
+ * An offset in the window from which the search for a cut can probably begin as from a record's start, or -1. `record`
+ * is the start of an earlier record. Both texts have a character for each byte.
  */
 export function likelyFooting({ reader, delimiter }: Layout, window: string, record: string): number {
   return reader === Input.Csv ? afterClosingQuote(window, delimiter) : lastLikeElement(window, record);

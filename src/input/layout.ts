@@ -9,13 +9,13 @@ export interface Field {
   name: string;
   /** The name as the input spells it, which need not be UTF-8. */
   bytes: Uint8Array;
-  /** Set when it is written only if `--columns` names it. Such fields come after the others. */
+  /** Set when the field is written only if `--columns` names it. Such fields come after the others. */
   isOnRequest?: true;
-  /** Set for a field of moves that is not written unasked, as each position would repeat it. */
+  /** Set for a field of moves, which is not written by default because each position would repeat it. */
   isLeftOut?: true;
-  /** Given when it is not written, unless `text` is a part of the output's path. */
+  /** The warning is given when the field is not written, unless `text` is a part of the output's path. */
   ifUnwritten?: { warning: string; text: string };
-  /** What all its values in the sample are. Set only for `hints.wantsTypes`, and for the ratings of PGN. */
+  /** The type of all the field's values in the sample. It is set only for `hints.wantsTypes`, and for PGN's ratings. */
   numberType?: NumberType;
 }
 
@@ -35,15 +35,15 @@ export interface Layout {
   boardField: number;
   boardPath: string[];
   moves: Moves;
-  /** For `Moves.InField`. */
+  /** The field of moves, for `Moves.InField`. */
   movesField?: number;
   /** The positions that give rows; by default each record's last. */
   plies?: PlyRange;
-  /** About how many times more output it gives than boards that take as many bytes. */
+  /** About how many times more output the input gives than plain boards of the same size. */
   expansion?: number;
   /** Who moves where a FEN does not say, or the number of the field that tells. */
   side?: 'w' | 'b' | number;
-  /** The bits of `Option` that say how its records are written. */
+  /** The bits of `Option` that say how the records are written. */
   options: number;
   /** How many JSON objects are open around the array of records. */
   wrapperDepth: number;
@@ -51,11 +51,11 @@ export interface Layout {
   dataStart: number;
   linesBefore: number;
   warnings: string[];
-  /** Set by detection to have the input decoded, and looked at again with this as a hint. */
+  /** Detection sets this to have the input decoded, and then detected again with the encoding as a hint. */
   encoding?: string;
 }
 
-/** What the user said about the inputs. */
+/** What the user said about the inputs: the options that are marked `isHint`, and what follows from others. */
 export interface Hints {
   rules?: RuleSet;
   from?: InputFormat;
@@ -67,9 +67,9 @@ export interface Hints {
   side?: string;
   play?: string;
   plies?: PlyRange;
-  /** Set by detection once it has found no boards, to look for a field of moves. */
+  /** Detection sets this once it has found no boards, to look for a field of moves. */
   seeksMoves?: true;
-  /** The names in the options that are no results. Those that are dotted paths or EPD opcodes become fields. */
+  /** The names in the options that are not results. Those that are dotted paths or EPD opcodes become fields. */
   askedFields?: string[];
   wantsTypes?: true;
 }
@@ -87,7 +87,7 @@ export function fieldOnRequest(name: string): Field {
   return { ...fieldNamed(name), isOnRequest: true };
 }
 
-/** What the fields of a table without a header are called. */
+/** The names of the fields of a table without a header. */
 export function numberedNames(count: number): string[] {
   return Array.from({ length: count }, (_, index) => `column${index + 1}`);
 }

@@ -22,7 +22,7 @@ function isBoards(value: unknown): value is Boards {
   return typeof value === 'object' && !isWhole(value) && (hasMethod(value, Symbol.iterator) || isAsync(value));
 }
 
-/** Not `instanceof`, which fails for what another frame or a test runner's sandbox made. */
+/** `instanceof` would fail for a buffer that another frame or a test runner's sandbox made. */
 const isBuffer = (value: unknown): value is ArrayBufferLike =>
   /^\[object (?:Shared)?ArrayBuffer\]$/.test(Object.prototype.toString.call(value));
 
@@ -36,7 +36,7 @@ function isData(value: unknown): value is Data {
   return isWhole(value) || isAsync(value) || isWebStream(value) || hasMethod(value, 'stream');
 }
 
-/** What a Node stream has, and other iterables may lack. A server's request also has a `method`. */
+/** The members that a Node stream has and other iterables may lack. A server's request also has a `method`. */
 type Extras = Partial<Pick<Readable, 'destroy' | 'iterator' | 'on' | 'resume'>> & { method?: unknown };
 
 function readerOf(source: Boards | Exclude<Data, Whole> | Whole[]): Omit<Given, 'option'> {
@@ -47,7 +47,7 @@ function readerOf(source: Boards | Exclude<Data, Whole> | Whole[]): Omit<Given, 
   }
   if (!isAsync(source) && !(Symbol.iterator in source)) return readerOf(source.stream());
   const extras = source as Extras;
-  // Whoever reads hears of an error then.
+  // An error reaches the reader through the iterator.
   extras.on?.('error', () => {});
   // Destroying a request would cut off its reply, so the rest of it is read and dropped.
   const ofRequest = extras.method ? extras.iterator?.({ destroyOnReturn: false }) : undefined;
@@ -61,7 +61,9 @@ function readerOf(source: Boards | Exclude<Data, Whole> | Whole[]): Omit<Given, 
   return { isAsync: isAsync(source), next: () => iterator.next(), stop };
 }
 
-/** It takes hold of the source at once: `readline` drops the lines that come before that, and a stream's error would end the process. */
+/**
+ * Takes hold of the source at once, since `readline` drops earlier lines and a stream's error would end the process.
+ */
 export function givenInput(source: { data: Data } | { boards: Boards }): InputFile {
   const option = 'boards' in source ? 'boards' : 'data';
   const reader = readerOf('boards' in source ? source.boards : isWhole(source.data) ? [source.data] : source.data);
@@ -74,7 +76,7 @@ export function givenInput(source: { data: Data } | { boards: Boards }): InputFi
   return { path: GIVEN_NAMES[option], relativePath: option, size: null, identity: null, given };
 }
 
-/** From options that have not been checked yet, so that the caller can stop it even if they are refused. */
+/** Takes the source from options that are not yet checked, so that the caller can stop it even if they are refused. */
 export function takeSource(options: { boards?: unknown; data?: unknown } | undefined): InputFile | undefined {
   const { boards, data } = options ?? {};
   return isBoards(boards) ? givenInput({ boards }) : isData(data) ? givenInput({ data }) : undefined;

@@ -22,7 +22,7 @@ import { StreamSource } from './stream-source.js';
 import { STREAM_BLOCK_BYTES, streamSource } from './streams.js';
 import { type StoredText, TextDataset } from './text-dataset.js';
 
-/** What is read of a file on opening it. */
+/** How much of a file is read on opening it. */
 const HEAD_BYTES = 1024;
 
 const ONE_LANE: LaneOptions = { mostLanes: () => 1, leastRunBytes: 1 };
@@ -47,7 +47,7 @@ async function deviceStream(path: string): Promise<Readable> {
   return fstatSync(fd).isFIFO() ? new (await import('node:net')).Socket({ fd, writable: false }) : fileStream(fd);
 }
 
-/** Null if the frames hold something that needs more decoding, which can only be read from its start. */
+/** Returns null if the frames' content needs more decoding, since such a file can only be read from its start. */
 async function openFrames(file: FileBody, options: OpenOptions): Promise<StoredText | null> {
   const { FramedFile } = await import('./framed-file.js');
   const frames = new FramedFile(file, options.lanes ?? ONE_LANE, options.signal);
@@ -68,7 +68,7 @@ function needsDecoding(head: Uint8Array, { encoding = 'utf-8' }: Hints): boolean
 
 function isParquet(name: string, head: Buffer, { from }: Hints): boolean {
   const magic = head.toString('latin1', 0, 4);
-  // An encrypted file's magic is too like the start of a header to count by itself.
+  // An encrypted file's magic number is too like the start of a header to count by itself.
   if (magic === 'PARE') return from === 'parquet' || (!from && PARQUET_NAME.test(name));
   if (magic === 'PAR1' && from && from !== 'parquet')
     throw new UsageError(`${name}: it is Parquet, not ${from}; drop or change --from`);
@@ -116,7 +116,10 @@ export async function openPath(input: InputFile, options: OpenOptions): Promise<
   return textDataset(path, { source: streamSource(path, await deviceStream(path), options), size }, options);
 }
 
-/** Returns a test of whether the file has been written to since. One that was replaced or removed is still read as it was. */
+/**
+ * Returns a test of whether the file has been written to since. A file that was replaced or removed is still read as it
+ * was.
+ */
 export function watchForChange(input: InputFile): () => boolean {
   const stat = (): Stats | undefined =>
     input.path === STANDARD_INPUT ? fstatSync(0) : statIfPresent(storedPathOf(input));

@@ -15,7 +15,7 @@ import type { Source } from './sources.js';
 import { decodedSource } from './streams.js';
 import { type StoredText, TextDataset } from './text-dataset.js';
 
-/** Detection looks at the first of these that holds a board. */
+/** Detection takes the first of these sample sizes that holds a board. */
 const SAMPLE_SIZES = [FIRST_SAMPLE_BYTES, 2 << 20, MAX_CHUNK_BYTES] as const;
 export const PARQUET_NAME = /\.parquet$/i;
 
@@ -32,7 +32,7 @@ export interface OpenOptions {
   keepsArchivesWhole?: boolean;
 }
 
-/** For a sample that does not start as Parquet does, of an input that is said to be Parquet. */
+/** The error for an input that is said to be Parquet, but does not start as Parquet does. */
 function refuseAsParquet(sample: Sample): InputError {
   refuseKnownSignature(sample);
   const cause = 'it is not Parquet, or its start is damaged: its first bytes are not PAR1; fetch or write it again';

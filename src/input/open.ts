@@ -1,5 +1,3 @@
-// Opens an input, and detects its layout.
-
 import { loadFileSystem } from '#platform';
 import { ioFailure } from '../io/failure.js';
 import { BoardsDataset } from './boards-dataset.js';

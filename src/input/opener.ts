@@ -10,7 +10,7 @@ import type { OpenOptions } from './open-text.js';
 
 export interface InputShare {
   input: InputFile;
-  /** Null when the input falls to other shards. */
+  /** The range is null when the input falls to other shards. */
   range: ByteRange | null;
 }
 
@@ -20,16 +20,16 @@ function holdsNoBoards(error: unknown): error is InputError {
 
 /** Opens each of a job's inputs once, and keeps track of those that are still open. */
 export class Opener {
-  /** Why each input that was left out holds no boards. */
+  /** The reason for each input that was skipped as holding no boards. */
   readonly skipped = new Map<number, InputError>();
   readonly #shares: InputShare[];
   readonly #options: OpenOptions;
   readonly #maySkip: boolean;
   readonly #open = new Map<number, Promise<Dataset<ChunkBody> | null>>();
-  /** Whether each open file has changed since it was opened. */
+  /** A test for each open file of whether it has changed since it was opened. */
   readonly #watches = new Map<number, () => boolean>();
 
-  /** `maySkip`: whether to leave out a file without boards, if the user did not name it. */
+  /** With `maySkip`, a file without boards is skipped, unless the user named it. */
   constructor(shares: InputShare[], options: OpenOptions, maySkip = false) {
     this.#shares = shares;
     this.#options = options;
@@ -54,7 +54,10 @@ export class Opener {
     }
   }
 
-  /** That a stray file lacks the fields that the options name is no wrong usage, if it has no boards either. */
+  /**
+   * A file that was found in a folder may lack the fields that the options name. If it has no boards either, that is no
+   * usage error.
+   */
   async #blameStray(input: InputFile, misfit: UsageError): Promise<Error> {
     const { field, play, side, plies, ...hints } = this.#options.hints;
     try {
@@ -78,7 +81,7 @@ export class Opener {
     return opening;
   }
 
-  /** Opens each file that can be opened, apart from its turn. Each is good until the next is asked for. */
+  /** Opens each file that can be opened, out of turn. Each dataset is valid until the next is asked for. */
   async *peekAtFiles(): AsyncIterable<Dataset<ChunkBody>> {
     const pause = pauseFor(this.#options.signal);
     for (const { input } of this.#shares) {
@@ -108,8 +111,8 @@ export class Opener {
   }
 
   /**
-   * The input that settles the columns: the first with records, or else the first with fields, or else the first.
-   * None if all are left out.
+   * The lead input settles the columns. It is the first with records, or else the first with fields, or else the first.
+   * There is none if all are skipped.
    */
   async openLead(): Promise<Dataset<ChunkBody> | undefined> {
     const empty: Dataset<ChunkBody>[] = [];

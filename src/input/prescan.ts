@@ -1,11 +1,11 @@
-// The look at a stretch of text that must come before it is solved. Any thread can take it.
+// A prescan finds a chunk's end or counts its records before it is solved. Any thread can run one.
 
 import type { Core, Counts } from '../engine/core.js';
 import { copyBody, sliceBody, type TextBody } from '../io/body.js';
 
 export interface SurveyTask {
   plan: Uint8Array;
-  /** It starts at a record, or is guessed to. */
+  /** The body starts at a record, or is guessed to. */
   body: TextBody;
   isLast: boolean;
   /** Whether the chunk ends at the body's last cut, which is yet to be found. */
@@ -14,15 +14,15 @@ export interface SurveyTask {
 }
 
 export interface Survey {
-  /** Of the chunk. */
+  /** The length of the chunk. */
   length: number;
   counts: Counts | undefined;
-  /** The chunk, as the core that is to solve it holds it already. */
+  /** The chunk's bytes, if the core that is to solve it holds them already. */
   body?: TextBody;
 }
 
 export interface Surveyor {
-  /** How many surveys to keep under way. */
+  /** How many prescans to keep in flight. */
   readonly depth: number;
   survey(task: SurveyTask): Promise<Survey>;
 }
@@ -40,7 +40,7 @@ export function survey(core: Core, { plan, body, isLast, needsCut, wantsCounts }
   return { length, counts: wantsCounts ? core.count(isLast) : undefined };
 }
 
-/** For the core that will also solve the chunk, which then need not be read again. */
+/** Prescans on the core that will also solve the chunk, which then need not be read again. */
 export function surveyAndKeep(core: Core, task: SurveyTask): Survey {
   const found = survey(core, task);
   const body = sliceBody(task.body, 0, found.length);

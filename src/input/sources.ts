@@ -12,13 +12,16 @@ export interface Source {
   readonly length: number;
   /** A range that has been reached and not dropped. */
   body(start: number, end: number): TextBody;
-  /** Nothing before `offset` will be asked for again, and bodies before it are no longer good unless held. */
+  /** Nothing before `offset` will be asked for again. Bodies before it are no longer valid unless they are held. */
   drop(offset: number): void;
-  /** Keeps the bodies from `offset` good until the returned function is called. Holds end in the order made. */
+  /**
+   * Keeps the bodies from `offset` valid until the returned function is called. Holds must end in the order they were
+   * made.
+   */
   hold?(offset: number): () => void;
   /** How many of the input's stored bytes it took to get to `offset`, as nearly as is known. */
   storedBytesAt(offset: number): number;
-  /** For a zstd file: a frame that starts at or before an offset that has not been dropped. */
+  /** In a zstd file, a frame that starts at or before an offset that has not been dropped. */
   frameBefore?(offset: number): Frame | undefined;
   close(): void;
 }
@@ -30,6 +33,6 @@ export interface Given {
   option: 'data' | 'boards';
   isAsync: boolean;
   next(): Step | Promise<Step>;
-  /** Lets go of the source, even while a read is waiting. It never fails, and only its first call counts. */
+  /** Releases the source, even while a read is waiting. It never fails, and only its first call counts. */
   stop(): void;
 }

@@ -7,11 +7,11 @@ import type { Source } from './sources.js';
 const READ_AHEAD = 4 << 20;
 
 export interface Stream {
-  /** Each is good until the next is asked for. Those that are in pages are kept without a copy. */
+  /** Each block is valid until the next is asked for. Blocks that lie in shared pages are kept without a copy. */
   blocks: AsyncIterable<Uint8Array>;
   /** The offset of the first block in the text. */
   start?: number;
-  /** The starts of some of the frames so far, in order. The source removes those that it has no more use for. */
+  /** The starts of some of the frames so far, in order. The source removes those that it no longer needs. */
   frames?: Frame[];
   /** How far the input has been read, as it is stored. */
   storedBytes(): number;
@@ -26,7 +26,7 @@ export class StreamSource implements Source {
   closed: Promise<unknown> | undefined;
   readonly #stream: Stream;
   readonly #blocks: AsyncIterator<Uint8Array>;
-  /** The text from `#start` to `length`. Each is the start of a page. */
+  /** The text from `#start` to `length`. Each part is the start of a page. */
   readonly #parts: Uint8Array[] = [];
   readonly #holds: number[] = [];
   #start: number;
@@ -127,7 +127,7 @@ export class StreamSource implements Source {
     this.#isDone = true;
     this.#recycle(Number.POSITIVE_INFINITY);
     this.#stream.stop?.();
-    // Whatever goes wrong in letting go of the stream no longer matters to the run.
+    // A failure to close the stream no longer matters to the run.
     this.closed ??= this.#blocks.return?.().catch(() => {});
   }
 }

@@ -11,7 +11,7 @@ export const STREAM_BLOCK_BYTES = 1 << 20;
 
 /** A Node stream, or anything made to look like one. */
 export interface ByteStream extends AsyncIterable<Uint8Array> {
-  /** Lets go of the input, and ends a read that is waiting. */
+  /** Releases the input, and ends a read that is waiting. */
   destroy(reason?: Error): unknown;
   on?(event: 'error', listener: () => void): unknown;
 }
@@ -35,7 +35,7 @@ export function streamSource(name: string, stream: ByteStream, { signal, hints }
       throw signal.aborted ? signal.reason : ioFailure(error, name, 'read');
     }
   }
-  // Whoever is reading hears of an error through `blocks`.
+  // An error reaches the reader through `blocks`.
   stream.on?.('error', () => {});
   signal.addEventListener('abort', abort);
   const stop = (): void => {
@@ -45,7 +45,7 @@ export function streamSource(name: string, stream: ByteStream, { signal, hints }
   return new StreamSource({ blocks: decode(name, blocks(), hints.encoding), storedBytes: () => storedBytes, stop });
 }
 
-/** The text of a source once more, decoded. */
+/** Reads a source again from its start, decoded from another encoding. */
 export function decodedSource(source: Source, encoding: string, onClose: () => void): Source {
   let read = 0;
   async function* blocks(): AsyncIterable<Uint8Array> {

@@ -1,4 +1,4 @@
-// Text as a dataset: which stretch of it a shard owns, and where a resumed run carries on.
+// Text as a dataset: which range of it a shard owns, and where a resumed run carries on.
 
 import { type Counts, sumCounts } from '../engine/core.js';
 import type { TextBody } from '../io/body.js';
@@ -24,9 +24,9 @@ const SCAN_BYTES = 2 << 20;
 const LOOK_BACK_BYTES = 64 << 10;
 
 export interface StoredText {
-  /** From the text's start. */
+  /** The source, from the text's start. */
   source: Source;
-  /** As it is stored. Null for a pipe. */
+  /** The stored size, or null for a pipe. */
   size: number | null;
   frames?: FramedFile;
   /** Whether to give all the frames to one shard, as 1.0 did. */
@@ -39,7 +39,6 @@ export class TextDataset implements Dataset<TextBody> {
   readonly #text: StoredText;
   readonly #chunker: Chunker;
   readonly #pause: Pause;
-  /** The source that the chunks come from. */
   #source: Source;
   /** The stored bytes that are read for the range that was asked for. */
   #owned: ByteRange | null | undefined;
@@ -99,7 +98,10 @@ export class TextDataset implements Dataset<TextBody> {
     }
   }
 
-  /** Further back than a chunk reaches, the range before has gone on by last resort, which only a walk can repeat. */
+  /**
+   * Finds nothing further back than a chunk reaches. There the range before has cut by last resort, which only a walk
+   * can repeat.
+   */
   #lastCutBefore(stop: number): Bookmark | undefined {
     const { dataStart } = this.layout;
     const from = Math.max(dataStart, stop - MAX_CHUNK_BYTES - LOOK_BACK_BYTES);
@@ -160,7 +162,7 @@ export class TextDataset implements Dataset<TextBody> {
       for await (const { counts } of owned ? this.#chunksBefore(owned, { wantsCounts: true, surveyor }) : [])
         total = sumCounts(total, counts as Counts);
     } catch (error) {
-      // The search for the range's start meets that record too, and it is the place to report.
+      // The search for the range's start meets the same record, and reports it.
       if (!(error instanceof RecordTooLarge)) throw error;
     }
     return total;

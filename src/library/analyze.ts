@@ -1,4 +1,4 @@
-// One board at a time, through the same core as `run`.
+// Analyses one board at a time, through the same core as `run`.
 
 import { type CellType, Input, Moves, type Needs, Output } from '../../assembly/abi.js';
 import { type CorePlan, encodePlan } from '../engine/plan.js';
@@ -64,7 +64,7 @@ export interface PositionAnalysis extends BoardSize, Results<'chess'>, Results<'
   blackCounts: number[];
 }
 
-/** Of a game's columns, those that its last position has. */
+/** The columns of a game that its last position has. */
 const PLAYED_COLUMNS = ['ply', 'plies', 'last_move', 'eval', 'mate', 'clock'] as const;
 
 /** Every column, of any rule set. */
@@ -79,9 +79,9 @@ type MoveList = string | readonly string[];
 export type Analysis = ChessCoverAnalysis | PositionAnalysis;
 
 export interface AnalyzeOptions {
-  /** Detected from the board unless given. */
+  /** The rules are detected from the board unless they are given. */
   rules?: RuleSet;
-  /** To play from the board, in any notation that games are read in. */
+  /** The moves to play from the board, in any notation that games are read in. */
   moves?: MoveList;
 }
 
@@ -132,7 +132,7 @@ function solve(text: string, { rules, plan, shape }: Query): { results: Members;
   const { badRecords, output, planes } = core.processFirst();
   if (badRecords[0]) throw new InputError(faultCode(badRecords[0].fault), describeFault(badRecords[0], rules));
   const values: number[] = [];
-  // Several times faster than `Array.from`.
+  // This loop is several times faster than `Array.from`.
   for (let at = 0; at < planes.length; at++) values.push(planes[at] as number);
   return { results: new ObjectReader(output, shape).nextObject(), planes: values };
 }

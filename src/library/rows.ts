@@ -17,7 +17,7 @@ export type RowsOptions = Omit<RunOptions, OptionNameWith<{ describesOutput: tru
  */
 export type Row = ResultsOfRun & { [name: string]: unknown };
 
-/** Rows that the run has written. It may not use their bytes again, and so waits, until they have all been read. */
+/** Rows that the run has written. The run waits until they have all been read, since it will reuse their bytes. */
 interface Batch {
   reader: ObjectReader;
   resolve(): void;
@@ -26,13 +26,13 @@ interface Batch {
 
 const DONE = { done: true, value: undefined } as const;
 
-/** Not an async generator, which takes longer to yield a row than the core takes to solve it. */
+/** This is not an async generator, which takes longer to yield a row than the core takes to solve it. */
 class RowIterator implements AsyncIterableIterator<Row> {
   readonly #options: RowsOptions;
-  /** Aborted when the loop is left. */
+  /** This is aborted when the loop is left. */
   readonly #stopper = new AbortController();
   readonly #batches: Batch[] = [];
-  /** It never rejects. */
+  /** The run, whose promise never rejects. */
   #running: Promise<void> | undefined;
   #hasEnded = false;
   #failure: unknown;
@@ -102,7 +102,7 @@ class RowIterator implements AsyncIterableIterator<Row> {
   async return(): Promise<IteratorResult<Row, undefined>> {
     this.#stopper.abort();
     await this.#running;
-    // The source has been told to close, and most take a few ticks over it.
+    // The source has been told to close, which takes most sources a few ticks.
     await nextTurn();
     this.#hasEnded = true;
     this.#failure = undefined;
@@ -114,7 +114,10 @@ class RowIterator implements AsyncIterableIterator<Row> {
   }
 }
 
-/** The rows that `run` would write, as objects. Nothing is read before the first is asked for, and leaving the loop frees all. */
+/**
+ * The rows that `run` would write, as objects. Nothing is read before the first is asked for, and leaving the loop ends
+ * the run.
+ */
 export function rows(options: RowsOptions): AsyncIterableIterator<Row> {
   return new RowIterator(options);
 }

@@ -13,7 +13,7 @@ export function squares(mask: bigint | string | null, rules: RuleSet): string[] 
   const grid = { rules, numbering: 'algebraic', ...RULE_SETS[rules].size } as const;
   const area = grid.width * grid.height;
   const bits = BigInt(mask ?? 0n);
-  // A negative one is what `~` makes of a mask.
+  // A negative mask, as `~` makes, is allowed.
   if (bits >> BigInt(area) > 0n) throw new UsageError(`the mask has more than the ${area} squares of ${rules}`);
   const digits = [...BigInt.asUintN(area, bits).toString(2)].reverse();
   return digits.flatMap((digit, square) => (digit === '1' ? [squareName(grid, square)] : []));

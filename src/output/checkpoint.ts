@@ -33,14 +33,14 @@ export interface Position extends Counts {
   input: number;
   /** The end of the last chunk that was written, or null at the start of the input. */
   offset: number | null;
-  /** In a zstd file, where unpacking can start to reach it. */
+  /** In a zstd file, the frame from which decompression reaches the offset. */
   frame?: Frame;
 }
 
 export interface JobState {
   position: Position;
   totals: Totals;
-  /** By input. */
+  /** A tally for each input. */
   tallies: InputTally[];
   rejectsBytes: number;
   /** How much of each output file has been written. */
@@ -105,7 +105,7 @@ export type Resumption =
   | { kind: 'new' }
   | { kind: 'restart'; reason: string }
   | { kind: 'partial'; state: JobState }
-  /** `unpublished` are whole, but the run ended before their rename. */
+  /** The `unpublished` files are whole, but the run ended before their rename. */
   | { kind: 'finished'; state: JobState; unpublished: StagedFile[] };
 
 export function findResumption(files: [StagedFile, ...StagedFile[]], identity: Identity): Resumption {
@@ -139,7 +139,7 @@ export function findResumption(files: [StagedFile, ...StagedFile[]], identity: I
   return { kind: 'finished', state, unpublished };
 }
 
-/** Syncs the files that the checkpoint vouches for, and then stores it. `state` is read at once. */
+/** Syncs the files that the checkpoint covers, and then stores it. `state` is read at once. */
 export async function saveCheckpoint(
   output: StagedFile,
   identity: Identity,

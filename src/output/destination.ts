@@ -1,5 +1,3 @@
-// What the value of `-o` names.
-
 import type { Writable } from 'node:stream';
 import { UsageError } from '../errors.js';
 import { FOLDER_MARK } from '../input/names.js';

@@ -31,7 +31,7 @@ async function publishTogether(files: StagedFile[]): Promise<void> {
 }
 
 export class FileOutput implements JobOutput {
-  /** Empty if an earlier run finished the files. */
+  /** There are no sinks if an earlier run finished the files. */
   readonly sinks: GrowingFile[] = [];
   readonly checkpoints: JobOutput['checkpoints'];
   /** The work folder of the first file has the checkpoint. */
@@ -51,7 +51,7 @@ export class FileOutput implements JobOutput {
       this.checkpoints = { resumption, spool, save: (reached) => this.#save(identity, reached, spool) };
     }
     if (resumption.kind === 'finished') return;
-    // A checkpoint must never vouch for another run's bytes.
+    // A checkpoint must never cover another run's bytes.
     for (const { folder } of state ? [] : files)
       for (const name of [CHECKPOINT, REJECTS]) rmSync(join(folder, name), { force: true });
     this.sinks = files.map((file, index) => file.open(state?.outputBytes[index]));

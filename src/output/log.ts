@@ -5,13 +5,13 @@ import type { AttackmapError, PlainError } from '../errors.js';
 export interface InputTally {
   boards: number;
   rejected: number;
-  /** Why it was left out, if it was. */
+  /** Why the input was skipped, if it was. */
   skipped?: Pick<PlainError, 'code' | 'message'>;
 }
 
 export interface LogEntry extends InputTally {
   file: string;
-  /** What became of its output. */
+  /** What became of the input's output. */
   outcome: 'done' | 'unchanged' | 'failed';
   failure?: AttackmapError;
 }

@@ -5,7 +5,7 @@ import { openWholeFile, StagedFile } from '../io/staged-file.js';
 import type { Destination } from './destination.js';
 import type { JobOutput } from './job-output.js';
 
-/** `resumeKey` is all that has a say in the rows, apart from the inputs. Without one, no checkpoints are kept. */
+/** `resumeKey` is everything but the inputs that decides the rows. Without one, no checkpoints are kept. */
 async function openFiles(
   paths: string[],
   shares: InputShare[],

@@ -26,7 +26,7 @@ export class Spool {
     return this.#length;
   }
 
-  /** The file, if it has been written to since it was last closed. */
+  /** The spool's file, if it has been written to since it was last closed. */
   get openFiles(): GrowingFile[] {
     return this.#file ? [this.#file] : [];
   }
@@ -59,7 +59,7 @@ export class RejectsFile {
     return new RejectsFile(name, await openWholeFile(name, signal));
   }
 
-  /** A spool that lasts until `release`. */
+  /** The spool lasts until `release`. */
   newSpool(): Spool {
     return new Spool(join(this.#folder, `spool-${this.#spools++}`), this.name);
   }

@@ -21,7 +21,7 @@ export interface Summary {
   bytes_out: number;
   /** `read`, `kernel` and `write` are summed over the threads. */
   seconds: { wall: number; read: number; kernel: number; write: number };
-  /** Of the boards that this run solved, which after a resume are fewer than `boards`. */
+  /** The rate counts only the boards that this run solved, which after a resume are fewer than `boards`. */
   boards_per_second: number;
   peak_rss_bytes: number;
 }

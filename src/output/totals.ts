@@ -1,4 +1,4 @@
-// What a run has counted so far. Plain JSON, since checkpoints store it.
+// What a run has counted so far. It is plain JSON, since checkpoints and queue results store it.
 
 import { EXAMPLES, Sums } from '../../assembly/abi.js';
 import type { BoardSize, RuleSet } from '../rules/index.js';
@@ -13,7 +13,7 @@ export interface Place {
   ply?: number;
 }
 
-/** A board that the report draws. Its text is empty if it is too large for that. */
+/** A board that the report draws. Its text is empty if the board is too large to draw. */
 export interface Specimen extends Place {
   rules: RuleSet;
   board: string;
@@ -38,18 +38,18 @@ export interface BoardSums {
   heatSize: BoardSize;
   /** Bin `n` counts the boards whose `safe`, shifted down by this, is `n`; the last bin takes all above. */
   safeShift: number;
-  /** In the slots of `Sums`. */
+  /** The sums, indexed by `Sums`. */
   slots: number[];
 }
 
 export interface Totals {
   rules: RuleSet[];
-  /** Those that were read well. */
+  /** The records that were read well. */
   records: number;
   boards: number;
   written: number;
   rejected: number;
-  /** In the order of `STATUSES`; all zero when `status` is not computed. */
+  /** The counts in the order of `STATUSES`, which are all zero when `status` is not computed. */
   statuses: number[];
   hasStatus: boolean;
   hasGames?: boolean;
@@ -59,7 +59,7 @@ export interface Totals {
   bytesOut: number;
   causes: Partial<Record<FaultCode, Cause>>;
   sums: BoardSums[];
-  /** For the report: the first few of each kind. */
+  /** The first few boards of each kind, for the report. */
   specimens?: Partial<Record<SpecimenKind, Specimen[]>>;
 }
 
@@ -123,7 +123,7 @@ export function mergeTotals(all: readonly Totals[]): Totals {
   const merged = emptyTotals();
   for (const totals of all) {
     for (const name of ['boards', 'written', 'bytesIn', 'bytesOut'] as const) merged[name] += totals[name];
-    // What 1.0 stored has no count of records, each of which was a board.
+    // The totals that 1.0 stored have no count of records, since each record was one board.
     merged.records += totals.records ?? totals.boards;
     merged.rules = [...new Set([...merged.rules, ...totals.rules])];
     merged.hasStatus ||= totals.hasStatus;

@@ -1,4 +1,4 @@
-// Whether an input can go into the output that another has shaped.
+// Checks that an input fits the columns and rules that the first input gave the output.
 
 import { InputError } from '../errors.js';
 import type { OutputColumn } from '../formats/container.js';
@@ -13,7 +13,7 @@ import { tableOf } from './outputs.js';
 import type { Settings } from './settings.js';
 
 interface SettledShape {
-  /** The input that settled it. */
+  /** The input that settled the shape. */
   lead: Dataset;
   settings: Settings;
   rules: RuleSet;
@@ -23,8 +23,8 @@ interface SettledShape {
 }
 
 /**
- * The columns' fields that an input lacks. Any opcode or tag may be lacking, and so may any member of JSON records, unless
- * that leaves their rows without the board that the lead's rows have.
+ * The fields that the output needs and an input lacks. An opcode or a tag may always be absent. So may a member of JSON
+ * records, unless it is the board that the lead input's rows have.
  */
 function missingIn(layout: Layout, { lead, settings, columns, fieldsRead }: SettledShape): string[] {
   const keys = new Set(keysOf(layout.fields));

@@ -12,9 +12,9 @@ import { fieldKeysIn } from './columns.js';
 import { tableOf } from './outputs.js';
 import type { Settings } from './settings.js';
 
-/** An input's fields as the core is to know them: the sample's, and then any that only later records may have. */
+/** Numbers an input's fields for the core: first those of the sample, and then any that only later records may have. */
 export class FieldTable {
-  /** As the input spells them. */
+  /** The fields' names, as the input spells them. */
   readonly keys: Uint8Array[];
   readonly #numbers: Map<string, number>;
   readonly #hasPaths: boolean;
@@ -30,14 +30,16 @@ export class FieldTable {
     if (known !== undefined) return known;
     const plain = key.slice(RENAMED.length);
     const name = key.startsWith(RENAMED) && isOneOf(RESULT_COLUMNS, plain) ? plain : key;
-    // A path is followed from a field.
+    // The core follows a dotted path from its outer field, so that field needs a number too.
     const [outer = name] = name.split('.');
     if (this.#hasPaths && outer !== name) this.numberOf(isOneOf(RESERVED_NAMES, outer) ? RENAMED + outer : outer);
     this.#numbers.set(key, this.keys.length);
     return this.keys.push(toUtf8(name)) - 1;
   }
 
-  /** Adds the names that would have given way, had the sample shown such a field. Call it last. Returns how many. */
+  /**
+   * Adds the result names that a field in a later record could shadow, and returns how many there are. Call it last.
+   */
   addShadowed(columns: OutputColumn[]): number {
     const known = this.keys.length;
     for (const column of columns)
@@ -61,8 +63,8 @@ export function passesAllMembers({ format }: Layout, settings: Settings): boolea
 }
 
 /**
- * The members of JSON records that the columns lack go after the fields, renamed where a result or an added column has
- * their name. `read` are the keys that expressions read.
+ * The cells for JSON records that keep all their members. Members that are not among the columns go after the fields,
+ * renamed where a result or an added column has their name. `read` are the keys that expressions read.
  */
 export function cellsWithAllMembers(
   columns: OutputColumn[],

@@ -32,7 +32,10 @@ export function fieldKeysIn(columns: readonly OutputColumn[]): string[] {
 
 const hasField = ({ fields }: Layout, name: string): boolean => fields.some((field) => field.name === name);
 
-/** The result that a name means for an input. Where there are no games, JSON may yet bring a field of a game's name. */
+/**
+ * The result column that a name means for an input, unless a field shadows it. In JSON without games, a later record
+ * may still bring a field with the name of a game's column.
+ */
 export function resultIn(layout: Layout, name: string): ResultColumn | undefined {
   const result = resultNamed(name);
   if (!result || isOneOf(RESERVED_NAMES, name)) return result;
@@ -41,7 +44,7 @@ export function resultIn(layout: Layout, name: string): ResultColumn | undefined
     : result;
 }
 
-/** Why an input has no such result, if it has none. */
+/** The reason why an input lacks a result column, or undefined if it has the column. */
 export function whyAbsent(name: ResultColumn, rules: RuleSet, layout: Layout): string | undefined {
   if (!resultsOf(rules).includes(name)) return `${rules} has no column ${name}; it has ${resultsOf(rules).join(', ')}`;
   if (name === 'comment' && !layout.moves) return 'only fen input and games have the column comment';

@@ -1,4 +1,4 @@
-// The shape of one output, settled by the first input that has records, and the plan that fits each input to it.
+// The shape of one job's rows, settled by the first input that has records, and the core's plan for each input.
 
 import { CellType, MAX_HEAT_SIDE, Option, Output, SAFE_BINS, Want } from '../../assembly/abi.js';
 import { type CorePlan, encodePlan, resultsBehind } from '../engine/plan.js';
@@ -20,7 +20,7 @@ import { tableOf } from './outputs.js';
 import { checkRulesFor, settleRules } from './rules.js';
 import type { Settings } from './settings.js';
 
-/** What is to be done with every chunk of one input. */
+/** What a thread does with every chunk of one input. It is plain data, since it is sent to workers. */
 export interface Work {
   plan: Uint8Array;
   /** For `--unique` and `--limit`: the plan that only finds the rows to choose from. */
@@ -37,13 +37,13 @@ export interface Work {
 interface PlanContext {
   settings: Settings;
   hasOneInput?: boolean;
-  /** Of the file that is written, if there is one. */
+  /** The path of the first output file, if there is one. */
   outputPath?: string;
   /** For an input without records: the rules of the run's other inputs. */
   fallbackRules?: RuleSet | null;
   /** The sizes of some of the first ChessCover boards. */
   sampleSizes?(): Promise<BoardSize[]>;
-  /** Every input of the output in turn. Each is good until the next is asked for. */
+  /** Opens every input of the job in turn. Each is valid until the next is asked for. */
   inputs?(): AsyncIterable<Dataset>;
   warn(message: string): void;
 }
@@ -166,7 +166,7 @@ export class OutputPlan implements OutputShape {
     return options.reduce((bits, [option, isOn]) => (isOn ? bits | option : bits), layout.options);
   }
 
-  /** Inputs that are alike in turn share one plan, which the core then need not load again. */
+  /** Consecutive inputs with the same layout share one plan, which the core then need not load again. */
   #planFor(dataset: Dataset): { plan: CorePlan; work: Work } {
     const { layout } = dataset;
     const settings = this.#settings;

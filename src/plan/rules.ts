@@ -1,4 +1,4 @@
-// The rule set of an output, and its expressions, which must suit that.
+// Chooses the rule set of an output, and compiles its expressions for that rule set.
 
 import { UsageError } from '../errors.js';
 import { holdsGames, type Layout } from '../input/layout.js';
@@ -9,7 +9,7 @@ import { PLANE_NAMES, planeNamed } from '../schema/planes.js';
 import type { Questions } from './expressions/program.js';
 import type { Settings } from './settings.js';
 
-/** The rule sets that have all that the settings name, outside expressions. */
+/** The rule sets that have every column and plane that the options name. */
 function rulesAskedFor({ columns, planes, pov, unique }: Settings, layout: Layout): RuleSet[] {
   const results = (columns ?? []).filter((name) => isOneOf(RESULT_COLUMNS, name));
   const rows = [...results.map(columnNamed), ...planes.map(planeNamed)];
@@ -19,7 +19,7 @@ function rulesAskedFor({ columns, planes, pov, unique }: Settings, layout: Layou
   return suited.length ? suited : [DEFAULT_GAME];
 }
 
-/** An empty input suits whatever was asked of it. */
+/** An empty input takes the first rule set that suits the options. */
 export async function settleRules(
   layout: Layout,
   settings: Settings,

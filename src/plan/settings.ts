@@ -29,9 +29,9 @@ export interface Receiver {
   open(signal: AbortSignal): JobOutput;
 }
 
-/** What only the library has: `data` or `boards` in place of paths, and the loop of `rows` in place of an output. */
+/** The library's alternatives to files: `data` or `boards` as the input, and the loop of `rows` as the output. */
 export interface Endpoints {
-  /** What `takeSource` made of the options. */
+  /** The input that `takeSource` made of the options. */
   source?: InputFile;
   receiver?: Receiver;
 }
@@ -43,7 +43,7 @@ export interface Settings extends Omit<OptionValues, 'planes'> {
   hints: Hints;
   destination: Destination | Receiver;
   outputs: OutputFiles;
-  /** Empty unless the output has planes. */
+  /** The planes, if the output format has any. */
   planes: (Plane | AddedPlane)[];
   threads: number;
 }
@@ -100,7 +100,7 @@ function planesOf({ planes = ['counts'], add }: OptionValues): Settings['planes'
   );
 }
 
-/** Refuses the options that need all the rows in one place. `divider` is what a message calls that which splits them. */
+/** Refuses the options that need all the rows in one place. `divider` names what splits the job, for the message. */
 export function refuseDividing({ unique, limit }: Settings, divider: string): void {
   const cause = `does not work with ${divider}, as no shard sees all rows`;
   refuse(unique, `--unique ${cause}; write the column key, and drop the repeats afterwards`);

@@ -4,17 +4,19 @@ import { CellType } from '../../assembly/abi.js';
 import { columnNamed, RESERVED_NAMES, type ResultColumn } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
 
-/** What a name or an expression gives. A `field` is text that can be read as a number; a `count` is never negative. */
+/**
+ * The type of a name or an expression. A `field` is text that can be read as a number, and a count is never negative.
+ */
 export interface Kind {
   type: 'number' | 'text' | 'truth' | 'mask' | 'key' | 'field';
   isWhole?: boolean;
   isCount?: boolean;
-  /** All that it can be, besides empty. */
+  /** Every value that the text can have, besides the empty one. */
   words?: readonly string[];
 }
 
 export interface ShortTest {
-  /** As it is written, backticks and all. */
+  /** The name as it is written, with any backticks. */
   name: string;
   operator: string;
   rest: string;
@@ -23,7 +25,7 @@ export interface ShortTest {
 }
 
 export const KEYWORDS = ['and', 'or', 'not'];
-/** All from À on count as letters. Unicode's own classes take milliseconds to load. */
+/** Every character from À on counts as a letter, since Unicode's own classes take milliseconds to load. */
 const WORD = '[A-Za-z_\\xc0-\\uffff][\\w\\xc0-\\uffff]*';
 /** A dotted path is one name. */
 export const NAME = new RegExp(`\`[^\`]*\`|${WORD}(?:\\.(?:\\d\\w*|${WORD}))*`);
@@ -50,7 +52,7 @@ export function splitShortTest(text: string): ShortTest | undefined {
   return name ? { name, operator, rest, values: rest.split(',').map((value) => value.trim()) } : undefined;
 }
 
-/** What is wrong with the test, if its name gives that kind of value. */
+/** What is wrong with a short test whose name has this type, if anything is. */
 export function faultOf({ name, operator, values }: ShortTest, { type, isCount, words }: Kind): string | undefined {
   const given = values.filter(Boolean);
   const isUnsigned = isCount || type === 'mask' || type === 'key';
@@ -68,7 +70,7 @@ export function faultOf({ name, operator, values }: ShortTest, { type, isCount, 
   return undefined;
 }
 
-/** Whether it was a test before there were expressions. Such a test keeps its meaning, whatever it looks like. */
+/** Whether 1.0, which had no expressions, accepted the test. Such a test keeps its meaning, whatever it looks like. */
 export function isOriginalTest(test: ShortTest): boolean {
   return isOneOf(RESERVED_NAMES, test.name) && !faultOf(test, kindOf(test.name));
 }

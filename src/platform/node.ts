@@ -32,7 +32,7 @@ export function nextTurn(): Promise<void> {
   return setImmediate();
 }
 
-/** Node prints a warning past ten. */
+/** Node prints a warning when a signal has more than ten listeners. */
 export function allowManyListeners(signal: AbortSignal): void {
   setMaxListeners(0, signal);
 }
@@ -41,17 +41,20 @@ export function describeErrno(errno: number): string | undefined {
   return getSystemErrorMap().get(errno)?.[1];
 }
 
-/** Memory that every thread can read. */
+/** Allocates memory that every thread can read. */
 export function sharedBytes(length: number): Uint8Array {
   return new Uint8Array(new SharedArrayBuffer(length));
 }
 
-/** To or from shared memory, `set` goes a word or even a byte at a time. Filling with a pattern as long is a plain copy. */
+/**
+ * `set` copies to or from shared memory a word or even a byte at a time, but filling with a pattern of the same length
+ * is a plain copy.
+ */
 export function copyBytes(bytes: Uint8Array, target: Uint8Array, at = 0): void {
   if (bytes.length) Buffer.from(target.buffer, target.byteOffset + at, bytes.length).fill(bytes);
 }
 
-/** What can be taken before the system would end the process. */
+/** The memory that can be taken before the system would end the process. */
 export function spareMemory(): number {
   const used = process.memoryUsage.rss();
   // Only Linux counts its file cache as free, and `process.availableMemory` counts a container's as used.

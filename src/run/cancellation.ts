@@ -4,7 +4,7 @@ import { AbortError, messageOf } from '../errors.js';
 /** Stops a run at its first failure, or when the caller says so. */
 export class Cancellation {
   readonly #controller = new AbortController();
-  /** Aborted with the failure as its reason. */
+  /** The signal's reason is the failure. */
   readonly signal = this.#controller.signal;
   readonly #callerSignal: AbortSignal;
   readonly #onAbort = (): void => this.fail(new AbortError(this.#callerSignal.reason));

@@ -9,11 +9,11 @@ export interface ChunkTask extends Work {
   body: ChunkBody;
   isLast: boolean;
   firstIndex?: number;
-  /** Asks for one part, whose output is the keys of the rows that the plan would write. */
+  /** Asks for a single part, whose output is the keys of the rows that the plan would write. */
   listsKeys?: boolean;
-  /** A `Verdict` for each of those rows. */
+  /** A `Verdict` for each row whose key was listed. */
   verdicts?: Uint8Array;
-  /** In their place, for a task that stays on its thread. */
+  /** Chooses the rows in place of `verdicts`, for a task that stays on its thread. */
   sift?: Sift;
 }
 

@@ -1,4 +1,4 @@
-// Makes one output from its inputs.
+// A job makes one output from its inputs.
 
 import { allowManyListeners, loadFileSystem } from '#platform';
 import { AbortError, type AttackmapError, InputError } from '../errors.js';
@@ -31,7 +31,7 @@ import type { Threads } from './threads.js';
 import type { ResolvedTuning } from './tuning.js';
 import type { Warnings } from './warnings.js';
 
-/** What takes a job's chunks to its output. */
+/** The stages that take a job's chunks to its output. */
 interface Stages {
   plan: OutputPlan;
   sifting: Sifting | undefined;
@@ -46,13 +46,13 @@ export interface JobContext {
   threads: Threads;
   warnings: Warnings;
   progress: ProgressMeter;
-  /** `signal` is the run's. */
+  /** The signal in these options is the run's. */
   openOptions: OpenOptions;
   /** The rules of the run's first input that tells any. */
   firstRules(): Promise<RuleSet | null>;
 }
 
-/** All that has a say in the bytes of an output, apart from its inputs. */
+/** Everything but the inputs that decides the bytes of an output. */
 function resumeKeyOf({ settings, tuning }: JobContext): unknown {
   const { outputs, shard, rejects, report } = settings;
   const options = pick(settings, optionsWith({ scope: 'rows' }));
@@ -63,21 +63,21 @@ function resumeKeyOf({ settings, tuning }: JobContext): unknown {
 export class Job {
   readonly target: Target;
   spool: Spool | undefined;
-  /** Whether an earlier run had finished it. */
+  /** Whether an earlier run had finished the output. */
   wasFinished = false;
   isPublished = false;
   failure: AttackmapError | undefined;
-  /** Set when all its inputs were left out, so that it has no output: why the first was. */
+  /** Set when every input was skipped, so that there is no output: the reason for the first. */
   emptiness: InputError | undefined;
   readonly #context: JobContext;
-  /** Aborted, with the failure as its reason, as soon as this job or the whole run fails. */
+  /** This is aborted, with the failure as its reason, as soon as the job or the whole run fails. */
   readonly #stopper = new AbortController();
   readonly #opener: Opener;
   readonly #state: JobState;
   #output: JobOutput | undefined;
   #saving: Promise<void> | undefined;
   #savedAt = 0;
-  /** Whether a later run could make use of a checkpoint of part of the output. */
+  /** Whether a later run could use a checkpoint of an unfinished output. */
   #canCarryOn = true;
   readonly #fail = (error: unknown): void => this.#stopper.abort(error);
 
@@ -181,7 +181,7 @@ export class Job {
     this.totals.sawBoard ||= lead.layout.hasBoard;
     if (output.checkpoints?.resumption.kind !== 'partial') writer.writeHeaders();
     await writer.written;
-    // The keys that have been seen are too many to store at every checkpoint.
+    // A checkpoint cannot hold the keys that `--unique` has seen, since they are too many.
     this.#canCarryOn = !plan.containers.some(({ footer }) => footer) && !settings.unique;
     await this.#writeRows(this.#stagesFor(plan, writer, lead.layout));
     await writer.finish();
@@ -229,7 +229,7 @@ export class Job {
       }
       await scheduler.drain();
     } catch (error) {
-      // What went wrong earlier in the input comes first.
+      // A failure earlier in the input takes precedence, so the chunks before this one are finished first.
       if (!signal.aborted && (writer.isSettled || scheduler.isBusy)) await scheduler.drain().catch(this.#fail);
       this.#fail(error);
       await sifting?.settle();
@@ -293,7 +293,7 @@ export class Job {
     });
   }
 
-  /** The sync runs beside the work. */
+  /** Saves a checkpoint now and then, without waiting for its sync. */
   #saveIfDue(): void {
     const isDue = performance.now() - this.#savedAt >= this.#context.tuning.checkpointMilliseconds;
     if (!isDue || this.#saving) return;
@@ -304,12 +304,12 @@ export class Job {
 
   async #save(): Promise<void> {
     this.#savedAt = performance.now();
-    // The limit may have been reached in the middle of a chunk.
+    // The limit may have been reached in the middle of a chunk, where no run can resume.
     if (this.totals.written === this.#context.settings.limit) return;
     if (this.#canCarryOn) await this.#output?.checkpoints?.save(this.#state).catch(this.#fail);
   }
 
-  /** Does all that can fail for want of space. */
+  /** Does every write that can fail for want of space, so that `publish` only renames. */
   async finish(): Promise<void> {
     const started = performance.now();
     await this.#output?.finish?.(this.#state);

@@ -14,7 +14,7 @@ import type { Job } from './job.js';
 import { closingWarnings } from './verdict.js';
 import type { Warnings } from './warnings.js';
 
-/** Whether a failure is of one input alone, so that the outputs of the others are still worth making. */
+/** Whether a failure concerns one input alone, so that the other inputs' outputs are still worth making. */
 function isOfOneInput(error: AttackmapError): boolean {
   if (error instanceof InputError) return !isBadRecordCode(error.code) && error.code !== 'too-many-errors';
   return error.code === 'ambiguous-input' || error.code === 'input-changed' || error instanceof ReadError;
@@ -41,7 +41,7 @@ export async function writeJobs(
   };
   const work = async (): Promise<void> => {
     for (const job of waiting) {
-      // Skipping finished outputs waits for nothing, and would keep signals out.
+      // Skipping a finished output never waits, so without this a signal would not be handled.
       await nextTurn();
       signal.throwIfAborted();
       await write(job).catch((thrown) => {
@@ -58,7 +58,9 @@ export async function writeJobs(
   return undecided;
 }
 
-/** Throws if the run as a whole has failed: with the first failure, after a warning for each of the others. */
+/**
+ * Throws the first job's failure, after a warning for each of the others. A run that skipped all its inputs fails too.
+ */
 export function judge(jobs: Job[], settings: Settings, { warn }: Warnings): void {
   const [first, ...others] = jobs.flatMap((job) => job.failure ?? []);
   for (const { message } of others) warn(message);

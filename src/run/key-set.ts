@@ -9,7 +9,7 @@ const TABLES = 1 << TABLE_BITS;
 const FIRST_SLOTS = 64;
 /** A table doubles when it is this full. The tables start at different sizes, so all together stay near 16 bytes a key. */
 const MOST_LOAD = 0.75;
-/** Memory is asked about once for this much, and as much again is left for the rest of the run. */
+/** Free memory is checked once for this many bytes, and as many again must remain for the rest of the run. */
 const MOST_GRANT_BYTES = 128 << 20;
 
 /** Slots are in the order of the keys' low halves, so a table is copied to a larger one from front to back. */
@@ -30,7 +30,7 @@ function insert(table: Int32Array, low: number, high: number): boolean {
   }
 }
 
-/** A key is its low half and then its high half. */
+/** A key is given as its low half and then its high half. */
 export class KeySet {
   /** What `prefetch` has read, kept so that the reads are not optimised away. */
   prefetched = 0;
@@ -46,7 +46,7 @@ export class KeySet {
     this.#mostSpareBytes = mostSpareBytes;
   }
 
-  /** Nothing here waits for a read, so the processor fetches all these keys' slots at once. */
+  /** Reads the keys' home slots without using them, so that the processor fetches them all at once. */
   prefetch(keys: Int32Array, start: number, end: number): void {
     let read = 0;
     for (let at = start; at < end; at += 2) {

@@ -1,4 +1,4 @@
-// Looks after the folder of `-o DIR/`.
+// Creates and tidies the folder of `-o DIR/`.
 
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -18,7 +18,7 @@ export function makeFolders(targets: Target[]): { release(): void } {
     if (existsSync(folder)) return;
     make(dirname(folder));
     try {
-      // Recursive, because another shard may have made it by now.
+      // The call is recursive so that it does not fail if another shard has just made the folder.
       if (mkdirSync(folder, { recursive: true })) made.push(folder);
     } catch (error) {
       release();

@@ -1,4 +1,4 @@
-// The workers. The main thread is one of the run's threads, so there is one worker fewer than `threads`.
+// The pool of workers. The main thread is one of the run's threads, so there is one worker fewer than `threads`.
 
 import type { Piscina } from 'piscina';
 import { startWorkers } from '#platform';
@@ -60,7 +60,7 @@ export class Pool {
     await this.#starting;
   }
 
-  /** A heavy task may not take a worker's last place. */
+  /** A columnar task may not take the last place in a worker's queue. */
   hasRoom(isHeavy: boolean): boolean {
     return this.#room > (isHeavy ? this.#options.workers : 0);
   }
@@ -83,7 +83,7 @@ export class Pool {
     );
   }
 
-  /** As `solveBatch`. */
+  /** Runs `solveBatch` on a worker. */
   async solve(batch: Batch, handOver: HandOver): Promise<BatchResult> {
     const id = ++this.#lastId;
     this.#handOvers.set(id, handOver);

@@ -44,7 +44,7 @@ export class Reading {
   readonly range: ByteRange;
   /** An encoding for each output file. */
   readonly encodings: InputEncoding[];
-  /** The stored bytes that the run's progress has counted for it. */
+  /** The input's stored bytes that the run's progress has counted. */
   reportedBytes = 0;
   /** The chunk in which `--limit` ended the output. */
   stoppedAt: Chunk<ChunkBody> | undefined;
@@ -57,7 +57,7 @@ export class Reading {
     this.encodings = encodings;
   }
 
-  /** What comes before the share. A shard pays for counting it only if a line or an index is needed. */
+  /** The lines and records before the share. A shard counts them only if it needs a line number or an index. */
   origin(surveyor?: Surveyor): Promise<Counts> {
     this.#origin ??= this.dataset.countBefore(this.range, surveyor);
     return this.#origin;
@@ -72,7 +72,7 @@ export class ResultWriter {
   readonly state: JobState;
   /** False while a chunk is half counted, when `state` must not be saved. */
   isSettled = true;
-  /** When all that has been added has been written. */
+  /** Resolves once everything that was added has been written. */
   written: Promise<void> | undefined;
   #lastWriteEnded = 0;
   readonly #settings: Settings;
@@ -124,7 +124,7 @@ export class ResultWriter {
     this.state.totals.bytesOut += bytes.length;
     if (writing) this.written = Promise.all([this.written, writing]).then(countTime);
     else countTime();
-    // Whoever waits next hears of a failure.
+    // A failure is reported to whoever awaits `written` next.
     this.written?.catch(() => {});
   }
 
@@ -154,7 +154,7 @@ export class ResultWriter {
     this.#moveTo(reading.index + 1);
   }
 
-  /** The error for a record whose end could not be found, once all before it has been added. */
+  /** The error for a record whose end could not be found. Call it once everything before the record has been added. */
   async tooLarge(reading: Reading): Promise<InputError> {
     this.#moveTo(reading.index);
     const record = { fault: Fault.RecordTooLarge, found: 0, expected: 0, near: '', text: '', record: 0, line: 0 };

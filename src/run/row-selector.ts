@@ -1,10 +1,10 @@
-// `--unique` and `--limit`, for one output.
+// Applies `--unique` and `--limit` to the rows of one output.
 
 import { Verdict } from '../../assembly/abi.js';
 import type { Sift } from '../engine/core.js';
 import { KeySet } from './key-set.js';
 
-/** As many keys as the first-level cache has room to fetch ahead. */
+/** The first-level cache has room to prefetch this many keys. */
 const PREFETCHED_KEYS = 64;
 
 export class Sieve {
@@ -21,7 +21,7 @@ export class Sieve {
     return this.#rowsLeft <= 0;
   }
 
-  /** It must be given the rows in their order. */
+  /** The rows must come in their order. */
   readonly sift: Sift = (keys, verdicts) => {
     const seen = this.#seen;
     let left = this.#rowsLeft;

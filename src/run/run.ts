@@ -35,7 +35,7 @@ export interface RunResult {
 
 interface Run extends JobContext {
   jobs: Job[];
-  /** Absent when the run touches no file, as in a browser. */
+  /** A run that touches no file, as in a browser, has none. */
   files: RunFiles | undefined;
   cancellation: Cancellation;
   part: PartOfJob | undefined;

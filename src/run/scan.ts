@@ -1,4 +1,4 @@
-// Reads a dataset on the calling thread, for those who need only some of its records.
+// Solves a dataset on the calling thread, for callers that need only some of its records.
 
 import { Output } from '../../assembly/abi.js';
 import { Core, type Counts, sumCounts } from '../engine/core.js';
@@ -56,7 +56,7 @@ async function sizesIn(
   return sizes;
 }
 
-/** The sizes of the ChessCover boards among the lead's first records; or else of the first good ones that follow. */
+/** The sizes of the boards among the lead input's first records, or else of the first good boards that follow. */
 export async function sampleSizes(lead: Dataset<ChunkBody>, opener: Opener, signal: AbortSignal): Promise<BoardSize[]> {
   if (!lead.layout.hasRecords) return [];
   let sizes = await sizesIn(lead, [await lead.firstChunk()], signal);

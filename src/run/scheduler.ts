@@ -8,7 +8,10 @@ import { type ChunkTask, isColumnar, type Part } from './chunk-task.js';
 import type { Pool } from './pool.js';
 import { type BatchResult, type HandOver, inTurn, solveBatch, solveChunk } from './solve-chunk.js';
 
-/** Called in order. With `isShared` the part's output is good until it has been written; else only during the call. */
+/**
+ * Takes the parts in order. With `isShared`, a part's bytes are valid until they are written; otherwise only during the
+ * call.
+ */
 export type Deliver = (part: Part, isShared: boolean) => Promise<void>;
 
 export interface SchedulerOptions {
@@ -39,12 +42,12 @@ export class Scheduler {
   readonly #options: SchedulerOptions;
   /** Shared memory for a batch's output. It is reused, since fresh pages cost more than the copy. */
   readonly #freeSlots: SharedArrayBuffer[] = [];
-  /** For each batch on its way: when it has been written. These never reject. */
+  /** A promise for each batch in flight, which resolves when the batch has been written and never rejects. */
   readonly #underWay = new Set<Promise<void>>();
-  /** When the newest batch has been delivered. It never rejects. */
+  /** Resolves when the newest batch has been delivered, and never rejects. */
   #delivered: Promise<unknown> | undefined;
   #gathered: Entry[] = [];
-  /** The newest chunk that is on its way. */
+  /** The newest chunk in flight. */
   #lastSent: Entry | undefined;
   #gatheredBytes = 0;
   #turnStarted = 0;
@@ -145,7 +148,7 @@ export class Scheduler {
     const running = isForWorker
       ? pool.solve(batch, handOver)
       : inTurn(core, () => solveBatch(core, batch, handOver, signal));
-    // A failure is taken up in its turn, below.
+    // A failure is handled below, when the batch's turn comes.
     const finished = running.catch(() => {});
     const deliverInTurn = async (): Promise<SharedArrayBuffer> => {
       await previous;

@@ -1,16 +1,16 @@
-// How a job's chunks meet its sieve. On one thread the core asks the sieve as it goes. On several, a first pass over
-// each chunk lists its rows' keys, the sieve judges those in order, and the pass that solves the chunk is told.
+// Takes a job's chunks past its row selector. On one thread the core calls the selector as it goes. On several, a first
+// pass over each chunk lists its rows' keys, the selector judges them in order, and a second pass solves the chunk with
+// those verdicts.
 
 import type { ChunkTask } from './chunk-task.js';
 import type { Sieve } from './row-selector.js';
 import type { Deliver, Scheduler } from './scheduler.js';
 
-/** Stands before the scheduler that solves the chunks. */
 export class Sifting {
   readonly #sieve: Sieve;
   readonly #solver: Scheduler;
   readonly #keyFinder: Scheduler | undefined;
-  /** They wait for the next call, since a thread that delivers keys cannot take a chunk until it has done so. */
+  /** Judged chunks wait here for the next call, since a thread that is delivering keys cannot take a chunk. */
   readonly #judged: [ChunkTask, Deliver][] = [];
 
   /** `keyFinder` is for the first pass, if there are workers. */
@@ -49,8 +49,8 @@ export class Sifting {
   }
 
   /**
-   * The chunks to `add`, which end once the sieve is full. By then the scheduler has all that it is to solve.
-   * A failure to read counts only if the output needs what could not be read.
+   * Passes chunks on until the selector is full, and then sends the scheduler all that it is to solve. A failure to
+   * read counts only if the output needs what could not be read.
    */
   async *untilFull<Chunk>(chunks: AsyncIterable<Chunk>): AsyncIterable<Chunk> {
     try {
@@ -65,7 +65,6 @@ export class Sifting {
     await this.#flush();
   }
 
-  /** As `Scheduler.settle`. */
   async settle(): Promise<void> {
     await this.#keyFinder?.settle();
   }

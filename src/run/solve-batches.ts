@@ -13,21 +13,21 @@ import { endsRun } from '../schema/faults.js';
 import { type ChunkTask, emptyPart, type Part } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 
-/** Past either of these a part ends. */
+/** A part ends when it passes either of these limits. */
 const MOST_OUTPUT_BYTES = 48 << 20;
 const MOST_BAD_RECORDS = 1 << 16;
 
 /** What a thread reuses from chunk to chunk. */
 interface Buffers {
   reader: RowReader;
-  /** By the output file's place and format. */
+  /** The encoders, by the output file's position and format. */
   encoders: Map<string, BlockEncoder>;
 }
 
 /** The pass that lists keys runs ahead of the one that solves, so each keeps its own place in a row group. */
 const BUFFERS = { solving: new WeakMap<Core, Buffers>(), listing: new WeakMap<Core, Buffers>() };
 
-/** A part of the core's. For Parquet input, `firstRow` is the row of its group that the core counted from. */
+/** A part from the core. For Parquet input, `firstRow` is the row of its group that the core counted from. */
 type PlacedPart = [part: Part, firstRow: number];
 
 async function* solveWholeText(core: Core, task: ChunkTask, body: TextBody): AsyncIterable<PlacedPart> {

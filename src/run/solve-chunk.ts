@@ -10,7 +10,7 @@ import { ByteList } from '../parquet/bytes.js';
 import { type ChunkTask, emptyPart, isColumnar, type Part } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 
-/** Several chunks travel together when they are small. Their output goes into `slot`. */
+/** Small chunks travel together in a batch. Their output goes into `slot`. */
 export interface Batch {
   tasks: ChunkTask[];
   slot: SharedArrayBuffer;
@@ -18,7 +18,7 @@ export interface Batch {
 
 export interface BatchResult {
   parts: Part[];
-  /** The batch's slot, or a larger one. */
+  /** The batch's buffer, or a larger one. */
   slot: SharedArrayBuffer;
 }
 
@@ -42,7 +42,7 @@ export function inTurn<Result>(core: Core, work: () => Result | Promise<Result>)
   return result;
 }
 
-/** Without workers, the core that solves the chunks surveys them too. */
+/** Without workers, the core that solves the chunks prescans them too. */
 export function surveyorOn(core: Core): Surveyor {
   return { depth: 1, survey: (task) => inTurn(core, () => surveyAndKeep(core, task)) };
 }
@@ -64,7 +64,7 @@ async function* listKeys(core: Core, task: ChunkTask, signal?: AbortSignal): Asy
   try {
     for await (const _ of solveBody(core, { ...task, sift }, signal));
   } catch (error) {
-    // The pass that solves the chunk meets it too, unless the output ends first.
+    // The pass that solves the chunk meets the same error, unless the output ends first.
     if (!(error instanceof InputError)) throw error;
   }
   yield { ...emptyPart(task), chunkCounts: { lines: 0, records: 0 }, outputs: [listed.contents] };
@@ -80,15 +80,15 @@ function replaying(given: Uint8Array): Sift {
 }
 
 /**
- * Each part's output is good until the next part is asked for.
- * With a `signal`, a heavy chunk lets the event loop turn as it goes.
+ * Each part's output is valid until the next part is asked for. With a `signal`, a columnar chunk lets the event loop
+ * turn as it goes.
  */
 export function solveChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
   if (task.listsKeys) return listKeys(core, task, signal);
   return solveBody(core, task.verdicts ? { ...task, sift: replaying(task.verdicts) } : task, signal);
 }
 
-/** When the output fills in the middle of a chunk, the thread hands it over, and then carries on by itself. */
+/** When the output fills in the middle of a chunk, the thread flushes its results so far, and then carries on. */
 export async function solveBatch(
   core: Core,
   { tasks, slot }: Batch,

@@ -5,7 +5,7 @@ import { loadText } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
 import type { ChunkTask, Part } from './chunk-task.js';
 
-/** Each part's output is good until the next part is asked for. */
+/** Each part's output is valid until the next part is asked for. */
 export async function* solveText(core: Core, task: ChunkTask, body: TextBody): AsyncIterable<Part> {
   const { plan, isLast, firstIndex, wantsSums, sift, outputs: files = [] } = task;
   const compressors: (Compress | null)[] = [];

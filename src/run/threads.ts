@@ -9,11 +9,11 @@ import { Pool } from './pool.js';
 import type { ResolvedTuning } from './tuning.js';
 
 const TASKS_PER_WORKER = 3;
-/** Fewer chunks are surveyed ahead when they are larger than this, since a stream must hold them all. */
+/** Fewer chunks are prescanned ahead when they are larger than this, since a stream must hold them all. */
 const USUAL_CHUNK_BYTES = 2 << 20;
 const LEAST_CHUNKS_FOR_WORKERS = 8;
 const LEAST_BYTES_FOR_WORKERS = 8 << 20;
-/** About how much larger than its archive a text of boards is. */
+/** A text of boards is about this many times larger than its archive. */
 const EXPANSION = 4;
 
 /** The threads that a run's jobs share: the main thread with its core, the workers, and those that unpack zstd. */
@@ -24,7 +24,7 @@ export class Threads {
   readonly pool: Pool;
   /** How many batches of one job may have been started and not yet written. */
   readonly mostBatches: number;
-  /** Absent on one thread, where each chunk is solved before the next is looked at. */
+  /** There is no prescanner on one thread, where each chunk is solved before the next is looked at. */
   readonly surveyor: Surveyor | undefined;
   readonly lanes: LaneOptions;
   /** How many jobs are being written. */

@@ -9,17 +9,17 @@ import type { Receiver, Settings } from '../plan/settings.js';
  */
 export interface PartOfJob {
   inputs: InputFile[];
-  /** For a job that 1.0 queued, whose shards did not divide a zstd file at its frames. */
+  /** Set for a job that 1.0 queued, whose shards did not divide a zstd file at its frames. */
   keepsArchivesWhole?: boolean;
 }
 
-/** Mostly sizes that tests shrink, to reach with small inputs what large ones reach. */
+/** These are mostly sizes that tests shrink, so that small inputs reach the paths that large ones do. */
 export interface Tuning {
-  /** In place of `output`. */
+  /** Takes the rows in place of `output`. */
   receiver?: Receiver;
   chunkBytes?: number;
   checkpointMilliseconds?: number;
-  /** Take no more memory than this to be free for the keys of `--unique`. */
+  /** The most memory that `--unique` may assume to be free. */
   mostSpareBytes?: number;
   /** Give every task to the workers, in place of sharing the work with the main thread. */
   onlyWorkers?: boolean;

@@ -1,4 +1,4 @@
-// What the totals of a whole run mean: a failure, or warnings.
+// Turns the totals of a whole run into a failure or warnings.
 
 import { InputError } from '../errors.js';
 import type { Rejection, Totals } from '../output/totals.js';
@@ -10,7 +10,7 @@ function firstRejection({ causes }: Totals): Rejection | undefined {
   return Object.values(causes)[0]?.examples[0];
 }
 
-/** Throws if the bad records fail the run as a whole. `isShard`: other runs may have had the good ones. */
+/** Throws if the bad records fail the run as a whole. With `isShard`, other runs may have had the good records. */
 export function checkBadRecords(totals: Totals, maxErrors: number, isShard = false): void {
   const first = firstRejection(totals);
   if (!first) return;

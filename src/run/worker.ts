@@ -1,4 +1,4 @@
-// What a piscina worker runs.
+// The entry point of a piscina worker.
 
 import { once } from 'node:events';
 import { MessageChannel, type MessagePort, parentPort, workerData } from 'node:worker_threads';

@@ -2,9 +2,9 @@ import { Input } from '../../assembly/abi.js';
 import { GAME_RULES, type RuleSet } from '../rules/index.js';
 
 interface InputFormatRow {
-  /** What a file's name must end in, for a folder to bring it in. */
+  /** The extensions by which a folder brings a file in. */
   extensions: readonly string[];
-  /** Only for a format without fields, which has nothing but boards: its reader, and its rules, the default first. */
+  /** Set for a format that has boards and no fields: its reader, and its rule sets with the default first. */
   plain?: { reader: Input; rules: readonly RuleSet[] };
 }
 

@@ -1,4 +1,4 @@
-// The names that users type are the keys of the tables in this folder.
+// Helpers for tables whose keys are the names that users type.
 
 export function namesIn<Table extends object>(table: Table): (keyof Table & string)[] {
   return Object.keys(table) as (keyof Table & string)[];

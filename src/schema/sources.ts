@@ -1,6 +1,6 @@
 // What a program can give in place of a path. These are spelt out, so that they need neither Node's types nor the DOM's.
 
-/** A `ReadableStream`. */
+/** The parts of a `ReadableStream` that are used. */
 export interface WebStream {
   readonly locked: boolean;
   getReader(): { read(): Promise<{ done: boolean; value?: unknown }>; cancel(): Promise<void> };

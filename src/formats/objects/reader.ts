@@ -17,13 +17,16 @@ interface Member {
 
 /** What the objects of one plan have in common. */
 export interface ObjectShape {
-  /** One for each cell. */
+  /** A member for each cell. */
   members: Member[];
   names: Set<string>;
-  /** With the `toJSON` that a `bigint` needs, if a member can be one. */
+  /** The prototype has the `toJSON` that a `bigint` needs, if a member can be one. */
   prototype: object;
   create(): Members;
-  /** V8 makes a slow dictionary of an object that gains many members, unless a living one has gained the same. */
+  /**
+   * V8 turns an object that gains many members into a slow dictionary, unless a living one has gained the same. This is
+   * that object.
+   */
   model: object;
   /** Whether a record keeps just the fields that it has. */
   omitsAbsent: boolean;
@@ -31,7 +34,7 @@ export interface ObjectShape {
   isUniform: boolean;
 }
 
-/** A string that is cut from a window keeps all of it alive. */
+/** The window is small, because a string that is cut from it keeps all of it alive. */
 const WINDOW_BYTES = 2048;
 
 const camelCase = (name: string): string => name.replace(/_(.)/g, (_, next) => next.toUpperCase());
@@ -47,14 +50,14 @@ function typeOf({ source }: PlanCell): CellType | undefined {
   return (typeof source === 'string' ? columnNamed(source) : source).type;
 }
 
-/** For one of `ownNames`: itself if it is not taken, or else a name that is neither. */
+/** Returns `own` if it is not taken, and otherwise a prefixed name that is neither taken nor among `ownNames`. */
 function freeName(own: string, taken: Set<string | undefined>, ownNames: { has(name: string): boolean }): string {
   let name = own;
   while (taken.has(name) || (name !== own && ownNames.has(name))) name = RENAMED + name;
   return name;
 }
 
-/** Results are in camelCase, which can clash with a field's name afresh. It is settled as any such clash is. */
+/** Results are in camelCase, which can make a new clash with a field's name. That clash is settled as any other is. */
 function namesOf(cells: PlanCell[]): string[] {
   const isResult = ({ source }: PlanCell): boolean => typeof source === 'string' && source !== 'other fields';
   const headingOf = ({ source, name }: PlanCell): string => (name ? fromUtf8(name) : String(source));
@@ -74,7 +77,7 @@ function namesOf(cells: PlanCell[]): string[] {
   });
 }
 
-/** `create` makes an object that is to gain the members, if it is not to be an empty one of the shape's prototype. */
+/** `create` makes the object that is to gain the members. By default it is an empty object of the shape's prototype. */
 export function shapeOf({ rules, input, cells = [], options = 0 }: CorePlan, create?: () => Members): ObjectShape {
   const names = namesOf(cells);
   const members = cells.map((cell, index) => ({ name: names[index] as string, kind: kindOf(cell, rules) }));
@@ -98,7 +101,7 @@ export function shapeOf({ rules, input, cells = [], options = 0 }: CorePlan, cre
   return { members, names: new Set([...names, 'toJSON']), prototype, create, model, omitsAbsent, isUniform };
 }
 
-/** Python writes these, though JSON lacks them. Strings are matched so as to be passed over. */
+/** Python writes NaN and Infinity, though JSON lacks them. Strings are matched only to be skipped. */
 const NOT_FINITE = /("(?:[^"\\]|\\.)*")|NaN|-?Infinity/g;
 
 function parseJson(text: string): unknown {
@@ -117,7 +120,9 @@ function exactNumber(whole: bigint): number | bigint {
 
 export class ObjectReader extends ValuesReader {
   readonly #shape: ObjectShape;
-  /** The bytes from `#windowStart`, a character each. A call to decode costs more than cutting ten strings. */
+  /**
+   * The bytes from `#windowStart`, with a character for each. One call to decode costs more than cutting ten strings.
+   */
   #window = '';
   #windowStart = 0;
 
@@ -144,7 +149,7 @@ export class ObjectReader extends ValuesReader {
     return this.#window.slice(start - this.#windowStart, end - this.#windowStart);
   }
 
-  /** Of the current cell, which is not null. */
+  /** The value of the current cell, which is not null. */
   #value(kind: Exclude<Member['kind'], 'other fields'>): unknown {
     if (this.start === this.end) return kind === 'list' ? [] : null;
     switch (kind) {
@@ -161,7 +166,7 @@ export class ObjectReader extends ValuesReader {
     }
   }
 
-  /** Of the current cell. */
+  /** The members in the current cell. */
   #otherFields(): [string, unknown][] {
     const fields = new Map<string, unknown>();
     const { end } = this;

@@ -4,7 +4,7 @@ import { type RuleSet, sizeOfBoard } from '../../rules/index.js';
 
 interface Spelling {
   rules: RuleSet;
-  /** The names of such members. */
+  /** The names of the members that are masks, and of those that are keys. */
   masks: string[];
   keys: string[];
   /** Whether `board` is the result, which tells the size of a ChessCover mask. */
@@ -18,7 +18,7 @@ const prototypes = new Map<string, object>();
 
 function createPrototype({ rules, masks, keys, hasBoard }: Spelling): object {
   function toJSON(this: Record<string, unknown>): object {
-    // The program has chosen a spelling of its own.
+    // The program has chosen its own spelling for a `bigint`.
     if ('toJSON' in BigInt.prototype) return this;
     const { width, height } = sizeOfBoard(rules, hasBoard ? String(this.board) : 'U');
     const spell = (name: string, value: bigint): string => {

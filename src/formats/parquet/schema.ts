@@ -26,7 +26,7 @@ const RESULT_TYPES: Record<Storage, ValueType> = {
 };
 const NUMBER_TYPES: Record<NumberType, ValueType> = { int: INT64, float: DOUBLE };
 
-/** A column as one input has it. `field` is set when its values go round the core. */
+/** A column as one input has it. `field` is set when its values bypass the core. */
 interface Source extends TypedField {
   field?: number;
 }
@@ -67,7 +67,7 @@ async function findModels(shape: OutputShape): Promise<Model[]> {
   return models;
 }
 
-/** The key of the lead's named range, if every input has such a field. */
+/** The key of the lead input's named range index, if every input has such a field. */
 async function sharedIndexKey({ lead, hasOneInput, inputs }: OutputShape): Promise<string | undefined> {
   const key = keysOf(lead.layout.fields)[asParquet(lead)?.rangeIndex?.field ?? -1];
   if (key === undefined || hasOneInput) return key;
@@ -88,7 +88,7 @@ export class ParquetColumns {
   readonly #shape: OutputShape;
   readonly #models: Model[];
   readonly #descriptions: Descriptions;
-  /** Set when the output has just the rows that it counts. */
+  /** The pandas range index, if the output has just the rows that it counts. */
   #range: RangeIndex | undefined;
 
   private constructor(shape: OutputShape, models: Model[], descriptions: Descriptions) {
@@ -138,7 +138,7 @@ export class ParquetColumns {
     });
   }
 
-  /** Call it for each input: what that says of the columns goes into the footer. */
+  /** Call this for each input, since what the input says of the columns goes into the footer. */
   groupFor(dataset: Dataset): GroupPlan {
     const models = this.#models;
     const sources = sourcesIn(this.#shape, dataset);

@@ -19,7 +19,7 @@ export interface BoardField<Chosen> {
   chosen: Chosen;
   rules: RuleSet | null;
   hasBoard: boolean;
-  /** `Moves.InPlaceOfBoard`, when the records have no boards and this is their field of moves. */
+  /** This is `Moves.InPlaceOfBoard` when the records have no boards, and the chosen field holds their moves. */
   moves: Moves;
 }
 
@@ -46,7 +46,7 @@ export function describeBoardField<Chosen extends Candidate>(chosen: Chosen, hin
   };
 }
 
-/** For records without boards: the field that `--play` names, or else the one that holds moves. */
+/** For records without boards, finds the field that `--play` names, or else the one that holds moves. */
 function findMovesField<Chosen extends Candidate>(
   file: string,
   candidates: Chosen[],
@@ -68,7 +68,10 @@ function findMovesField<Chosen extends Candidate>(
   return { chosen, rules: rules ?? rulesOfMoves(filledValues(chosen)), hasBoard: true, moves: Moves.InPlaceOfBoard };
 }
 
-/** The one candidate that holds boards; failing that, with `--play` or `seeksMoves`, the one that holds moves. */
+/**
+ * Finds the one candidate that holds boards. Failing that, with `--play` or `seeksMoves`, it finds the one that holds
+ * moves.
+ */
 export function findBoardField<Chosen extends Candidate>(
   file: string,
   candidates: Chosen[],
@@ -117,7 +120,7 @@ export function unknownRules(file: string, field: string): UsageError {
   );
 }
 
-/** For records of `width` fields in which no board was found: too few names may be why. */
+/** Throws if `--names` has fewer names than the records have fields, which may be why no board was found. */
 export function checkNames(file: string, { names }: Hints, width: number): null {
   if (!names || names.length >= width) return null;
   throw new UsageError(`${file}: --names gives ${plural(names.length, 'name')}, but its records have ${width} fields`);

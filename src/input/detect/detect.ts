@@ -124,15 +124,15 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
 const isUvaPiece = (line: string): boolean => /^[GRHC] /i.test(line);
 
 /**
- * The layout of an input whose first lines are all bare boards of one kind, which is what `detect` would find from a
- * far longer sample; else null. This keeps a folder of small files quick.
+ * If an input's first lines are all bare boards of one kind, returns the layout that `detect` would find from a far
+ * longer sample. This keeps a folder of small files quick.
  */
 export function detectAtGlance(sample: Sample, hints: Hints): Layout | null {
   if (hints.from || meansTable(hints) || hints.side || hints.askedFields || hints.play || hints.plies) return null;
   const lines = sample.lines(FEW_LINES);
   const [first, ...rest] = lines.map((line) => {
     if (isCoverRow(line)) return GRID_RULES;
-    // It could be a table's row.
+    // The line could be a table's row.
     if (/[;\t"]/.test(line) && boardShape(line)?.rest) return null;
     return boardShape(line)?.rules ?? (line.length < 200 && UVA_TOKENS.test(line) ? 'uva' : null);
   });
@@ -175,6 +175,6 @@ export function detect(sample: Sample, hints: Hints): Layout | null {
     detectFormat(sample, hints) ?? (hints.play ? null : detectFormat(sample, { ...hints, seeksMoves: true }));
   const layout = found && withMoves(sample.name, found, hints);
   if (!layout?.hasRecords) return layout;
-  // Opcodes are read after the FEN.
+  // Opcodes are read after the FEN, so none can tell its side.
   return { ...layout, side: layout.side ?? findSide(sample.name, layout.format === 'fen' ? [] : layout.fields, hints) };
 }

@@ -1,4 +1,4 @@
-// What is special about an input of `fen` lines: its keywords or tags, its rules and its EPD opcodes.
+// Detects what is particular to `fen` lines: their keywords or tags, their rules and their EPD opcodes.
 
 import { Option } from '../../../assembly/abi.js';
 import { DEFAULT_GAME, isGame } from '../../rules/index.js';
@@ -9,7 +9,7 @@ import { numberTypeOf } from './types.js';
 
 export const TAG = /^\[\s*[A-Za-z]\w*\s+"/;
 export const FEN_TAG = /\[\s*FEN\s*"([^"]*)/i;
-/** Lines that all agree settle it sooner than lines that do not. */
+/** A few lines settle the format if they all agree, and otherwise it takes many. */
 export const FEW_LINES = 8;
 export const MANY_LINES = 200;
 
@@ -17,7 +17,7 @@ const COMMENT_OR_EMPTY_ROW = /^(?:#|[;,\s]*$)/;
 const TAG_COMMENT = /^(?:[%;]|(?:\*|1-0|0-1|1\/2-1\/2)$)/;
 const KEYWORD_LINE = /^[ \t]*(?:\xef\xbb\xbf)?(?:position|fen|epd)\b/im;
 const OPERATION = /(?:^|;)\s*([A-Za-z]\w{0,63})(?![^\s;])((?:[^;"]{1,999}|"[^"]*"){0,99})/g;
-/** Besides those that were asked for: enough to list in a message. */
+/** This many opcodes are kept for messages, besides those that were asked for. */
 const MOST_OPCODES = 30;
 
 const hasTags = (sample: Sample): boolean => TAG.test(sample.lines(1, (line) => !/^[#%;]/.test(line))[0] ?? '');

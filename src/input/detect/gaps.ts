@@ -8,7 +8,7 @@ import { detect } from './detect.js';
 import { countLines, FIRST_SAMPLE_BYTES, Sample } from './sample.js';
 
 const BLOCK_BYTES = 16 << 10;
-/** What comes before the first record may have to be held in memory. */
+/** The search stops here, since what comes before the first record may have to be held in memory. */
 const MOST_BYTES = 128 << 20;
 
 /** A block that the sample keeps, and its place in the input. */
@@ -18,7 +18,10 @@ interface Block {
   linesBefore: number;
 }
 
-/** Looks at a sample that leaves out the middle of each run of blank blocks. Null if there is none, or no board. */
+/**
+ * Detects from a sample that leaves out the middle of each run of blank blocks. Returns null without such a run or a
+ * board.
+ */
 export async function detectPastGaps(name: string, source: Source, hints: Hints): Promise<Layout | null> {
   const blocks: Block[] = [];
   let [offset, linesBefore, wasBlank, isWhole] = [0, 0, false, false];

@@ -17,7 +17,7 @@ function isLostBoard(cell: string | undefined): boolean {
   return cell !== undefined && (MISSING_VALUE.test(cell) || isFenFragment(cell));
 }
 
-/** What pandas writes above columns that have no names. */
+/** Whether a row is the numbers that pandas writes above columns without names. */
 function isNumbering({ cells }: Row): boolean {
   const names = cells[0] === '' ? cells.slice(1) : cells;
   return names.every((name, index) => name === String(index));

@@ -40,7 +40,7 @@ function fieldsOf(texts: string[], values: unknown[]): Field[] {
   return Array.from(spellings, fieldSpelt);
 }
 
-/** Every string, and every array of strings, that objects alone lead to. */
+/** Collects every string, and every array of strings, that can be reached through objects alone. */
 function collectCandidates(records: unknown[], depth: number): PathCandidate[] {
   const candidates = new Map<string, PathCandidate>();
   const visit = (value: unknown, path: string[]): void => {
@@ -103,7 +103,7 @@ function withTypes(fields: Field[], records: Record<string, unknown>[]): Field[]
   return fields.map((field) => ({ ...field, numberType: numberTypeOf(values.get(field.name) ?? []) }));
 }
 
-/** A board is at most `depth` keys deep. */
+/** Describes records whose board is at most `depth` keys deep. */
 function describe(
   sample: Sample,
   records: unknown[],
@@ -131,7 +131,7 @@ function describe(
   };
 }
 
-/** Arrays are a table's rows if a board is one of their elements, and they are no boards themselves. */
+/** Arrays are a table's rows if one of their elements is a board, and they are not boards themselves. */
 function describeRows(sample: Sample, rows: unknown[][], hints: Hints): Partial<Layout> | null {
   const width = commonest(rows.map((row) => row.length)) ?? 0;
   checkWidth(sample, width);
@@ -149,7 +149,7 @@ function describeRows(sample: Sample, rows: unknown[][], hints: Hints): Partial<
   };
 }
 
-/** What the texts of some records show; null when no field holds boards. */
+/** Describes records from their texts. Returns null when no field holds boards. */
 export function describeRecords(sample: Sample, texts: string[], hints: Hints): Partial<Layout> | null {
   const values = texts.map(parseSampleText);
   // The core reports broken records, with their lines.

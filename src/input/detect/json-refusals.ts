@@ -10,7 +10,7 @@ import { boardShape } from './shapes.js';
 
 const MOST_BOARDS = 64;
 const MOST_PROGRAM_LENGTH = 300;
-/** More than the longest FEN. */
+/** This is more than the longest FEN takes. */
 const BOARD_BYTES = 160;
 
 function refuseWithJq(sample: Sample, form: string, program: string, flags?: string): InputError {
@@ -32,7 +32,7 @@ export function refuseArrays(sample: Sample, paths: string[][]): InputError {
   return refuseWithJq(sample, `JSON with several arrays of records (${names})`, short);
 }
 
-/** For an input that is one object, whose members are its records or its columns; else null. */
+/** The error for an input that is one object whose members are its records or its columns, or else null. */
 export function refuseObject(sample: Sample): InputError | null {
   const { text } = sample;
   const [first = '', second] = sample.lines(2);
@@ -67,7 +67,7 @@ function holdsBoard(value: unknown, throughArrays: boolean, depth = 0): boolean 
   return Object.values(value).some((member) => holdsBoard(member, throughArrays, depth + 1));
 }
 
-/** For JSON with boards in it whose form has a name; else null. */
+/** The error for JSON that holds boards in a form that we can name, or else null. */
 export function refuseJsonForm(sample: Sample): InputError | null {
   const asObject = refuseObject(sample);
   if (asObject) return asObject;

@@ -31,8 +31,8 @@ function findElementEnd(text: string, start: number): number {
 }
 
 /**
- * The texts of what the array or object whose bracket comes before `start` holds, as far as one that starts before
- * `limit`. The last may be cut short.
+ * Splits the array or object whose bracket comes just before `start` into the texts of its elements, up to the one that
+ * spans `limit`. The last text may be cut short.
  */
 export function splitElements(text: string, start: number, limit = text.length): string[] {
   const elements: string[] = [];
@@ -52,13 +52,16 @@ export function firstValueIn(text: string): string {
 }
 
 export interface Member {
-  /** With a character for each byte, and escapes as they are written. */
+  /** The keys have a character for each byte, and keep their escapes as written. */
   path: string[];
-  /** Where its value starts. */
+  /** Where the member's value starts. */
   at: number;
 }
 
-/** The members of the object that opens at `start`, and of all that objects alone lead to, as far as they are sound. */
+/**
+ * Walks the members of the object that opens at `start`, and of the objects inside it, for as long as they are
+ * well-formed.
+ */
 export function* walkMembers(text: string, start: number): Generator<Member, void> {
   const colon = /\s*:\s*/y;
   const between = /[\s,]*/y;
@@ -96,10 +99,10 @@ export function spellKeys(object: string): string[] {
   });
 }
 
-/** Python writes these, though JSON lacks them. */
+/** Python writes NaN and Infinity, though JSON lacks them. */
 const NOT_FINITE = /(?<=[\s:,[])(?:NaN|-?Infinity)(?=\s*[,\]}])/g;
 
-/** The value, or undefined if the text is not JSON. */
+/** Returns undefined if the text is not JSON. */
 export function parseSampleText(text: string): unknown {
   try {
     return JSON.parse(textOf(text.replaceAll('\0', ' ').replace(NOT_FINITE, 'null')));

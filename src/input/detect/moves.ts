@@ -22,7 +22,7 @@ function withPlayedField(file: string, layout: Layout, play: string): Layout {
   return { ...layout, moves: Moves.InField, movesField };
 }
 
-/** The field that is nothing but the moves, or a number that is no field's. */
+/** The field that holds nothing but the moves, or else a number that no field has. */
 function fieldOfMoves({ moves, movesField = -1, format, options, fields, boardField, boardPath }: Layout): number {
   if (moves !== Moves.InPlaceOfBoard) return movesField;
   if (format !== 'json' || options & Option.ArrayRecords) return boardField;

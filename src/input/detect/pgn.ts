@@ -15,9 +15,9 @@ import { boardShape } from './shapes.js';
 import { tryGames } from './trial.js';
 import { numberTypeOf } from './types.js';
 
-/** Enough of a sample to tell these things by. */
+/** This much of a sample is enough to judge PGN by. */
 const GLANCE = 64 << 10;
-/** Besides those that were asked for: enough to list in a message. */
+/** This many tags are kept for messages, besides those that were asked for. */
 const MOST_TAGS = 30;
 
 const TAG_LINE = /^(?:\xef\xbb\xbf)?[ \t]*\[[ \t]*[A-Za-z]\w*[ \t]*"(?!"\w)/m;
@@ -27,7 +27,9 @@ const RATINGS = ['WhiteElo', 'BlackElo'];
 const MOVETEXT = /(?:^|"\])[ \t]*(?:\{|\d{1,4} ?\.|[NBRQK]?[a-i]?x?[a-i]\d(?:-?[a-i]\d)?[+#]?(?:\s|$))/m;
 const FIRST_MOVE = /^1\s?\.\s*(?:[A-Za-z]{1,2}\d|[\x80-\xff])/;
 
-/** Whether the sample is games: moves under tags, tags that give no board, or numbered moves that are not a game a line. */
+/**
+ * Whether the sample is PGN: moves under tags, tags that give no board, or numbered moves other than one game a line.
+ */
 export function isPgn(sample: Sample): boolean {
   if (sample.isWhole && !sample.lines(1).length) return /\.pgn(?:\.\w+)?$/i.test(sample.name);
   const tagsStart = sample.text.search(TAG_LINE);
@@ -40,7 +42,7 @@ export function isPgn(sample: Sample): boolean {
     const isGameALine = lines.length > 1 && lines.every((line) => FIRST_MOVE.test(line));
     return FIRST_MOVE.test(first) && !isGameALine && !/[\t,;|]/.test(first.replace(/\{.*/, ''));
   }
-  // Above a game in a table's cell there is a quote.
+  // A game in a table's cell has a quote before it.
   const preface = sample.text.slice(sample.start, Math.min(tagsStart, GLANCE)).replace(/\{[^{}]*\}|^[%;#].*/gm, '');
   if (/(?:^|[,;|\t])"/m.test(preface) || preface.split(/[\r\n]/).some((line) => boardShape(line.trim()))) return false;
   return (
@@ -53,8 +55,8 @@ const CHINESE_MOVE = /[进進退平][一二三四五六七八九１-９1-9]/g;
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 
 /**
- * GBK or Big5, whose second bytes can look like brackets, so that the input must be decoded before it is read.
- * Latin-1 needs no decoding: the core converts each text that is not UTF-8.
+ * Detects GBK or Big5, whose second bytes can look like brackets, so that the input must be decoded before it is read.
+ * Latin-1 needs no decoding, since the core converts each text that is not UTF-8.
  */
 function findChineseEncoding({ text }: Sample): string | undefined {
   if (isUtf8(toLatin1(text))) return undefined;
@@ -81,7 +83,7 @@ function findRules(sample: Sample): GameRules {
   return ofTags ?? (isGame(ofFen) ? ofFen : DEFAULT_GAME);
 }
 
-/** `Result`, and the tags that were asked for: the core spends time on each that it knows. */
+/** The fields are `Result` and the tags that were asked for, since the core spends time on each tag that it knows. */
 function findTags({ text }: Sample, { askedFields = [], wantsTypes }: Hints): Field[] {
   const values = new Map<string, string[]>(['Result', ...RATINGS].map((name) => [name, []]));
   for (const [, name = '', value = ''] of text.matchAll(TAG)) {

@@ -10,7 +10,7 @@ import { type Sample, textOf } from './sample.js';
 const PLACEMENT = /(?:[1-9pnbrqkaceh]{1,9}\/){7}/i;
 const DASHED_PLACEMENT = '([1-8pnbrqkPNBRQK]{1,8}-){7}[1-8pnbrqkPNBRQK]{1,8}';
 const TAR_NAME = /\.(?:tar\.\w+|txz|tbz2?)$/i;
-/** Enough of a sample to explain it by. */
+/** This much of a sample is enough to describe it by. */
 const GLANCE = 64 << 10;
 
 const UNTAR = 'tar -xOf -';

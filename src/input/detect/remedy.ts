@@ -1,4 +1,4 @@
-// A refusal, and the command that gets round it.
+// Builds the error for an input that is not read, and the shell command that would make it readable.
 
 import { InputError } from '../../errors.js';
 import { quoteForShell } from '../../text.js';

@@ -6,18 +6,18 @@ import type { Sample } from './sample.js';
 import { trimBlanks } from './shapes.js';
 
 export interface Row {
-  /** Trimmed. */
+  /** The cells are trimmed. */
   cells: string[];
   /** Where the next row starts. */
   end: number;
   /** Set when a quoted cell holds a line break: whether it is closed as a cell should be, or never. */
   longCell?: 'closed' | 'open';
-  /** Whether the sample ends in it, and the input goes on. */
+  /** Whether the sample ends inside the row, while the input goes on. */
   isPartial: boolean;
 }
 
 const MAX_FIELDS = 1 << 20;
-/** As many as the shortest sample can hold. A longer one is taken only for the sake of long records. */
+/** The shortest sample holds no more rows than this, and a longer one is taken only for the sake of long records. */
 export const ALL_ROWS = 1 << 17;
 
 export function checkWidth(sample: Sample, width: number): void {
@@ -33,12 +33,12 @@ function findClosingQuote(text: string, start: number): number {
   return at < 0 ? text.length : at;
 }
 
-/** Enough of a quoted cell to tell what it holds. */
+/** This much of a quoted cell is enough to tell what it holds. */
 const MOST_CELL_BYTES = 2 << 20;
 
 /**
- * The first rows that hold anything. A quote that is never closed takes the rest of the sample.
- * They end at one that has too many cells, which is cut short.
+ * Splits off the first rows that hold anything. A quote that is never closed takes the rest of the sample. A row with
+ * too many cells is cut short, and is the last.
  */
 export function splitRows(sample: Sample, delimiter: string, most: number): Row[] {
   const { text } = sample;

@@ -2,10 +2,10 @@ import { fromLatin1, fromUtf8, toLatin1 } from '../../engine/utf8.js';
 import type { Field } from '../layout.js';
 import { trimBlanks } from './shapes.js';
 
-/** Detection looks further only when this holds no board. */
+/** Detection looks further only when this many bytes hold no board. */
 export const FIRST_SAMPLE_BYTES = 256 << 10;
 
-/** A file that was read with its mark and saved with another has two. */
+/** A file that was read with its byte order mark and saved with another has two. */
 const BYTE_ORDER_MARKS = /^(?:\xef\xbb\xbf){0,4}/;
 
 /** The leading bytes of an input. `text` has a character for each byte, so its offsets are the input's. */
@@ -50,7 +50,7 @@ export class Sample {
   }
 }
 
-/** What a piece of a sample's text says, as UTF-8. */
+/** Decodes a piece of a sample's text as UTF-8. */
 export function textOf(sampleText: string): string {
   return fromUtf8(toLatin1(sampleText));
 }

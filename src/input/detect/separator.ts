@@ -56,7 +56,7 @@ function bestOf(splits: Split[]): Split {
   return wholes[scores.indexOf(Math.max(...scores))] as Split;
 }
 
-/** The separator, and at least the first rows. */
+/** Chooses the separator, and returns it with at least the first rows. */
 export function chooseSplit(sample: Sample, hints: Hints): Split {
   const splits = splitsOf(sample, hints, FIRST_ROWS);
   const quoting = splits.filter((split) => keepsLinesInCells(split, sample, hints));

@@ -1,4 +1,4 @@
-// What a text looks like. This only steers detection: the core decides what is a board.
+// Tells what a text looks like. This only steers detection, since the core decides what is a board.
 
 import { START_POSITION } from '../../rules/chess/index.js';
 import { isCoverBoard } from '../../rules/chesscover/index.js';
@@ -6,13 +6,16 @@ import { GAME_RULES, GRID_RULES, RULE_SETS, type RuleSet } from '../../rules/ind
 
 const FEN =
   /^([1-9pnbrqkaceh]{1,9}(?:\/[1-9pnbrqkaceh]{1,9}){7}(?:(?:\/[1-9pnbrqkaceh]{1,9}){2})?)(?: +[wbr](?: +[-a-hkq]{1,4} +(?:-|[a-h][1-8]))?(?: +\d+){0,2}(?![^\s\0;,|]))?/i;
-/** Tabs part a FEN's fields only when they cannot be a table's cells: when the rights follow the side. */
+/**
+ * Tabs separate a FEN's fields only when those cannot be a table's cells, which is when castling rights follow the
+ * side.
+ */
 const TABBED_STATE = /^\t[wbr]\t[-a-hkq]{1,4}\t(?:-|[a-h][1-8])(?!\S)/i;
 const KEYWORDS = /^(?:position:?[ \t]+(?:fen:?[ \t]+)?|(?:fen|epd):?[ \t]+)/i;
-/** Before anything but moves, the word is more likely a column's name. */
+/** Before anything but moves, `startpos` is more likely a column's name. */
 const STARTPOS = /^startpos(?=$|[ \t]+moves\b)/i;
 const UNDERSCORED = /^[1-9a-z/]{15,99}_[wbr](?:_[^\s;]*)?(?![^\s;])/i;
-/** Enough of a text to judge it by. */
+/** This much of a text is enough to judge it by. */
 const GLANCE = 2048;
 
 export interface Shape {
@@ -50,7 +53,7 @@ export function isStartpos(text: string): boolean {
   return STARTPOS.test(text.replace(KEYWORDS, ''));
 }
 
-/** A text without a leading keyword, and with spaces for a FEN's underscores. `startpos` is taken for chess. */
+/** Removes a leading keyword, and puts spaces for a FEN's underscores. `startpos` is taken for chess. */
 export function plainFen(text: string): string {
   return text
     .replace(KEYWORDS, '')
@@ -100,7 +103,7 @@ export function looksLikeBoard(value: string): boolean {
   return /[/[{]/.test(value) && likelyRules(value) !== null;
 }
 
-/** The value that comes up most often; of equals, the one that got there first. */
+/** Of values that come up equally often, the one that reached that count first wins. */
 export function commonest<Value>(values: Iterable<Value | null | undefined>): Value | null {
   const counts = new Map<Value, number>();
   let best: Value | null = null;

@@ -18,7 +18,9 @@ export function findSide(file: string, fields: readonly Field[], { side }: Hints
   throw new UsageError(`${file}: --side ${quote(side)} is not w, b or one of its fields (${listNames(names)})`);
 }
 
-/** For boards without a side, beside a field that seems to hold it: a warning, which stands for the core's. */
+/**
+ * Suggests `--side` for boards without a side beside a field that seems to hold it. This warning replaces the core's.
+ */
 export function suggestSide(file: string, board: Candidate, candidates: Candidate[], hints: Hints): Partial<Layout> {
   const filled = ({ values }: Candidate): string[] => values.map(trimBlanks).filter(Boolean);
   const lacksSide = (value: string): boolean => /^[^\s;]*\d[^\s;]*$/.test(value.slice(0, 120)) && !!boardShape(value);

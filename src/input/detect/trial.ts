@@ -13,12 +13,12 @@ interface Trial {
   rules: GameRules;
   goodGames: number;
   badGames: number;
-  /** Legal moves, also those before a bad game's fault. */
+  /** The legal moves, including those before a bad game's fault. */
   plies: number;
 }
 
 const MOST_VALUES = 100;
-/** So many legal moves in a game are no accident. */
+/** This many legal moves in a game are no accident. */
 const TELLING_PLIES = 8;
 
 /** A tag pair, a comment, or a first move in any notation, with its number or in a list. */
@@ -50,7 +50,7 @@ export function tryGames(text: Uint8Array, input: Input.Pgn | Input.JsonLines, g
   return best as Trial;
 }
 
-/** A table's cell has a character for each byte; a value of JSON or Parquet has been decoded. */
+/** A table's cell has a character for each byte, whereas a value of JSON or Parquet has been decoded already. */
 function decoded(value: string): string {
   return !/[^\0-\xff]/.test(value) && isUtf8(toLatin1(value)) ? textOf(value) : value;
 }
