@@ -7,7 +7,7 @@ export const MAX_VARIATION_DEPTH = 256;
 export const LAST_PLY = 0x7fff_ffff;
 export const MAX_HEAT_SIDE = 32;
 /** How many bad records of each cause, and boards of each flaw, the report shows. */
-export const EXAMPLES = 3;
+export const MAX_EXAMPLES = 3;
 export const SAFE_BINS = 258;
 /** The size of an entry in the table of words. It holds a name such as a status, with its length in the last byte. */
 export const WORD_BYTES = 32;
@@ -85,7 +85,7 @@ export enum Stage {
 export enum CellType {
   Count,
   /** `Whole` and `Decimal` are an f64 that is NaN when empty. The first fits an i32, and the second is whole thousandths. */
-  Whole,
+  Int32,
   Decimal,
   Mask,
   /** A u64, written as 16 hex digits. */
@@ -257,7 +257,7 @@ export enum Option {
   KeywordLines = 1024,
   /** JSON records are arrays, whose elements are the fields in order. */
   ArrayRecords = 2048,
-  MoverView = 4096,
+  PovMover = 4096,
   Sample = 8192,
   /** A record's text depends on the columns, so only its board and moves choose the sample. */
   SampleByBoard = 16384,
@@ -338,7 +338,7 @@ export enum Fault {
   RecordTooLarge,
 }
 
-export function endsRun(fault: Fault): boolean {
+export function isFatalFault(fault: Fault): boolean {
   return fault >= Fault.UnclosedQuote;
 }
 

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type { Run } from '../dist/src/commands/bench/benchmarks.js';
 import { ratio } from '../dist/src/commands/bench/statistics.js';
 import { STDERR_FILE } from '../dist/src/commands/solver/child.js';
-import { withScratch } from '../dist/src/commands/solver/scratch.js';
+import { withTempFolder } from '../dist/src/commands/solver/scratch.js';
 import { COMMAND_URL } from '../dist/src/paths.js';
 import { CHESS, COVER, hasZstd, XIANGQI } from './datasets.js';
 import type { Job } from './jobs.js';
@@ -19,7 +19,7 @@ const MANY_THREADS = 16;
 export async function ceiling([name, input, flags]: Job, session: Session): Promise<Target[]> {
   const nodeArgs = ['--require', inBuild('thread-times.cjs'), fileURLToPath(COMMAND_URL)];
   const threadTimes = (threads: number): Promise<number[]> =>
-    withScratch(async (folder) => {
+    withTempFolder(async (folder) => {
       await session.timeRunIn(folder, { input, flags, threads, nodeArgs });
       return JSON.parse(readFileSync(join(folder, STDERR_FILE), 'utf8').split('\n').at(-1) ?? '');
     });

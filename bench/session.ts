@@ -6,7 +6,7 @@ import type { WorkloadResult } from '../dist/src/commands/bench/result.js';
 import { type Estimate, estimate } from '../dist/src/commands/bench/statistics.js';
 import { renderWorkload } from '../dist/src/commands/bench/table.js';
 import type { Rival, Workload } from '../dist/src/commands/bench/workload.js';
-import { withScratch } from '../dist/src/commands/solver/scratch.js';
+import { withTempFolder } from '../dist/src/commands/solver/scratch.js';
 import type { Datasets } from './datasets.js';
 
 /** Takes one sample of a figure, such as a time or a rate. */
@@ -59,7 +59,7 @@ export class Session {
   }
 
   timeRun(run: RunOptions): Promise<TimedRun> {
-    return withScratch((folder) => this.timeRunIn(folder, run));
+    return withTempFolder((folder) => this.timeRunIn(folder, run));
   }
 
   runTimer(run: RunOptions): Task {
@@ -67,6 +67,6 @@ export class Session {
   }
 
   rivalTimer(rival: Rival): Task {
-    return () => withScratch((folder) => timeRival(rival, folder, this.signal));
+    return () => withTempFolder((folder) => timeRival(rival, folder, this.signal));
   }
 }

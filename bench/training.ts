@@ -2,7 +2,7 @@
 import { closeSync, fdatasyncSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { ratio, scaled } from '../dist/src/commands/bench/statistics.js';
-import { withScratch } from '../dist/src/commands/solver/scratch.js';
+import { withTempFolder } from '../dist/src/commands/solver/scratch.js';
 import { CHESS, POSITIONS_PER_GAME } from './datasets.js';
 import { gamePeer, PEER_SHARE } from './rivals.js';
 import type { Session } from './session.js';
@@ -37,7 +37,7 @@ async function unique(session: Session): Promise<Target[]> {
 
 /** The seconds that it takes to write and sync that many bytes, with nothing to compute. */
 function timeDisk(bytes: number): Promise<number> {
-  return withScratch(async (folder) => {
+  return withTempFolder(async (folder) => {
     const block = Buffer.alloc(4 << 20, 1);
     const started = performance.now();
     const fd = openSync(join(folder, 'bytes'), 'w');

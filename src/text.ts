@@ -1,13 +1,13 @@
 // Formatting for the messages that users read.
 
-const MOST_QUOTED = 200;
-const MOST_LISTED = 30;
+const MAX_QUOTED = 200;
+const MAX_LISTED = 30;
 /** A list ends with the item that takes it past this many characters. */
 const LIST_LENGTH = 600;
 
 /** Quotes input for a message, with nothing in it that a terminal would act on. A long text is cut short. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED)}…` : text).replace(/\p{Cc}/gu, '?');
+  return JSON.stringify(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text).replace(/\p{Cc}/gu, '?');
 }
 
 /** Escapes control characters, which file names and other programs' output can hold and a terminal would act on. */
@@ -32,7 +32,7 @@ export function plural(count: number, noun: string): string {
 export function listSome(items: readonly string[], show = (item: string): string => item): string {
   let list = '';
   let count = 0;
-  for (const item of items.slice(0, MOST_LISTED))
+  for (const item of items.slice(0, MAX_LISTED))
     if (list.length <= LIST_LENGTH) list += (count++ ? ', ' : '') + show(item);
   return count < items.length ? `${list} and ${formatCount(items.length - count)} more` : list;
 }

@@ -98,13 +98,13 @@ export function sameBytes(left: usize, right: usize, length: usize): bool {
   return same >= length;
 }
 
-export function put(out: usize, byte: u32): usize {
+export function writeByte(out: usize, byte: u32): usize {
   store<u8>(out, byte);
   return out + 1;
 }
 
 export function writeAscii(out: usize, text: string): usize {
-  for (let index = 0; index < text.length; index++) out = put(out, text.charCodeAt(index));
+  for (let index = 0; index < text.length; index++) out = writeByte(out, text.charCodeAt(index));
   return out;
 }
 

@@ -1,7 +1,7 @@
 // Reads and writes numbers as text. A text to read has no blanks around it.
 
 import { CellType } from '../abi';
-import { ascii, byteAt, copyBytes, DASH, DOT, LOWER, PLUS, put, ZERO } from './bytes';
+import { ascii, byteAt, copyBytes, DASH, DOT, LOWER, PLUS, writeByte, ZERO } from './bytes';
 import { parseDecimal } from './host';
 import { skipDigits, skipLetters } from './scan';
 
@@ -87,10 +87,10 @@ export function floatOf(start: usize, end: usize): f64 {
 
 /** Writes a decimal as JSON spells it, with no plus, leading zero or bare point; or only its whole part. */
 export function writeDecimal(out: usize, start: usize, end: usize, isWhole: bool): usize {
-  if (byteAt(start) == DASH) out = put(out, DASH);
+  if (byteAt(start) == DASH) out = writeByte(out, DASH);
   const digits = skipSign(start, end);
   let rest = skipDigits(digits, end);
-  out = rest == digits ? put(out, ZERO) : copyBytes(out, skipLeadingZeros(digits, rest), rest);
+  out = rest == digits ? writeByte(out, ZERO) : copyBytes(out, skipLeadingZeros(digits, rest), rest);
   if (rest < end && byteAt(rest) == DOT && skipDigits(rest + 1, end) == rest + 1) rest++;
   return isWhole ? out : copyBytes(out, rest, end);
 }

@@ -1,4 +1,4 @@
-import { byteAt, put } from './bytes';
+import { byteAt, writeByte } from './bytes';
 
 /** The length of the UTF-8 character at `at`; or, negated, the length of the invalid prefix that one U+FFFD replaces. */
 export function measureCharacter(at: usize, end: usize): i32 {
@@ -16,12 +16,12 @@ export function measureCharacter(at: usize, end: usize): i32 {
 }
 
 export function writeCharacter(out: usize, code: u32): usize {
-  if (code < 0x80) return put(out, code);
-  if (code < 0x800) out = put(out, 0xc0 | (code >> 6));
+  if (code < 0x80) return writeByte(out, code);
+  if (code < 0x800) out = writeByte(out, 0xc0 | (code >> 6));
   else {
-    if (code < 0x10000) out = put(out, 0xe0 | (code >> 12));
-    else out = put(put(out, 0xf0 | (code >> 18)), 0x80 | ((code >> 12) & 63));
-    out = put(out, 0x80 | ((code >> 6) & 63));
+    if (code < 0x10000) out = writeByte(out, 0xe0 | (code >> 12));
+    else out = writeByte(writeByte(out, 0xf0 | (code >> 18)), 0x80 | ((code >> 12) & 63));
+    out = writeByte(out, 0x80 | ((code >> 6) & 63));
   }
-  return put(out, 0x80 | (code & 63));
+  return writeByte(out, 0x80 | (code & 63));
 }

@@ -1,4 +1,4 @@
-import { CellType, endsRun, MaskLayout } from '../abi';
+import { CellType, isFatalFault, MaskLayout } from '../abi';
 import { recordAt, recordOf, rowAt } from '../core/block';
 import { scratch } from '../core/buffers';
 import { BACKSLASH } from '../core/bytes';
@@ -61,7 +61,7 @@ export function readTexts(step: Step, rows: u64): void {
 }
 
 function hasFields(record: Record): bool {
-  return record.fault != DROPPED && !endsRun(record.fault);
+  return record.fault != DROPPED && !isFatalFault(record.fault);
 }
 
 /** Runs once for a block of records, so that a string is not unescaped for each position of a game. */

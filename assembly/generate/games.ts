@@ -1,7 +1,7 @@
 // Positions from random legal play. Many games go on at once, so that neighbouring lines are unrelated.
 
 import { NO_SQUARE, WHITE } from '../core/board';
-import { LF, put, SLASH, SPACE, ZERO } from '../core/bytes';
+import { LF, writeByte, SLASH, SPACE, ZERO } from '../core/bytes';
 import { listedMove } from '../core/moves';
 import { isDigit } from '../core/scan';
 import { Game, GAME_BYTES } from '../games/game';
@@ -59,5 +59,5 @@ export function writeRandomFen<R extends GameRules>(rules: R, out: usize): usize
   const game = gameAt(randomBelow(GAME_COUNT));
   do playRandomMove(rules, game);
   while (game.ply < OPENING_PLIES);
-  return put(game.writeFen(out), LF);
+  return writeByte(game.writeFen(out), LF);
 }

@@ -1,7 +1,7 @@
 // Games of random play, laid out as in a Lichess dump.
 
 import { WHITE } from '../core/board';
-import { ascii, COLON, LF, put, writeAscii, ZERO } from '../core/bytes';
+import { ascii, COLON, LF, writeByte, writeAscii, ZERO } from '../core/bytes';
 import { listedMove } from '../core/moves';
 import { writeNumber } from '../core/numbers';
 import { Game, GAME_BYTES } from '../games/game';
@@ -21,11 +21,11 @@ const MOVETEXT = memory.data(<i32>MOVETEXT_BYTES);
 const game = changetype<Game>(memory.data(<i32>GAME_BYTES, 16));
 
 function writeTwoDigits(out: usize, value: u32): usize {
-  return put(put(out, ZERO + value / 10), ZERO + (value % 10));
+  return writeByte(writeByte(out, ZERO + value / 10), ZERO + (value % 10));
 }
 
 function writeMinutesAndSeconds(out: usize, seconds: u32): usize {
-  return writeTwoDigits(put(writeTwoDigits(put(out, COLON), seconds / 60), COLON), seconds % 60);
+  return writeTwoDigits(writeByte(writeTwoDigits(writeByte(out, COLON), seconds / 60), COLON), seconds % 60);
 }
 
 function writeMoves<R extends GameRules>(rules: R, out: usize, seconds: u32): usize {
@@ -63,7 +63,7 @@ function writeTag(out: usize, name: string, value: string = ''): usize {
 }
 
 function writeLetters(out: usize, count: u32): usize {
-  for (; count; count--) out = put(out, ascii('a') + randomBelow(26));
+  for (; count; count--) out = writeByte(out, ascii('a') + randomBelow(26));
   return out;
 }
 
@@ -97,5 +97,5 @@ function writeGame(out: usize, speed: u32, seconds: u32, movetextEnd: usize, res
   out = writeAscii(writeNumber(writeTag(out, 'TimeControl'), seconds), '+0');
   out = writeAscii(writeTag(out, 'Termination', 'Normal'), '"]\n\n');
   memory.copy(out, MOVETEXT, movetextEnd - MOVETEXT);
-  return put(put(writeAscii(out + movetextEnd - MOVETEXT, result), LF), LF);
+  return writeByte(writeByte(writeAscii(out + movetextEnd - MOVETEXT, result), LF), LF);
 }

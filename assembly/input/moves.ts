@@ -10,7 +10,7 @@ import {
   DOT,
   OPEN_BRACE,
   OPEN_BRACKET,
-  put,
+  writeByte,
   SEMICOLON,
   SPACE,
   writeAscii,
@@ -55,7 +55,7 @@ function setMoves(record: Record, start: usize, end: usize): void {
     }
   } else if (isSemicolonSeparated(start, end)) {
     const copy = scratch.take(end - start);
-    for (let at = start; at < end; at++) put(copy + (at - start), byteAt(at) == SEMICOLON ? SPACE : byteAt(at));
+    for (let at = start; at < end; at++) writeByte(copy + (at - start), byteAt(at) == SEMICOLON ? SPACE : byteAt(at));
     start = copy;
     end = scratch.next;
   }

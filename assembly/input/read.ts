@@ -3,7 +3,7 @@
 import { hasOnlyGames, Input, Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
 import { scratch } from '../core/buffers';
-import { copyBytes, put, SLASH, SPACE } from '../core/bytes';
+import { copyBytes, writeByte, SLASH, SPACE } from '../core/bytes';
 import { plan } from '../core/plan';
 import { FieldKind, Record } from '../core/record';
 import { findLineEndBefore, skipBlanks, trimEnd } from '../core/scan';
@@ -87,7 +87,7 @@ export function flattenBoardText(record: Record): void {
     const lineEnd = findLineEndBefore(at, end);
     out = copyBytes(out, at, trimEnd(at, lineEnd));
     at = skipBlanks(lineEnd, end);
-    if (at < end) out = put(out, separator);
+    if (at < end) out = writeByte(out, separator);
   }
   record.setBoardText(scratch.next, out);
   scratch.next = out;

@@ -1,4 +1,4 @@
-import { ascii, byteAt, COLON, DASH, DOT, OPEN_BRACE, PLUS, put, SPACE, ZERO } from '../core/bytes';
+import { ascii, byteAt, COLON, DASH, DOT, OPEN_BRACE, PLUS, writeByte, SPACE, ZERO } from '../core/bytes';
 import { writeLegacyText } from '../core/legacy-text';
 import { findLineEndBefore, isDigit, peek, skipBlanks, trimEnd } from '../core/scan';
 import { skipWord } from './characters';
@@ -8,7 +8,7 @@ import { findClosingBrace, findVariationEnd, OPEN_PARENTHESIS, opensLineComment,
 function writeLines(start: usize, out: usize, at: usize, end: usize): usize {
   while ((at = skipBlanks(at, end)) < end) {
     const lineEnd = findLineEndBefore(at, end);
-    out = writeLegacyText(out > start ? put(out, SPACE) : out, at, trimEnd(at, lineEnd));
+    out = writeLegacyText(out > start ? writeByte(out, SPACE) : out, at, trimEnd(at, lineEnd));
     at = lineEnd;
   }
   return out;

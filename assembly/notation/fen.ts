@@ -1,5 +1,5 @@
 import { BLACK, BLACK_PIECE, Board, NO_SQUARE } from '../core/board';
-import { ascii, bitsOf, DASH, LOWER, put, SLASH, SPACE, ZERO } from '../core/bytes';
+import { ascii, bitsOf, DASH, LOWER, writeByte, SLASH, SPACE, ZERO } from '../core/bytes';
 import { writeNumber } from '../core/numbers';
 import { dialect } from './dialect';
 
@@ -25,10 +25,10 @@ function fillTables(): void {
     let out = text;
     for (let file: u32 = 0; file < files;) {
       const gap = min(ctz(occupied >> file), files - file);
-      out = put(out, gap ? ZERO + gap : file);
+      out = writeByte(out, gap ? ZERO + gap : file);
       file += max<u32>(gap, 1);
     }
-    store<u8>(text, put(out, SLASH) - text, 15);
+    store<u8>(text, writeByte(out, SLASH) - text, 15);
   }
 }
 
@@ -42,24 +42,27 @@ function writePlacement(out: usize, board: Board, files: u32, ranks: u32): usize
     v128.store(out, i8x16.max_u(i8x16.swizzle(i8x16.swizzle(letters, pieces), v128.load(text)), v128.load(text)));
     out += load<u8>(text, 15);
   }
-  return put(out - 1, SPACE);
+  return writeByte(out - 1, SPACE);
 }
 
 /** Writes a FEN without its counters. It is faster if the size is given as constants. */
 @inline
 export function writePosition(out: usize, board: Board, files: u32 = dialect.files, ranks: u32 = dialect.ranks): usize {
   if (!dialect.hasWriterTables) fillTables();
-  out = put(put(writePlacement(out, board, files, ranks), board.side == BLACK ? ascii('b') : ascii('w')), SPACE);
+  out = writeByte(
+    writeByte(writePlacement(out, board, files, ranks), board.side == BLACK ? ascii('b') : ascii('w')),
+    SPACE,
+  );
   const rights = board.rights ? board.rights : DASH;
   store<u32>(out, rights);
-  out = put(out + 4 - (clz(rights) >> 3), SPACE);
+  out = writeByte(out + 4 - (clz(rights) >> 3), SPACE);
   const enPassant = board.enPassantSquare;
   return enPassant == NO_SQUARE
-    ? put(out, DASH)
-    : put(put(out, ascii('a') + (enPassant & 7)), ascii('1') + (enPassant >> 3));
+    ? writeByte(out, DASH)
+    : writeByte(writeByte(out, ascii('a') + (enPassant & 7)), ascii('1') + (enPassant >> 3));
 }
 
 export function writeFen(out: usize, board: Board, halfmoveClock: u32, moveNumber: u32): usize {
   out = writePosition(out, board);
-  return writeNumber(put(writeNumber(put(out, SPACE), halfmoveClock), SPACE), moveNumber);
+  return writeNumber(writeByte(writeNumber(writeByte(out, SPACE), halfmoveClock), SPACE), moveNumber);
 }

@@ -2,7 +2,7 @@
 
 import { dtoa_buffered } from 'util/number';
 import { MaskLayout } from '../abi';
-import { DASH, DOT, loadSplat, put, writeAscii, ZERO, zipHigh, zipLow } from '../core/bytes';
+import { DASH, DOT, loadSplat, writeByte, writeAscii, ZERO, zipHigh, zipLow } from '../core/bytes';
 import { Cell, wordLength } from '../core/cell';
 import { writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
@@ -82,7 +82,7 @@ export function writeMask(out: usize, cell: Cell, row: Row): usize {
 @inline
 export function writeAttacks(out: usize, row: Row, delimiter: u32): usize {
   if (plan.maskLayout == MaskLayout.Bits90)
-    return writeMask90(put(writeMask90(out, row.whiteAttacks), delimiter), row.blackAttacks);
+    return writeMask90(writeByte(writeMask90(out, row.whiteAttacks), delimiter), row.blackAttacks);
   store<u16>(out, HEX_PREFIX);
   store<u32>(out, delimiter | ((<u32>HEX_PREFIX) << 8), 18);
   storeDigits(out + 2, out + 21, i64x2.shuffle(row.whiteAttacks, row.blackAttacks, 0, 2), LANES_REVERSED);
@@ -93,10 +93,10 @@ export function writeAttacks(out: usize, row: Row, delimiter: u32): usize {
 export function writeThousandths(out: usize, value: f64): usize {
   if (isNaN(value)) return out;
   const thousandths = <u64>nearest(abs(value) * 1000);
-  out = writeNumber(value < 0 ? put(out, DASH) : out, thousandths / 1000);
+  out = writeNumber(value < 0 ? writeByte(out, DASH) : out, thousandths / 1000);
   let rest = <u32>(thousandths % 1000);
-  if (rest) out = put(out, DOT);
-  for (; rest; rest = (rest % 100) * 10) out = put(out, ZERO + rest / 100);
+  if (rest) out = writeByte(out, DOT);
+  for (; rest; rest = (rest % 100) * 10) out = writeByte(out, ZERO + rest / 100);
   return out;
 }
 
@@ -108,11 +108,11 @@ export function writeReal(out: usize, value: f64): usize {
   if (isNaN(value)) return out;
   if (value == trunc(value) && abs(value) < 9e18) {
     // The sign is too unpredictable for a branch.
-    put(out, DASH);
+    writeByte(out, DASH);
     return writeNumber(out + <usize>(value < 0), <i64>abs(value));
   }
   const length = dtoa_buffered<f64>(LONG_NUMBER, value);
-  for (let index: u32 = 0; index < length; index++) out = put(out, load<u16>(LONG_NUMBER + index * 2));
+  for (let index: u32 = 0; index < length; index++) out = writeByte(out, load<u16>(LONG_NUMBER + index * 2));
   return out;
 }
 

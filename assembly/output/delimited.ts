@@ -2,7 +2,7 @@
 
 import { CellType, isField, Option, Warning, Words } from '../abi';
 import { recordOf, rowAt } from '../core/block';
-import { ascii, bitsOf, byteAt, CR, LF, loadSplat, matches, PLUS, put, QUOTE } from '../core/bytes';
+import { ascii, bitsOf, byteAt, CR, LF, loadSplat, matches, PLUS, writeByte, QUOTE } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy, wordAt } from '../core/cell';
 import { writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
@@ -46,10 +46,10 @@ function writeQuotedText(out: usize, start: usize, end: usize): usize {
     const byte = byteAt(at);
     needsQuotes = byte == QUOTE || byte == plan.outputDelimiter || isLineBreak(byte);
   }
-  if (needsQuotes) out = put(out, QUOTE);
+  if (needsQuotes) out = writeByte(out, QUOTE);
   if (plan.has(Option.GuardFormulas) && opensFormula(byteAt(start)) && isFormula(start, end)) {
     warn(Warning.Formula);
-    out = put(out, ascii("'"));
+    out = writeByte(out, ascii("'"));
   }
   while (start < end) {
     const bytes = v128.load(start);
@@ -57,9 +57,9 @@ function writeQuotedText(out: usize, start: usize, end: usize): usize {
     v128.store(out, bytes);
     out += plain;
     start += plain;
-    if (plain < 16 && start < end) out = put(put(out, byteAt(start++)), QUOTE);
+    if (plain < 16 && start < end) out = writeByte(writeByte(out, byteAt(start++)), QUOTE);
   }
-  return needsQuotes ? put(out, QUOTE) : out;
+  return needsQuotes ? writeByte(out, QUOTE) : out;
 }
 
 
@@ -87,14 +87,14 @@ function writeText(out: usize, start: usize, end: usize): usize {
 
 /** Replaces the last delimiter. A row of one empty cell is quoted, since readers pass over an empty line. */
 function endRow(line: usize, out: usize): usize {
-  return put(out - 1 == line ? put(put(line, QUOTE), QUOTE) : out - 1, LF);
+  return writeByte(out - 1 == line ? writeByte(writeByte(line, QUOTE), QUOTE) : out - 1, LF);
 }
 
 export function writeDelimitedHeader(line: usize): usize {
   let out = line;
   for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
     const cell = changetype<Cell>(at);
-    out = put(writeQuotedText(out, cell.nameStart, cell.nameEnd), plan.outputDelimiter);
+    out = writeByte(writeQuotedText(out, cell.nameStart, cell.nameEnd), plan.outputDelimiter);
   }
   return endRow(line, out);
 }
@@ -121,7 +121,7 @@ function writeOtherCell(out: usize, cell: Cell, row: Row): usize {
   switch (cell.type) {
     case CellType.Key:
       return writeKey(out, cell.address(row));
-    case CellType.Whole:
+    case CellType.Int32:
     case CellType.Decimal:
       return writeThousandths(out, load<f64>(cell.address(row)));
     case CellType.File:
@@ -165,7 +165,7 @@ function writeCells(out: usize, row: Row, at: usize, end: usize): usize {
   do {
     const cell = changetype<Cell>(at);
     if (cell.isAvailable(met)) out = writeCell(out, cell, row);
-    out = put(out, plan.outputDelimiter);
+    out = writeByte(out, plan.outputDelimiter);
   } while ((at += CELL_BYTES) < end);
   return out;
 }
@@ -190,8 +190,11 @@ function findDefaultResults(): usize {
 @inline
 function writeDefaultResults(out: usize, row: Row): usize {
   const delimiter = plan.outputDelimiter;
-  out = put(writeWord(put(writeNumber(out, row.safe), delimiter), wordAt(Words.Status + row.status)), delimiter);
-  return put(writeAttacks(out, row, delimiter), LF);
+  out = writeByte(
+    writeWord(writeByte(writeNumber(out, row.safe), delimiter), wordAt(Words.Status + row.status)),
+    delimiter,
+  );
+  return writeByte(writeAttacks(out, row, delimiter), LF);
 }
 
 /** A row's default first and last columns are written without reading their cells. */
@@ -205,11 +208,11 @@ export function writeDelimited(out: usize, count: u32): usize {
     let at = plan.cells;
     if (startsWithBoard) {
       if (row.isPlain) {
-        out = put(writePlainText(out, row.boardStart, row.boardEnd), plan.outputDelimiter);
+        out = writeByte(writePlainText(out, row.boardStart, row.boardEnd), plan.outputDelimiter);
         at += CELL_BYTES;
       }
     } else if (recordOf(row).isVerbatim) {
-      out = put(writePlainText(out, recordOf(row).start, recordOf(row).end), plan.outputDelimiter);
+      out = writeByte(writePlainText(out, recordOf(row).start, recordOf(row).end), plan.outputDelimiter);
       at += plan.copiedBytes;
     }
     if (row.fault || !defaultResults)

@@ -1,6 +1,6 @@
 import { CellType, isField, Option, Warning } from '../abi';
 import { recordOf, rowAt } from '../core/block';
-import { CLOSE_BRACE, COLON, COMMA, copyBytes, LF, OPEN_BRACE, put, QUOTE } from '../core/bytes';
+import { CLOSE_BRACE, COLON, COMMA, copyBytes, LF, OPEN_BRACE, writeByte, QUOTE } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy, wordLength } from '../core/cell';
 import { fitsType, isDecimal, writeDecimal, writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
@@ -18,7 +18,7 @@ function writeNull(out: usize): usize {
 
 @inline
 function writeString(out: usize, start: usize, end: usize): usize {
-  return put(writeUtf8(put(out, QUOTE), start, end, true), QUOTE);
+  return writeByte(writeUtf8(writeByte(out, QUOTE), start, end, true), QUOTE);
 }
 
 
@@ -40,7 +40,7 @@ function writeNumberField(out: usize, field: Field, type: CellType): usize {
 function writeOtherFields(out: usize, row: Row): usize {
   for (let index = plan.fieldCount; index < recordOf(row).fieldCount; index++) {
     const field = recordOf(row).field(index);
-    out = put(writeField(put(writeUtf8(out, field.keyStart, field.keyEnd, false), COLON), field), COMMA);
+    out = writeByte(writeField(writeByte(writeUtf8(out, field.keyStart, field.keyEnd, false), COLON), field), COMMA);
   }
   return out;
 }
@@ -52,15 +52,17 @@ function writeValue(out: usize, cell: Cell, row: Row): usize {
   switch (cell.type) {
     case CellType.Count:
       return writeNumber(out, load<u32>(address));
-    case CellType.Whole:
+    case CellType.Int32:
     case CellType.Decimal:
       return isNaN(load<f64>(address)) ? writeNull(out) : writeThousandths(out, load<f64>(address));
     case CellType.Mask:
-      return put(writeMask(put(out, QUOTE), cell, row), QUOTE);
+      return writeByte(writeMask(writeByte(out, QUOTE), cell, row), QUOTE);
     case CellType.Key:
-      return put(writeKey(put(out, QUOTE), address), QUOTE);
+      return writeByte(writeKey(writeByte(out, QUOTE), address), QUOTE);
     case CellType.Word:
-      return wordLength(cell.word(row)) ? put(writeWord(put(out, QUOTE), cell.word(row)), QUOTE) : writeNull(out);
+      return wordLength(cell.word(row))
+        ? writeByte(writeWord(writeByte(out, QUOTE), cell.word(row)), QUOTE)
+        : writeNull(out);
     case CellType.Int64:
     case CellType.Real:
       return isNaN(load<f64>(address)) ? writeNull(out) : writeReal(out, load<f64>(address));
@@ -86,8 +88,8 @@ function writeValue(out: usize, cell: Cell, row: Row): usize {
 }
 
 function writeName(out: usize, cell: Cell): usize {
-  if (!cell.hasPlainName) return put(writeString(out, cell.nameStart, cell.nameEnd), COLON);
-  return put(put(copyBytes(put(out, QUOTE), cell.nameStart, cell.nameEnd), QUOTE), COLON);
+  if (!cell.hasPlainName) return writeByte(writeString(out, cell.nameStart, cell.nameEnd), COLON);
+  return writeByte(writeByte(copyBytes(writeByte(out, QUOTE), cell.nameStart, cell.nameEnd), QUOTE), COLON);
 }
 
 export function writeJsonLines(out: usize, count: u32): usize {
@@ -97,18 +99,18 @@ export function writeJsonLines(out: usize, count: u32): usize {
     if (!row.isWritten) continue;
     const met = needsMetBy(row);
     const record = recordOf(row);
-    const members = put(out, OPEN_BRACE);
-    out = record.isVerbatim ? put(copyUtf8(members, record.start + 1, record.end - 1), COMMA) : members;
+    const members = writeByte(out, OPEN_BRACE);
+    out = record.isVerbatim ? writeByte(copyUtf8(members, record.start + 1, record.end - 1), COMMA) : members;
     for (let at = plan.cells + (record.isVerbatim ? plan.copiedBytes : 0); at < plan.cellsEnd; at += CELL_BYTES) {
       const cell = changetype<Cell>(at);
       if (cell.type == CellType.OtherFields) {
         out = writeOtherFields(out, row);
       } else if (!omitsAbsent || !isField(cell.type) || record.field(cell.location).kind != FieldKind.Absent) {
         out = writeName(out, cell);
-        out = put(cell.isAvailable(met) ? writeValue(out, cell, row) : writeNull(out), COMMA);
+        out = writeByte(cell.isAvailable(met) ? writeValue(out, cell, row) : writeNull(out), COMMA);
       }
     }
-    out = put(put(out == members ? out : out - 1, CLOSE_BRACE), LF);
+    out = writeByte(writeByte(out == members ? out : out - 1, CLOSE_BRACE), LF);
   }
   return out;
 }

@@ -1,6 +1,6 @@
 import { Input, STATUS_COUNT } from '../abi';
 import { rowAt } from '../core/block';
-import { LF, put, writeAscii } from '../core/bytes';
+import { LF, writeByte, writeAscii } from '../core/bytes';
 import { writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 
@@ -20,7 +20,7 @@ export function writeJudge(out: usize, count: u32): usize {
     if (row.fault) {
       out = writeAscii(out, 'ERROR\n');
     } else if (isCount) {
-      out = put(writeNumber(out, row.safe), LF);
+      out = writeByte(writeNumber(out, row.safe), LF);
     } else {
       const answer = load<u64>(answers + row.status * 8);
       store<u64>(out, answer);

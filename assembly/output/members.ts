@@ -1,6 +1,6 @@
 import { CellType, isField, NULL_LENGTH } from '../abi';
 import { recordOf, rowAt } from '../core/block';
-import { put } from '../core/bytes';
+import { writeByte } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy } from '../core/cell';
 import { plan } from '../core/plan';
 import { Field, FieldKind, Record } from '../core/record';
@@ -15,7 +15,7 @@ function endCell(out: usize, end: usize): usize {
 
 function writeField(out: usize, field: Field): usize {
   if (field.kind == FieldKind.Null) return out;
-  return writeUtf8(put(out, <u32>(field.kind == FieldKind.Json)), field.start, field.end, false);
+  return writeUtf8(writeByte(out, <u32>(field.kind == FieldKind.Json)), field.start, field.end, false);
 }
 
 function writeOtherFields(out: usize, record: Record): usize {

@@ -1,5 +1,5 @@
 import { Warning } from '../abi';
-import { ascii, BACKSLASH, bitsOf, byteAt, LF, matches, put, QUOTE, SPACE, TAB, writeAscii } from '../core/bytes';
+import { ascii, BACKSLASH, bitsOf, byteAt, LF, matches, writeByte, QUOTE, SPACE, TAB, writeAscii } from '../core/bytes';
 import { warn } from '../core/tally';
 import { measureCharacter } from '../core/utf8';
 
@@ -8,10 +8,10 @@ const REPLACEMENT: u32 = 0xbdbfef;
 export const ESCAPED_BYTES: usize = 6;
 
 function writeEscape(out: usize, byte: u32): usize {
-  out = put(out, BACKSLASH);
-  if (byte >= SPACE) return put(out, byte);
-  if (byte == LF || byte == TAB) return put(out, byte == LF ? ascii('n') : ascii('t'));
-  return put(writeAscii(out, byte < 16 ? 'u000' : 'u001'), '0123456789abcdef'.charCodeAt(byte & 15));
+  out = writeByte(out, BACKSLASH);
+  if (byte >= SPACE) return writeByte(out, byte);
+  if (byte == LF || byte == TAB) return writeByte(out, byte == LF ? ascii('n') : ascii('t'));
+  return writeByte(writeAscii(out, byte < 16 ? 'u000' : 'u001'), '0123456789abcdef'.charCodeAt(byte & 15));
 }
 
 /** With `escapes`, the text is escaped for the inside of a JSON string. */

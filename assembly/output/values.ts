@@ -27,7 +27,7 @@ export function writeValue(out: usize, cell: Cell, row: Row): usize {
   switch (cell.type) {
     case CellType.Count:
       return writeU64(out, load<u32>(address)) - 4;
-    case CellType.Whole:
+    case CellType.Int32:
       return isNaN(load<f64>(address)) ? out : writeU64(out, <i64>load<f64>(address)) - 4;
     case CellType.Int64:
       return abs(load<f64>(address)) < <f64>i64.MAX_VALUE ? writeU64(out, <i64>load<f64>(address)) : out;

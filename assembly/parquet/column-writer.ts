@@ -2,7 +2,7 @@
 
 import { NULL_LENGTH } from '../abi';
 import { Buffer, scratch } from '../core/buffers';
-import { copyBytes, put } from '../core/bytes';
+import { copyBytes, writeByte } from '../core/bytes';
 import { ColumnFlag, PageKind, SortOrder } from './abi';
 import { Dictionary } from './dictionary';
 import { onPage, onStatistics } from './host';
@@ -94,7 +94,7 @@ export class ColumnWriter {
     do {
       const length = min(changetype<Cell>(cell).length, maxLength);
       if (length == NULL_LENGTH) {
-        put(levels.next + (cell - first) / CELL_BYTES, 0);
+        writeByte(levels.next + (cell - first) / CELL_BYTES, 0);
         this.pageNulls++;
         continue;
       }
@@ -141,7 +141,7 @@ export class ColumnWriter {
     if (this.flags & ColumnFlag.Boolean) return writeBitPacked<u8>(out, values.start, count, 1);
     if (this.usesDictionary) {
       const bitWidth = 32 - clz((this.dictionary.count - 1) | 1);
-      return writeHybrid<u32>(put(out, bitWidth), scratch.start, scratch.start + 4 * count, bitWidth);
+      return writeHybrid<u32>(writeByte(out, bitWidth), scratch.start, scratch.start + 4 * count, bitWidth);
     }
     memory.copy(out, values.start, values.used);
     return out + values.used;

@@ -1,7 +1,7 @@
 // Joins cells of Parquet input into JSON Lines, which the core then reads.
 
 import { NULL_LENGTH } from '../abi';
-import { BACKSLASH, bitsOf, CLOSE_BRACE, copyBytes, LF, matches, put, QUOTE, SPACE } from '../core/bytes';
+import { BACKSLASH, bitsOf, CLOSE_BRACE, copyBytes, LF, matches, writeByte, QUOTE, SPACE } from '../core/bytes';
 import { Cell, CELL_BYTES } from './values';
 
 /** One field of each line. src/input/parquet/json-lines.ts writes this layout. */
@@ -56,12 +56,12 @@ export function writeLines(out: usize, members: usize, memberCount: u32, count: 
         continue;
       }
       const start = member.base + cell.start;
-      put(out, QUOTE);
+      writeByte(out, QUOTE);
       out = copyBytes(out + member.quotes, start, start + cell.length);
-      put(out, QUOTE);
+      writeByte(out, QUOTE);
       out += member.quotes;
     }
-    out = put(put(out, CLOSE_BRACE), LF);
+    out = writeByte(writeByte(out, CLOSE_BRACE), LF);
   }
   return out;
 }

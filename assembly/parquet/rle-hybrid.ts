@@ -1,6 +1,6 @@
 // Writes Parquet's RLE/bit-packing hybrid, the encoding of definition levels and dictionary indices.
 
-import { put } from '../core/bytes';
+import { writeByte } from '../core/bytes';
 import { writeVarint } from './values';
 
 /** Repeats become an RLE run when bit-packing them would take at least this many bits. */
@@ -47,7 +47,7 @@ export function writeHybrid<T>(out: usize, at: usize, end: usize, bitWidth: u32)
       continue;
     }
     if (!groups) header = out++;
-    put(header, (++groups << 1) | 1);
+    writeByte(header, (++groups << 1) | 1);
     if (groups == MAX_GROUPS) groups = 0;
     out = writeBitPacked<T>(out, at, 8, bitWidth);
     at += 8 * sizeof<T>();

@@ -1,7 +1,7 @@
 // Compresses to snappy's raw format. The usual search loses its time to mispredicted branches, so this one takes each
 // block through three nearly branchless loops: find candidates at sampled positions, extend them, and emit them.
 
-import { bitsOf, copyBytes, matches, put } from '../core/bytes';
+import { bitsOf, copyBytes, matches, writeByte } from '../core/bytes';
 import { GOLDEN } from '../core/hash';
 import { writeVarint } from './values';
 
@@ -111,10 +111,10 @@ function extendMatches(candidatesEnd: usize, covered: usize, end: usize): usize 
 @inline
 function emitLiteral(out: usize, start: usize, end: usize): usize {
   const length = <u32>(end - start);
-  put(out, (length - 1) << 2);
+  writeByte(out, (length - 1) << 2);
   if (length <= MAX_SHORT_LITERAL) return copyBytes(out + <usize>(length > 0), start, end);
   const lengthBytes = (39 - clz(length - 1)) >> 3;
-  put(out, (MAX_SHORT_LITERAL - 1 + lengthBytes) << 2);
+  writeByte(out, (MAX_SHORT_LITERAL - 1 + lengthBytes) << 2);
   store<u32>(out, length - 1, 1);
   return copyBytes(out + 1 + lengthBytes, start, end);
 }

@@ -1,6 +1,6 @@
 // Decompresses snappy's raw format from untrusted bytes.
 
-import { byteAt, copyBytes, put } from '../core/bytes';
+import { byteAt, copyBytes, writeByte } from '../core/bytes';
 import { MAX_SHORT_LITERAL } from './snappy-compress';
 
 const LITERAL: u32 = 0;
@@ -81,7 +81,7 @@ export function snappyUncompress(
       const copyEnd = out + tag.length;
       if (offset >= 32) copyBytes(out, out - offset, copyEnd - offset);
       else if (offset >= 8) for (; out < copyEnd; out += 8) store<u64>(out, load<u64>(out - offset));
-      else while (out < copyEnd) out = put(out, byteAt(out - offset));
+      else while (out < copyEnd) out = writeByte(out, byteAt(out - offset));
       out = copyEnd;
     }
   }

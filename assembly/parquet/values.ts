@@ -1,6 +1,6 @@
 // The two layouts of values: `Cell`s, and PLAIN, where each has `width` bytes or, if that is 0, a length prefix.
 
-import { put } from '../core/bytes';
+import { writeByte } from '../core/bytes';
 
 /** A reference to a value's bytes. */
 @unmanaged
@@ -26,6 +26,6 @@ export function valueEnd(at: usize, width: usize): usize {
 }
 
 export function writeVarint(out: usize, value: u32): usize {
-  for (; value > 0x7f; value >>= 7) out = put(out, value | 0x80);
-  return put(out, value);
+  for (; value > 0x7f; value >>= 7) out = writeByte(out, value | 0x80);
+  return writeByte(out, value);
 }

@@ -1,6 +1,6 @@
 // The main loop: read and parse a block of records, expand them into rows, and solve, filter and write those.
 
-import { DETAIL_WANTS, endsRun, Fault, Input, Option, SOLVER_WANTS, Stage, STATUS_COUNT, Want } from '../abi';
+import { DETAIL_WANTS, isFatalFault, Fault, Input, Option, SOLVER_WANTS, Stage, STATUS_COUNT, Want } from '../abi';
 import { BLOCK_SIZE, recordAt, rowAt } from '../core/block';
 import { fieldStore, input, output, planeOutput, scratch } from '../core/buffers';
 import { LF, PADDING } from '../core/bytes';
@@ -67,7 +67,7 @@ function checkSizes(count: u32): void {
 }
 
 function stopsAt(fault: Fault): bool {
-  return fault != Fault.None && fault != DROPPED && (endsRun(fault) || plan.has(Option.StopAtFault));
+  return fault != Fault.None && fault != DROPPED && (isFatalFault(fault) || plan.has(Option.StopAtFault));
 }
 
 /** The number of records up to and including the first that ends the run. */
@@ -120,7 +120,7 @@ function filterRows<R extends RuleSet>(rules: R, count: u32): void {
   let rows = firstRows(count);
   for (let index: u32 = 0; index < count && hasFaults; index++) {
     const fault = rowAt(index).fault;
-    if (fault && (fault == DROPPED || endsRun(fault) || !plan.has(Option.KeepFaults))) rows ^= (<u64>1) << index;
+    if (fault && (fault == DROPPED || isFatalFault(fault) || !plan.has(Option.KeepFaults))) rows ^= (<u64>1) << index;
   }
   rows = passingRows(rules, rows);
   for (let index: u32 = 0; index < count; index++) rowAt(index).isWritten = <bool>((rows >> index) & 1);
@@ -154,7 +154,7 @@ function tallyRows<R extends RuleSet>(rules: R, count: u32): void {
 }
 
 function solveRows<R extends RuleSet>(rules: R, count: u32): void {
-  if (rules instanceof GameRules) if (plan.wants & Want.Side || plan.has(Option.MoverView)) applyPov(rules, count);
+  if (rules instanceof GameRules) if (plan.wants & Want.Side || plan.has(Option.PovMover)) applyPov(rules, count);
   if (plan.wants & SOLVER_WANTS) rules.solve(count);
   if (rules instanceof GameRules) {
     if (plan.wants & DETAIL_WANTS) addDetails(rules, count);

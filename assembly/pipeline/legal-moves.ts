@@ -2,7 +2,7 @@
 
 import { recordOf } from '../core/block';
 import { scratch } from '../core/buffers';
-import { byteAt, LOWER_A, put, SPACE, ZERO } from '../core/bytes';
+import { byteAt, LOWER_A, writeByte, SPACE, ZERO } from '../core/bytes';
 import { listedMove, MAX_MOVES } from '../core/moves';
 import { DetailedRow } from '../core/row';
 import { dialect } from '../notation/dialect';
@@ -31,7 +31,7 @@ export function addLegalMoves<R extends GameRules>(rules: R, row: DetailedRow): 
   let out = (row.legalStart = scratch.next);
   for (let slot = TEXTS; slot < end; slot += 8) {
     store<u64>(out, bswap(load<u64>(slot)));
-    out = put(out + 8 - <usize>(ctz(load<u64>(slot)) >> 3), SPACE);
+    out = writeByte(out + 8 - <usize>(ctz(load<u64>(slot)) >> 3), SPACE);
   }
   row.legalEnd = scratch.next = max(out - 1, row.legalStart);
 }

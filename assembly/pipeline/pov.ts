@@ -63,6 +63,6 @@ export function applyPov<R extends GameRules>(rules: R, count: u32): void {
     const row = detailedRowAt(index);
     if (row.fault) continue;
     row.side = row.board.side;
-    if (row.side == BLACK && plan.has(Option.MoverView)) mirrorRow(rules, row);
+    if (row.side == BLACK && plan.has(Option.PovMover)) mirrorRow(rules, row);
   }
 }

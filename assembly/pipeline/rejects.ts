@@ -1,9 +1,9 @@
 // The table of rows that the host is told about: bad records, and for the report the first boards of each flaw.
 
-import { EXAMPLES, Fault, FLAW_COUNT, isMoveFault, Option } from '../abi';
+import { MAX_EXAMPLES, Fault, FLAW_COUNT, isMoveFault, Option } from '../abi';
 import { BLOCK_SIZE, detailedRowAt, recordOf } from '../core/block';
 import { input } from '../core/buffers';
-import { byteAt, CR, put } from '../core/bytes';
+import { byteAt, CR, writeByte } from '../core/bytes';
 import { countLines } from '../core/lines';
 import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
@@ -47,7 +47,7 @@ let linesCountedTo: usize = 0;
 
 export function beginRejects(): void {
   linesCountedTo = input.start;
-  memory.fill(EXAMPLES_LEFT + 1, <u8>EXAMPLES, FLAW_COUNT - 1);
+  memory.fill(EXAMPLES_LEFT + 1, <u8>MAX_EXAMPLES, FLAW_COUNT - 1);
 }
 
 export function hasRoomForRejects(): bool {
@@ -109,7 +109,7 @@ export function noteRejects<R extends RuleSet>(rules: R, count: u32): void {
     } else if (row.fault) {
       if (row.fault != DROPPED) addBadRecord(row, recordOf(row));
     } else if (notesFlaws && byteAt(EXAMPLES_LEFT + row.flaw)) {
-      put(EXAMPLES_LEFT + row.flaw, byteAt(EXAMPLES_LEFT + row.flaw) - 1);
+      writeByte(EXAMPLES_LEFT + row.flaw, byteAt(EXAMPLES_LEFT + row.flaw) - 1);
       addBoard(rules, row, row.flaw);
     }
   }

@@ -7,7 +7,7 @@ import { releaseStagedFiles } from '../io/staged-file.js';
 import { addressSpaceLimit, requiredNodeFlags } from '../platform/address-space.js';
 import { formatCount } from '../text.js';
 import { parseCommandLine } from './parse.js';
-import { clearProgress, say } from './terminal.js';
+import { clearStatusLine, say } from './terminal.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** How long a command has, after a signal, to save its checkpoint and clean up. */
@@ -62,7 +62,7 @@ process.on('uncaughtException', (error) => process.exit(reportError(asAttackmapE
 process.on('beforeExit', () => process.exit(reportError(asAttackmapError(new Error('the work came to a halt')))));
 
 void main().then(async (exitCode) => {
-  clearProgress();
+  clearStatusLine();
   await flush(process.stdout);
   await flush(process.stderr);
   // An input pipe that is still open would keep the process waiting.

@@ -6,7 +6,7 @@ import { wholeNumber } from '../options/types.js';
 import { plural, printable } from '../text.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
-import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';
+import { clearStatusLine, progressPrinter, say, summaryLine } from './terminal.js';
 
 const QUEUE_GROUP = { group: 'Queue:' };
 
@@ -67,8 +67,8 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
         if (!flags.quiet) say(`${job.folder}: submitted ${plural(job.manifest.shards, 'shard')} to ${server.name}`);
         if (!wait) return;
         const summary = await waitForJob(server, submission, job.manifest, listeners);
-        clearProgress();
-        if (!flags.quiet) say(closingLine(summary));
+        clearStatusLine();
+        if (!flags.quiet) say(summaryLine(summary));
       });
     } catch (error) {
       if (isSubmitted) throw error;

@@ -5,7 +5,7 @@ import { run } from '../run/run.js';
 import { isIn } from '../schema/names.js';
 import type { Command } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
-import { clearProgress, closingLine, progressPrinter, say } from './terminal.js';
+import { clearStatusLine, progressPrinter, say, summaryLine } from './terminal.js';
 
 function isTerminal(path: string | undefined): boolean {
   if (path === '-' || path === '/dev/stdout') return isatty(1);
@@ -40,8 +40,8 @@ export const runCommand: Command<RunFlags> = {
       onWarning,
       onProgress: showsProgress ? progressPrinter() : undefined,
     });
-    clearProgress();
-    if (!flags.quiet) say(closingLine(summary));
+    clearStatusLine();
+    if (!flags.quiet) say(summaryLine(summary));
     return 0;
   },
 };

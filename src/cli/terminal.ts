@@ -7,14 +7,14 @@ import { formatCount, plural, printable } from '../text.js';
 const CLEAR_LINE = '\r\x1b[K';
 let isStatusLineShown = false;
 
-export function clearProgress(): void {
+export function clearStatusLine(): void {
   if (isStatusLineShown) process.stderr.write(CLEAR_LINE);
   isStatusLineShown = false;
 }
 
 /** Prints a line on standard error. It masks the credentials of a Redis URL, which a usage error may quote. */
 export function say(message: string): void {
-  clearProgress();
+  clearStatusLine();
   process.stderr.write(`${printable(message).replace(/((?:redis|valkey)s?:\/\/?).*@/gis, '$1***@')}\n`);
 }
 
@@ -26,7 +26,7 @@ export function showStatusLine(text: string): void {
 }
 
 function print(text: string): void {
-  clearProgress();
+  clearStatusLine();
   process.stdout.write(`${text}\n`);
 }
 
@@ -60,7 +60,7 @@ export function progressPrinter(): (progress: Progress) => void {
   };
 }
 
-export function closingLine({ boards, written, rejected, seconds, boards_per_second }: Summary): string {
+export function summaryLine({ boards, written, rejected, seconds, boards_per_second }: Summary): string {
   const counts = `${plural(boards, 'board')}, ${formatCount(written)} written, ${formatCount(rejected)} rejected`;
   return `${counts} in ${seconds.wall.toFixed(2)} s (${formatRate(boards_per_second)} boards/s)`;
 }

@@ -10,8 +10,8 @@ import { isIn } from '../schema/names.js';
 type Blocks = AsyncIterable<Uint8Array>;
 type Encoding = 'gzip' | 'zstd' | 'utf-16le' | 'utf-16be';
 
-export const TELLING_BYTES = 8;
-const MOST_LAYERS = 4;
+export const MAGIC_BYTES = 8;
+const MAX_LAYERS = 4;
 
 function hasUtf8Mark([a, b, c]: Uint8Array): boolean {
   return a === 0xef && b === 0xbb && c === 0xbf;
@@ -26,7 +26,7 @@ export function encodingOf(head: Uint8Array): Encoding | null {
   if (a === 0xfe && b === 0xff) return 'utf-16be';
   if (a !== 0 && b !== 0) return null;
   // Without a byte order mark, every other byte of ASCII is zero.
-  const pattern = Array.from(head.subarray(0, TELLING_BYTES), (byte) => (byte ? 1 : 0)).join('');
+  const pattern = Array.from(head.subarray(0, MAGIC_BYTES), (byte) => (byte ? 1 : 0)).join('');
   if (/^(?:10){3,}$/.test(pattern)) return 'utf-16le';
   return /^(?:01){3,}$/.test(pattern) ? 'utf-16be' : null;
 }
@@ -40,10 +40,10 @@ async function* transcode(blocks: Blocks, encoding: string): Blocks {
 async function peek(blocks: Blocks): Promise<[head: Uint8Array, all: Blocks]> {
   const iterator = blocks[Symbol.asyncIterator]();
   const first: Uint8Array[] = [];
-  for (let length = 0; length < TELLING_BYTES; ) {
+  for (let length = 0; length < MAGIC_BYTES; ) {
     const { done, value } = await iterator.next();
     if (done) break;
-    first.push(value.length < TELLING_BYTES ? Uint8Array.from(value) : value);
+    first.push(value.length < MAGIC_BYTES ? Uint8Array.from(value) : value);
     length += value.length;
   }
   async function* all(): Blocks {
@@ -54,8 +54,8 @@ async function peek(blocks: Blocks): Promise<[head: Uint8Array, all: Blocks]> {
       await iterator.return?.();
     }
   }
-  const head = first.flatMap((block) => [...block.subarray(0, TELLING_BYTES)]);
-  return [Uint8Array.from(head.slice(0, TELLING_BYTES)), all()];
+  const head = first.flatMap((block) => [...block.subarray(0, MAGIC_BYTES)]);
+  return [Uint8Array.from(head.slice(0, MAGIC_BYTES)), all()];
 }
 
 /** Decodes text from a given encoding, unless that is UTF-8 already. */
@@ -67,10 +67,10 @@ export function decodeAs(blocks: Blocks, encoding: string | undefined): Blocks {
  * Yields the input's text, as UTF-8 if its encoding is given or can be told. A byte order mark overrules the given
  * encoding.
  */
-export async function* decode(name: string, blocks: Blocks, told?: string, layers = 0): Blocks {
+export async function* decode(name: string, blocks: Blocks, givenEncoding?: string, layers = 0): Blocks {
   const [head, all] = await peek(blocks);
   const encoding = encodingOf(head);
-  if (layers > MOST_LAYERS) throw new InputError('corrupt-archive', 'archives are nested too deep', { file: name });
-  if (isIn(COMPRESSIONS, encoding)) yield* decode(name, decompress(encoding, name, all), told, layers + 1);
-  else yield* decodeAs(all, encoding ?? (hasUtf8Mark(head) ? undefined : told));
+  if (layers > MAX_LAYERS) throw new InputError('corrupt-archive', 'archives are nested too deep', { file: name });
+  if (isIn(COMPRESSIONS, encoding)) yield* decode(name, decompress(encoding, name, all), givenEncoding, layers + 1);
+  else yield* decodeAs(all, encoding ?? (hasUtf8Mark(head) ? undefined : givenEncoding));
 }

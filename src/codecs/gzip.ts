@@ -1,6 +1,6 @@
 import { createGunzip } from 'node:zlib';
 import { AttackmapError, messageOf } from '../errors.js';
-import { systemCode } from '../io/failure.js';
+import { errorCode } from '../io/failure.js';
 import { corruptArchive } from './errors.js';
 
 /** zlib works on the thread pool, and large blocks double its speed. */
@@ -37,7 +37,7 @@ export async function* gunzip(name: string, blocks: AsyncIterable<Uint8Array>): 
     await feeding;
   } catch (error) {
     if (error instanceof AttackmapError) throw error;
-    const reason = systemCode(error) === 'Z_BUF_ERROR' ? 'cut off' : `corrupt (${messageOf(error)})`;
+    const reason = errorCode(error) === 'Z_BUF_ERROR' ? 'cut off' : `corrupt (${messageOf(error)})`;
     throw corruptArchive(name, 'gzip', reason);
   } finally {
     isAbandoned = true;

@@ -6,7 +6,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { crc32, createInflateRaw } from 'node:zlib';
 import { InputError, isOutOfMemory, messageOf } from '../errors.js';
-import { ioFailure } from '../io/failure.js';
+import { wrapIoError } from '../io/failure.js';
 import { type Entry, getFileNameLowLevel, openPromise } from '../packed/yauzl.js';
 import { corruptArchive } from './errors.js';
 
@@ -25,7 +25,7 @@ const BLOCK_BYTES = 1 << 20;
 const UTF8_FLAG = 0x800;
 
 function wrapError(error: unknown, archive: string, file: string): Error {
-  if ((error as NodeJS.ErrnoException).syscall || isOutOfMemory(error)) return ioFailure(error, archive, 'read');
+  if ((error as NodeJS.ErrnoException).syscall || isOutOfMemory(error)) return wrapIoError(error, archive, 'read');
   return corruptArchive(file, 'ZIP', `corrupt or cut off (${messageOf(error)})`);
 }
 

@@ -4,7 +4,7 @@ import { type FileBody, readFully } from '../io/body.js';
 import { type Pause, pauseFor } from '../io/pause.js';
 
 /** The offsets at which a frame starts: in the file, and in the decompressed text. */
-export interface Frame {
+export interface FrameOffsets {
   stored: number;
   text: number;
 }
@@ -107,7 +107,7 @@ export class FrameFinder {
   }
 
   /** Returns the byte range of the frame that contains `position`. */
-  async frameHolding(position: number): Promise<[start: number, end: number]> {
+  async frameContaining(position: number): Promise<[start: number, end: number]> {
     const starts = this.#starts;
     const size = this.#file.length;
     if (position >= size) return [size, size];

@@ -5,11 +5,11 @@ import { PAGE_BYTES, releasePage } from '../io/pages.js';
 import { type DecompressedStep, decompressFrames, PAGES_PER_STEP } from './zstd.js';
 import { FrameFinder } from './zstd-frames.js';
 
-export interface LaneOptions {
+export interface ParallelZstdOptions {
   /** How many segments may be in progress at once. The answer can change during a run. */
-  mostLanes(): number;
+  maxConcurrency(): number;
   /** Small frames are joined into one segment until it has this many compressed bytes. */
-  leastRunBytes: number;
+  minSegmentBytes: number;
 }
 
 /**
@@ -49,11 +49,11 @@ class SegmentReader {
 }
 
 /** Decompresses the frames from `start` to `stop`. Once it has ended or returned, no thread still reads the file. */
-export async function* unpackInLanes(
+export async function* decompressParallel(
   file: FileBody,
   start: number,
   stop: number,
-  options: LaneOptions,
+  options: ParallelZstdOptions,
   signal: AbortSignal,
 ): AsyncIterable<DecompressedStep> {
   const finder = new FrameFinder(file, signal);
@@ -61,7 +61,7 @@ export async function* unpackInLanes(
   /** A segment with no known end takes the rest of the file, and so must wait until the others are done. */
   const addReader = async (): Promise<boolean> => {
     const end =
-      options.mostLanes() > 1 ? await finder.segmentEnd(start, options.leastRunBytes, MAX_SEGMENT_BYTES) : null;
+      options.maxConcurrency() > 1 ? await finder.segmentEnd(start, options.minSegmentBytes, MAX_SEGMENT_BYTES) : null;
     if (end === null && readers.length) return false;
     readers.push(new SegmentReader(file, start, Math.min(end ?? stop, stop), readers.length ? MAX_PREFETCH_STEPS : 1));
     start = end ?? stop;
@@ -76,7 +76,7 @@ export async function* unpackInLanes(
       if (step) yield step;
       else await readers.shift()?.close();
       signal.throwIfAborted();
-      if (!step || !hasBegun) concurrency = options.mostLanes();
+      if (!step || !hasBegun) concurrency = options.maxConcurrency();
       hasBegun = true;
     }
   } finally {

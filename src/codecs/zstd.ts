@@ -11,7 +11,7 @@ import { ZSTD_WORKER_URL } from '../paths.js';
 import { formatCount } from '../text.js';
 import { corruptArchive } from './errors.js';
 import type { ZstdDecoder } from './zstd-decoder.js';
-import type { Frame } from './zstd-frames.js';
+import type { FrameOffsets } from './zstd-frames.js';
 import { fillPages, type ZstdProgress, type ZstdRequest } from './zstd-pages.js';
 import type { ZstdReply } from './zstd-worker.js';
 
@@ -100,7 +100,7 @@ export interface DecompressedStep {
   /** The offset in the archive up to which it has been consumed. */
   stored: number;
   /** The last frame boundary that the step passed. Its `text` is relative to the first block. */
-  frame: Frame | undefined;
+  frame: FrameOffsets | undefined;
 }
 
 /** `inputs` are the archive's bytes from the offset `stored`, at which a frame must start. */
@@ -136,7 +136,7 @@ export async function* decompressFrames(
 }
 
 /** Yields each block, and releases its page when the next is asked for or the iteration ends. */
-export function* lend(blocks: Uint8Array[]): Iterable<Uint8Array> {
+export function* yieldAndRelease(blocks: Uint8Array[]): Iterable<Uint8Array> {
   try {
     for (let block = blocks[0]; block; block = blocks[0]) {
       yield block;
@@ -163,6 +163,6 @@ async function* copyToPages(blocks: AsyncIterable<Uint8Array>): AsyncIterable<Te
 }
 
 /** Each block is valid until the next is asked for. */
-export async function* unzstd(name: string, compressed: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  for await (const { blocks } of decompressFrames(name, copyToPages(compressed))) yield* lend(blocks);
+export async function* decompressZstd(name: string, compressed: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  for await (const { blocks } of decompressFrames(name, copyToPages(compressed))) yield* yieldAndRelease(blocks);
 }

@@ -8,7 +8,7 @@ import { Core } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { AbortError, UsageError } from '../errors.js';
 import { StreamSink } from '../io/sink.js';
-import { openWholeFile } from '../io/staged-file.js';
+import { openAtomicFile } from '../io/staged-file.js';
 import { oneOf, wholeNumber } from '../options/types.js';
 import { parseDestination } from '../output/destination.js';
 import { compressionOf } from '../plan/outputs.js';
@@ -74,7 +74,7 @@ export async function generate(
   if (destination.kind === 'folder')
     throw new UsageError(`${destination.path}: generate writes one file, not a folder`);
   const compress = await compressorFor(destination.kind === 'file' ? compressionOf(destination.path) : null);
-  const file = destination.kind === 'stream' ? undefined : await openWholeFile(destination.path, signal);
+  const file = destination.kind === 'stream' ? undefined : await openAtomicFile(destination.path, signal);
   const sink = file ?? new StreamSink((destination as { stream: Writable }).stream, signal);
   try {
     for (const block of blocks) {

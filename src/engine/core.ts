@@ -69,7 +69,7 @@ export interface Outcome {
 }
 
 /** Writes a `Verdict` for each of some rows. A key is its low half and then its high half, and 0 for a bad record. */
-export type Sift = (keys: Int32Array, verdicts: Uint8Array) => void;
+export type RowFilter = (keys: Int32Array, verdicts: Uint8Array) => void;
 
 interface ProcessOptions {
   isLast?: boolean;
@@ -77,7 +77,7 @@ interface ProcessOptions {
   stage?: Stage;
   outputLimit?: number;
   /** Makes the last decision on the rows that the plan would write. */
-  sift?: Sift;
+  rowFilter?: RowFilter;
 }
 
 const OUTPUT_LIMIT = 8 << 20;
@@ -88,14 +88,14 @@ export class Core {
   inputOrigin: object | undefined;
   readonly #exports: CoreExports;
   #plan: Uint8Array | undefined;
-  #sift: Sift | undefined;
+  #rowFilter: RowFilter | undefined;
   #inputLength = 0;
 
   constructor(module: WebAssembly.Module) {
     const host = {
       parseDecimal: (start: number, end: number): number => Number(this.#text(start, end - start)),
       selectRows: (keys: number, verdicts: number, count: number): void =>
-        this.#sift?.(new Int32Array(this.#exports.memory.buffer, keys, 2 * count), this.#view(verdicts, count)),
+        this.#rowFilter?.(new Int32Array(this.#exports.memory.buffer, keys, 2 * count), this.#view(verdicts, count)),
       failForMemory(): never {
         throw new RangeError('the core is out of memory');
       },
@@ -151,10 +151,10 @@ export class Core {
     firstIndex = 1,
     stage = Stage.Format,
     outputLimit = OUTPUT_LIMIT,
-    sift,
+    rowFilter,
   }: ProcessOptions = {}): Generator<Outcome, void> {
-    this.#sift = sift;
-    this.#exports.begin(this.#inputLength, isLast, firstIndex, stage, sift !== undefined);
+    this.#rowFilter = rowFilter;
+    this.#exports.begin(this.#inputLength, isLast, firstIndex, stage, rowFilter !== undefined);
     for (let isDone = false; !isDone; ) {
       isDone = Boolean(this.#exports.advance(outputLimit));
       yield this.#outcome(isDone);

@@ -15,7 +15,7 @@ import {
   Want,
 } from '../../assembly/abi.js';
 import { type BoardSize, RULE_SETS, type RuleSet } from '../rules/index.js';
-import { COLUMNS, type ColumnRow, columnNamed, type ResultColumn } from '../schema/columns.js';
+import { COLUMNS, type ColumnSpec, columnNamed, type ResultColumn } from '../schema/columns.js';
 import { isIn } from '../schema/names.js';
 import { NUMBER_TYPES, type NumberType } from '../schema/number-types.js';
 import { type AddedPlane, countLayers, type Plane, planeNamed } from '../schema/planes.js';
@@ -84,10 +84,10 @@ export interface CorePlan {
   cells?: PlanCell[];
   program?: Program;
   sample?: Sample;
-  /** Whether a `Sift` needs the rows' keys. */
+  /** Whether a `RowFilter` needs the rows' keys. */
   wantsKeys?: boolean;
   /** Set when no row will be written, so that only what selects rows is computed. */
-  onlyChooses?: boolean;
+  selectsOnly?: boolean;
 }
 
 /** The members that the core's `Plan` has under the same name. Their default is 0. */
@@ -102,7 +102,7 @@ const NO_BYTES = new Uint8Array();
 /** The fields of a `Cell` that say where its value is, and when it has one. */
 type CellFields = { type: CellType; location?: number; needs?: Needs; firstWord?: number; plane?: PlaneId };
 
-function offsetInRow({ field, piece }: Pick<ColumnRow, 'field' | 'piece'>, rules: RuleSet): number {
+function offsetInRow({ field, piece }: Pick<ColumnSpec, 'field' | 'piece'>, rules: RuleSet): number {
   const element = piece ? RULE_SETS[rules].pieceKinds.indexOf(piece) : 0;
   return field ? offsetOf('DetailedRow', field) + element * MASK_BYTES : 0;
 }
@@ -136,7 +136,7 @@ function stepsOf({ steps, recordTest, refusal, rowTest }: Program, added: AddedS
 }
 
 /** The results that are read by a program's tests, and by those of its added columns that are written. */
-export function resultsBehind(program: Program | undefined, added: AddedSource[]): ResultColumn[] {
+export function resultsReadBy(program: Program | undefined, added: AddedSource[]): ResultColumn[] {
   return program ? [...stepsOf(program, added).values()].flatMap(({ column }) => column ?? []) : [];
 }
 
@@ -145,12 +145,12 @@ function wantsOf(plan: CorePlan): number {
   const { rules, output, options = 0, planes = [], cells = [] } = plan;
   const { size, sides } = RULE_SETS[rules];
   let wants = 0;
-  for (const step of plan.program ? stepsOf(plan.program, plan.onlyChooses ? [] : addedIn(plan)).values() : [])
+  for (const step of plan.program ? stepsOf(plan.program, plan.selectsOnly ? [] : addedIn(plan)).values() : [])
     wants |= wantsOfStep(step);
   if (plan.wantsKeys) wants |= Want.Key;
   // The text of a board of rows is the same for all plans only once it has been normalised.
   if (options & Option.SampleByBoard && !size) wants |= Want.BoardText;
-  if (plan.onlyChooses) return wants;
+  if (plan.selectsOnly) return wants;
   if (options & Option.Report) wants |= Want.Safe | Want.Maps | Want.Status | Want.Flaw;
   if (output === Output.Judge) wants |= sides === 1 ? Want.Safe : Want.Status;
   for (const plane of planes) wants |= planeNamed(plane).wants;

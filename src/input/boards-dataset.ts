@@ -6,18 +6,18 @@ import { Input, Moves } from '../../assembly/abi.js';
 import type { Counts } from '../engine/core.js';
 import { UsageError } from '../errors.js';
 import type { MemoryBody } from '../io/body.js';
-import { ioFailure } from '../io/failure.js';
+import { wrapIoError } from '../io/failure.js';
 import { releasePage, retainPage, takePage } from '../io/pages.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
 import { DEFAULT_GAME, GRID_RULES, isGame, type RuleSet } from '../rules/index.js';
 import { type ByteRange, type Chunk, type Dataset, RecordTooLarge } from './dataset.js';
 import { MANY_LINES } from './detect/fen-lines.js';
 import { withMoves } from './detect/moves.js';
-import { commonest, likelyRules } from './detect/shapes.js';
+import { likelyRules, mostCommon } from './detect/shapes.js';
 import { findSide } from './detect/side.js';
 import { looksLikeMoves, rulesOfMoves } from './detect/trial.js';
 import { type Hints, type Layout, layoutOf } from './layout.js';
-import type { Given, Step } from './sources.js';
+import type { IteratorStep, MemorySource } from './sources.js';
 
 const FIRST_CHUNK_BYTES = 16 << 10;
 /** The bytes that JSON puts around an element. */
@@ -28,13 +28,13 @@ const NEXT_GAME = /(?:1-0|0-1|1\/2-1\/2|\*) *\r?\n\s*(?:\[\w|1\.)/;
 const encoder = new TextEncoder();
 
 /** Takes elements from an iterable, and no more than it is asked for. */
-class Elements {
+class ElementReader {
   texts: string[] = [];
   isDone = false;
   /** Why the elements ended early. The failure counts once the elements before it have been solved. */
   failure: Error | undefined;
   readonly #name: string;
-  readonly #boards: Given;
+  readonly #boards: MemorySource;
   readonly #signal: AbortSignal;
   #count = 0;
   #bytes = 0;
@@ -45,14 +45,14 @@ class Elements {
     this.#onChange = undefined;
   };
 
-  constructor(name: string, boards: Given, signal: AbortSignal) {
+  constructor(name: string, boards: MemorySource, signal: AbortSignal) {
     this.#name = name;
     this.#boards = boards;
     this.#signal = signal;
     signal.addEventListener('abort', this.#wake);
   }
 
-  #add({ done, value }: Step): void {
+  #add({ done, value }: IteratorStep): void {
     this.isDone ||= Boolean(done);
     if (this.isDone) return;
     this.#count++;
@@ -62,22 +62,22 @@ class Elements {
     this.#bytes += value.length + FRAME_BYTES;
   }
 
-  async #fill(mostBytes: number): Promise<void> {
+  async #fill(maxBytes: number): Promise<void> {
     try {
-      while (!this.isDone && this.#bytes < mostBytes) {
+      while (!this.isDone && this.#bytes < maxBytes) {
         const step = this.#boards.next();
-        this.#add(this.#boards.isAsync ? await step : (step as Step));
+        this.#add(this.#boards.isAsync ? await step : (step as IteratorStep));
         this.#wake();
       }
     } catch (error) {
-      this.failure = error instanceof RecordTooLarge ? error : ioFailure(error, this.#name, 'read');
+      this.failure = error instanceof RecordTooLarge ? error : wrapIoError(error, this.#name, 'read');
       this.isDone = true;
     }
   }
 
   /** Waits for more than `count` texts, and then takes in only those that come without waiting. */
-  async gather(count: number, mostBytes: number): Promise<void> {
-    this.#filling ??= this.#fill(mostBytes).then(() => {
+  async gather(count: number, maxBytes: number): Promise<void> {
+    this.#filling ??= this.#fill(maxBytes).then(() => {
       this.#filling = undefined;
       this.#wake();
     });
@@ -106,7 +106,7 @@ class Elements {
 function kindOf(texts: string[]): RuleSet | 'games' | null {
   const kindOfText = (text: string): RuleSet | 'games' | null =>
     likelyRules(text.trim()) ?? (looksLikeMoves(text) ? 'games' : null);
-  return commonest(texts.slice(0, MANY_LINES).map(kindOfText));
+  return mostCommon(texts.slice(0, MANY_LINES).map(kindOfText));
 }
 
 /** Refuses an element with several records, since the core would take all but the first for a comment. */
@@ -148,17 +148,17 @@ function chunkOf(texts: string[], start: number): Chunk<MemoryBody> {
 export class BoardsDataset implements Dataset<MemoryBody> {
   readonly name: string;
   readonly layout: Layout;
-  readonly #elements: Elements;
+  readonly #elements: ElementReader;
   #end = 0;
 
-  private constructor(name: string, layout: Layout, elements: Elements) {
+  private constructor(name: string, layout: Layout, elements: ElementReader) {
     this.name = name;
     this.layout = layout;
     this.#elements = elements;
   }
 
-  static async open(name: string, boards: Given, hints: Hints, signal: AbortSignal): Promise<BoardsDataset> {
-    const elements = new Elements(name, boards, signal);
+  static async open(name: string, boards: MemorySource, hints: Hints, signal: AbortSignal): Promise<BoardsDataset> {
+    const elements = new ElementReader(name, boards, signal);
     try {
       const { texts } = elements;
       for (let seen = -1; texts.length > seen && !kindOf(texts); await elements.gather(seen, FIRST_CHUNK_BYTES))

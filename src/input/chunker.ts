@@ -8,19 +8,19 @@ import { readBody, type TextBody } from '../io/body.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
 import { HAS_SEQUENTIAL_CUTS } from '../schema/formats.js';
 import { type Chunk, type ChunkOptions, RecordTooLarge } from './dataset.js';
-import { likelyFooting } from './guess.js';
+import { guessRecordStart } from './guess.js';
 import type { Layout } from './layout.js';
-import { loadText, type Survey, type Surveyor, survey } from './prescan.js';
+import { loadText, type Prescan, type Prescanner, prescan } from './prescan.js';
 import { readingPlan } from './reading-plan.js';
 import type { Source } from './sources.js';
 
 /** The limit on a record, with room for the bytes that show that it has ended. */
 export const MAX_CHUNK_BYTES = MAX_RECORD_BYTES + 64;
 const PEEK_BYTES = 2048;
-const MOST_GUESS_BYTES = 256 << 10;
+const MAX_GUESS_BYTES = 256 << 10;
 const OPENING_BYTES = 128;
 
-export interface Stretch {
+export interface TextRange {
   source: Source;
   /** The offset of the first record. */
   start: number;
@@ -37,7 +37,7 @@ interface Attempt {
   limit: number;
   /** The cut, or `start` if there is none. It is undefined when finding it takes a prescan. */
   end: number | undefined;
-  survey: Promise<Survey> | undefined;
+  prescan: Promise<Prescan> | undefined;
   /** Whether the attempt reaches the end of the range, and whether that is the end of the input. */
   isFinal: boolean;
   isLast: boolean;
@@ -90,21 +90,21 @@ export class Chunker {
   /** Where a sequential chunk probably ends, or its start if there is no telling. */
   #guessEnd(source: Source, { start, limit }: Attempt): number {
     const record = latin1(source.body(start, Math.min(start + OPENING_BYTES, limit)));
-    for (let window = 2 * PEEK_BYTES; window <= MOST_GUESS_BYTES; window *= 8) {
+    for (let window = 2 * PEEK_BYTES; window <= MAX_GUESS_BYTES; window *= 8) {
       const from = Math.max(start, limit - window);
-      const footing = likelyFooting(this.#layout, latin1(source.body(from, limit)), record);
-      const cut = footing < 0 ? 0 : this.#cutIn(source, from + footing, limit, true);
-      if (cut || (footing > 0 && this.#layout.reader !== Input.Csv)) return from + footing + cut;
+      const recordStart = guessRecordStart(this.#layout, latin1(source.body(from, limit)), record);
+      const cut = recordStart < 0 ? 0 : this.#cutIn(source, from + recordStart, limit, true);
+      if (cut || (recordStart > 0 && this.#layout.reader !== Input.Csv)) return from + recordStart + cut;
     }
     return start;
   }
 
   async #attempt(
-    { source, stop, endsInput }: Stretch,
+    { source, stop, endsInput }: TextRange,
     start: number,
     bytes: number,
     wantsCounts: boolean,
-    surveyor: Surveyor,
+    prescanner: Prescanner,
   ): Promise<Attempt> {
     let failure: unknown;
     try {
@@ -121,10 +121,10 @@ export class Chunker {
       needsCut || wantsCounts
         ? { plan: this.#plan, body: source.body(start, end ?? limit), isLast, needsCut, wantsCounts }
         : undefined;
-    const survey = task && surveyor.survey(task);
+    const prescan = task && prescanner.prescan(task);
     // A failure counts when the attempt's turn comes, if it ever does.
-    survey?.catch(() => {});
-    return { start, limit, end, survey, isFinal, isLast, failure };
+    prescan?.catch(() => {});
+    return { start, limit, end, prescan, isFinal, isLast, failure };
   }
 
   /**
@@ -132,36 +132,36 @@ export class Chunker {
    * before it confirms. After a wrong guess, the work that followed from it is dropped, and the look-ahead grows again
    * from one.
    */
-  async *chunks(stretch: Stretch, chunkBytes: number, options: ChunkOptions = {}): AsyncGenerator<Chunk, void> {
-    const { source } = stretch;
-    const { wantsCounts = false, surveyor = { depth: 1, survey: async (task) => survey(sharedCore(), task) } } =
+  async *chunks(textRange: TextRange, chunkBytes: number, options: ChunkOptions = {}): AsyncGenerator<Chunk, void> {
+    const { source } = textRange;
+    const { wantsCounts = false, prescanner = { depth: 1, prescan: async (task) => prescan(sharedCore(), task) } } =
       options;
     const attempt = (start: number, bytes: number): Promise<Attempt> =>
-      this.#attempt(stretch, start, bytes, wantsCounts, surveyor);
-    let { start } = stretch;
+      this.#attempt(textRange, start, bytes, wantsCounts, prescanner);
+    let { start } = textRange;
     let ahead: Attempt[] = [];
     for (let bytes = chunkBytes, depth = 1; ; ) {
       source.drop(start);
       const head = ahead.shift() ?? (await attempt(start, bytes));
       for (
         let last = ahead.at(-1) ?? head;
-        last.survey && !last.isFinal && ahead.length + 1 < depth;
+        last.prescan && !last.isFinal && ahead.length + 1 < depth;
         ahead.push(last)
       ) {
         const next = last.end ?? this.#guessEnd(source, last);
         if (next === last.start) break;
         last = await attempt(next, chunkBytes);
       }
-      let found = await head.survey;
+      let found = await head.prescan;
       let end = found ? start + found.length : (head.end as number);
       if (end === start && bytes >= MAX_CHUNK_BYTES && !head.isFinal && !head.failure) {
         end = this.#cutAsLastResort(source, head);
         const body = source.body(start, end);
-        found = await surveyor.survey({ plan: this.#plan, body, isLast: false, needsCut: false, wantsCounts });
+        found = await prescanner.prescan({ plan: this.#plan, body, isLast: false, needsCut: false, wantsCounts });
       }
       const isMiss = ahead[0] !== undefined && ahead[0].start !== end;
       if (isMiss) ahead = [];
-      depth = isMiss ? 1 : Math.min(2 * depth, surveyor.depth);
+      depth = isMiss ? 1 : Math.min(2 * depth, prescanner.depth);
 
       const { isLast } = head;
       if (end > start || isLast)

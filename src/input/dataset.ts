@@ -1,8 +1,8 @@
-import type { Frame } from '../codecs/zstd-frames.js';
+import type { FrameOffsets } from '../codecs/zstd-frames.js';
 import type { Counts } from '../engine/core.js';
 import type { TextBody } from '../io/body.js';
 import type { Layout } from './layout.js';
-import type { Surveyor } from './prescan.js';
+import type { Prescanner } from './prescan.js';
 
 /** A run of whole records. `start` and `end` are positions in the dataset, from which reading can resume. */
 export interface Chunk<Body = TextBody> {
@@ -13,21 +13,21 @@ export interface Chunk<Body = TextBody> {
   body: Body;
   /** The counts are present when `wantsCounts` was set. */
   counts?: Counts;
-  frame?: Frame;
+  frame?: FrameOffsets;
 }
 
 /** The end of a chunk, from which reading can resume. */
-export interface Bookmark {
+export interface ResumePoint {
   offset: number;
   /** In a zstd file, a frame at or before the offset, from which decompression can start. */
-  frame?: Frame;
+  frame?: FrameOffsets;
 }
 
 export interface ChunkOptions {
-  resumeAt?: Bookmark;
+  resumeAt?: ResumePoint;
   wantsCounts?: boolean;
   /** By default the calling thread prescans the chunks, one at a time. */
-  surveyor?: Surveyor;
+  prescanner?: Prescanner;
 }
 
 /** The part of an input that a shard owns, in stored bytes. `to` is infinite for the part that has its end. */
@@ -49,7 +49,7 @@ export interface Dataset<Body = unknown> {
   /** Some of the first records, which are not used up. */
   firstChunk(): Promise<Chunk<Body>>;
   /** Counts the lines and records before the share's first chunk, which can take a pass over all of them. */
-  countBefore(range: ByteRange, surveyor?: Surveyor): Promise<Counts>;
+  countBefore(range: ByteRange, prescanner?: Prescanner): Promise<Counts>;
   /** How many stored bytes of the share have been read by the end of a chunk, or by the end of the share. */
   storedBytes(range: ByteRange, chunk?: Chunk<Body>): number;
   close(): void;

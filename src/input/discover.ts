@@ -4,12 +4,12 @@ import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ZipEntry } from '../codecs/zip.js';
 import { asAttackmapError, InputError, UsageError } from '../errors.js';
-import { ioFailure } from '../io/failure.js';
-import { identityIn, identityOf, statIfPresent } from '../io/stat.js';
+import { wrapIoError } from '../io/failure.js';
+import { fileIdFromStats, fileIdOf, statIfPresent } from '../io/stat.js';
 import { INPUT_FORMATS } from '../schema/formats.js';
 import { plural } from '../text.js';
 import { ARCHIVE, STANDARD_INPUT } from './names.js';
-import type { Given } from './sources.js';
+import type { MemorySource } from './sources.js';
 
 const EXTENSIONS = Object.values(INPUT_FORMATS).flatMap(({ extensions }) => extensions);
 export const KNOWN_EXTENSION = new RegExp(`\\.(?:${EXTENSIONS.join('|')})(?:${ARCHIVE})?$`, 'i');
@@ -41,10 +41,10 @@ export interface InputFile {
   /** Why a ZIP file gave no entries. The failure counts when the input's turn comes. */
   failure?: Error;
   /** Set for the options `data` and `boards`. */
-  given?: Given;
+  memorySource?: MemorySource;
 }
 
-export interface Search {
+export interface DiscoveryOptions {
   /** The identities of the run's outputs, which folders and globs leave out. */
   outputs?: Set<string>;
   /** Globs of further files that folders and globs leave out. */
@@ -62,7 +62,7 @@ type IsExcluded = (path: string, relativePath: string) => boolean;
 
 function inputFile(path: string, relativePath: string, stats: Stats): InputFile {
   return stats.isFile()
-    ? { path, relativePath, size: stats.size, identity: identityIn(stats) }
+    ? { path, relativePath, size: stats.size, identity: fileIdFromStats(stats) }
     : { path, relativePath, size: null, identity: null };
 }
 
@@ -70,14 +70,14 @@ function listFolder(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
-    throw ioFailure(error, folder, 'read');
+    throw wrapIoError(error, folder, 'read');
   }
 }
 
 /**
  * A name that is not UTF-8 is listed with U+FFFD in it, and cannot be opened. Its boards must not be lost in silence.
  */
-function refuseMangled(path: string): void {
+function refuseNonUtf8Name(path: string): void {
   if (basename(path).includes('\ufffd')) throw new UsageError(`${path}: its name is not UTF-8; rename it`, 'no-input');
 }
 
@@ -94,20 +94,20 @@ function walk(
     const path = join(folder, name);
     if (isLeftOut(name) || isExcluded(path, prefix + name)) continue;
     const stats = statIfPresent(path);
-    if (!stats && (entry.isDirectory() || KNOWN_EXTENSION.test(name))) refuseMangled(path);
+    if (!stats && (entry.isDirectory() || KNOWN_EXTENSION.test(name))) refuseNonUtf8Name(path);
     if (!stats && KNOWN_EXTENSION.test(name)) throw new UsageError(`${path}: the link leads to no file`, 'no-input');
-    if (!stats || avoided.has(identityIn(stats))) continue;
-    if (stats.isDirectory()) walk(path, `${prefix}${name}/`, avoided.add(identityIn(stats)), isExcluded, found);
+    if (!stats || avoided.has(fileIdFromStats(stats))) continue;
+    if (stats.isDirectory()) walk(path, `${prefix}${name}/`, avoided.add(fileIdFromStats(stats)), isExcluded, found);
     else if (stats.isFile() && isKnown(name)) found.push(inputFile(path, prefix + name, stats));
   }
   return found;
 }
 
 /** Links can lead to one folder by several paths. Only the shortest counts, or its files would be read twice. */
-function byShortestWays(base: string, matches: string[]): string[] {
+function keepShortestPaths(base: string, matches: string[]): string[] {
   const depthOf = (way: string): number => (way === '.' ? 0 : way.split('/').length);
   const ways = [...new Set(matches.map(dirname))].sort((a, b) => depthOf(b) - depthOf(a) || (a < b ? 1 : -1));
-  const shortest = new Set(new Map(ways.map((way) => [identityOf(join(base, way)), way])).values());
+  const shortest = new Set(new Map(ways.map((way) => [fileIdOf(join(base, way)), way])).values());
   return matches.filter((match) => shortest.has(dirname(match)));
 }
 
@@ -119,12 +119,12 @@ async function expandGlob(pattern: string, outputs: Set<string>, isExcluded: IsE
     expandDirectories: false,
   });
   const isOutput = (match: string): boolean =>
-    match !== '.' && (outputs.has(identityOf(join(base, match)) ?? '') || isOutput(dirname(match)));
-  return byShortestWays(base, matches.sort()).flatMap((match) => {
+    match !== '.' && (outputs.has(fileIdOf(join(base, match)) ?? '') || isOutput(dirname(match)));
+  return keepShortestPaths(base, matches.sort()).flatMap((match) => {
     const path = join(base, match);
     if (match.split('/').includes(TEMPORARY) || isExcluded(path, match)) return [];
     const stats = statIfPresent(path);
-    if (!stats) refuseMangled(path);
+    if (!stats) refuseNonUtf8Name(path);
     // A match above the base must not lead out of a mirroring output folder.
     return stats && !isOutput(match) ? [inputFile(path, match.replace(/^(?:\.\.\/)+/, ''), stats)] : [];
   });
@@ -142,19 +142,19 @@ async function excluderOf(globs: readonly string[] = []): Promise<IsExcluded> {
 }
 
 /** Games and ZIP files often lie beside the boards that were made of them, so they count only where nothing else does. */
-function preferBoards(folder: string, files: InputFile[], { from, warn }: Search): InputFile[] {
-  const isSecondChoice = ({ path }: InputFile): boolean => ZIP.test(path) || (from !== 'pgn' && PGN.test(path));
-  const others = files.filter(isSecondChoice);
+function preferBoards(folder: string, files: InputFile[], { from, warn }: DiscoveryOptions): InputFile[] {
+  const isFallback = ({ path }: InputFile): boolean => ZIP.test(path) || (from !== 'pgn' && PGN.test(path));
+  const others = files.filter(isFallback);
   if (others.length === files.length) return files;
   if (others[0])
     warn?.(
       `${folder}: left out ${plural(others.length, '.pgn or .zip file')}, such as ${others[0].path}; name them to have them read`,
     );
-  return files.filter((file) => !isSecondChoice(file));
+  return files.filter((file) => !isFallback(file));
 }
 
 /** The entries of a ZIP file that a folder would bring in. Any other input stands for itself. */
-async function entriesOf(input: InputFile, search: Search): Promise<InputFile[]> {
+async function entriesOf(input: InputFile, search: DiscoveryOptions): Promise<InputFile[]> {
   const { path, relativePath, size, identity } = input;
   if (!ZIP.test(path) || !size) return [input];
   const isExcluded = await excluderOf(search.exclude);
@@ -180,16 +180,16 @@ async function entriesOf(input: InputFile, search: Search): Promise<InputFile[]>
   }
 }
 
-async function expand(input: string, search: Search): Promise<InputFile[]> {
+async function expand(input: string, search: DiscoveryOptions): Promise<InputFile[]> {
   const { outputs = new Set() } = search;
-  if (input === STANDARD_INPUT) return [{ path: input, relativePath: 'stdin', size: null, identity: identityOf(0) }];
+  if (input === STANDARD_INPUT) return [{ path: input, relativePath: 'stdin', size: null, identity: fileIdOf(0) }];
   const stats = statIfPresent(input);
   if (stats && !stats.isDirectory()) return [inputFile(input, basename(input), stats)];
-  if (stats && outputs.has(identityIn(stats)))
+  if (stats && outputs.has(fileIdFromStats(stats)))
     throw new UsageError(`${input}: it is both an input and the output; write to another folder`);
   const isExcluded = await excluderOf(search.exclude);
   const files = stats
-    ? preferBoards(input, walk(input, '', new Set([...outputs, identityIn(stats)]), isExcluded, []), search)
+    ? preferBoards(input, walk(input, '', new Set([...outputs, fileIdFromStats(stats)]), isExcluded, []), search)
     : GLOB_MARK.test(input)
       ? await expandGlob(input, outputs, isExcluded)
       : [];
@@ -198,7 +198,7 @@ async function expand(input: string, search: Search): Promise<InputFile[]> {
   throw new UsageError(`${input}: ${cause}${search.exclude?.length ? ', or --exclude leaves none' : ''}`, 'no-input');
 }
 
-export async function discoverInputs(inputs: readonly string[], search: Search = {}): Promise<InputFile[]> {
+export async function discoverInputs(inputs: readonly string[], search: DiscoveryOptions = {}): Promise<InputFile[]> {
   const lists: InputFile[][] = [];
   for (const input of inputs) for (const file of await expand(input, search)) lists.push(await entriesOf(file, search));
   return lists.flat();

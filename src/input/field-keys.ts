@@ -1,15 +1,15 @@
 // The keys of an input's fields: the names by which options refer to them.
 
-import { RENAMED, RESERVED_NAMES } from '../schema/columns.js';
+import { INPUT_PREFIX, RESERVED_NAMES } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
 import type { Field } from './layout.js';
 
 /** Past this many copies of a name, a prefix for each would make the names of a wide table grow with its width. */
-const MOST_PREFIXES = 100;
+const MAX_PREFIXES = 100;
 
 function nameOfCopy(name: string, copy: number): string {
   if (!isOneOf(RESERVED_NAMES, name)) return `${name}_${copy}`;
-  return copy <= MOST_PREFIXES ? RENAMED.repeat(copy) + name : `${RENAMED}${name}_${copy}`;
+  return copy <= MAX_PREFIXES ? INPUT_PREFIX.repeat(copy) + name : `${INPUT_PREFIX}${name}_${copy}`;
 }
 
 /** A name for each field that no result and no other field has. */

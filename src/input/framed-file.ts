@@ -1,23 +1,23 @@
 // A zstd file of text, which can be read from any of its frames.
 
 import { closeSync } from 'node:fs';
-import { lend } from '../codecs/zstd.js';
-import { type Frame, FrameFinder } from '../codecs/zstd-frames.js';
-import { type LaneOptions, unpackInLanes } from '../codecs/zstd-lanes.js';
+import { yieldAndRelease } from '../codecs/zstd.js';
+import { FrameFinder, type FrameOffsets } from '../codecs/zstd-frames.js';
+import { decompressParallel, type ParallelZstdOptions } from '../codecs/zstd-lanes.js';
 import type { FileBody } from '../io/body.js';
 import type { Source } from './sources.js';
 import { StreamSource } from './stream-source.js';
 
-export class FramedFile {
+export class ZstdFile {
   readonly #file: FileBody;
-  readonly #options: LaneOptions;
+  readonly #options: ParallelZstdOptions;
   readonly #signal: AbortSignal;
   readonly #finder: FrameFinder;
   readonly #sources: StreamSource[] = [];
   #isOpen = true;
 
   /** Takes over the descriptor of `file`, which must span the whole file. */
-  constructor(file: FileBody, options: LaneOptions, signal: AbortSignal) {
+  constructor(file: FileBody, options: ParallelZstdOptions, signal: AbortSignal) {
     this.#file = file;
     this.#options = options;
     this.#signal = signal;
@@ -26,27 +26,27 @@ export class FramedFile {
 
   /** The start of the frame that holds a stored offset. */
   async frameHolding(place: number): Promise<number> {
-    return place > 0 ? (await this.#finder.frameHolding(place))[0] : 0;
+    return place > 0 ? (await this.#finder.frameContaining(place))[0] : 0;
   }
 
   /** The start of the first frame whose middle is not before a stored offset. */
   async boundaryFor(place: number): Promise<number> {
     if (!place) return 0;
-    const [start, end] = await this.#finder.frameHolding(place);
+    const [start, end] = await this.#finder.frameContaining(place);
     return Math.floor((start + end) / 2) >= place ? start : end;
   }
 
   /** The text from one frame up to the one that is stored at `stop`. */
-  read(first: Frame = { stored: 0, text: 0 }, stop = this.#file.length): Source {
+  read(first: FrameOffsets = { stored: 0, text: 0 }, stop = this.#file.length): Source {
     const frames = [first];
-    const steps = unpackInLanes(this.#file, first.stored, stop, this.#options, this.#signal);
+    const steps = decompressParallel(this.#file, first.stored, stop, this.#options, this.#signal);
     let { stored, text } = first;
     async function* blocks(): AsyncIterable<Uint8Array> {
       for await (const step of steps) {
         if (step.frame) frames.push({ stored: step.frame.stored, text: text + step.frame.text });
         stored = step.stored;
         for (const block of step.blocks) text += block.length;
-        yield* lend(step.blocks);
+        yield* yieldAndRelease(step.blocks);
       }
     }
     const source = new StreamSource({ blocks: blocks(), start: first.text, frames, storedBytes: () => stored });

@@ -25,6 +25,6 @@ function lastLikeElement(window: string, element: string): number {
  * An offset in the window from which the search for a cut can probably begin as from a record's start, or -1. `record`
  * is the start of an earlier record. Both texts have a character for each byte.
  */
-export function likelyFooting({ reader, delimiter }: Layout, window: string, record: string): number {
+export function guessRecordStart({ reader, delimiter }: Layout, window: string, record: string): number {
   return reader === Input.Csv ? afterClosingQuote(window, delimiter) : lastLikeElement(window, record);
 }

@@ -5,8 +5,8 @@ import { toUtf8 } from '../engine/utf8.js';
 import { UsageError } from '../errors.js';
 import type { Boards, Data, WebStream } from '../schema/sources.js';
 import type { InputFile } from './discover.js';
-import { GIVEN_NAMES } from './names.js';
-import type { Given, Step } from './sources.js';
+import { MEMORY_INPUT_NAMES } from './names.js';
+import type { IteratorStep, MemorySource } from './sources.js';
 import { type ByteStream, STREAM_BLOCK_BYTES } from './streams.js';
 
 type Whole = string | ArrayBufferView | ArrayBufferLike;
@@ -39,7 +39,7 @@ function isData(value: unknown): value is Data {
 /** The members that a Node stream has and other iterables may lack. A server's request also has a `method`. */
 type Extras = Partial<Pick<Readable, 'destroy' | 'iterator' | 'on' | 'resume'>> & { method?: unknown };
 
-function readerOf(source: Boards | Exclude<Data, Whole> | Whole[]): Omit<Given, 'option'> {
+function readerOf(source: Boards | Exclude<Data, Whole> | Whole[]): Omit<MemorySource, 'option'> {
   if (isWebStream(source)) {
     if (source.locked) throw new UsageError('the stream is locked: something else is reading it, or has read it');
     const reader = source.getReader();
@@ -64,7 +64,7 @@ function readerOf(source: Boards | Exclude<Data, Whole> | Whole[]): Omit<Given, 
 /**
  * Takes hold of the source at once, since `readline` drops earlier lines and a stream's error would end the process.
  */
-export function givenInput(source: { data: Data } | { boards: Boards }): InputFile {
+export function memoryInput(source: { data: Data } | { boards: Boards }): InputFile {
   const option = 'boards' in source ? 'boards' : 'data';
   const reader = readerOf('boards' in source ? source.boards : isWhole(source.data) ? [source.data] : source.data);
   let isStopped = false;
@@ -72,14 +72,14 @@ export function givenInput(source: { data: Data } | { boards: Boards }): InputFi
     if (!isStopped) Promise.resolve(reader.stop()).catch(() => {});
     isStopped = true;
   };
-  const given: Given = { ...reader, option, stop };
-  return { path: GIVEN_NAMES[option], relativePath: option, size: null, identity: null, given };
+  const given: MemorySource = { ...reader, option, stop };
+  return { path: MEMORY_INPUT_NAMES[option], relativePath: option, size: null, identity: null, memorySource: given };
 }
 
 /** Takes the source from options that are not yet checked, so that the caller can stop it even if they are refused. */
 export function takeSource(options: { boards?: unknown; data?: unknown } | undefined): InputFile | undefined {
   const { boards, data } = options ?? {};
-  return isBoards(boards) ? givenInput({ boards }) : isData(data) ? givenInput({ data }) : undefined;
+  return isBoards(boards) ? memoryInput({ boards }) : isData(data) ? memoryInput({ data }) : undefined;
 }
 
 function bytesOf(piece: unknown): Uint8Array {
@@ -88,10 +88,10 @@ function bytesOf(piece: unknown): Uint8Array {
   throw new UsageError('the stream in data must give text or bytes, and it gave something else');
 }
 
-export function streamOf(pieces: Given, encoding = 'utf-8'): ByteStream {
+export function streamOf(pieces: MemorySource, encoding = 'utf-8'): ByteStream {
   let endRead: ((reason: unknown) => void) | undefined;
   let isStopped = false;
-  const read = (): Promise<Step> =>
+  const read = (): Promise<IteratorStep> =>
     new Promise((resolve, reject) => {
       endRead = reject;
       if (isStopped) reject(new Error('it was closed'));

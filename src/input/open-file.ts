@@ -2,15 +2,15 @@
 
 import { closeSync, constants, createReadStream, fstatSync, openSync, type Stats } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { decode, encodingOf, TELLING_BYTES } from '../codecs/decode.js';
+import { decode, encodingOf, MAGIC_BYTES } from '../codecs/decode.js';
 import type { ZipEntry } from '../codecs/zip.js';
-import type { LaneOptions } from '../codecs/zstd-lanes.js';
+import type { ParallelZstdOptions } from '../codecs/zstd-lanes.js';
 import { IoError, UsageError } from '../errors.js';
 import { type FileBody, readBody, readFully } from '../io/body.js';
-import { identityIn, statIfPresent } from '../io/stat.js';
+import { fileIdFromStats, statIfPresent } from '../io/stat.js';
 import type { ChunkBody } from './chunk-body.js';
 import type { Dataset } from './dataset.js';
-import { detectAtGlance } from './detect/detect.js';
+import { detectFromHead } from './detect/detect.js';
 import { Sample } from './detect/sample.js';
 import { type InputFile, storedPathOf } from './discover.js';
 import { FileSource } from './file-source.js';
@@ -25,7 +25,7 @@ import { type StoredText, TextDataset } from './text-dataset.js';
 /** How much of a file is read on opening it. */
 const HEAD_BYTES = 1024;
 
-const ONE_LANE: LaneOptions = { mostLanes: () => 1, leastRunBytes: 1 };
+const SEQUENTIAL: ParallelZstdOptions = { maxConcurrency: () => 1, minSegmentBytes: 1 };
 
 function fileStream(fd: number, size = STREAM_BLOCK_BYTES): Readable {
   return createReadStream('', { fd, autoClose: fd !== 0, highWaterMark: Math.min(size + 1, STREAM_BLOCK_BYTES) });
@@ -49,13 +49,13 @@ async function deviceStream(path: string): Promise<Readable> {
 
 /** Returns null if the frames' content needs more decoding, since such a file can only be read from its start. */
 async function openFrames(file: FileBody, options: OpenOptions): Promise<StoredText | null> {
-  const { FramedFile } = await import('./framed-file.js');
-  const frames = new FramedFile(file, options.lanes ?? ONE_LANE, options.signal);
+  const { ZstdFile } = await import('./framed-file.js');
+  const frames = new ZstdFile(file, options.zstd ?? SEQUENTIAL, options.signal);
   let text: StoredText | null = null;
   try {
     const source = frames.read();
-    if (!needsDecoding(readBody(source.body(0, await source.reach(TELLING_BYTES))), options.hints))
-      text = { source, size: file.length, frames, staysWhole: options.keepsArchivesWhole };
+    if (!needsDecoding(readBody(source.body(0, await source.reach(MAGIC_BYTES))), options.hints))
+      text = { source, size: file.length, frames, isUnsplittable: options.keepsArchivesWhole };
     return text;
   } finally {
     if (!text) frames.close();
@@ -103,7 +103,7 @@ async function openFile({ path, size: listedSize }: InputFile, options: OpenOpti
   if (needsDecoding(head, options.hints))
     return textDataset(path, { source: streamSource(path, fileStream(fd, size), options), size }, options);
   const source = new FileSource(path, fd, size, head);
-  const layout = detectAtGlance(new Sample(path, head, false), options.hints);
+  const layout = detectFromHead(new Sample(path, head, false), options.hints);
   return layout
     ? new TextDataset(path, layout, { source, size }, options)
     : textDataset(path, { source, size }, options);
@@ -126,7 +126,7 @@ export function watchForChange(input: InputFile): () => boolean {
   const before = stat();
   return () => {
     const now = stat();
-    if (!before || !now || identityIn(before) !== identityIn(now)) return false;
+    if (!before || !now || fileIdFromStats(before) !== fileIdFromStats(now)) return false;
     return before.size !== now.size || before.mtimeMs !== now.mtimeMs;
   };
 }

@@ -1,6 +1,6 @@
 // Detects the layout of a text, wherever it comes from.
 
-import type { LaneOptions } from '../codecs/zstd-lanes.js';
+import type { ParallelZstdOptions } from '../codecs/zstd-lanes.js';
 import { InputError } from '../errors.js';
 import { copyBody } from '../io/body.js';
 import type { ChunkBody } from './chunk-body.js';
@@ -28,7 +28,7 @@ export interface OpenOptions {
   /** Whether other runs count on the size that the input had when it was listed. */
   mustKeepSize?: boolean;
   /** By default, a zstd file is unpacked by one thread. */
-  lanes?: LaneOptions;
+  zstd?: ParallelZstdOptions;
   keepsArchivesWhole?: boolean;
 }
 

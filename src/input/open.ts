@@ -1,5 +1,5 @@
 import { loadFileSystem } from '#platform';
-import { ioFailure } from '../io/failure.js';
+import { wrapIoError } from '../io/failure.js';
 import { BoardsDataset } from './boards-dataset.js';
 import type { ChunkBody } from './chunk-body.js';
 import type { Dataset } from './dataset.js';
@@ -9,7 +9,7 @@ import { type OpenOptions, textDataset } from './open-text.js';
 import { streamSource } from './streams.js';
 
 export async function openDataset(input: InputFile, options: OpenOptions): Promise<Dataset<ChunkBody>> {
-  const { path, size, given, failure } = input;
+  const { path, size, memorySource: given, failure } = input;
   try {
     if (failure) throw failure;
     if (!given) return await (await loadFileSystem()).openPath(input, options);
@@ -17,6 +17,6 @@ export async function openDataset(input: InputFile, options: OpenOptions): Promi
     const source = streamSource(path, streamOf(given, options.hints.encoding), options);
     return await textDataset(path, { source, size }, options);
   } catch (error) {
-    throw ioFailure(error, path, 'read');
+    throw wrapIoError(error, path, 'read');
   }
 }

@@ -19,7 +19,7 @@ function holdsNoBoards(error: unknown): error is InputError {
 }
 
 /** Opens each of a job's inputs once, and keeps track of those that are still open. */
-export class Opener {
+export class InputOpener {
   /** The reason for each input that was skipped as holding no boards. */
   readonly skipped = new Map<number, InputError>();
   readonly #shares: InputShare[];
@@ -46,8 +46,8 @@ export class Opener {
     try {
       return await openDataset(input, this.#options);
     } catch (thrown) {
-      const isMisfit = input.isFound && thrown instanceof UsageError && thrown.code === 'usage';
-      const error = isMisfit ? await this.#blameStray(input, thrown) : thrown;
+      const isUsageError = input.isFound && thrown instanceof UsageError && thrown.code === 'usage';
+      const error = isUsageError ? await this.#reclassifyOpenError(input, thrown) : thrown;
       if (!(this.#maySkip && input.isFound && holdsNoBoards(error))) throw error;
       this.skipped.set(index, error);
       return null;
@@ -58,15 +58,15 @@ export class Opener {
    * A file that was found in a folder may lack the fields that the options name. If it has no boards either, that is no
    * usage error.
    */
-  async #blameStray(input: InputFile, misfit: UsageError): Promise<Error> {
+  async #reclassifyOpenError(input: InputFile, usageError: UsageError): Promise<Error> {
     const { field, play, side, plies, ...hints } = this.#options.hints;
     try {
       (await openDataset(input, { ...this.#options, hints })).close();
     } catch (error) {
-      const cause = `no boards found, and ${misfit.message.replace(`${input.path}: `, '')}`;
+      const cause = `no boards found, and ${usageError.message.replace(`${input.path}: `, '')}`;
       if (holdsNoBoards(error)) return new InputError(error.code, cause, { file: input.path });
     }
-    return misfit;
+    return usageError;
   }
 
   /** Resolves to null for an input that is left out. */

@@ -3,7 +3,7 @@
 import type { Core, Counts } from '../engine/core.js';
 import { copyBody, sliceBody, type TextBody } from '../io/body.js';
 
-export interface SurveyTask {
+export interface PrescanTask {
   plan: Uint8Array;
   /** The body starts at a record, or is guessed to. */
   body: TextBody;
@@ -13,7 +13,7 @@ export interface SurveyTask {
   wantsCounts: boolean;
 }
 
-export interface Survey {
+export interface Prescan {
   /** The length of the chunk. */
   length: number;
   counts: Counts | undefined;
@@ -21,10 +21,10 @@ export interface Survey {
   body?: TextBody;
 }
 
-export interface Surveyor {
+export interface Prescanner {
   /** How many prescans to keep in flight. */
   readonly depth: number;
-  survey(task: SurveyTask): Promise<Survey>;
+  prescan(task: PrescanTask): Promise<Prescan>;
 }
 
 export function loadText(core: Core, plan: Uint8Array, body: TextBody): Core {
@@ -33,7 +33,7 @@ export function loadText(core: Core, plan: Uint8Array, body: TextBody): Core {
   return core;
 }
 
-export function survey(core: Core, { plan, body, isLast, needsCut, wantsCounts }: SurveyTask): Survey {
+export function prescan(core: Core, { plan, body, isLast, needsCut, wantsCounts }: PrescanTask): Prescan {
   loadText(core, plan, body);
   const length = needsCut ? core.cut(true) : body.length;
   core.truncate(length);
@@ -41,8 +41,8 @@ export function survey(core: Core, { plan, body, isLast, needsCut, wantsCounts }
 }
 
 /** Prescans on the core that will also solve the chunk, which then need not be read again. */
-export function surveyAndKeep(core: Core, task: SurveyTask): Survey {
-  const found = survey(core, task);
+export function prescanAndKeep(core: Core, task: PrescanTask): Prescan {
+  const found = prescan(core, task);
   const body = sliceBody(task.body, 0, found.length);
   core.inputOrigin = body;
   return { ...found, body };

@@ -1,6 +1,6 @@
 // An input's text, after any decompression and transcoding.
 
-import type { Frame } from '../codecs/zstd-frames.js';
+import type { FrameOffsets } from '../codecs/zstd-frames.js';
 import type { TextBody } from '../io/body.js';
 
 export interface Source {
@@ -22,17 +22,17 @@ export interface Source {
   /** How many of the input's stored bytes it took to get to `offset`, as nearly as is known. */
   storedBytesAt(offset: number): number;
   /** In a zstd file, a frame that starts at or before an offset that has not been dropped. */
-  frameBefore?(offset: number): Frame | undefined;
+  frameBefore?(offset: number): FrameOffsets | undefined;
   close(): void;
 }
 
-export type Step = { done?: boolean; value?: unknown };
+export type IteratorStep = { done?: boolean; value?: unknown };
 
 /** The elements of `boards`, or the pieces of `data`. */
-export interface Given {
+export interface MemorySource {
   option: 'data' | 'boards';
   isAsync: boolean;
-  next(): Step | Promise<Step>;
+  next(): IteratorStep | Promise<IteratorStep>;
   /** Releases the source, even while a read is waiting. It never fails, and only its first call counts. */
   stop(): void;
 }

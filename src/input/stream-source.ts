@@ -1,5 +1,5 @@
 import { copyBytes, nextTurn } from '#platform';
-import type { Frame } from '../codecs/zstd-frames.js';
+import type { FrameOffsets } from '../codecs/zstd-frames.js';
 import { sliceParts, type TextBody } from '../io/body.js';
 import { PAGE_BYTES, releasePage, retainPage, takePage } from '../io/pages.js';
 import type { Source } from './sources.js';
@@ -12,7 +12,7 @@ export interface Stream {
   /** The offset of the first block in the text. */
   start?: number;
   /** The starts of some of the frames so far, in order. The source removes those that it no longer needs. */
-  frames?: Frame[];
+  frames?: FrameOffsets[];
   /** How far the input has been read, as it is stored. */
   storedBytes(): number;
   stop?(): void;
@@ -119,7 +119,7 @@ export class StreamSource implements Source {
     return stored + Math.round((this.#stream.storedBytes() - stored) * share);
   }
 
-  frameBefore(offset: number): Frame | undefined {
+  frameBefore(offset: number): FrameOffsets | undefined {
     return this.#stream.frames?.findLast(({ text }) => text <= offset);
   }
 

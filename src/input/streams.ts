@@ -2,7 +2,7 @@
 
 import { decode, decodeAs } from '../codecs/decode.js';
 import { readBody } from '../io/body.js';
-import { ioFailure } from '../io/failure.js';
+import { wrapIoError } from '../io/failure.js';
 import type { Hints } from './layout.js';
 import type { Source } from './sources.js';
 import { StreamSource } from './stream-source.js';
@@ -32,7 +32,7 @@ export function streamSource(name: string, stream: ByteStream, { signal, hints }
         yield block;
       }
     } catch (error) {
-      throw signal.aborted ? signal.reason : ioFailure(error, name, 'read');
+      throw signal.aborted ? signal.reason : wrapIoError(error, name, 'read');
     }
   }
   // An error reaches the reader through `blocks`.

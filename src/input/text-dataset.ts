@@ -5,17 +5,17 @@ import type { TextBody } from '../io/body.js';
 import { type Pause, pauseFor } from '../io/pause.js';
 import { Chunker, MAX_CHUNK_BYTES } from './chunker.js';
 import {
-  type Bookmark,
   type ByteRange,
   type Chunk,
   type ChunkOptions,
   type Dataset,
   RecordTooLarge,
+  type ResumePoint,
   WHOLE,
 } from './dataset.js';
-import type { FramedFile } from './framed-file.js';
+import type { ZstdFile } from './framed-file.js';
 import type { Layout } from './layout.js';
-import type { Surveyor } from './prescan.js';
+import type { Prescanner } from './prescan.js';
 import type { Source } from './sources.js';
 
 const FIRST_CHUNK_BYTES = 64 << 10;
@@ -28,9 +28,9 @@ export interface StoredText {
   source: Source;
   /** The stored size, or null for a pipe. */
   size: number | null;
-  frames?: FramedFile;
+  frames?: ZstdFile;
   /** Whether to give all the frames to one shard, as 1.0 did. */
-  staysWhole?: boolean;
+  isUnsplittable?: boolean;
 }
 
 export class TextDataset implements Dataset<TextBody> {
@@ -54,9 +54,9 @@ export class TextDataset implements Dataset<TextBody> {
 
   /** A frame goes to the range that has its middle, and so does an input that cannot be split. */
   async #own(range: ByteRange): Promise<ByteRange | null> {
-    const { source, size, frames, staysWhole } = this.#text;
+    const { source, size, frames, isUnsplittable } = this.#text;
     if (source.isSeekable) return range.from < range.to ? range : null;
-    if (!frames || staysWhole) {
+    if (!frames || isUnsplittable) {
       const middle = Math.floor((size ?? 0) / 2);
       return range.from <= middle && middle < range.to ? WHOLE : null;
     }
@@ -69,9 +69,9 @@ export class TextDataset implements Dataset<TextBody> {
     if (!from) return;
     const { frames } = this.#text;
     const source = frames?.read(undefined, from) ?? this.#source;
-    const stretch = { source, start: this.layout.dataStart, stop: frames ? WHOLE.to : from, endsInput: false };
+    const textRange = { source, start: this.layout.dataStart, stop: frames ? WHOLE.to : from, endsInput: false };
     try {
-      for await (const chunk of this.#chunker.chunks(stretch, SCAN_BYTES, options)) {
+      for await (const chunk of this.#chunker.chunks(textRange, SCAN_BYTES, options)) {
         yield chunk;
         await this.#pause();
       }
@@ -81,7 +81,7 @@ export class TextDataset implements Dataset<TextBody> {
   }
 
   /** The last cut in the frames from `start` to `stop`, if they show one. */
-  async #lastCutIn(frames: FramedFile, start: number, stop: number): Promise<Bookmark | undefined> {
+  async #lastCutIn(frames: ZstdFile, start: number, stop: number): Promise<ResumePoint | undefined> {
     const source = frames.read({ stored: start, text: 0 }, stop);
     try {
       let kept = 0;
@@ -102,7 +102,7 @@ export class TextDataset implements Dataset<TextBody> {
    * Finds nothing further back than a chunk reaches. There the range before has cut by last resort, which only a walk
    * can repeat.
    */
-  #lastCutBefore(stop: number): Bookmark | undefined {
+  #lastCutBefore(stop: number): ResumePoint | undefined {
     const { dataStart } = this.layout;
     const from = Math.max(dataStart, stop - MAX_CHUNK_BYTES - LOOK_BACK_BYTES);
     const offset = this.#chunker.cutBefore(this.#source, from, stop, from === dataStart);
@@ -110,9 +110,9 @@ export class TextDataset implements Dataset<TextBody> {
   }
 
   /** A range starts at the last cut that shows before its first byte, which is where the range before it stops. */
-  async #startOf(owned: ByteRange, { surveyor }: ChunkOptions): Promise<Bookmark> {
+  async #startOf(owned: ByteRange, { prescanner }: ChunkOptions): Promise<ResumePoint> {
     const { frames } = this.#text;
-    let start: Bookmark = { offset: this.layout.dataStart };
+    let start: ResumePoint = { offset: this.layout.dataStart };
     if (owned.from <= (frames ? 0 : start.offset)) return start;
     if (!this.#chunker.isSequential) {
       const earlier = await frames?.frameHolding(owned.from - LOOK_BACK_BYTES);
@@ -121,7 +121,7 @@ export class TextDataset implements Dataset<TextBody> {
         : this.#lastCutBefore(owned.from);
       if (near) return near;
     }
-    for await (const { end, frame } of this.#chunksBefore(owned, { surveyor })) start = { offset: end, frame };
+    for await (const { end, frame } of this.#chunksBefore(owned, { prescanner })) start = { offset: end, frame };
     return start;
   }
 
@@ -151,15 +151,15 @@ export class TextDataset implements Dataset<TextBody> {
   }
 
   async firstChunk(): Promise<Chunk> {
-    const stretch = { source: this.#source, start: this.layout.dataStart, stop: WHOLE.to, endsInput: true };
-    return (await this.#chunker.chunks(stretch, FIRST_CHUNK_BYTES).next()).value as Chunk;
+    const textRange = { source: this.#source, start: this.layout.dataStart, stop: WHOLE.to, endsInput: true };
+    return (await this.#chunker.chunks(textRange, FIRST_CHUNK_BYTES).next()).value as Chunk;
   }
 
-  async countBefore(range: ByteRange, surveyor?: Surveyor): Promise<Counts> {
+  async countBefore(range: ByteRange, prescanner?: Prescanner): Promise<Counts> {
     const owned = await this.#ownedOf(range);
     let total = { lines: this.layout.linesBefore, records: 0 };
     try {
-      for await (const { counts } of owned ? this.#chunksBefore(owned, { wantsCounts: true, surveyor }) : [])
+      for await (const { counts } of owned ? this.#chunksBefore(owned, { wantsCounts: true, prescanner }) : [])
         total = sumCounts(total, counts as Counts);
     } catch (error) {
       // The search for the range's start meets the same record, and reports it.

@@ -2,7 +2,7 @@
 
 import { copyBytes, readSync } from '#platform';
 import { IoError } from '../errors.js';
-import { ioFailure } from './failure.js';
+import { wrapIoError } from './failure.js';
 
 /** A range of an open file, which any thread can read for itself. */
 export interface FileBody {
@@ -29,7 +29,7 @@ export function readFully(name: string, fd: number, target: Uint8Array, position
       done += read;
     }
   } catch (error) {
-    throw ioFailure(error, name, 'read');
+    throw wrapIoError(error, name, 'read');
   }
 }
 

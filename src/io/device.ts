@@ -3,12 +3,12 @@
 import { closeSync, constants, openSync, statSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ioFailure, systemCode } from './failure.js';
-import { StreamSink, type WholeFile, writeFully } from './sink.js';
+import { errorCode, wrapIoError } from './failure.js';
+import { type AtomicFile, StreamSink, writeFully } from './sink.js';
 
 const POLL_MILLISECONDS = 20;
 
-function wrapStream(stream: Writable, name: string, signal: AbortSignal, close?: () => void): WholeFile {
+function wrapStream(stream: Writable, name: string, signal: AbortSignal, close?: () => void): AtomicFile {
   const sink = new StreamSink(stream, signal, name);
   const release = (): void => {
     sink.release();
@@ -18,7 +18,7 @@ function wrapStream(stream: Writable, name: string, signal: AbortSignal, close?:
 }
 
 /** Opens a named pipe in non-blocking mode, so that a missing or slow reader cannot delay signal handlers. */
-async function openPipe(name: string, signal: AbortSignal): Promise<WholeFile> {
+async function openPipe(name: string, signal: AbortSignal): Promise<AtomicFile> {
   const { Socket } = await import('node:net');
   for (;;) {
     signal.throwIfAborted();
@@ -26,13 +26,13 @@ async function openPipe(name: string, signal: AbortSignal): Promise<WholeFile> {
       const socket = new Socket({ fd: openSync(name, constants.O_WRONLY | constants.O_NONBLOCK), readable: false });
       return wrapStream(socket, name, signal, () => socket.destroy());
     } catch (error) {
-      if (systemCode(error) !== 'ENXIO') throw error;
+      if (errorCode(error) !== 'ENXIO') throw error;
       await sleep(POLL_MILLISECONDS);
     }
   }
 }
 
-export async function openDevice(name: string, signal: AbortSignal): Promise<WholeFile> {
+export async function openDevice(name: string, signal: AbortSignal): Promise<AtomicFile> {
   // The standard streams cannot be reopened by name when they are sockets, as they are under systemd.
   if (name === '/dev/stdout') return wrapStream(process.stdout, name, signal);
   if (name === '/dev/stderr') return wrapStream(process.stderr, name, signal);
@@ -45,6 +45,6 @@ export async function openDevice(name: string, signal: AbortSignal): Promise<Who
       release: () => closeSync(fd),
     };
   } catch (error) {
-    throw ioFailure(error, name, 'write');
+    throw wrapIoError(error, name, 'write');
   }
 }

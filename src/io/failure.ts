@@ -1,7 +1,7 @@
 import { describeErrno } from '#platform';
 import { AttackmapError, asAttackmapError, IoError, isOutOfMemory, messageOf } from '../errors.js';
 
-export function systemCode(error: unknown): string | undefined {
+export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
@@ -17,9 +17,9 @@ const ADVICE: Record<string, string> = {
 export class ReadError extends IoError {}
 
 /** Wraps a failed system call in an error that names the file. Our own errors pass through. */
-export function ioFailure(error: unknown, path: string, action: 'read' | 'write'): AttackmapError {
+export function wrapIoError(error: unknown, path: string, action: 'read' | 'write'): AttackmapError {
   if (error instanceof AttackmapError || isOutOfMemory(error)) return asAttackmapError(error);
-  const code = systemCode(error) ?? '';
+  const code = errorCode(error) ?? '';
   if (code === 'EPIPE') return new IoError('closed-pipe', `${path}: the reader closed the pipe`, { cause: error });
   const reason = describeErrno((error as NodeJS.ErrnoException)?.errno ?? 0) ?? messageOf(error);
   const message = `${path}: cannot ${action} it: ${reason}${ADVICE[code] ?? ''}`;

@@ -3,12 +3,12 @@
 import { closeSync, fdatasync, fsync, ftruncateSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
-import { ignoreErrors, ioFailure, systemCode } from './failure.js';
+import { errorCode, ignoreErrors, wrapIoError } from './failure.js';
 import { type Sink, writeFully } from './sink.js';
 import { WriteQueue } from './write-queue.js';
 
 /** A file that is written sequentially. `name` is what messages call it. */
-export class GrowingFile implements Sink {
+export class AppendFile implements Sink {
   readonly path: string;
   readonly fd: number;
   readonly #name: string;
@@ -25,7 +25,7 @@ export class GrowingFile implements Sink {
       this.fd = openSync(path, length ? 'r+' : 'wx');
       if (length) ftruncateSync(this.fd, length);
     } catch (error) {
-      throw ioFailure(error, name, 'write');
+      throw wrapIoError(error, name, 'write');
     }
     this.#queue = new WriteQueue(name, this.fd);
   }
@@ -43,7 +43,7 @@ export class GrowingFile implements Sink {
   async sync(): Promise<void> {
     await this.#queue.written;
     await promisify(fdatasync)(this.fd).catch((error) => {
-      throw ioFailure(error, this.#name, 'write');
+      throw wrapIoError(error, this.#name, 'write');
     });
   }
 
@@ -66,7 +66,7 @@ export async function syncFolder(path: string): Promise<void> {
     folder = openSync(path, 'r');
     await promisify(fsync)(folder);
   } catch (error) {
-    if (!UNSUPPORTED.includes(systemCode(error) ?? '')) throw error;
+    if (!UNSUPPORTED.includes(errorCode(error) ?? '')) throw error;
   } finally {
     if (folder !== undefined) closeSync(folder);
   }

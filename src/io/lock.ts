@@ -19,7 +19,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { IoError } from '../errors.js';
-import { ignoreErrors, systemCode } from './failure.js';
+import { errorCode, ignoreErrors } from './failure.js';
 
 const PREFIX = 'lock+';
 const HEARTBEAT_MS = 1000;
@@ -45,7 +45,7 @@ function startTimeOf(pid: number): string | null {
     process.kill(pid, 0);
     return '';
   } catch (error) {
-    return systemCode(error) === 'EPERM' ? '' : null;
+    return errorCode(error) === 'EPERM' ? '' : null;
   }
 }
 
@@ -117,7 +117,7 @@ export class Lock {
       } catch (error) {
         lock?.release();
         // Two runs that start together both back off, and a run that ends removes the folder.
-        const isRace = ['output-locked', 'EEXIST', 'ENOENT'].includes(systemCode(error) ?? '');
+        const isRace = ['output-locked', 'EEXIST', 'ENOENT'].includes(errorCode(error) ?? '');
         if (!isRace || attempt === MAX_ATTEMPTS) throw error;
         await sleep(10 + Math.random() * 50);
       }

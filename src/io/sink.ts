@@ -1,6 +1,6 @@
 import { fstatSync, writeSync } from 'node:fs';
 import type { Writable } from 'node:stream';
-import { ioFailure } from './failure.js';
+import { wrapIoError } from './failure.js';
 import { WriteQueue } from './write-queue.js';
 
 export interface Sink {
@@ -12,7 +12,7 @@ export interface Sink {
 }
 
 /** An output that is written once, sequentially: a staged file or a device. */
-export interface WholeFile extends Sink {
+export interface AtomicFile extends Sink {
   /** A folder for temporary files, which `release` removes. A device has none. */
   folder?: string;
   /** Does all that can fail for lack of space, so that `publish` has only to rename the file. */
@@ -27,7 +27,7 @@ export function writeFully(name: string, fd: number, bytes: Uint8Array, position
       done += writeSync(fd, bytes, done, bytes.length - done, position === null ? null : position + done);
     }
   } catch (error) {
-    throw ioFailure(error, name, 'write');
+    throw wrapIoError(error, name, 'write');
   }
 }
 
@@ -44,7 +44,7 @@ export class StreamSink implements Sink {
   readonly #file: WriteQueue | undefined;
   /** The `reject` function of each write in progress. */
   readonly #pending = new Set<(error: unknown) => void>();
-  readonly #onError = (error: unknown): void => this.#fail(ioFailure(error, this.#name, 'write'));
+  readonly #onError = (error: unknown): void => this.#fail(wrapIoError(error, this.#name, 'write'));
   readonly #onClose = (): void => this.#onError(new Error('it was closed'));
   readonly #onAbort = (): void => this.#fail(this.#signal.reason);
 

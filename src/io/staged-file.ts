@@ -4,13 +4,13 @@ import { chmodSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../errors.js';
 import { openDevice } from './device.js';
-import { ioFailure } from './failure.js';
-import { GrowingFile, removeIfEmpty, renameDurably } from './files.js';
+import { wrapIoError } from './failure.js';
+import { AppendFile, removeIfEmpty, renameDurably } from './files.js';
 import { Lock } from './lock.js';
-import type { WholeFile } from './sink.js';
+import type { AtomicFile } from './sink.js';
 import { isDevice, statIfPresent } from './stat.js';
 
-export const PART = 'part';
+export const PART_FILE = 'part';
 const MAX_NAME_BYTES = 255;
 
 /** A name with no room for the suffix is replaced by its hash. Loading `crypto` only then keeps start-up short. */
@@ -37,7 +37,7 @@ export class StagedFile {
   readonly lock: Lock;
   /** The files in the work folder that outlast `release`. */
   kept: readonly string[] = [];
-  #part: GrowingFile | undefined;
+  #part: AppendFile | undefined;
 
   private constructor(name: string, path: string, folder: string, lock: Lock) {
     this.name = name;
@@ -55,13 +55,13 @@ export class StagedFile {
       const folder = workFolderOf(path);
       return new StagedFile(name, path, folder, await Lock.take(folder, name, signal));
     } catch (error) {
-      throw ioFailure(error, name, 'write');
+      throw wrapIoError(error, name, 'write');
     }
   }
 
   /** Opens the file to be published, keeping the first `length` bytes that an earlier run wrote. */
-  open(length = 0): GrowingFile {
-    this.#part = new GrowingFile(join(this.folder, PART), this.name, length);
+  open(length = 0): AppendFile {
+    this.#part = new AppendFile(join(this.folder, PART_FILE), this.name, length);
     return this.#part;
   }
 
@@ -70,10 +70,10 @@ export class StagedFile {
     try {
       this.lock.assertHeld();
       const older = statIfPresent(this.path);
-      if (older) chmodSync(join(this.folder, PART), older.mode & 0o777);
-      await renameDurably(join(this.folder, PART), this.path);
+      if (older) chmodSync(join(this.folder, PART_FILE), older.mode & 0o777);
+      await renameDurably(join(this.folder, PART_FILE), this.path);
     } catch (error) {
-      throw ioFailure(error, this.name, 'write');
+      throw wrapIoError(error, this.name, 'write');
     }
   }
 
@@ -94,11 +94,11 @@ export class StagedFile {
   }
 }
 
-export async function openWholeFile(name: string, signal: AbortSignal): Promise<WholeFile> {
+export async function openAtomicFile(name: string, signal: AbortSignal): Promise<AtomicFile> {
   if (isDevice(name)) return openDevice(name, signal);
   const staged = await StagedFile.lock(name, signal);
-  let part: GrowingFile | undefined;
-  const opened = (): GrowingFile => {
+  let part: AppendFile | undefined;
+  const opened = (): AppendFile => {
     part ??= staged.open();
     return part;
   };
@@ -120,8 +120,12 @@ export async function openWholeFile(name: string, signal: AbortSignal): Promise<
 }
 
 /** Writes a small file atomically. */
-export async function writeWholeFile(name: string, text: string, signal = new AbortController().signal): Promise<void> {
-  const file = await openWholeFile(name, signal);
+export async function writeFileAtomically(
+  name: string,
+  text: string,
+  signal = new AbortController().signal,
+): Promise<void> {
+  const file = await openAtomicFile(name, signal);
   try {
     await file.write(Buffer.from(text));
     await file.publish();

@@ -1,7 +1,7 @@
 import { fstatSync, type Stats, statSync } from 'node:fs';
-import { ioFailure, systemCode } from './failure.js';
+import { errorCode, wrapIoError } from './failure.js';
 
-export function identityIn(stats: Stats): string {
+export function fileIdFromStats(stats: Stats): string {
   return `${stats.dev}:${stats.ino}`;
 }
 
@@ -9,15 +9,15 @@ export function statIfPresent(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch (error) {
-    if (systemCode(error) === 'ENOTDIR') return undefined;
-    throw ioFailure(error, path, 'read');
+    if (errorCode(error) === 'ENOTDIR') return undefined;
+    throw wrapIoError(error, path, 'read');
   }
 }
 
 /** Returns the device and inode of a regular file or folder, given its path or descriptor. */
-export function identityOf(target: string | number): string | null {
+export function fileIdOf(target: string | number): string | null {
   const stats = typeof target === 'number' ? fstatSync(target) : statIfPresent(target);
-  return stats?.isFile() || stats?.isDirectory() ? identityIn(stats) : null;
+  return stats?.isFile() || stats?.isDirectory() ? fileIdFromStats(stats) : null;
 }
 
 /** Whether a path names something like /dev/null, /dev/stdout or a named pipe, which a rename would replace. */

@@ -1,7 +1,7 @@
 import { writev } from 'node:fs';
 import { promisify } from 'node:util';
 import { sliceParts } from './body.js';
-import { ioFailure } from './failure.js';
+import { wrapIoError } from './failure.js';
 
 interface Block {
   bytes: Uint8Array;
@@ -42,7 +42,7 @@ export class WriteQueue {
         done += (await promisify(writev)(this.#fd, sliceParts(blocks, done, length).parts, at)).bytesWritten;
       }
     } catch (error) {
-      throw ioFailure(error, this.#name, 'write');
+      throw wrapIoError(error, this.#name, 'write');
     }
   }
 }

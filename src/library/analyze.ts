@@ -34,7 +34,7 @@ type ValueOf<Column> =
       ? Word
       : Column extends { type: CellType.Mask | CellType.Key }
         ? bigint
-        : Column extends { type: CellType.Count | CellType.Index | CellType.Whole | CellType.Decimal }
+        : Column extends { type: CellType.Count | CellType.Index | CellType.Int32 | CellType.Decimal }
           ? number
           : Column extends { isList: true }
             ? string[]
@@ -43,7 +43,7 @@ type ValueOf<Column> =
 
 /** The columns of a rule set, in camelCase. In a mask, a square's bit is `rank * width + file`, from the last row written. */
 type Results<Rules extends RuleSet> = {
-  -readonly [Name in keyof Columns as Columns[Name] extends { isOfRun: true }
+  -readonly [Name in keyof Columns as Columns[Name] extends { isRunOnly: true }
     ? never
     : Rules extends Columns[Name]['rules'][number]
       ? CamelCase<Name>
@@ -103,7 +103,7 @@ function queryOf(rules: RuleSet, columns: ResultColumn[], settings: Partial<Core
 }
 
 function analysisQuery(rules: RuleSet, hasMoves: boolean): Query {
-  const columns = resultsOf(rules).filter((name) => !columnNamed(name).isOfRun);
+  const columns = resultsOf(rules).filter((name) => !columnNamed(name).isRunOnly);
   if (!hasMoves) return queryOf(rules, columns, { planes: ['counts'] });
   // A board and its moves are a JSON record.
   const keys = ['board', 'moves'].map(toUtf8);

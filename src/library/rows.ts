@@ -30,7 +30,7 @@ const DONE = { done: true, value: undefined } as const;
 class RowIterator implements AsyncIterableIterator<Row> {
   readonly #options: RowsOptions;
   /** This is aborted when the loop is left. */
-  readonly #stopper = new AbortController();
+  readonly #controller = new AbortController();
   readonly #batches: Batch[] = [];
   /** The run, whose promise never rejects. */
   #running: Promise<void> | undefined;
@@ -59,7 +59,7 @@ class RowIterator implements AsyncIterableIterator<Row> {
   }
 
   async #run(): Promise<void> {
-    const { signal } = this.#stopper;
+    const { signal } = this.#controller;
     const format = objectFormat((shape) => {
       this.#shape = shape;
     });
@@ -100,7 +100,7 @@ class RowIterator implements AsyncIterableIterator<Row> {
   }
 
   async return(): Promise<IteratorResult<Row, undefined>> {
-    this.#stopper.abort();
+    this.#controller.abort();
     await this.#running;
     // The source has been told to close, which takes most sources a few ticks.
     await nextTurn();

@@ -3,14 +3,14 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Frame } from '../codecs/zstd-frames.js';
+import type { FrameOffsets } from '../codecs/zstd-frames.js';
 import type { Counts } from '../engine/core.js';
 import { storedPathOf } from '../input/discover.js';
 import type { InputShare } from '../input/opener.js';
 import { readFully } from '../io/body.js';
-import { ioFailure, systemCode } from '../io/failure.js';
-import { GrowingFile, renameDurably } from '../io/files.js';
-import { PART, type StagedFile } from '../io/staged-file.js';
+import { errorCode, wrapIoError } from '../io/failure.js';
+import { AppendFile, renameDurably } from '../io/files.js';
+import { PART_FILE, type StagedFile } from '../io/staged-file.js';
 import { statIfPresent } from '../io/stat.js';
 import { programVersion } from '../paths.js';
 import type { InputTally } from './log.js';
@@ -34,7 +34,7 @@ export interface Position extends Counts {
   /** The end of the last chunk that was written, or null at the start of the input. */
   offset: number | null;
   /** In a zstd file, the frame from which decompression reaches the offset. */
-  frame?: Frame;
+  frame?: FrameOffsets;
 }
 
 export interface JobState {
@@ -70,7 +70,7 @@ export function fingerprint(path: string): [size: number, modified: number, ends
     }
     return [size, mtimeMs, hash.digest('hex')];
   } catch (error) {
-    throw ioFailure(error, path, 'read');
+    throw wrapIoError(error, path, 'read');
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
@@ -87,18 +87,18 @@ function readCheckpoint(output: StagedFile): Checkpoint | 'missing' | 'damaged' 
     const isOtherFormat = Number.isInteger(checkpoint.format) && checkpoint.format !== FORMAT;
     return isOtherFormat || digest === digestOf(checkpoint) ? checkpoint : 'damaged';
   } catch (error) {
-    return systemCode(error) === 'ENOENT' ? 'missing' : 'damaged';
+    return errorCode(error) === 'ENOENT' ? 'missing' : 'damaged';
   }
 }
 
 /** The work folders of all files but the first hold this text in place of a checkpoint, since another job may write them. */
-export function claimOf(identity: Identity): string {
+export function ownerStampOf(identity: Identity): string {
   return digestOf(identity);
 }
 
-function isClaimed(file: StagedFile, claim: string): boolean {
+function hasOwnerStamp(file: StagedFile, stamp: string): boolean {
   const path = join(file.folder, CHECKPOINT);
-  return statIfPresent(path) !== undefined && readFileSync(path, 'utf8') === claim;
+  return statIfPresent(path) !== undefined && readFileSync(path, 'utf8') === stamp;
 }
 
 export type Resumption =
@@ -123,8 +123,9 @@ export function findResumption(files: [StagedFile, ...StagedFile[]], identity: I
   const sizeOf = (file: StagedFile, name: string): number => statIfPresent(join(file.folder, name))?.size ?? 0;
   if (sizeOf(output, REJECTS) < rejectsBytes) return restart('its list of bad records is gone');
   if (!finishedAt) {
-    if (!others.every((file) => isClaimed(file, claimOf(identity)))) return restart('its partial labels are gone');
-    const isShort = files.some((file, index) => sizeOf(file, PART) < (outputBytes[index] as number));
+    if (!others.every((file) => hasOwnerStamp(file, ownerStampOf(identity))))
+      return restart('its partial labels are gone');
+    const isShort = files.some((file, index) => sizeOf(file, PART_FILE) < (outputBytes[index] as number));
     return isShort ? restart('its partial output is gone') : { kind: 'partial', state };
   }
   const unpublished: StagedFile[] = [];
@@ -133,7 +134,7 @@ export function findResumption(files: [StagedFile, ...StagedFile[]], identity: I
       const stats = statIfPresent(path);
       return stats !== undefined && stats.size === outputBytes[index] && stats.mtimeMs === finishedAt[index];
     };
-    if (isFinished(join(file.folder, PART))) unpublished.push(file);
+    if (isFinished(join(file.folder, PART_FILE))) unpublished.push(file);
     else if (!isFinished(file.path)) return restart('the output was changed or removed');
   }
   return { kind: 'finished', state, unpublished };
@@ -144,19 +145,19 @@ export async function saveCheckpoint(
   output: StagedFile,
   identity: Identity,
   state: JobState,
-  vouchedFor: GrowingFile[],
+  coveredFiles: AppendFile[],
 ): Promise<void> {
   const checkpoint: Checkpoint = { format: FORMAT, ...identity, ...state };
   const text = JSON.stringify({ ...checkpoint, digest: digestOf(checkpoint) });
-  for (const file of vouchedFor) await file.sync();
+  for (const file of coveredFiles) await file.sync();
   output.lock.assertHeld();
-  const draft = new GrowingFile(join(output.folder, `${CHECKPOINT}.new`), output.name);
+  const draft = new AppendFile(join(output.folder, `${CHECKPOINT}.new`), output.name);
   try {
     draft.write(Buffer.from(text));
     await draft.sync();
     await renameDurably(draft.path, join(output.folder, CHECKPOINT));
   } catch (error) {
-    throw ioFailure(error, output.name, 'write');
+    throw wrapIoError(error, output.name, 'write');
   } finally {
     draft.close();
   }

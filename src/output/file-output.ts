@@ -2,14 +2,14 @@
 
 import { fstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { GrowingFile } from '../io/files.js';
-import { PART, type StagedFile } from '../io/staged-file.js';
+import type { AppendFile } from '../io/files.js';
+import { PART_FILE, type StagedFile } from '../io/staged-file.js';
 import {
   CHECKPOINT,
-  claimOf,
   findResumption,
   type Identity,
   type JobState,
+  ownerStampOf,
   REJECTS,
   type Resumption,
   saveCheckpoint,
@@ -17,7 +17,7 @@ import {
 import type { JobOutput } from './job-output.js';
 import { Spool } from './rejects.js';
 
-const RESUMABLE = [CHECKPOINT, REJECTS, PART];
+const RESUMABLE = [CHECKPOINT, REJECTS, PART_FILE];
 
 /** The renames follow one another with nothing between. If one fails, the others are undone. */
 async function publishTogether(files: StagedFile[]): Promise<void> {
@@ -32,7 +32,7 @@ async function publishTogether(files: StagedFile[]): Promise<void> {
 
 export class FileOutput implements JobOutput {
   /** There are no sinks if an earlier run finished the files. */
-  readonly sinks: GrowingFile[] = [];
+  readonly sinks: AppendFile[] = [];
   readonly checkpoints: JobOutput['checkpoints'];
   /** The work folder of the first file has the checkpoint. */
   readonly #files: [StagedFile, ...StagedFile[]];
@@ -55,7 +55,8 @@ export class FileOutput implements JobOutput {
     for (const { folder } of state ? [] : files)
       for (const name of [CHECKPOINT, REJECTS]) rmSync(join(folder, name), { force: true });
     this.sinks = files.map((file, index) => file.open(state?.outputBytes[index]));
-    if (identity && !state) for (const { folder } of others) writeFileSync(join(folder, CHECKPOINT), claimOf(identity));
+    if (identity && !state)
+      for (const { folder } of others) writeFileSync(join(folder, CHECKPOINT), ownerStampOf(identity));
   }
 
   #keepWork(): void {

@@ -1,7 +1,7 @@
 import type { InputShare } from '../input/opener.js';
-import { ioFailure } from '../io/failure.js';
+import { wrapIoError } from '../io/failure.js';
 import { StreamSink } from '../io/sink.js';
-import { openWholeFile, StagedFile } from '../io/staged-file.js';
+import { openAtomicFile, StagedFile } from '../io/staged-file.js';
 import type { Destination } from './destination.js';
 import type { JobOutput } from './job-output.js';
 
@@ -20,7 +20,7 @@ async function openFiles(
     return new FileOutput(files as [StagedFile, ...StagedFile[]], identity);
   } catch (error) {
     for (const file of files) file.release();
-    throw ioFailure(error, paths[0] as string, 'write');
+    throw wrapIoError(error, paths[0] as string, 'write');
   }
 }
 
@@ -34,6 +34,6 @@ export async function openOutput(
   const sink =
     destination.kind === 'stream'
       ? new StreamSink(destination.stream, signal)
-      : await openWholeFile(destination.path, signal);
+      : await openAtomicFile(destination.path, signal);
   return { sinks: [sink], release: () => sink.release() };
 }

@@ -3,16 +3,16 @@
 import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ioFailure } from '../io/failure.js';
-import { GrowingFile } from '../io/files.js';
-import type { WholeFile } from '../io/sink.js';
-import { openWholeFile } from '../io/staged-file.js';
+import { wrapIoError } from '../io/failure.js';
+import { AppendFile } from '../io/files.js';
+import type { AtomicFile } from '../io/sink.js';
+import { openAtomicFile } from '../io/staged-file.js';
 import type { Rejection } from './totals.js';
 
 export class Spool {
   readonly path: string;
   readonly #name: string;
-  #file: GrowingFile | undefined;
+  #file: AppendFile | undefined;
   #length: number;
 
   /** Keeps the first `length` bytes that an earlier run wrote. */
@@ -27,12 +27,12 @@ export class Spool {
   }
 
   /** The spool's file, if it has been written to since it was last closed. */
-  get openFiles(): GrowingFile[] {
+  get openFiles(): AppendFile[] {
     return this.#file ? [this.#file] : [];
   }
 
   add(rejections: Rejection[]): void {
-    this.#file ??= new GrowingFile(this.path, this.#name, this.#length);
+    this.#file ??= new AppendFile(this.path, this.#name, this.#length);
     this.#file.write(Buffer.from(rejections.map((rejection) => `${JSON.stringify(rejection)}\n`).join('')));
     this.#length = this.#file.length;
   }
@@ -45,18 +45,18 @@ export class Spool {
 
 export class RejectsFile {
   readonly name: string;
-  readonly #file: WholeFile;
+  readonly #file: AtomicFile;
   readonly #folder: string;
   #spools = 0;
 
-  private constructor(name: string, file: WholeFile) {
+  private constructor(name: string, file: AtomicFile) {
     this.name = name;
     this.#file = file;
     this.#folder = file.folder ?? mkdtempSync(join(tmpdir(), 'attackmap-'));
   }
 
   static async open(name: string, signal: AbortSignal): Promise<RejectsFile> {
-    return new RejectsFile(name, await openWholeFile(name, signal));
+    return new RejectsFile(name, await openAtomicFile(name, signal));
   }
 
   /** The spool lasts until `release`. */
@@ -71,7 +71,7 @@ export class RejectsFile {
           await this.#file.write(block);
       }
     } catch (error) {
-      throw ioFailure(error, this.name, 'write');
+      throw wrapIoError(error, this.name, 'write');
     }
     await this.#file.sync?.();
   }

@@ -1,6 +1,6 @@
 // What a run has counted so far. It is plain JSON, since checkpoints and queue results store it.
 
-import { EXAMPLES, Sums } from '../../assembly/abi.js';
+import { MAX_EXAMPLES, Sums } from '../../assembly/abi.js';
 import type { BoardSize, RuleSet } from '../rules/index.js';
 import type { FaultCode } from '../schema/faults.js';
 import { type Flaw, STATUSES } from '../schema/words.js';
@@ -14,12 +14,12 @@ export interface Place {
 }
 
 /** A board that the report draws. Its text is empty if the board is too large to draw. */
-export interface Specimen extends Place {
+export interface ExampleBoard extends Place {
   rules: RuleSet;
   board: string;
 }
 
-export type SpecimenKind = Flaw | 'refused';
+export type ExampleKind = Flaw | 'refused';
 
 export interface Rejection extends Place {
   code: FaultCode;
@@ -60,7 +60,7 @@ export interface Totals {
   causes: Partial<Record<FaultCode, Cause>>;
   sums: BoardSums[];
   /** The first few boards of each kind, for the report. */
-  specimens?: Partial<Record<SpecimenKind, Specimen[]>>;
+  specimens?: Partial<Record<ExampleKind, ExampleBoard[]>>;
 }
 
 const EXAMPLE_LENGTH = 200;
@@ -87,7 +87,7 @@ function addCause(totals: Totals, code: FaultCode, count: number, examples: Reje
   totals.causes[code] = cause;
   totals.rejected += count;
   cause.count += count;
-  for (const example of examples.slice(0, EXAMPLES - cause.examples.length)) {
+  for (const example of examples.slice(0, MAX_EXAMPLES - cause.examples.length)) {
     cause.examples.push({ ...example, text: example.text.slice(0, EXAMPLE_LENGTH) });
   }
 }
@@ -96,12 +96,12 @@ export function addRejection(totals: Totals, rejection: Rejection): void {
   addCause(totals, rejection.code, 1, [rejection]);
 }
 
-export function wantsSpecimen({ specimens }: Totals, kind: SpecimenKind): boolean {
-  return (specimens?.[kind]?.length ?? 0) < EXAMPLES;
+export function wantsExample({ specimens }: Totals, kind: ExampleKind): boolean {
+  return (specimens?.[kind]?.length ?? 0) < MAX_EXAMPLES;
 }
 
-export function addSpecimen(totals: Totals, kind: SpecimenKind, specimen: Specimen): void {
-  if (wantsSpecimen(totals, kind))
+export function addExample(totals: Totals, kind: ExampleKind, specimen: ExampleBoard): void {
+  if (wantsExample(totals, kind))
     totals.specimens = { ...totals.specimens, [kind]: [...(totals.specimens?.[kind] ?? []), specimen] };
 }
 
@@ -133,7 +133,7 @@ export function mergeTotals(all: readonly Totals[]): Totals {
     for (const [code, { count, examples }] of Object.entries(totals.causes))
       addCause(merged, code as FaultCode, count, examples);
     for (const [kind, specimens] of Object.entries(totals.specimens ?? {}))
-      for (const specimen of specimens) addSpecimen(merged, kind as SpecimenKind, specimen);
+      for (const specimen of specimens) addExample(merged, kind as ExampleKind, specimen);
     for (const sums of totals.sums) addSums(merged, sums, sums.slots);
   }
   return merged;

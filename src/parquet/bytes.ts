@@ -10,7 +10,7 @@ export function bytesAt(view: DataView, start: number, end: number): Buffer {
 }
 
 /** A growable byte buffer. `bytes` and `view` are valid until the next addition. */
-export class ByteList {
+export class ByteBuilder {
   bytes = Buffer.allocUnsafe(64);
   view = viewOf(this.bytes);
   length = 0;

@@ -1,6 +1,6 @@
 // Cells, the form in which values pass from the reader to the writer, and their copying into the Parquet module.
 
-import { ByteList, bytesAt } from './bytes.js';
+import { ByteBuilder, bytesAt } from './bytes.js';
 import type { ParquetInstance } from './instance.js';
 
 /** A batch of values. Each is a range of `view`, PLAIN-encoded but with no length prefix. A null starts at `NULL`. */
@@ -38,7 +38,7 @@ export interface CopiedCells {
   bytes: number;
 }
 
-const gathered = new ByteList();
+const gathered = new ByteBuilder();
 
 /** Packs scattered values together. `pairs` holds a start and a length for each, and the starts are updated. */
 function gather(view: DataView, pairs: Int32Array): Uint8Array {

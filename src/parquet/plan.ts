@@ -64,7 +64,7 @@ export interface ParquetFile {
 export interface RowsBody {
   kind: 'rows';
   file: ParquetFile;
-  group: RowGroup;
+  rowGroup: RowGroup;
   fields: FieldSource[];
   board: FieldTree;
   /** The index of the board's field, or `fields.length` if the board is nested inside a field. */
@@ -119,7 +119,7 @@ export interface PlannedColumn {
   keepsDictionary?: boolean;
 }
 
-export interface GroupPlan {
+export interface RowGroupPlan {
   columns: PlannedColumn[];
   /** Whether the run either writes every input row or fails. */
   keepsAllRows: boolean;
@@ -146,7 +146,7 @@ export interface WrittenColumn extends ChunkMetadata {
 }
 
 /** Describes an encoded row group, whose column chunks lie end to end. */
-export interface WrittenGroup {
+export interface WrittenRowGroup {
   rows: number;
   columns: WrittenColumn[];
 }

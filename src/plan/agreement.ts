@@ -36,7 +36,7 @@ function missingIn(layout: Layout, { lead, settings, columns, fieldsRead }: Sett
   return passesAllMembers(layout, settings) && keys.size ? [] : absent.filter((key) => key === boardKey);
 }
 
-export function checkAgreement({ name, layout }: Dataset, shape: SettledShape): void {
+export function checkCompatible({ name, layout }: Dataset, shape: SettledShape): void {
   const { lead, settings, rules } = shape;
   const differ = (how: string, advice: string): InputError => {
     const message = `${how}; ${advice}, or write an output for each input with attackmap run -o DIR/`;

@@ -6,7 +6,7 @@ import type { OutputColumn } from '../formats/container.js';
 import { defaultKeysOf, keysOf } from '../input/field-keys.js';
 import type { Layout } from '../input/layout.js';
 import { BOARD_KEY, memberKey } from '../parquet/plan.js';
-import { RENAMED, RESERVED_NAMES, RESULT_COLUMNS } from '../schema/columns.js';
+import { INPUT_PREFIX, RESERVED_NAMES, RESULT_COLUMNS } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
 import { fieldKeysIn } from './columns.js';
 import { tableOf } from './outputs.js';
@@ -28,11 +28,11 @@ export class FieldTable {
   numberOf(key: string): number {
     const known = this.#numbers.get(key);
     if (known !== undefined) return known;
-    const plain = key.slice(RENAMED.length);
-    const name = key.startsWith(RENAMED) && isOneOf(RESULT_COLUMNS, plain) ? plain : key;
+    const plain = key.slice(INPUT_PREFIX.length);
+    const name = key.startsWith(INPUT_PREFIX) && isOneOf(RESULT_COLUMNS, plain) ? plain : key;
     // The core follows a dotted path from its outer field, so that field needs a number too.
     const [outer = name] = name.split('.');
-    if (this.#hasPaths && outer !== name) this.numberOf(isOneOf(RESERVED_NAMES, outer) ? RENAMED + outer : outer);
+    if (this.#hasPaths && outer !== name) this.numberOf(isOneOf(RESERVED_NAMES, outer) ? INPUT_PREFIX + outer : outer);
     this.#numbers.set(key, this.keys.length);
     return this.keys.push(toUtf8(name)) - 1;
   }
@@ -74,7 +74,7 @@ export function cellsWithAllMembers(
 ): PlanCell[] {
   const cells = cellsOf(columns, fields);
   const clashing = columns.flatMap((column) =>
-    'result' in column && column.heading.name === column.result ? [RENAMED + column.result] : [],
+    'result' in column && column.heading.name === column.result ? [INPUT_PREFIX + column.result] : [],
   );
   const added = columns.flatMap((column) => ('added' in column ? [column.heading.name] : []));
   const sampled = new Set(keysOf(layout.fields));
@@ -85,7 +85,7 @@ export function cellsWithAllMembers(
     .map(
       (key): PlanCell => ({
         source: fields.numberOf(key),
-        name: toUtf8(added.includes(key) ? RENAMED + key : key),
+        name: toUtf8(added.includes(key) ? INPUT_PREFIX + key : key),
       }),
     );
   return [...cells.slice(0, written.size), ...others, { source: 'other fields' }, ...cells.slice(written.size)];

@@ -8,10 +8,10 @@ import { type Field, fieldNamed, holdsGames, type Layout } from '../input/layout
 import type { FieldTypes } from '../options/syntax.js';
 import { isGame, type RuleSet } from '../rules/index.js';
 import {
-  GIVEN_WAY,
+  INPUT_PREFIX,
   needsMoves,
-  RENAMED,
   RESERVED_NAMES,
+  RESULT_PREFIX,
   type ResultColumn,
   resultNamed,
   resultsOf,
@@ -45,7 +45,7 @@ export function resultIn(layout: Layout, name: string): ResultColumn | undefined
 }
 
 /** The reason why an input lacks a result column, or undefined if it has the column. */
-export function whyAbsent(name: ResultColumn, rules: RuleSet, layout: Layout): string | undefined {
+export function absenceReason(name: ResultColumn, rules: RuleSet, layout: Layout): string | undefined {
   if (!resultsOf(rules).includes(name)) return `${rules} has no column ${name}; it has ${resultsOf(rules).join(', ')}`;
   if (name === 'comment' && !layout.moves) return 'only fen input and games have the column comment';
   if (needsMoves(name) && !layout.moves && layout.hasRecords)
@@ -54,9 +54,9 @@ export function whyAbsent(name: ResultColumn, rules: RuleSet, layout: Layout): s
 }
 
 export function checkResult(name: ResultColumn, rules: RuleSet, layout: Layout): void {
-  const absence = whyAbsent(name, rules, layout);
+  const absence = absenceReason(name, rules, layout);
   const namesake =
-    isOneOf(RESERVED_NAMES, name) && hasField(layout, name) ? `; the input's field is ${RENAMED}${name}` : '';
+    isOneOf(RESERVED_NAMES, name) && hasField(layout, name) ? `; the input's field is ${INPUT_PREFIX}${name}` : '';
   if (absence) throw new UsageError(`--columns: ${absence}${namesake}`);
 }
 
@@ -76,7 +76,7 @@ function defaultColumns(settings: Settings, rules: RuleSet, layout: Layout, adde
     return [{ key, heading: clashes ? fieldNamed(key) : field }];
   });
   const freeName = (name: string): string =>
-    resultIn(layout, name) && !added.has(name) ? name : freeName(GIVEN_WAY + name);
+    resultIn(layout, name) && !added.has(name) ? name : freeName(RESULT_PREFIX + name);
   const columnsFor = (names: ResultColumn[]): OutputColumn[] =>
     names.map((result) => ({ result, heading: fieldNamed(freeName(result)) }));
   const additions = Array.from(added, ([name, source]) => ({ added: source, heading: fieldNamed(name) }));

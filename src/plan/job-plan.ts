@@ -1,7 +1,7 @@
 // The shape of one job's rows, settled by the first input that has records, and the core's plan for each input.
 
 import { CellType, MAX_HEAT_SIDE, Option, Output, SAFE_BINS, Want } from '../../assembly/abi.js';
-import { type CorePlan, encodePlan, resultsBehind } from '../engine/plan.js';
+import { type CorePlan, encodePlan, resultsReadBy } from '../engine/plan.js';
 import { sharedCore } from '../engine/shared-core.js';
 import { UsageError } from '../errors.js';
 import type { Container, InputEncoding, OutputColumn, OutputShape } from '../formats/container.js';
@@ -12,16 +12,16 @@ import { type BoardSize, isGame, RULE_SETS, type RuleSet } from '../rules/index.
 import { COLUMNS, type ResultColumn } from '../schema/columns.js';
 import type { Compression } from '../schema/formats.js';
 import { countLayers } from '../schema/planes.js';
-import { checkAgreement } from './agreement.js';
+import { checkCompatible } from './agreement.js';
 import { cellsOf, cellsWithAllMembers, FieldTable, feedFromParquet, passesAllMembers } from './cells.js';
 import { checkResult, chooseColumns, warnOfUnwritten } from './columns.js';
-import type { Questions } from './expressions/program.js';
+import type { CompiledExpressions } from './expressions/program.js';
 import { tableOf } from './outputs.js';
-import { checkRulesFor, settleRules } from './rules.js';
+import { checkRulesFor, chooseRules } from './rules.js';
 import type { Settings } from './settings.js';
 
 /** What a thread does with every chunk of one input. It is plain data, since it is sent to workers. */
-export interface Work {
+export interface ChunkWork {
   plan: Uint8Array;
   /** For `--unique` and `--limit`: the plan that only finds the rows to choose from. */
   keysPlan?: Uint8Array;
@@ -69,21 +69,21 @@ export class OutputPlan implements OutputShape {
   heatSize: BoardSize = { width: 1, height: 1 };
   safeShift = 0;
   readonly #settings: Settings;
-  readonly #questions: Questions | undefined;
+  readonly #expressions: CompiledExpressions | undefined;
   readonly #planes: NonNullable<CorePlan['planes']>;
   readonly #results: ResultColumn[];
-  #last: { layout: string; plan: CorePlan; work: Work } | undefined;
+  #last: { layout: string; plan: CorePlan; work: ChunkWork } | undefined;
 
-  private constructor(lead: Dataset, context: PlanContext, rules: RuleSet, questions?: Questions) {
+  private constructor(lead: Dataset, context: PlanContext, rules: RuleSet, expressions?: CompiledExpressions) {
     const { settings } = context;
     this.rules = rules;
     checkRulesFor(settings, rules);
-    this.columns = chooseColumns(settings, rules, lead.layout, questions?.added ?? new Map(), context.warn);
+    this.columns = chooseColumns(settings, rules, lead.layout, expressions?.added ?? new Map(), context.warn);
     warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
-    for (const warning of questions?.warnings ?? []) context.warn(warning);
+    for (const warning of expressions?.warnings ?? []) context.warn(warning);
     this.#planes = settings.planes.map((plane) => {
       if (typeof plane === 'string') return plane;
-      const source = questions?.added.get(plane.added);
+      const source = expressions?.added.get(plane.added);
       if (source?.type !== CellType.Mask) throw new UsageError(`--planes: the added column ${plane.added} is no mask`);
       return { ...plane, ...source };
     });
@@ -92,14 +92,14 @@ export class OutputPlan implements OutputShape {
       ...this.columns.flatMap((column) => ('added' in column ? [column.added] : [])),
     ];
     const written = this.columns.flatMap((column) => ('result' in column ? [column.result] : []));
-    this.#results = [...written, ...resultsBehind(questions?.program, added)];
-    this.#questions = questions;
+    this.#results = [...written, ...resultsReadBy(expressions?.program, added)];
+    this.#expressions = expressions;
     this.#settings = settings;
     this.lead = lead;
     this.hasNamedColumns = settings.columns !== undefined;
     this.hasOneInput = context.hasOneInput ?? false;
     this.isShard = settings.shard !== undefined;
-    const dropsRows = settings.onError === 'skip' || settings.where.length || settings.sample || this.isSifted;
+    const dropsRows = settings.onError === 'skip' || settings.where.length || settings.sample || this.selectsRows;
     // The planes of a whole row group may not fit in memory.
     this.keepsAllRows = !dropsRows && !settings.planes.length && !holdsGames(lead.layout);
     this.keepsBadRecords = settings.onError === 'keep';
@@ -109,8 +109,8 @@ export class OutputPlan implements OutputShape {
 
   static async create(lead: Dataset, context: PlanContext): Promise<OutputPlan> {
     const { settings } = context;
-    const [rules, questions] = await settleRules(lead.layout, settings, context.fallbackRules);
-    const plan = new OutputPlan(lead, context, rules, questions);
+    const [rules, expressions] = await chooseRules(lead.layout, settings, context.fallbackRules);
+    const plan = new OutputPlan(lead, context, rules, expressions);
     for (const { format, compression } of settings.outputs)
       plan.containers.push(await (await format.load()).createContainer(plan, compression));
     const { size } = RULE_SETS[rules];
@@ -132,7 +132,7 @@ export class OutputPlan implements OutputShape {
     return this.#results.includes(column);
   }
 
-  get isSifted(): boolean {
+  get selectsRows(): boolean {
     const { unique, limit } = this.#settings;
     return unique || limit !== undefined;
   }
@@ -144,7 +144,7 @@ export class OutputPlan implements OutputShape {
   }
 
   get #fieldsRead(): string[] {
-    return this.#questions?.fieldKeys ?? [];
+    return this.#expressions?.fieldKeys ?? [];
   }
 
   #options(layout: Layout): number {
@@ -159,7 +159,7 @@ export class OutputPlan implements OutputShape {
       [Option.OmitAbsent, passesAllMembers(layout, settings)],
       [Option.WarnOfComments, layout.format === 'fen' && !this.columns.some(isOfComment)],
       [Option.FixedSize, settings.planes.length > 0 && !RULE_SETS[this.rules].size],
-      [Option.MoverView, settings.pov === 'mover'],
+      [Option.PovMover, settings.pov === 'mover'],
       [Option.Sample, settings.sample !== undefined],
       [Option.SampleByBoard, settings.sample !== undefined && layout.format === 'parquet'],
     ];
@@ -167,7 +167,7 @@ export class OutputPlan implements OutputShape {
   }
 
   /** Consecutive inputs with the same layout share one plan, which the core then need not load again. */
-  #planFor(dataset: Dataset): { plan: CorePlan; work: Work } {
+  #planFor(dataset: Dataset): { plan: CorePlan; work: ChunkWork } {
     const { layout } = dataset;
     const settings = this.#settings;
     const { format } = tableOf(settings);
@@ -178,7 +178,7 @@ export class OutputPlan implements OutputShape {
     if (this.#last?.layout === description) return this.#last;
     if (layout.hasRecords && dataset !== this.lead) {
       const { rules, columns } = this;
-      checkAgreement(dataset, { lead: this.lead, settings, rules, columns, fieldsRead: this.#fieldsRead });
+      checkCompatible(dataset, { lead: this.lead, settings, rules, columns, fieldsRead: this.#fieldsRead });
       if (this.uses('comment')) checkResult('comment', rules, layout);
     }
     const fields = new FieldTable(layout);
@@ -212,15 +212,15 @@ export class OutputPlan implements OutputShape {
       safeShift: this.safeShift,
       file,
       planes: this.#planes,
-      program: this.#questions && {
-        ...this.#questions.program,
+      program: this.#expressions && {
+        ...this.#expressions.program,
         fields: fed ? read.map((field) => fed.fields.indexOf(field)) : read,
       },
       sample: settings.sample === undefined ? undefined : { share: settings.sample, seed: settings.seed },
       wantsKeys: settings.unique,
     };
-    const keysPlan = this.isSifted
-      ? encodePlan({ ...plan, options: options & ~Option.Report, onlyChooses: true })
+    const keysPlan = this.selectsRows
+      ? encodePlan({ ...plan, options: options & ~Option.Report, selectsOnly: true })
       : undefined;
     const stopsAtFault = settings.onError === 'fail';
     const work = { plan: encodePlan(plan), keysPlan, stopsAtFault, fields: fed?.fields };
@@ -229,7 +229,7 @@ export class OutputPlan implements OutputShape {
   }
 
   /** What the threads are to do with an input's chunks, and how each output file takes the results. */
-  prepare(dataset: Dataset): { work: Work; encodings: InputEncoding[] } {
+  prepare(dataset: Dataset): { work: ChunkWork; encodings: InputEncoding[] } {
     const { plan, work } = this.#planFor(dataset);
     const encodings = this.containers.map((container) => container.prepare?.(dataset, plan) ?? {});
     const outputs = this.#settings.outputs.map(({ name, compression }, index) => {

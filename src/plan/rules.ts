@@ -6,11 +6,11 @@ import { ALL_RULES, DEFAULT_GAME, GAME_RULES, isGame, type RuleSet } from '../ru
 import { columnNamed, RESULT_COLUMNS } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
 import { PLANE_NAMES, planeNamed } from '../schema/planes.js';
-import type { Questions } from './expressions/program.js';
+import type { CompiledExpressions } from './expressions/program.js';
 import type { Settings } from './settings.js';
 
 /** The rule sets that have every column and plane that the options name. */
-function rulesAskedFor({ columns, planes, pov, unique }: Settings, layout: Layout): RuleSet[] {
+function ruleSetsSuiting({ columns, planes, pov, unique }: Settings, layout: Layout): RuleSet[] {
   const results = (columns ?? []).filter((name) => isOneOf(RESULT_COLUMNS, name));
   const rows = [...results.map(columnNamed), ...planes.map(planeNamed)];
   const needsGame = holdsGames(layout) || unique || pov === 'mover';
@@ -20,15 +20,15 @@ function rulesAskedFor({ columns, planes, pov, unique }: Settings, layout: Layou
 }
 
 /** An empty input takes the first rule set that suits the options. */
-export async function settleRules(
+export async function chooseRules(
   layout: Layout,
   settings: Settings,
   fallbackRules?: RuleSet | null,
-): Promise<[RuleSet, Questions?]> {
+): Promise<[RuleSet, CompiledExpressions?]> {
   const known = layout.rules ?? fallbackRules;
-  const candidates = known ? [known] : rulesAskedFor(settings, layout);
+  const candidates = known ? [known] : ruleSetsSuiting(settings, layout);
   if (!settings.where.length && !settings.add.length && !settings.rejectIf.length) return [candidates[0] as RuleSet];
-  const { compileQuestions } = await import('./expressions/program.js');
+  const { compileExpressions: compileQuestions } = await import('./expressions/program.js');
   let failure: unknown;
   for (const rules of candidates) {
     try {

@@ -17,7 +17,7 @@ import { isIn, isOneOf, pick } from '../schema/names.js';
 import { type AddedPlane, PLANE_NAMES, PLANES, type Plane } from '../schema/planes.js';
 import { listChoices } from '../text.js';
 import { formatsWhere, type OutputFiles, outputFilesOf, parseSideFile, tableOf } from './outputs.js';
-import { ADDITION, namesInQuestions } from './where.js';
+import { ADDITION, namesInExpressions } from './where.js';
 
 /** A destination that hands the rows to the program itself, as objects. */
 export interface Receiver {
@@ -61,11 +61,13 @@ function checkEndpoints(options: Partial<RunOptions>, { source, receiver }: Endp
   const isSet = (name: OptionName): boolean => options[name] !== undefined;
   const ofOutput = receiver && optionsWith({ describesOutput: true }).find(isSet);
   refuse(ofOutput, `rows gives objects, so the option ${ofOutput} does not apply; it is one of run's`);
-  const [option, rival] = (['boards', 'data', 'inputs'] as const).filter(isSet);
-  refuse(rival, `give either ${option} or ${rival}, not both`);
+  const [option, conflicting] = (['boards', 'data', 'inputs'] as const).filter(isSet);
+  refuse(conflicting, `give either ${option} or ${conflicting}, not both`);
   if (!option || option === 'inputs') return;
-  const misfit = ['exclude' as const, ...(option === 'boards' ? optionsWith({ describesText: true }) : [])].find(isSet);
-  refuse(misfit, `the option ${misfit} does not apply to ${option}`);
+  const inapplicable = ['exclude' as const, ...(option === 'boards' ? optionsWith({ describesText: true }) : [])].find(
+    isSet,
+  );
+  refuse(inapplicable, `the option ${inapplicable} does not apply to ${option}`);
   refuse(!source, WRONG_SOURCE[option]);
 }
 
@@ -82,7 +84,13 @@ function hintsOf(values: OptionValues): Hints {
   for (const name of ['field', 'names'] as const)
     refuse(values[name] !== undefined && isPlainFormat(from), `--${name} does not apply to ${from} input`);
   const sideField = side === 'w' || side === 'b' ? undefined : side;
-  const asked = [...columns, ...namesInQuestions(values), sideField, play, ...(types?.named ?? []).map(([key]) => key)];
+  const asked = [
+    ...columns,
+    ...namesInExpressions(values),
+    sideField,
+    play,
+    ...(types?.named ?? []).map(([key]) => key),
+  ];
   const askedFields = asked.filter((name) => name !== undefined).filter((name) => !isOneOf(RESERVED_NAMES, name));
   return {
     ...pick(values, optionsWith({ isHint: true })),
@@ -143,7 +151,7 @@ export function resolveSettings(options: Partial<RunOptions>, endpoints: Endpoin
     outputs,
     planes: outputs[0].format.hasPlanes ? planes : [],
     // Workers take chunks in batches, so a row would wait for boards that may be long in coming.
-    threads: values.boards && source?.given?.isAsync ? 1 : (values.threads ?? usableCores()),
+    threads: values.boards && source?.memorySource?.isAsync ? 1 : (values.threads ?? usableCores()),
   };
   for (const name of SIDE_FILES)
     settings[name] &&= parseSideFile(

@@ -6,7 +6,7 @@ import { WHOLE } from '../input/dataset.js';
 import { discoverInputs, type InputFile, KNOWN_EXTENSION } from '../input/discover.js';
 import { ARCHIVE_EXTENSION } from '../input/names.js';
 import type { InputShare } from '../input/opener.js';
-import { identityOf, isDevice } from '../io/stat.js';
+import { fileIdOf, isDevice } from '../io/stat.js';
 import type { Shard } from '../options/syntax.js';
 import { SIDE_FILES } from '../options/table.js';
 import { pathBeside } from './outputs.js';
@@ -58,9 +58,11 @@ function mirror(folder: string, shares: InputShare[], settings: Settings): Targe
   return shares.flatMap((share) => {
     const source = share.input.path;
     const path = `${mirroredStem(folder, share.input)}.${suffix}`;
-    const rival = sources.get(path);
-    if (rival !== undefined)
-      throw new UsageError(`${rival} and ${source} would both be written to ${path}; rename one, or run them apart`);
+    const conflicting = sources.get(path);
+    if (conflicting !== undefined)
+      throw new UsageError(
+        `${conflicting} and ${source} would both be written to ${path}; rename one, or run them apart`,
+      );
     sources.set(path, source);
     if (!share.range && shares.length > 1) return [];
     return [{ destination: { kind: 'file', path }, paths: mirroredPaths(path, settings), shares: [share] }];
@@ -82,7 +84,7 @@ export function refuseOverwriting(inputs: InputFile[], targets: Target[], settin
   const paths = [...targets.flatMap(({ paths }) => paths), ...sideFiles(settings)];
   const seen = new Set<string>();
   for (const path of paths.filter((path) => !isDevice(path))) {
-    const identity = identityOf(path);
+    const identity = fileIdOf(path);
     if (identity && byIdentity.has(identity))
       throw new UsageError(`${path}: it is both an input and an output; write to another file`);
     if (seen.has(identity ?? resolve(path))) throw new UsageError(`${path}: it is named for two outputs`);
@@ -97,14 +99,14 @@ export function refuseOverwriting(inputs: InputFile[], targets: Target[], settin
 }
 
 function redirectedOutput(destination: Settings['destination']): string | null {
-  return destination.kind === 'stream' && destination.isStandardOutput ? identityOf(1) : null;
+  return destination.kind === 'stream' && destination.isStandardOutput ? fileIdOf(1) : null;
 }
 
 export async function findInputs(settings: Settings, warn?: (message: string) => void): Promise<InputFile[]> {
   const { destination, source } = settings;
   if (source) return [source];
   const written = [...sideFiles(settings), ...outputPaths(settings)];
-  const outputs = [...written.map(identityOf), redirectedOutput(destination)].filter((identity) => identity !== null);
+  const outputs = [...written.map(fileIdOf), redirectedOutput(destination)].filter((identity) => identity !== null);
   return discoverInputs(settings.inputs, {
     outputs: new Set(outputs),
     exclude: settings.exclude,

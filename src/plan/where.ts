@@ -42,7 +42,7 @@ export const unquoted = (name: string): string => (name.startsWith('`') ? name.s
 export function kindOf(column: ResultColumn): Kind {
   const { type, list } = columnNamed(column);
   if (type === CellType.Count || type === CellType.Index) return { type: 'number', isWhole: true, isCount: true };
-  if (type === CellType.Whole || type === CellType.Decimal) return { type: 'number', isWhole: type === CellType.Whole };
+  if (type === CellType.Int32 || type === CellType.Decimal) return { type: 'number', isWhole: type === CellType.Int32 };
   if (type === CellType.Mask || type === CellType.Key) return { type: type === CellType.Mask ? 'mask' : 'key' };
   return { type: 'text', words: list?.words };
 }
@@ -53,7 +53,10 @@ export function splitShortTest(text: string): ShortTest | undefined {
 }
 
 /** What is wrong with a short test whose name has this type, if anything is. */
-export function faultOf({ name, operator, values }: ShortTest, { type, isCount, words }: Kind): string | undefined {
+export function shortTestError(
+  { name, operator, values }: ShortTest,
+  { type, isCount, words }: Kind,
+): string | undefined {
   const given = values.filter(Boolean);
   const isUnsigned = isCount || type === 'mask' || type === 'key';
   const choices = type === 'truth' ? ['true', 'false'] : words;
@@ -71,8 +74,8 @@ export function faultOf({ name, operator, values }: ShortTest, { type, isCount, 
 }
 
 /** Whether 1.0, which had no expressions, accepted the test. Such a test keeps its meaning, whatever it looks like. */
-export function isOriginalTest(test: ShortTest): boolean {
-  return isOneOf(RESERVED_NAMES, test.name) && !faultOf(test, kindOf(test.name));
+export function isLegacyTest(test: ShortTest): boolean {
+  return isOneOf(RESERVED_NAMES, test.name) && !shortTestError(test, kindOf(test.name));
 }
 
 /** The names in an expression that may be those of fields. */
@@ -84,11 +87,11 @@ function namesInExpression(text: string): string[] {
 
 function namesInTest(text: string): string[] {
   const test = splitShortTest(text);
-  if (test && isOriginalTest(test)) return [];
+  if (test && isLegacyTest(test)) return [];
   return namesInExpression(test?.operator === '=' && !/\s(?:and|or)\s/.test(text) ? test.name : text);
 }
 
-export function namesInQuestions({ where, add, rejectIf }: Record<'where' | 'add' | 'rejectIf', string[]>): string[] {
+export function namesInExpressions({ where, add, rejectIf }: Record<'where' | 'add' | 'rejectIf', string[]>): string[] {
   const expressions = [...add.map((text) => text.replace(ADDITION, '')), ...rejectIf];
   return [...where.flatMap(namesInTest), ...expressions.flatMap(namesInExpression)];
 }

@@ -17,7 +17,7 @@ export const loadColumnar = needsNode;
 export const loadCompressor = needsNode;
 export const OUTPUT_FORMATS = {} as Record<OutputFormatName, OutputFormat>;
 export const usableCores = (): number => 1;
-export const mostThreads = usableCores;
+export const maxThreads = usableCores;
 export const allowManyListeners = (): void => {};
 export const describeErrno = (): undefined => undefined;
 export const spareMemory = (): number => Number.POSITIVE_INFINITY;

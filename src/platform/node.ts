@@ -12,7 +12,7 @@ export { readSync } from 'node:fs';
 export { OUTPUT_FORMATS } from '../formats/index.js';
 export { parseDestination } from '../output/destination.js';
 export { usableCores } from './cores.js';
-export { mostThreads, startWorkers } from './workers.js';
+export { maxThreads, startWorkers } from './workers.js';
 
 export const loadFileSystem = () => import('./file-system.js');
 export const loadColumnar = () => import('../run/solve-batches.js');
@@ -24,7 +24,7 @@ export async function* decompress(
   blocks: AsyncIterable<Uint8Array>,
 ): AsyncIterable<Uint8Array> {
   if (format === 'gzip') yield* (await import('../codecs/gzip.js')).gunzip(name, blocks);
-  else yield* (await import('../codecs/zstd.js')).unzstd(name, blocks);
+  else yield* (await import('../codecs/zstd.js')).decompressZstd(name, blocks);
 }
 
 /** Lets the event loop turn once. */

@@ -7,7 +7,7 @@ import { PISCINA_URL, WORKER_URL } from '../paths.js';
 import { threadsWithinAddressSpace } from './address-space.js';
 
 /** The limit on threads, counting the main one. It is 1 in an app that was bundled without the workers' files. */
-export function mostThreads(): number {
+export function maxThreads(): number {
   return existsSync(WORKER_URL) && existsSync(PISCINA_URL) ? threadsWithinAddressSpace() : 1;
 }
 

@@ -1,6 +1,6 @@
 // The report's drawings of single boards: the first of each flaw, and the first that were refused.
 
-import type { Specimen } from '../output/totals.js';
+import type { ExampleBoard } from '../output/totals.js';
 import { isGame } from '../rules/index.js';
 import { notationOf, PRESENTATIONS, pieceArt } from '../rules/presentations.js';
 import type { Grid } from './coordinates.js';
@@ -9,7 +9,7 @@ import { escapeMarkup } from './text.js';
 
 const MARGIN = 56;
 
-function drawBoard({ rules, board }: Specimen): string {
+function drawBoard({ rules, board }: ExampleBoard): string {
   const { emptySquare, boardArt } = PRESENTATIONS[rules];
   const [text = ''] = board.split(' ');
   const expanded = isGame(rules) ? text.replace(/\d/g, (gap) => emptySquare.repeat(Number(gap))) : text.toUpperCase();
@@ -24,7 +24,7 @@ function drawBoard({ rules, board }: Specimen): string {
   return `<svg ${frame} role="img" aria-label="${escapeMarkup(board)}">${boardArt.background(grid)}${labels}${pieces.join('')}</svg>`;
 }
 
-export function exampleFigure(example: Specimen): string {
+export function exampleFigure(example: ExampleBoard): string {
   const { file, line, index, ply, board } = example;
   const place = `<bdi>${escapeMarkup(`${file}:${line}`)}</bdi>, record ${index}${ply === undefined ? '' : `, ply ${ply}`}`;
   const caption = `<figcaption>${place}${board && `<pre>${escapeMarkup(board)}</pre>`}</figcaption>`;

@@ -2,7 +2,7 @@
 
 import { Sums } from '../../assembly/abi.js';
 import type { Summary } from '../output/summary.js';
-import type { BoardSums, Cause, SpecimenKind, Totals } from '../output/totals.js';
+import type { BoardSums, Cause, ExampleKind, Totals } from '../output/totals.js';
 import { isGame, RULE_SETS } from '../rules/index.js';
 import { PRESENTATIONS } from '../rules/presentations.js';
 import { FLAWS, STATUSES } from '../schema/words.js';
@@ -24,7 +24,7 @@ const MAX_LISTED_INPUTS = 500;
 /** With an output for each input, every board size has sums of its own, so there may be many. */
 const MAX_BOARD_SECTIONS = 8;
 
-const EXAMPLE_NOTES: Record<SpecimenKind, string> = {
+const EXAMPLE_NOTES: Record<ExampleKind, string> = {
   kings: 'A side has no king, or several.',
   placement: 'A piece stands where its kind never can.',
   'opposite-check': 'The side not to move is in check, or the generals face.',

@@ -1,11 +1,11 @@
 // What a thread is asked to do with a chunk, and what it gives back. All that goes to a worker is plain data.
 
 import { STATUS_COUNT, Sums } from '../../assembly/abi.js';
-import type { Outcome, Sift } from '../engine/core.js';
+import type { Outcome, RowFilter } from '../engine/core.js';
 import type { ChunkBody } from '../input/chunk-body.js';
-import type { Work } from '../plan/job-plan.js';
+import type { ChunkWork } from '../plan/job-plan.js';
 
-export interface ChunkTask extends Work {
+export interface ChunkTask extends ChunkWork {
   body: ChunkBody;
   isLast: boolean;
   firstIndex?: number;
@@ -14,11 +14,11 @@ export interface ChunkTask extends Work {
   /** A `Verdict` for each row whose key was listed. */
   verdicts?: Uint8Array;
   /** Chooses the rows in place of `verdicts`, for a task that stays on its thread. */
-  sift?: Sift;
+  rowFilter?: RowFilter;
 }
 
 /** The results of a chunk, or of as much of one as fits in memory at once. */
-export interface Part extends Omit<Outcome, 'output' | 'planes'> {
+export interface ChunkPart extends Omit<Outcome, 'output' | 'planes'> {
   /** The bytes for each output file. */
   outputs: Uint8Array[];
   sums: Uint32Array | undefined;
@@ -27,7 +27,7 @@ export interface Part extends Omit<Outcome, 'output' | 'planes'> {
   seconds: { read: number; kernel: number; write: number };
 }
 
-export function emptyPart({ wantsSums }: ChunkTask): Part {
+export function emptyPart({ wantsSums }: ChunkTask): ChunkPart {
   return {
     chunkCounts: undefined,
     boards: 0,

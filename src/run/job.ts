@@ -6,7 +6,7 @@ import { bytesIn } from '../input/chunk-body.js';
 import { RecordTooLarge } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
 import type { OpenOptions } from '../input/open-text.js';
-import { Opener } from '../input/opener.js';
+import { InputOpener } from '../input/opener.js';
 import { optionsWith } from '../options/table.js';
 import type { JobState, Position, Resumption } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
@@ -21,12 +21,12 @@ import { pick } from '../schema/names.js';
 import { formatCount } from '../text.js';
 import { chunkBytesFor } from './chunk-size.js';
 import type { ProgressMeter } from './progress.js';
-import { type OpenShare, Reading, ResultWriter } from './result-writer.js';
-import { Sieve } from './row-selector.js';
+import { InputCursor, type OpenShare, ResultWriter } from './result-writer.js';
+import { RowSelector } from './row-selector.js';
 import { sampleSizes } from './scan.js';
 import { Scheduler } from './scheduler.js';
-import { Sifting } from './selection.js';
-import { surveyorOn } from './solve-chunk.js';
+import { SelectionStage } from './selection.js';
+import { prescannerOn } from './solve-chunk.js';
 import type { Threads } from './threads.js';
 import type { ResolvedTuning } from './tuning.js';
 import type { Warnings } from './warnings.js';
@@ -34,7 +34,7 @@ import type { Warnings } from './warnings.js';
 /** The stages that take a job's chunks to its output. */
 interface Stages {
   plan: OutputPlan;
-  sifting: Sifting | undefined;
+  selection: SelectionStage | undefined;
   scheduler: Scheduler;
   writer: ResultWriter;
 }
@@ -68,25 +68,29 @@ export class Job {
   isPublished = false;
   failure: AttackmapError | undefined;
   /** Set when every input was skipped, so that there is no output: the reason for the first. */
-  emptiness: InputError | undefined;
+  skipReason: InputError | undefined;
   readonly #context: JobContext;
   /** This is aborted, with the failure as its reason, as soon as the job or the whole run fails. */
-  readonly #stopper = new AbortController();
-  readonly #opener: Opener;
+  readonly #controller = new AbortController();
+  readonly #opener: InputOpener;
   readonly #state: JobState;
   #output: JobOutput | undefined;
   #saving: Promise<void> | undefined;
   #savedAt = 0;
   /** Whether a later run could use a checkpoint of an unfinished output. */
-  #canCarryOn = true;
-  readonly #fail = (error: unknown): void => this.#stopper.abort(error);
+  #isResumable = true;
+  readonly #fail = (error: unknown): void => this.#controller.abort(error);
 
   constructor(target: Target, context: JobContext) {
-    const { signal } = this.#stopper;
+    const { signal } = this.#controller;
     allowManyListeners(signal);
     this.target = target;
     this.#context = context;
-    this.#opener = new Opener(target.shares, { ...context.openOptions, signal }, context.settings.onError !== 'fail');
+    this.#opener = new InputOpener(
+      target.shares,
+      { ...context.openOptions, signal },
+      context.settings.onError !== 'fail',
+    );
     this.#state = {
       position: { input: 0, offset: null, lines: 0, records: 0 },
       totals: emptyTotals(),
@@ -118,7 +122,7 @@ export class Job {
       const output = await this.#openOutput(signal);
       this.#output = output;
       this.spool = rejects && (output.checkpoints?.spool ?? rejects.newSpool());
-      if (output.checkpoints) this.#takeUpEarlierRun(output.checkpoints.resumption);
+      if (output.checkpoints) this.#resume(output.checkpoints.resumption);
       if (!this.wasFinished) await this.#writeTo(output);
     } catch (error) {
       // An input that is being rewritten can look like bad input.
@@ -137,7 +141,7 @@ export class Job {
     return (await loadFileSystem()).openOutput({ ...this.target, destination }, resumeKey, signal);
   }
 
-  #takeUpEarlierRun(resumption: Resumption): void {
+  #resume(resumption: Resumption): void {
     if (resumption.kind === 'new') return;
     const [path] = this.target.paths;
     const {
@@ -163,7 +167,7 @@ export class Job {
     const lead = await opener.openLead();
     if (!lead) {
       for (const index of this.target.shares.keys()) this.#noteSkipped(index);
-      this.emptiness = opener.skipped.get(0);
+      this.skipReason = opener.skipped.get(0);
       return;
     }
     const plan = await OutputPlan.create(lead, {
@@ -171,7 +175,7 @@ export class Job {
       hasOneInput: this.target.shares.length === 1,
       outputPath: this.target.paths[0],
       fallbackRules: lead.layout.rules ? null : await context.firstRules(),
-      sampleSizes: () => sampleSizes(lead, opener, this.#stopper.signal),
+      sampleSizes: () => sampleSizes(lead, opener, this.#controller.signal),
       inputs: () => opener.peekAtFiles(),
       warn: context.warnings.warn,
     });
@@ -182,29 +186,29 @@ export class Job {
     if (output.checkpoints?.resumption.kind !== 'partial') writer.writeHeaders();
     await writer.written;
     // A checkpoint cannot hold the keys that `--unique` has seen, since they are too many.
-    this.#canCarryOn = !plan.containers.some(({ footer }) => footer) && !settings.unique;
+    this.#isResumable = !plan.containers.some(({ footer }) => footer) && !settings.unique;
     await this.#writeRows(this.#stagesFor(plan, writer, lead.layout));
     await writer.finish();
   }
 
   #stagesFor(plan: OutputPlan, writer: ResultWriter, layout: Layout): Stages {
     const { threads, tuning, settings } = this.#context;
-    const { core, pool, mostBatches, surveyor } = threads;
+    const { core, pool, maxBatches, prescanner } = threads;
     const options = {
       core,
       pool,
-      signal: this.#stopper.signal,
-      mostBatches,
+      signal: this.#controller.signal,
+      maxBatches: maxBatches,
       batchBytes: chunkBytesFor(layout, settings, tuning.chunkBytes) / 2,
       onlyWorkers: tuning.onlyWorkers,
       onFailure: this.#fail,
     };
     const scheduler = new Scheduler({ ...options, written: () => writer.written });
-    if (!plan.isSifted) return { plan, sifting: undefined, scheduler, writer };
+    if (!plan.selectsRows) return { plan, selection: undefined, scheduler, writer };
     const rowsLeft = (settings.limit ?? Number.POSITIVE_INFINITY) - this.totals.written;
-    const sieve = new Sieve(settings.unique, rowsLeft, tuning.mostSpareBytes);
-    const keyFinder = surveyor && new Scheduler({ ...options, written: () => undefined });
-    return { plan, sifting: new Sifting(sieve, scheduler, keyFinder), scheduler, writer };
+    const selector = new RowSelector(settings.unique, rowsLeft, tuning.maxSpareBytes);
+    const keyLister = prescanner && new Scheduler({ ...options, written: () => undefined });
+    return { plan, selection: new SelectionStage(selector, scheduler, keyLister), scheduler, writer };
   }
 
   #noteSkipped(index: number): void {
@@ -214,13 +218,13 @@ export class Job {
   }
 
   async #writeRows(stages: Stages): Promise<void> {
-    const { sifting, scheduler, writer } = stages;
-    const { signal } = this.#stopper;
+    const { selection, scheduler, writer } = stages;
+    const { signal } = this.#controller;
     const position = structuredClone(this.#state.position);
     this.#savedAt = performance.now();
     try {
       for (const [index, { range }] of this.target.shares.entries()) {
-        if (sifting?.isFull) break;
+        if (selection?.isFull) break;
         if (!range || index < position.input) continue;
         const dataset = await this.#opener.open(index);
         const resumed = index === position.input ? position : undefined;
@@ -230,53 +234,53 @@ export class Job {
       await scheduler.drain();
     } catch (error) {
       // A failure earlier in the input takes precedence, so the chunks before this one are finished first.
-      if (!signal.aborted && (writer.isSettled || scheduler.isBusy)) await scheduler.drain().catch(this.#fail);
+      if (!signal.aborted && (writer.isBetweenChunks || scheduler.isBusy)) await scheduler.drain().catch(this.#fail);
       this.#fail(error);
-      await sifting?.settle();
-      await scheduler.settle();
+      await selection?.idle();
+      await scheduler.idle();
       // The rows before the failure still reach a stream.
       await writer.written?.catch(() => {});
       await this.#saving;
-      if (signal.reason instanceof AbortError && writer.isSettled) await this.#save();
+      if (signal.reason instanceof AbortError && writer.isBetweenChunks) await this.#save();
     }
     await this.#saving;
     signal.throwIfAborted();
   }
 
   async #read(share: OpenShare, stages: Stages, resumed: Position | undefined): Promise<void> {
-    const { plan, sifting, scheduler, writer } = stages;
+    const { plan, selection, scheduler, writer } = stages;
     const { settings, tuning, threads, warnings } = this.#context;
-    const { surveyor } = threads;
+    const { prescanner } = threads;
     const { dataset, range, index } = share;
     const { work, encodings } = plan.prepare(dataset);
-    const reading = new Reading(share, encodings);
+    const cursor = new InputCursor(share, encodings);
     dataset.layout.warnings.forEach(warnings.warn);
     this.totals.sawBoard ||= dataset.layout.hasBoard;
     if (holdsGames(dataset.layout)) this.totals.hasGames = true;
     this.#opener.openAhead(index, threads.count - 1);
 
     const isNumbered = plan.uses('index');
-    let firstIndex = 1 + (isNumbered ? (await reading.origin(surveyor)).records + (resumed?.records ?? 0) : 0);
+    let firstIndex = 1 + (isNumbered ? (await cursor.origin(prescanner)).records + (resumed?.records ?? 0) : 0);
     const resumeAt = resumed?.offset == null ? undefined : { ...resumed, offset: resumed.offset };
     // On one thread, each chunk has been counted by the time that the next starts.
-    const wantsCounts = isNumbered && surveyor !== undefined;
+    const wantsCounts = isNumbered && prescanner !== undefined;
     const chunkBytes = chunkBytesFor(dataset.layout, settings, tuning.chunkBytes);
     const chunks = dataset.chunks(range, chunkBytes, {
       resumeAt,
       wantsCounts,
-      surveyor: surveyor ?? surveyorOn(threads.core),
+      prescanner: prescanner ?? prescannerOn(threads.core),
     });
     try {
-      for await (const chunk of sifting?.untilFull(chunks) ?? chunks) {
+      for await (const chunk of selection?.untilFull(chunks) ?? chunks) {
         let { counts } = chunk;
-        threads.pool.expect(bytesIn(chunk.body));
-        const letGo = dataset.hold?.(chunk);
+        threads.pool.announceInput(bytesIn(chunk.body));
+        const release = dataset.hold?.(chunk);
         const task = { ...work, body: chunk.body, isLast: chunk.isLast, firstIndex };
-        await (sifting ?? scheduler).add(task, async (part, isShared) => {
-          await writer.add(reading, chunk, part, isShared);
+        await (selection ?? scheduler).add(task, async (part, isShared) => {
+          await writer.add(cursor, chunk, part, isShared);
           if (!part.chunkCounts) return;
           counts = part.chunkCounts;
-          letGo?.();
+          release?.();
           this.#saveIfDue();
         });
         firstIndex += counts?.records ?? 0;
@@ -284,11 +288,11 @@ export class Job {
     } catch (error) {
       if (!(error instanceof RecordTooLarge)) throw error;
       await scheduler.drain();
-      throw await writer.tooLarge(reading);
+      throw await writer.tooLarge(cursor);
     }
-    scheduler.afterwards(() => {
+    scheduler.afterDelivery(() => {
       this.#opener.assertUnchanged([index]);
-      writer.endInput(reading);
+      writer.endInput(cursor);
       this.#opener.close(index);
     });
   }
@@ -306,7 +310,7 @@ export class Job {
     this.#savedAt = performance.now();
     // The limit may have been reached in the middle of a chunk, where no run can resume.
     if (this.totals.written === this.#context.settings.limit) return;
-    if (this.#canCarryOn) await this.#output?.checkpoints?.save(this.#state).catch(this.#fail);
+    if (this.#isResumable) await this.#output?.checkpoints?.save(this.#state).catch(this.#fail);
   }
 
   /** Does every write that can fail for want of space, so that `publish` only renames. */

@@ -15,7 +15,7 @@ import { closingWarnings } from './verdict.js';
 import type { Warnings } from './warnings.js';
 
 /** Whether a failure concerns one input alone, so that the other inputs' outputs are still worth making. */
-function isOfOneInput(error: AttackmapError): boolean {
+function affectsOneInput(error: AttackmapError): boolean {
   if (error instanceof InputError) return !isBadRecordCode(error.code) && error.code !== 'too-many-errors';
   return error.code === 'ambiguous-input' || error.code === 'input-changed' || error instanceof ReadError;
 }
@@ -31,11 +31,11 @@ export async function writeJobs(
   rejects: RejectsFile | undefined,
 ): Promise<Job[]> {
   const waiting = jobs.values();
-  const undecided: Job[] = [];
+  const unpublished: Job[] = [];
   const write = async (job: Job): Promise<void> => {
     await job.write(rejects);
-    if (job.emptiness) return job.release();
-    if (jobs.length === 1 || (!job.totals.records && job.totals.rejected)) return void undecided.push(job);
+    if (job.skipReason) return job.release();
+    if (jobs.length === 1 || (!job.totals.records && job.totals.rejected)) return void unpublished.push(job);
     await job.finish();
     await job.publish();
   };
@@ -47,21 +47,21 @@ export async function writeJobs(
       await write(job).catch((thrown) => {
         const error = asAttackmapError(thrown);
         job.failure = error;
-        if (!isOfOneInput(error)) throw error;
+        if (!affectsOneInput(error)) throw error;
         job.release();
       });
     }
   };
-  const lanes = Math.min(jobs.length, threads + 1);
-  await Promise.all(Array.from({ length: lanes }, () => work().catch(fail)));
+  const concurrency = Math.min(jobs.length, threads + 1);
+  await Promise.all(Array.from({ length: concurrency }, () => work().catch(fail)));
   signal.throwIfAborted();
-  return undecided;
+  return unpublished;
 }
 
 /**
  * Throws the first job's failure, after a warning for each of the others. A run that skipped all its inputs fails too.
  */
-export function judge(jobs: Job[], settings: Settings, { warn }: Warnings): void {
+export function throwIfFailed(jobs: Job[], settings: Settings, { warn }: Warnings): void {
   const [first, ...others] = jobs.flatMap((job) => job.failure ?? []);
   for (const { message } of others) warn(message);
   if (first && jobs.length > 1)
@@ -70,7 +70,7 @@ export function judge(jobs: Job[], settings: Settings, { warn }: Warnings): void
     );
   if (first) throw first;
   const isOneOfMany = settings.shard && settings.destination.kind === 'folder';
-  if (jobs.length && jobs.every((job) => job.emptiness) && !isOneOfMany) throw jobs[0]?.emptiness;
+  if (jobs.length && jobs.every((job) => job.skipReason) && !isOneOfMany) throw jobs[0]?.skipReason;
 }
 
 export function warnAtEnd(jobs: Job[], totals: Totals, settings: Settings, { warn }: Warnings): void {
@@ -81,7 +81,7 @@ export function warnAtEnd(jobs: Job[], totals: Totals, settings: Settings, { war
 
 export function logEntries(jobs: Job[], runFailure?: AttackmapError): LogEntry[] {
   return jobs.flatMap((job) => {
-    const failure = job.isPublished || job.emptiness ? undefined : (job.failure ?? runFailure);
+    const failure = job.isPublished || job.skipReason ? undefined : (job.failure ?? runFailure);
     const outcome = failure ? 'failed' : job.wasFinished ? 'unchanged' : 'done';
     return job.target.shares.flatMap(({ input, range }, index): LogEntry[] =>
       range ? [{ file: input.path, outcome, failure, ...(job.tallies[index] as InputTally) }] : [],

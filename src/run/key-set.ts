@@ -8,18 +8,18 @@ const TABLE_BITS = 6;
 const TABLES = 1 << TABLE_BITS;
 const FIRST_SLOTS = 64;
 /** A table doubles when it is this full. The tables start at different sizes, so all together stay near 16 bytes a key. */
-const MOST_LOAD = 0.75;
+const MAX_LOAD = 0.75;
 /** Free memory is checked once for this many bytes, and as many again must remain for the rest of the run. */
-const MOST_GRANT_BYTES = 128 << 20;
+const MAX_GRANT_BYTES = 128 << 20;
 
 /** Slots are in the order of the keys' low halves, so a table is copied to a larger one from front to back. */
-function homeOf(table: Int32Array, low: number): number {
+function homeSlot(table: Int32Array, low: number): number {
   return ((low >>> 0) * table.length * 2 ** -32) & ~1;
 }
 
 /** Returns whether the key is new. Key 0 marks an empty slot. */
 function insert(table: Int32Array, low: number, high: number): boolean {
-  for (let at = homeOf(table, low); ; at = at + 2 === table.length ? 0 : at + 2) {
+  for (let at = homeSlot(table, low); ; at = at + 2 === table.length ? 0 : at + 2) {
     const foundLow = table[at] as number;
     const foundHigh = table[at + 1] as number;
     if (foundLow === low && foundHigh === high) return false;
@@ -39,11 +39,11 @@ export class KeySet {
     (_, index) => new Int32Array(2 * Math.round(FIRST_SLOTS * 2 ** (index / TABLES))),
   );
   readonly #sizes = new Int32Array(TABLES);
-  readonly #mostSpareBytes: number;
+  readonly #maxSpareBytes: number;
   #grantedBytes = 0;
 
-  constructor(mostSpareBytes: number) {
-    this.#mostSpareBytes = mostSpareBytes;
+  constructor(maxSpareBytes: number) {
+    this.#maxSpareBytes = maxSpareBytes;
   }
 
   /** Reads the keys' home slots without using them, so that the processor fetches them all at once. */
@@ -51,7 +51,7 @@ export class KeySet {
     let read = 0;
     for (let at = start; at < end; at += 2) {
       const table = this.#tables[(keys[at + 1] as number) >>> (32 - TABLE_BITS)] as Int32Array;
-      read ^= table[homeOf(table, keys[at] as number)] as number;
+      read ^= table[homeSlot(table, keys[at] as number)] as number;
     }
     this.prefetched = read;
   }
@@ -64,7 +64,7 @@ export class KeySet {
     if (!insert(table, low, high)) return false;
     const size = (this.#sizes[index] as number) + 1;
     this.#sizes[index] = size;
-    if (2 * size >= table.length * MOST_LOAD) this.#tables[index] = this.#grown(table);
+    if (2 * size >= table.length * MAX_LOAD) this.#tables[index] = this.#grown(table);
     return true;
   }
 
@@ -81,8 +81,8 @@ export class KeySet {
   #allocate(length: number): Int32Array<ArrayBuffer> {
     const bytes = length * Int32Array.BYTES_PER_ELEMENT;
     if (bytes > this.#grantedBytes) {
-      this.#grantedBytes = Math.max(Math.min(bytes * TABLES, MOST_GRANT_BYTES), bytes);
-      if (2 * this.#grantedBytes > Math.min(spareMemory(), this.#mostSpareBytes)) throw this.#outOfMemory();
+      this.#grantedBytes = Math.max(Math.min(bytes * TABLES, MAX_GRANT_BYTES), bytes);
+      if (2 * this.#grantedBytes > Math.min(spareMemory(), this.#maxSpareBytes)) throw this.#outOfMemory();
     }
     this.#grantedBytes -= bytes;
     try {

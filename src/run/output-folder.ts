@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { InputFile } from '../input/discover.js';
-import { ioFailure } from '../io/failure.js';
+import { wrapIoError } from '../io/failure.js';
 import { removeIfEmpty } from '../io/files.js';
 import { workFolderOf } from '../io/staged-file.js';
 import type { Settings } from '../plan/settings.js';
@@ -22,7 +22,7 @@ export function makeFolders(targets: Target[]): { release(): void } {
       if (mkdirSync(folder, { recursive: true })) made.push(folder);
     } catch (error) {
       release();
-      throw ioFailure(error, folder, 'write');
+      throw wrapIoError(error, folder, 'write');
     }
   };
   for (const path of targets.flatMap(({ paths }) => paths)) make(dirname(path));
@@ -50,6 +50,6 @@ export function removeStaleParts(settings: Settings, inputs: InputFile[], target
       for (const old of [path, workFolderOf(path)]) rmSync(old, { recursive: old !== path, force: true });
     return stale;
   } catch (error) {
-    throw ioFailure(error, destination.path, 'write');
+    throw wrapIoError(error, destination.path, 'write');
   }
 }

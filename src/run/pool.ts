@@ -3,24 +3,24 @@
 import type { Piscina } from 'piscina';
 import { startWorkers } from '#platform';
 import { type AttackmapError, fromPlainError, workerFailure } from '../errors.js';
-import type { Survey, SurveyTask } from '../input/prescan.js';
-import type { Batch, BatchResult, HandOver } from './solve-chunk.js';
-import type { HandOverMessage, WorkerReply, WorkerTask } from './worker.js';
+import type { Prescan, PrescanTask } from '../input/prescan.js';
+import type { Batch, BatchResult, Flush } from './solve-chunk.js';
+import type { FlushMessage, WorkerReply, WorkerTask } from './worker.js';
 
 export interface PoolOptions {
   workers: number;
   /** A worker must have its next tasks at hand while the main thread is busy with one of its own. */
   tasksPerWorker: number;
   /** Below this much input, starting workers takes longer than they save. */
-  leastBytes: number;
+  minBytes: number;
   onFailure(error: unknown): void;
 }
 
-export class Pool {
+export class WorkerPool {
   readonly #options: PoolOptions;
   #piscina: Piscina | undefined;
   #starting: Promise<void> | undefined;
-  readonly #handOvers = new Map<number, HandOver>();
+  readonly #flushes = new Map<number, Flush>();
   #lastId = 0;
   #room = 0;
   #expectedBytes = 0;
@@ -31,9 +31,9 @@ export class Pool {
   }
 
   /** Starts the workers, in the background, once enough input has been announced. */
-  expect(bytes: number): void {
+  announceInput(bytes: number): void {
     this.#expectedBytes += bytes;
-    if (this.#starting || !this.#options.workers || this.#expectedBytes < this.#options.leastBytes) return;
+    if (this.#starting || !this.#options.workers || this.#expectedBytes < this.#options.minBytes) return;
     this.#starting = this.#start().catch((error) => void this.#fail(error));
   }
 
@@ -47,8 +47,8 @@ export class Pool {
     const { workers, tasksPerWorker } = this.#options;
     const piscina = startWorkers(workers);
     this.#piscina = piscina.on('error', (error) => this.#fail(error));
-    piscina.on('message', (message) => void this.#takeOver(message));
-    await piscina.run({ id: 0, batch: { tasks: [], slot: new SharedArrayBuffer(0) } } satisfies WorkerTask);
+    piscina.on('message', (message) => void this.#onFlush(message));
+    await piscina.run({ id: 0, batch: { tasks: [], buffer: new SharedArrayBuffer(0) } } satisfies WorkerTask);
     this.#room = workers * tasksPerWorker;
   }
 
@@ -61,11 +61,11 @@ export class Pool {
   }
 
   /** A columnar task may not take the last place in a worker's queue. */
-  hasRoom(isHeavy: boolean): boolean {
-    return this.#room > (isHeavy ? this.#options.workers : 0);
+  hasRoom(isColumnar: boolean): boolean {
+    return this.#room > (isColumnar ? this.#options.workers : 0);
   }
 
-  async #run(task: WorkerTask): Promise<BatchResult | Survey> {
+  async #run(task: WorkerTask): Promise<BatchResult | Prescan> {
     const reply: WorkerReply = await (this.#piscina as Piscina)
       .run(task)
       .catch((error) => Promise.reject(this.#fail(error)));
@@ -73,10 +73,10 @@ export class Pool {
     return reply.result;
   }
 
-  async #takeOver({ id, result, port }: HandOverMessage): Promise<void> {
-    const handingOver = this.#handOvers.get(id)?.(result);
+  async #onFlush({ id, result, port }: FlushMessage): Promise<void> {
+    const flushing = this.#flushes.get(id)?.(result);
     port.postMessage(
-      await handingOver?.then(
+      await flushing?.then(
         () => true,
         () => false,
       ),
@@ -84,20 +84,20 @@ export class Pool {
   }
 
   /** Runs `solveBatch` on a worker. */
-  async solve(batch: Batch, handOver: HandOver): Promise<BatchResult> {
+  async solve(batch: Batch, flush: Flush): Promise<BatchResult> {
     const id = ++this.#lastId;
-    this.#handOvers.set(id, handOver);
+    this.#flushes.set(id, flush);
     this.#room--;
     try {
       return (await this.#run({ id, batch })) as BatchResult;
     } finally {
       this.#room++;
-      this.#handOvers.delete(id);
+      this.#flushes.delete(id);
     }
   }
 
-  survey(task: SurveyTask): Promise<Survey> {
-    return this.#run({ survey: task }) as Promise<Survey>;
+  prescan(task: PrescanTask): Promise<Prescan> {
+    return this.#run({ prescan: task }) as Promise<Prescan>;
   }
 
   async close(): Promise<void> {

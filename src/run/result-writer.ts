@@ -1,32 +1,32 @@
 // Takes one job's results in order: writes their rows, numbers their bad records, and keeps the totals.
 
-import { Fault } from '../../assembly/abi.js';
+import { Fault, isFatalFault } from '../../assembly/abi.js';
 import { type BadRecord, type Counts, sumCounts } from '../engine/core.js';
 import { InputError } from '../errors.js';
 import type { InputEncoding } from '../formats/container.js';
 import type { ChunkBody } from '../input/chunk-body.js';
 import type { ByteRange, Chunk, Dataset } from '../input/dataset.js';
-import type { Surveyor } from '../input/prescan.js';
+import type { Prescanner } from '../input/prescan.js';
 import type { JobState } from '../output/checkpoint.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { InputTally } from '../output/log.js';
 import type { Spool } from '../output/rejects.js';
 import {
   addCounts,
+  addExample,
   addRejection,
-  addSpecimen,
   addSums,
+  type ExampleKind,
   type Place,
   type Rejection,
-  type SpecimenKind,
-  wantsSpecimen,
+  wantsExample,
 } from '../output/totals.js';
 import type { OutputPlan } from '../plan/job-plan.js';
 import type { Settings } from '../plan/settings.js';
-import { describeFault, endsRun, faultCode } from '../schema/faults.js';
+import { describeFault, faultCode } from '../schema/faults.js';
 import { FLAWS } from '../schema/words.js';
 import { plural } from '../text.js';
-import type { Part } from './chunk-task.js';
+import type { ChunkPart } from './chunk-task.js';
 import type { ProgressMeter } from './progress.js';
 import type { Warnings } from './warnings.js';
 
@@ -38,7 +38,7 @@ export interface OpenShare {
 }
 
 /** One input of a job, while it is being read. */
-export class Reading {
+export class InputCursor {
   readonly index: number;
   readonly dataset: Dataset<ChunkBody>;
   readonly range: ByteRange;
@@ -58,8 +58,8 @@ export class Reading {
   }
 
   /** The lines and records before the share. A shard counts them only if it needs a line number or an index. */
-  origin(surveyor?: Surveyor): Promise<Counts> {
-    this.#origin ??= this.dataset.countBefore(this.range, surveyor);
+  origin(prescanner?: Prescanner): Promise<Counts> {
+    this.#origin ??= this.dataset.countBefore(this.range, prescanner);
     return this.#origin;
   }
 }
@@ -71,7 +71,7 @@ function rejectionError({ code, message, file, line }: Rejection, advice = ''): 
 export class ResultWriter {
   readonly state: JobState;
   /** False while a chunk is half counted, when `state` must not be saved. */
-  isSettled = true;
+  isBetweenChunks = true;
   /** Resolves once everything that was added has been written. */
   written: Promise<void> | undefined;
   #lastWriteEnded = 0;
@@ -128,50 +128,53 @@ export class ResultWriter {
     this.written?.catch(() => {});
   }
 
-  async add(reading: Reading, chunk: Chunk<ChunkBody>, part: Part, isShared: boolean): Promise<void> {
-    this.isSettled = false;
-    this.#moveTo(reading.index);
+  async add(cursor: InputCursor, chunk: Chunk<ChunkBody>, part: ChunkPart, isShared: boolean): Promise<void> {
+    this.isBetweenChunks = false;
+    this.#moveTo(cursor.index);
     const { position, outputBytes } = this.state;
-    for (const [file, { onBlock }] of reading.encodings.entries()) {
+    for (const [file, { onBlock }] of cursor.encodings.entries()) {
       onBlock?.(part.metadata?.[file], outputBytes[file] as number);
       this.#write(file, part.outputs[file], isShared);
     }
-    if (part.isStopped) reading.stoppedAt = chunk;
-    this.#warnings.warnFromCore(reading.dataset.name, part.warnings);
-    this.#count(reading, part);
-    if (part.sums) await this.#keepSpecimens(reading, part);
-    if (part.badRecords.length) this.#reject(reading, await reading.origin(), part.badRecords);
+    if (part.isStopped) cursor.stoppedAt = chunk;
+    this.#warnings.warnFromCore(cursor.dataset.name, part.warnings);
+    this.#count(cursor, part);
+    if (part.sums) await this.#keepExamples(cursor, part);
+    if (part.badRecords.length) this.#reject(cursor, await cursor.origin(), part.badRecords);
     if (!part.chunkCounts) return;
     Object.assign(position, sumCounts(position, part.chunkCounts), { offset: chunk.end, frame: chunk.frame });
-    this.#countBytes(reading, reading.dataset.storedBytes(reading.range, chunk));
-    this.isSettled = true;
+    this.#countBytes(cursor, cursor.dataset.storedBytes(cursor.range, chunk));
+    this.isBetweenChunks = true;
   }
 
-  endInput(reading: Reading): void {
-    const bytes = reading.dataset.storedBytes(reading.range, reading.stoppedAt);
+  endInput(cursor: InputCursor): void {
+    const bytes = cursor.dataset.storedBytes(cursor.range, cursor.stoppedAt);
     this.state.totals.bytesIn += bytes;
-    this.#countBytes(reading, bytes);
-    this.#moveTo(reading.index + 1);
+    this.#countBytes(cursor, bytes);
+    this.#moveTo(cursor.index + 1);
   }
 
   /** The error for a record whose end could not be found. Call it once everything before the record has been added. */
-  async tooLarge(reading: Reading): Promise<InputError> {
-    this.#moveTo(reading.index);
+  async tooLarge(cursor: InputCursor): Promise<InputError> {
+    this.#moveTo(cursor.index);
     const record = { fault: Fault.RecordTooLarge, found: 0, expected: 0, near: '', text: '', record: 0, line: 0 };
-    return rejectionError(this.#rejection(reading, await reading.origin(), record));
+    return rejectionError(this.#rejection(cursor, await cursor.origin(), record));
   }
 
   #moveTo(input: number): void {
     if (this.state.position.input !== input) this.state.position = { input, offset: null, lines: 0, records: 0 };
   }
 
-  #countBytes(reading: Reading, bytes: number): void {
-    this.#progress.counts.bytes += bytes - reading.reportedBytes;
-    reading.reportedBytes = bytes;
+  #countBytes(cursor: InputCursor, bytes: number): void {
+    this.#progress.counts.bytes += bytes - cursor.reportedBytes;
+    cursor.reportedBytes = bytes;
     this.#progress.report();
   }
 
-  #count({ index }: Reading, { chunkCounts, badRecords, boards, written, statuses, sums, seconds }: Part): void {
+  #count(
+    { index }: InputCursor,
+    { chunkCounts, badRecords, boards, written, statuses, sums, seconds }: ChunkPart,
+  ): void {
     const progress = this.#progress;
     const { totals, tallies } = this.state;
     // A game was still read well if some of its positions are refused.
@@ -186,7 +189,7 @@ export class ResultWriter {
     for (const stage of ['read', 'kernel', 'write'] as const) progress.seconds[stage] += seconds[stage];
   }
 
-  #placeOf({ dataset }: Reading, origin: Counts, { line, record, ply }: BadRecord): Place {
+  #placeOf({ dataset }: InputCursor, origin: Counts, { line, record, ply }: BadRecord): Place {
     const { position } = this.state;
     return {
       file: dataset.name,
@@ -196,34 +199,34 @@ export class ResultWriter {
     };
   }
 
-  async #keepSpecimens(reading: Reading, { flawed = [], badRecords }: Part): Promise<void> {
+  async #keepExamples(cursor: InputCursor, { flawed = [], badRecords }: ChunkPart): Promise<void> {
     const { totals } = this.state;
     for (const record of [...flawed, ...badRecords.filter(({ fault }) => fault === Fault.Refused)]) {
-      const kind = (record.fault ? 'refused' : FLAWS[record.found - 1]) as SpecimenKind;
-      if (!wantsSpecimen(totals, kind)) continue;
-      const place = this.#placeOf(reading, await reading.origin(), record);
-      addSpecimen(totals, kind, { ...place, rules: this.#plan.rules, board: record.board ?? '' });
+      const kind = (record.fault ? 'refused' : FLAWS[record.found - 1]) as ExampleKind;
+      if (!wantsExample(totals, kind)) continue;
+      const place = this.#placeOf(cursor, await cursor.origin(), record);
+      addExample(totals, kind, { ...place, rules: this.#plan.rules, board: record.board ?? '' });
     }
   }
 
-  #rejection(reading: Reading, origin: Counts, record: BadRecord): Rejection {
+  #rejection(cursor: InputCursor, origin: Counts, record: BadRecord): Rejection {
     const { fault, found, text } = record;
     const details = fault === Fault.Refused ? { ...record, near: this.#settings.rejectIf[found] ?? '' } : record;
     const message = describeFault(details, this.#plan.rules);
-    return { ...this.#placeOf(reading, origin, record), code: faultCode(fault), message, text };
+    return { ...this.#placeOf(cursor, origin, record), code: faultCode(fault), message, text };
   }
 
-  #reject(reading: Reading, origin: Counts, records: BadRecord[]): void {
+  #reject(cursor: InputCursor, origin: Counts, records: BadRecord[]): void {
     const settings = this.#settings;
     const { counts } = this.#progress;
     const rejections: Rejection[] = [];
     let failure: InputError | undefined;
     for (const record of records) {
-      const rejection = this.#rejection(reading, origin, record);
+      const rejection = this.#rejection(cursor, origin, record);
       rejections.push(rejection);
       addRejection(this.state.totals, rejection);
-      (this.state.tallies[reading.index] as InputTally).rejected++;
-      if (endsRun(record.fault)) {
+      (this.state.tallies[cursor.index] as InputTally).rejected++;
+      if (isFatalFault(record.fault)) {
         failure = rejectionError(rejection);
       } else if (settings.onError === 'fail') {
         failure = rejectionError(rejection, ' (--on-error skip or keep would go on)');

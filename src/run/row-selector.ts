@@ -1,18 +1,18 @@
 // Applies `--unique` and `--limit` to the rows of one output.
 
 import { Verdict } from '../../assembly/abi.js';
-import type { Sift } from '../engine/core.js';
+import type { RowFilter } from '../engine/core.js';
 import { KeySet } from './key-set.js';
 
 /** The first-level cache has room to prefetch this many keys. */
 const PREFETCHED_KEYS = 64;
 
-export class Sieve {
+export class RowSelector {
   readonly #seen: KeySet | undefined;
   #rowsLeft: number;
 
-  constructor(isUnique: boolean, rowsLeft: number, mostSpareBytes: number) {
-    this.#seen = isUnique ? new KeySet(mostSpareBytes) : undefined;
+  constructor(isUnique: boolean, rowsLeft: number, maxSpareBytes: number) {
+    this.#seen = isUnique ? new KeySet(maxSpareBytes) : undefined;
     this.#rowsLeft = rowsLeft;
   }
 
@@ -22,7 +22,7 @@ export class Sieve {
   }
 
   /** The rows must come in their order. */
-  readonly sift: Sift = (keys, verdicts) => {
+  readonly rowFilter: RowFilter = (keys, verdicts) => {
     const seen = this.#seen;
     let left = this.#rowsLeft;
     for (let row = 0; row < verdicts.length && left > 0; row++) {

@@ -3,9 +3,9 @@
 import { asAttackmapError } from '../errors.js';
 import type { InputFile } from '../input/discover.js';
 import { STANDARD_INPUT } from '../input/names.js';
-import type { WholeFile } from '../io/sink.js';
-import { openWholeFile, writeWholeFile } from '../io/staged-file.js';
-import { identityOf } from '../io/stat.js';
+import type { AtomicFile } from '../io/sink.js';
+import { openAtomicFile, writeFileAtomically } from '../io/staged-file.js';
+import { fileIdOf } from '../io/stat.js';
 import { formatLog, type LogEntry } from '../output/log.js';
 import { RejectsFile } from '../output/rejects.js';
 import type { Summary } from '../output/summary.js';
@@ -17,19 +17,19 @@ import { plural } from '../text.js';
 import { makeFolders, removeStaleParts } from './output-folder.js';
 import type { Warnings } from './warnings.js';
 
-async function writeSideFile(file: WholeFile | undefined, text: () => string | Promise<string>): Promise<void> {
+async function writeSideFile(file: AtomicFile | undefined, text: () => string | Promise<string>): Promise<void> {
   await file?.write(Buffer.from(await text()));
   await file?.sync?.();
 }
 
 /** Writes `--log` for a run that is refused before it has jobs, since yesterday's log must not pass for today's. */
-export async function logUnfound(settings: Settings, thrown: unknown): Promise<never> {
+export async function logEarlyFailure(settings: Settings, thrown: unknown): Promise<never> {
   const { log, inputs, rejects, summary, report } = settings;
   const failure = asAttackmapError(thrown);
   const entries = inputs.map((file): LogEntry => ({ file, outcome: 'failed', boards: 0, rejected: 0, failure }));
   const others = [...inputs, ...outputPaths(settings), rejects, summary, report];
-  const taken = others.flatMap((path) => (path && identityOf(path === STANDARD_INPUT ? 0 : path)) || []);
-  if (log && !taken.includes(identityOf(log) ?? '')) await writeWholeFile(log, formatLog(entries)).catch(() => {});
+  const taken = others.flatMap((path) => (path && fileIdOf(path === STANDARD_INPUT ? 0 : path)) || []);
+  if (log && !taken.includes(fileIdOf(log) ?? '')) await writeFileAtomically(log, formatLog(entries)).catch(() => {});
   throw failure;
 }
 
@@ -39,9 +39,9 @@ export class RunFiles {
   readonly targets: Target[];
   rejects: RejectsFile | undefined;
   readonly #settings: Settings;
-  #summary: WholeFile | undefined;
-  #report: WholeFile | undefined;
-  #log: WholeFile | undefined;
+  #summary: AtomicFile | undefined;
+  #report: AtomicFile | undefined;
+  #log: AtomicFile | undefined;
   #folders: { release(): void } | undefined;
 
   private constructor(settings: Settings, inputs: InputFile[]) {
@@ -57,7 +57,7 @@ export class RunFiles {
       warnings.forEach(warn);
       return files;
     } catch (error) {
-      return logUnfound(settings, error);
+      return logEarlyFailure(settings, error);
     }
   }
 
@@ -65,10 +65,10 @@ export class RunFiles {
   async open(signal: AbortSignal, writesReport: boolean): Promise<void> {
     const { destination, log, rejects, summary, report } = this.#settings;
     if (destination.kind === 'folder') this.#folders = makeFolders(this.targets);
-    if (log) this.#log = await openWholeFile(log, signal);
+    if (log) this.#log = await openAtomicFile(log, signal);
     if (rejects) this.rejects = await RejectsFile.open(rejects, signal);
-    if (summary) this.#summary = await openWholeFile(summary, signal);
-    if (report && writesReport) this.#report = await openWholeFile(report, signal);
+    if (summary) this.#summary = await openAtomicFile(summary, signal);
+    if (report && writesReport) this.#report = await openAtomicFile(report, signal);
   }
 
   removeStaleParts({ warn }: Warnings): void {

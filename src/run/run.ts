@@ -6,7 +6,7 @@ import { WHOLE } from '../input/dataset.js';
 import type { InputFile } from '../input/discover.js';
 import { takeSource } from '../input/memory-source.js';
 import type { OpenOptions } from '../input/open-text.js';
-import { Opener } from '../input/opener.js';
+import { InputOpener } from '../input/opener.js';
 import { type RunOptions, SIDE_FILES } from '../options/table.js';
 import type { LogEntry } from '../output/log.js';
 import { type Summary, summarise } from '../output/summary.js';
@@ -16,7 +16,7 @@ import type { Target } from '../plan/target.js';
 import type { RuleSet } from '../rules/index.js';
 import { Cancellation } from './cancellation.js';
 import { Job, type JobContext } from './job.js';
-import { judge, logEntries, warnAtEnd, writeJobs } from './jobs.js';
+import { logEntries, throwIfFailed, warnAtEnd, writeJobs } from './jobs.js';
 import { ProgressMeter } from './progress.js';
 import type { RunFiles } from './run-files.js';
 import { Threads } from './threads.js';
@@ -54,7 +54,7 @@ async function writeRows({
   try {
     const unpublished = await writeJobs(jobs, threads.count, cancellation, files?.rejects);
     files?.removeStaleParts(warnings);
-    judge(jobs, settings, warnings);
+    throwIfFailed(jobs, settings, warnings);
     const totals = mergeTotals(jobs.map((job) => job.totals));
     if (!part) checkBadRecords(totals, settings.maxErrors, (settings.shard?.count ?? 1) > 1);
     return [totals, unpublished];
@@ -102,7 +102,7 @@ function totalBytesOf(targets: Target[]): number | null {
 
 async function findFirstRules(inputs: InputFile[], options: OpenOptions): Promise<RuleSet | null> {
   const shares = inputs.map((input) => ({ input, range: null }));
-  for await (const { layout } of new Opener(shares, options).peekAtFiles()) if (layout.rules) return layout.rules;
+  for await (const { layout } of new InputOpener(shares, options).peekAtFiles()) if (layout.rules) return layout.rules;
   return null;
 }
 
@@ -128,7 +128,7 @@ async function start(
     hints: settings.hints,
     signal: cancellation.signal,
     mustKeepSize: shard !== undefined,
-    lanes: threads.lanes,
+    zstd: threads.zstd,
     keepsArchivesWhole: part?.keepsArchivesWhole,
   };
   let firstRules: Promise<RuleSet | null> | undefined;
@@ -169,7 +169,7 @@ export async function runTuned(
     throw error;
   } finally {
     for (const held of [...(run?.jobs ?? []), run?.files, cancellation]) held?.release();
-    source?.given?.stop();
+    source?.memorySource?.stop();
     await run?.threads.pool.close();
   }
 }

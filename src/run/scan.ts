@@ -7,12 +7,12 @@ import { encodePlan } from '../engine/plan.js';
 import { ValuesReader } from '../engine/values.js';
 import type { ChunkBody } from '../input/chunk-body.js';
 import { type Chunk, type Dataset, WHOLE } from '../input/dataset.js';
-import type { Opener } from '../input/opener.js';
+import type { InputOpener } from '../input/opener.js';
 import { readingPlan } from '../input/reading-plan.js';
 import { pauseFor } from '../io/pause.js';
 import { coverSize } from '../rules/chesscover/index.js';
 import type { BoardSize } from '../rules/index.js';
-import type { Part } from './chunk-task.js';
+import type { ChunkPart } from './chunk-task.js';
 import { solveChunk } from './solve-chunk.js';
 
 const CHUNK_BYTES = 256 << 10;
@@ -22,7 +22,7 @@ export async function* scan(
   chunks: AsyncIterable<Chunk<ChunkBody>> | Chunk<ChunkBody>[],
   plan: Uint8Array,
   signal: AbortSignal,
-): AsyncIterable<[part: Part, before: Counts]> {
+): AsyncIterable<[part: ChunkPart, before: Counts]> {
   const core = new Core(coreModule());
   const pause = pauseFor(signal);
   let before: Counts = { lines: 0, records: 0 };
@@ -57,7 +57,11 @@ async function sizesIn(
 }
 
 /** The sizes of the boards among the lead input's first records, or else of the first good boards that follow. */
-export async function sampleSizes(lead: Dataset<ChunkBody>, opener: Opener, signal: AbortSignal): Promise<BoardSize[]> {
+export async function sampleSizes(
+  lead: Dataset<ChunkBody>,
+  opener: InputOpener,
+  signal: AbortSignal,
+): Promise<BoardSize[]> {
   if (!lead.layout.hasRecords) return [];
   let sizes = await sizesIn(lead, [await lead.firstChunk()], signal);
   if (sizes.length) return sizes;

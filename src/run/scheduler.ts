@@ -4,23 +4,23 @@
 import { nextTurn } from '#platform';
 import type { Core } from '../engine/core.js';
 import { bytesIn } from '../input/chunk-body.js';
-import { type ChunkTask, isColumnar, type Part } from './chunk-task.js';
-import type { Pool } from './pool.js';
-import { type BatchResult, type HandOver, inTurn, solveBatch, solveChunk } from './solve-chunk.js';
+import { type ChunkPart, type ChunkTask, isColumnar } from './chunk-task.js';
+import type { WorkerPool } from './pool.js';
+import { type BatchResult, type Flush, runExclusive, solveBatch, solveChunk } from './solve-chunk.js';
 
 /**
  * Takes the parts in order. With `isShared`, a part's bytes are valid until they are written; otherwise only during the
  * call.
  */
-export type Deliver = (part: Part, isShared: boolean) => Promise<void>;
+export type Deliver = (part: ChunkPart, isShared: boolean) => Promise<void>;
 
 export interface SchedulerOptions {
   core: Core;
-  pool: Pool;
+  pool: WorkerPool;
   signal: AbortSignal;
   /** Chunks are gathered into a batch until it has this many bytes. */
   batchBytes: number;
-  mostBatches: number;
+  maxBatches: number;
   onlyWorkers: boolean;
   /** Resolves once all that has been delivered has been written. */
   written(): Promise<void> | undefined;
@@ -34,16 +34,16 @@ interface Entry {
 }
 
 /** Each chunk may keep a file open until it is delivered. */
-const MOST_CHUNKS = 24;
+const MAX_CHUNKS = 24;
 /** Signals, timers and the workers' replies wait no longer than this for the main thread. */
 const TURN_MILLISECONDS = 1.5;
 
 export class Scheduler {
   readonly #options: SchedulerOptions;
   /** Shared memory for a batch's output. It is reused, since fresh pages cost more than the copy. */
-  readonly #freeSlots: SharedArrayBuffer[] = [];
+  readonly #freeBuffers: SharedArrayBuffer[] = [];
   /** A promise for each batch in flight, which resolves when the batch has been written and never rejects. */
-  readonly #underWay = new Set<Promise<void>>();
+  readonly #inFlight = new Set<Promise<void>>();
   /** Resolves when the newest batch has been delivered, and never rejects. */
   #delivered: Promise<unknown> | undefined;
   #gathered: Entry[] = [];
@@ -60,16 +60,16 @@ export class Scheduler {
     const { pool, batchBytes } = this.#options;
     this.#gathered.push({ task, deliver, actions: [] });
     this.#gatheredBytes += bytesIn(task.body);
-    const isFull = this.#gatheredBytes >= batchBytes || this.#gathered.length >= MOST_CHUNKS;
+    const isFull = this.#gatheredBytes >= batchBytes || this.#gathered.length >= MAX_CHUNKS;
     if (isFull || !pool.isStarted) await this.#dispatch();
   }
 
   get isBusy(): boolean {
-    return this.#underWay.size > 0;
+    return this.#inFlight.size > 0;
   }
 
   /** Calls `action` once everything added so far has been delivered, and before anything added later is. */
-  afterwards(action: () => void): void {
+  afterDelivery(action: () => void): void {
     const last = this.#gathered.at(-1) ?? this.#lastSent;
     if (last) last.actions.push(action);
     else action();
@@ -78,29 +78,29 @@ export class Scheduler {
   /** Waits until everything that was added has been written. */
   async drain(): Promise<void> {
     if (this.#gathered.length) await this.#dispatch();
-    await this.settle();
+    await this.idle();
     this.#options.signal.throwIfAborted();
   }
 
   /** Waits until nothing is being delivered or written any more. */
-  async settle(): Promise<void> {
-    await Promise.all(this.#underWay);
+  async idle(): Promise<void> {
+    await Promise.all(this.#inFlight);
   }
 
   async #dispatch(): Promise<void> {
-    const { core, pool, signal, mostBatches, onlyWorkers } = this.#options;
+    const { core, pool, signal, maxBatches, onlyWorkers } = this.#options;
     const entries = this.#gathered;
     this.#gathered = [];
     this.#gatheredBytes = 0;
     if (onlyWorkers) await pool.ready();
-    const hasHeavy = entries.some(({ task }) => isColumnar(task));
-    while (this.#underWay.size >= (hasHeavy ? mostBatches / 2 : mostBatches))
-      await this.#underWay.values().next().value;
+    const hasColumnar = entries.some(({ task }) => isColumnar(task));
+    while (this.#inFlight.size >= (hasColumnar ? maxBatches / 2 : maxBatches))
+      await this.#inFlight.values().next().value;
     signal.throwIfAborted();
 
-    const isForWorker = pool.hasRoom(hasHeavy) || (onlyWorkers && pool.isStarted);
-    if (isForWorker || this.#underWay.size) await this.#send(entries, isForWorker);
-    else for (const entry of entries) await inTurn(core, () => this.#solveInPlace(entry));
+    const isForWorker = pool.hasRoom(hasColumnar) || (onlyWorkers && pool.isStarted);
+    if (isForWorker || this.#inFlight.size) await this.#send(entries, isForWorker);
+    else for (const entry of entries) await runExclusive(core, () => this.#solveInPlace(entry));
     if (performance.now() - this.#turnStarted < TURN_MILLISECONDS) return;
     await nextTurn();
     this.#turnStarted = performance.now();
@@ -116,7 +116,7 @@ export class Scheduler {
     }
   }
 
-  async #deliver(entry: Entry, part: Part, isShared: boolean): Promise<void> {
+  async #deliver(entry: Entry, part: ChunkPart, isShared: boolean): Promise<void> {
     this.#options.signal.throwIfAborted();
     await entry.deliver(part, isShared);
     if (!part.chunkCounts) return;
@@ -126,7 +126,10 @@ export class Scheduler {
 
   async #send(entries: Entry[], isForWorker: boolean): Promise<void> {
     const { core, pool, signal, written, onFailure } = this.#options;
-    const batch = { tasks: entries.map(({ task }) => task), slot: this.#freeSlots.pop() ?? new SharedArrayBuffer(0) };
+    const batch = {
+      tasks: entries.map(({ task }) => task),
+      buffer: this.#freeBuffers.pop() ?? new SharedArrayBuffer(0),
+    };
     const previous = this.#delivered;
     let next = 0;
     const deliver = async ({ parts }: BatchResult): Promise<void> => {
@@ -135,7 +138,7 @@ export class Scheduler {
         if (part.chunkCounts) next++;
       }
     };
-    const handOver: HandOver = async (result) => {
+    const flush: Flush = async (result) => {
       try {
         await previous;
         await deliver(result);
@@ -146,28 +149,28 @@ export class Scheduler {
       }
     };
     const running = isForWorker
-      ? pool.solve(batch, handOver)
-      : inTurn(core, () => solveBatch(core, batch, handOver, signal));
+      ? pool.solve(batch, flush)
+      : runExclusive(core, () => solveBatch(core, batch, flush, signal));
     // A failure is handled below, when the batch's turn comes.
     const finished = running.catch(() => {});
-    const deliverInTurn = async (): Promise<SharedArrayBuffer> => {
+    const deliverInOrder = async (): Promise<SharedArrayBuffer> => {
       await previous;
       signal.throwIfAborted();
       const result = await running;
       await deliver(result);
-      return result.slot;
+      return result.buffer;
     };
-    const delivered = deliverInTurn().catch(onFailure);
+    const delivered = deliverInOrder().catch(onFailure);
     const done: Promise<void> = delivered
-      .then(async (slot) => {
+      .then(async (buffer) => {
         await written();
-        if (slot) this.#freeSlots.push(slot);
+        if (buffer) this.#freeBuffers.push(buffer);
       })
       .catch(onFailure)
-      .then(() => void this.#underWay.delete(done));
+      .then(() => void this.#inFlight.delete(done));
     this.#lastSent = entries.at(-1);
     this.#delivered = delivered;
-    this.#underWay.add(done);
+    this.#inFlight.add(done);
     if (!isForWorker) await finished;
   }
 }

@@ -3,37 +3,37 @@
 // those verdicts.
 
 import type { ChunkTask } from './chunk-task.js';
-import type { Sieve } from './row-selector.js';
+import type { RowSelector } from './row-selector.js';
 import type { Deliver, Scheduler } from './scheduler.js';
 
-export class Sifting {
-  readonly #sieve: Sieve;
+export class SelectionStage {
+  readonly #selector: RowSelector;
   readonly #solver: Scheduler;
-  readonly #keyFinder: Scheduler | undefined;
+  readonly #keyLister: Scheduler | undefined;
   /** Judged chunks wait here for the next call, since a thread that is delivering keys cannot take a chunk. */
   readonly #judged: [ChunkTask, Deliver][] = [];
 
   /** `keyFinder` is for the first pass, if there are workers. */
-  constructor(sieve: Sieve, solver: Scheduler, keyFinder: Scheduler | undefined) {
-    this.#sieve = sieve;
+  constructor(selector: RowSelector, solver: Scheduler, keyLister: Scheduler | undefined) {
+    this.#selector = selector;
     this.#solver = solver;
-    this.#keyFinder = keyFinder;
+    this.#keyLister = keyLister;
   }
 
   get isFull(): boolean {
-    return this.#sieve.isFull;
+    return this.#selector.isFull;
   }
 
   async add(task: ChunkTask, deliver: Deliver): Promise<void> {
-    const sieve = this.#sieve;
-    if (!this.#keyFinder) return this.#solver.add({ ...task, sift: sieve.sift }, deliver);
+    const selector = this.#selector;
+    if (!this.#keyLister) return this.#solver.add({ ...task, rowFilter: selector.rowFilter }, deliver);
     const { body, isLast, firstIndex, fields, stopsAtFault, keysPlan } = task;
     const keysTask = { body, isLast, firstIndex, fields, stopsAtFault, plan: keysPlan as Uint8Array, listsKeys: true };
-    await this.#keyFinder.add(keysTask, async ({ outputs: [output = new Uint8Array()] }) => {
-      if (sieve.isFull) return;
+    await this.#keyLister.add(keysTask, async ({ outputs: [output = new Uint8Array()] }) => {
+      if (selector.isFull) return;
       const keys = new Int32Array(output.buffer, output.byteOffset, output.length / 4);
       const verdicts = new Uint8Array(keys.length / 2);
-      sieve.sift(keys, verdicts);
+      selector.rowFilter(keys, verdicts);
       this.#judged.push([{ ...task, verdicts }, deliver]);
     });
     await this.#passOn();
@@ -44,7 +44,7 @@ export class Sifting {
   }
 
   async #flush(): Promise<void> {
-    await this.#keyFinder?.drain();
+    await this.#keyLister?.drain();
     await this.#passOn();
   }
 
@@ -65,7 +65,7 @@ export class Sifting {
     await this.#flush();
   }
 
-  async settle(): Promise<void> {
-    await this.#keyFinder?.settle();
+  async idle(): Promise<void> {
+    await this.#keyLister?.idle();
   }
 }

@@ -1,5 +1,6 @@
 // Solves a chunk that is read or written by columns. The core's many small parts are gathered into a few large ones.
 
+import { isFatalFault } from '../../assembly/abi.js';
 import type { BadRecord, Core } from '../engine/core.js';
 import type { BlockEncoder } from '../formats/container.js';
 import { OUTPUT_FORMATS, type OutputFormatName } from '../formats/index.js';
@@ -7,15 +8,14 @@ import { RowReader } from '../input/parquet/rows.js';
 import { sliceParts, type TextBody } from '../io/body.js';
 import { type Pause, pauseFor } from '../io/pause.js';
 import { addCounts } from '../output/totals.js';
-import { ByteList } from '../parquet/bytes.js';
+import { ByteBuilder } from '../parquet/bytes.js';
 import type { RowsBody } from '../parquet/plan.js';
-import { endsRun } from '../schema/faults.js';
-import { type ChunkTask, emptyPart, type Part } from './chunk-task.js';
+import { type ChunkPart, type ChunkTask, emptyPart } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 
 /** A part ends when it passes either of these limits. */
-const MOST_OUTPUT_BYTES = 48 << 20;
-const MOST_BAD_RECORDS = 1 << 16;
+const MAX_OUTPUT_BYTES = 48 << 20;
+const MAX_BAD_RECORDS = 1 << 16;
 
 /** What a thread reuses from chunk to chunk. */
 interface Buffers {
@@ -28,7 +28,7 @@ interface Buffers {
 const BUFFERS = { solving: new WeakMap<Core, Buffers>(), listing: new WeakMap<Core, Buffers>() };
 
 /** A part from the core. For Parquet input, `firstRow` is the row of its group that the core counted from. */
-type PlacedPart = [part: Part, firstRow: number];
+type PlacedPart = [part: ChunkPart, firstRow: number];
 
 async function* solveWholeText(core: Core, task: ChunkTask, body: TextBody): AsyncIterable<PlacedPart> {
   for await (const part of solveText(core, task, body)) yield [part, 0];
@@ -51,7 +51,7 @@ async function* solveRows(
     const batch = { ...task, firstIndex: (task.firstIndex ?? 1) + before };
     for await (const part of solveText(core, batch, sliceParts([lines], 0, lines.length))) {
       const placed = (bad: BadRecord): BadRecord => ({
-        ...(bad.ply === undefined ? reader.restate(bad, row) : bad),
+        ...(bad.ply === undefined ? reader.withOriginalText(bad, row) : bad),
         record: before + bad.record,
         line: before + bad.line,
       });
@@ -66,7 +66,7 @@ async function* solveRows(
   }
 }
 
-function addPart(total: Part, part: Part): void {
+function addPart(total: ChunkPart, part: ChunkPart): void {
   total.chunkCounts = part.chunkCounts;
   total.isStopped = part.isStopped;
   total.boards += part.boards;
@@ -81,7 +81,7 @@ function addPart(total: Part, part: Part): void {
 
 /** The encoder of the formats that have none of their own: it joins the core's bytes. */
 function concatenator(): BlockEncoder {
-  const joined = new ByteList();
+  const joined = new ByteBuilder();
   return {
     get length() {
       return joined.length;
@@ -107,7 +107,7 @@ async function encodersFor({ outputs = [] }: ChunkTask, { encoders }: Buffers): 
   return found;
 }
 
-async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pause): AsyncIterable<Part> {
+async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pause): AsyncIterable<ChunkPart> {
   const { body, outputs, fields = [] } = task;
   const { reader } = buffers;
   const encoders = await encodersFor(task, buffers);
@@ -123,9 +123,9 @@ async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pau
     const started = performance.now();
     for (const [index, bytes] of part.outputs.entries()) encoders[index]?.add(bytes, part.written, firstRow);
     addPart(total, part);
-    const hasFailed = part.badRecords.some(({ fault }) => task.stopsAtFault || endsRun(fault));
+    const hasFailed = part.badRecords.some(({ fault }) => task.stopsAtFault || isFatalFault(fault));
     const length = encoders.reduce((sum, encoder) => sum + encoder.length, 0);
-    const isFull = length >= MOST_OUTPUT_BYTES || total.badRecords.length >= MOST_BAD_RECORDS;
+    const isFull = length >= MAX_OUTPUT_BYTES || total.badRecords.length >= MAX_BAD_RECORDS;
     const isWhole = hasFailed || part.chunkCounts || (isFull && !encoders.some(({ needsAllRows }) => needsAllRows));
     for (const encoder of isWhole ? encoders : []) {
       const { bytes, metadata, warnings = 0 } = await encoder.finish(hasFailed, pause);
@@ -145,7 +145,7 @@ async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pau
 }
 
 /** The contract is that of `solveChunk`. */
-export async function* solveColumnarChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+export async function* solveColumnarChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
   const { body } = task;
   const buffersOf = task.listsKeys ? BUFFERS.listing : BUFFERS.solving;
   const buffers = buffersOf.get(core) ?? { reader: new RowReader(), encoders: new Map() };
@@ -153,7 +153,7 @@ export async function* solveColumnarChunk(core: Core, task: ChunkTask, signal?: 
   let keepsPages = false;
   try {
     yield* gather(core, task, buffers, pauseFor(signal));
-    keepsPages = body.kind === 'rows' && body.start + body.length < body.group.rows;
+    keepsPages = body.kind === 'rows' && body.start + body.length < body.rowGroup.rows;
   } finally {
     if (!keepsPages) buffers.reader.close();
   }

@@ -2,37 +2,37 @@
 
 import { copyBytes, loadColumnar } from '#platform';
 import { Verdict } from '../../assembly/abi.js';
-import type { Core, Sift } from '../engine/core.js';
+import type { Core, RowFilter } from '../engine/core.js';
 import { InputError, IoError } from '../errors.js';
-import { type Surveyor, surveyAndKeep } from '../input/prescan.js';
+import { type Prescanner, prescanAndKeep } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
-import { ByteList } from '../parquet/bytes.js';
-import { type ChunkTask, emptyPart, isColumnar, type Part } from './chunk-task.js';
+import { ByteBuilder } from '../parquet/bytes.js';
+import { type ChunkPart, type ChunkTask, emptyPart, isColumnar } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 
 /** Small chunks travel together in a batch. Their output goes into `slot`. */
 export interface Batch {
   tasks: ChunkTask[];
-  slot: SharedArrayBuffer;
+  buffer: SharedArrayBuffer;
 }
 
 export interface BatchResult {
-  parts: Part[];
+  parts: ChunkPart[];
   /** The batch's buffer, or a larger one. */
-  slot: SharedArrayBuffer;
+  buffer: SharedArrayBuffer;
 }
 
 /** Takes a batch's results so far, and resolves once their slot may be used again. */
-export type HandOver = (result: BatchResult) => Promise<void>;
+export type Flush = (result: BatchResult) => Promise<void>;
 
-const LEAST_SLOT_BYTES = 4 << 20;
+const MIN_BUFFER_BYTES = 4 << 20;
 
-const turns = new WeakMap<Core, Promise<unknown>>();
+const queues = new WeakMap<Core, Promise<unknown>>();
 
 /** A core keeps its place in a chunk, so it takes one piece of work at a time, in the order asked. */
-export function inTurn<Result>(core: Core, work: () => Result | Promise<Result>): Promise<Result> {
-  const result = (turns.get(core) ?? Promise.resolve()).then(work);
-  turns.set(
+export function runExclusive<Result>(core: Core, work: () => Result | Promise<Result>): Promise<Result> {
+  const result = (queues.get(core) ?? Promise.resolve()).then(work);
+  queues.set(
     core,
     result.then(
       () => {},
@@ -43,26 +43,26 @@ export function inTurn<Result>(core: Core, work: () => Result | Promise<Result>)
 }
 
 /** Without workers, the core that solves the chunks prescans them too. */
-export function surveyorOn(core: Core): Surveyor {
-  return { depth: 1, survey: (task) => inTurn(core, () => surveyAndKeep(core, task)) };
+export function prescannerOn(core: Core): Prescanner {
+  return { depth: 1, prescan: (task) => runExclusive(core, () => prescanAndKeep(core, task)) };
 }
 
-async function* solveHeavyChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+async function* solveByColumns(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
   yield* (await loadColumnar()).solveColumnarChunk(core, task, signal);
 }
 
-function solveBody(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
-  return isColumnar(task) ? solveHeavyChunk(core, task, signal) : solveText(core, task, task.body as TextBody);
+function solveBody(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
+  return isColumnar(task) ? solveByColumns(core, task, signal) : solveText(core, task, task.body as TextBody);
 }
 
-async function* listKeys(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
-  const listed = new ByteList();
-  const sift: Sift = (keys, verdicts) => {
+async function* listKeys(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
+  const listed = new ByteBuilder();
+  const rowFilter: RowFilter = (keys, verdicts) => {
     listed.add(new Uint8Array(keys.buffer, keys.byteOffset, keys.byteLength));
     verdicts.fill(Verdict.Drop);
   };
   try {
-    for await (const _ of solveBody(core, { ...task, sift }, signal));
+    for await (const _ of solveBody(core, { ...task, rowFilter }, signal));
   } catch (error) {
     // The pass that solves the chunk meets the same error, unless the output ends first.
     if (!(error instanceof InputError)) throw error;
@@ -70,7 +70,7 @@ async function* listKeys(core: Core, task: ChunkTask, signal?: AbortSignal): Asy
   yield { ...emptyPart(task), chunkCounts: { lines: 0, records: 0 }, outputs: [listed.contents] };
 }
 
-function replaying(given: Uint8Array): Sift {
+function replayVerdicts(given: Uint8Array): RowFilter {
   let next = 0;
   return (_, verdicts) => {
     if (next >= given.length) throw new IoError('input-changed', 'an input changed while it was read; run again');
@@ -83,22 +83,22 @@ function replaying(given: Uint8Array): Sift {
  * Each part's output is valid until the next part is asked for. With a `signal`, a columnar chunk lets the event loop
  * turn as it goes.
  */
-export function solveChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<Part> {
+export function solveChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
   if (task.listsKeys) return listKeys(core, task, signal);
-  return solveBody(core, task.verdicts ? { ...task, sift: replaying(task.verdicts) } : task, signal);
+  return solveBody(core, task.verdicts ? { ...task, rowFilter: replayVerdicts(task.verdicts) } : task, signal);
 }
 
 /** When the output fills in the middle of a chunk, the thread flushes its results so far, and then carries on. */
 export async function solveBatch(
   core: Core,
-  { tasks, slot }: Batch,
-  handOver: HandOver,
+  { tasks, buffer }: Batch,
+  flush: Flush,
   signal?: AbortSignal,
 ): Promise<BatchResult> {
-  let parts: Part[] = [];
+  let parts: ChunkPart[] = [];
   let used = 0;
-  const copyToSlot = (bytes: Uint8Array): Uint8Array => {
-    const copy = new Uint8Array(slot, used, bytes.length);
+  const copyToBuffer = (bytes: Uint8Array): Uint8Array => {
+    const copy = new Uint8Array(buffer, used, bytes.length);
     copyBytes(bytes, copy);
     used += bytes.length;
     return copy;
@@ -106,17 +106,17 @@ export async function solveBatch(
   for (const task of tasks) {
     for await (const part of solveChunk(core, task, signal)) {
       const length = part.outputs.reduce((sum, bytes) => sum + bytes.length, 0);
-      if (used + length > slot.byteLength) {
+      if (used + length > buffer.byteLength) {
         // Pages that are never touched cost nothing, and an outgrown slot is slow to be freed.
-        slot = new SharedArrayBuffer(Math.max(2 * (used + length), LEAST_SLOT_BYTES));
+        buffer = new SharedArrayBuffer(Math.max(2 * (used + length), MIN_BUFFER_BYTES));
         used = 0;
       }
-      parts.push({ ...part, outputs: part.outputs.map(copyToSlot) });
+      parts.push({ ...part, outputs: part.outputs.map(copyToBuffer) });
       if (part.chunkCounts) continue;
-      await handOver({ parts, slot });
+      await flush({ parts, buffer });
       parts = [];
       used = 0;
     }
   }
-  return { parts, slot };
+  return { parts, buffer };
 }

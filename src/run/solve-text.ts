@@ -3,11 +3,11 @@ import type { Compress } from '../codecs/compress.js';
 import type { Core } from '../engine/core.js';
 import { loadText } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
-import type { ChunkTask, Part } from './chunk-task.js';
+import type { ChunkPart, ChunkTask } from './chunk-task.js';
 
 /** Each part's output is valid until the next part is asked for. */
-export async function* solveText(core: Core, task: ChunkTask, body: TextBody): AsyncIterable<Part> {
-  const { plan, isLast, firstIndex, wantsSums, sift, outputs: files = [] } = task;
+export async function* solveText(core: Core, task: ChunkTask, body: TextBody): AsyncIterable<ChunkPart> {
+  const { plan, isLast, firstIndex, wantsSums, rowFilter, outputs: files = [] } = task;
   const compressors: (Compress | null)[] = [];
   for (const { compression } of files)
     compressors.push(compression && (await (await loadCompressor()).compressorFor(compression)));
@@ -19,7 +19,7 @@ export async function* solveText(core: Core, task: ChunkTask, body: TextBody): A
   };
   loadText(core, plan, body);
   let read = lap();
-  for (const outcome of core.process({ isLast, firstIndex, sift })) {
+  for (const outcome of core.process({ isLast, firstIndex, rowFilter })) {
     const kernel = lap();
     const { output, planes, ...counts } = outcome;
     const outputs = (files.length > 1 ? [planes, output] : [output]).map(

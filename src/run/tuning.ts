@@ -20,7 +20,7 @@ export interface Tuning {
   chunkBytes?: number;
   checkpointMilliseconds?: number;
   /** The most memory that `--unique` may assume to be free. */
-  mostSpareBytes?: number;
+  maxSpareBytes?: number;
   /** Give every task to the workers, in place of sharing the work with the main thread. */
   onlyWorkers?: boolean;
 }
@@ -28,6 +28,6 @@ export interface Tuning {
 export type ResolvedTuning = Required<Omit<Tuning, 'receiver'>>;
 
 export function resolveTuning(tuning: Tuning, { outputs }: Settings): ResolvedTuning {
-  const defaults = { checkpointMilliseconds: 1000, onlyWorkers: false, mostSpareBytes: Number.POSITIVE_INFINITY };
+  const defaults = { checkpointMilliseconds: 1000, onlyWorkers: false, maxSpareBytes: Number.POSITIVE_INFINITY };
   return { ...defaults, ...tuning, chunkBytes: tuning.chunkBytes ?? outputs[0].format.chunkBytes };
 }

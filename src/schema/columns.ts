@@ -5,7 +5,7 @@ import { ALL_RULES, GAME_RULES, RULE_SETS, type RuleSet } from '../rules/index.j
 import { isIn, namesIn } from './names.js';
 import { WORD_LISTS, type WordList } from './words.js';
 
-export interface ColumnRow {
+export interface ColumnSpec {
   type: CellType;
   /** The field of the core's `Row` that holds the value; for a span, its start. */
   field?: string;
@@ -21,24 +21,24 @@ export interface ColumnRow {
   /** Whether its text is words with spaces between, which the library gives as an array. */
   isList?: true;
   /** Whether it describes a record within a run, and so does not apply to a lone board. */
-  isOfRun?: true;
+  isRunOnly?: true;
   /** Whether an input's field of the same name shadows it. The result is then `result_NAME`. */
-  givesWay?: true;
+  isShadowable?: true;
 }
 
-const { Count, Whole, Decimal, Mask, Key, Word, Span, File, Index } = CellType;
+const { Count, Int32: Whole, Decimal, Mask, Key, Word, Span, File, Index } = CellType;
 const { Nothing, Board, LegalBoard } = Needs;
 const [ALL, GAMES] = [ALL_RULES, GAME_RULES];
 const [COVER, CHESS, XIANGQI] = [['chesscover'], ['chess'], ['xiangqi']] as const;
-const OF_PIECES = { type: Mask, needs: Board, wants: Want.Pieces, givesWay: true } as const;
+const OF_PIECES = { type: Mask, needs: Board, wants: Want.Pieces, isShadowable: true } as const;
 const OF_KIND = { ...OF_PIECES, field: 'piecesByKind' } as const;
-const OF_GAME = { rules: GAMES, needs: Board, isOfRun: true, givesWay: true } as const;
+const OF_GAME = { rules: GAMES, needs: Board, isRunOnly: true, isShadowable: true } as const;
 
 // biome-ignore format: a row a line
 export const COLUMNS = {
   board: { type: Span, field: 'boardStart', rules: ALL, needs: Nothing, wants: Want.BoardText },
-  file: { type: File, rules: ALL, needs: Nothing, wants: 0, isOfRun: true },
-  index: { type: Index, rules: ALL, needs: Nothing, wants: 0, isOfRun: true },
+  file: { type: File, rules: ALL, needs: Nothing, wants: 0, isRunOnly: true },
+  index: { type: Index, rules: ALL, needs: Nothing, wants: 0, isRunOnly: true },
   safe: { type: Count, field: 'safe', rules: ALL, needs: Board, wants: Want.Safe },
   safe_map: { type: Mask, field: 'safeMap', rules: ALL, needs: Board, wants: Want.Safe | Want.Maps },
   attacks: { type: Mask, field: 'whiteAttacks', rules: COVER, needs: Board, wants: Want.Maps },
@@ -50,10 +50,10 @@ export const COLUMNS = {
   pinned: { type: Mask, field: 'pinned', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.Pinned },
   hanging: { type: Mask, field: 'hanging', rules: GAMES, needs: Board, wants: Want.Hanging },
   flaw: { type: Word, field: 'flaw', rules: GAMES, needs: Board, wants: Want.Status | Want.Flaw, list: WORD_LISTS.flaw, isOptional: true },
-  side: { type: Word, field: 'side', rules: GAMES, needs: Board, wants: Want.Side, list: WORD_LISTS.side, givesWay: true },
-  key: { type: Key, field: 'key', rules: GAMES, needs: Board, wants: Want.Key, givesWay: true },
-  legal_moves: { type: Span, field: 'legalStart', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.LegalMoves, isOptional: true, isList: true, givesWay: true },
-  pins: { type: Mask, field: 'pins', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.Pins, givesWay: true },
+  side: { type: Word, field: 'side', rules: GAMES, needs: Board, wants: Want.Side, list: WORD_LISTS.side, isShadowable: true },
+  key: { type: Key, field: 'key', rules: GAMES, needs: Board, wants: Want.Key, isShadowable: true },
+  legal_moves: { type: Span, field: 'legalStart', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.LegalMoves, isOptional: true, isList: true, isShadowable: true },
+  pins: { type: Mask, field: 'pins', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.Pins, isShadowable: true },
   white_pieces: { ...OF_PIECES, field: 'whitePieces', rules: GAMES },
   black_pieces: { ...OF_PIECES, field: 'blackPieces', rules: GAMES },
   own_pieces: { ...OF_PIECES, field: 'ownPieces', rules: GAMES },
@@ -82,27 +82,27 @@ export const COLUMNS = {
   eval: { ...OF_GAME, type: Whole, field: 'evaluation', wants: Want.Evaluation, isOptional: true },
   mate: { ...OF_GAME, type: Whole, field: 'mate', wants: Want.Evaluation, isOptional: true },
   clock: { ...OF_GAME, type: Decimal, field: 'clock', wants: Want.Clock, isOptional: true },
-  error: { type: Word, field: 'fault', rules: ALL, needs: Nothing, wants: 0, list: WORD_LISTS.fault, isOptional: true, isOfRun: true },
-} as const satisfies Record<string, ColumnRow>;
+  error: { type: Word, field: 'fault', rules: ALL, needs: Nothing, wants: 0, list: WORD_LISTS.fault, isOptional: true, isRunOnly: true },
+} as const satisfies Record<string, ColumnSpec>;
 
 export type ResultColumn = keyof typeof COLUMNS;
 
 export const RESULT_COLUMNS = namesIn(COLUMNS);
 
-export function columnNamed(name: ResultColumn): ColumnRow {
+export function columnNamed(name: ResultColumn): ColumnSpec {
   return COLUMNS[name];
 }
 
 /** The names that always mean a result. An input's field of such a name is `input_NAME`. */
-export const RESERVED_NAMES = RESULT_COLUMNS.filter((name) => !columnNamed(name).givesWay);
-export const RENAMED = 'input_';
-export const GIVEN_WAY = 'result_';
+export const RESERVED_NAMES = RESULT_COLUMNS.filter((name) => !columnNamed(name).isShadowable);
+export const INPUT_PREFIX = 'input_';
+export const RESULT_PREFIX = 'result_';
 
 /** The result that a name stands for, unless a field shadows it. */
 export function resultNamed(name: string): ResultColumn | undefined {
   let plain = name;
-  while (plain.startsWith(GIVEN_WAY)) plain = plain.slice(GIVEN_WAY.length);
-  return isIn(COLUMNS, plain) && (plain === name || columnNamed(plain).givesWay) ? plain : undefined;
+  while (plain.startsWith(RESULT_PREFIX)) plain = plain.slice(RESULT_PREFIX.length);
+  return isIn(COLUMNS, plain) && (plain === name || columnNamed(plain).isShadowable) ? plain : undefined;
 }
 
 export function needsMoves(name: ResultColumn): boolean {

@@ -1,14 +1,6 @@
 // What to tell the user about each bad record.
 
-import {
-  CellType,
-  endsRun,
-  Fault,
-  isMoveFault,
-  MAX_JSON_DEPTH,
-  MAX_SIDE,
-  MAX_VARIATION_DEPTH,
-} from '../../assembly/abi.js';
+import { CellType, Fault, isFatalFault, MAX_JSON_DEPTH, MAX_SIDE, MAX_VARIATION_DEPTH } from '../../assembly/abi.js';
 import { ALL_RULES, RULE_SETS, type RuleSet, wordsOf } from '../rules/index.js';
 import { formatCount, plural, quote } from '../text.js';
 
@@ -213,12 +205,10 @@ export function faultCode(fault: Fault): FaultCode {
   return FAULTS[fault as RealFault][0];
 }
 
-export { endsRun, isMoveFault };
-
 /** Whether `--on-error` applies to an error with this code. */
 export function isBadRecordCode(code: string): boolean {
   const fault: Fault = FAULT_CODES.indexOf(code as FaultCode) + 1;
-  return fault !== Fault.None && !endsRun(fault);
+  return fault !== Fault.None && !isFatalFault(fault);
 }
 
 export function describeFault(details: FaultDetails, rules: RuleSet): string {

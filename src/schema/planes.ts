@@ -2,11 +2,11 @@
 
 import { CellType, Needs, Plane as PlaneId, Want } from '../../assembly/abi.js';
 import { ALL_RULES, GAME_RULES, RULE_SETS, type RuleSet } from '../rules/index.js';
-import { type COLUMNS, type ColumnRow, columnNamed, RESULT_COLUMNS, type ResultColumn } from './columns.js';
+import { type COLUMNS, type ColumnSpec, columnNamed, RESULT_COLUMNS, type ResultColumn } from './columns.js';
 import { isIn, namesIn } from './names.js';
 
 /** A plane is zeros in a row that lacks what it `needs`. */
-interface PlaneRow extends Pick<ColumnRow, 'field' | 'piece' | 'rules' | 'needs' | 'wants'> {
+interface PlaneRow extends Pick<ColumnSpec, 'field' | 'piece' | 'rules' | 'needs' | 'wants'> {
   id: PlaneId;
   /** How many boards' worth of bytes it takes, if not one. */
   layers?(rules: (typeof RULE_SETS)[RuleSet]): number;

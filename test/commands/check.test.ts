@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { check as checkSolver } from '../../dist/src/commands/check/check.js';
-import { Dice } from '../../dist/src/commands/check/dice.js';
+import { SeededRandom } from '../../dist/src/commands/check/dice.js';
 import { PROBLEMS } from '../../dist/src/commands/check/problems.js';
 import { describeFinding } from '../../dist/src/commands/check/search.js';
 import { referenceChessCover, referenceJudgeUva, referenceXiangqi, uvaToFen } from '../reference/index.js';
@@ -21,7 +21,7 @@ const COUNT_EMPTY = `awk -v RS= '{ print gsub(/U/, "") }'`;
 
 const casesOf = (text) => text.split('\n\n').filter((one) => one && one !== '0 0 0\n');
 const piecesIn = (one) => (one.match(/[QRBKPGHC]/g)?.length ?? 0) + Number(/\d/.test(one));
-const generated = (problem, count, seed = 1) => [...PROBLEMS[problem].cases(count, new Dice(seed))];
+const generated = (problem, count, seed = 1) => [...PROBLEMS[problem].cases(count, new SeededRandom(seed))];
 
 const ALLOWED = {
   chesscover: (one) =>

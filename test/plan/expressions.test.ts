@@ -5,7 +5,7 @@ import jsep from 'jsep';
 import { describe, expect, it } from 'vitest';
 import { Input } from '../../dist/assembly/abi.js';
 import { fieldNamed, layoutOf } from '../../dist/src/input/layout.js';
-import { compileQuestions } from '../../dist/src/plan/expressions/program.js';
+import { compileExpressions } from '../../dist/src/plan/expressions/program.js';
 import { query, typesOf, writeParquet } from '../support/duckdb.js';
 import { attackmap, generated, runToMemory, scratch } from '../support/product.js';
 import { Random, times } from '../support/random.js';
@@ -352,7 +352,7 @@ describe('a mistake', () => {
       const text = times(random.between(1, 6), () => random.pick(tokens)).join(random.pick(['', ' ']));
       const asked = random.pick([{ where: [text] }, { add: [`x=${text}`] }]);
       try {
-        await compileQuestions({ where: [], add: [], rejectIf: [], ...asked }, 'chess', layout);
+        await compileExpressions({ where: [], add: [], rejectIf: [], ...asked }, 'chess', layout);
       } catch (error) {
         expect(error.code, `${text}\n${error.stack}`).toBe('usage');
         refused++;

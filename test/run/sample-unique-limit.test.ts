@@ -237,7 +237,7 @@ describe('--unique', () => {
   it.each([WAYS[0], WAYS[2]])('says when memory runs out, and publishes nothing, on %s', async (_, threads, tuned) => {
     const folder = scratch();
     const options = { ...threads, unique: true, output: join(folder, 'a.npy'), labels: join(folder, 'a.csv') };
-    const failure = await failureOf(asLines(fens(5000)), options, { ...tuned, mostSpareBytes: 1000 });
+    const failure = await failureOf(asLines(fens(5000)), options, { ...tuned, maxSpareBytes: 1000 });
     expect(failure).toMatchObject({ name: 'IoError', code: 'out-of-memory' });
     expect(failure.message).toMatch(/^--unique ran out of memory after [\d,]{3,} distinct positions/);
     expect(listing(folder)).toEqual([]);

@@ -5,7 +5,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { sharedCore } from '../../dist/src/engine/shared-core.js';
 import { WHOLE } from '../../dist/src/input/dataset.js';
 import { openDataset } from '../../dist/src/input/open.js';
-import { survey } from '../../dist/src/input/prescan.js';
+import { prescan } from '../../dist/src/input/prescan.js';
 import { asJsonArray, asLines, asQuotedCsv, fens } from '../support/jobs.js';
 import { attackmap, generated, scratch } from '../support/product.js';
 import { failureOf, inputFile, runOn } from '../support/rows.js';
@@ -31,12 +31,12 @@ describe('guessed cuts', () => {
       const input = { path: inputFile(text), size: text.length };
       const dataset = await openDataset(input, { ...options, signal: new AbortController().signal });
       onTestFinished(() => dataset.close());
-      let surveys = 0;
-      const surveyor = { depth, survey: async (task) => ++surveys && survey(sharedCore(), task) };
+      let prescans = 0;
+      const prescanner = { depth, prescan: async (task) => ++prescans && prescan(sharedCore(), task) };
       const chunks = [];
-      for await (const { end, counts } of dataset.chunks(WHOLE, 5000, { surveyor, wantsCounts: true }))
+      for await (const { end, counts } of dataset.chunks(WHOLE, 5000, { prescanner, wantsCounts: true }))
         chunks.push({ end, counts });
-      return { chunks, wasted: surveys - chunks.length };
+      return { chunks, wasted: prescans - chunks.length };
     };
     const [inTurn, ahead] = [await chunksOf(1), await chunksOf(8)];
     expect(ahead.chunks).toEqual(inTurn.chunks);

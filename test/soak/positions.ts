@@ -9,7 +9,7 @@ import { Xiangqi } from 'elephantops/xiangqi';
 import { cellsOf as chessopsCells } from '../../bench/peers/chessops-cells.mjs';
 import { cellsOf as elephantopsCells } from '../../bench/peers/elephantops-cells.mjs';
 import { statusOf } from '../../bench/peers/label-lines.mjs';
-import { Dice } from '../../dist/src/commands/check/dice.js';
+import { SeededRandom } from '../../dist/src/commands/check/dice.js';
 import { PROBLEMS } from '../../dist/src/commands/check/problems.js';
 import {
   referenceChess,
@@ -95,7 +95,7 @@ function againstReference(rules: 'chess' | 'xiangqi', squares: number, reference
 function uvaBatch(count: number, random: Random): Batch {
   const boards = random.chance(0.5)
     ? times(count, () => randomUvaCase(random).trimEnd())
-    : [...PROBLEMS.uva1589.cases(count, new Dice(seedFrom(random)))];
+    : [...PROBLEMS.uva1589.cases(count, new SeededRandom(seedFrom(random)))];
   const batch = { boards, text: `${boards.join('\n\n')}\n\n0 0 0\n` };
   if (random.chance(0.5)) return { ...batch, options: { to: 'judge' }, expected: referenceJudgeUva };
   const expected = (one: string) =>

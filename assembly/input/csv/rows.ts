@@ -3,7 +3,7 @@
 import { Fault, Option } from '../../abi';
 import { recordAt } from '../../core/block';
 import { fieldStore, scratch } from '../../core/buffers';
-import { bitsOf, byteAt, matches, put, QUOTE, SPACE } from '../../core/bytes';
+import { bitsOf, byteAt, matches, writeByte, QUOTE, SPACE } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
 import { contains, isLineBreak, lineBreaks, skipBlanks } from '../../core/scan';
@@ -24,7 +24,7 @@ function findCellEnd(at: usize, delimiter: u32): usize {
 
 function unescapeQuotes(field: Field): void {
   let out = scratch.next;
-  for (let at = field.start; at < field.end; at += 1 + <usize>(byteAt(at) == QUOTE)) out = put(out, byteAt(at));
+  for (let at = field.start; at < field.end; at += 1 + <usize>(byteAt(at) == QUOTE)) out = writeByte(out, byteAt(at));
   field.set(FieldKind.Text, scratch.next, out);
   scratch.next = out;
 }

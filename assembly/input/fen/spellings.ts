@@ -1,7 +1,7 @@
 // Other ways to write a FEN: after a keyword, as `startpos`, or with underscores for its spaces.
 
 import { scratch } from '../../core/buffers';
-import { byteAt, COLON, copyBytes, put, SLASH, SPACE, writeAscii } from '../../core/bytes';
+import { byteAt, COLON, copyBytes, writeByte, SLASH, SPACE, writeAscii } from '../../core/bytes';
 import { Record } from '../../core/record';
 import { contains, findByte, isBlank, skipBlanks, skipLetters } from '../../core/scan';
 import { dialect } from '../../notation/dialect';
@@ -40,7 +40,7 @@ export function normaliseFen(record: Record): void {
   let out = scratch.next;
   if (skipStartpos(at, end)) out = writeAscii(out, dialect.startFen);
   else if (!hasUnderscores(at, fieldEnd)) return;
-  else for (; at < fieldEnd; at++) out = put(out, byteAt(at) == UNDERSCORE ? SPACE : byteAt(at));
+  else for (; at < fieldEnd; at++) out = writeByte(out, byteAt(at) == UNDERSCORE ? SPACE : byteAt(at));
   out = copyBytes(out, fieldEnd, end);
   record.setBoardText(scratch.take(out - scratch.next), out);
 }

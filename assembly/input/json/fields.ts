@@ -10,7 +10,7 @@ import {
   DOT,
   OPEN_BRACE,
   OPEN_BRACKET,
-  put,
+  writeByte,
   QUOTE,
   sameBytes,
   SPACE,
@@ -44,8 +44,8 @@ export function setNormalisedField(field: Field, start: usize, end: usize): void
       warn(Warning.NotFinite);
       out = writeAscii(out, 'null');
       at = nonFiniteEnd - 1;
-    } else if (isQuoted || byte > SPACE) out = put(out, byte);
-    if (byte == BACKSLASH) out = put(out, byteAt(++at));
+    } else if (isQuoted || byte > SPACE) out = writeByte(out, byte);
+    if (byte == BACKSLASH) out = writeByte(out, byteAt(++at));
     if (byte == QUOTE) isQuoted = !isQuoted;
   }
   setField(field, scratch.take(out - scratch.next), out, false);

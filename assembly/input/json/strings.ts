@@ -1,6 +1,18 @@
 import { Warning } from '../../abi';
 import { scratch } from '../../core/buffers';
-import { ascii, BACKSLASH, bitsOf, byteAt, loadSplat, LOWER, put, QUOTE, SLASH, SPACE, ZERO } from '../../core/bytes';
+import {
+  ascii,
+  BACKSLASH,
+  bitsOf,
+  byteAt,
+  loadSplat,
+  LOWER,
+  writeByte,
+  QUOTE,
+  SLASH,
+  SPACE,
+  ZERO,
+} from '../../core/bytes';
 import { isDigit } from '../../core/scan';
 import { warn } from '../../core/tally';
 import { writeCharacter } from '../../core/utf8';
@@ -67,9 +79,9 @@ export function unescape(at: usize, end: usize): usize {
   let out = start;
   while (at < end) {
     if (byteAt(at) != BACKSLASH) {
-      out = put(out, byteAt(at++));
+      out = writeByte(out, byteAt(at++));
     } else if (byteAt(at + 1) != ascii('u')) {
-      out = put(out, unescapeLetter(byteAt(at + 1)));
+      out = writeByte(out, unescapeLetter(byteAt(at + 1)));
       at += 2;
     } else {
       let code = hexAt(at + 2);

@@ -2,7 +2,17 @@
 
 import { Fault } from '../../abi';
 import { scratch } from '../../core/buffers';
-import { ascii, BACKSLASH, byteAt, LOWER, OPEN_BRACKET, put, QUOTE, sameBytes, SEMICOLON } from '../../core/bytes';
+import {
+  ascii,
+  BACKSLASH,
+  byteAt,
+  LOWER,
+  OPEN_BRACKET,
+  writeByte,
+  QUOTE,
+  sameBytes,
+  SEMICOLON,
+} from '../../core/bytes';
 import { isUtf8, writeLegacyText } from '../../core/legacy-text';
 import { Field, FieldKind, Record } from '../../core/record';
 import {
@@ -54,7 +64,7 @@ function setValue(field: Field, start: usize, end: usize): void {
   for (let at = text; at < textEnd; at++) {
     const next = peek(at + 1, textEnd);
     if (byteAt(at) == BACKSLASH && (next == QUOTE || next == BACKSLASH)) at++;
-    out = put(out, byteAt(at));
+    out = writeByte(out, byteAt(at));
   }
   field.set(FieldKind.Text, text, (scratch.next = out));
 }

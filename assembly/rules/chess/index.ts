@@ -1,7 +1,7 @@
 import { Op, Rules, SOLVER_WANTS } from '../../abi';
 import { rowAt } from '../../core/block';
 import { BLACK, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
-import { ascii, put } from '../../core/bytes';
+import { ascii, writeByte } from '../../core/bytes';
 import { hash64Squares, mix } from '../../core/hash';
 import { GenerationMode, listedMove, listMove, moveOf, originOf, targetOf } from '../../core/moves';
 import { plan } from '../../core/plan';
@@ -145,7 +145,7 @@ export class Chess extends GameRules {
   }
 
   writeCheckMark(out: usize, board: Board): usize {
-    return isChessCheck(board.side) ? put(out, this.listMoves(board) ? ascii('+') : ascii('#')) : out;
+    return isChessCheck(board.side) ? writeByte(out, this.listMoves(board) ? ascii('+') : ascii('#')) : out;
   }
 
 

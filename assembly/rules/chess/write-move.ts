@@ -1,12 +1,12 @@
 import { Board, KIND_BITS } from '../../core/board';
-import { ascii, LOWER, LOWER_A, put, writeAscii, ZERO } from '../../core/bytes';
+import { ascii, LOWER, LOWER_A, writeByte, writeAscii, ZERO } from '../../core/bytes';
 import { originOf, PASS, promotionOf, targetOf } from '../../core/moves';
 import { bit, FILE_A, RANK_1 } from './attacks';
 import { LETTERS, PAWN } from './pieces';
 import { findOrigins, isCastling } from './play';
 
 function writeSquare(out: usize, square: u32): usize {
-  return put(put(out, LOWER_A + (square & 7)), ZERO + 1 + (square >> 3));
+  return writeByte(writeByte(out, LOWER_A + (square & 7)), ZERO + 1 + (square >> 3));
 }
 
 function letterOf(kind: u32): u32 {
@@ -16,7 +16,7 @@ function letterOf(kind: u32): u32 {
 export function writeUci(out: usize, move: u32): usize {
   if (move == PASS) return writeAscii(out, '0000');
   out = writeSquare(writeSquare(out, originOf(move)), targetOf(move));
-  return promotionOf(move) ? put(out, letterOf(promotionOf(move)) | LOWER) : out;
+  return promotionOf(move) ? writeByte(out, letterOf(promotionOf(move)) | LOWER) : out;
 }
 
 /** SAN for a move that is yet to be played on the loaded board. It has no check mark. */
@@ -27,15 +27,15 @@ export function writeSan(out: usize, board: Board, move: u32): usize {
   if (isCastling(board, move)) return writeAscii(out, to > from ? 'O-O' : 'O-O-O');
   const kind = board.pieceAt(from) & KIND_BITS;
   if (kind == PAWN) {
-    if ((from ^ to) & 7) out = put(put(out, LOWER_A + (from & 7)), ascii('x'));
+    if ((from ^ to) & 7) out = writeByte(writeByte(out, LOWER_A + (from & 7)), ascii('x'));
   } else {
-    out = put(out, letterOf(kind));
+    out = writeByte(out, letterOf(kind));
     const rivals = findOrigins(board, kind, ~bit(from), to);
     const sharesFile = rivals & (FILE_A << (from & 7));
-    if (rivals && (!sharesFile || rivals & (RANK_1 << (from & 56)))) out = put(out, LOWER_A + (from & 7));
-    if (sharesFile) out = put(out, ZERO + 1 + (from >> 3));
-    if (board.pieceAt(to)) out = put(out, ascii('x'));
+    if (rivals && (!sharesFile || rivals & (RANK_1 << (from & 56)))) out = writeByte(out, LOWER_A + (from & 7));
+    if (sharesFile) out = writeByte(out, ZERO + 1 + (from >> 3));
+    if (board.pieceAt(to)) out = writeByte(out, ascii('x'));
   }
   out = writeSquare(out, to);
-  return promotionOf(move) ? put(put(out, ascii('=')), letterOf(promotionOf(move))) : out;
+  return promotionOf(move) ? writeByte(writeByte(out, ascii('=')), letterOf(promotionOf(move))) : out;
 }

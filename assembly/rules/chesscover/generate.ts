@@ -1,4 +1,4 @@
-import { ascii, LF, put } from '../../core/bytes';
+import { ascii, LF, writeByte } from '../../core/bytes';
 import { randomBelow, randomBits } from '../../generate/random';
 import { PIECE_LETTERS } from './letters';
 
@@ -10,9 +10,9 @@ export function writeRandomGrid(out: usize, width: u32, height: u32): usize {
     for (let file: u32 = 0; file < width; file++) {
       const bits = <u32>randomBits();
       const piece: u32 = load<u16>(letters + (((bits >> 16) * 5) >> 16) * 2);
-      out = put(out, select<u32>(piece, ascii('U'), (bits & 0xffff) < threshold));
+      out = writeByte(out, select<u32>(piece, ascii('U'), (bits & 0xffff) < threshold));
     }
-    out = put(out, LF);
+    out = writeByte(out, LF);
   }
-  return put(out, LF);
+  return writeByte(out, LF);
 }

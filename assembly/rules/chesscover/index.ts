@@ -1,7 +1,7 @@
 import { Status, Want } from '../../abi';
 import { recordAt, rowAt } from '../../core/block';
 import { Board } from '../../core/board';
-import { asOnes, matches, put, SLASH } from '../../core/bytes';
+import { asOnes, matches, writeByte, SLASH } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { RuleSet } from '../rule-set';
 import { countAttackers } from './counts';
@@ -42,7 +42,7 @@ export class ChessCover extends RuleSet {
     if ((board.width + 1) * board.height > room) return out;
     for (let rank: u32 = 0; rank < board.height; rank++) {
       memory.copy(out, board.rows + rank * board.stride, board.width);
-      out = put(out + board.width, SLASH);
+      out = writeByte(out + board.width, SLASH);
     }
     return out - 1;
   }

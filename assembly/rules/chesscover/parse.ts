@@ -10,7 +10,7 @@ import {
   COMMA,
   OPEN_BRACE,
   OPEN_BRACKET,
-  put,
+  writeByte,
   QUOTE,
   SLASH,
 } from '../../core/bytes';
@@ -36,7 +36,7 @@ export function joinRows(record: Record): void {
     const letters = board.rows + row * board.stride;
     for (let file: u32 = 0; file < board.width; file += 16)
       v128.store(out + file, upperCase(v128.load(letters + file)));
-    out = put(out + board.width, SLASH);
+    out = writeByte(out + board.width, SLASH);
   }
   record.setBoardText(scratch.next, out - 1);
   scratch.next = out;

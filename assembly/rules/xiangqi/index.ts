@@ -1,7 +1,7 @@
 import { Op, Rules, Want } from '../../abi';
 import { detailedRowAt, rowAt } from '../../core/block';
 import { BLACK, Board, WHITE } from '../../core/board';
-import { ascii, LOWER_A, put, writeAscii, ZERO } from '../../core/bytes';
+import { ascii, LOWER_A, writeByte, writeAscii, ZERO } from '../../core/bytes';
 import { hash64Squares, mix, packSquares } from '../../core/hash';
 import { GenerationMode, originOf, PASS, targetOf } from '../../core/moves';
 import { plan } from '../../core/plan';
@@ -172,5 +172,5 @@ export class Xiangqi extends GameRules {
 }
 
 function writePoint(out: usize, point: u32): usize {
-  return put(put(out, LOWER_A + (point % 9)), ZERO + point / 9);
+  return writeByte(writeByte(out, LOWER_A + (point % 9)), ZERO + point / 9);
 }

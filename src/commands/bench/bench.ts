@@ -3,13 +3,13 @@
 import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { discoverInputs } from '../../input/discover.js';
-import { identityOf } from '../../io/stat.js';
+import { fileIdOf } from '../../io/stat.js';
 import { flagOf } from '../../options/parse.js';
 import { wholeNumber } from '../../options/types.js';
 import { usableCores } from '../../platform/cores.js';
 import type { Terminal } from '../check/check.js';
 import { generate } from '../generate.js';
-import { withScratch } from '../solver/scratch.js';
+import { withTempFolder } from '../solver/scratch.js';
 import { checkTimeout } from '../solver/solver.js';
 import { asWorkloadFlags, outputOptions, selectStandardWorkloads, sourcesOfOperands } from './inputs.js';
 import { measure } from './measure.js';
@@ -67,7 +67,7 @@ async function checkOptions(options: BenchOptions): Promise<void> {
   wholeNumber('--count', options.count, 1);
   if (options.inputs.length && options.count !== undefined)
     throw new UsageError('--count applies only to generated inputs');
-  const written = [options.json, options.svg].flatMap((path) => (path && identityOf(path)) ?? []);
+  const written = [options.json, options.svg].flatMap((path) => (path && fileIdOf(path)) ?? []);
   const files = await discoverInputs(options.inputs);
   const overwritten = files.find(({ identity }) => identity && written.includes(identity));
   if (overwritten)
@@ -102,7 +102,7 @@ export async function bench(options: BenchOptions, terminal: Terminal, signal: A
   const report = await createReporter(options, terminal, signal);
   const threads = threadCounts(options.threads);
   try {
-    const result = await withScratch(async (folder) => {
+    const result = await withTempFolder(async (folder) => {
       const sources = await findSources(options, folder, terminal, signal);
       const against = command && { ...terminal, command, timeout, isGenerated: !inputs.length, signal };
       const workloads: (Workload & { isWrong?: boolean })[] = [];

@@ -28,10 +28,10 @@ export interface TimedRun {
 }
 
 /** Chooses the error that gives this process the run's exit code. */
-function errorOfFailedRun({ status, failure, complaint }: Exit): Error {
-  if (status === 1) return new BenchFailure(complaint);
-  if (status === 2) return new UsageError(complaint.replace(/^attackmap: |\nSee attackmap --help.*/g, ''));
-  return new IoError('worker-failed', `a timed run ${failure}${complaint && `: ${complaint}`}`);
+function errorOfFailedRun({ status, failure, stderrTail }: Exit): Error {
+  if (status === 1) return new BenchFailure(stderrTail);
+  if (status === 2) return new UsageError(stderrTail.replace(/^attackmap: |\nSee attackmap --help.*/g, ''));
+  return new IoError('worker-failed', `a timed run ${failure}${stderrTail && `: ${stderrTail}`}`);
 }
 
 /** Times one `attackmap run` as a child process, which writes its files in `folder`. */

@@ -8,7 +8,7 @@ import { coreModule } from '../../engine/module.js';
 import { WHOLE } from '../../input/dataset.js';
 import type { InputFile } from '../../input/discover.js';
 import { openDataset } from '../../input/open.js';
-import { Opener } from '../../input/opener.js';
+import { InputOpener } from '../../input/opener.js';
 import { copyBody, type TextBody } from '../../io/body.js';
 import { OutputPlan } from '../../plan/job-plan.js';
 import { sampleSizes } from '../../run/scan.js';
@@ -49,7 +49,7 @@ async function loadChunks(files: InputFile[], flags: WorkloadFlags, signal: Abor
       if (!dataset.layout.hasRecords) continue;
       outputPlan ??= await OutputPlan.create(dataset, {
         settings,
-        sampleSizes: () => sampleSizes(dataset, new Opener([], options), signal),
+        sampleSizes: () => sampleSizes(dataset, new InputOpener([], options), signal),
         warn: () => {},
       });
       const plan = outputPlan.prepare(dataset).work.plan;

@@ -2,10 +2,10 @@
 
 import { join } from 'node:path';
 import { run } from '../../run/run.js';
-import { fileOf } from '../check/problem.js';
-import { casesIn, problemOf } from '../check/problems.js';
+import { formatCases } from '../check/problem.js';
+import { detectProblem, readCases } from '../check/problems.js';
 import { answersIn, describeAnswers, firstDifference } from '../solver/answers.js';
-import { withScratch } from '../solver/scratch.js';
+import { withTempFolder } from '../solver/scratch.js';
 import type { Rival, Source } from './workload.js';
 
 const SHOWN_CHARACTERS = 400;
@@ -19,10 +19,10 @@ async function itemAt(items: AsyncIterable<string>, number: number): Promise<str
 
 /** A solver of UVa 1589 cannot read a FEN, so its case is given as a whole input. */
 async function describeBoard({ input, flags }: Source, number: number, signal: AbortSignal): Promise<string> {
-  const problem = await problemOf(input, flags, signal);
+  const problem = await detectProblem(input, flags, signal);
   if (problem?.format === 'uva')
-    return `The case is:\n${fileOf(problem, [await itemAt(casesIn(problem, input, signal), number)]).trimEnd()}`;
-  return withScratch(async (folder) => {
+    return `The case is:\n${formatCases(problem, [await itemAt(readCases(problem, input, signal), number)]).trimEnd()}`;
+  return withTempFolder(async (folder) => {
     const output = join(folder, 'boards');
     await run({ ...flags, inputs: input, output, to: 'jsonl', columns: 'board', limit: number, signal });
     const { board } = JSON.parse(await itemAt(answersIn(output), number)) as { board: string };

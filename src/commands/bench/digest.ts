@@ -3,7 +3,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { ioFailure } from '../../io/failure.js';
+import { wrapIoError } from '../../io/failure.js';
 
 const BLOCK_BYTES = 1 << 20;
 const BLOCKS_PER_YIELD = 32;
@@ -27,7 +27,7 @@ export async function readBlocks(
         signal.throwIfAborted();
       }
     } catch (error) {
-      throw ioFailure(error, path, 'read');
+      throw wrapIoError(error, path, 'read');
     } finally {
       if (fd !== undefined) closeSync(fd);
     }

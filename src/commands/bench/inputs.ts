@@ -7,7 +7,7 @@ import { discoverInputs, type InputFile } from '../../input/discover.js';
 import { flagOf } from '../../options/parse.js';
 import { chooseFormat } from '../../plan/outputs.js';
 import type { GenerateOptions } from '../generate.js';
-import { rereadable } from '../solver/scratch.js';
+import { spoolIfPipe } from '../solver/scratch.js';
 import type { Source, Workload, WorkloadFlags } from './workload.js';
 
 export interface StandardWorkload extends Pick<Workload, 'name' | 'flags'> {
@@ -81,7 +81,7 @@ export async function sourcesOfOperands(
   const names = fileByFile ? (await filesOf(operands, flags)).map(pathForSolver) : operands;
   const sources: Source[] = [];
   for (const name of new Set(names))
-    sources.push({ name, input: await rereadable(name, join(folder, `pipe-${sources.length}`), signal), flags });
+    sources.push({ name, input: await spoolIfPipe(name, join(folder, `pipe-${sources.length}`), signal), flags });
   return sources;
 }
 

@@ -2,7 +2,7 @@
 
 import { UsageError } from '../../errors.js';
 import { plural } from '../../text.js';
-import { withScratch } from '../solver/scratch.js';
+import { withTempFolder } from '../solver/scratch.js';
 import { readBenchmark, rivalBenchmark, wholeRunBenchmark } from './benchmarks.js';
 import { coreBenchmarks } from './core-benchmarks.js';
 import { describeDifference } from './difference.js';
@@ -41,7 +41,7 @@ async function startSeries({ name, discardsOutput }: Workload, benchmark: Benchm
   const warmUp = await benchmark.sample(folder);
   const samples: Sample[] = [];
   async function sample(): Promise<void> {
-    const next = await withScratch((fresh) => benchmark.sample(fresh, discardsOutput));
+    const next = await withTempFolder((fresh) => benchmark.sample(fresh, discardsOutput));
     if (!discardsOutput && next.digest !== warmUp.digest)
       throw new BenchFailure(`${label} gave different results from one sample to the next`);
     samples.push(next);
@@ -59,7 +59,7 @@ function toTiming({ benchmark: { name, kind, threads }, warmUp, samples, differe
 
 /** Compares the rival's output with that of `ours`, which must still be on disk. */
 function warmUpRival(workload: Workload, rival: Rival, ours: Sample, signal: AbortSignal): Promise<Series> {
-  return withScratch(async (folder) => {
+  return withTempFolder(async (folder) => {
     const series = await startSeries(workload, rivalBenchmark(rival, ours, signal), folder);
     if (rival.isUnchecked || series.warmUp.digest === ours.digest) return series;
     const files = { ours: ours.outputPath as string, theirs: series.warmUp.outputPath as string };
@@ -75,7 +75,7 @@ async function warmUp(workload: Workload, signal: AbortSignal): Promise<WarmWork
   const digest = await digestFiles(paths, signal);
   const [firstRun, ...otherRuns] = threads.map((count) => wholeRunBenchmark(workload, count, signal));
 
-  const [reference, ...rivalSeries] = await withScratch(async (folder) => {
+  const [reference, ...rivalSeries] = await withTempFolder(async (folder) => {
     const series: [Series, ...Series[]] = [await startSeries(workload, firstRun as Benchmark, folder)];
     if (!series[0].warmUp.boards) throw new UsageError(`${name}: it holds no boards to time`);
     for (const rival of rivals) series.push(await warmUpRival(workload, rival, series[0].warmUp, signal));
@@ -83,7 +83,7 @@ async function warmUp(workload: Workload, signal: AbortSignal): Promise<WarmWork
   });
   const series = [reference];
   for (const benchmark of otherRuns) {
-    const run = await withScratch((folder) => startSeries(workload, benchmark, folder));
+    const run = await withTempFolder((folder) => startSeries(workload, benchmark, folder));
     if (run.warmUp.digest !== reference.warmUp.digest)
       throw new BenchFailure(`${run.label} gave other results than ${reference.label}`);
     series.push(run);
@@ -96,7 +96,7 @@ async function warmUp(workload: Workload, signal: AbortSignal): Promise<WarmWork
     const core = await coreBenchmarks(files, flags, signal);
     notes.push(...core.notes);
     for (const benchmark of [...core.benchmarks, readBenchmark(paths, reference.warmUp, signal)])
-      series.push(await withScratch((folder) => startSeries(workload, benchmark, folder)));
+      series.push(await withTempFolder((folder) => startSeries(workload, benchmark, folder)));
   }
   return { name, flags: commandFlags(flags), input: { boards, bytes, digest }, notes, series };
 }

@@ -1,7 +1,7 @@
 // Writes a result's `--json` and `--svg` files, and checks it against `--compare`.
 
 import { UsageError } from '../../errors.js';
-import { openWholeFile, writeWholeFile } from '../../io/staged-file.js';
+import { openAtomicFile, writeFileAtomically } from '../../io/staged-file.js';
 import type { Terminal } from '../check/check.js';
 import { renderChart } from './chart.js';
 import { compareResults, MIN_SAMPLES } from './compare.js';
@@ -38,11 +38,11 @@ export async function createReporter(
   checkCompareOptions(options);
   const earlier = compare === undefined ? undefined : readResult(compare);
   if (json && json === svg) throw new UsageError('--json and --svg name the same file');
-  for (const path of [json, svg]) if (path) (await openWholeFile(path, signal)).release();
+  for (const path of [json, svg]) if (path) (await openAtomicFile(path, signal)).release();
 
   return async (result, charted = result) => {
-    if (json) await writeWholeFile(json, `${JSON.stringify(result, null, 2)}\n`, signal);
-    if (svg) await writeWholeFile(svg, renderChart(charted), signal);
+    if (json) await writeFileAtomically(json, `${JSON.stringify(result, null, 2)}\n`, signal);
+    if (svg) await writeFileAtomically(svg, renderChart(charted), signal);
     const failures = result.workloads.flatMap(({ name, timings }) =>
       timings.flatMap(({ difference }) => (difference ? [`${name}: ${difference}`] : [])),
     );

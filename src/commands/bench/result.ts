@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import * as v from 'valibot';
 import { UsageError } from '../../errors.js';
-import { ioFailure } from '../../io/failure.js';
+import { wrapIoError } from '../../io/failure.js';
 import { programVersion } from '../../paths.js';
 import { usableCores } from '../../platform/cores.js';
 import { type Estimate, estimate, median, ratio, scaled } from './statistics.js';
@@ -102,7 +102,7 @@ export function readResult(path: string): BenchResult {
     result = JSON.parse(readFileSync(path, 'utf8'));
   } catch (error) {
     if (error instanceof SyntaxError) throw refuse('it is not JSON');
-    throw new UsageError(ioFailure(error, path, 'read').message, 'no-input');
+    throw new UsageError(wrapIoError(error, path, 'read').message, 'no-input');
   }
   if (v.is(BenchResultSchema, result)) return result;
   if (v.is(v.object({ schema: v.number() }), result) && result.schema !== SCHEMA)

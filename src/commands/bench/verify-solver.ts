@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { formatCount } from '../../text.js';
 import { DEFAULT_COUNT, DEFAULT_TIMEOUT, generatedCases, type Terminal } from '../check/check.js';
-import { casesIn, problemOf } from '../check/problems.js';
-import { describeFinding, type Search, search } from '../check/search.js';
+import { detectProblem, readCases } from '../check/problems.js';
+import { describeFinding, findFailure, type SearchOptions } from '../check/search.js';
 import { writeOurAnswers } from '../solver/answers.js';
 import { describeExit, STDOUT_FILE, timeProcess } from '../solver/child.js';
-import { withScratch } from '../solver/scratch.js';
-import { launchOf, SOLVER_NAME } from '../solver/solver.js';
+import { withTempFolder } from '../solver/scratch.js';
+import { SOLVER_NAME, solverProcess } from '../solver/solver.js';
 import { describeDifference } from './difference.js';
 import { BenchFailure } from './result.js';
 import type { Rival, Source } from './workload.js';
@@ -32,10 +32,10 @@ async function verify(source: Source, options: VerifyOptions, folder: string): P
   const ours = join(folder, 'answers');
   const { boards, bytes_in: bytes } = await writeOurAnswers(name, input, { ...flags, output: ours, signal });
   if (!boards) throw new UsageError(`${name}: it holds no boards to time`);
-  const problem = await problemOf(input, flags, signal);
-  const findMinimalFailure = async (scope: Pick<Search, 'problem' | 'cases'>, origin: string) => {
+  const problem = await detectProblem(input, flags, signal);
+  const findMinimalFailure = async (scope: Pick<SearchOptions, 'problem' | 'cases'>, origin: string) => {
     const solver = { command, timeout: timeout ?? DEFAULT_TIMEOUT };
-    const found = await search({ ...scope, solver, signal, onStatus });
+    const found = await findFailure({ ...scope, solver, signal, onStatus });
     return typeof found === 'number' ? '' : describeFinding(scope.problem, found, origin);
   };
 
@@ -49,11 +49,11 @@ async function verify(source: Source, options: VerifyOptions, folder: string): P
 
   const solver = { command, timeout: timeout ?? defaultTimeout(bytes) };
   onStatus(`Checking ${SOLVER_NAME}, for up to ${formatCount(Math.ceil(solver.timeout))} s, on ${name}`);
-  const rival = { name: SOLVER_NAME, ...launchOf(solver, input, { boards, bytes }) };
+  const rival = { name: SOLVER_NAME, ...solverProcess(solver, input, { boards, bytes }) };
   const exit = await timeProcess(rival, folder, signal);
-  if (exit.failure || exit.hasStragglers) {
+  if (exit.failure || exit.hasOrphans) {
     const cause =
-      problem && !finding ? await findMinimalFailure({ problem, cases: casesIn(problem, input, signal) }, name) : '';
+      problem && !finding ? await findMinimalFailure({ problem, cases: readCases(problem, input, signal) }, name) : '';
     const report = `${name}: ${describeExit(SOLVER_NAME, exit)}${cause && `\n\n${cause}`}`;
     if (exit.failure) throw new BenchFailure(report);
     say(`warning: ${report}`);
@@ -70,5 +70,5 @@ export function verifySolver({ name, input, flags }: Source, options: VerifyOpti
     input,
     flags: { ...flags, to: 'judge', onError: undefined },
   };
-  return withScratch((folder) => verify(source, options, folder));
+  return withTempFolder((folder) => verify(source, options, folder));
 }

@@ -3,7 +3,7 @@
 import { flagOf } from '../../options/parse.js';
 import type { RunOptions } from '../../options/table.js';
 import { resolveSettings, type Settings } from '../../plan/settings.js';
-import type { Launch } from '../solver/child.js';
+import type { ProcessSpec } from '../solver/child.js';
 import type { Timing } from './result.js';
 
 type HarnessOption = 'inputs' | 'output' | 'threads' | 'signal' | 'onProgress' | 'onWarning';
@@ -12,7 +12,7 @@ type HarnessOption = 'inputs' | 'output' | 'threads' | 'signal' | 'onProgress' |
 export type WorkloadFlags = Omit<RunOptions, HarnessOption> & { output?: string };
 
 /** Another program, which writes on standard output what the workload's run does. */
-export interface Rival extends Launch {
+export interface Rival extends ProcessSpec {
   name: string;
   /** If the rival gets only the start of the input: the size of that, and of its output in lines. */
   prefix?: { boards: number; bytes: number; lines: number };

@@ -5,18 +5,18 @@ import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { discoverInputs } from '../../input/discover.js';
 import { STANDARD_INPUT } from '../../input/names.js';
-import { openWholeFile, writeWholeFile } from '../../io/staged-file.js';
-import { identityOf } from '../../io/stat.js';
+import { openAtomicFile, writeFileAtomically } from '../../io/staged-file.js';
+import { fileIdOf } from '../../io/stat.js';
 import { oneOf, wholeNumber } from '../../options/types.js';
 import { namesIn } from '../../schema/names.js';
 import { plural } from '../../text.js';
 import { writeOurAnswers } from '../solver/answers.js';
-import { rereadable, withScratch } from '../solver/scratch.js';
+import { spoolIfPipe, withTempFolder } from '../solver/scratch.js';
 import { checkTimeout, SOLVER_NAME } from '../solver/solver.js';
-import { Dice } from './dice.js';
-import { fileOf, type Problem } from './problem.js';
-import { casesIn, PROBLEMS } from './problems.js';
-import { describeFinding, type Finding, type Search, search } from './search.js';
+import { SeededRandom } from './dice.js';
+import { formatCases, type Problem } from './problem.js';
+import { PROBLEMS, readCases } from './problems.js';
+import { describeFinding, type Finding, findFailure, type SearchOptions } from './search.js';
 
 export interface CheckOptions {
   problem: string;
@@ -34,7 +34,7 @@ export interface Terminal {
   onStatus(text: string): void;
 }
 
-type CaseSource = Pick<Search, 'cases'> & { name: string; count: number };
+type CaseSource = Pick<SearchOptions, 'cases'> & { name: string; count: number };
 
 export const DEFAULT_TIMEOUT = 2;
 export const DEFAULT_COUNT = 20_000;
@@ -47,15 +47,15 @@ export function generatedCases(
   problem: Problem,
   { count = DEFAULT_COUNT, seed = 1 }: Partial<CheckOptions>,
 ): CaseSource {
-  return { cases: problem.cases(count, new Dice(seed)), name: `seed ${seed}`, count };
+  return { cases: problem.cases(count, new SeededRandom(seed)), name: `seed ${seed}`, count };
 }
 
 async function inputCases(problem: Problem, name: string, folder: string, signal: AbortSignal): Promise<CaseSource> {
-  const input = await rereadable(name, join(folder, 'standard-input'), signal);
+  const input = await spoolIfPipe(name, join(folder, 'standard-input'), signal);
   const { boards } = await writeOurAnswers(name, input, { from: problem.format, output: devNull, signal });
   if (!boards) throw new UsageError(`${name}: it holds no cases to check`);
   const label = name === STANDARD_INPUT ? 'standard input' : name;
-  return { cases: casesIn(problem, input, signal), name: label, count: boards };
+  return { cases: readCases(problem, input, signal), name: label, count: boards };
 }
 
 async function checkOptions(operands: string[], options: CheckOptions, signal: AbortSignal): Promise<void> {
@@ -75,14 +75,14 @@ async function checkOptions(operands: string[], options: CheckOptions, signal: A
   if (save === undefined) return;
   if (!save.trim() || save === '-') throw new UsageError('--save takes the name of a file');
   const files = input === undefined ? [] : await discoverInputs([input]);
-  if (files.some(({ identity }) => identity && identity === identityOf(save)))
+  if (files.some(({ identity }) => identity && identity === fileIdOf(save)))
     throw new UsageError(`${save}: it is both an input and an output; write to another file`);
-  (await openWholeFile(save, signal)).release();
+  (await openAtomicFile(save, signal)).release();
 }
 
 function throwIfNotStarted({ passed, failure: { exit } }: Finding): void {
   if (!passed && NOT_STARTED.includes(exit.status ?? 0))
-    throw new UsageError(`${SOLVER_NAME} could not be started: ${exit.complaint || `it ${exit.failure}`}`, 'no-input');
+    throw new UsageError(`${SOLVER_NAME} could not be started: ${exit.stderrTail || `it ${exit.failure}`}`, 'no-input');
 }
 
 export async function check(
@@ -95,10 +95,10 @@ export async function check(
   const { timeout = DEFAULT_TIMEOUT, save } = options;
   const problem = PROBLEMS[oneOf('--problem', namesIn(PROBLEMS), options.problem) as string] as Problem;
   await checkOptions(operands, options, signal);
-  return withScratch(async (folder) => {
+  return withTempFolder(async (folder) => {
     const { cases, name, count } =
       input === undefined ? generatedCases(problem, options) : await inputCases(problem, input, folder, signal);
-    const found = await search({ problem, cases, solver: { command, timeout }, signal, onStatus });
+    const found = await findFailure({ problem, cases, solver: { command, timeout }, signal, onStatus });
     if (typeof found === 'number') {
       if (found !== count) throw new Error(`${name} has ${plural(count, 'case')}, but ${found} were checked`);
       print(`Passed: ${SOLVER_NAME} agrees on the ${plural(count, 'case')} of ${name}`);
@@ -107,7 +107,7 @@ export async function check(
     throwIfNotStarted(found);
     print(await describeFinding(problem, found, name));
     if (save) {
-      await writeWholeFile(save, fileOf(problem, found.failure.cases));
+      await writeFileAtomically(save, formatCases(problem, found.failure.cases));
       say(`Saved the input in ${save}`);
     }
     return 1;

@@ -1,5 +1,5 @@
 /** Repeatable random choices: a counter, put through MurmurHash3's finaliser. */
-export class Dice {
+export class SeededRandom {
   #counter: number;
 
   constructor(seed: number) {

@@ -7,14 +7,14 @@ import type { RuleSet } from '../../rules/index.js';
 import { notationOf } from '../../rules/presentations.js';
 import type { ResultColumn } from '../../schema/columns.js';
 import { INPUT_FORMATS } from '../../schema/formats.js';
-import type { Dice } from './dice.js';
+import type { SeededRandom } from './dice.js';
 
 export interface Problem {
   rules: RuleSet;
   format: 'grid' | 'uva';
   maxCasesInFile?: number;
   /** Cases that the contest allows, the simple ones first. */
-  cases(count: number, random: Dice): Iterable<string>;
+  cases(count: number, random: SeededRandom): Iterable<string>;
   /** The cases of a text that has no bad record, each laid out as the contest does. */
   split(text: string): string[];
   /** The case with parts left out, the largest cuts first. If the contest allows the case, it allows these too. */
@@ -25,14 +25,14 @@ export interface Problem {
   asOperand(text: string): string;
 }
 
-export function fileOf({ rules, format }: Problem, cases: string[]): string {
+export function formatCases({ rules, format }: Problem, cases: string[]): string {
   return `${cases.join('\n\n')}\n\n${notationOf(rules, format).trailer ?? ''}`;
 }
 
 /** Returns a line for each case: its `columns` with spaces between them, or by default the judge's answer. */
 export function solveCases(problem: Problem, cases: string[], columns: ResultColumn[] = []): string[] {
   const core = sharedCore();
-  const bytes = Buffer.from(fileOf(problem, cases), 'latin1');
+  const bytes = Buffer.from(formatCases(problem, cases), 'latin1');
   const input: Input = INPUT_FORMATS[problem.format].plain.reader;
   const output = columns.length ? Output.Delimited : Output.Judge;
   const cells = columns.map((source) => ({ source }));

@@ -22,14 +22,18 @@ async function open(file: InputFile, reading: Reading, signal: AbortSignal): Ret
 }
 
 /** The problem whose format a file is in, if any. */
-export async function problemOf(input: string, reading: Reading, signal: AbortSignal): Promise<Problem | undefined> {
+export async function detectProblem(
+  input: string,
+  reading: Reading,
+  signal: AbortSignal,
+): Promise<Problem | undefined> {
   const dataset = await open((await discoverInputs([input]))[0] as InputFile, reading, signal);
   dataset.close();
   return Object.values(PROBLEMS).find(({ format }) => format === dataset.layout.format);
 }
 
 /** The input must have been found free of bad records. */
-export async function* casesIn(problem: Problem, input: string, signal: AbortSignal): AsyncIterable<string> {
+export async function* readCases(problem: Problem, input: string, signal: AbortSignal): AsyncIterable<string> {
   for (const file of await discoverInputs([input])) {
     const dataset = await open(file, { from: problem.format }, signal);
     try {

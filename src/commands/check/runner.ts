@@ -2,11 +2,11 @@
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ioFailure } from '../../io/failure.js';
+import { wrapIoError } from '../../io/failure.js';
 import { describeAnswers, firstDifference } from '../solver/answers.js';
 import { describeExit, type Exit, STDOUT_FILE, timeProcess } from '../solver/child.js';
-import { launchOf, SOLVER_NAME, type Solver } from '../solver/solver.js';
-import { fileOf, type Problem, solveCases } from './problem.js';
+import { SOLVER_NAME, type Solver, solverProcess } from '../solver/solver.js';
+import { formatCases, type Problem, solveCases } from './problem.js';
 
 export interface Failure {
   /** Every case that the solver was given in the failing run. */
@@ -31,15 +31,15 @@ export class SolverRunner {
   /** Runs the solver once. Resolves to undefined if it passes. */
   async run(cases: string[], timeout = this.solver.timeout): Promise<Failure | undefined> {
     const { problem, solver, folder, signal, seconds } = this;
-    const [input, text] = [join(folder, 'cases.in'), fileOf(problem, cases)];
+    const [input, text] = [join(folder, 'cases.in'), formatCases(problem, cases)];
     try {
       writeFileSync(input, text);
     } catch (error) {
-      throw ioFailure(error, input, 'write');
+      throw wrapIoError(error, input, 'write');
     }
-    const launch = launchOf({ ...solver, timeout }, input, { boards: cases.length, bytes: text.length });
+    const launch = solverProcess({ ...solver, timeout }, input, { boards: cases.length, bytes: text.length });
     const exit = await timeProcess(launch, folder, signal);
-    if (exit.failure || exit.hasStragglers) return { cases, exit, description: describeExit(SOLVER_NAME, exit) };
+    if (exit.failure || exit.hasOrphans) return { cases, exit, description: describeExit(SOLVER_NAME, exit) };
     const difference = await firstDifference(solveCases(problem, cases), join(folder, STDOUT_FILE), signal);
     if (difference) {
       const wrongIndex = difference.ours === undefined ? undefined : difference.line - 1;

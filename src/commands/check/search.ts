@@ -2,13 +2,13 @@
 
 import { formatCount, printable } from '../../text.js';
 import { show } from '../show/show.js';
-import { withScratch } from '../solver/scratch.js';
+import { withTempFolder } from '../solver/scratch.js';
 import type { Solver } from '../solver/solver.js';
-import { fileOf, type Problem } from './problem.js';
+import { formatCases, type Problem } from './problem.js';
 import { inBatches, SolverRunner } from './runner.js';
 import { type ShrinkResult, shrink } from './shrink.js';
 
-export interface Search {
+export interface SearchOptions {
   problem: Problem;
   cases: AsyncIterable<string> | Iterable<string>;
   solver: Solver;
@@ -36,8 +36,8 @@ function nextBatchSize(size: number, { seconds, solver }: SolverRunner): number 
 }
 
 /** Resolves to the number of cases if all of them pass. */
-export function search({ problem, cases, solver, signal, onStatus }: Search): Promise<Finding | number> {
-  return withScratch(async (folder) => {
+export function findFailure({ problem, cases, solver, signal, onStatus }: SearchOptions): Promise<Finding | number> {
+  return withTempFolder(async (folder) => {
     const runner = new SolverRunner(problem, solver, folder, signal);
     let passed = 0;
     let size = 1;
@@ -81,7 +81,7 @@ export async function describeFinding(problem: Problem, finding: Finding, source
   const { cases, description, wrongIndex = cases.length - 1 } = failure;
   const failingCase = cases[wrongIndex] as string;
   const isWhole = cases.length <= MAX_PRINTED_CASES;
-  const text = fileOf(problem, isWhole ? cases : [failingCase]).trimEnd();
+  const text = formatCases(problem, isWhole ? cases : [failingCase]).trimEnd();
   const place = cases.length > 1 && failure.wrongIndex !== undefined ? `on case ${formatCount(wrongIndex + 1)}, ` : '';
   const heading = [
     `Failed: ${place}${description}`,

@@ -1,7 +1,7 @@
 // Reads of the shared file system, where another machine may remove a file at any time.
 
 import { readdirSync, readFileSync } from 'node:fs';
-import { ioFailure, systemCode } from '../../io/failure.js';
+import { errorCode, wrapIoError } from '../../io/failure.js';
 import { statIfPresent } from '../../io/stat.js';
 import type { FileStamp } from './formats.js';
 
@@ -10,8 +10,8 @@ export function unlessMissing<Result>(path: string, read: () => Result, missingC
   try {
     return read();
   } catch (error) {
-    if (missingCodes.includes(systemCode(error) ?? '')) return undefined;
-    throw ioFailure(error, path, 'read');
+    if (missingCodes.includes(errorCode(error) ?? '')) return undefined;
+    throw wrapIoError(error, path, 'read');
   }
 }
 

@@ -2,8 +2,8 @@
 // so if the last worker dies here, the worker that takes its shard over gets here too.
 
 import { type AttackmapError, fromPlainError, InputError } from '../../errors.js';
-import type { WholeFile } from '../../io/sink.js';
-import { openWholeFile, StagedFile, writeWholeFile } from '../../io/staged-file.js';
+import type { AtomicFile } from '../../io/sink.js';
+import { openAtomicFile, StagedFile, writeFileAtomically } from '../../io/staged-file.js';
 import { formatLog, type LogEntry } from '../../output/log.js';
 import { RejectsFile } from '../../output/rejects.js';
 import { type Summary, summarise } from '../../output/summary.js';
@@ -23,7 +23,7 @@ export interface JobContext {
   signal: AbortSignal;
 }
 
-type LockedFile<Data> = Pick<WholeFile, 'publish' | 'release'> & { write(data: Data): unknown };
+type LockedFile<Data> = Pick<AtomicFile, 'publish' | 'release'> & { write(data: Data): unknown };
 
 /** All results, or those up to the first failure, where a single run would stop. Undefined while one is missing. */
 function finalResults({ folder, manifest: { shards, options }, root }: JobContext): ShardResult[] | undefined {
@@ -87,7 +87,7 @@ async function publishIfCurrent<Data>(folder: JobFolder, file: LockedFile<Data>,
 }
 
 async function writeSideFile({ folder, signal }: JobContext, path: string, text: string): Promise<void> {
-  await publishIfCurrent(folder, await openWholeFile(path, signal), Buffer.from(text));
+  await publishIfCurrent(folder, await openAtomicFile(path, signal), Buffer.from(text));
 }
 
 export async function writeLog(context: JobContext, results: ShardSuccess[], failure?: AttackmapError): Promise<void> {
@@ -125,7 +125,7 @@ async function writeJobFiles(context: JobContext, results: ShardResult[]): Promi
   }
   if (sideFiles.summary) await writeSideFile(context, sideFiles.summary, json);
   await writeLog(context, successes);
-  await writeWholeFile(folder.stagedSummary, json, signal);
+  await writeFileAtomically(folder.stagedSummary, json, signal);
   await folder.publish(folder.stagedSummary, folder.summary);
   return undefined;
 }

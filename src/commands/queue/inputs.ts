@@ -3,7 +3,7 @@
 import { basename, resolve } from 'node:path';
 import { fromPlainError, InputError, IoError, toPlainError } from '../../errors.js';
 import { type InputFile, storedPathOf } from '../../input/discover.js';
-import { identityOf } from '../../io/stat.js';
+import { fileIdOf } from '../../io/stat.js';
 import { fingerprint } from '../../output/checkpoint.js';
 import { hasStamp } from './files.js';
 import type { StoredInput } from './formats.js';
@@ -46,7 +46,7 @@ export function deserializeInput(input: StoredInput): InputFile {
     path,
     relativePath: basename(path),
     size: storedBytesOf(input),
-    identity: identityOf(file),
+    identity: fileIdOf(file),
     isFound,
     entry,
     failure: failure && fromPlainError(failure),

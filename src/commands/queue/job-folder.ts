@@ -6,9 +6,9 @@ import { basename, join } from 'node:path';
 import { IoError } from '../../errors.js';
 import { OUTPUT_FORMATS, type OutputFormatName } from '../../formats/index.js';
 import { QUEUE_SUMMARY as SUMMARY } from '../../input/discover.js';
-import { ioFailure } from '../../io/failure.js';
+import { wrapIoError } from '../../io/failure.js';
 import { renameDurably, syncFolder } from '../../io/files.js';
-import { StagedFile, writeWholeFile } from '../../io/staged-file.js';
+import { StagedFile, writeFileAtomically } from '../../io/staged-file.js';
 import { statIfPresent } from '../../io/stat.js';
 import { digestOf } from '../../output/checkpoint.js';
 import { partName } from '../../plan/targets.js';
@@ -43,7 +43,7 @@ function readRecord<Content extends ShardResult>(path: string): Content | undefi
 }
 
 export function writeRecord(path: string, content: ShardResult): Promise<void> {
-  return writeWholeFile(path, JSON.stringify({ ...content, digest: digestOf(content) }));
+  return writeFileAtomically(path, JSON.stringify({ ...content, digest: digestOf(content) }));
 }
 
 /** The `--labels` of the job whose work folder this is, if its manifest can be read. */
@@ -124,7 +124,7 @@ export class JobFolder {
 
   async publish(staged: string, path: string): Promise<void> {
     await renameDurably(staged, path).catch((error) => {
-      throw ioFailure(error, path, 'write');
+      throw wrapIoError(error, path, 'write');
     });
   }
 
@@ -133,7 +133,7 @@ export class JobFolder {
       rmSync(this.summary, { force: true });
       await syncFolder(this.path);
     } catch (error) {
-      throw ioFailure(error, this.summary, 'write');
+      throw wrapIoError(error, this.summary, 'write');
     }
   }
 
@@ -156,9 +156,9 @@ export class JobFolder {
       }
       mkdirSync(this.work, { recursive: true });
       this.#removeFailures(manifest.options.to);
-      await writeWholeFile(this.manifest, JSON.stringify(manifest), signal);
+      await writeFileAtomically(this.manifest, JSON.stringify(manifest), signal);
     } catch (error) {
-      throw ioFailure(error, this.path, 'write');
+      throw wrapIoError(error, this.path, 'write');
     } finally {
       lock?.release();
     }

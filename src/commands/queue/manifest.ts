@@ -5,7 +5,7 @@ import { UsageError } from '../../errors.js';
 import { WHOLE } from '../../input/dataset.js';
 import type { InputFile } from '../../input/discover.js';
 import { STANDARD_INPUT } from '../../input/names.js';
-import { Opener } from '../../input/opener.js';
+import { InputOpener } from '../../input/opener.js';
 import { isDevice, statIfPresent } from '../../io/stat.js';
 import { type RunOptions, SIDE_FILES } from '../../options/table.js';
 import { wholeNumber } from '../../options/types.js';
@@ -13,7 +13,7 @@ import { programVersion } from '../../paths.js';
 import { OutputPlan } from '../../plan/job-plan.js';
 import { refuseDividing, resolveSettings, type Settings } from '../../plan/settings.js';
 import { findInputs, refuseOverwriting } from '../../plan/targets.js';
-import { logUnfound } from '../../run/run-files.js';
+import { logEarlyFailure } from '../../run/run-files.js';
 import { MANIFEST_FORMAT, MAX_SHARDS, type Manifest } from './formats.js';
 import { serializeInput, totalBytesOf } from './inputs.js';
 import { isReservedName } from './job-folder.js';
@@ -81,7 +81,7 @@ async function checkOptionsOnInput(
 ): Promise<void> {
   refuseOverwriting(inputs, [], settings);
   const shares = inputs.map((input) => ({ input, range: WHOLE }));
-  const opener = new Opener(shares, { hints: settings.hints, signal }, settings.onError !== 'fail');
+  const opener = new InputOpener(shares, { hints: settings.hints, signal }, settings.onError !== 'fail');
   try {
     const lead = await opener.openLead();
     if (!lead) throw opener.skipped.get(0);
@@ -116,5 +116,5 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
 /** Writes `--log` for a job that never reached the queue, and rethrows. A usage error may be about `--log` itself. */
 export async function logSubmitFailure({ shards: _, ...options }: SubmitOptions, error: unknown): Promise<never> {
   if (error instanceof UsageError && error.code === 'usage') throw error;
-  return logUnfound(settingsOf(options), error);
+  return logEarlyFailure(settingsOf(options), error);
 }

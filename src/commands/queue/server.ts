@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import type * as BullMq from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
 import { AbortError, AttackmapError, IoError, messageOf, UsageError } from '../../errors.js';
-import { systemCode } from '../../io/failure.js';
+import { errorCode } from '../../io/failure.js';
 import { COMMAND_URL } from '../../paths.js';
 
 export const QUEUE_NAME = 'attackmap';
@@ -77,7 +77,7 @@ async function loadPackages(): Promise<[typeof BullMq, { Redis: typeof Redis }]>
   try {
     return await Promise.all([import('bullmq'), import('ioredis')]);
   } catch (error) {
-    if (!systemCode(error)?.endsWith('MODULE_NOT_FOUND')) throw error;
+    if (!errorCode(error)?.endsWith('MODULE_NOT_FOUND')) throw error;
     throw new UsageError(`the queue needs two more packages; ${installCommand()}`, 'missing-dependency');
   }
 }
@@ -128,7 +128,7 @@ export class Server {
   toIoError(error: unknown): IoError {
     const { password } = this.#address.options;
     // A server that does not know a command quotes its arguments, perhaps cut short. A script's hash tells users nothing.
-    const reply = (messageOf(error) || systemCode(error) || 'no connection').replace(
+    const reply = (messageOf(error) || errorCode(error) || 'no connection').replace(
       /(?:,? with args beginning|\.? script: ).*|\.$/s,
       '',
     );

@@ -5,7 +5,7 @@ import { isPgn } from '../../input/detect/pgn.js';
 import { Sample } from '../../input/detect/sample.js';
 import { likelyRules } from '../../input/detect/shapes.js';
 import type { Hints } from '../../input/layout.js';
-import { givenInput } from '../../input/memory-source.js';
+import { memoryInput } from '../../input/memory-source.js';
 import type { RuleSet } from '../../rules/index.js';
 import { INPUT_FORMATS, type InputFormat, type PlainFormat } from '../../schema/formats.js';
 import { isOneOf } from '../../schema/names.js';
@@ -33,6 +33,6 @@ export function inlineInput(name: string, text: string, hints: Hints = {}): Inpu
   // Web pages put no-break spaces between a FEN's fields, and between a move and its number.
   const detected = detectInline(text.replaceAll('\u00a0', ' '));
   if (!detected) return null;
-  const file = { ...givenInput({ data: detected.text }), path: name };
+  const file = { ...memoryInput({ data: detected.text }), path: name };
   return { file, hints: { ...hints, from: hints.from ?? detected.format, encoding: 'utf-8' } };
 }

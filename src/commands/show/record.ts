@@ -1,6 +1,6 @@
 // Finds one record of an input, with the chunks and the core that `run` uses, and reads no further.
 
-import { Fault, LAST_PLY, Op, Order, Output } from '../../../assembly/abi.js';
+import { Fault, isFatalFault, LAST_PLY, Op, Order, Output } from '../../../assembly/abi.js';
 import { type Counts, sumCounts } from '../../engine/core.js';
 import { encodePlan, type PlyRange } from '../../engine/plan.js';
 import { type Program, StepList } from '../../engine/program.js';
@@ -14,7 +14,7 @@ import { readingPlan } from '../../input/reading-plan.js';
 import type { RuleSet } from '../../rules/index.js';
 import { allChunks, scan } from '../../run/scan.js';
 import { type ResultColumn, resultsOf, storageOf } from '../../schema/columns.js';
-import { describeFault, endsRun, type FaultDetails, faultCode } from '../../schema/faults.js';
+import { describeFault, type FaultDetails, faultCode } from '../../schema/faults.js';
 import type { InputFormat } from '../../schema/formats.js';
 import { isOneOf } from '../../schema/names.js';
 import { formatCount, plural } from '../../text.js';
@@ -128,7 +128,7 @@ async function* positionsOf(
           throw new UsageError(`${file}: record ${index} has no ply ${ply}; its last is ${record.plies}`, 'no-input');
         yield withSide(record);
       }
-      const bad = badRecords.find(({ record, fault }) => before.records + record + 1 === index || endsRun(fault));
+      const bad = badRecords.find(({ record, fault }) => before.records + record + 1 === index || isFatalFault(fault));
       if (bad) throw failure(bad, before.lines + bad.line);
       if (chunkCounts) read = sumCounts(before, chunkCounts);
     }

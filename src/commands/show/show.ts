@@ -5,8 +5,8 @@ import { styleText } from 'node:util';
 import { LAST_PLY } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
 import { STANDARD_INPUT } from '../../input/names.js';
-import { writeWholeFile } from '../../io/staged-file.js';
-import { identityOf, isDevice } from '../../io/stat.js';
+import { writeFileAtomically } from '../../io/staged-file.js';
+import { fileIdOf, isDevice } from '../../io/stat.js';
 import type { RunOptions } from '../../options/table.js';
 import { wholeNumber } from '../../options/types.js';
 import { resolveSettings } from '../../plan/settings.js';
@@ -30,18 +30,17 @@ const STANDARD_OUTPUT = ['-', '/dev/stdout'];
 function checkPaths({ svg, html }: ShowOptions, source: InputSource): void {
   for (const [flag, path] of Object.entries({ svg, html })) {
     if (path === '') throw new UsageError(`--${flag} takes the name of a file`);
-    const identity = path && !STANDARD_OUTPUT.includes(path) && !isDevice(path) && identityOf(path);
+    const identity = path && !STANDARD_OUTPUT.includes(path) && !isDevice(path) && fileIdOf(path);
     if (identity && identity === source.file.identity)
       throw new UsageError(`${path}: it is both the input and the output; write to another file`);
   }
-  const targetOf = (path: string): string =>
-    STANDARD_OUTPUT.includes(path) ? '-' : (identityOf(path) ?? resolve(path));
+  const targetOf = (path: string): string => (STANDARD_OUTPUT.includes(path) ? '-' : (fileIdOf(path) ?? resolve(path)));
   if (svg && html && targetOf(svg) === targetOf(html))
     throw new UsageError('--svg and --html name the same place; give each a file of its own');
 }
 
 function originOf(source: InputSource, index: number, shorten = (path: string): string => path): string | null {
-  const { path, given } = source.file;
+  const { path, memorySource: given } = source.file;
   if (given) return null;
   return `${path === STANDARD_INPUT ? 'standard input' : shorten(path)}, record ${index}`;
 }
@@ -73,7 +72,7 @@ export async function show(operands: string[], options: ShowOptions, signal: Abo
   let printed: string | undefined;
   for (const [path, text] of pictures) {
     if (STANDARD_OUTPUT.includes(path)) printed = text;
-    else await writeWholeFile(path, text, signal);
+    else await writeFileAtomically(path, text, signal);
   }
   return printed ?? renderTerminal(scene, wantsColour());
 }

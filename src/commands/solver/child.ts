@@ -13,7 +13,7 @@ interface Limits {
   stderrBytes: number;
 }
 
-export interface Launch {
+export interface ProcessSpec {
   /** A program and its arguments, or a line for the shell. */
   command: string[] | string;
   /** A file for standard input. */
@@ -31,9 +31,9 @@ export interface Exit {
   failure: string;
   isTimedOut: boolean;
   /** Whether the process succeeded but left another running. Checked only under `limits`. */
-  hasStragglers: boolean;
+  hasOrphans: boolean;
   /** The last lines of standard error, after a failure. */
-  complaint: string;
+  stderrTail: string;
 }
 
 export const IS_WINDOWS = process.platform === 'win32';
@@ -47,7 +47,7 @@ const POLL_MILLISECONDS = 10;
 /** The end of a pipeline may need a moment after its shell has gone. */
 const ORPHAN_GRACE_MILLISECONDS = 250;
 
-function start(command: Launch['command'], options: SpawnOptions): ChildProcess {
+function start(command: ProcessSpec['command'], options: SpawnOptions): ChildProcess {
   if (typeof command === 'string') return spawn(command, { ...options, shell: true });
   if (IS_WINDOWS) return spawn(command[0] as string, command.slice(1), options);
   // On Linux a process's peak memory starts at its parent's, so a small shell stands between the two.
@@ -83,9 +83,9 @@ function outputLimitFailure(limits: Limits, stdout: number | 'ignore', stderr: n
 }
 
 /** The process's output goes to fresh files in `folder`. */
-export async function timeProcess(launch: Launch, folder: string, signal: AbortSignal): Promise<Exit> {
+export async function timeProcess(spec: ProcessSpec, folder: string, signal: AbortSignal): Promise<Exit> {
   signal.throwIfAborted();
-  const { command, stdin, env, discardsOutput, limits } = launch;
+  const { command, stdin, env, discardsOutput, limits } = spec;
   const stdout = discardsOutput ? 'ignore' : openSync(join(folder, STDOUT_FILE), 'w');
   const input = stdin === undefined ? 'ignore' : openSync(stdin, 'r');
   const stderr = openSync(join(folder, STDERR_FILE), 'w+');
@@ -114,8 +114,8 @@ export async function timeProcess(launch: Launch, folder: string, signal: AbortS
     let failure = limits ? outputLimitFailure(limits, stdout, stderr) : '';
     if (isTimedOut) failure = `did not finish within ${limits?.seconds} s (see --timeout)`;
     if (status !== 0) failure ||= signalName ? `was ended by ${signalName}` : `exited with ${status}`;
-    const hasStragglers = limits !== undefined && !failure && (await outlivesLeader(child));
-    return { seconds, status, failure, isTimedOut, hasStragglers, complaint: failure && lastLines(stderr) };
+    const hasOrphans = limits !== undefined && !failure && (await outlivesLeader(child));
+    return { seconds, status, failure, isTimedOut, hasOrphans, stderrTail: failure && lastLines(stderr) };
   } finally {
     kill();
     clearInterval(limitTimer);
@@ -126,6 +126,6 @@ export async function timeProcess(launch: Launch, folder: string, signal: AbortS
 }
 
 /** A sentence about `name`, a process that failed or left another running. */
-export function describeExit(name: string, { failure, complaint }: Exit): string {
-  return `${name} ${failure || 'left a process running'}${complaint && `:\n${complaint}`}`;
+export function describeExit(name: string, { failure, stderrTail }: Exit): string {
+  return `${name} ${failure || 'left a process running'}${stderrTail && `:\n${stderrTail}`}`;
 }

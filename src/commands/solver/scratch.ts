@@ -6,15 +6,15 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { discoverInputs } from '../../input/discover.js';
 import { STANDARD_INPUT } from '../../input/names.js';
-import { ioFailure } from '../../io/failure.js';
+import { wrapIoError } from '../../io/failure.js';
 
 /** Calls `use` with a temporary folder, which is removed afterwards, or when the process exits. */
-export async function withScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+export async function withTempFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
   let folder: string;
   try {
     folder = mkdtempSync(join(tmpdir(), 'attackmap-'));
   } catch (error) {
-    throw ioFailure(error, tmpdir(), 'write');
+    throw wrapIoError(error, tmpdir(), 'write');
   }
   const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   process.on('exit', remove);
@@ -27,11 +27,11 @@ export async function withScratch<Result>(use: (folder: string) => Promise<Resul
 }
 
 /** A pipe can be read only once, so it is copied to `copy`. Resolves to the path to read. */
-export async function rereadable(name: string, copy: string, signal: AbortSignal): Promise<string> {
+export async function spoolIfPipe(name: string, copy: string, signal: AbortSignal): Promise<string> {
   if ((await discoverInputs([name]))[0]?.size !== null) return name;
   const pipe = name === STANDARD_INPUT ? process.stdin : createReadStream(name);
   await pipeline(pipe, createWriteStream(copy), { signal }).catch((error) => {
-    throw signal.aborted ? signal.reason : ioFailure(error, name, 'read');
+    throw signal.aborted ? signal.reason : wrapIoError(error, name, 'read');
   });
   return copy;
 }

@@ -2,7 +2,7 @@
 
 import { resolve } from 'node:path';
 import { UsageError } from '../../errors.js';
-import { IS_WINDOWS, type Launch } from './child.js';
+import { IS_WINDOWS, type ProcessSpec } from './child.js';
 
 export const SOLVER_NAME = 'your solver';
 
@@ -23,7 +23,11 @@ export function checkTimeout(seconds: number | undefined): void {
 }
 
 /** The path reaches the shell in a variable, so nothing in a file's name can run as a command. */
-export function launchOf({ command, timeout }: Solver, input: string, size: { boards: number; bytes: number }): Launch {
+export function solverProcess(
+  { command, timeout }: Solver,
+  input: string,
+  size: { boards: number; bytes: number },
+): ProcessSpec {
   const limits = {
     seconds: timeout,
     stdoutBytes: STDOUT_BYTES.base + STDOUT_BYTES.perBoard * size.boards,

@@ -5,7 +5,7 @@ import type { CorePlan, PlanCell } from '../../engine/plan.js';
 import { fromLatin1, fromUtf8 } from '../../engine/utf8.js';
 import { ValuesReader } from '../../engine/values.js';
 import type { RuleSet } from '../../rules/index.js';
-import { columnNamed, GIVEN_WAY, RENAMED, type Storage, storageOf } from '../../schema/columns.js';
+import { columnNamed, INPUT_PREFIX, RESULT_PREFIX, type Storage, storageOf } from '../../schema/columns.js';
 import { prototypeFor } from './to-json.js';
 
 export type Members = Record<string, unknown>;
@@ -53,7 +53,7 @@ function typeOf({ source }: PlanCell): CellType | undefined {
 /** Returns `own` if it is not taken, and otherwise a prefixed name that is neither taken nor among `ownNames`. */
 function freeName(own: string, taken: Set<string | undefined>, ownNames: { has(name: string): boolean }): string {
   let name = own;
-  while (taken.has(name) || (name !== own && ownNames.has(name))) name = RENAMED + name;
+  while (taken.has(name) || (name !== own && ownNames.has(name))) name = INPUT_PREFIX + name;
   return name;
 }
 
@@ -65,7 +65,7 @@ function namesOf(cells: PlanCell[]): string[] {
   const resultNames = cells.map((cell) => {
     if (typeof cell.source !== 'string' || cell.source === 'other fields') return undefined;
     let heading = headingOf(cell);
-    while (columnNamed(cell.source).givesWay && ownNames.has(camelCase(heading))) heading = GIVEN_WAY + heading;
+    while (columnNamed(cell.source).isShadowable && ownNames.has(camelCase(heading))) heading = RESULT_PREFIX + heading;
     return camelCase(heading);
   });
   const taken = new Set([...resultNames, 'toJSON']);

@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { ColumnFlag, MAX_STATISTIC_BYTES, PageKind, SortOrder } from '../../../assembly/parquet/abi.js';
-import { ByteList } from '../../parquet/bytes.js';
+import { ByteBuilder } from '../../parquet/bytes.js';
 import { type Cells, copyCells, type Selection } from '../../parquet/cells.js';
 import { type PageListener, ParquetInstance } from '../../parquet/instance.js';
 import type { PlannedColumn, Statistics, WrittenColumn } from '../../parquet/plan.js';
@@ -49,7 +49,7 @@ interface ColumnState extends Omit<WrittenColumn, 'codec' | 'length'> {
 
 /** Encodes one row group at a time. Each thread has one encoder. */
 export class ColumnEncoder {
-  readonly #pages = new ByteList();
+  readonly #pages = new ByteBuilder();
   #columns: ColumnState[] = [];
   readonly #listener: PageListener = {
     onPage: (index, kind, valueCount, size, start, length) => {
@@ -110,7 +110,7 @@ export class ColumnEncoder {
   }
 
   /** Appends the column chunk to `out`. */
-  finish(index: number, out: ByteList): WrittenColumn {
+  finish(index: number, out: ByteBuilder): WrittenColumn {
     this.#instance.exports.finishColumn(index);
     const { type, pages, ...column } = this.#columns[index] as ColumnState;
     const start = out.length;

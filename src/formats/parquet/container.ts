@@ -1,14 +1,14 @@
-import { ByteList } from '../../parquet/bytes.js';
-import type { GroupPlan, WrittenGroup } from '../../parquet/plan.js';
+import { ByteBuilder } from '../../parquet/bytes.js';
+import type { RowGroupPlan, WrittenRowGroup } from '../../parquet/plan.js';
 import { isOneOf } from '../../schema/names.js';
 import { quote } from '../../text.js';
 import type { BlockEncoder, Container, OutputShape } from '../container.js';
 import { ColumnEncoder } from './columns.js';
-import { GroupWriter } from './group.js';
+import { RowGroupWriter } from './group.js';
 import { ParquetColumns } from './schema.js';
 
 /** SQL engines ignore case in names: asked for `status`, they would give an input's `Status`. */
-function warnOfLookalikes({ columns, warn }: OutputShape): void {
+function warnOfCaseClashes({ columns, warn }: OutputShape): void {
   const results = columns.flatMap((column) => ('result' in column ? [column.result] : []));
   for (const { name } of columns.map(({ heading }) => heading)) {
     const lower = name.toLowerCase();
@@ -20,7 +20,7 @@ function warnOfLookalikes({ columns, warn }: OutputShape): void {
 }
 
 export async function createContainer(shape: OutputShape): Promise<Container> {
-  warnOfLookalikes(shape);
+  warnOfCaseClashes(shape);
   const columns = await ParquetColumns.create(shape);
   const { FooterWriter, MAGIC } = await import('./footer.js');
   const footer = new FooterWriter(columns.schema);
@@ -29,15 +29,15 @@ export async function createContainer(shape: OutputShape): Promise<Container> {
     footer: () => footer.finish(columns.keyValues(footer.rows, footer.hasNulls)),
     prepare: (dataset) => ({
       encoderOptions: columns.groupFor(dataset),
-      onBlock: (group, offset) => group && footer.add(group as WrittenGroup, offset),
+      onBlock: (group, offset) => group && footer.add(group as WrittenRowGroup, offset),
     }),
   };
 }
 
 export function createEncoder(): BlockEncoder {
   const columns = new ColumnEncoder();
-  const output = new ByteList();
-  let group: GroupWriter;
+  const output = new ByteBuilder();
+  let group: RowGroupWriter;
   return {
     get length() {
       return group.length;
@@ -46,7 +46,7 @@ export function createEncoder(): BlockEncoder {
       return group.needsAllRows;
     },
     begin(plan, source) {
-      group = new GroupWriter(plan as GroupPlan, columns, source);
+      group = new RowGroupWriter(plan as RowGroupPlan, columns, source);
       return group.fields;
     },
     add: (bytes, rows, firstRow) => group.add(bytes, rows, firstRow),

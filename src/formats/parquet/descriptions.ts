@@ -21,7 +21,7 @@ interface ColumnMetadata {
 
 const CONFLICTING: ColumnMetadata = {};
 
-export class Descriptions {
+export class DataFrameMetadata {
   readonly columns: DescribedColumn[];
   readonly #arrow: Arrow | undefined;
   readonly #warn: (message: string) => void;
@@ -37,8 +37,8 @@ export class Descriptions {
     columns: DescribedColumn[],
     hasArrowSchema: boolean,
     warn: (message: string) => void,
-  ): Promise<Descriptions> {
-    return new Descriptions(columns, hasArrowSchema ? await import('./arrow-schema.js') : undefined, warn);
+  ): Promise<DataFrameMetadata> {
+    return new DataFrameMetadata(columns, hasArrowSchema ? await import('./arrow-schema.js') : undefined, warn);
   }
 
   /** Merges in one input's field for each column; undefined leaves a column as it is. Returns which are categorical. */

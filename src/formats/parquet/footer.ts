@@ -11,7 +11,7 @@ import {
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { logicalType } from 'hyparquet-writer/src/metadata.js';
 import { serializeTCompactProtocol, ThriftStruct } from 'hyparquet-writer/src/thrift.js';
-import type { WrittenColumn, WrittenGroup } from '../../parquet/plan.js';
+import type { WrittenColumn, WrittenRowGroup } from '../../parquet/plan.js';
 import type { ValueType } from '../../parquet/types.js';
 import { programVersion } from '../../paths.js';
 
@@ -107,7 +107,7 @@ export class FooterWriter {
   }
 
   /** `start` is the row group's offset in the file. */
-  add({ rows, columns }: WrittenGroup, start: number): void {
+  add({ rows, columns }: WrittenRowGroup, start: number): void {
     let end = start;
     const chunks = columns.map((column, index) => {
       end += column.length;

@@ -5,9 +5,16 @@ import { Warning } from '../../../assembly/abi.js';
 import { PageReader } from '../../input/parquet/page-reader.js';
 import type { RowSource } from '../../input/parquet/rows.js';
 import type { Pause } from '../../io/pause.js';
-import { ByteList, bytesAt } from '../../parquet/bytes.js';
+import { ByteBuilder, bytesAt } from '../../parquet/bytes.js';
 import { type Cells, cellBytes, NULL } from '../../parquet/cells.js';
-import type { FieldSource, GroupPlan, Leaf, PlannedColumn, WrittenColumn, WrittenGroup } from '../../parquet/plan.js';
+import type {
+  FieldSource,
+  Leaf,
+  PlannedColumn,
+  RowGroupPlan,
+  WrittenColumn,
+  WrittenRowGroup,
+} from '../../parquet/plan.js';
 import type { ColumnEncoder } from './columns.js';
 
 /** An output column that comes from a field of Parquet input. `column` is its index in the encoder. */
@@ -29,7 +36,7 @@ function isJson(source: FieldSource | undefined): boolean {
 function toWellFormedUtf8(cells: Cells): Cells {
   const { view, starts, ends } = cells;
   if (isUtf8(bytesAt(view, 0, ends.findLast((end) => end !== NULL) ?? 0))) return cells;
-  const text = new ByteList();
+  const text = new ByteBuilder();
   const newStarts = starts.slice();
   const newEnds = ends.map((end, index) => {
     if (end === NULL) return NULL;
@@ -40,7 +47,7 @@ function toWellFormedUtf8(cells: Cells): Cells {
   return { ...cells, view: text.view, starts: newStarts, ends: newEnds };
 }
 
-export class GroupWriter {
+export class RowGroupWriter {
   /** A bit set of `Warning`. */
   warnings = 0;
   /** Whether any column chunk is copied, so that the row group must get every row of its source. */
@@ -54,8 +61,8 @@ export class GroupWriter {
   #rows = 0;
 
   /** Nothing else may use `encoder` until `finish` has returned. */
-  constructor({ columns, keepsAllRows }: GroupPlan, encoder: ColumnEncoder, source?: RowSource) {
-    const canCopy = keepsAllRows && source?.body.length === source?.body.group.rows;
+  constructor({ columns, keepsAllRows }: RowGroupPlan, encoder: ColumnEncoder, source?: RowSource) {
+    const canCopy = keepsAllRows && source?.body.length === source?.body.rowGroup.rows;
     const cellColumns = columns.filter(({ field }) => field === undefined);
     let [nextCell, nextField] = [0, cellColumns.length];
     this.#encoder = encoder;
@@ -117,9 +124,9 @@ export class GroupWriter {
   }
 
   /** Decodes every page before copying the chunk, so that corruption is not passed on. */
-  async #copyChunk({ column, field }: FieldColumn, leaf: Leaf, out: ByteList, pause: Pause): Promise<WrittenColumn> {
+  async #copyChunk({ column, field }: FieldColumn, leaf: Leaf, out: ByteBuilder, pause: Pause): Promise<WrittenColumn> {
     const { body, reader } = this.#source as RowSource;
-    const pages = (reader.has(field) && reader.field(field).pages) || new PageReader(body.file, body.group, leaf);
+    const pages = (reader.has(field) && reader.field(field).pages) || new PageReader(body.file, body.rowGroup, leaf);
     while (pages.valuesLeft) {
       this.#encoder.addCells(column, pages.next().cells);
       await pause();
@@ -134,7 +141,7 @@ export class GroupWriter {
   }
 
   /** Appends the row group to `out`, unless it has no rows. */
-  async finish(out: ByteList, pause: Pause): Promise<WrittenGroup | undefined> {
+  async finish(out: ByteBuilder, pause: Pause): Promise<WrittenRowGroup | undefined> {
     if (!this.#rows) return undefined;
     const columns: WrittenColumn[] = [];
     for (const column of this.#columns) {

@@ -6,13 +6,13 @@ import type { Dataset } from '../../input/dataset.js';
 import { keysOf } from '../../input/field-keys.js';
 import { fieldNamed, holdsGames } from '../../input/layout.js';
 import type { RangeIndex } from '../../parquet/pandas.js';
-import { asParquet, type GroupPlan, type PlannedColumn, type TypedField } from '../../parquet/plan.js';
+import { asParquet, type PlannedColumn, type RowGroupPlan, type TypedField } from '../../parquet/plan.js';
 import { DOUBLE, INT32, INT64, STRING, typeName, UINT64, type ValueType } from '../../parquet/types.js';
 import { columnNamed, type Storage, storageOf } from '../../schema/columns.js';
 import type { NumberType } from '../../schema/number-types.js';
 import { listSome, quote } from '../../text.js';
 import type { OutputColumn, OutputShape } from '../container.js';
-import type { DescribedColumn, Descriptions } from './descriptions.js';
+import type { DataFrameMetadata, DescribedColumn } from './descriptions.js';
 
 const RESULT_TYPES: Record<Storage, ValueType> = {
   u32: INT32,
@@ -45,26 +45,26 @@ function sourcesIn({ columns, rules }: OutputShape, dataset: Dataset): Source[] 
 }
 
 /** A column's type, and the input that settled it. */
-interface Model extends Source {
+interface TypeOrigin extends Source {
   file: string;
   hasArrowSchema: boolean;
 }
 
 /** A column takes its type from the first input in which it is not all null. */
-async function findModels(shape: OutputShape): Promise<Model[]> {
-  const modelsIn = (dataset: Dataset): Model[] => {
+async function findTypeOrigins(shape: OutputShape): Promise<TypeOrigin[]> {
+  const originsIn = (dataset: Dataset): TypeOrigin[] => {
     const hasArrowSchema = Boolean(asParquet(dataset)?.arrowSchema);
     return sourcesIn(shape, dataset).map((source) => ({ ...source, file: dataset.name, hasArrowSchema }));
   };
-  const models = modelsIn(shape.lead);
-  const isSettled = (): boolean => !models.some(({ isAllNull }) => isAllNull);
-  if (shape.hasOneInput || isSettled()) return models;
+  const origins = originsIn(shape.lead);
+  const isSettled = (): boolean => !origins.some(({ isAllNull }) => isAllNull);
+  if (shape.hasOneInput || isSettled()) return origins;
   for await (const dataset of shape.inputs()) {
-    for (const [index, model] of dataset.layout.hasRecords ? modelsIn(dataset).entries() : [])
-      if (models[index]?.isAllNull && !model.isAllNull) models[index] = model;
+    for (const [index, origin] of dataset.layout.hasRecords ? originsIn(dataset).entries() : [])
+      if (origins[index]?.isAllNull && !origin.isAllNull) origins[index] = origin;
     if (isSettled()) break;
   }
-  return models;
+  return origins;
 }
 
 /** The key of the lead input's named range index, if every input has such a field. */
@@ -86,15 +86,15 @@ function mayHaveNulls(column: OutputColumn, { keepsBadRecords }: OutputShape): b
 export class ParquetColumns {
   readonly schema: DescribedColumn[];
   readonly #shape: OutputShape;
-  readonly #models: Model[];
-  readonly #descriptions: Descriptions;
+  readonly #origins: TypeOrigin[];
+  readonly #descriptions: DataFrameMetadata;
   /** The pandas range index, if the output has just the rows that it counts. */
   #range: RangeIndex | undefined;
 
-  private constructor(shape: OutputShape, models: Model[], descriptions: Descriptions) {
+  private constructor(shape: OutputShape, origins: TypeOrigin[], descriptions: DataFrameMetadata) {
     this.schema = descriptions.columns;
     this.#shape = shape;
-    this.#models = models;
+    this.#origins = origins;
     this.#descriptions = descriptions;
   }
 
@@ -104,32 +104,32 @@ export class ParquetColumns {
     const keepsRange = shape.keepsAllRows && hasOneInput && !shape.isShard;
     const key = keepsRange || shape.hasNamedColumns ? undefined : await sharedIndexKey(shape);
     if (key !== undefined) shape.columns.push({ key, heading: fieldNamed(key) });
-    const models = await findModels(shape);
+    const origins = await findTypeOrigins(shape);
     const schema = shape.columns.map((column, index): DescribedColumn => {
-      const { type, isRequired } = models[index] as Model;
+      const { type, isRequired } = origins[index] as TypeOrigin;
       const name = Buffer.from(column.heading.bytes).toString();
       // Another input might have nulls in a column that this one requires.
       return { name, type, isRequired: hasOneInput && isRequired, mayHaveNulls: mayHaveNulls(column, shape) };
     });
-    const { Descriptions } = await import('./descriptions.js');
-    const needsArrow = models.some(({ field, hasArrowSchema }) => field !== undefined && hasArrowSchema);
-    const descriptions = await Descriptions.create(schema, needsArrow, shape.warn);
-    const columns = new ParquetColumns(shape, models, descriptions);
+    const { DataFrameMetadata } = await import('./descriptions.js');
+    const needsArrow = origins.some(({ field, hasArrowSchema }) => field !== undefined && hasArrowSchema);
+    const descriptions = await DataFrameMetadata.create(schema, needsArrow, shape.warn);
+    const columns = new ParquetColumns(shape, origins, descriptions);
     if (keepsRange) columns.#range = asParquet(lead)?.rangeIndex?.range;
     return columns;
   }
 
   #check(sources: Source[], isOfOtherType: boolean[], file: string): void {
     const clashes = sources.flatMap(({ type, isAllNull }, index) =>
-      isOfOtherType[index] && !isAllNull ? [{ type, model: this.#models[index] as Model, index }] : [],
+      isOfOtherType[index] && !isAllNull ? [{ type, model: this.#origins[index] as TypeOrigin, index }] : [],
     );
     const other = clashes[0]?.model.file;
     if (other === undefined) return;
     const ways = clashes
-      .filter(({ model }) => model.file === other)
+      .filter(({ model: origin }) => origin.file === other)
       .map(
-        ({ type, model, index }) =>
-          `${quote(this.schema[index]?.name ?? '')} is ${typeName(type)}, not ${typeName(model.type)}`,
+        ({ type, model: origin, index }) =>
+          `${quote(this.schema[index]?.name ?? '')} is ${typeName(type)}, not ${typeName(origin.type)}`,
       );
     const advice =
       'leave such fields out with --columns, or write an output for each input with attackmap run -o DIR/ --to parquet';
@@ -139,15 +139,17 @@ export class ParquetColumns {
   }
 
   /** Call this for each input, since what the input says of the columns goes into the footer. */
-  groupFor(dataset: Dataset): GroupPlan {
-    const models = this.#models;
+  groupFor(dataset: Dataset): RowGroupPlan {
+    const origins = this.#origins;
     const sources = sourcesIn(this.#shape, dataset);
-    const isOfOtherType = sources.map(({ type }, index) => typeName(type) !== typeName((models[index] as Model).type));
+    const isOfOtherType = sources.map(
+      ({ type }, index) => typeName(type) !== typeName((origins[index] as TypeOrigin).type),
+    );
     if (dataset.layout.hasRecords) this.#check(sources, isOfOtherType, dataset.name);
-    const hasSay = ({ isAllNull }: Source, index: number): boolean =>
-      models[index]?.file === dataset.name || (dataset.layout.hasRecords && !isAllNull);
+    const contributes = ({ isAllNull }: Source, index: number): boolean =>
+      origins[index]?.file === dataset.name || (dataset.layout.hasRecords && !isAllNull);
     const isCategory = this.#descriptions.add(
-      sources.map((source, index) => (hasSay(source, index) ? source : undefined)),
+      sources.map((source, index) => (contributes(source, index) ? source : undefined)),
       asParquet(dataset)?.arrowSchema,
     );
     const columns = this.schema.map(

@@ -6,7 +6,7 @@ import { isCoverRow } from '../../rules/chesscover/index.js';
 import { GRID_RULES, isGame, type RuleSet } from '../../rules/index.js';
 import { listNames, plural, quote } from '../../text.js';
 import type { Hints } from '../layout.js';
-import { boardShape, commonest, likelyRules, looksLikeBoard, plainFen, trimBlanks } from './shapes.js';
+import { boardShape, likelyRules, looksLikeBoard, mostCommon, plainFen, trimBlanks } from './shapes.js';
 import { holdsMoves, rulesOfMoves } from './trial.js';
 
 /** A field and its values in the sample. A list of rows is given as JSON text. */
@@ -35,12 +35,12 @@ function hasEmptySquares({ values }: Candidate): boolean {
 /** What a field's values say about the rules. */
 export function describeBoardField<Chosen extends Candidate>(chosen: Chosen, hints: Hints): BoardField<Chosen> {
   const values = filledValues(chosen);
-  const wellFormed = commonest(
+  const wellFormed = mostCommon(
     values.map((value) => boardShape(plainFen(value))?.rules ?? (isCoverRow(value) ? GRID_RULES : null)),
   );
   return {
     chosen,
-    rules: hints.rules ?? wellFormed ?? commonest(values.map(likelyRules)),
+    rules: hints.rules ?? wellFormed ?? mostCommon(values.map(likelyRules)),
     hasBoard: wellFormed !== null,
     moves: Moves.None,
   };

@@ -16,7 +16,7 @@ import { isBinary, refuseKnownSignature } from './refusals.js';
 import { splitRows, wholeRows } from './rows.js';
 import type { Sample } from './sample.js';
 import { DELIMITERS, hasLinesInCells } from './separator.js';
-import { boardShape, commonest, likelyRules } from './shapes.js';
+import { boardShape, likelyRules, mostCommon } from './shapes.js';
 import { findSide } from './side.js';
 import { detectTable } from './table.js';
 
@@ -91,7 +91,7 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   }
 
   const formats = lines.map(formatOfLine);
-  const format = commonest(formats);
+  const format = mostCommon(formats);
   const isMajority = formats.filter((found) => found === format).length * 2 >= lines.length;
   const isDamagedRowList = likelyRules(first) === GRID_RULES && !/^\[\s*[[{]|\//.test(first);
   const isArray = JSON_ARRAY.test(first)
@@ -117,7 +117,7 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   if (isBinary(sample) && !table) return null;
   const damaged = lines.map(formatOfDamagedLine).filter(Boolean);
   const fallback =
-    (damaged.length * 2 >= lines.length ? commonest(damaged) : null) ?? (plain === 'grid' && !table ? null : plain);
+    (damaged.length * 2 >= lines.length ? mostCommon(damaged) : null) ?? (plain === 'grid' && !table ? null : plain);
   return fallback && plainLayout(sample, fallback, lines, hints);
 }
 
@@ -127,7 +127,7 @@ const isUvaPiece = (line: string): boolean => /^[GRHC] /i.test(line);
  * If an input's first lines are all bare boards of one kind, returns the layout that `detect` would find from a far
  * longer sample. This keeps a folder of small files quick.
  */
-export function detectAtGlance(sample: Sample, hints: Hints): Layout | null {
+export function detectFromHead(sample: Sample, hints: Hints): Layout | null {
   if (hints.from || meansTable(hints) || hints.side || hints.askedFields || hints.play || hints.plies) return null;
   const lines = sample.lines(FEW_LINES);
   const [first, ...rest] = lines.map((line) => {

@@ -4,7 +4,7 @@ import { Option } from '../../../assembly/abi.js';
 import { DEFAULT_GAME, isGame } from '../../rules/index.js';
 import { fieldOnRequest, type Hints, type Layout } from '../layout.js';
 import type { Sample } from './sample.js';
-import { boardShape, commonest, isStartpos, likelyRules, plainFen, startsWithKeyword } from './shapes.js';
+import { boardShape, isStartpos, likelyRules, mostCommon, plainFen, startsWithKeyword } from './shapes.js';
 import { numberTypeOf } from './types.js';
 
 export const TAG = /^\[\s*[A-Za-z]\w*\s+"/;
@@ -18,14 +18,14 @@ const TAG_COMMENT = /^(?:[%;]|(?:\*|1-0|0-1|1\/2-1\/2)$)/;
 const KEYWORD_LINE = /^[ \t]*(?:\xef\xbb\xbf)?(?:position|fen|epd)\b/im;
 const OPERATION = /(?:^|;)\s*([A-Za-z]\w{0,63})(?![^\s;])((?:[^;"]{1,999}|"[^"]*"){0,99})/g;
 /** This many opcodes are kept for messages, besides those that were asked for. */
-const MOST_OPCODES = 30;
+const MAX_OPCODES = 30;
 
 const hasTags = (sample: Sample): boolean => TAG.test(sample.lines(1, (line) => !/^[#%;]/.test(line))[0] ?? '');
 
 /** The first lines that are not comments, empty rows or tags other than FEN. */
-export function recordLines(sample: Sample, most: number): string[] {
+export function recordLines(sample: Sample, max: number): string[] {
   const isTagged = hasTags(sample);
-  return sample.lines(most, (line) => {
+  return sample.lines(max, (line) => {
     if (COMMENT_OR_EMPTY_ROW.test(line) || (isTagged && TAG_COMMENT.test(line))) return false;
     return !TAG.test(line) || FEN_TAG.test(line);
   });
@@ -35,8 +35,8 @@ export function boardTextOf(line: string): string {
   return plainFen((line.startsWith('[') ? FEN_TAG.exec(line)?.[1]?.trim() : undefined) ?? line);
 }
 
-const fenLines = (sample: Sample, most: number): string[] =>
-  sample.lines(most, (line) => boardShape(plainFen(line)) !== null);
+const fenLines = (sample: Sample, max: number): string[] =>
+  sample.lines(max, (line) => boardShape(plainFen(line)) !== null);
 
 /** Whether the first FENs mostly follow a keyword, however many other lines there are. */
 export function hasKeywords(sample: Sample): boolean {
@@ -49,7 +49,7 @@ function findOpcodes(sample: Sample, { askedFields, wantsTypes }: Hints): Layout
   const asked = new Set(askedFields);
   for (const line of askedFields ? sample.lines(Number.POSITIVE_INFINITY) : []) {
     for (const [, opcode = '', operand = ''] of boardShape(boardTextOf(line))?.rest.matchAll(OPERATION) ?? []) {
-      if (!operands.has(opcode) && (operands.size < MOST_OPCODES || asked.has(opcode))) operands.set(opcode, []);
+      if (!operands.has(opcode) && (operands.size < MAX_OPCODES || asked.has(opcode))) operands.set(opcode, []);
       operands.get(opcode)?.push(operand.trim().replace(/^"([^"]*)"$/, '$1'));
     }
   }
@@ -65,7 +65,7 @@ export function describeFenLines(sample: Sample, firstLines: string[], hints: Hi
   const allRules = lines.filter((line) => !isStartpos(line)).map((line) => likelyRules(boardTextOf(line)));
   const fields = findOpcodes(sample, hints);
   return {
-    rules: hints.rules ?? commonest(allRules.filter(isGame)) ?? DEFAULT_GAME,
+    rules: hints.rules ?? mostCommon(allRules.filter(isGame)) ?? DEFAULT_GAME,
     options: isKeyworded ? Option.KeywordLines : hasTags(sample) ? Option.TagLines : 0,
     fields,
     mayHaveMoreFields: fields.length > 0 && !sample.isWhole,

@@ -9,7 +9,7 @@ import { countLines, FIRST_SAMPLE_BYTES, Sample } from './sample.js';
 
 const BLOCK_BYTES = 16 << 10;
 /** The search stops here, since what comes before the first record may have to be held in memory. */
-const MOST_BYTES = 128 << 20;
+const MAX_SEARCH_BYTES = 128 << 20;
 
 /** A block that the sample keeps, and its place in the input. */
 interface Block {
@@ -25,7 +25,7 @@ interface Block {
 export async function detectPastGaps(name: string, source: Source, hints: Hints): Promise<Layout | null> {
   const blocks: Block[] = [];
   let [offset, linesBefore, wasBlank, isWhole] = [0, 0, false, false];
-  while (!isWhole && offset < MOST_BYTES && (blocks.length - 2) * BLOCK_BYTES < FIRST_SAMPLE_BYTES) {
+  while (!isWhole && offset < MAX_SEARCH_BYTES && (blocks.length - 2) * BLOCK_BYTES < FIRST_SAMPLE_BYTES) {
     const reached = await source.reach(offset + BLOCK_BYTES + 1);
     isWhole = reached <= offset + BLOCK_BYTES;
     const bytes = readBody(source.body(offset, reached));

@@ -13,15 +13,15 @@ import {
   unknownField,
   unknownRules,
 } from './board-field.js';
-import { parseSampleText, spellKeys } from './json-text.js';
+import { parseSampleText, rawKeysOf } from './json-text.js';
 import { checkWidth } from './rows.js';
-import { fieldSpelt, type Sample } from './sample.js';
-import { commonest } from './shapes.js';
+import { fieldFromLatin1, type Sample } from './sample.js';
+import { mostCommon } from './shapes.js';
 import { suggestSide } from './side.js';
 import { numberTypeOf } from './types.js';
 
 /** Keys come from the whole sample, but this many values of a field are enough to tell whether it holds boards. */
-const MOST_VALUES = 100;
+const MAX_VALUES = 100;
 
 interface PathCandidate extends Candidate {
   path: string[];
@@ -36,8 +36,8 @@ function fieldsOf(texts: string[], values: unknown[]): Field[] {
   const keys = [...new Set(values.filter(isObject).flatMap(Object.keys))];
   // Parsing moves keys that are numbers to the front, and loses bytes that are not UTF-8.
   if (!keys.some((key) => /^\d+$|\ufffd/.test(key))) return keys.map(fieldNamed);
-  const spellings = new Set(texts.flatMap((text, index) => (isObject(values[index]) ? spellKeys(text) : [])));
-  return Array.from(spellings, fieldSpelt);
+  const spellings = new Set(texts.flatMap((text, index) => (isObject(values[index]) ? rawKeysOf(text) : [])));
+  return Array.from(spellings, fieldFromLatin1);
 }
 
 /** Collects every string, and every array of strings, that can be reached through objects alone. */
@@ -50,7 +50,7 @@ function collectCandidates(records: unknown[], depth: number): PathCandidate[] {
       const id = JSON.stringify(path);
       const candidate = candidates.get(id) ?? { name: path.join('.'), path, values: [] };
       candidates.set(id, candidate);
-      if (candidate.values.length < MOST_VALUES)
+      if (candidate.values.length < MAX_VALUES)
         candidate.values.push(
           typeof value === 'string' ? value : JSON.stringify(value.filter((row) => typeof row === 'string')),
         );
@@ -133,7 +133,7 @@ function describe(
 
 /** Arrays are a table's rows if one of their elements is a board, and they are not boards themselves. */
 function describeRows(sample: Sample, rows: unknown[][], hints: Hints): Partial<Layout> | null {
-  const width = commonest(rows.map((row) => row.length)) ?? 0;
+  const width = mostCommon(rows.map((row) => row.length)) ?? 0;
   checkWidth(sample, width);
   const names = hints.names ?? numberedNames(width);
   const records = rows.map((row) =>

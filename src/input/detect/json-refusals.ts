@@ -8,8 +8,8 @@ import { pipeThrough, refusal } from './remedy.js';
 import { type Sample, textOf } from './sample.js';
 import { boardShape } from './shapes.js';
 
-const MOST_BOARDS = 64;
-const MOST_PROGRAM_LENGTH = 300;
+const MAX_BOARDS = 64;
+const MAX_PROGRAM_LENGTH = 300;
 /** This is more than the longest FEN takes. */
 const BOARD_BYTES = 160;
 
@@ -28,7 +28,7 @@ function jqPath(path: string[]): string {
 export function refuseArrays(sample: Sample, paths: string[][]): InputError {
   const names = listNames(paths.map((path) => textOf(path.join('.'))));
   const program = paths.map((path) => `${jqPath(path)}[]`).join(', ');
-  const short = program.length > MOST_PROGRAM_LENGTH ? '.. | arrays | .[]' : program;
+  const short = program.length > MAX_PROGRAM_LENGTH ? '.. | arrays | .[]' : program;
   return refuseWithJq(sample, `JSON with several arrays of records (${names})`, short);
 }
 
@@ -42,7 +42,7 @@ export function refuseObject(sample: Sample): InputError | null {
     if (path.length === 1 && boardShape((path[0] as string).replaceAll('\\/', '/')))
       return refuseWithJq(sample, 'JSON whose keys are boards', 'to_entries[] | {fen: .key, value}', ' --field fen');
     const [, value = ''] = /^"([^"]*)"/.exec(text.slice(at, at + BOARD_BYTES)) ?? [];
-    if (boardShape(value.replaceAll('\\/', '/')) && boards.push(path) === MOST_BOARDS) break;
+    if (boardShape(value.replaceAll('\\/', '/')) && boards.push(path) === MAX_BOARDS) break;
   }
   const keysAt = (depth: number): string[] => [...new Set(boards.map((path) => path[depth] ?? ''))];
   const [outer, inner] = [keysAt(0), keysAt(1)];
@@ -55,7 +55,7 @@ export function refuseObject(sample: Sample): InputError | null {
   if (!areRows(outer)) return null;
   if (boards.every((path) => path.length > 1))
     return refuseWithJq(sample, 'a JSON object of records', 'to_entries[] | {key} + (.value | objects)');
-  return second === undefined && boards.length < MOST_BOARDS
+  return second === undefined && boards.length < MAX_BOARDS
     ? null
     : refuseWithJq(sample, 'a JSON object of boards', 'to_entries[]');
 }

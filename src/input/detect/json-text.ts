@@ -90,7 +90,7 @@ function unescapeBytes(escapes: string): string {
 }
 
 /** The keys of a well-formed object, in order, with a character for each byte. */
-export function spellKeys(object: string): string[] {
+export function rawKeysOf(object: string): string[] {
   return splitElements(object, object.indexOf('{') + 1).flatMap((member) => {
     const opening = member.indexOf('"');
     if (opening < 0) return [];

@@ -10,7 +10,7 @@ import { refuseArrays, refuseObject } from './json-refusals.js';
 import { parseSampleText, splitElements, walkMembers } from './json-text.js';
 import { FIRST_SAMPLE_BYTES, type Sample } from './sample.js';
 
-const MOST_ARRAYS = 64;
+const MAX_ARRAYS = 64;
 
 /** Whether the input is one array of records, and not lines that are arrays. */
 function isOneArray(sample: Sample): boolean {
@@ -64,7 +64,7 @@ function detectWrapped(sample: Sample, hints: Hints): Layout | UsageError | null
     });
     if (layout instanceof UsageError) errors.push(layout);
     else if (layout?.hasBoard) found.set(path, layout);
-    if (++arrays === MOST_ARRAYS) break;
+    if (++arrays === MAX_ARRAYS) break;
   }
   if (found.size > 1) throw refuseArrays(sample, [...found.keys()]);
   return [...found.values()][0] ?? errors.find(({ code }) => code === 'ambiguous-input') ?? errors.at(-1) ?? null;

@@ -16,9 +16,9 @@ import { tryGames } from './trial.js';
 import { numberTypeOf } from './types.js';
 
 /** This much of a sample is enough to judge PGN by. */
-const GLANCE = 64 << 10;
+const HEAD_LENGTH = 64 << 10;
 /** This many tags are kept for messages, besides those that were asked for. */
-const MOST_TAGS = 30;
+const MAX_TAGS = 30;
 
 const TAG_LINE = /^(?:\xef\xbb\xbf)?[ \t]*\[[ \t]*[A-Za-z]\w*[ \t]*"(?!"\w)/m;
 const TAG = /\[[ \t]*([A-Za-z]\w{0,254})[ \t]*"([^"\r\n]{0,32})/g;
@@ -36,14 +36,16 @@ export function isPgn(sample: Sample): boolean {
   if (tagsStart < 0) {
     const lines = sample.lines(8);
     const [first = ''] = sample.text
-      .slice(sample.start, GLANCE)
+      .slice(sample.start, HEAD_LENGTH)
       .replace(/^\s*(?:\{[^{}]*\}\s*)?/, '')
       .split(/[\r\n]/, 1);
     const isGameALine = lines.length > 1 && lines.every((line) => FIRST_MOVE.test(line));
     return FIRST_MOVE.test(first) && !isGameALine && !/[\t,;|]/.test(first.replace(/\{.*/, ''));
   }
   // A game in a table's cell has a quote before it.
-  const preface = sample.text.slice(sample.start, Math.min(tagsStart, GLANCE)).replace(/\{[^{}]*\}|^[%;#].*/gm, '');
+  const preface = sample.text
+    .slice(sample.start, Math.min(tagsStart, HEAD_LENGTH))
+    .replace(/\{[^{}]*\}|^[%;#].*/gm, '');
   if (/(?:^|[,;|\t])"/m.test(preface) || preface.split(/[\r\n]/).some((line) => boardShape(line.trim()))) return false;
   return (
     MOVETEXT.test(sample.text.slice(tagsStart)) || !(FEN_TAG.test(sample.text) || sample.lines(200).some(boardShape))
@@ -61,7 +63,7 @@ const count = (text: string, pattern: RegExp): number => text.match(pattern)?.le
 function findChineseEncoding({ text }: Sample): string | undefined {
   if (isUtf8(toLatin1(text))) return undefined;
   const start = Math.max(text.search(/[\x80-\xff]/), 0);
-  const head = text.slice(start, start + GLANCE);
+  const head = text.slice(start, start + HEAD_LENGTH);
   if (count(head.replace(UTF8_CHARACTER, ''), /[\x80-\xff]/g) * 2 < count(head, /[\x80-\xff]/g)) return undefined;
   const pairs = head.match(/[\x80-\xff]./gs) ?? [];
   // Accented letters mostly stand alone. Simplified characters are two high bytes, and so is more than half of Big5.
@@ -75,7 +77,7 @@ function findChineseEncoding({ text }: Sample): string | undefined {
 }
 
 function findRules(sample: Sample): GameRules {
-  const head = sample.text.slice(sample.start, GLANCE);
+  const head = sample.text.slice(sample.start, HEAD_LENGTH);
   const { rules, plies } = tryGames(toLatin1(head), Input.Pgn);
   if (plies) return rules;
   const ofTags = GAME_RULES.find((name) => (RULE_SETS[name] as RuleSetFacts).pgnTags?.test(head));
@@ -93,7 +95,7 @@ function findTags({ text }: Sample, { askedFields = [], wantsTypes }: Hints): Fi
   const asked = new Set(askedFields);
   const hasUnknown = askedFields.some((name) => !values.has(name) && !resultNamed(name));
   const isWanted = (name: string, index: number): boolean =>
-    !index || asked.has(name) || resultNamed(name) !== undefined || (hasUnknown && index < MOST_TAGS);
+    !index || asked.has(name) || resultNamed(name) !== undefined || (hasUnknown && index < MAX_TAGS);
   return [...values.keys()].filter(isWanted).map((name, index) => ({
     ...(index ? fieldOnRequest : fieldNamed)(name),
     numberType: RATINGS.includes(name) ? 'int' : wantsTypes && numberTypeOf(values.get(name) ?? []),

@@ -11,7 +11,7 @@ const PLACEMENT = /(?:[1-9pnbrqkaceh]{1,9}\/){7}/i;
 const DASHED_PLACEMENT = '([1-8pnbrqkPNBRQK]{1,8}-){7}[1-8pnbrqkPNBRQK]{1,8}';
 const TAR_NAME = /\.(?:tar\.\w+|txz|tbz2?)$/i;
 /** This much of a sample is enough to describe it by. */
-const GLANCE = 64 << 10;
+const HEAD_LENGTH = 64 << 10;
 
 const UNTAR = 'tar -xOf -';
 
@@ -64,7 +64,7 @@ function describeJson(firstLine: string): string {
 }
 
 function describeText(sample: Sample, firstLine: string): string {
-  const head = sample.text.slice(sample.start, GLANCE);
+  const head = sample.text.slice(sample.start, HEAD_LENGTH);
   if (PLACEMENT.test(head)) {
     const advice = 'a FEN must start its line or fill a cell or a JSON field, and quotes must be closed';
     return `text with FENs inside other text (${showStart(firstLine)}); ${advice}`;

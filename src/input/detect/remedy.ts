@@ -2,7 +2,7 @@
 
 import { InputError } from '../../errors.js';
 import { quoteForShell } from '../../text.js';
-import { GIVEN_NAMES, STANDARD_INPUT } from '../names.js';
+import { MEMORY_INPUT_NAMES, STANDARD_INPUT } from '../names.js';
 import type { Sample } from './sample.js';
 
 export function refusal(sample: Sample, description: string): InputError {
@@ -12,10 +12,10 @@ export function refusal(sample: Sample, description: string): InputError {
   });
 }
 
-const isPipe = (name: string): boolean => name === STANDARD_INPUT || name === GIVEN_NAMES.data;
+const isPipe = (name: string): boolean => name === STANDARD_INPUT || name === MEMORY_INPUT_NAMES.data;
 
 /** A command that prints the text of an input, ending in a pipe. */
-function printerOf(name: string): string {
+function catCommandOf(name: string): string {
   if (isPipe(name)) return '';
   const [, archive, entry] = /^(.*?\.zip)\/(.+)$/is.exec(name) ?? [];
   const path = quoteForShell((archive ?? name).replace(/^-/, './-'));
@@ -26,5 +26,5 @@ function printerOf(name: string): string {
 
 /** Advice to send the input through `filter`. */
 export function pipeThrough({ name }: Sample, filter: string, flags = ''): string {
-  return `${isPipe(name) ? 'pipe it into' : 'run'} \`${printerOf(name)}${filter} | attackmap run -${flags}\``;
+  return `${isPipe(name) ? 'pipe it into' : 'run'} \`${catCommandOf(name)}${filter} | attackmap run -${flags}\``;
 }

@@ -34,19 +34,19 @@ function findClosingQuote(text: string, start: number): number {
 }
 
 /** This much of a quoted cell is enough to tell what it holds. */
-const MOST_CELL_BYTES = 2 << 20;
+const MAX_CELL_BYTES = 2 << 20;
 
 /**
  * Splits off the first rows that hold anything. A quote that is never closed takes the rest of the sample. A row with
  * too many cells is cut short, and is the last.
  */
-export function splitRows(sample: Sample, delimiter: string, most: number): Row[] {
+export function splitRows(sample: Sample, delimiter: string, max: number): Row[] {
   const { text } = sample;
   const separator = `\\x${delimiter.charCodeAt(0).toString(16).padStart(2, '0')}`;
   const unquoted = new RegExp(`([^${separator}\\r\\n]*)(${separator}|\\r{0,2}\\n|\\r|$)`, 'y');
   const rows: Row[] = [];
   let at = sample.skipBlankLines(sample.start);
-  while (rows.length < most && at < text.length) {
+  while (rows.length < max && at < text.length) {
     const cells: string[] = [];
     let ending: string | undefined;
     let longCell: Row['longCell'];
@@ -54,7 +54,7 @@ export function splitRows(sample: Sample, delimiter: string, most: number): Row[
       while (text[at] === ' ') at++;
       const closing = text[at] === '"' ? findClosingQuote(text, at + 1) : -1;
       const quoted =
-        closing < 0 ? '' : text.slice(at + 1, Math.min(closing, at + MOST_CELL_BYTES)).replaceAll('""', '"');
+        closing < 0 ? '' : text.slice(at + 1, Math.min(closing, at + MAX_CELL_BYTES)).replaceAll('""', '"');
       unquoted.lastIndex = closing < 0 ? at : Math.min(closing + 1, text.length);
       const [, rest = '', stop] = unquoted.exec(text) as RegExpExecArray;
       if (quoted && !trimBlanks(rest) && /[\r\n]./.test(quoted)) longCell = closing < text.length ? 'closed' : 'open';

@@ -25,11 +25,11 @@ export class Sample {
   }
 
   /** The first lines that are not blank, trimmed. A line that the sample cuts short counts only if it is alone. */
-  lines(most: number, isWanted: (line: string) => boolean = () => true): string[] {
+  lines(max: number, isWanted: (line: string) => boolean = () => true): string[] {
     const lines: string[] = [];
     const pattern = /[^\0- ][^\r\n]*/g;
     pattern.lastIndex = this.start;
-    while (lines.length < most) {
+    while (lines.length < max) {
       const match = pattern.exec(this.text);
       if (!match || (pattern.lastIndex === this.text.length && !this.isWhole && lines.length)) break;
       const line = trimBlanks(match[0]);
@@ -55,7 +55,7 @@ export function textOf(sampleText: string): string {
   return fromUtf8(toLatin1(sampleText));
 }
 
-export function fieldSpelt(sampleText: string): Field {
+export function fieldFromLatin1(sampleText: string): Field {
   return { name: textOf(sampleText), bytes: toLatin1(sampleText) };
 }
 

@@ -4,7 +4,7 @@ import type { Hints } from '../layout.js';
 import { hasBoard } from './header.js';
 import { ALL_ROWS, type Row, splitRows, wholeRows } from './rows.js';
 import type { Sample } from './sample.js';
-import { boardShape, commonest } from './shapes.js';
+import { boardShape, mostCommon } from './shapes.js';
 
 export const DELIMITERS = [',', '\t', ';', '|'];
 const FIRST_ROWS = 40;
@@ -14,7 +14,7 @@ export interface Split {
   rows: Row[];
 }
 
-const usualWidth = (rows: Row[]): number => commonest(rows.map((row) => row.cells.length)) ?? 1;
+const usualWidth = (rows: Row[]): number => mostCommon(rows.map((row) => row.cells.length)) ?? 1;
 
 /** The right separator leaves boards alone in their cells, and rows of one length. */
 function score(rows: Row[]): number {
@@ -28,9 +28,9 @@ function score(rows: Row[]): number {
   return points;
 }
 
-function splitsOf(sample: Sample, hints: Hints, most: number): Split[] {
+function splitsOf(sample: Sample, hints: Hints, max: number): Split[] {
   const given = hints.delimiter ?? (hints.from === 'tsv' ? '\t' : undefined);
-  return (given ? [given] : DELIMITERS).map((delimiter) => ({ delimiter, rows: splitRows(sample, delimiter, most) }));
+  return (given ? [given] : DELIMITERS).map((delimiter) => ({ delimiter, rows: splitRows(sample, delimiter, max) }));
 }
 
 /** Whether a row that fits the table has a quoted cell of several lines, each a row to any other separator. */

@@ -16,7 +16,7 @@ const KEYWORDS = /^(?:position:?[ \t]+(?:fen:?[ \t]+)?|(?:fen|epd):?[ \t]+)/i;
 const STARTPOS = /^startpos(?=$|[ \t]+moves\b)/i;
 const UNDERSCORED = /^[1-9a-z/]{15,99}_[wbr](?:_[^\s;]*)?(?![^\s;])/i;
 /** This much of a text is enough to judge it by. */
-const GLANCE = 2048;
+const HEAD_LENGTH = 2048;
 
 export interface Shape {
   rules: RuleSet;
@@ -83,17 +83,17 @@ export function isFenFragment(text: string): boolean {
 export function likelyRules(text: string): RuleSet | null {
   const shape = boardShape(plainFen(text));
   if (shape) return shape.rules;
-  const glance = text.slice(0, GLANCE);
-  const placement = /^\S*/.exec(glance)?.[0] ?? '';
+  const head = text.slice(0, HEAD_LENGTH);
+  const placement = /^\S*/.exec(head)?.[0] ?? '';
   const ranks = placement.split('/');
   if (ranks.length >= 3 && /\d/.test(placement) && !/u/i.test(placement.replace(/u/i, ''))) {
     const widths = ranks.map(rankWidth);
     const votes = GAME_RULES.flatMap((rules) =>
       widths.filter((width) => width === RULE_SETS[rules].size.width).map(() => rules),
     );
-    if (share(placement, /[1-9pnbrqkaceh/]/gi) >= 0.8 && votes.length >= 2) return commonest(votes);
+    if (share(placement, /[1-9pnbrqkaceh/]/gi) >= 0.8 && votes.length >= 2) return mostCommon(votes);
   }
-  const letters = glance.replace(/[[\]{}"',/]/g, '');
+  const letters = head.replace(/[[\]{}"',/]/g, '');
   const oneCase = Math.max(share(letters, /[UQRBKP]/g), share(letters, /[uqrbkp]/g));
   return oneCase >= 0.5 && (/U|uu/.test(letters) || oneCase === 1) ? GRID_RULES : null;
 }
@@ -104,7 +104,7 @@ export function looksLikeBoard(value: string): boolean {
 }
 
 /** Of values that come up equally often, the one that reached that count first wins. */
-export function commonest<Value>(values: Iterable<Value | null | undefined>): Value | null {
+export function mostCommon<Value>(values: Iterable<Value | null | undefined>): Value | null {
   const counts = new Map<Value, number>();
   let best: Value | null = null;
   let bestCount = 0;

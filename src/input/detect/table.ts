@@ -13,9 +13,9 @@ import {
 } from './board-field.js';
 import { BOARD_NAME, findHeader } from './header.js';
 import { ALL_ROWS, checkWidth, type Row, splitRows, wholeRows } from './rows.js';
-import { fieldSpelt, type Sample, textOf } from './sample.js';
+import { fieldFromLatin1, type Sample, textOf } from './sample.js';
 import { chooseSplit } from './separator.js';
-import { commonest } from './shapes.js';
+import { mostCommon } from './shapes.js';
 import { suggestSide } from './side.js';
 import { numberTypeOf } from './types.js';
 
@@ -30,11 +30,11 @@ function columnsOf(rows: Row[], width: number): string[][] {
 
 function fieldsOf(header: Row | undefined, data: Row[], hints: Hints): Field[] {
   if (hints.names) return hints.names.map(fieldNamed);
-  const width = commonest(data.map((row) => row.cells.length));
+  const width = mostCommon(data.map((row) => row.cells.length));
   if (!header) return numberedNames(width ?? 1).map(fieldNamed);
   const names = [...header.cells];
   while (names.length > (width ?? 1) && names.at(-1) === '') names.pop();
-  return names.map(fieldSpelt);
+  return names.map(fieldFromLatin1);
 }
 
 function titleWarning(sample: Sample, titles: Row[]): string {
@@ -83,7 +83,7 @@ export function detectTable(sample: Sample, hints: Hints): Layout | null {
       : null;
   }
   const found = named ? describeBoardField(named, hints) : findBoardField(sample.name, candidates, hints);
-  if (!found) return checkNames(sample.name, hints, commonest(data.map((row) => row.cells.length)) ?? 0);
+  if (!found) return checkNames(sample.name, hints, mostCommon(data.map((row) => row.cells.length)) ?? 0);
   if (!found.rules) throw unknownRules(sample.name, found.chosen.name);
   if (hints.wantsTypes) {
     const allData = wholeRows(splitRows(sample, delimiter, ALL_ROWS)).slice(headerIndex + 1);

@@ -1,12 +1,11 @@
 // Tells moves from other text, and their rules, by having the core play them.
 
-import { Input, Moves, Output } from '../../../assembly/abi.js';
+import { Input, isMoveFault, Moves, Output } from '../../../assembly/abi.js';
 import { encodePlan } from '../../engine/plan.js';
 import { sharedCore } from '../../engine/shared-core.js';
 import { isUtf8, toLatin1, toUtf8 } from '../../engine/utf8.js';
 import { ValuesReader } from '../../engine/values.js';
 import { GAME_RULES, type GameRules } from '../../rules/index.js';
-import { isMoveFault } from '../../schema/faults.js';
 import { textOf } from './sample.js';
 
 interface Trial {
@@ -17,9 +16,9 @@ interface Trial {
   plies: number;
 }
 
-const MOST_VALUES = 100;
+const MAX_VALUES = 100;
 /** This many legal moves in a game are no accident. */
-const TELLING_PLIES = 8;
+const CONVINCING_PLIES = 8;
 
 /** A tag pair, a comment, or a first move in any notation, with its number or in a list. */
 const FIRST_MOVE =
@@ -45,7 +44,7 @@ export function tryGames(text: Uint8Array, input: Input.Pgn | Input.JsonLines, g
   for (const rules of given ? [given] : GAME_RULES) {
     const trial = play(text, input, rules);
     if (!best || trial.plies > best.plies) best = trial;
-    if (best.goodGames > best.badGames && best.plies > TELLING_PLIES * best.goodGames) break;
+    if (best.goodGames > best.badGames && best.plies > CONVINCING_PLIES * best.goodGames) break;
   }
   return best as Trial;
 }
@@ -56,7 +55,7 @@ function decoded(value: string): string {
 }
 
 function tryValues(values: string[], given?: GameRules): Trial {
-  const lines = values.slice(0, MOST_VALUES).map((value) => JSON.stringify(decoded(value)));
+  const lines = values.slice(0, MAX_VALUES).map((value) => JSON.stringify(decoded(value)));
   return tryGames(toUtf8(lines.join('\n')), Input.JsonLines, given);
 }
 
@@ -66,7 +65,7 @@ export function rulesOfMoves(values: string[]): GameRules {
 
 /** Whether a field's values are mostly games, and not just the names of squares. */
 export function holdsMoves(values: string[], given?: GameRules): boolean {
-  if (!values.slice(0, MOST_VALUES).some(looksLikeMoves)) return false;
+  if (!values.slice(0, MAX_VALUES).some(looksLikeMoves)) return false;
   const { goodGames, badGames, plies } = tryValues(values, given);
   const count = goodGames + badGames;
   const isNumbered = plies > 0 && values[0]?.startsWith('1.') === true;

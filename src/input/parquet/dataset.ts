@@ -63,7 +63,7 @@ function createDataset(body: SharedBody, size: number, footer: Footer, list: Fie
       end: firstRow + start + length,
       counts: { lines: length, records: length },
       isLast: rowGroup === rowGroups.at(-1) && start + length === rows,
-      body: { kind: 'rows', ...body, group: { firstRow, rows, columns }, start, length, bytes },
+      body: { kind: 'rows', ...body, rowGroup: { firstRow, rows, columns }, start, length, bytes },
     };
   }
 

@@ -4,7 +4,7 @@ import type { DataReader, Encoding } from 'hyparquet';
 import { alpDecode } from 'hyparquet/src/alp.js';
 import { deltaBinaryUnpack } from 'hyparquet/src/delta.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
-import { ByteList, viewOf } from '../../parquet/bytes.js';
+import { ByteBuilder, viewOf } from '../../parquet/bytes.js';
 import { type Cells, NULL } from '../../parquet/cells.js';
 import type { ValueType } from '../../parquet/types.js';
 import { BufferPool } from './buffer-pool.js';
@@ -115,7 +115,7 @@ function decodeDeltaByteArray(reader: DataReader, width: number, count: number):
   const total = lengths.reduce((sum, length) => sum + length, 0);
   check(isValid && total <= MAX_PAGE_BYTES, 'a page of deltas is damaged');
   check(!width || lengths.every((length) => length === width), 'a value is not of its stated size');
-  const joined = new ByteList();
+  const joined = new ByteBuilder();
   joined.reserve(total);
   let previous = 0;
   prefixes.forEach((prefix, index) => {

@@ -3,7 +3,7 @@
 import { InputError } from '../../errors.js';
 import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
-import { ByteList, viewOf } from '../../parquet/bytes.js';
+import { ByteBuilder, viewOf } from '../../parquet/bytes.js';
 import { type Cells, NULL } from '../../parquet/cells.js';
 import type { FieldSource, FieldTree, Leaf, ParquetFile, RowGroup } from '../../parquet/plan.js';
 import { INT64 } from '../../parquet/types.js';
@@ -55,7 +55,7 @@ export abstract class FieldReader {
   }
 
   /** Appends the row's cell as JSON. */
-  writeRow(out: ByteList, row: number): void {
+  writeRow(out: ByteBuilder, row: number): void {
     const { view, starts, ends } = this.cells;
     const start = starts[row - this.firstRow] as number;
     try {
@@ -90,7 +90,7 @@ class FlatReader extends FieldReader {
 const copyRange: JsonWriter = (out, view, start, end) => out.addRange(view, start, end);
 
 /** Appends the next value, and returns false for a null. The value is cut short once `out` is longer than `limit`. */
-type Appender = (out: ByteList, limit: number) => boolean;
+type Appender = (out: ByteBuilder, limit: number) => boolean;
 
 function rawAppender(cursor: LevelCursor): Appender {
   return (out) => {
@@ -119,7 +119,7 @@ class NestedReader extends FieldReader {
   readonly #positions: number[];
   readonly #cursors: LevelCursor[];
   readonly #append: Appender;
-  readonly #text = new ByteList();
+  readonly #text = new ByteBuilder();
 
   constructor(file: ParquetFile, rowGroup: RowGroup, tree: FieldTree, positions: number[] = []) {
     super(tree.kind === 'leaf' ? jsonWriterOf(tree.type) : copyRange);
@@ -152,7 +152,7 @@ class NestedReader extends FieldReader {
     this.firstRow += rows;
   }
 
-  #appendItem(out: ByteList, limit: number): boolean {
+  #appendItem(out: ByteBuilder, limit: number): boolean {
     const found = this.#cursors.filter((cursor) => cursor.seek(this.#positions)).length;
     check(!found || found === this.#cursors.length, INCONSISTENT_LEVELS);
     const isPresent = found > 0 && this.#append(out, limit);

@@ -1,6 +1,6 @@
 // Joins the cells of some fields into JSON Lines, which the core then reads.
 
-import { ByteList } from '../../parquet/bytes.js';
+import { ByteBuilder } from '../../parquet/bytes.js';
 import { type Cells, type CopiedCells, copyCells } from '../../parquet/cells.js';
 import { ParquetInstance } from '../../parquet/instance.js';
 import type { FieldReader } from './field-reader.js';
@@ -16,7 +16,7 @@ const [LINES_SLOT, MEMBERS_SLOT, FIRST_MEMBER_SLOT, SLOTS_PER_MEMBER] = [0, 1, 2
 const MAX_EXTRA_BYTES = 'null}\n'.length;
 
 export class JsonLinesWriter {
-  readonly #json = new ByteList();
+  readonly #json = new ByteBuilder();
   #instance: ParquetInstance | undefined;
 
   /** The result is valid until the next call. */

@@ -1,11 +1,11 @@
 // Formats Parquet values as JSON for the core. Nothing is rounded, and bytes that are not UTF-8 are kept.
 
 import { parseFloat16 } from 'hyparquet/src/convert.js';
-import { type ByteList, bytesAt } from '../../parquet/bytes.js';
+import { type ByteBuilder, bytesAt } from '../../parquet/bytes.js';
 import type { ValueType } from '../../parquet/types.js';
 import { dateText, int96Text, intervalText, timestampText, timeText, UNIT_DIGITS } from './times.js';
 
-export type JsonWriter = (out: ByteList, view: DataView, start: number, end: number) => void;
+export type JsonWriter = (out: ByteBuilder, view: DataView, start: number, end: number) => void;
 type Format = (view: DataView, start: number, end: number) => string;
 
 export const QUOTE = 0x22;

@@ -1,6 +1,6 @@
 // Record assembly: turns the repetition and definition levels of leaf columns straight into JSON text.
 
-import { type ByteList, viewOf } from '../../parquet/bytes.js';
+import { type ByteBuilder, viewOf } from '../../parquet/bytes.js';
 import { NULL } from '../../parquet/cells.js';
 import type { FieldTree, Leaf, NamedFieldTree } from '../../parquet/plan.js';
 import { EMPTY_BATCH } from './data-page.js';
@@ -72,7 +72,7 @@ export class LevelCursor {
 }
 
 /** Writes the next value, which is cut short once `out` is longer than `limit`. */
-export type ValueWriter = (out: ByteList, limit: number) => void;
+export type ValueWriter = (out: ByteBuilder, limit: number) => void;
 type CursorOf = (leaf: Leaf) => LevelCursor;
 
 function leafWriter(leaf: Leaf, cursor: LevelCursor): ValueWriter {

@@ -1,6 +1,6 @@
 // A page's bytes, decompressed as they are needed: DuckDB writes pages of up to 100 MB.
 
-import { ByteList, viewOf } from '../../parquet/bytes.js';
+import { ByteBuilder, viewOf } from '../../parquet/bytes.js';
 import type { BufferPool } from './buffer-pool.js';
 import { check } from './errors.js';
 
@@ -60,7 +60,7 @@ export class PageBytes {
 
   /** Each block is copied as it comes, so that a large dictionary is never held twice. */
   #join(unread: Buffer, first: Buffer, wanted: number): Buffer {
-    const joined = new ByteList();
+    const joined = new ByteBuilder();
     try {
       joined.reserve(Math.min(wanted + BLOCK_BYTES, unread.length + first.length + this.#pending));
     } catch (error) {

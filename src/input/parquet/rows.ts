@@ -3,7 +3,7 @@
 import type { BadRecord } from '../../engine/core.js';
 import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
-import { ByteList } from '../../parquet/bytes.js';
+import { ByteBuilder } from '../../parquet/bytes.js';
 import { type FieldSource, memberKey, type RowsBody } from '../../parquet/plan.js';
 import { isMoveFault } from '../../schema/faults.js';
 import { loadCodecs } from './codecs.js';
@@ -22,13 +22,13 @@ export class RowReader {
 
   /** The core gets the board and `coreFields`. Only the caller reads `otherFields`. */
   async open(body: RowsBody, coreFields: number[], otherFields: number[]): Promise<void> {
-    const { file, group, fields, board, boardField, start } = body;
-    const isSameRowGroup = this.#body?.file.id === file.id && this.#body.group.firstRow === group.firstRow;
+    const { file, rowGroup, fields, board, boardField, start } = body;
+    const isSameRowGroup = this.#body?.file.id === file.id && this.#body.rowGroup.firstRow === rowGroup.firstRow;
     const earlier = isSameRowGroup ? this.#readers : undefined;
     const readerOf = (field: number): FieldReader => {
       const reader = earlier?.get(field);
       if (reader && reader.earliestRow <= start) return reader;
-      return openField(file, group, field === boardField ? board : (fields[field] as FieldSource));
+      return openField(file, rowGroup, field === boardField ? board : (fields[field] as FieldSource));
     };
     this.#body = body;
     const wanted = new Set([boardField, ...coreFields, ...otherFields]);
@@ -37,7 +37,7 @@ export class RowReader {
       prefix: Buffer.from(`${index ? ',' : '{'}"${memberKey(field, boardField)}":`),
       reader: this.field(field),
     }));
-    await loadCodecs(group);
+    await loadCodecs(rowGroup);
   }
 
   close(): void {
@@ -69,7 +69,7 @@ export class RowReader {
   }
 
   #endWithinBytes(row: number, end: number): number {
-    const { file, group } = this.#body as RowsBody;
+    const { file, rowGroup } = this.#body as RowsBody;
     const readers = [...this.#readers.values()];
     const first = row;
     for (let total = 0; row < end && total < MAX_BATCH_BYTES; row++) {
@@ -77,7 +77,7 @@ export class RowReader {
       for (const { cells, firstRow } of readers)
         bytes += (cells.ends[row - firstRow] as number) - (cells.starts[row - firstRow] as number);
       if (bytes > MAX_RECORD_BYTES && row > first) break;
-      if (bytes > MAX_RECORD_BYTES) throw recordTooLarge(file, group.firstRow + row);
+      if (bytes > MAX_RECORD_BYTES) throw recordTooLarge(file, rowGroup.firstRow + row);
       total += bytes;
     }
     return row;
@@ -89,9 +89,9 @@ export class RowReader {
   }
 
   /** Quotes a bad record's board as the file has it, not as JSON. `row` is the first row of the record's batch. */
-  restate(record: BadRecord, row: number): BadRecord {
+  withOriginalText(record: BadRecord, row: number): BadRecord {
     const reader = this.field((this.#body as RowsBody).boardField);
-    const value = new ByteList();
+    const value = new ByteBuilder();
     reader.writeRow(value, row + record.record);
     const json = value.contents.toString();
     const text: string = json.startsWith('"') ? JSON.parse(json) : json;

@@ -2,7 +2,7 @@
 
 import { Op } from '../../../assembly/abi.js';
 import { quote } from '../../text.js';
-import { faultOf, isOriginalTest, type ShortTest, STRING, splitShortTest } from '../where.js';
+import { isLegacyTest, type ShortTest, STRING, shortTestError, splitShortTest } from '../where.js';
 import type { Compiler, Term } from './compile.js';
 import { ExpressionError, type Span } from './error.js';
 import type { Syntax } from './parse.js';
@@ -42,7 +42,7 @@ function spanOfName(text: string, { name }: ShortTest): Span {
 function compileShortTest(text: string, test: ShortTest, { values, scope, compilerFor }: Session): number {
   const span = spanOfName(text, test);
   const term: Term = { ...scope.resolve(test.name, span), ...span };
-  const fault = faultOf(test, term);
+  const fault = shortTestError(test, term);
   if (fault) throw new ExpressionError(fault, { start: text.length - test.rest.length, end: text.length });
   const orders = COMPARISONS[/[<>]/.test(test.operator) ? (test.operator as '<') : '=='];
   const matches = test.values.map((value) => {
@@ -82,14 +82,14 @@ function joinsTests(text: string, session: Session): boolean {
 /** The test, if the text is one in the short form and no expression. Only `!=` is in both. */
 function asShortTest(text: string, session: Session): ShortTest | undefined {
   const test = splitShortTest(text);
-  if (!test || isOriginalTest(test)) return test;
+  if (!test || isLegacyTest(test)) return test;
   if (joinsTests(text, session)) return undefined;
   if (test.operator === '=') return test;
   if (test.operator !== '!=' || QUOTED.test(test.rest) || /\w\(/.test(test.rest)) return undefined;
   // `1-0` and `600+5` are values, though they would compile.
   if (/[^\d+*/%.-]/.test(test.rest.trim()) && compiles(text, session)) return undefined;
   const kind = session.scope.find(test.name, spanOfName(text, test));
-  return kind && faultOf(test, kind) ? undefined : test;
+  return kind && shortTestError(test, kind) ? undefined : test;
 }
 
 function rewriteAsExpression(part: string, session: Session): string {
@@ -139,7 +139,7 @@ export function compileTest(text: string, session: Session): number {
     kind &&
     /^[\w-]*(?:,[\w\s,-]*)?$/.test(test.rest) &&
     (kind.words || test.values.length > 1) &&
-    faultOf(test, kind)
+    shortTestError(test, kind)
   )
     compileShortTest(text, test, session);
   throw compiled;

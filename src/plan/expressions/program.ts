@@ -7,14 +7,14 @@ import type { RuleSet } from '../../rules/index.js';
 import { RESERVED_NAMES, type ValueCell } from '../../schema/columns.js';
 import { isOneOf } from '../../schema/names.js';
 import type { Settings } from '../settings.js';
-import { ADDITION, isOriginalTest, KEYWORDS, splitShortTest } from '../where.js';
+import { ADDITION, isLegacyTest, KEYWORDS, splitShortTest } from '../where.js';
 import { Compiler } from './compile.js';
 import { attempt, compileRefusal, compileTest, type Session } from './conditions.js';
 import { ExpressionError } from './error.js';
 import { Scope } from './scope.js';
 import { StepBuilder, type Value } from './step-builder.js';
 
-export interface Questions {
+export interface CompiledExpressions {
   program: Program;
   /** What the program's fields are called in `--columns`. */
   fieldKeys: string[];
@@ -52,7 +52,7 @@ function compileAddition(text: string, { scope, parse, compilerFor }: Session): 
 
 /** The parser takes milliseconds to load, so it is skipped when every test is one that `isOriginalTest` accepts. */
 async function parserFor({ where, add, rejectIf }: Settings): Promise<Session['parse']> {
-  const areOriginal = where.map(splitShortTest).every((test) => test && isOriginalTest(test));
+  const areOriginal = where.map(splitShortTest).every((test) => test && isLegacyTest(test));
   if (!areOriginal || add.length || rejectIf.length) return (await import('./parse.js')).parse;
   return () => {
     throw new Error('the parser is not loaded');
@@ -60,7 +60,11 @@ async function parserFor({ where, add, rejectIf }: Settings): Promise<Session['p
 }
 
 /** Throws a `UsageError` that points at the first error. */
-export async function compileQuestions(settings: Settings, rules: RuleSet, layout: Layout): Promise<Questions> {
+export async function compileExpressions(
+  settings: Settings,
+  rules: RuleSet,
+  layout: Layout,
+): Promise<CompiledExpressions> {
   const parse = await parserFor(settings);
   const values = new StepBuilder(rules);
   const warnings: string[] = [];

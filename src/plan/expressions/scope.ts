@@ -3,9 +3,9 @@
 import { keysOf } from '../../input/field-keys.js';
 import type { Layout } from '../../input/layout.js';
 import { RULE_SETS } from '../../rules/index.js';
-import { GIVEN_WAY, needsMoves, resultsOf } from '../../schema/columns.js';
+import { needsMoves, RESULT_PREFIX, resultsOf } from '../../schema/columns.js';
 import { listNames, quote } from '../../text.js';
-import { resultIn, whyAbsent } from '../columns.js';
+import { absenceReason, resultIn } from '../columns.js';
 import { NAME, unquoted } from '../where.js';
 import { ExpressionError, type Span, suggest } from './error.js';
 import type { StepBuilder, Value } from './step-builder.js';
@@ -53,12 +53,12 @@ export class Scope {
     if (this.added.has(name)) return this.added.get(name);
     const result = resultIn(layout, name);
     if (result) {
-      const absence = whyAbsent(result, values.rules, layout);
+      const absence = absenceReason(result, values.rules, layout);
       if (absence) throw new ExpressionError(absence, span);
       return values.column(result);
     }
     if (this.keys.includes(name) || (layout.format === 'pgn' && COMMON_TAGS.includes(name))) return values.field(name);
-    const squares = this.#squares.get(name.startsWith(GIVEN_WAY) ? name.slice(GIVEN_WAY.length) : name);
+    const squares = this.#squares.get(name.startsWith(RESULT_PREFIX) ? name.slice(RESULT_PREFIX.length) : name);
     if (squares !== undefined) return { type: 'mask', step: values.mask(squares) };
     if (written === 'true' || written === 'false') return { type: 'truth', step: values.truth(written === 'true') };
     return undefined;

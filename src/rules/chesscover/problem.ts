@@ -1,6 +1,6 @@
 // TopCoder's ChessCover: 1 to 10 rows of 1 to 10 squares, with any pieces on any number of them.
 
-import type { Dice } from '../../commands/check/dice.js';
+import type { SeededRandom } from '../../commands/check/dice.js';
 import { chunkSizes, type Problem, withoutChunks } from '../../commands/check/problem.js';
 import { range } from '../../render/coordinates.js';
 
@@ -13,7 +13,7 @@ const SIZES = range(MAX_SIDE ** 2)
   .sort((a, b) => a.width * a.height - b.width * b.height);
 
 /** On a crowded board nearly every square is attacked twice, which hides a mistake. So most boards are sparse. */
-function randomBoard(width: number, height: number, random: Dice): string {
+function randomBoard(width: number, height: number, random: SeededRandom): string {
   const area = width * height;
   const sparse = [random.int(2), 1, 2, 2, 3, 4];
   const pieces = random.pick([...sparse, random.int(area) >> 2, random.int(area), area - random.int(3)]);
@@ -26,7 +26,7 @@ function randomBoard(width: number, height: number, random: Dice): string {
 }
 
 /** Each hundred cases have every size. Later hundreds are shuffled, so that small boards follow large ones. */
-function* cases(count: number, random: Dice): Iterable<string> {
+function* cases(count: number, random: SeededRandom): Iterable<string> {
   for (let made = 0; made < count; made += SIZES.length) {
     const sizes = made || count < SIZES.length ? random.shuffle(SIZES) : SIZES;
     for (const { width, height } of sizes.slice(0, count - made)) yield randomBoard(width, height, random);

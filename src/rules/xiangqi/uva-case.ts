@@ -1,7 +1,7 @@
 // Reads, writes, composes and alters the cases of UVa 1589.
 // (1,1) is the top left, and Black's palace is rows 1 to 3 of columns 4 to 6.
 
-import type { Dice } from '../../commands/check/dice.js';
+import type { SeededRandom } from '../../commands/check/dice.js';
 import { withoutChunks } from '../../commands/check/problem.js';
 
 interface Point {
@@ -68,7 +68,7 @@ const moved = ({ row, column }: Point, [down, right]: Step, times = 1): Point =>
 });
 
 /** Where a piece attacks `target` from, and a point in its way: a horse's leg, or one on a line. */
-function randomAttack(target: Point, letter: string, random: Dice): { from: Point; inTheWay: Point } {
+function randomAttack(target: Point, letter: string, random: SeededRandom): { from: Point; inTheWay: Point } {
   const step = random.pick(STEPS);
   if (letter === 'H') {
     const leg = moved(moved(target, step), [step[1], step[0]], random.pick([1, -1]));
@@ -84,7 +84,7 @@ function randomAttack(target: Point, letter: string, random: Dice): { from: Poin
  * aims at the general or one of its steps, where it may protect a piece; or it stands on such a step, to be captured; or
  * it gets in an earlier piece's way, as a horse's leg, a cannon's screen or a block. The result may be no check.
  */
-export function composeCase(redPieces: number, random: Dice): UvaCase {
+export function composeCase(redPieces: number, random: SeededRandom): UvaCase {
   const general = { row: 1 + random.int(3), column: 4 + random.int(3) };
   const redGeneral = { letter: RED_GENERAL, row: ROWS - random.int(3), column: 4 + random.int(3) };
   const composed: UvaCase = { general, red: [redGeneral] };

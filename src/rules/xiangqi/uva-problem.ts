@@ -1,6 +1,6 @@
 // UVa 1589: a lone black general, in check, against the red general and one to six chariots, horses and cannons.
 
-import type { Dice } from '../../commands/check/dice.js';
+import type { SeededRandom } from '../../commands/check/dice.js';
 import { type Problem, solveCases } from '../../commands/check/problem.js';
 import { composeCase, formatCase, parseCases, type UvaCase, withFewerPieces, withOneChanged } from './uva-case.js';
 
@@ -20,7 +20,7 @@ function escapesOf(cases: string[]): (number | undefined)[] {
   );
 }
 
-function* stageCases(count: number, sizes: number[], random: Dice): Iterable<string> {
+function* stageCases(count: number, sizes: number[], random: SeededRandom): Iterable<string> {
   for (let left = count; left > 0; ) {
     const length = Math.min(4 * left, MAX_CANDIDATES);
     const composed = Array.from({ length }, () => formatCase(composeCase(random.pick(sizes), random)));
@@ -30,7 +30,7 @@ function* stageCases(count: number, sizes: number[], random: Dice): Iterable<str
   }
 }
 
-function* cases(count: number, random: Dice): Iterable<string> {
+function* cases(count: number, random: SeededRandom): Iterable<string> {
   const before = (index: number): number => Math.ceil((count * index) / STAGES.length);
   for (const [index, sizes] of STAGES.entries()) yield* stageCases(before(index + 1) - before(index), sizes, random);
 }

@@ -4,7 +4,7 @@ import { Fault, Want } from '../../../abi';
 import { BLOCK_SIZE, recordAt } from '../../../core/block';
 import { BLACK, BLACK_PIECE, NO_SQUARE } from '../../../core/board';
 import { scratch } from '../../../core/buffers';
-import { byteAt, CR, LF, put, SPACE, ZERO } from '../../../core/bytes';
+import { byteAt, CR, LF, writeByte, SPACE, ZERO } from '../../../core/bytes';
 import { writeNumber } from '../../../core/numbers';
 import { plan } from '../../../core/plan';
 import { Record } from '../../../core/record';
@@ -114,8 +114,8 @@ function listLines(isCrlf: u32): void {
   const text = scratch.next;
   for (let row: u32 = 1; row <= 10; row++) {
     for (let column: u32 = 1; column <= 9; column++) {
-      const columnEnd = writeNumber(put(writeNumber(put(text + 1, SPACE), row), SPACE), column);
-      const end = put(isCrlf ? put(columnEnd, CR) : columnEnd, LF);
+      const columnEnd = writeNumber(writeByte(writeNumber(writeByte(text + 1, SPACE), row), SPACE), column);
+      const end = writeByte(isCrlf ? writeByte(columnEnd, CR) : columnEnd, LF);
       const line = lineFor(text, isCrlf);
       line.free = ~(u64.MAX_VALUE >> (64 - (end - text) * 8)) | 0xff;
       line.text = load<u64>(text) | line.free;

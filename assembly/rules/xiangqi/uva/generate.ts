@@ -1,6 +1,6 @@
 import { Status, Want } from '../../../abi';
 import { BLACK, BLACK_PIECE, Board, BOARD_BYTES } from '../../../core/board';
-import { ascii, LF, put, SPACE } from '../../../core/bytes';
+import { ascii, LF, writeByte, SPACE } from '../../../core/bytes';
 import { writeNumber } from '../../../core/numbers';
 import { Analysis } from '../../../core/row';
 import { randomBelow } from '../../../generate/random';
@@ -22,7 +22,7 @@ function writePiece(out: usize, piece: u32, topRow: u32, rows: u32, leftColumn: 
     column = leftColumn + randomBelow(columns);
   } while (board.pieceAt(squareOf(row, column)));
   board.place(squareOf(row, column), piece);
-  return put(writeNumber(put(writeNumber(put(out, SPACE), row), SPACE), column), LF);
+  return writeByte(writeNumber(writeByte(writeNumber(writeByte(out, SPACE), row), SPACE), column), LF);
 }
 
 function writeAnyCase(out: usize): usize {
@@ -30,16 +30,16 @@ function writeAnyCase(out: usize): usize {
   board.clearSquares();
   board.side = BLACK;
   out = writePiece(writeNumber(out, extras + 1), GENERAL | BLACK_PIECE, 1, 3, 4, 3);
-  out = writePiece(put(out, ascii('G')), GENERAL, 8, 3, 4, 3);
+  out = writePiece(writeByte(out, ascii('G')), GENERAL, 8, 3, 4, 3);
   for (let used: u32 = 0; popcnt(used) < extras;) {
     const choice = randomBelow(6);
     if ((used >> choice) & 1) continue;
     used |= 1 << choice;
     const piece: u32 = load<u8>(SPARE_PIECES + choice);
-    out = put(out, piece == CHARIOT ? ascii('R') : piece == HORSE ? ascii('H') : ascii('C'));
+    out = writeByte(out, piece == CHARIOT ? ascii('R') : piece == HORSE ? ascii('H') : ascii('C'));
     out = randomBelow(2) ? writePiece(out, piece, 1, 5, 2, 7) : writePiece(out, piece, 1, 10, 1, 9);
   }
-  return put(out, LF);
+  return writeByte(out, LF);
 }
 
 /** A legal case with Black in check. Half of those that are not mates are drawn again. */

@@ -13,7 +13,7 @@ export const SLICES = memory.data(<i32>(90 * BLOCK_SIZE), 64);
 
 /** Whether the plan needs only the status of UVa cases, so that nothing else reads their boards. */
 export function isSliced(): bool {
-  const readsBoards = plan.planeCount != 0 || plan.refusal != null || plan.has(Option.MoverView);
+  const readsBoards = plan.planeCount != 0 || plan.refusal != null || plan.has(Option.PovMover);
   return plan.input == Input.Uva && plan.wants == Want.Status && !readsBoards;
 }
 
