@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type { Run } from '../dist/src/commands/bench/benchmarks.js';
 import { ratio } from '../dist/src/commands/bench/statistics.js';
 import { STDERR_FILE } from '../dist/src/commands/solver/child.js';
-import { withTempFolder } from '../dist/src/commands/solver/scratch.js';
+import { withTempFolder } from '../dist/src/commands/solver/temp-files.js';
 import { COMMAND_URL } from '../dist/src/paths.js';
 import { CHESS, COVER, hasZstd, XIANGQI } from './datasets.js';
 import type { Job } from './jobs.js';

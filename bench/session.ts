@@ -6,7 +6,7 @@ import type { WorkloadResult } from '../dist/src/commands/bench/result.js';
 import { type Estimate, estimate } from '../dist/src/commands/bench/statistics.js';
 import { renderWorkload } from '../dist/src/commands/bench/table.js';
 import type { Rival, Workload } from '../dist/src/commands/bench/workload.js';
-import { withTempFolder } from '../dist/src/commands/solver/scratch.js';
+import { withTempFolder } from '../dist/src/commands/solver/temp-files.js';
 import type { Datasets } from './datasets.js';
 
 /** Takes one sample of a figure, such as a time or a rate. */

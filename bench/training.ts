@@ -2,7 +2,7 @@
 import { closeSync, fdatasyncSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { ratio, scaled } from '../dist/src/commands/bench/statistics.js';
-import { withTempFolder } from '../dist/src/commands/solver/scratch.js';
+import { withTempFolder } from '../dist/src/commands/solver/temp-files.js';
 import { CHESS, POSITIONS_PER_GAME } from './datasets.js';
 import { gamePeer, PEER_SHARE } from './rivals.js';
 import type { Session } from './session.js';

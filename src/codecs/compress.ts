@@ -9,7 +9,7 @@ const LEVEL = 3;
 let zstd: Promise<Compress> | undefined;
 
 async function loadZstd(): Promise<Compress> {
-  const { load, compress } = await import('../packed/zstd-encoder.js');
+  const { load, compress } = await import('../vendor/zstd-encoder.js');
   await load();
   return (bytes) => compress(bytes, LEVEL);
 }

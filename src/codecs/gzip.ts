@@ -1,6 +1,6 @@
 import { createGunzip } from 'node:zlib';
 import { AttackmapError, messageOf } from '../errors.js';
-import { errorCode } from '../io/failure.js';
+import { errorCode } from '../io/errors.js';
 import { corruptArchive } from './errors.js';
 
 /** zlib works on the thread pool, and large blocks double its speed. */

@@ -6,8 +6,8 @@ import { pipeline, type Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { crc32, createInflateRaw } from 'node:zlib';
 import { InputError, isOutOfMemory, messageOf } from '../errors.js';
-import { wrapIoError } from '../io/failure.js';
-import { type Entry, getFileNameLowLevel, openPromise } from '../packed/yauzl.js';
+import { wrapIoError } from '../io/errors.js';
+import { type Entry, getFileNameLowLevel, openPromise } from '../vendor/yauzl.js';
 import { corruptArchive } from './errors.js';
 
 export interface ZipEntry {

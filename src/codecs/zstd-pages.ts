@@ -1,8 +1,8 @@
-// One step of decompressing a zstd stream, straight into the shared pages of io/pages.ts.
+// One step of decompressing a zstd stream, straight into the shared pages of io/shared-pages.ts.
 
 import { copyBytes } from '#platform';
 import { copyBody, sliceBody, type TextBody } from '../io/body.js';
-import { PAGE_BYTES } from '../io/pages.js';
+import { PAGE_BYTES } from '../io/shared-pages.js';
 import type { ZstdDecoder, ZstdStep } from './zstd-decoder.js';
 
 export interface ZstdRequest {

@@ -6,7 +6,7 @@ import { Worker } from 'node:worker_threads';
 import { copyBytes, nextTurn } from '#platform';
 import { fromPlainError, InputError, workerFailure } from '../errors.js';
 import { sliceBody, sliceParts, type TextBody } from '../io/body.js';
-import { PAGE_BYTES, releasePage, takePage } from '../io/pages.js';
+import { PAGE_BYTES, releasePage, takePage } from '../io/shared-pages.js';
 import { ZSTD_WORKER_URL } from '../paths.js';
 import { formatCount } from '../text.js';
 import { corruptArchive } from './errors.js';

@@ -4,7 +4,7 @@ import type { CorePlan } from '../engine/plan.js';
 import type { AddedSource } from '../engine/program.js';
 import type { Dataset } from '../input/dataset.js';
 import type { Field } from '../input/layout.js';
-import type { RowSource } from '../input/parquet/rows.js';
+import type { RowSource } from '../input/parquet/row-reader.js';
 import type { Pause } from '../io/pause.js';
 import type { RuleSet } from '../rules/index.js';
 import type { BoardSize } from '../rules/rule-set.js';

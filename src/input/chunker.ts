@@ -8,7 +8,7 @@ import { readBody, type TextBody } from '../io/body.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
 import { HAS_SEQUENTIAL_CUTS } from '../schema/formats.js';
 import { type Chunk, type ChunkOptions, RecordTooLarge } from './dataset.js';
-import { guessRecordStart } from './guess.js';
+import { guessRecordStart } from './guess-record-start.js';
 import type { Layout } from './layout.js';
 import { loadText, type Prescan, type Prescanner, prescan } from './prescan.js';
 import { readingPlan } from './reading-plan.js';

@@ -4,7 +4,7 @@ import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ZipEntry } from '../codecs/zip.js';
 import { asAttackmapError, InputError, UsageError } from '../errors.js';
-import { wrapIoError } from '../io/failure.js';
+import { wrapIoError } from '../io/errors.js';
 import { fileIdFromStats, fileIdOf, statIfPresent } from '../io/stat.js';
 import { INPUT_FORMATS } from '../schema/formats.js';
 import { plural } from '../text.js';
@@ -112,7 +112,7 @@ function keepShortestPaths(base: string, matches: string[]): string[] {
 }
 
 async function expandGlob(pattern: string, outputs: Set<string>, isExcluded: IsExcluded): Promise<InputFile[]> {
-  const { glob } = await import('../packed/tinyglobby.js');
+  const { glob } = await import('../vendor/tinyglobby.js');
   const base = pattern.slice(0, pattern.lastIndexOf('/', pattern.search(GLOB_MARK)) + 1) || '.';
   const matches = await glob(base === '.' ? pattern : pattern.slice(base.length), {
     cwd: base,

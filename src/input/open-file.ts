@@ -4,7 +4,7 @@ import { closeSync, constants, createReadStream, fstatSync, openSync, type Stats
 import type { Readable } from 'node:stream';
 import { decode, encodingOf, MAGIC_BYTES } from '../codecs/decode.js';
 import type { ZipEntry } from '../codecs/zip.js';
-import type { ParallelZstdOptions } from '../codecs/zstd-lanes.js';
+import type { ParallelZstdOptions } from '../codecs/zstd-parallel.js';
 import { IoError, UsageError } from '../errors.js';
 import { type FileBody, readBody, readFully } from '../io/body.js';
 import { fileIdFromStats, statIfPresent } from '../io/stat.js';
@@ -49,7 +49,7 @@ async function deviceStream(path: string): Promise<Readable> {
 
 /** Returns null if the frames' content needs more decoding, since such a file can only be read from its start. */
 async function openFrames(file: FileBody, options: OpenOptions): Promise<StoredText | null> {
-  const { ZstdFile } = await import('./framed-file.js');
+  const { ZstdFile } = await import('./zstd-file.js');
   const frames = new ZstdFile(file, options.zstd ?? SEQUENTIAL, options.signal);
   let text: StoredText | null = null;
   try {

@@ -1,6 +1,6 @@
 // Detects the layout of a text, wherever it comes from.
 
-import type { ParallelZstdOptions } from '../codecs/zstd-lanes.js';
+import type { ParallelZstdOptions } from '../codecs/zstd-parallel.js';
 import { InputError } from '../errors.js';
 import { copyBody } from '../io/body.js';
 import type { ChunkBody } from './chunk-body.js';

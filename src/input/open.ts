@@ -1,5 +1,5 @@
 import { loadFileSystem } from '#platform';
-import { wrapIoError } from '../io/failure.js';
+import { wrapIoError } from '../io/errors.js';
 import { BoardsDataset } from './boards-dataset.js';
 import type { ChunkBody } from './chunk-body.js';
 import type { Dataset } from './dataset.js';

@@ -1,7 +1,7 @@
 import { copyBytes, nextTurn } from '#platform';
 import type { FrameOffsets } from '../codecs/zstd-frames.js';
 import { sliceParts, type TextBody } from '../io/body.js';
-import { PAGE_BYTES, releasePage, retainPage, takePage } from '../io/pages.js';
+import { PAGE_BYTES, releasePage, retainPage, takePage } from '../io/shared-pages.js';
 import type { Source } from './sources.js';
 
 const READ_AHEAD = 4 << 20;

@@ -2,7 +2,7 @@
 
 import { decode, decodeAs } from '../codecs/decode.js';
 import { readBody } from '../io/body.js';
-import { wrapIoError } from '../io/failure.js';
+import { wrapIoError } from '../io/errors.js';
 import type { Hints } from './layout.js';
 import type { Source } from './sources.js';
 import { StreamSource } from './stream-source.js';

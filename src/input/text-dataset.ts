@@ -13,10 +13,10 @@ import {
   type ResumePoint,
   WHOLE,
 } from './dataset.js';
-import type { ZstdFile } from './framed-file.js';
 import type { Layout } from './layout.js';
 import type { Prescanner } from './prescan.js';
 import type { Source } from './sources.js';
+import type { ZstdFile } from './zstd-file.js';
 
 const FIRST_CHUNK_BYTES = 64 << 10;
 const SCAN_BYTES = 2 << 20;

@@ -2,7 +2,7 @@
 
 import { copyBytes, readSync } from '#platform';
 import { IoError } from '../errors.js';
-import { wrapIoError } from './failure.js';
+import { wrapIoError } from './errors.js';
 
 /** A range of an open file, which any thread can read for itself. */
 export interface FileBody {

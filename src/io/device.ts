@@ -3,7 +3,7 @@
 import { closeSync, constants, openSync, statSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, wrapIoError } from './failure.js';
+import { errorCode, wrapIoError } from './errors.js';
 import { type AtomicFile, StreamSink, writeFully } from './sink.js';
 
 const POLL_MILLISECONDS = 20;

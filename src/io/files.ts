@@ -3,7 +3,7 @@
 import { closeSync, fdatasync, fsync, ftruncateSync, openSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
-import { errorCode, ignoreErrors, wrapIoError } from './failure.js';
+import { errorCode, ignoreErrors, wrapIoError } from './errors.js';
 import { type Sink, writeFully } from './sink.js';
 import { WriteQueue } from './write-queue.js';
 

@@ -19,7 +19,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { IoError } from '../errors.js';
-import { errorCode, ignoreErrors } from './failure.js';
+import { errorCode, ignoreErrors } from './errors.js';
 
 const PREFIX = 'lock+';
 const HEARTBEAT_MS = 1000;

@@ -1,6 +1,6 @@
 import { fstatSync, writeSync } from 'node:fs';
 import type { Writable } from 'node:stream';
-import { wrapIoError } from './failure.js';
+import { wrapIoError } from './errors.js';
 import { WriteQueue } from './write-queue.js';
 
 export interface Sink {

@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../errors.js';
 import { openDevice } from './device.js';
-import { wrapIoError } from './failure.js';
+import { wrapIoError } from './errors.js';
 import { AppendFile, removeIfEmpty, renameDurably } from './files.js';
 import { Lock } from './lock.js';
 import type { AtomicFile } from './sink.js';

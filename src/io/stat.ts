@@ -1,5 +1,5 @@
 import { fstatSync, type Stats, statSync } from 'node:fs';
-import { errorCode, wrapIoError } from './failure.js';
+import { errorCode, wrapIoError } from './errors.js';
 
 export function fileIdFromStats(stats: Stats): string {
   return `${stats.dev}:${stats.ino}`;

@@ -1,7 +1,7 @@
 import { writev } from 'node:fs';
 import { promisify } from 'node:util';
 import { sliceParts } from './body.js';
-import { wrapIoError } from './failure.js';
+import { wrapIoError } from './errors.js';
 
 interface Block {
   bytes: Uint8Array;

@@ -1,5 +1,5 @@
 import { UsageError } from '../errors.js';
-import { squareName } from '../render/coordinates.js';
+import { squareName } from '../rules/coordinates.js';
 import { GAME_RULES, isGame, RULE_SETS, type RuleSet } from '../rules/index.js';
 
 const HEX_MASK = /^0x[\da-f]+$/i;

@@ -8,7 +8,7 @@ import type { Counts } from '../engine/core.js';
 import { storedPathOf } from '../input/discover.js';
 import type { InputShare } from '../input/opener.js';
 import { readFully } from '../io/body.js';
-import { errorCode, wrapIoError } from '../io/failure.js';
+import { errorCode, wrapIoError } from '../io/errors.js';
 import { AppendFile, renameDurably } from '../io/files.js';
 import { PART_FILE, type StagedFile } from '../io/staged-file.js';
 import { statIfPresent } from '../io/stat.js';

@@ -1,5 +1,5 @@
 import type { InputShare } from '../input/opener.js';
-import { wrapIoError } from '../io/failure.js';
+import { wrapIoError } from '../io/errors.js';
 import { StreamSink } from '../io/sink.js';
 import { openAtomicFile, StagedFile } from '../io/staged-file.js';
 import type { Destination } from './destination.js';

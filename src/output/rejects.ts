@@ -3,7 +3,7 @@
 import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { wrapIoError } from '../io/failure.js';
+import { wrapIoError } from '../io/errors.js';
 import { AppendFile } from '../io/files.js';
 import type { AtomicFile } from '../io/sink.js';
 import { openAtomicFile } from '../io/staged-file.js';

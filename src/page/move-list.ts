@@ -2,7 +2,7 @@
 
 import { readPieces } from '../commands/show/queries.js';
 import type { BoardRecord } from '../commands/show/record.js';
-import { type Grid, squareName } from '../render/coordinates.js';
+import { type Grid, squareName } from '../rules/coordinates.js';
 import { isGame } from '../rules/index.js';
 import { pieceArt } from '../rules/presentations.js';
 import { button, byId, element, icon } from './dom.js';

@@ -4,7 +4,7 @@ import { BOARD_HINT, inlineInput } from '../commands/show/inline-input.js';
 import { type BoardRecord, type Game, readGame } from '../commands/show/record.js';
 import { UsageError } from '../errors.js';
 import { analyze } from '../library/analyze.js';
-import { type Grid, range, squareName } from '../render/coordinates.js';
+import { type Grid, range, squareName } from '../rules/coordinates.js';
 import { isGame } from '../rules/index.js';
 import { quote } from '../text.js';
 

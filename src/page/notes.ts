@@ -2,9 +2,9 @@
 
 import { headingOf } from '../commands/show/describe.js';
 import type { BoardRecord, Game } from '../commands/show/record.js';
-import { squareName } from '../render/coordinates.js';
 import { type Scene, stepsHeading } from '../render/scene.js';
 import { isDetailed, type LegendEntry } from '../render/svg-board.js';
+import { squareName } from '../rules/coordinates.js';
 import { byId, element, icon } from './dom.js';
 
 /** A comment without its commands, such as `[%clk 0:03:00]`. */

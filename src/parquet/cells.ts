@@ -1,6 +1,6 @@
 // Cells, the form in which values pass from the reader to the writer, and their copying into the Parquet module.
 
-import { ByteBuilder, bytesAt } from './bytes.js';
+import { ByteBuilder, bytesAt } from '../io/byte-builder.js';
 import type { ParquetInstance } from './instance.js';
 
 /** A batch of values. Each is a range of `view`, PLAIN-encoded but with no length prefix. A null starts at `NULL`. */

@@ -15,7 +15,7 @@ export { usableCores } from './cores.js';
 export { maxThreads, startWorkers } from './workers.js';
 
 export const loadFileSystem = () => import('./file-system.js');
-export const loadColumnar = () => import('../run/solve-batches.js');
+export const loadColumnar = () => import('../run/solve-columnar.js');
 export const loadCompressor = () => import('../codecs/compress.js');
 
 export async function* decompress(

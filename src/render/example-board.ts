@@ -1,9 +1,9 @@
 // The report's drawings of single boards: the first of each flaw, and the first that were refused.
 
 import type { ExampleBoard } from '../output/totals.js';
+import type { Grid } from '../rules/coordinates.js';
 import { isGame } from '../rules/index.js';
 import { notationOf, PRESENTATIONS, pieceArt } from '../rules/presentations.js';
-import type { Grid } from './coordinates.js';
 import { boardLabels, onSquare, UNIT } from './svg.js';
 import { escapeMarkup } from './text.js';
 

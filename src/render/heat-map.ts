@@ -2,10 +2,10 @@
 
 import { Sums } from '../../assembly/abi.js';
 import type { BoardSums } from '../output/totals.js';
+import { type Grid, squareName } from '../rules/coordinates.js';
 import { RULE_SETS } from '../rules/index.js';
 import { notationOf, PRESENTATIONS, sideOf } from '../rules/presentations.js';
 import { formatCount } from '../text.js';
-import { type Grid, squareName } from './coordinates.js';
 import { boardLabels, centredText, centreOf, UNIT } from './svg.js';
 import { escapeMarkup, formatShare } from './text.js';
 

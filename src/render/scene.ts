@@ -1,9 +1,9 @@
 // One board and all that is said about it, ready to draw.
 
+import { type Grid, squareName } from '../rules/coordinates.js';
 import { isGame } from '../rules/index.js';
 import type { Notation, Piece, SideStyle } from '../rules/presentation.js';
 import { pieceName } from '../rules/presentations.js';
-import { type Grid, squareName } from './coordinates.js';
 
 /** The pieces on a board, by square. */
 export interface Placement extends Grid, Notation {

@@ -1,8 +1,8 @@
 // A scene as one SVG card: the verdict, the board, its legend, and the reasons.
 
+import { squareName } from '../rules/coordinates.js';
 import type { BoardSize } from '../rules/index.js';
 import { pieceArt, pieceName } from '../rules/presentations.js';
-import { squareName } from './coordinates.js';
 import { encodePng } from './png.js';
 import { type Scene, stepsHeading } from './scene.js';
 import { boardLabels, COLOURS, onSquare, translate, UNIT } from './svg.js';

@@ -1,6 +1,6 @@
 // SVG primitives, from which the rule sets' art and every picture of a board are built.
 
-import { fileLabel, type Grid, range, rankLabel } from './coordinates.js';
+import { fileLabel, type Grid, range, rankLabel } from '../rules/coordinates.js';
 
 export const COLOURS = { ink: '#23201d', muted: '#6b6358', red: '#b8231b', green: '#2b8057', blue: '#1f5596' };
 

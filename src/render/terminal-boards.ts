@@ -1,8 +1,8 @@
 // Boards as lines of text. Every mark is a character, so colour only repeats what the text says.
 
+import { fileLabel, mapRanks, range, rankLabel } from '../rules/coordinates.js';
 import { isWhite, type Paint, type Style, type TerminalCell } from '../rules/presentation.js';
 import { PRESENTATIONS, sideOf } from '../rules/presentations.js';
-import { fileLabel, mapRanks, range, rankLabel } from './coordinates.js';
 import { type Attackers, type EmptyMark, markOf, type Scene } from './scene.js';
 
 /** The shades of a block of squares, from none safe to all safe. */

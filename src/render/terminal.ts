@@ -1,10 +1,10 @@
 // Draws a scene for a terminal 80 columns wide.
 
 import { stripVTControlCharacters, styleText } from 'node:util';
+import { squareName } from '../rules/coordinates.js';
 import { RULE_SETS } from '../rules/index.js';
 import type { Paint } from '../rules/presentation.js';
 import { PRESENTATIONS, pieceName } from '../rules/presentations.js';
-import { squareName } from './coordinates.js';
 import { markMeanings, type Scene, stepsHeading } from './scene.js';
 import { countsBoard, framedBoard, MARKS, overviewBoard, SHADES, terminalCells } from './terminal-boards.js';
 import { wrap } from './text.js';

@@ -1,8 +1,8 @@
 // What a rule set provides so that its boards can be drawn, described and generated.
 
 import type { styleText } from 'node:util';
-import type { Grid } from '../render/coordinates.js';
 import type { InputFormat, PlainFormat } from '../schema/formats.js';
+import type { Grid } from './coordinates.js';
 
 /** A letter of the rule set's `pieceKinds`, in lower case for Black; '' is an empty square. */
 export type Piece = string;

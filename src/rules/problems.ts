@@ -1,6 +1,6 @@
-import type { Problem } from '../commands/check/problem.js';
 import { CHESSCOVER_PROBLEM } from './chesscover/problem.js';
 import type { RuleSet } from './index.js';
+import type { Problem } from './problem.js';
 import { UVA_PROBLEM } from './xiangqi/uva-problem.js';
 
 /** Each rule set's contest problems, by the name that `check --problem` takes. */

@@ -3,7 +3,7 @@
 import { STATUS_COUNT, Sums } from '../../assembly/abi.js';
 import type { Outcome, RowFilter } from '../engine/core.js';
 import type { ChunkBody } from '../input/chunk-body.js';
-import type { ChunkWork } from '../plan/job-plan.js';
+import type { ChunkWork } from '../plan/output-plan.js';
 
 export interface ChunkTask extends ChunkWork {
   body: ChunkBody;

@@ -2,7 +2,7 @@
 
 import { nextTurn } from '#platform';
 import { type AttackmapError, asAttackmapError, InputError } from '../errors.js';
-import { ReadError } from '../io/failure.js';
+import { ReadError } from '../io/errors.js';
 import type { InputTally, LogEntry } from '../output/log.js';
 import type { RejectsFile } from '../output/rejects.js';
 import type { Totals } from '../output/totals.js';
@@ -10,8 +10,8 @@ import type { Settings } from '../plan/settings.js';
 import { isBadRecordCode } from '../schema/faults.js';
 import { formatCount, plural } from '../text.js';
 import type { Cancellation } from './cancellation.js';
+import { closingWarnings } from './final-checks.js';
 import type { Job } from './job.js';
-import { closingWarnings } from './verdict.js';
 import type { Warnings } from './warnings.js';
 
 /** Whether a failure concerns one input alone, so that the other inputs' outputs are still worth making. */

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { InputFile } from '../input/discover.js';
-import { wrapIoError } from '../io/failure.js';
+import { wrapIoError } from '../io/errors.js';
 import { removeIfEmpty } from '../io/files.js';
 import { workFolderOf } from '../io/staged-file.js';
 import type { Settings } from '../plan/settings.js';

@@ -21,7 +21,7 @@ import {
   type Rejection,
   wantsExample,
 } from '../output/totals.js';
-import type { OutputPlan } from '../plan/job-plan.js';
+import type { OutputPlan } from '../plan/output-plan.js';
 import type { Settings } from '../plan/settings.js';
 import { describeFault, faultCode } from '../schema/faults.js';
 import { FLAWS } from '../schema/words.js';

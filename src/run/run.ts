@@ -15,13 +15,13 @@ import { resolveSettings, type Settings } from '../plan/settings.js';
 import type { Target } from '../plan/target.js';
 import type { RuleSet } from '../rules/index.js';
 import { Cancellation } from './cancellation.js';
+import { checkBadRecords } from './final-checks.js';
 import { Job, type JobContext } from './job.js';
 import { logEntries, throwIfFailed, warnAtEnd, writeJobs } from './jobs.js';
 import { ProgressMeter } from './progress.js';
 import type { RunFiles } from './run-files.js';
 import { Threads } from './threads.js';
 import { type PartOfJob, resolveTuning, type Tuning } from './tuning.js';
-import { checkBadRecords } from './verdict.js';
 import { Warnings } from './warnings.js';
 
 /** @internal This mark keeps Node's types out of those that an app sees. */

@@ -5,8 +5,8 @@ import { nextTurn } from '#platform';
 import type { Core } from '../engine/core.js';
 import { bytesIn } from '../input/chunk-body.js';
 import { type ChunkPart, type ChunkTask, isColumnar } from './chunk-task.js';
-import type { WorkerPool } from './pool.js';
 import { type BatchResult, type Flush, runExclusive, solveBatch, solveChunk } from './solve-chunk.js';
+import type { WorkerPool } from './worker-pool.js';
 
 /**
  * Takes the parts in order. With `isShared`, a part's bytes are valid until they are written; otherwise only during the

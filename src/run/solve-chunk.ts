@@ -6,7 +6,7 @@ import type { Core, RowFilter } from '../engine/core.js';
 import { InputError, IoError } from '../errors.js';
 import { type Prescanner, prescanAndKeep } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
-import { ByteBuilder } from '../parquet/bytes.js';
+import { ByteBuilder } from '../io/byte-builder.js';
 import { type ChunkPart, type ChunkTask, emptyPart, isColumnar } from './chunk-task.js';
 import { solveText } from './solve-text.js';
 

@@ -1,12 +1,12 @@
 import { maxThreads } from '#platform';
-import type { ParallelZstdOptions } from '../codecs/zstd-lanes.js';
+import type { ParallelZstdOptions } from '../codecs/zstd-parallel.js';
 import { Core } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { sharedCore } from '../engine/shared-core.js';
 import { type Prescan, type Prescanner, type PrescanTask, prescan } from '../input/prescan.js';
 import type { Settings } from '../plan/settings.js';
-import { WorkerPool } from './pool.js';
 import type { ResolvedTuning } from './tuning.js';
+import { WorkerPool } from './worker-pool.js';
 
 const TASKS_PER_WORKER = 3;
 /** Fewer chunks are prescanned ahead when they are larger than this, since a stream must hold them all. */

@@ -9,8 +9,8 @@ import { Xiangqi } from 'elephantops/xiangqi';
 import { cellsOf as chessopsCells } from '../../bench/peers/chessops-cells.mjs';
 import { cellsOf as elephantopsCells } from '../../bench/peers/elephantops-cells.mjs';
 import { statusOf } from '../../bench/peers/label-lines.mjs';
-import { SeededRandom } from '../../dist/src/commands/check/dice.js';
-import { PROBLEMS } from '../../dist/src/commands/check/problems.js';
+import { PROBLEMS } from '../../dist/src/commands/check/input-cases.js';
+import { SeededRandom } from '../../dist/src/rules/random.js';
 import {
   referenceChess,
   referenceChessCover,

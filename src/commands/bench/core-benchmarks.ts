@@ -10,7 +10,7 @@ import type { InputFile } from '../../input/discover.js';
 import { openDataset } from '../../input/open.js';
 import { InputOpener } from '../../input/opener.js';
 import { copyBody, type TextBody } from '../../io/body.js';
-import { OutputPlan } from '../../plan/job-plan.js';
+import { OutputPlan } from '../../plan/output-plan.js';
 import { sampleSizes } from '../../run/scan.js';
 import { finishDigest, startDigest } from './digest.js';
 import { type Benchmark, type Sample, settingsOf, type WorkloadFlags } from './workload.js';

@@ -1,11 +1,11 @@
 // Finds and describes the first board on which a rival's answers are not ours.
 
 import { join } from 'node:path';
+import { formatCases } from '../../rules/problem.js';
 import { run } from '../../run/run.js';
-import { formatCases } from '../check/problem.js';
-import { detectProblem, readCases } from '../check/problems.js';
+import { detectProblem, readCases } from '../check/input-cases.js';
 import { answersIn, describeAnswers, firstDifference } from '../solver/answers.js';
-import { withTempFolder } from '../solver/scratch.js';
+import { withTempFolder } from '../solver/temp-files.js';
 import type { Rival, Source } from './workload.js';
 
 const SHOWN_CHARACTERS = 400;

@@ -3,7 +3,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { wrapIoError } from '../../io/failure.js';
+import { wrapIoError } from '../../io/errors.js';
 
 const BLOCK_BYTES = 1 << 20;
 const BLOCKS_PER_YIELD = 32;

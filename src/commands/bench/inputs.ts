@@ -7,7 +7,7 @@ import { discoverInputs, type InputFile } from '../../input/discover.js';
 import { flagOf } from '../../options/parse.js';
 import { chooseFormat } from '../../plan/outputs.js';
 import type { GenerateOptions } from '../generate.js';
-import { spoolIfPipe } from '../solver/scratch.js';
+import { spoolIfPipe } from '../solver/temp-files.js';
 import type { Source, Workload, WorkloadFlags } from './workload.js';
 
 export interface StandardWorkload extends Pick<Workload, 'name' | 'flags'> {

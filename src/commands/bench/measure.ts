@@ -2,7 +2,7 @@
 
 import { UsageError } from '../../errors.js';
 import { plural } from '../../text.js';
-import { withTempFolder } from '../solver/scratch.js';
+import { withTempFolder } from '../solver/temp-files.js';
 import { readBenchmark, rivalBenchmark, wholeRunBenchmark } from './benchmarks.js';
 import { coreBenchmarks } from './core-benchmarks.js';
 import { describeDifference } from './difference.js';

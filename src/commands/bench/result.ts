@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import * as v from 'valibot';
 import { UsageError } from '../../errors.js';
-import { wrapIoError } from '../../io/failure.js';
+import { wrapIoError } from '../../io/errors.js';
 import { programVersion } from '../../paths.js';
 import { usableCores } from '../../platform/cores.js';
 import { type Estimate, estimate, median, ratio, scaled } from './statistics.js';

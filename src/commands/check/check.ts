@@ -8,14 +8,14 @@ import { STANDARD_INPUT } from '../../input/names.js';
 import { openAtomicFile, writeFileAtomically } from '../../io/staged-file.js';
 import { fileIdOf } from '../../io/stat.js';
 import { oneOf, wholeNumber } from '../../options/types.js';
+import { formatCases, type Problem } from '../../rules/problem.js';
+import { SeededRandom } from '../../rules/random.js';
 import { namesIn } from '../../schema/names.js';
 import { plural } from '../../text.js';
 import { writeOurAnswers } from '../solver/answers.js';
-import { spoolIfPipe, withTempFolder } from '../solver/scratch.js';
 import { checkTimeout, SOLVER_NAME } from '../solver/solver.js';
-import { SeededRandom } from './dice.js';
-import { formatCases, type Problem } from './problem.js';
-import { PROBLEMS, readCases } from './problems.js';
+import { spoolIfPipe, withTempFolder } from '../solver/temp-files.js';
+import { PROBLEMS, readCases } from './input-cases.js';
 import { describeFinding, type Finding, findFailure, type SearchOptions } from './search.js';
 
 export interface CheckOptions {

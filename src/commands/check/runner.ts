@@ -2,11 +2,11 @@
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { wrapIoError } from '../../io/failure.js';
+import { wrapIoError } from '../../io/errors.js';
+import { formatCases, type Problem, solveCases } from '../../rules/problem.js';
 import { describeAnswers, firstDifference } from '../solver/answers.js';
 import { describeExit, type Exit, STDOUT_FILE, timeProcess } from '../solver/child.js';
 import { SOLVER_NAME, type Solver, solverProcess } from '../solver/solver.js';
-import { formatCases, type Problem, solveCases } from './problem.js';
 
 export interface Failure {
   /** Every case that the solver was given in the failing run. */

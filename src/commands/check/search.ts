@@ -1,10 +1,10 @@
 // Runs a solver on cases until it fails, and reports the smallest form of that failure.
 
+import { formatCases, type Problem } from '../../rules/problem.js';
 import { formatCount, printable } from '../../text.js';
 import { show } from '../show/show.js';
-import { withTempFolder } from '../solver/scratch.js';
 import type { Solver } from '../solver/solver.js';
-import { formatCases, type Problem } from './problem.js';
+import { withTempFolder } from '../solver/temp-files.js';
 import { inBatches, SolverRunner } from './runner.js';
 import { type ShrinkResult, shrink } from './shrink.js';
 

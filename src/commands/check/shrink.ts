@@ -1,6 +1,6 @@
 // Makes a failure as small as it can: the fewest cases, and then the smallest form of each.
 
-import { chunkSizes } from './problem.js';
+import { chunkSizes } from '../../rules/problem.js';
 import { type Failure, inBatches, type SolverRunner } from './runner.js';
 
 export interface ShrinkResult {

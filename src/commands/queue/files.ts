@@ -1,7 +1,7 @@
 // Reads of the shared file system, where another machine may remove a file at any time.
 
 import { readdirSync, readFileSync } from 'node:fs';
-import { errorCode, wrapIoError } from '../../io/failure.js';
+import { errorCode, wrapIoError } from '../../io/errors.js';
 import { statIfPresent } from '../../io/stat.js';
 import type { FileStamp } from './formats.js';
 

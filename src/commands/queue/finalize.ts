@@ -8,7 +8,7 @@ import { formatLog, type LogEntry } from '../../output/log.js';
 import { RejectsFile } from '../../output/rejects.js';
 import { type Summary, summarise } from '../../output/summary.js';
 import { mergeTotals, type Totals } from '../../output/totals.js';
-import { checkBadRecords } from '../../run/verdict.js';
+import { checkBadRecords } from '../../run/final-checks.js';
 import { stampOf } from './files.js';
 import { failureRecord, type Manifest, type ShardJob, type ShardResult, type ShardSuccess } from './formats.js';
 import { type JobFolder, writeRecord } from './job-folder.js';

@@ -18,8 +18,8 @@ import type { LogEntry } from '../../output/log.js';
 import type { Summary } from '../../output/summary.js';
 import type { Totals } from '../../output/totals.js';
 import { programVersion } from '../../paths.js';
+import { parseJson } from './json.js';
 import { areCarriedOptions, type CarriedOptions } from './options.js';
-import { parseJson } from './shapes.js';
 
 /** The format number of job data, replies and results. Adding a member does not change it. */
 export const FORMAT = 1;

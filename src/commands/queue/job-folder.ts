@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { IoError } from '../../errors.js';
 import { OUTPUT_FORMATS, type OutputFormatName } from '../../formats/index.js';
 import { QUEUE_SUMMARY as SUMMARY } from '../../input/discover.js';
-import { wrapIoError } from '../../io/failure.js';
+import { wrapIoError } from '../../io/errors.js';
 import { renameDurably, syncFolder } from '../../io/files.js';
 import { StagedFile, writeFileAtomically } from '../../io/staged-file.js';
 import { statIfPresent } from '../../io/stat.js';
@@ -15,7 +15,7 @@ import { partName } from '../../plan/targets.js';
 import { namesIn } from '../../schema/names.js';
 import { hasStamp, listFolder, readIfPresent, stampOf } from './files.js';
 import { type FailureRecord, FORMAT, type Manifest, type ShardResult } from './formats.js';
-import { isObject, parseJson } from './shapes.js';
+import { isObject, parseJson } from './json.js';
 
 const extensionOf = (to: OutputFormatName): string => OUTPUT_FORMATS[to].extensions[0];
 

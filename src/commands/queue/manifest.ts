@@ -10,7 +10,7 @@ import { isDevice, statIfPresent } from '../../io/stat.js';
 import { type RunOptions, SIDE_FILES } from '../../options/table.js';
 import { wholeNumber } from '../../options/types.js';
 import { programVersion } from '../../paths.js';
-import { OutputPlan } from '../../plan/job-plan.js';
+import { OutputPlan } from '../../plan/output-plan.js';
 import { refuseDividing, resolveSettings, type Settings } from '../../plan/settings.js';
 import { findInputs, refuseOverwriting } from '../../plan/targets.js';
 import { logEarlyFailure } from '../../run/run-files.js';

@@ -3,7 +3,7 @@
 import { OPTIONS, type OptionNameWith, type RunOptions } from '../../options/table.js';
 import type { Settings } from '../../plan/settings.js';
 import { isIn } from '../../schema/names.js';
-import { isObject } from './shapes.js';
+import { isObject } from './json.js';
 
 type CarriedName = OptionNameWith<{ scope: 'rows' | 'job' }>;
 

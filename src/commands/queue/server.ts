@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import type * as BullMq from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
 import { AbortError, AttackmapError, IoError, messageOf, UsageError } from '../../errors.js';
-import { errorCode } from '../../io/failure.js';
+import { errorCode } from '../../io/errors.js';
 import { COMMAND_URL } from '../../paths.js';
 
 export const QUEUE_NAME = 'attackmap';

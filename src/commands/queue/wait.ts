@@ -8,7 +8,7 @@ import type { Progress, RunOptions } from '../../options/table.js';
 import type { Summary } from '../../output/summary.js';
 import { mergeTotals } from '../../output/totals.js';
 import { resolveSettings } from '../../plan/settings.js';
-import { closingWarnings } from '../../run/verdict.js';
+import { closingWarnings } from '../../run/final-checks.js';
 import { readIfPresent } from './files.js';
 import {
   type Manifest,
@@ -19,8 +19,8 @@ import {
 } from './formats.js';
 import { totalBytesOf } from './inputs.js';
 import { JobFolder } from './job-folder.js';
+import { isObject } from './json.js';
 import type { Server } from './server.js';
-import { isObject } from './shapes.js';
 
 const POLL_MILLISECONDS = 200;
 const PENDING_STATES: JobType[] = ['waiting', 'active', 'delayed'];

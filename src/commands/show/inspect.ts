@@ -1,7 +1,7 @@
 // The page's sentences about one square, and about a pin.
 
-import { squareName } from '../../render/coordinates.js';
 import type { Inspection, Pin, Placement } from '../../render/scene.js';
+import { squareName } from '../../rules/coordinates.js';
 import { isGame } from '../../rules/index.js';
 import { isWhite } from '../../rules/presentation.js';
 import { PRESENTATIONS } from '../../rules/presentations.js';

@@ -1,7 +1,7 @@
 // The phrases with which explanations name the pieces of a board.
 
-import { type Grid, range, squareName } from '../../render/coordinates.js';
 import type { Placement } from '../../render/scene.js';
+import { type Grid, range, squareName } from '../../rules/coordinates.js';
 import { isWhite, type Piece } from '../../rules/presentation.js';
 import { pieceName, sideOf } from '../../rules/presentations.js';
 

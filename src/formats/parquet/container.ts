@@ -1,10 +1,10 @@
-import { ByteBuilder } from '../../parquet/bytes.js';
+import { ByteBuilder } from '../../io/byte-builder.js';
 import type { RowGroupPlan, WrittenRowGroup } from '../../parquet/plan.js';
 import { isOneOf } from '../../schema/names.js';
 import { quote } from '../../text.js';
 import type { BlockEncoder, Container, OutputShape } from '../container.js';
-import { ColumnEncoder } from './columns.js';
-import { RowGroupWriter } from './group.js';
+import { ColumnEncoder } from './column-encoder.js';
+import { RowGroupWriter } from './row-group-writer.js';
 import { ParquetColumns } from './schema.js';
 
 /** SQL engines ignore case in names: asked for `status`, they would give an input's `Status`. */

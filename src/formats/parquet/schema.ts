@@ -12,7 +12,7 @@ import { columnNamed, type Storage, storageOf } from '../../schema/columns.js';
 import type { NumberType } from '../../schema/number-types.js';
 import { listSome, quote } from '../../text.js';
 import type { OutputColumn, OutputShape } from '../container.js';
-import type { DataFrameMetadata, DescribedColumn } from './descriptions.js';
+import type { DataFrameMetadata, DescribedColumn } from './dataframe-metadata.js';
 
 const RESULT_TYPES: Record<Storage, ValueType> = {
   u32: INT32,
@@ -111,7 +111,7 @@ export class ParquetColumns {
       // Another input might have nulls in a column that this one requires.
       return { name, type, isRequired: hasOneInput && isRequired, mayHaveNulls: mayHaveNulls(column, shape) };
     });
-    const { DataFrameMetadata } = await import('./descriptions.js');
+    const { DataFrameMetadata } = await import('./dataframe-metadata.js');
     const needsArrow = origins.some(({ field, hasArrowSchema }) => field !== undefined && hasArrowSchema);
     const descriptions = await DataFrameMetadata.create(schema, needsArrow, shape.warn);
     const columns = new ParquetColumns(shape, origins, descriptions);

@@ -3,8 +3,8 @@
 import { MAX_JSON_DEPTH } from '../../../assembly/abi.js';
 import type { InputError } from '../../errors.js';
 import { listNames, quoteForShell } from '../../text.js';
+import { pipeThrough, refusal } from './advice.js';
 import { firstValueIn, parseSampleText, walkMembers } from './json-text.js';
-import { pipeThrough, refusal } from './remedy.js';
 import { type Sample, textOf } from './sample.js';
 import { boardShape } from './shapes.js';
 

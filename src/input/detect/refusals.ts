@@ -3,8 +3,8 @@
 import { InputError } from '../../errors.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
 import { quote } from '../../text.js';
+import { pipeThrough, refusal } from './advice.js';
 import { refuseJsonForm } from './json-refusals.js';
-import { pipeThrough, refusal } from './remedy.js';
 import { type Sample, textOf } from './sample.js';
 
 const PLACEMENT = /(?:[1-9pnbrqkaceh]{1,9}\/){7}/i;

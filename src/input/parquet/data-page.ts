@@ -1,7 +1,7 @@
 // Decodes a data page a batch of values at a time, so that memory does not grow with the page.
 
 import type { CompressionCodec, Encoding, PageHeader } from 'hyparquet';
-import { viewOf } from '../../parquet/bytes.js';
+import { viewOf } from '../../io/byte-builder.js';
 import type { Cells } from '../../parquet/cells.js';
 import type { Leaf } from '../../parquet/plan.js';
 import { BufferPool } from './buffer-pool.js';

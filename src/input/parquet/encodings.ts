@@ -4,7 +4,7 @@ import type { DataReader, Encoding } from 'hyparquet';
 import { alpDecode } from 'hyparquet/src/alp.js';
 import { deltaBinaryUnpack } from 'hyparquet/src/delta.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
-import { ByteBuilder, viewOf } from '../../parquet/bytes.js';
+import { ByteBuilder, viewOf } from '../../io/byte-builder.js';
 import { type Cells, NULL } from '../../parquet/cells.js';
 import type { ValueType } from '../../parquet/types.js';
 import { BufferPool } from './buffer-pool.js';

@@ -1,9 +1,9 @@
 // Reads a field of one row group as a cell for each row, whether the field is flat, nested or not stored.
 
 import { InputError } from '../../errors.js';
+import { ByteBuilder, viewOf } from '../../io/byte-builder.js';
 import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
-import { ByteBuilder, viewOf } from '../../parquet/bytes.js';
 import { type Cells, NULL } from '../../parquet/cells.js';
 import type { FieldSource, FieldTree, Leaf, ParquetFile, RowGroup } from '../../parquet/plan.js';
 import { INT64 } from '../../parquet/types.js';

@@ -1,6 +1,6 @@
 // Joins the cells of some fields into JSON Lines, which the core then reads.
 
-import { ByteBuilder } from '../../parquet/bytes.js';
+import { ByteBuilder } from '../../io/byte-builder.js';
 import { type Cells, type CopiedCells, copyCells } from '../../parquet/cells.js';
 import { ParquetInstance } from '../../parquet/instance.js';
 import type { FieldReader } from './field-reader.js';

@@ -1,7 +1,7 @@
 // Formats Parquet values as JSON for the core. Nothing is rounded, and bytes that are not UTF-8 are kept.
 
 import { parseFloat16 } from 'hyparquet/src/convert.js';
-import { type ByteBuilder, bytesAt } from '../../parquet/bytes.js';
+import { type ByteBuilder, bytesAt } from '../../io/byte-builder.js';
 import type { ValueType } from '../../parquet/types.js';
 import { dateText, int96Text, intervalText, timestampText, timeText, UNIT_DIGITS } from './times.js';
 

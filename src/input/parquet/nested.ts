@@ -1,6 +1,6 @@
 // Record assembly: turns the repetition and definition levels of leaf columns straight into JSON text.
 
-import { type ByteBuilder, viewOf } from '../../parquet/bytes.js';
+import { type ByteBuilder, viewOf } from '../../io/byte-builder.js';
 import { NULL } from '../../parquet/cells.js';
 import type { FieldTree, Leaf, NamedFieldTree } from '../../parquet/plan.js';
 import { EMPTY_BATCH } from './data-page.js';

@@ -1,6 +1,6 @@
 // A page's bytes, decompressed as they are needed: DuckDB writes pages of up to 100 MB.
 
-import { ByteBuilder, viewOf } from '../../parquet/bytes.js';
+import { ByteBuilder, viewOf } from '../../io/byte-builder.js';
 import type { BufferPool } from './buffer-pool.js';
 import { check } from './errors.js';
 

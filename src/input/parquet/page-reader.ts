@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import type { Encoding, PageHeader } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { readFully } from '../../io/body.js';
-import { viewOf } from '../../parquet/bytes.js';
+import { viewOf } from '../../io/byte-builder.js';
 import type { Cells } from '../../parquet/cells.js';
 import type { ChunkMetadata, ColumnChunk, Leaf, ParquetFile, RowGroup } from '../../parquet/plan.js';
 import { BufferPool } from './buffer-pool.js';

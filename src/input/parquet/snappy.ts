@@ -1,7 +1,7 @@
 // Decompresses snappy pages, whole or in blocks. The Parquet module decodes the elements.
 
 import { readVarInt } from 'hyparquet/src/thrift.js';
-import { viewOf } from '../../parquet/bytes.js';
+import { viewOf } from '../../io/byte-builder.js';
 import { ParquetInstance } from '../../parquet/instance.js';
 import type { BufferPool } from './buffer-pool.js';
 import { check } from './errors.js';

@@ -1,5 +1,5 @@
-import { type Grid, range } from '../../render/coordinates.js';
 import { COLOURS, squareRect } from '../../render/svg.js';
+import { type Grid, range } from '../coordinates.js';
 import { isWhite, type Piece, type Presentation } from '../presentation.js';
 import { chessPiece } from './piece-art.js';
 

@@ -1,8 +1,8 @@
 // TopCoder's ChessCover: 1 to 10 rows of 1 to 10 squares, with any pieces on any number of them.
 
-import type { SeededRandom } from '../../commands/check/dice.js';
-import { chunkSizes, type Problem, withoutChunks } from '../../commands/check/problem.js';
-import { range } from '../../render/coordinates.js';
+import { range } from '../coordinates.js';
+import { chunkSizes, type Problem, withoutChunks } from '../problem.js';
+import type { SeededRandom } from '../random.js';
 
 const MAX_SIDE = 10;
 const KINDS = 'QRBKP';

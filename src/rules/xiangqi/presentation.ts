@@ -1,7 +1,7 @@
 // Xiangqi's words and art. Pieces stand on the points of a grid of lines, each drawn in the middle of a square.
 
-import { fileLabel, type Grid, mapRanks, range, rankLabel } from '../../render/coordinates.js';
 import { COLOURS, centredText, centreOf, ORIGIN, onSquare, UNIT } from '../../render/svg.js';
+import { fileLabel, type Grid, mapRanks, range, rankLabel } from '../coordinates.js';
 import { isWhite, type Paint, type Piece, type Presentation, type TerminalCell } from '../presentation.js';
 
 const CJK_FONTS = `font-family="'Kaiti TC',KaiTi,'Noto Serif CJK TC','Songti TC','Noto Sans CJK TC',serif"`;

@@ -1,8 +1,8 @@
 // Reads, writes, composes and alters the cases of UVa 1589.
 // (1,1) is the top left, and Black's palace is rows 1 to 3 of columns 4 to 6.
 
-import type { SeededRandom } from '../../commands/check/dice.js';
-import { withoutChunks } from '../../commands/check/problem.js';
+import { withoutChunks } from '../problem.js';
+import type { SeededRandom } from '../random.js';
 
 interface Point {
   row: number;

@@ -1,7 +1,7 @@
 // UVa 1589: a lone black general, in check, against the red general and one to six chariots, horses and cannons.
 
-import type { SeededRandom } from '../../commands/check/dice.js';
-import { type Problem, solveCases } from '../../commands/check/problem.js';
+import { type Problem, solveCases } from '../problem.js';
+import type { SeededRandom } from '../random.js';
 import { composeCase, formatCase, parseCases, type UvaCase, withFewerPieces, withOneChanged } from './uva-case.js';
 
 /** How many red pieces each tenth of the cases has. The mixed ones put small cases after large ones. */

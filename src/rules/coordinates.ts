@@ -1,6 +1,6 @@
 // The names of files, ranks and squares. A square is the index of its mask bit, so rank 0 is at the bottom.
 
-import { type BoardSize, RULE_SETS, type RuleSet } from '../rules/index.js';
+import { type BoardSize, RULE_SETS, type RuleSet } from './index.js';
 
 export interface Grid extends BoardSize {
   rules: RuleSet;

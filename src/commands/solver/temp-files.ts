@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { discoverInputs } from '../../input/discover.js';
 import { STANDARD_INPUT } from '../../input/names.js';
-import { wrapIoError } from '../../io/failure.js';
+import { wrapIoError } from '../../io/errors.js';
 
 /** Calls `use` with a temporary folder, which is removed afterwards, or when the process exits. */
 export async function withTempFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {

@@ -3,7 +3,7 @@
 import { closeSync } from 'node:fs';
 import { yieldAndRelease } from '../codecs/zstd.js';
 import { FrameFinder, type FrameOffsets } from '../codecs/zstd-frames.js';
-import { decompressParallel, type ParallelZstdOptions } from '../codecs/zstd-lanes.js';
+import { decompressParallel, type ParallelZstdOptions } from '../codecs/zstd-parallel.js';
 import type { FileBody } from '../io/body.js';
 import type { Source } from './sources.js';
 import { StreamSource } from './stream-source.js';

@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { ColumnFlag, MAX_STATISTIC_BYTES, PageKind, SortOrder } from '../../../assembly/parquet/abi.js';
-import { ByteBuilder } from '../../parquet/bytes.js';
+import { ByteBuilder } from '../../io/byte-builder.js';
 import { type Cells, copyCells, type Selection } from '../../parquet/cells.js';
 import { type PageListener, ParquetInstance } from '../../parquet/instance.js';
 import type { PlannedColumn, Statistics, WrittenColumn } from '../../parquet/plan.js';

@@ -1,11 +1,11 @@
 // Reads a chunk's rows a batch at a time, and turns each batch into JSON Lines for the core.
 
+import { isMoveFault } from '../../../assembly/abi.js';
 import type { BadRecord } from '../../engine/core.js';
+import { ByteBuilder } from '../../io/byte-builder.js';
 import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
-import { ByteBuilder } from '../../parquet/bytes.js';
 import { type FieldSource, memberKey, type RowsBody } from '../../parquet/plan.js';
-import { isMoveFault } from '../../schema/faults.js';
 import { loadCodecs } from './codecs.js';
 import { advanceTo, type FieldReader, MAX_BATCH_ROWS, openField, recordTooLarge } from './field-reader.js';
 import { JsonLinesWriter, type Member } from './json-lines.js';

@@ -1,13 +1,13 @@
 // What `check` must know about a contest problem. A case is its text in the contest's format, one line or more.
 
-import { type Input, Output } from '../../../assembly/abi.js';
-import { encodePlan } from '../../engine/plan.js';
-import { sharedCore } from '../../engine/shared-core.js';
-import type { RuleSet } from '../../rules/index.js';
-import { notationOf } from '../../rules/presentations.js';
-import type { ResultColumn } from '../../schema/columns.js';
-import { INPUT_FORMATS } from '../../schema/formats.js';
-import type { SeededRandom } from './dice.js';
+import { type Input, Output } from '../../assembly/abi.js';
+import { encodePlan } from '../engine/plan.js';
+import { sharedCore } from '../engine/shared-core.js';
+import type { ResultColumn } from '../schema/columns.js';
+import { INPUT_FORMATS } from '../schema/formats.js';
+import type { RuleSet } from './index.js';
+import { notationOf } from './presentations.js';
+import type { SeededRandom } from './random.js';
 
 export interface Problem {
   rules: RuleSet;

@@ -12,9 +12,9 @@ import { type BoardSize, isGame, RULE_SETS, type RuleSet } from '../rules/index.
 import { COLUMNS, type ResultColumn } from '../schema/columns.js';
 import type { Compression } from '../schema/formats.js';
 import { countLayers } from '../schema/planes.js';
-import { checkCompatible } from './agreement.js';
 import { cellsOf, cellsWithAllMembers, FieldTable, feedFromParquet, passesAllMembers } from './cells.js';
 import { checkResult, chooseColumns, warnOfUnwritten } from './columns.js';
+import { checkCompatible } from './compatibility.js';
 import type { CompiledExpressions } from './expressions/program.js';
 import { tableOf } from './outputs.js';
 import { checkRulesFor, chooseRules } from './rules.js';

@@ -7,8 +7,8 @@ import { openDataset } from '../../input/open.js';
 import { readBody, type TextBody } from '../../io/body.js';
 import type { RunOptions } from '../../options/table.js';
 import { resolveSettings } from '../../plan/settings.js';
+import type { Problem } from '../../rules/problem.js';
 import { PROBLEMS_BY_RULES } from '../../rules/problems.js';
-import type { Problem } from './problem.js';
 
 export const PROBLEMS: Record<string, Problem> = Object.assign({}, ...Object.values(PROBLEMS_BY_RULES));
 

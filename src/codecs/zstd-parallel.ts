@@ -1,7 +1,7 @@
 // Decompresses a zstd file in parallel, a segment of consecutive frames to a thread, and yields the text in order.
 
 import { type FileBody, sliceBody } from '../io/body.js';
-import { PAGE_BYTES, releasePage } from '../io/pages.js';
+import { PAGE_BYTES, releasePage } from '../io/shared-pages.js';
 import { type DecompressedStep, decompressFrames, PAGES_PER_STEP } from './zstd.js';
 import { FrameFinder } from './zstd-frames.js';
 

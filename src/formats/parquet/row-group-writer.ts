@@ -3,9 +3,9 @@
 import { isUtf8 } from 'node:buffer';
 import { Warning } from '../../../assembly/abi.js';
 import { PageReader } from '../../input/parquet/page-reader.js';
-import type { RowSource } from '../../input/parquet/rows.js';
+import type { RowSource } from '../../input/parquet/row-reader.js';
+import { ByteBuilder, bytesAt } from '../../io/byte-builder.js';
 import type { Pause } from '../../io/pause.js';
-import { ByteBuilder, bytesAt } from '../../parquet/bytes.js';
 import { type Cells, cellBytes, NULL } from '../../parquet/cells.js';
 import type {
   FieldSource,
@@ -15,7 +15,7 @@ import type {
   WrittenColumn,
   WrittenRowGroup,
 } from '../../parquet/plan.js';
-import type { ColumnEncoder } from './columns.js';
+import type { ColumnEncoder } from './column-encoder.js';
 
 /** An output column that comes from a field of Parquet input. `column` is its index in the encoder. */
 interface FieldColumn extends PlannedColumn {
