@@ -7,17 +7,42 @@ import { globSync } from 'tinyglobby';
 import ts from 'typescript';
 import { describe, expect, it } from 'vitest';
 import { Fault, Flaw, Output, Plane, Rules, Status, WORD_BYTES, Words } from '../../dist/assembly/abi.js';
+import { OUTPUT_FORMATS } from '../../dist/src/formats/index.js';
 import { ALL_RULES, RULE_SETS } from '../../dist/src/rules/index.js';
 import { resultsOf } from '../../dist/src/schema/columns.js';
-import { OUTPUT_FORMATS } from '../../dist/src/schema/formats.js';
 import { PLANES } from '../../dist/src/schema/planes.js';
 import { WORD_LISTS } from '../../dist/src/schema/words.js';
 import { generated, runToMemory, scratch } from '../support/product.ts';
 
-/** Each may import those before it. */
-const LAYERS =
-  `assembly/abi assembly/parquet/abi text limits schema errors engine paths packed io codecs input parquet output plan
-  render run library browser generate show page queue solver check bench cli index`.split(/\s+/);
+/** Each layer may import those before it. A file belongs to the layer with the longest prefix of its path. */
+const LAYERS = [
+  'assembly/abi assembly/parquet/abi src/text src/limits src/schema/names',
+  'src/rules',
+  'src/schema',
+  'src/errors',
+  'src/engine src/paths src/vendor',
+  'src/io',
+  'src/codecs',
+  'src/input src/parquet',
+  'src/formats',
+  'src/options',
+  'src/output',
+  'src/plan',
+  'src/render/svg. src/rules/presentation src/rules/chess/presentation src/rules/chess/piece-art src/rules/chesscover/presentation src/rules/xiangqi/presentation',
+  'src/render',
+  'src/run src/platform',
+  'src/library',
+  'src/rules/problem src/rules/chesscover/problem src/rules/xiangqi/uva',
+  'src/commands',
+  'src/page src/cli src/index',
+].map((prefixes) => prefixes.split(' '));
+
+function layerOf(file) {
+  const lengths = LAYERS.map((layer) =>
+    Math.max(...layer.map((prefix) => `${file}.`.startsWith(prefix) && prefix.length)),
+  );
+  return Math.max(...lengths) ? lengths.indexOf(Math.max(...lengths)) : -1;
+}
 
 const importsOf = new Map(
   globSync(['src/**/*.ts', 'assembly/**/*.ts']).map((file) => [
@@ -31,13 +56,12 @@ const importsOf = new Map(
 
 describe('imports', () => {
   it('lead only to earlier layers of the host', () => {
-    const layerOf = (file) => LAYERS.indexOf(file.startsWith('src/') ? file.split('/')[1] : file);
     const wrong = [...importsOf]
       .filter(([file]) => file.startsWith('src/'))
       .flatMap(([file, imports]) =>
         imports.filter((other) => layerOf(other) < 0 || layerOf(other) > layerOf(file)).map((other) => [file, other]),
       );
-    expect(wrong).toEqual([]);
+    expect(wrong.join('\n')).toBe('');
   });
 
   it('never go round in a circle', () => {
