@@ -28,6 +28,11 @@ export enum Input {
   JsonLines,
   JsonArray,
   Pgn,
+  /**
+   * For each record, a cell for each of the plan's `cellFields`: a u32 that is twice its length, plus 1 if it is JSON
+   * and not text; its bytes; and a line feed.
+   */
+  Cells,
   /** The whole text is one board. */
   Board,
 }
@@ -58,7 +63,8 @@ export enum Output {
   Judge,
   Delimited,
   JsonLines,
-  Planes,
+  /** No cells, for a plan that has only planes. */
+  None,
   /**
    * For each row, the record's number in the chunk as a u32, then each cell as an i32 length and its bytes.
    * Counts are u32, whole numbers i32, long ones i64, decimals and reals f64, truth a byte,

@@ -53,7 +53,7 @@ export class Buffer {
 
 export const input = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 export const output = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
-/** The planes of the same rows, when the output is of another kind. */
+/** The planes of the rows that are in `output`. */
 export const planeOutput = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 /** Unescaped text, normalised boards and indirect masks of the current block. It is sized for the whole chunk. */
 export const scratch = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));

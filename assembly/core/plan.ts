@@ -85,6 +85,9 @@ export class Plan {
   keys: Text;
   pathLength: u32;
   path: Text;
+  /** For `Input.Cells`: the u32 numbers of the fields that the plan reads, with the board's first. */
+  cellFields: usize;
+  cellFieldCount: u32;
   planeCount: u32;
   /** The planes' cells, which the columns' cells follow directly. */
   planeCells: usize;

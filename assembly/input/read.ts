@@ -3,7 +3,7 @@
 import { hasOnlyGames, Input, Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
 import { scratch } from '../core/buffers';
-import { copyBytes, writeByte, SLASH, SPACE } from '../core/bytes';
+import { copyBytes, SLASH, SPACE, writeByte } from '../core/bytes';
 import { plan } from '../core/plan';
 import { FieldKind, Record } from '../core/record';
 import { findLineEndBefore, skipBlanks, trimEnd } from '../core/scan';
@@ -12,6 +12,7 @@ import { findGridCut, readGrid } from '../rules/chesscover/grid';
 import { RuleSet } from '../rules/rule-set';
 import { readUva } from '../rules/xiangqi/uva/cases';
 import { findDamagedUvaCut, findUvaCut } from '../rules/xiangqi/uva/tokens';
+import { readCells } from './cells';
 import { findCsvCut } from './csv/quotes';
 import { readCsv } from './csv/rows';
 import { cursor } from './cursor';
@@ -49,6 +50,8 @@ export function readRecords(): u32 {
       return readJsonArray();
     case Input.Pgn:
       return readPgn();
+    case Input.Cells:
+      return readCells();
     case Input.Board:
       return readWholeText();
     default:

@@ -15,7 +15,7 @@ import { writeValues } from './values';
 /** A byte of input can be written as a field, as `board` and as `comment`; planes and masks need less. */
 const COPIES: u64 = 3;
 
-function writeAt<R extends RuleSet>(rules: R, out: usize, count: u32): usize {
+function writeAt(out: usize, count: u32): usize {
   switch (plan.output) {
     case Output.Judge:
       return writeJudge(out, count);
@@ -23,8 +23,8 @@ function writeAt<R extends RuleSet>(rules: R, out: usize, count: u32): usize {
       return writeDelimited(out, count);
     case Output.JsonLines:
       return writeJsonLines(out, count);
-    case Output.Planes:
-      return writePlanes(rules, out, count);
+    case Output.None:
+      return out;
     case Output.Values:
       return writeValues(out, count);
     case Output.Members:
@@ -39,8 +39,8 @@ export function writeRows<R extends RuleSet>(rules: R, count: u32, textBytes: us
   output.reserve(
     <u64>count * plan.rowBytes + (COPIES + plan.pathOverlap + plan.addedTexts) * textBytes * ESCAPED_BYTES,
   );
-  output.next = writeAt(rules, output.next, count);
-  if (!plan.planeCount || plan.output == Output.Planes) return;
+  output.next = writeAt(output.next, count);
+  if (!plan.planeCount) return;
   // A plan may leave the size open. A board of rows has no more squares than its text has bytes.
   planeOutput.reserve(<u64>count * plan.planeBytes + (plan.width ? 0 : plan.layerCount * (90 * count + textBytes)));
   planeOutput.next = writePlanes(rules, planeOutput.next, count);

@@ -2,7 +2,6 @@
 
 export { addCells, addRows, beginColumn, finishColumn } from './row-group';
 export { reserve } from './memory';
-export { needsEscapes, writeLines } from './json-lines';
 export { selectCells } from './select-cells';
 export { snappyCompress } from './snappy-compress';
 export { snappyUncompress } from './snappy-uncompress';

@@ -1,6 +1,6 @@
 // The main loop: read and parse a block of records, expand them into rows, and solve, filter and write those.
 
-import { DETAIL_WANTS, isFatalFault, Fault, Input, Option, SOLVER_WANTS, Stage, STATUS_COUNT, Want } from '../abi';
+import { DETAIL_WANTS, Fault, Input, isFatalFault, Option, SOLVER_WANTS, Stage, STATUS_COUNT, Want } from '../abi';
 import { BLOCK_SIZE, recordAt, rowAt } from '../core/block';
 import { fieldStore, input, output, planeOutput, scratch } from '../core/buffers';
 import { LF, PADDING } from '../core/bytes';
@@ -203,7 +203,7 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
   scratch.reserve(8 * length + BLOCK_SIZE * (512 + FEN_BYTES + (plan.wants & Want.LegalMoves ? LEGAL_MOVES_BYTES : 0)));
   fieldStore.clear();
   // The shortest JSON member is four bytes and a comma.
-  fieldStore.reserve(BLOCK_FIELD_BYTES + (plan.fieldCount + length / 4) * FIELD_BYTES);
+  fieldStore.reserve(BLOCK_FIELD_BYTES + (plan.fieldCount + 1 + length / 4) * FIELD_BYTES);
   tally.lines = tally.records = 0;
   beginRejects();
   cursor.at = input.start;

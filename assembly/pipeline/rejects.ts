@@ -1,6 +1,6 @@
 // The table of rows that the host is told about: bad records, and for the report the first boards of each flaw.
 
-import { MAX_EXAMPLES, Fault, FLAW_COUNT, isMoveFault, Option } from '../abi';
+import { Fault, FLAW_COUNT, Input, isMoveFault, MAX_EXAMPLES, Option } from '../abi';
 import { BLOCK_SIZE, detailedRowAt, recordOf } from '../core/block';
 import { input } from '../core/buffers';
 import { byteAt, CR, writeByte } from '../core/bytes';
@@ -9,6 +9,7 @@ import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
 import { GameRow, Row } from '../core/row';
 import { tally } from '../core/tally';
+import { cellLengthAt } from '../input/cells';
 import { cursor } from '../input/cursor';
 import { numbering } from '../output/cells';
 import { RuleSet } from '../rules/rule-set';
@@ -73,6 +74,7 @@ function addEntry(row: Row, at: usize): Reject {
   reject.ply = -1;
   reject.start = recordOf(row).start;
   reject.length = max(min(recordOf(row).end, cursor.end), reject.start) - reject.start;
+  if (plan.input == Input.Cells) reject.length = cellLengthAt(reject.start);
   reject.excerpt = EXCERPTS + tally.rejects++ * EXCERPT_BYTES;
   return reject;
 }

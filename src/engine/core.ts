@@ -62,7 +62,7 @@ export interface Outcome {
   /** For the report: the chunk's first boards of each `Flaw`, which is in `found`. */
   flawed?: BadRecord[];
   output: Uint8Array;
-  /** The planes of the same rows, when the plan has planes and an output of another kind. */
+  /** The planes of the same rows, if the plan has any. */
   planes: Uint8Array;
   /** Whether `Verdict.KeepAndStop` ended the chunk. */
   isStopped: boolean;

@@ -3,7 +3,7 @@
 import type { Plane as PlaneId } from '../../assembly/abi.js';
 import {
   CellType,
-  type Input,
+  Input,
   LAST_PLY,
   MaskLayout,
   type Moves,
@@ -204,9 +204,23 @@ function writeCells(image: ImageWriter, plan: CorePlan, steps: Map<unknown, numb
   return { planeCells: cellAt(0), cells: cellAt(planes.length), cellsEnd: cellAt(all.length) };
 }
 
+/** The fields that the plan reads, with the board's first. Only these are in the records of `Input.Cells`. */
+function cellFieldsOf({ input, boardField = 0, sideField, movesField, cells = [], program }: CorePlan): number[] {
+  const sources = [boardField, sideField, movesField, ...cells.map(({ source }) => source), ...(program?.fields ?? [])];
+  return input === Input.Cells ? [...new Set(sources.filter((source) => typeof source === 'number'))] : [];
+}
+
+/** Reads the result of `cellFieldsOf` back from an encoded plan. */
+export function cellFieldsIn(image: Uint8Array): number[] {
+  const words = new Int32Array(image.buffer, image.byteOffset, image.length / 4);
+  const [start = 0, count = 0] = ['cellFields', 'cellFieldCount'].map((field) => words[offsetOf('Plan', field) / 4]);
+  return [...words.subarray(start / 4, start / 4 + count)];
+}
+
 export function encodePlan(plan: CorePlan): Uint8Array {
   const { keys = [], columnCount = keys.length, boardPath = [], planes = [], plies, heatSize, sample } = plan;
   const { id, sides, size, hasNumberMasks } = RULE_SETS[plan.rules];
+  const cellFields = cellFieldsOf(plan);
   const numbers = {
     ...Object.fromEntries(COPIED_FIELDS.map((field) => [field, plan[field]])),
     width: plan.size?.width,
@@ -225,6 +239,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     sampleSeed: sample?.seed,
     sampleBound: Math.ceil((sample?.share ?? 1) * 2 ** 32) - 1,
     wants: wantsOf(plan),
+    cellFieldCount: cellFields.length,
     planeCount: planes.length,
     layerCount: countLayers(planes, plan.rules),
   };
@@ -237,6 +252,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     file: image.texts([toUtf8(plan.file ?? '')]),
     keys: image.texts(keys),
     path: image.texts(boardPath.map(toUtf8)),
+    cellFields: image.text(new Uint8Array(Int32Array.from(cellFields).buffer))[0],
   });
   return image.finish();
 }

@@ -5,7 +5,7 @@ import type { FormatModule } from './container.js';
 
 /** The facts that a run needs before it opens anything. They are plain and light, since every run loads them all. */
 export interface OutputFormat {
-  /** The core's writer. */
+  /** The core's writer of cells. */
   writer: Output;
   /** The first extension is the one that is given to files under `-o DIR/`. */
   extensions: readonly [string, ...string[]];
@@ -13,6 +13,7 @@ export interface OutputFormat {
   needsFlag?: true;
   /** `fixed`: every row has the same columns. `free`: each row names its own. */
   columns: 'fixed' | 'free' | 'none';
+  /** Whether the file takes the core's planes in place of its cells. */
   hasPlanes?: true;
   /** Whether the format has a `BlockEncoder`, which takes the fields of Parquet input without the core seeing them. */
   isColumnar?: true;

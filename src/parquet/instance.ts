@@ -7,8 +7,6 @@ interface ParquetExports {
   memory: WebAssembly.Memory;
   reserve(slot: number, length: number): number;
   selectCells(cells: number, count: number, indices: number, starts: number, ends: number): number;
-  needsEscapes(cells: number, count: number, base: number): number;
-  writeLines(out: number, members: number, memberCount: number, count: number): number;
   snappyCompress(out: number, start: number, end: number, wordAddress: number): number;
   snappyUncompress(
     at: number,

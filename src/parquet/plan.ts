@@ -101,13 +101,6 @@ export function asParquet(dataset: Dataset): TypedDataset | undefined {
   return dataset.layout.format === 'parquet' ? (dataset as TypedDataset) : undefined;
 }
 
-/** The core is given each row as a JSON object: the board under this key, and other fields under their numbers. */
-export const BOARD_KEY = 'b';
-
-export function memberKey(field: number, boardField: number): string {
-  return field === boardField ? BOARD_KEY : String(field);
-}
-
 /** An output column. It takes the core's next cell, unless `field` names a field of Parquet input. */
 export interface PlannedColumn {
   type: ValueType;

@@ -5,7 +5,6 @@ import { toUtf8 } from '../engine/utf8.js';
 import type { OutputColumn } from '../formats/container.js';
 import { defaultKeysOf, keysOf } from '../input/field-keys.js';
 import type { Layout } from '../input/layout.js';
-import { BOARD_KEY, memberKey } from '../parquet/plan.js';
 import { INPUT_PREFIX, RESERVED_NAMES, RESULT_COLUMNS } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
 import { fieldKeysIn } from './columns.js';
@@ -89,28 +88,4 @@ export function cellsWithAllMembers(
       }),
     );
   return [...cells.slice(0, written.size), ...others, { source: 'other fields' }, ...cells.slice(written.size)];
-}
-
-/**
- * Narrows a plan's cells and keys to the fields of Parquet input that the core must see: those of its cells, and the
- * `needed` ones. On their way to Parquet output, fields go round the core, unless it is to make numbers of them.
- */
-export function feedFromParquet(
-  allCells: PlanCell[],
-  boardField: number,
-  isToParquet: boolean,
-  needed: number[] = [],
-): { cells: PlanCell[]; keys: Uint8Array[]; fields: number[] } {
-  const isField = (cell: PlanCell): boolean => typeof cell.source === 'number';
-  const kept = allCells.filter((cell) => !isToParquet || !isField(cell) || cell.numberType);
-  const fields = [...new Set([...kept.filter(isField).map(({ source }) => source as number), ...needed])];
-  const places = new Map(fields.map((field, place) => [field, place]));
-  const keys = new Set([...fields.map((field) => memberKey(field, boardField)), BOARD_KEY]);
-  return {
-    cells: kept.map((cell) =>
-      isField(cell) ? { ...cell, source: places.get(cell.source as number) as number } : cell,
-    ),
-    keys: [...keys].map((key) => toUtf8(key)),
-    fields,
-  };
 }

@@ -1,7 +1,7 @@
 // The shape of one job's rows, settled by the first input that has records, and the core's plan for each input.
 
-import { CellType, MAX_HEAT_SIDE, Option, Output, SAFE_BINS, Want } from '../../assembly/abi.js';
-import { type CorePlan, encodePlan, resultsReadBy } from '../engine/plan.js';
+import { CellType, Input, MAX_HEAT_SIDE, Option, Output, SAFE_BINS, Want } from '../../assembly/abi.js';
+import { type CorePlan, encodePlan, type PlanCell, resultsReadBy } from '../engine/plan.js';
 import { sharedCore } from '../engine/shared-core.js';
 import { UsageError } from '../errors.js';
 import type { Container, InputEncoding, OutputColumn, OutputShape } from '../formats/container.js';
@@ -12,7 +12,7 @@ import { type BoardSize, isGame, RULE_SETS, type RuleSet } from '../rules/index.
 import { COLUMNS, type ResultColumn } from '../schema/columns.js';
 import type { Compression } from '../schema/formats.js';
 import { countLayers } from '../schema/planes.js';
-import { cellsOf, cellsWithAllMembers, FieldTable, feedFromParquet, passesAllMembers } from './cells.js';
+import { cellsOf, cellsWithAllMembers, FieldTable, passesAllMembers } from './cells.js';
 import { checkResult, chooseColumns, warnOfUnwritten } from './columns.js';
 import { checkCompatible } from './compatibility.js';
 import type { CompiledExpressions } from './expressions/program.js';
@@ -27,10 +27,8 @@ export interface ChunkWork {
   keysPlan?: Uint8Array;
   /** Whether the plan has `Option.StopAtFault`. */
   stopsAtFault?: boolean;
-  /** For Parquet input: the fields that the plan has keys for. */
-  fields?: number[];
   /** What becomes of the core's bytes for each output file. By default they are left as they are. */
-  outputs?: { format: string; compression: Compression | null; encoderOptions?: unknown }[];
+  outputs?: { format: string; hasPlanes?: boolean; compression: Compression | null; encoderOptions?: unknown }[];
   wantsSums?: boolean;
 }
 
@@ -172,7 +170,6 @@ export class OutputPlan implements OutputShape {
     const settings = this.#settings;
     const { format } = tableOf(settings);
     const file = this.uses('file') ? dataset.name : '';
-    const { boardField, side, movesField } = layout;
     const { keys: _, ...reading } = readingPlan(layout);
     const description = JSON.stringify([file, reading, layout.fields.map(({ name }) => name)]);
     if (this.#last?.layout === description) return this.#last;
@@ -188,21 +185,15 @@ export class OutputPlan implements OutputShape {
     const read = this.#fieldsRead.map((key) => fields.numberOf(key));
     const mayHaveLateFields = layout.format === 'json' && layout.mayHaveMoreFields;
     const shadowedCount = mayHaveLateFields && settings.columns ? fields.addShadowed(this.columns) : 0;
-    const needed = [side, movesField, ...read].filter((field) => typeof field === 'number');
-    const fed =
-      layout.format === 'parquet' ? feedFromParquet(cells, boardField, Boolean(format.isColumnar), needed) : undefined;
+    // A columnar format takes the fields of Parquet input itself, unless the core is to make numbers of them.
+    const bypassesCore = ({ source, numberType }: PlanCell): boolean =>
+      Boolean(format.isColumnar) && layout.reader === Input.Cells && typeof source === 'number' && !numberType;
     const options = this.#options(layout);
     const plan: CorePlan = {
       ...reading,
-      cells,
+      cells: cells.filter((cell) => !bypassesCore(cell)),
       keys: fields.keys,
       shadowedCount,
-      ...(fed && {
-        ...fed,
-        columnCount: undefined,
-        sideField: fed.fields.indexOf(side as number),
-        movesField: fed.fields.indexOf(movesField as number),
-      }),
       rules: this.rules,
       output: format.writer,
       options,
@@ -214,7 +205,7 @@ export class OutputPlan implements OutputShape {
       planes: this.#planes,
       program: this.#expressions && {
         ...this.#expressions.program,
-        fields: fed ? read.map((field) => fed.fields.indexOf(field)) : read,
+        fields: read,
       },
       sample: settings.sample === undefined ? undefined : { share: settings.sample, seed: settings.seed },
       wantsKeys: settings.unique,
@@ -223,7 +214,7 @@ export class OutputPlan implements OutputShape {
       ? encodePlan({ ...plan, options: options & ~Option.Report, selectsOnly: true })
       : undefined;
     const stopsAtFault = settings.onError === 'fail';
-    const work = { plan: encodePlan(plan), keysPlan, stopsAtFault, fields: fed?.fields };
+    const work = { plan: encodePlan(plan), keysPlan, stopsAtFault };
     if (layout.hasRecords) this.#last = { layout: description, plan, work };
     return { plan, work };
   }
@@ -232,8 +223,8 @@ export class OutputPlan implements OutputShape {
   prepare(dataset: Dataset): { work: ChunkWork; encodings: InputEncoding[] } {
     const { plan, work } = this.#planFor(dataset);
     const encodings = this.containers.map((container) => container.prepare?.(dataset, plan) ?? {});
-    const outputs = this.#settings.outputs.map(({ name, compression }, index) => {
-      return { format: name, compression, encoderOptions: encodings[index]?.encoderOptions };
+    const outputs = this.#settings.outputs.map(({ name, format: { hasPlanes }, compression }, index) => {
+      return { format: name, hasPlanes, compression, encoderOptions: encodings[index]?.encoderOptions };
     });
     return { work: { ...work, outputs, wantsSums: Boolean(this.#settings.report) }, encodings };
   }

@@ -27,8 +27,8 @@ export class SelectionStage {
   async add(task: ChunkTask, deliver: Deliver): Promise<void> {
     const selector = this.#selector;
     if (!this.#keyLister) return this.#solver.add({ ...task, rowFilter: selector.rowFilter }, deliver);
-    const { body, isLast, firstIndex, fields, stopsAtFault, keysPlan } = task;
-    const keysTask = { body, isLast, firstIndex, fields, stopsAtFault, plan: keysPlan as Uint8Array, listsKeys: true };
+    const { body, isLast, firstIndex, stopsAtFault, keysPlan } = task;
+    const keysTask = { body, isLast, firstIndex, stopsAtFault, plan: keysPlan as Uint8Array, listsKeys: true };
     await this.#keyLister.add(keysTask, async ({ outputs: [output = new Uint8Array()] }) => {
       if (selector.isFull) return;
       const keys = new Int32Array(output.buffer, output.byteOffset, output.length / 4);

@@ -2,6 +2,7 @@
 
 import { isFatalFault } from '../../assembly/abi.js';
 import type { BadRecord, Core } from '../engine/core.js';
+import { cellFieldsIn } from '../engine/plan.js';
 import type { BlockEncoder } from '../formats/container.js';
 import { OUTPUT_FORMATS, type OutputFormatName } from '../formats/index.js';
 import { RowReader } from '../input/parquet/row-reader.js';
@@ -45,15 +46,15 @@ async function* solveRows(
   for (let row = body.start; row < end; ) {
     const started = performance.now();
     const next = await reader.nextBatch(row, pause);
-    const lines = reader.jsonLines(row, next);
+    const cells = reader.cells(row, next);
     let read = (performance.now() - started) / 1000;
     const before = row - body.start;
     const batch = { ...task, firstIndex: (task.firstIndex ?? 1) + before };
-    for await (const part of solveText(core, batch, sliceParts([lines], 0, lines.length))) {
+    for await (const part of solveText(core, batch, sliceParts([cells], 0, cells.length))) {
       const placed = (bad: BadRecord): BadRecord => ({
-        ...(bad.ply === undefined ? reader.withOriginalText(bad, row) : bad),
+        ...bad,
         record: before + bad.record,
-        line: before + bad.line,
+        line: before + bad.record,
       });
       const records = part.isStopped ? before + (part.chunkCounts?.records ?? 0) : body.length;
       const chunkCounts =
@@ -108,7 +109,7 @@ async function encodersFor({ outputs = [] }: ChunkTask, { encoders }: Buffers): 
 }
 
 async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pause): AsyncIterable<ChunkPart> {
-  const { body, outputs, fields = [] } = task;
+  const { body, outputs } = task;
   const { reader } = buffers;
   const encoders = await encodersFor(task, buffers);
   const source = body.kind === 'rows' ? { body, reader } : undefined;
@@ -116,7 +117,7 @@ async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pau
     encoders.flatMap((encoder, index) => encoder.begin(outputs?.[index]?.encoderOptions, source));
   const encodedFields = begin();
   let total = emptyPart(task);
-  if (source) await reader.open(source.body, fields, encodedFields);
+  if (source) await reader.open(source.body, cellFieldsIn(task.plan), encodedFields);
   const parts = body.kind === 'rows' ? solveRows(core, task, body, reader, pause) : solveWholeText(core, task, body);
 
   for await (const [part, firstRow] of parts) {

@@ -22,7 +22,7 @@ export async function* solveText(core: Core, task: ChunkTask, body: TextBody): A
   for (const outcome of core.process({ isLast, firstIndex, rowFilter })) {
     const kernel = lap();
     const { output, planes, ...counts } = outcome;
-    const outputs = (files.length > 1 ? [planes, output] : [output]).map(
+    const outputs = (files.length ? files.map(({ hasPlanes }) => (hasPlanes ? planes : output)) : [output]).map(
       (bytes, index) => (bytes.length && compressors[index]?.(bytes)) || bytes,
     );
     const seconds = { read, kernel, write: lap() };

@@ -37,6 +37,7 @@ export const HAS_SEQUENTIAL_CUTS: Record<Input, boolean> = {
   [Input.JsonLines]: false,
   [Input.JsonArray]: true,
   [Input.Pgn]: false,
+  [Input.Cells]: false,
   [Input.Board]: false,
 };
 

@@ -1,6 +1,6 @@
 // Makes fields of JSON values: a record's members, and what dotted paths lead to inside those.
 
-import { Output, Warning } from '../../abi';
+import { Fault, Moves, Output, Warning } from '../../abi';
 import { scratch } from '../../core/buffers';
 import {
   ascii,
@@ -10,11 +10,11 @@ import {
   DOT,
   OPEN_BRACE,
   OPEN_BRACKET,
-  writeByte,
   QUOTE,
   sameBytes,
   SPACE,
   writeAscii,
+  writeByte,
   ZERO,
 } from '../../core/bytes';
 import { integerOf } from '../../core/numbers';
@@ -64,6 +64,22 @@ export function setField(field: Field, start: usize, end: usize, mayHaveEscapes:
   } else {
     field.set(FieldKind.Text, start + 1, end - 1);
   }
+}
+
+/** Makes a value the record's board, and returns false if it is null. */
+export function setJsonBoard(record: Record, start: usize, end: usize, mayHaveEscapes: bool): bool {
+  const first = byteAt(start);
+  const isNull = first == ascii('n');
+  record.setBoardText(start, isNull ? start : end);
+  if (first == QUOTE && mayHaveEscapes) {
+    const text = unescape(start + 1, end - 1);
+    record.setBoardText(text, scratch.next);
+  } else if (first == QUOTE) {
+    record.setBoardText(start + 1, end - 1);
+  } else if (!isNull && (first != OPEN_BRACKET || (plan.isGame && plan.moves != Moves.InPlaceOfBoard))) {
+    record.fail(Fault.NotABoard, record.start);
+  }
+  return !isNull;
 }
 
 /** Where a path goes on after the key between these quotes, or 0 if it does not start with that key. */

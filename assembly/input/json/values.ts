@@ -1,7 +1,7 @@
 // Checks one JSON record, and notes its top-level members and its board on the way.
 // Each function returns the end of what it read, or 0 once the record has a fault.
 
-import { Fault, Input, MAX_JSON_DEPTH, Moves, Option, Output } from '../../abi';
+import { Fault, Input, MAX_JSON_DEPTH, Option, Output } from '../../abi';
 import { fieldStore, scratch } from '../../core/buffers';
 import {
   ascii,
@@ -28,7 +28,7 @@ import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
 import { isDigit, isLineBreak } from '../../core/scan';
 import { cursor } from '../cursor';
 import { findKey, keyOf } from '../keys';
-import { followPaths, setField, setNormalisedField, skipNonFinite } from './fields';
+import { followPaths, setField, setJsonBoard, setNormalisedField, skipNonFinite } from './fields';
 import { findStringStop, finishString, unescape } from './strings';
 
 let record: Record = changetype<Record>(0);
@@ -138,21 +138,8 @@ function addOtherField(key: usize, keyEnd: usize): u32 {
 }
 
 function setBoard(start: usize, end: usize, mayHaveEscapes: bool): void {
-  const first = byteAt(start);
   if (hasBoard) record.fail(Fault.DuplicateKey, start);
-  hasBoard = true;
-  record.setBoardText(start, end);
-  if (first == QUOTE && mayHaveEscapes) {
-    const text = unescape(start + 1, end - 1);
-    record.setBoardText(text, scratch.next);
-  } else if (first == QUOTE) {
-    record.setBoardText(start + 1, end - 1);
-  } else if (first == ascii('n')) {
-    record.setBoardText(start, start);
-    hasBoard = false;
-  } else if (first != OPEN_BRACKET || (plan.isGame && plan.moves != Moves.InPlaceOfBoard)) {
-    record.fail(Fault.NotABoard, record.start);
-  }
+  hasBoard = setJsonBoard(record, start, end, mayHaveEscapes);
 }
 
 /** The end of a string without escapes, as most values are; or 0 for any other value. */

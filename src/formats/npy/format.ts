@@ -2,7 +2,7 @@ import { Output } from '../../../assembly/abi.js';
 import type { OutputFormat } from '../format.js';
 
 export const NPY: OutputFormat = {
-  writer: Output.Planes,
+  writer: Output.None,
   extensions: ['npy'],
   columns: 'none',
   hasPlanes: true,

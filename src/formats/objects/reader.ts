@@ -88,7 +88,7 @@ export function shapeOf({ rules, input, cells = [], options = 0 }: CorePlan, cre
     keys: named(CellType.Key),
     hasBoard: cells.some(({ source }) => source === 'board'),
   };
-  const isJson = input === Input.JsonLines || input === Input.JsonArray;
+  const isJson = [Input.JsonLines, Input.JsonArray, Input.Cells].includes(input);
   const hasLongFields = members.some(({ kind }) => kind === 'int field' || (isJson && kind.includes('field')));
   const prototype =
     spelling.masks.length || spelling.keys.length || hasLongFields ? prototypeFor(spelling) : Object.prototype;

@@ -3,7 +3,7 @@
 import { closeSync } from 'node:fs';
 import { Input, Moves } from '../../../assembly/abi.js';
 import { pauseFor } from '../../io/pause.js';
-import { BOARD_KEY, type FieldTree, type RowsBody, type TypedDataset } from '../../parquet/plan.js';
+import type { FieldTree, RowsBody, TypedDataset } from '../../parquet/plan.js';
 import type { Chunk, Dataset } from '../dataset.js';
 import { withMoves } from '../detect/moves.js';
 import { findSide } from '../detect/side.js';
@@ -119,14 +119,13 @@ export async function openParquet(
     for (const { heading, source } of hints.wantsTypes ? list.fields : [])
       heading.numberType = numberTypeOf(await sampleValues(file, footer.rowGroups, source, pause));
     const fields = list.fields.map(({ heading }) => heading);
-    const detected = layoutOf('parquet', Input.JsonLines, {
+    const detected = layoutOf('parquet', Input.Cells, {
       rules: found?.rules ?? hints.rules ?? null,
       hasRecords: footer.rowGroups.length > 0,
       hasBoard: found?.hasBoard ?? false,
       fields,
       side: findSide(name, fields, hints),
       boardField: boardField < 0 ? list.fields.length : boardField,
-      boardPath: [BOARD_KEY],
       moves: found?.moves ?? Moves.None,
       ...found?.advice,
     });

@@ -16,6 +16,7 @@ import { PageReader } from './page-reader.js';
 import { leavesOf } from './schema.js';
 
 export const MAX_BATCH_ROWS = 8192;
+const LINE_FEED = 0x0a;
 const NESTED_BATCH_BYTES = 1 << 20;
 const MAX_SKIPPED_ROWS = 1 << 16;
 
@@ -41,11 +42,6 @@ export abstract class FieldReader {
     return this.firstRow + this.cells.starts.length;
   }
 
-  /** Whether a cell's JSON is its bytes as a string. */
-  get isText(): boolean {
-    return this.#writeJson === writeString;
-  }
-
   /** Takes one short step towards having the cell of `row`. Rows from `endRow` on are not wanted yet. */
   abstract advance(row: number, endRow: number): void;
 
@@ -54,16 +50,23 @@ export abstract class FieldReader {
     return this.endRow;
   }
 
-  /** Appends the row's cell as JSON. */
-  writeRow(out: ByteBuilder, row: number): void {
+  /** Appends the row's cell as `Input.Cells` has it: text as it is, and any other value as JSON. */
+  writeCell(out: ByteBuilder, row: number): void {
     const { view, starts, ends } = this.cells;
-    const start = starts[row - this.firstRow] as number;
+    const [start, end] = [starts[row - this.firstRow] as number, ends[row - this.firstRow] as number];
+    const isText = start !== NULL && this.#writeJson === writeString;
+    const header = out.length;
+    out.reserve(4);
+    out.length += 4;
     try {
-      if (start === NULL) out.addAscii('null');
-      else this.#writeJson(out, view, start, ends[row - this.firstRow] as number);
+      if (isText) out.addRange(view, start, end);
+      else if (start === NULL) out.addAscii('null');
+      else this.#writeJson(out, view, start, end);
     } catch (error) {
       throw this.pages?.wrapError(error) ?? error;
     }
+    out.view.setInt32(header, 2 * (out.length - header - 4) + (isText ? 0 : 1), true);
+    out.addByte(LINE_FEED);
   }
 }
 

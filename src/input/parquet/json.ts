@@ -14,32 +14,8 @@ const SPACE = 0x20;
 /** Far more than the widest decimal needs, and short enough to convert quickly. */
 const MAX_DECIMAL_BYTES = 512;
 
-/** True if any of the four bytes is a quote, a backslash or a control byte. */
-function needsEscape(word: number): boolean {
-  const quotes = word ^ 0x22222222;
-  const backslashes = word ^ 0x5c5c5c5c;
-  const below = ((word - 0x20202020) | (quotes - 0x01010101) | (backslashes - 0x01010101)) & ~word;
-  return (below & 0x80808080) !== 0;
-}
-
 export const writeString: JsonWriter = (out, view, start, end) => {
-  out.reserve(end - start + 2);
-  const target = out.view;
-  let length = out.length;
-  target.setUint8(length++, QUOTE);
-  for (; start + 4 <= end; start += 4, length += 4) {
-    const word = view.getInt32(start, true);
-    if (needsEscape(word)) break;
-    target.setInt32(length, word, true);
-  }
-  // The last few bytes go as a word that overlaps the one before.
-  const rest = end - start;
-  if (rest < 4 && length - out.length > 4 && !needsEscape(view.getInt32(end - 4, true))) {
-    length += rest;
-    target.setInt32(length - 4, view.getInt32(end - 4, true), true);
-    start = end;
-  }
-  out.length = length;
+  out.addByte(QUOTE);
   for (; start < end; start++) {
     const byte = view.getUint8(start);
     if (byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH) out.addByte(byte);

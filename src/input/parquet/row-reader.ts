@@ -1,26 +1,23 @@
-// Reads a chunk's rows a batch at a time, and turns each batch into JSON Lines for the core.
+// Reads a chunk's rows a batch at a time, and turns each batch into the core's `Input.Cells`.
 
-import { isMoveFault } from '../../../assembly/abi.js';
-import type { BadRecord } from '../../engine/core.js';
 import { ByteBuilder } from '../../io/byte-builder.js';
 import type { Pause } from '../../io/pause.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
-import { type FieldSource, memberKey, type RowsBody } from '../../parquet/plan.js';
+import type { FieldSource, RowsBody } from '../../parquet/plan.js';
 import { loadCodecs } from './codecs.js';
 import { advanceTo, type FieldReader, MAX_BATCH_ROWS, openField, recordTooLarge } from './field-reader.js';
-import { JsonLinesWriter, type Member } from './json-lines.js';
 
 const MAX_BATCH_BYTES = 4 << 20;
 
 /** Each thread has one reader. It keeps its position in a row group, so that a slice need not be read from the top. */
 export class RowReader {
-  readonly #lines = new JsonLinesWriter();
+  readonly #cells = new ByteBuilder();
   #body: RowsBody | undefined;
   /** Keyed by field index. */
   #readers = new Map<number, FieldReader>();
-  #members: Member[] = [];
+  #coreReaders: FieldReader[] = [];
 
-  /** The core gets the board and `coreFields`. Only the caller reads `otherFields`. */
+  /** The core gets `coreFields`. Only the caller reads `otherFields`. */
   async open(body: RowsBody, coreFields: number[], otherFields: number[]): Promise<void> {
     const { file, rowGroup, fields, board, boardField, start } = body;
     const isSameRowGroup = this.#body?.file.id === file.id && this.#body.rowGroup.firstRow === rowGroup.firstRow;
@@ -31,12 +28,9 @@ export class RowReader {
       return openField(file, rowGroup, field === boardField ? board : (fields[field] as FieldSource));
     };
     this.#body = body;
-    const wanted = new Set([boardField, ...coreFields, ...otherFields]);
+    const wanted = new Set([...coreFields, ...otherFields]);
     this.#readers = new Map([...wanted].map((field) => [field, readerOf(field)]));
-    this.#members = [...new Set([...coreFields, boardField])].map((field, index) => ({
-      prefix: Buffer.from(`${index ? ',' : '{'}"${memberKey(field, boardField)}":`),
-      reader: this.field(field),
-    }));
+    this.#coreReaders = coreFields.map((field) => this.field(field));
     await loadCodecs(rowGroup);
   }
 
@@ -44,7 +38,7 @@ export class RowReader {
     this.#body = undefined;
     for (const { pages } of this.#readers.values()) pages?.close();
     this.#readers.clear();
-    this.#members = [];
+    this.#coreReaders = [];
   }
 
   field(field: number): FieldReader {
@@ -84,22 +78,11 @@ export class RowReader {
   }
 
   /** The bytes are valid until the next call. */
-  jsonLines(row: number, end: number): Uint8Array {
-    return this.#lines.write(this.#members, row, end - row);
-  }
-
-  /** Quotes a bad record's board as the file has it, not as JSON. `row` is the first row of the record's batch. */
-  withOriginalText(record: BadRecord, row: number): BadRecord {
-    const reader = this.field((this.#body as RowsBody).boardField);
-    const value = new ByteBuilder();
-    reader.writeRow(value, row + record.record);
-    const json = value.contents.toString();
-    const text: string = json.startsWith('"') ? JSON.parse(json) : json;
-    if (isMoveFault(record.fault)) return { ...record, text };
-    let { near } = record;
-    if (near.startsWith('{"')) near = text.slice(0, near.length);
-    while (!text.includes(near)) near = near.slice(0, -1);
-    return { ...record, text, near };
+  cells(first: number, end: number): Uint8Array {
+    const out = this.#cells;
+    out.length = 0;
+    for (let row = first; row < end; row++) for (const reader of this.#coreReaders) reader.writeCell(out, row);
+    return out.contents;
   }
 }
 

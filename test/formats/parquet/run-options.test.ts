@@ -264,8 +264,8 @@ test('a thread hears of an abort inside a row group', async () => {
   const dataset = await openDataset({ path, size: statSync(path).size }, { hints: {}, signal: stopper.signal });
   onTestFinished(() => dataset.close());
   const { value: chunk } = await dataset.chunks(WHOLE, 1 << 20).next();
-  const plan = encodePlan({ ...readingPlan(dataset.layout), output: Output.Judge });
-  const task = { plan, body: chunk.body, isLast: true, fields: [1] };
+  const plan = encodePlan({ ...readingPlan(dataset.layout), output: Output.Values, cells: [{ source: 1 }] });
+  const task = { plan, body: chunk.body, isLast: true };
   setImmediate(() => stopper.abort(new Error('stop')));
   await expect(solveChunk(new Core(coreModule()), task, stopper.signal).next()).rejects.toThrow('stop');
 });

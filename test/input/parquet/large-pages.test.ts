@@ -50,7 +50,7 @@ test.each(['snappy', 'zstd', 'uncompressed'])('a large %s page is never held who
   onTestFinished(() => dataset.close());
   const { body } = (await dataset.chunks(WHOLE, 1 << 20).next()).value;
   for (const leaf of body.fields) {
-    const pages = new PageReader(body.file, body.group, leaf);
+    const pages = new PageReader(body.file, body.rowGroup, leaf);
     while (pages.valuesLeft) {
       const { view, starts } = pages.next().cells;
       expect(view.buffer.byteLength).toBeLessThan(3 << 20);
