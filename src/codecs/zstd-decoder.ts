@@ -1,6 +1,7 @@
 // libzstd's streaming decoder, from the zstddec package. It is called directly, as zstddec's loop spins on errors.
 
 import { ZSTDDecoder } from 'zstddec/stream';
+import { FRAME_MISSING, isSizeHint, SKIPPABLE_HEADER_BYTES } from './zstd-frames.js';
 
 /** The size of the decoder's input buffer, and of its output buffer. */
 const STEP_BYTES = 1 << 20;
@@ -17,7 +18,7 @@ export interface ZstdStep {
   consumed: number;
   /** Valid until the next step. */
   output: Uint8Array;
-  /** Whether the input so far ends with a whole frame. */
+  /** Whether the input so far ends with a whole frame, which is not the size hint for another. */
   isAtFrameEnd: boolean;
   /** The offsets in this step's input and output at which the last complete frame ended. */
   frameEnd: { consumed: number; produced: number } | undefined;
@@ -31,8 +32,13 @@ export class ZstdDecoder {
   readonly #output: number;
   /** A `ZSTD_inBuffer` and a `ZSTD_outBuffer`: each an address, a size and a position. */
   readonly #cursors: number;
+  /** The start of the current frame, and how many of its bytes have been consumed. */
+  readonly #head = Buffer.alloc(SKIPPABLE_HEADER_BYTES);
+  #frameBytes = 0;
   #context = 0;
   #isAtFrameEnd = true;
+  /** libzstd skips pzstd's size hints, so it would take a file that is cut off after one for whole. */
+  #isAfterSizeHint = false;
 
   constructor(lib: LibZstd) {
     this.#lib = lib;
@@ -45,7 +51,9 @@ export class ZstdDecoder {
   reset(): void {
     this.#lib.ZSTD_freeDCtx(this.#context);
     this.#context = this.#lib.ZSTD_createDCtx();
+    this.#frameBytes = 0;
     this.#isAtFrameEnd = true;
+    this.#isAfterSizeHint = false;
   }
 
   /** Decodes until the input or the output is exhausted, at most 1 MiB of each. Call it again while it gives output. */
@@ -61,12 +69,23 @@ export class ZstdDecoder {
     while (result >= 0 && produced < capacity && (consumed < length || !this.#isAtFrameEnd)) {
       result = lib.ZSTD_decompressStream(this.#context, this.#cursors + 12, this.#cursors);
       this.#isAtFrameEnd = result === 0;
+      const start = consumed;
       [, , consumed = 0, , , produced = 0] = cursors();
-      if (!result) frameEnd = { consumed, produced };
+      const headRoom = this.#head.subarray(this.#frameBytes);
+      headRoom.set(bytes.subarray(start, Math.min(consumed, start + headRoom.length)));
+      this.#frameBytes += consumed - start;
+      if (this.#isAtFrameEnd) {
+        const isHint = isSizeHint(this.#head);
+        if (isHint && this.#isAfterSizeHint) result = -FRAME_MISSING;
+        if (!isHint) frameEnd = { consumed, produced };
+        this.#isAfterSizeHint = isHint;
+        this.#frameBytes = 0;
+      }
       if (consumed === length) break;
     }
     const output = new Uint8Array(lib.memory.buffer, this.#output, produced);
-    return { consumed, output, isAtFrameEnd: this.#isAtFrameEnd, frameEnd, error: Math.max(-result, 0) };
+    const isAtFrameEnd = this.#isAtFrameEnd && !this.#isAfterSizeHint;
+    return { consumed, output, isAtFrameEnd, frameEnd, error: Math.max(-result, 0) };
   }
 }
 

@@ -19,6 +19,15 @@ const MAX_PARALLEL_WINDOW = 16 << 20;
 const MAX_HEADER_BYTES = 32;
 const READ_BYTES = 512;
 
+/** libzstd's error number for input of the wrong size, which is also ours for a size hint without its frame. */
+export const FRAME_MISSING = 72;
+export const SKIPPABLE_HEADER_BYTES = 8;
+
+/** Whether a frame that starts with these bytes gives the size of the next. */
+export function isSizeHint(head: Buffer): boolean {
+  return head.readUInt32LE() === SKIPPABLE_MAGIC && head.readUInt32LE(4) === 4;
+}
+
 const isSkippable = (magic: number): boolean => magic >>> 4 === SKIPPABLE_MAGIC >>> 4;
 
 interface FrameHeader {
@@ -73,8 +82,8 @@ export class FrameFinder {
     let at = start;
     let sizeHint = 0;
     for (let bytes = this.#bytesAt(at); isSkippable(bytes.readUInt32LE()); bytes = this.#bytesAt(at)) {
-      sizeHint = bytes.readUInt32LE() === SKIPPABLE_MAGIC && bytes.readUInt32LE(4) === 4 ? bytes.readUInt32LE(8) : 0;
-      at += 8 + bytes.readUInt32LE(4);
+      sizeHint = isSizeHint(bytes) ? bytes.readUInt32LE(SKIPPABLE_HEADER_BYTES) : 0;
+      at += SKIPPABLE_HEADER_BYTES + bytes.readUInt32LE(4);
       await this.#pause();
     }
     if (this.#bytesAt(at).readUInt32LE() !== MAGIC) return rest;

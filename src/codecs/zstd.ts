@@ -11,7 +11,7 @@ import { ZSTD_WORKER_URL } from '../paths.js';
 import { formatCount } from '../text.js';
 import { corruptArchive } from './errors.js';
 import type { ZstdDecoder } from './zstd-decoder.js';
-import type { FrameOffsets } from './zstd-frames.js';
+import { FRAME_MISSING, type FrameOffsets } from './zstd-frames.js';
 import { fillPages, type ZstdProgress, type ZstdRequest } from './zstd-pages.js';
 import type { ZstdReply } from './zstd-worker.js';
 
@@ -19,6 +19,8 @@ import type { ZstdReply } from './zstd-worker.js';
 const WINDOW_TOO_LARGE = 16;
 const WRONG_DICTIONARY = 32;
 const IDLE_MILLISECONDS = 1000;
+/** The thread runs little JavaScript, and by default it would reserve hundreds of megabytes of addresses for that. */
+const resourceLimits = { codeRangeSizeMb: 16 };
 /** A step is long enough to keep its thread busy while the main thread solves a chunk. */
 export const PAGES_PER_STEP = 4;
 
@@ -32,7 +34,7 @@ function acquireThread(): Worker {
     return worker;
   }
   // `sendRequest` reports errors: as they happen, or at the next request if the thread was idle.
-  return new Worker(ZSTD_WORKER_URL, { execArgv: [] }).on('error', () => {});
+  return new Worker(ZSTD_WORKER_URL, { execArgv: [], resourceLimits }).on('error', () => {});
 }
 
 function releaseThread(worker: Worker): void {
@@ -84,6 +86,8 @@ async function acquireDecompressor(): Promise<Decompressor> {
 }
 
 function toInputError(file: string, error: number, frameStart: number): InputError {
+  if (error === FRAME_MISSING)
+    return corruptArchive(file, 'zstd', `cut off in the frame at byte ${formatCount(frameStart)}`);
   if (error === WRONG_DICTIONARY) {
     const cause = `it was packed with a zstd dictionary; pipe it in with \`zstd -dc -D DICTIONARY FILE | attackmap run\``;
     return new InputError('corrupt-archive', cause, { file });
@@ -128,8 +132,7 @@ export async function* decompressFrames(
         if (error) throw toInputError(name, error, frameStart);
       } while (input.length || step.produced === PAGES_PER_STEP * PAGE_BYTES);
     }
-    if (step && !step.isAtFrameEnd)
-      throw corruptArchive(name, 'zstd', `cut off in the frame at byte ${formatCount(frameStart)}`);
+    if (step && !step.isAtFrameEnd) throw toInputError(name, FRAME_MISSING, frameStart);
   } finally {
     decompressor.release();
   }

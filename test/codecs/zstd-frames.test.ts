@@ -174,3 +174,28 @@ it('finds the ends of compressed frames with checksums', async () => {
   for (const shard of ['0/2', '1/2'])
     expect((await runToMemory({ inputs, shard, to: 'judge' })).summary.boards).toBe(240_000);
 });
+
+describe('a pzstd file that is cut off just after the size of a frame', () => {
+  const frames = zstdFrames(asLines(fens(300)), 5001, true);
+  const cutIn = (index) => Buffer.concat([...frames.slice(0, index), frames[index].subarray(0, 12)]);
+  const failure = (index) => {
+    const start = Buffer.concat(frames.slice(0, index)).length.toLocaleString('en');
+    return { code: 'corrupt-archive', message: expect.stringContaining(`cut off in the frame at byte ${start};`) };
+  };
+
+  it.each([0, 2])('is refused at frame %i, also when another file is joined on', async (index) => {
+    for (const archive of [cutIn(index), Buffer.concat([cutIn(index), ...frames])]) {
+      const data = (async function* () {
+        for (let at = 0; at < archive.length; at += 1251) yield archive.subarray(at, at + 1251);
+      })();
+      await expect(runToMemory({ data, onError: 'skip' })).rejects.toMatchObject(failure(index));
+      for (const threads of [1, 4])
+        await expect(runOn(archive, { threads, onError: 'skip' }, tuning)).rejects.toMatchObject(failure(index));
+    }
+  });
+
+  it('is refused by its last shard', async () => {
+    const archive = Buffer.concat([packed(TEXTS.fen.repeat(2), 5001, true), cutIn(0)]);
+    await expect(runOn(archive, { ...options, shard: '2/3' })).rejects.toMatchObject({ code: 'corrupt-archive' });
+  });
+});
