@@ -5,7 +5,10 @@ import { UsageError } from '../errors.js';
 export type Flag = Pick<
   Options,
   'type' | 'alias' | 'requiresArg' | 'demandOption' | 'coerce' | 'describe' | 'group' | 'hidden'
->;
+> & {
+  /** Whether `--no-NAME` is allowed, as `false`, for a flag that takes a value. */
+  isNegatable?: boolean;
+};
 
 /** The parsed command line: each flag under its camelCase name, and what is not a flag in `operands`. */
 export type Arguments<Flags> = Flags & { operands: string[] };
@@ -40,7 +43,8 @@ export function textFlag(describe: string, { repeats = false, ...extra }: Flag &
 
 export function numberFlag(describe: string, extra: Flag = {}): Flag {
   return textFlag(describe, {
-    coerce: (value: string | string[]) => (value === '' || Array.isArray(value) ? Number.NaN : Number(value)),
+    coerce: (value: string | string[] | false) =>
+      value !== false && (Array.isArray(value) || !value.trim() ? Number.NaN : Number(value)),
     ...extra,
   });
 }

@@ -4,8 +4,14 @@
 import parser from 'yargs-parser';
 import { UsageError } from '../errors.js';
 import { programVersion } from '../paths.js';
+import { quote } from '../text.js';
 import { type Arguments, COMMON_FLAGS, type Command, type Flag } from './command.js';
 import { commandHelp, overviewHelp } from './help.js';
+
+/** A long flag or a group of short ones, with any value that is joined to it. */
+const FLAG_AND_VALUE = /^(--[a-z][a-z-]*|-[a-z]+)(?:(?:=|(?=\d))(.*))?$/is;
+/** A word that is not taken for a flag's value, so that a value which was left out is noticed. */
+const FLAG_LIKE = /^(?:--|--?[a-z][a-z-]*(?:=(?!=).*)?)$/is;
 
 export interface Invocation {
   command: Command;
@@ -31,14 +37,44 @@ function refuseFlags(problem: string, names: string[]): void {
   throw new UsageError(`${problem} ${names.length > 1 ? 'arguments' : 'argument'}: ${list}`);
 }
 
+function truthOf(flag: string, value: string): boolean {
+  if (/^(?:t(?:rue)?|y(?:es)?|on|1)$/i.test(value)) return true;
+  if (/^(?:f(?:alse)?|no?|off|0|)$/i.test(value)) return false;
+  throw new UsageError(`${flag} takes true or false, or no value, and was given ${quote(value)}`);
+}
+
+/**
+ * Respells what the parser would misread. It takes every value of a boolean flag but `true` for false, and every word
+ * that starts with a dash, such as `-eval > 100`, for a flag.
+ */
+function respell(words: string[], flags: Record<string, Flag>): string[] {
+  const flagNamed = (written: string): Flag | undefined => {
+    const name = written.startsWith('--') ? parser.camelCase(written.slice(2)) : written.slice(-1);
+    return Object.entries(flags).find(([key, { alias }]) => parser.camelCase(key) === name || alias === name)?.[1];
+  };
+  const rest = [...words];
+  const respelt: string[] = [];
+  while (rest.length && rest[0] !== '--') {
+    const word = rest.shift() as string;
+    const [, written = '', value] = FLAG_AND_VALUE.exec(word) ?? [];
+    const { type, requiresArg } = flagNamed(written) ?? {};
+    const takesNext = requiresArg && value === undefined && rest[0]?.startsWith('-') && !FLAG_LIKE.test(rest[0]);
+    if (type === 'boolean' && value !== undefined) respelt.push(`${written}=${truthOf(written, value)}`);
+    else respelt.push(takesNext ? `${word}=${rest.shift()}` : word);
+  }
+  return [...respelt, ...rest];
+}
+
 function parseArguments(command: Command, words: string[]): Arguments<never> {
-  const options = parserOptions({ ...COMMON_FLAGS, ...command.flags });
-  const { argv, error, aliases, newAliases } = parser.detailed(words, options);
+  const flags = { ...COMMON_FLAGS, ...command.flags };
+  const { argv, error, aliases, newAliases } = parser.detailed(respell(words, flags), parserOptions(flags));
   if (error) throw new UsageError(error.message);
   const { _: operands, ...given } = argv;
   const values: Record<string, unknown> = {};
   const missing: string[] = [];
-  for (const [name, { coerce, demandOption }] of Object.entries(command.flags)) {
+  for (const [name, { type, coerce, demandOption, isNegatable }] of Object.entries(command.flags)) {
+    if (type !== 'boolean' && !isNegatable && [given[name]].flat().includes(false))
+      throw new UsageError(`--${name} takes a value, so there is no --no-${name}; leave the flag out instead`);
     if (given[name] !== undefined) values[parser.camelCase(name)] = coerce ? coerce(given[name]) : given[name];
     else if (demandOption) missing.push(name);
   }

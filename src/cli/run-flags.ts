@@ -9,7 +9,7 @@ export type RunFlags = Omit<RunOptions, 'inputs' | 'output' | 'signal' | 'onProg
 };
 
 function describeFlag({ type: { typeofs, repeats }, help = '', group, alias }: OptionRow): Flag {
-  const extra = { group, ...(alias && { alias }) };
+  const extra = { group, isNegatable: typeofs.includes('boolean'), ...(alias && { alias }) };
   if (typeofs[0] === 'boolean') return { type: 'boolean', describe: help, ...extra };
   return typeofs[0] === 'number' ? numberFlag(help, extra) : textFlag(help, { repeats, ...extra });
 }

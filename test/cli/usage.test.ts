@@ -2,7 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { COMMANDS } from '../../dist/src/cli/commands.js';
 import { parseCommandLine } from '../../dist/src/cli/parse.js';
+import { OPTIONS } from '../../dist/src/options/table.js';
 import { attackmap, COMMAND, scratch } from '../support/product.js';
 import { failureOf, linesOf } from '../support/rows.js';
 import { MATE, ROOK } from '../support/samples.js';
@@ -82,10 +84,61 @@ describe('the command', () => {
     ['run --on-eror skip -x', 'Unknown arguments: on-eror, onEror, x'],
     ['run --colums --to csv --to tsv', 'a flag that takes one value was given several: csv, tsv'],
     ['generate --colums --count 1', 'Missing required argument: rules'],
+    ['run --where --unique=1', 'Not enough arguments following: where'],
+    ['run --unique=maybe', '--unique takes true or false, or no value, and was given "maybe"'],
     ['generate', 'Missing required arguments: rules, count'],
     ['queue status -- --now', 'queue status takes only flags, not --now'],
   ])('names the first mistake of "%s"', async (line, message) => {
     await expect(parseCommandLine(line.split(' '))).rejects.toMatchObject({ name: 'UsageError', message });
+  });
+
+  const argsOf = async (...words) => (await parseCommandLine(['run', ...words])).args;
+
+  it.each([
+    [true, ['true', 'TRUE', '1', 'yes', 'y', 'on']],
+    [false, ['false', 'False', '0', 'no', 'n', 'off', '']],
+  ])('takes a switch for %s when it is given one of %j', async (truth, values) => {
+    for (const value of values) {
+      const args = await argsOf(...['--unique', '--escape-formulas', '-q'].map((flag) => `${flag}=${value}`));
+      expect(args).toEqual({ unique: truth, escapeFormulas: truth, quiet: truth, operands: [] });
+    }
+    expect(await argsOf(`--escapeFormulas=${+truth}`, `-q${+truth}`, '--', '--unique=1')).toEqual({
+      escapeFormulas: truth,
+      quiet: truth,
+      operands: ['--unique=1'],
+    });
+  });
+
+  it.each(['-eval > 100', '-eval==1', '-(a+b)<0', '--eval>1', '-.5<eval'])('takes %s for a value', async (test) => {
+    expect(await argsOf('--where', test, '--reject-if', test, '--where', test, '-qo', '-x.csv', 'in')).toEqual({
+      where: [test, test],
+      rejectIf: test,
+      quiet: true,
+      output: '-x.csv',
+      operands: ['in'],
+    });
+  });
+
+  it('takes --no- only before an option that can be false, in every command', async () => {
+    for (const { name, flags } of COMMANDS) {
+      const required = Object.keys(flags).filter((flag) => flags[flag].demandOption);
+      for (const [flag, { type }] of Object.entries(flags)) {
+        const option = flag.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+        const others = required.filter((other) => other !== flag).map((other) => `--${other}=1`);
+        const parsing = parseCommandLine([...name.split(' '), ...others, `--no-${flag}`]);
+        if (type === 'boolean' || OPTIONS[option]?.type.typeofs.includes('boolean'))
+          expect((await parsing).args[option]).toBe(false);
+        else
+          await expect(parsing).rejects.toMatchObject({
+            code: 'usage',
+            message: expect.stringContaining(`--no-${flag}`),
+          });
+      }
+    }
+  });
+
+  it('does not take a blank for the number 0', async () => {
+    expect((await argsOf('--limit', ' ')).limit).toBeNaN();
   });
 
   it('takes a flag in any of its spellings, and keeps operands as text', async () => {
