@@ -1,16 +1,17 @@
 // An output that appears atomically under its name. Until then it is written in a hidden work folder beside it.
 
-import { chmodSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../errors.js';
 import { openDevice } from './device.js';
-import { wrapIoError } from './errors.js';
-import { AppendFile, removeIfEmpty, renameDurably } from './files.js';
+import { ignoreErrors, wrapIoError } from './errors.js';
+import { AppendFile, removeIfEmpty, renameDurably, syncFolder } from './files.js';
 import { Lock } from './lock.js';
 import type { AtomicFile } from './sink.js';
 import { isDevice, statIfPresent } from './stat.js';
 
 export const PART_FILE = 'part';
+const OLDER_FILE = 'older';
 const MAX_NAME_BYTES = 255;
 
 /** A name with no room for the suffix is replaced by its hash. Loading `crypto` only then keeps start-up short. */
@@ -65,12 +66,31 @@ export class StagedFile {
     return this.#part;
   }
 
-  /** Renames the part file, which must be synced, into place, with the permissions of the file that it replaces. */
+  /** Gives the part file the permissions of the file that it replaces, and returns whether there is one. */
+  #inheritMode(): boolean {
+    this.lock.assertHeld();
+    const older = statIfPresent(this.path);
+    if (older) chmodSync(join(this.folder, PART_FILE), older.mode & 0o777);
+    return older?.isFile() ?? false;
+  }
+
+  /** Moves the file that is to be replaced into the work folder. Resolves to a function that tries to put it back. */
+  async withdrawOlder(): Promise<() => void> {
+    const aside = join(this.folder, OLDER_FILE);
+    try {
+      if (!this.#inheritMode()) return () => {};
+      renameSync(this.path, aside);
+      await syncFolder(dirname(this.path));
+    } catch (error) {
+      throw wrapIoError(error, this.name, 'write');
+    }
+    return () => ignoreErrors(() => renameSync(aside, this.path));
+  }
+
+  /** Renames the part file, which must be synced, into place. */
   async publish(): Promise<void> {
     try {
-      this.lock.assertHeld();
-      const older = statIfPresent(this.path);
-      if (older) chmodSync(join(this.folder, PART_FILE), older.mode & 0o777);
+      this.#inheritMode();
       await renameDurably(join(this.folder, PART_FILE), this.path);
     } catch (error) {
       throw wrapIoError(error, this.name, 'write');

@@ -19,15 +19,25 @@ import { Spool } from './rejects.js';
 
 const RESUMABLE = [CHECKPOINT, REJECTS, PART_FILE];
 
-/** The renames follow one another with nothing between. If one fails, the others are undone. */
-async function publishTogether(files: StagedFile[]): Promise<void> {
-  if (files.length > 1) for (const file of files) file.lock.assertHeld();
-  const results = await Promise.allSettled(files.map((file) => file.publish()));
-  const failure = results.find((result) => result.status === 'rejected');
-  if (!failure) return;
-  for (const file of files.filter((_, index) => results[index]?.status === 'fulfilled'))
-    rmSync(file.path, { force: true });
-  throw failure.reason;
+/**
+ * The first file appears last, so that whoever waits for it then finds the others. Its older version goes before they
+ * come, so that no crash leaves that beside them. If a rename fails, the others are undone.
+ */
+async function publishTogether([first, ...others]: StagedFile[]): Promise<void> {
+  for (const file of others) file.lock.assertHeld();
+  const restore = others.length ? await first?.withdrawOlder() : undefined;
+  const published: StagedFile[] = [];
+  try {
+    for (const file of others) {
+      await file.publish();
+      published.push(file);
+    }
+    await first?.publish();
+  } catch (error) {
+    for (const { path } of published) rmSync(path, { force: true });
+    restore?.();
+    throw error;
+  }
 }
 
 export class FileOutput implements JobOutput {
@@ -76,8 +86,7 @@ export class FileOutput implements JobOutput {
   }
 
   async publish(): Promise<void> {
-    // The first file appears last, so that whoever waits for it then finds the others.
-    await publishTogether(this.#unpublished.toReversed());
+    await publishTogether(this.#unpublished);
     this.#unpublished = [];
     for (const file of this.#files.slice(1)) file.kept = [];
   }

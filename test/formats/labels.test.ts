@@ -1,7 +1,7 @@
 // --labels: each of the two files is what a run of its own would write.
 
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
@@ -154,6 +154,28 @@ describe('neither file appears', () => {
       message: expect.stringMatching(message),
     });
     expect(listing(folder)).toEqual(['in.csv']);
+  });
+});
+
+describe('an older array', () => {
+  it('is never left beside new labels by a kill', async () => {
+    const { at, options, runApart, expectWhole } = job();
+    await runApart();
+    await runInProcess({ ...options, limit: 5 });
+    chmodSync(at('planes.npy'), 0o600);
+    await killRun({ options: { ...options, resume: true }, tuning, renameTo: 'planes.npy' });
+    expect([existsSync(at('planes.npy')), textOf(at('labels.csv'))]).toEqual([false, textOf(at('alone-labels.csv'))]);
+    expect((await runInProcess({ ...options, resume: true }, tuning)).solvedBoards).toBe(0);
+    expectWhole();
+    expect(statSync(at('planes.npy')).mode & 0o777).toBe(0o600);
+  });
+
+  it('stays when the labels cannot be published', async () => {
+    const { at, options } = job();
+    writeFileSync(at('planes.npy'), 'older');
+    const onProgress = () => mkdirSync(at('labels.csv'), { recursive: true });
+    await expect(runInProcess({ ...options, onProgress })).rejects.toMatchObject({ code: 'io' });
+    expect(textOf(at('planes.npy'))).toBe('older');
   });
 });
 

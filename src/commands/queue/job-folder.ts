@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { IoError } from '../../errors.js';
 import { OUTPUT_FORMATS, type OutputFormatName } from '../../formats/index.js';
 import { QUEUE_SUMMARY as SUMMARY } from '../../input/discover.js';
-import { wrapIoError } from '../../io/errors.js';
+import { errorCode, wrapIoError } from '../../io/errors.js';
 import { renameDurably, syncFolder } from '../../io/files.js';
 import { StagedFile, writeFileAtomically } from '../../io/staged-file.js';
 import { statIfPresent } from '../../io/stat.js';
@@ -126,6 +126,18 @@ export class JobFolder {
     await renameDurably(staged, path).catch((error) => {
       throw wrapIoError(error, path, 'write');
     });
+  }
+
+  /** Removes a part by way of the work folder, so that a worker on an older job cannot remove a newer job's. */
+  async removePart(path: string): Promise<void> {
+    const aside = join(this.work, `${basename(path)}.older`);
+    try {
+      renameSync(path, aside);
+      rmSync(aside, { force: true });
+      await syncFolder(this.path);
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT') throw wrapIoError(error, path, 'write');
+    }
   }
 
   async removeSummary(): Promise<void> {
