@@ -4,7 +4,7 @@
 import { constants } from 'node:os';
 import { AbortError, type AttackmapError, asAttackmapError, InputError, UsageError } from '../errors.js';
 import { releaseStagedFiles } from '../io/staged-file.js';
-import { addressSpaceLimit, requiredNodeFlags } from '../platform/address-space.js';
+import { addressSpaceLimit, isRestarted, requiredNodeFlags } from '../platform/address-space.js';
 import { formatCount } from '../text.js';
 import { parseCommandLine } from './parse.js';
 import { clearStatusLine, say } from './terminal.js';
@@ -40,6 +40,7 @@ async function main(): Promise<number> {
   try {
     const flags = requiredNodeFlags();
     if (flags.length) return await (await import('./restart.js')).restartWith(flags, SIGNALS);
+    if (isRestarted()) (await import('./restart.js')).endWithParent();
     const invocation = await parseCommandLine(process.argv.slice(2));
     return (await invocation?.command.handle(invocation.args, interruption.signal)) ?? 0;
   } catch (error) {

@@ -203,6 +203,21 @@ describe('under a limit', () => {
     );
   });
 
+  onLinux.each(['out.csv', 'out.csv.zst', 'out.parquet'])('of 4 GB of addresses, zstd is read into %s', (output) => {
+    const cwd = scratch({ 'in.fen.zst': asZstd(text.repeat(250)) });
+    const run = limited('-c 0 -v 4000000', `"$0" "$1" run in.fen.zst -o ${output}`, cwd);
+    expect([run.status, run.stderr]).toEqual([0, expect.stringContaining('100,000 boards')]);
+  });
+
+  onLinux('of addresses, a command that is killed publishes nothing afterwards', () => {
+    const cwd = scratch({ 'in.fen': text });
+    // The input ends only once the command is dead. `spawnSync` waits for all who share its standard error.
+    const script = `mkfifo pipe; "$0" "$1" run -o out.csv <pipe & exec 3>pipe
+      until [ -e .out.csv.attackmap ]; do sleep 0.02; done; cat in.fen >&3; kill -9 $!; wait; exec 3>&-`;
+    expect(limited('-v 8000000', script, cwd).status).toBe(0);
+    expect(listing(cwd)).toEqual(['in.fen', 'pipe']);
+  });
+
   onLinux.each(['out/', 'out.csv'])('of addresses, no more archives are open for %s than fit', (output) => {
     const cwd = scratch(Object.fromEntries(boards.slice(0, 20).map((board, n) => [`in/${n}.fen.zst`, asZstd(board)])));
     const run = limited('-v 8000000', `"$0" "$1" run in --threads 16 -o ${output}`, cwd);
