@@ -29,9 +29,17 @@ function wrapError(error: unknown, archive: string, file: string): Error {
   return corruptArchive(file, 'ZIP', `corrupt or cut off (${messageOf(error)})`);
 }
 
-/** Archivers on Linux and macOS may write UTF-8 without its flag, which yauzl takes for code page 437. */
-function nameOf({ fileName, fileNameRaw, extraFields }: Entry): string {
-  return isUtf8(fileNameRaw) ? getFileNameLowLevel(UTF8_FLAG, fileNameRaw, extraFields, false) : fileName;
+/**
+ * An entry's path under the archive, without the `./`, `/` or drive that some archivers put first. Those on Linux and
+ * macOS may write UTF-8 without its flag, which yauzl takes for code page 437.
+ */
+function nameOf({ generalPurposeBitFlag, fileNameRaw, extraFields }: Entry): string {
+  const flags = isUtf8(fileNameRaw) ? UTF8_FLAG : generalPurposeBitFlag;
+  const stored = getFileNameLowLevel(flags, fileNameRaw, extraFields, false);
+  const names = stored.replace(/^[a-z]:\//i, '').split('/');
+  if (names.includes('..')) throw new Error(`the entry ${stored} leads out of it`);
+  // A folder's entry keeps its last slash.
+  return names.filter((name, index) => name !== '.' && (name || index === names.length - 1)).join('/');
 }
 
 /** Returns null if the file lacks the ZIP signature. */
@@ -39,7 +47,7 @@ export async function listZip(archive: string, isWanted: (name: string) => boole
   const entries: ZipEntry[] = [];
   try {
     if ((await text(createReadStream(archive, { end: 1 }))) !== 'PK') return null;
-    const zip = await openPromise(archive);
+    const zip = await openPromise(archive, { decodeStrings: false });
     for await (const entry of zip.eachEntry()) {
       const name = nameOf(entry);
       if (!isWanted(name)) continue;

@@ -1,14 +1,15 @@
 // Turns the inputs that the user named into a list of files, in a stable order.
 
-import { type Dirent, readdirSync, type Stats } from 'node:fs';
+import { type BigIntStats, type Dirent, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ZipEntry } from '../codecs/zip.js';
 import { asAttackmapError, InputError, UsageError } from '../errors.js';
 import { wrapIoError } from '../io/errors.js';
-import { fileIdFromStats, fileIdOf, statIfPresent } from '../io/stat.js';
+import { bigStatIfPresent, fileIdFromStats, fileIdOf } from '../io/stat.js';
 import { INPUT_FORMATS } from '../schema/formats.js';
-import { plural } from '../text.js';
-import { ARCHIVE, STANDARD_INPUT } from './names.js';
+import type { Hints } from './layout.js';
+import { type LeftOut, preferBoards } from './left-out.js';
+import { ARCHIVE, STANDARD_INPUT, ZIP_EXTENSION } from './names.js';
 import type { MemorySource } from './sources.js';
 
 const EXTENSIONS = Object.values(INPUT_FORMATS).flatMap(({ extensions }) => extensions);
@@ -16,15 +17,13 @@ export const KNOWN_EXTENSION = new RegExp(`\\.(?:${EXTENSIONS.join('|')})(?:${AR
 /** A queued job's summary is left out of folders, so that its parts can be read as inputs. */
 export const QUEUE_SUMMARY = '_summary.json';
 const GLOB_MARK = /[*?[{]/;
-const ZIP = /\.zip$/i;
-const PGN = new RegExp(`\\.pgn(?:${ARCHIVE})?$`, 'i');
 /** The folder in which Spark and Hadoop keep second copies of parts. */
 const TEMPORARY = '_temporary';
 
 const HOLDS_NO_INPUT = 'holds no file with a known extension, such as .fen, .csv or .txt';
 
 const isLeftOut = (name: string): boolean => name.startsWith('.') || name === QUEUE_SUMMARY || name === TEMPORARY;
-const isKnown = (name: string): boolean => KNOWN_EXTENSION.test(name) || ZIP.test(name);
+const isKnown = (name: string): boolean => KNOWN_EXTENSION.test(name) || ZIP_EXTENSION.test(name);
 
 export interface InputFile {
   path: string;
@@ -44,13 +43,12 @@ export interface InputFile {
   memorySource?: MemorySource;
 }
 
-export interface DiscoveryOptions {
+export interface DiscoveryOptions extends Hints {
   /** The identities of the run's outputs, which folders and globs leave out. */
   outputs?: Set<string>;
   /** Globs of further files that folders and globs leave out. */
   exclude?: readonly string[];
-  from?: string;
-  warn?(message: string): void;
+  onLeftOut?(leftOut: LeftOut): void;
 }
 
 /** The file that holds an input's bytes. */
@@ -60,9 +58,9 @@ export function storedPathOf({ path, entry }: Pick<InputFile, 'path' | 'entry'>)
 
 type IsExcluded = (path: string, relativePath: string) => boolean;
 
-function inputFile(path: string, relativePath: string, stats: Stats): InputFile {
+function inputFile(path: string, relativePath: string, stats: BigIntStats): InputFile {
   return stats.isFile()
-    ? { path, relativePath, size: stats.size, identity: fileIdFromStats(stats) }
+    ? { path, relativePath, size: Number(stats.size), identity: fileIdFromStats(stats) }
     : { path, relativePath, size: null, identity: null };
 }
 
@@ -93,7 +91,7 @@ function walk(
     const { name } = entry;
     const path = join(folder, name);
     if (isLeftOut(name) || isExcluded(path, prefix + name)) continue;
-    const stats = statIfPresent(path);
+    const stats = bigStatIfPresent(path);
     if (!stats && (entry.isDirectory() || KNOWN_EXTENSION.test(name))) refuseNonUtf8Name(path);
     if (!stats && KNOWN_EXTENSION.test(name)) throw new UsageError(`${path}: the link leads to no file`, 'no-input');
     if (!stats || avoided.has(fileIdFromStats(stats))) continue;
@@ -111,6 +109,11 @@ function keepShortestPaths(base: string, matches: string[]): string[] {
   return matches.filter((match) => shortest.has(dirname(match)));
 }
 
+/** On Windows a backslash in a glob separates folders. Elsewhere it is an escape. */
+function withSlashes(glob: string): string {
+  return process.platform === 'win32' ? glob.replaceAll('\\', '/') : glob;
+}
+
 async function expandGlob(pattern: string, outputs: Set<string>, isExcluded: IsExcluded): Promise<InputFile[]> {
   const { glob } = await import('../vendor/tinyglobby.js');
   const base = pattern.slice(0, pattern.lastIndexOf('/', pattern.search(GLOB_MARK)) + 1) || '.';
@@ -123,7 +126,7 @@ async function expandGlob(pattern: string, outputs: Set<string>, isExcluded: IsE
   return keepShortestPaths(base, matches.sort()).flatMap((match) => {
     const path = join(base, match);
     if (match.split('/').includes(TEMPORARY) || isExcluded(path, match)) return [];
-    const stats = statIfPresent(path);
+    const stats = bigStatIfPresent(path);
     if (!stats) refuseNonUtf8Name(path);
     // A match above the base must not lead out of a mirroring output folder.
     return stats && !isOutput(match) ? [inputFile(path, match.replace(/^(?:\.\.\/)+/, ''), stats)] : [];
@@ -135,28 +138,16 @@ async function excluderOf(globs: readonly string[] = []): Promise<IsExcluded> {
   if (!globs.length) return () => false;
   const { default: picomatch } = await import('picomatch');
   const matches = picomatch(
-    globs.map((glob) => glob.replace(/(?<=.)\/$/, '')),
+    globs.map((glob) => withSlashes(glob).replace(/(?<=.)\/$/, '')),
     { dot: true },
   );
   return (path, relativePath) => [path, relativePath, ...relativePath.split('/')].some((text) => matches(text));
 }
 
-/** Games and ZIP files often lie beside the boards that were made of them, so they count only where nothing else does. */
-function preferBoards(folder: string, files: InputFile[], { from, warn }: DiscoveryOptions): InputFile[] {
-  const isFallback = ({ path }: InputFile): boolean => ZIP.test(path) || (from !== 'pgn' && PGN.test(path));
-  const others = files.filter(isFallback);
-  if (others.length === files.length) return files;
-  if (others[0])
-    warn?.(
-      `${folder}: left out ${plural(others.length, '.pgn or .zip file')}, such as ${others[0].path}; name them to have them read`,
-    );
-  return files.filter((file) => !isFallback(file));
-}
-
 /** The entries of a ZIP file that a folder would bring in. Any other input stands for itself. */
 async function entriesOf(input: InputFile, search: DiscoveryOptions): Promise<InputFile[]> {
   const { path, relativePath, size, identity } = input;
-  if (!ZIP.test(path) || !size) return [input];
+  if (!ZIP_EXTENSION.test(path) || !size) return [input];
   const isExcluded = await excluderOf(search.exclude);
   const isWanted = (name: string): boolean =>
     KNOWN_EXTENSION.test(name) && !name.split('/').some(isLeftOut) && !isExcluded(`${path}/${name}`, name);
@@ -174,7 +165,7 @@ async function entriesOf(input: InputFile, search: DiscoveryOptions): Promise<In
         isFound: true,
         entry,
       }));
-    return preferBoards(path, files, search);
+    return await preferBoards(path, files, search);
   } catch (error) {
     return [{ ...input, failure: asAttackmapError(error) }];
   }
@@ -183,15 +174,15 @@ async function entriesOf(input: InputFile, search: DiscoveryOptions): Promise<In
 async function expand(input: string, search: DiscoveryOptions): Promise<InputFile[]> {
   const { outputs = new Set() } = search;
   if (input === STANDARD_INPUT) return [{ path: input, relativePath: 'stdin', size: null, identity: fileIdOf(0) }];
-  const stats = statIfPresent(input);
+  const stats = bigStatIfPresent(input);
   if (stats && !stats.isDirectory()) return [inputFile(input, basename(input), stats)];
   if (stats && outputs.has(fileIdFromStats(stats)))
     throw new UsageError(`${input}: it is both an input and the output; write to another folder`);
   const isExcluded = await excluderOf(search.exclude);
   const files = stats
-    ? preferBoards(input, walk(input, '', new Set([...outputs, fileIdFromStats(stats)]), isExcluded, []), search)
+    ? await preferBoards(input, walk(input, '', new Set([...outputs, fileIdFromStats(stats)]), isExcluded, []), search)
     : GLOB_MARK.test(input)
-      ? await expandGlob(input, outputs, isExcluded)
+      ? await expandGlob(withSlashes(input), outputs, isExcluded)
       : [];
   if (files.length) return files.map((file) => ({ ...file, isFound: true }));
   const cause = stats ? `the folder ${HOLDS_NO_INPUT}` : 'no such file';

@@ -1,13 +1,13 @@
 // Opens an input that has a path: a file, an entry of a ZIP file, or a pipe.
 
-import { closeSync, constants, createReadStream, fstatSync, openSync, type Stats } from 'node:fs';
+import { closeSync, constants, createReadStream, fstatSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { decode, encodingOf, MAGIC_BYTES } from '../codecs/decode.js';
 import type { ZipEntry } from '../codecs/zip.js';
 import type { ParallelZstdOptions } from '../codecs/zstd-parallel.js';
 import { IoError, UsageError } from '../errors.js';
 import { type FileBody, readBody, readFully } from '../io/body.js';
-import { fileIdFromStats, statIfPresent } from '../io/stat.js';
+import { bigStatIfPresent, fileIdFromStats } from '../io/stat.js';
 import type { ChunkBody } from './chunk-body.js';
 import type { Dataset } from './dataset.js';
 import { detectFromHead } from './detect/detect.js';
@@ -121,12 +121,11 @@ export async function openPath(input: InputFile, options: OpenOptions): Promise<
  * was.
  */
 export function watchForChange(input: InputFile): () => boolean {
-  const stat = (): Stats | undefined =>
-    input.path === STANDARD_INPUT ? fstatSync(0) : statIfPresent(storedPathOf(input));
-  const before = stat();
+  const target = input.path === STANDARD_INPUT ? 0 : storedPathOf(input);
+  const before = bigStatIfPresent(target);
   return () => {
-    const now = stat();
+    const now = bigStatIfPresent(target);
     if (!before || !now || fileIdFromStats(before) !== fileIdFromStats(now)) return false;
-    return before.size !== now.size || before.mtimeMs !== now.mtimeMs;
+    return before.size !== now.size || before.mtimeNs !== now.mtimeNs;
   };
 }

@@ -1,22 +1,32 @@
-import { fstatSync, type Stats, statSync } from 'node:fs';
+import { type BigIntStats, fstatSync, type Stats, statSync } from 'node:fs';
 import { errorCode, wrapIoError } from './errors.js';
 
-export function fileIdFromStats(stats: Stats): string {
+export function fileIdFromStats(stats: BigIntStats): string {
   return `${stats.dev}:${stats.ino}`;
 }
 
-export function statIfPresent(path: string): Stats | undefined {
+function unlessAbsent<Result>(path: string, stat: () => Result): Result | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return stat();
   } catch (error) {
     if (errorCode(error) === 'ENOTDIR') return undefined;
     throw wrapIoError(error, path, 'read');
   }
 }
 
+export function statIfPresent(path: string): Stats | undefined {
+  return unlessAbsent(path, () => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** The stats of a path or a descriptor, for telling files apart: inode numbers pass 2^53, as on NTFS. */
+export function bigStatIfPresent(target: string | number): BigIntStats | undefined {
+  if (typeof target === 'number') return fstatSync(target, { bigint: true });
+  return unlessAbsent(target, () => statSync(target, { bigint: true, throwIfNoEntry: false }));
+}
+
 /** Returns the device and inode of a regular file or folder, given its path or descriptor. */
 export function fileIdOf(target: string | number): string | null {
-  const stats = typeof target === 'number' ? fstatSync(target) : statIfPresent(target);
+  const stats = bigStatIfPresent(target);
   return stats?.isFile() || stats?.isDirectory() ? fileIdFromStats(stats) : null;
 }
 

@@ -1,12 +1,13 @@
 // `--log`: what became of each input. docs/operations.md describes the format.
 
 import type { AttackmapError, PlainError } from '../errors.js';
+import type { LeftOutFile } from '../input/left-out.js';
 
 export interface InputTally {
   boards: number;
   rejected: number;
   /** Why the input was skipped, if it was. */
-  skipped?: Pick<PlainError, 'code' | 'message'>;
+  skipped?: Pick<PlainError | LeftOutFile, 'code' | 'message'>;
 }
 
 export interface LogEntry extends InputTally {
@@ -16,8 +17,11 @@ export interface LogEntry extends InputTally {
   failure?: AttackmapError;
 }
 
-export function formatLog(entries: LogEntry[]): string {
-  const lines = entries.map(({ file, outcome, boards, rejected, skipped, failure }) => {
+export function formatLog(entries: LogEntry[], leftOut: LeftOutFile[] = []): string {
+  const unread = leftOut.map(
+    ({ file, ...skipped }): LogEntry => ({ file, outcome: 'done', boards: 0, rejected: 0, skipped }),
+  );
+  const lines = [...entries, ...unread].map(({ file, outcome, boards, rejected, skipped, failure }) => {
     const { code = null, message = null } = skipped ?? failure ?? {};
     return { schema: 1, file, outcome: skipped ? 'skipped' : outcome, boards, rejected, error: message, code };
   });

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
 import { WHOLE } from '../input/dataset.js';
 import { discoverInputs, type InputFile, KNOWN_EXTENSION } from '../input/discover.js';
+import { type LeftOut, type LeftOutFile, reportLeftOut } from '../input/left-out.js';
 import { ARCHIVE_EXTENSION } from '../input/names.js';
 import type { InputShare } from '../input/opener.js';
 import { fileIdOf, isDevice } from '../io/stat.js';
@@ -102,17 +103,20 @@ function redirectedOutput(destination: Settings['destination']): string | null {
   return destination.kind === 'stream' && destination.isStandardOutput ? fileIdOf(1) : null;
 }
 
-export async function findInputs(settings: Settings, warn?: (message: string) => void): Promise<InputFile[]> {
-  const { destination, source } = settings;
-  if (source) return [source];
+export interface FoundInputs {
+  inputs: InputFile[];
+  leftOut: LeftOutFile[];
+}
+
+export async function findInputs(settings: Settings, warn?: (message: string) => void): Promise<FoundInputs> {
+  const { destination, source, exclude, hints } = settings;
+  if (source) return { inputs: [source], leftOut: [] };
   const written = [...sideFiles(settings), ...outputPaths(settings)];
   const outputs = [...written.map(fileIdOf), redirectedOutput(destination)].filter((identity) => identity !== null);
-  return discoverInputs(settings.inputs, {
-    outputs: new Set(outputs),
-    exclude: settings.exclude,
-    from: settings.hints.from,
-    warn,
-  });
+  const groups: LeftOut[] = [];
+  const onLeftOut = (group: LeftOut): void => void groups.push(group);
+  const inputs = await discoverInputs(settings.inputs, { ...hints, outputs: new Set(outputs), exclude, onLeftOut });
+  return { inputs, leftOut: reportLeftOut(groups, inputs, warn) };
 }
 
 export function findTargets(settings: Settings, inputs: InputFile[]): Target[] {

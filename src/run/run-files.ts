@@ -2,6 +2,7 @@
 
 import { asAttackmapError } from '../errors.js';
 import type { InputFile } from '../input/discover.js';
+import type { LeftOutFile } from '../input/left-out.js';
 import { STANDARD_INPUT } from '../input/names.js';
 import type { AtomicFile } from '../io/sink.js';
 import { openAtomicFile, writeFileAtomically } from '../io/staged-file.js';
@@ -12,7 +13,7 @@ import type { Summary } from '../output/summary.js';
 import type { Totals } from '../output/totals.js';
 import type { Settings } from '../plan/settings.js';
 import type { Target } from '../plan/target.js';
-import { findInputs, findTargets, outputPaths } from '../plan/targets.js';
+import { type FoundInputs, findInputs, findTargets, outputPaths } from '../plan/targets.js';
 import { plural } from '../text.js';
 import { makeFolders, removeStaleParts } from './output-folder.js';
 import type { Warnings } from './warnings.js';
@@ -39,13 +40,15 @@ export class RunFiles {
   readonly targets: Target[];
   rejects: RejectsFile | undefined;
   readonly #settings: Settings;
+  readonly #leftOut: LeftOutFile[];
   #summary: AtomicFile | undefined;
   #report: AtomicFile | undefined;
   #log: AtomicFile | undefined;
   #folders: { release(): void } | undefined;
 
-  private constructor(settings: Settings, inputs: InputFile[]) {
+  private constructor(settings: Settings, { inputs, leftOut }: FoundInputs) {
     this.#settings = settings;
+    this.#leftOut = leftOut;
     this.inputs = inputs;
     this.targets = findTargets(settings, inputs);
   }
@@ -53,7 +56,10 @@ export class RunFiles {
   static async find(settings: Settings, { warn }: Warnings, listed: InputFile[] | undefined): Promise<RunFiles> {
     try {
       const warnings: string[] = [];
-      const files = new RunFiles(settings, listed ?? (await findInputs(settings, (message) => warnings.push(message))));
+      const found = listed
+        ? { inputs: listed, leftOut: [] }
+        : await findInputs(settings, (message) => warnings.push(message));
+      const files = new RunFiles(settings, found);
       warnings.forEach(warn);
       return files;
     } catch (error) {
@@ -90,7 +96,7 @@ export class RunFiles {
   }
 
   async publishLog(log: LogEntry[]): Promise<void> {
-    await writeSideFile(this.#log, () => formatLog(log));
+    await writeSideFile(this.#log, () => formatLog(log, this.#leftOut));
     await this.#log?.publish();
   }
 

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { corpusPath, describeCorpus } from '../support/corpus.js';
 import { asLines, asZstd, fens, listing } from '../support/jobs.js';
 import { attackmap, runToMemory, scratch } from '../support/product.js';
 import { failureOf, linesOf, rowsOf } from '../support/rows.js';
@@ -58,8 +59,24 @@ describe('a ZIP archive', () => {
     expect(await rowsIn(cwd, 'x.zip')).toEqual([`x.zip/été/象棋.fen,${first}`]);
   });
 
+  it.each(['./', '/', './/./', '.\\', 'C:/'])('may have %s before its names', async (root) => {
+    const cwd = scratch({ 'x.zip': zipOf({ [root]: '', [`${root}b/c.fen`]: first, [`${root}.d.fen`]: second }) });
+    expect(await rowsIn(cwd, 'x.zip')).toEqual([`x.zip/b/c.fen,${first}`]);
+  });
+
   it('is told by its first bytes as well as its name', async () => {
     expect((await runToMemory({ inputs: scratch({ 'x.zip': first }) })).summary.boards).toBe(1);
+  });
+});
+
+describeCorpus('the ZIP archives of games', () => {
+  it.each([
+    ['dot-names', 2],
+    ['root-entry', 1],
+    ['with-readme', 1],
+  ])('%s.zip gives %i', async (name, games) => {
+    const { text } = await runToMemory({ inputs: corpusPath(`games/forms/${name}.zip`), plies: 0, columns: 'move' });
+    expect(text).toBe(`move\n${'e2e4\n'.repeat(games)}`);
   });
 });
 

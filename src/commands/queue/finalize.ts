@@ -91,8 +91,9 @@ async function writeSideFile({ folder, signal }: JobContext, path: string, text:
 }
 
 export async function writeLog(context: JobContext, results: ShardSuccess[], failure?: AttackmapError): Promise<void> {
-  const { log } = context.manifest.sideFiles;
-  if (log) await writeSideFile(context, log, formatLog(mergeLogs(context, results, failure)));
+  const { sideFiles, leftOut } = context.manifest;
+  if (sideFiles.log)
+    await writeSideFile(context, sideFiles.log, formatLog(mergeLogs(context, results, failure), leftOut));
 }
 
 async function writeJobFiles(context: JobContext, results: ShardResult[]): Promise<InputError | undefined> {

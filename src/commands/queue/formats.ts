@@ -76,6 +76,9 @@ const ManifestSchema = v.strictObject({
   inputs: v.pipe(v.array(StoredInputSchema), v.nonEmpty()),
   options: v.custom<CarriedOptions>(areCarriedOptions),
   sideFiles: v.strictObject(v.entriesFromList(SIDE_FILES, v.optional(AbsolutePathSchema))),
+  leftOut: v.optional(
+    v.array(v.strictObject({ file: v.string(), code: v.picklist(['left-out', 'not-boards']), message: v.string() })),
+  ),
 });
 
 /** The whole job. It is kept in the output folder, so that the server does not hold the inputs once for each shard. */

@@ -4,7 +4,7 @@ import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { WHOLE } from '../../input/dataset.js';
 import type { InputFile } from '../../input/discover.js';
-import { STANDARD_INPUT } from '../../input/names.js';
+import { namingInput, STANDARD_INPUT } from '../../input/names.js';
 import { InputOpener } from '../../input/opener.js';
 import { isDevice, statIfPresent } from '../../io/stat.js';
 import { type RunOptions, SIDE_FILES } from '../../options/table.js';
@@ -85,7 +85,9 @@ async function checkOptionsOnInput(
   try {
     const lead = await opener.openLead();
     if (!lead) throw opener.skipped.get(0);
-    await OutputPlan.create(lead, { settings, warn: () => {} });
+    await OutputPlan.create(lead, { settings, warn: () => {} }).catch((error) => {
+      throw namingInput(lead.name, error);
+    });
   } finally {
     opener.closeAll();
   }
@@ -96,7 +98,7 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
   const shards = wholeNumber('--shards', givenShards, 1, MAX_SHARDS);
   const folder = resolve(options.output as string);
   checkSideFiles(folder, settings);
-  const found = await findInputs(settings, options.onWarning);
+  const { inputs: found, leftOut } = await findInputs(settings, options.onWarning);
   checkInputs(folder, found, settings);
   await checkOptionsOnInput(settings, found, options.signal);
 
@@ -109,6 +111,10 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
     inputs,
     options: carriedOptions(options, settings),
     sideFiles: Object.fromEntries(sideFiles),
+    // The list is a part of the job's id, so it is kept only for the log that needs it.
+    ...(settings.log && leftOut.length
+      ? { leftOut: leftOut.map((file) => ({ ...file, file: resolve(file.file) })) }
+      : {}),
   };
   return { folder, manifest };
 }

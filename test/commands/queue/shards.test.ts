@@ -33,6 +33,14 @@ describe('a shard', () => {
     await expectWhole();
   });
 
+  test('that is killed leaves no new labels beside an older part', async () => {
+    const { root, at, submit, published } = sharedDisk();
+    const { jobs } = await submit({ to: 'npy', labels: 'labels.csv' });
+    writeFileSync(at('out/part-00000.npy'), 'older');
+    await killRun({ job: jobs[0], root, tuning, renameTo: join('out', 'part-00000.npy') });
+    expect(published()).toEqual(['part-00000.labels.csv']);
+  });
+
   test('done twice, or submitted again, is not written again', async () => {
     const { at, submit, workAll, expectWhole } = sharedDisk();
     const first = await submit();
@@ -236,6 +244,15 @@ describe('as in one run', () => {
     const warnings = [];
     await planJob({ ...options, onWarning: (message) => warnings.push(message) });
     expect(warnings).toEqual([expect.stringMatching(/left out .*a.zip/)]);
+  });
+
+  test('the log lists the files that a folder leaves out', async () => {
+    const { at, submit, workAll } = sharedDisk({ 'in/a.fen': asLines(fens(9)), 'in/b.pgn': '1. e4 *' });
+    await workAll(await submit({ log: at('log.jsonl') }));
+    expect(logOf(at('log.jsonl'))).toMatchObject([
+      { file: at('in/a.fen'), outcome: 'done' },
+      { file: at('in/b.pgn'), outcome: 'skipped', code: 'left-out' },
+    ]);
   });
 
   test('the log is written when bad input fails the job', async () => {
