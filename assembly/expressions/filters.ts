@@ -67,6 +67,9 @@ export function fillAdditions<R extends RuleSet>(rules: R, count: u32): void {
         cell.address(rowAt(index)),
         cell.type == CellType.Boolean ? i64x2.splat((trueRows >> index) & 1) : step.mask(index),
       );
+      // Parquet cannot hold such a number, and every format must have the same value.
+      if (cell.type == CellType.Int64 && abs(step.number(index)) >= <f64>i64.MAX_VALUE)
+        store<f64>(cell.address(rowAt(index)), NaN);
     }
   }
 }

@@ -19,6 +19,10 @@ function ruleSetsSuiting({ columns, planes, pov, unique }: Settings, layout: Lay
   return suited.length ? suited : [DEFAULT_GAME];
 }
 
+export function hasExpressions({ where, add, rejectIf }: Settings): boolean {
+  return where.length + add.length + rejectIf.length > 0;
+}
+
 /** An empty input takes the first rule set that suits the options. */
 export async function chooseRules(
   layout: Layout,
@@ -27,12 +31,12 @@ export async function chooseRules(
 ): Promise<[RuleSet, CompiledExpressions?]> {
   const known = layout.rules ?? fallbackRules;
   const candidates = known ? [known] : ruleSetsSuiting(settings, layout);
-  if (!settings.where.length && !settings.add.length && !settings.rejectIf.length) return [candidates[0] as RuleSet];
-  const { compileExpressions: compileQuestions } = await import('./expressions/program.js');
+  if (!hasExpressions(settings)) return [candidates[0] as RuleSet];
+  const { compileExpressions } = await import('./expressions/program.js');
   let failure: unknown;
   for (const rules of candidates) {
     try {
-      return [rules, await compileQuestions(settings, rules, layout)];
+      return [rules, await compileExpressions(settings, rules, layout)];
     } catch (error) {
       failure = error;
     }

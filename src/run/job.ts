@@ -2,9 +2,10 @@
 
 import { allowManyListeners, loadFileSystem } from '#platform';
 import { AbortError, type AttackmapError, InputError } from '../errors.js';
-import { bytesIn } from '../input/chunk-body.js';
-import { RecordTooLarge } from '../input/dataset.js';
+import { bytesIn, type ChunkBody } from '../input/chunk-body.js';
+import { type Dataset, RecordTooLarge } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
+import { namingInput } from '../input/names.js';
 import type { OpenOptions } from '../input/open-text.js';
 import { InputOpener } from '../input/opener.js';
 import { optionsWith } from '../options/table.js';
@@ -14,9 +15,11 @@ import type { InputTally } from '../output/log.js';
 import type { RejectsFile, Spool } from '../output/rejects.js';
 import { emptyTotals, type Totals } from '../output/totals.js';
 import { OutputPlan } from '../plan/output-plan.js';
+import { hasExpressions } from '../plan/rules.js';
 import type { Settings } from '../plan/settings.js';
 import type { Target } from '../plan/target.js';
 import type { RuleSet } from '../rules/index.js';
+import type { InputFormat } from '../schema/formats.js';
 import { pick } from '../schema/names.js';
 import { formatCount } from '../text.js';
 import { chunkBytesFor } from './chunk-size.js';
@@ -48,6 +51,10 @@ export interface JobContext {
   progress: ProgressMeter;
   /** The signal in these options is the run's. */
   openOptions: OpenOptions;
+  /** Whether the user named the run's one input, so that a usage error need not. */
+  hasOneNamedInput: boolean;
+  /** The formats of which an input has been sampled for the fields that expressions read as numbers. */
+  sampledFormats: Set<InputFormat>;
   /** The rules of the run's first input that tells any. */
   firstRules(): Promise<RuleSet | null>;
 }
@@ -178,7 +185,8 @@ export class Job {
       sampleSizes: () => sampleSizes(lead, opener, this.#controller.signal),
       inputs: () => opener.peekAtFiles(),
       warn: context.warnings.warn,
-    });
+    }).catch((error) => this.#throwFor(lead, error));
+    if (hasExpressions(settings) && !settings.quiet && lead.layout.hasRecords) await this.#checkNumberFields(lead);
     const writer = new ResultWriter(context, plan, output.sinks, this.spool, this.#state);
     this.totals.rules = lead.layout.rules ? [lead.layout.rules] : [];
     this.totals.hasStatus = plan.hasStatus;
@@ -189,6 +197,27 @@ export class Job {
     this.#isResumable = !plan.containers.some(({ footer }) => footer) && !settings.unique;
     await this.#writeRows(this.#stagesFor(plan, writer, lead.layout));
     await writer.finish();
+  }
+
+  #throwFor({ name }: Dataset, error: unknown): never {
+    throw this.#context.hasOneNamedInput ? error : namingInput(name, error);
+  }
+
+  /** A sample of every input would double the work on a folder of small files. */
+  async #checkNumberFields(lead: Dataset<ChunkBody>): Promise<void> {
+    const { settings, threads, warnings, sampledFormats } = this.#context;
+    if (sampledFormats.has(lead.layout.format)) return;
+    sampledFormats.add(lead.layout.format);
+    const { numberFieldWarnings } = await import('./number-fields.js');
+    for (const warning of await numberFieldWarnings(lead, settings, threads.core)) warnings.warn(warning);
+  }
+
+  #prepare(plan: OutputPlan, dataset: Dataset): ReturnType<OutputPlan['prepare']> {
+    try {
+      return plan.prepare(dataset);
+    } catch (error) {
+      return this.#throwFor(dataset, error);
+    }
   }
 
   #stagesFor(plan: OutputPlan, writer: ResultWriter, layout: Layout): Stages {
@@ -252,7 +281,7 @@ export class Job {
     const { settings, tuning, threads, warnings } = this.#context;
     const { prescanner } = threads;
     const { dataset, range, index } = share;
-    const { work, encodings } = plan.prepare(dataset);
+    const { work, encodings } = this.#prepare(plan, dataset);
     const cursor = new InputCursor(share, encodings);
     dataset.layout.warnings.forEach(warnings.warn);
     this.totals.sawBoard ||= dataset.layout.hasBoard;

@@ -139,6 +139,8 @@ async function start(
     warnings,
     progress: new ProgressMeter(started, totalBytes, cancellation.guard('onProgress', onProgress)),
     openOptions,
+    hasOneNamedInput: inputs.length === 1 && !inputs[0]?.isFound,
+    sampledFormats: new Set(),
     firstRules() {
       firstRules ??= findFirstRules(inputs, openOptions);
       return firstRules;

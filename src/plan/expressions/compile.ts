@@ -25,6 +25,7 @@ const FUNCTIONS = {
   material: Op.Material,
   has: Op.Has,
 };
+const ESCAPES = ['"', "'", '\\', 'n', 'r', 't'].map((character) => `\\${character}`);
 /** Text that parses as arithmetic, such as a time control or a date. */
 const UNSPACED_SUM = /^\d+(?:[-+/]\d+)+$/;
 const GAME_RESULT = /^(?:1-0|0-1|1\/2-1\/2)$/;
@@ -71,7 +72,10 @@ export class Compiler {
         return this.#scope.resolve(node.name, node);
       case 'Literal': {
         const { value, raw } = node;
-        if (typeof value === 'string') return this.#values.text(value);
+        if (typeof value === 'string') {
+          this.#warnOfEscapes(raw);
+          return this.#values.text(value);
+        }
         if (!Number.isFinite(value)) throw new ExpressionError('the number is too large', node);
         return { type: 'number', step: this.#values.number(value), isWhole: WHOLE_NUMBER.test(raw), literal: raw };
       }
@@ -85,6 +89,13 @@ export class Compiler {
           return { ...this.#binary(left, operator, right), start: left.start, end: right.end };
         }, this.compile(node.first));
     }
+  }
+
+  #warnOfEscapes(raw: string): void {
+    const unknown = raw.match(/\\./gsu)?.find((pair) => !ESCAPES.includes(pair));
+    if (!unknown) return;
+    const cause = `${unknown} in ${raw} is not one of the escapes ${ESCAPES.join(' ')}`;
+    this.#warn(`${cause}, so the text has no backslash there; for one, write \\\\`);
   }
 
   #written({ start, end }: Span): string {

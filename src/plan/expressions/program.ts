@@ -18,6 +18,8 @@ export interface CompiledExpressions {
   program: Program;
   /** What the program's fields are called in `--columns`. */
   fieldKeys: string[];
+  /** The keys of the fields that are read as numbers, but for those that the sample is known to lack. */
+  numberKeys: string[];
   added: Map<string, AddedSource>;
   warnings: string[];
 }
@@ -108,5 +110,10 @@ export async function compileExpressions(
     const needsForValue = value.type === 'truth' ? Needs.Board : Math.max(needs, Needs.Board);
     return [name, { step: value.step, type: cellTypeOf(value), needs: needsForValue, isOptional }];
   });
-  return { program, fieldKeys: values.fieldKeys, added: new Map(added), warnings: [...new Set(warnings)] };
+  const { fieldKeys } = values;
+  const used = dependenciesOf(values.steps, [...tests, ...refusals, ...added.map(([, { step }]) => step)]);
+  const numberKeys = [...used.values()]
+    .flatMap(({ op, field }) => (op === Op.FieldNumber ? [fieldKeys[field as number] as string] : []))
+    .filter((key) => !scope.unsampled.has(key));
+  return { program, fieldKeys, numberKeys, added: new Map(added), warnings: [...new Set(warnings)] };
 }

@@ -32,6 +32,8 @@ function nameSquares({ rules }: StepBuilder): Map<string, bigint> {
 export class Scope {
   readonly added = new Map<string, Value>();
   readonly keys: string[];
+  /** The fields that were named, with a warning, though the first records lack them. */
+  readonly unsampled = new Set<string>();
   readonly #values: StepBuilder;
   readonly #layout: Layout;
   readonly #squares: Map<string, bigint>;
@@ -72,6 +74,7 @@ export class Scope {
     // An empty input may have any field.
     if (!hasRecords) return this.#values.field(name);
     if (mayHaveMoreFields && name !== written) {
+      this.unsampled.add(name);
       this.#warn(`the first records have no field ${quote(name)}; it stays empty unless later ones do`);
       return this.#values.field(name);
     }
