@@ -2,15 +2,15 @@
 
 import { type BigIntStats, type Dirent, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { ZipEntry } from '../codecs/zip.js';
 import { asAttackmapError, InputError, UsageError } from '../errors.js';
 import { wrapIoError } from '../io/errors.js';
 import { bigStatIfPresent, fileIdFromStats, fileIdOf } from '../io/stat.js';
 import { INPUT_FORMATS } from '../schema/formats.js';
-import type { Hints } from './layout.js';
-import { type LeftOut, preferBoards } from './left-out.js';
+import type { InputFile } from './input-file.js';
+import { type ChoiceOptions, preferBoards } from './left-out.js';
 import { ARCHIVE, STANDARD_INPUT, ZIP_EXTENSION } from './names.js';
-import type { MemorySource } from './sources.js';
+
+export type { InputFile } from './input-file.js';
 
 const EXTENSIONS = Object.values(INPUT_FORMATS).flatMap(({ extensions }) => extensions);
 export const KNOWN_EXTENSION = new RegExp(`\\.(?:${EXTENSIONS.join('|')})(?:${ARCHIVE})?$`, 'i');
@@ -25,35 +25,11 @@ const HOLDS_NO_INPUT = 'holds no file with a known extension, such as .fen, .csv
 const isLeftOut = (name: string): boolean => name.startsWith('.') || name === QUEUE_SUMMARY || name === TEMPORARY;
 const isKnown = (name: string): boolean => KNOWN_EXTENSION.test(name) || ZIP_EXTENSION.test(name);
 
-export interface InputFile {
-  path: string;
-  /** The path under the folder or glob that found the file, or else its base name. */
-  relativePath: string;
-  /** A pipe or a device has no size. */
-  size: number | null;
-  /** The identity is the same for every path to one file. A pipe or a device has none. */
-  identity: string | null;
-  /** Whether a folder or a glob brought the file in, so that the user did not name it. */
-  isFound?: boolean;
-  /** Set for an entry of a ZIP file. `size` is then its stored size, and `identity` is the archive's. */
-  entry?: ZipEntry;
-  /** Why a ZIP file gave no entries. The failure counts when the input's turn comes. */
-  failure?: Error;
-  /** Set for the options `data` and `boards`. */
-  memorySource?: MemorySource;
-}
-
-export interface DiscoveryOptions extends Hints {
+export interface DiscoveryOptions extends ChoiceOptions {
   /** The identities of the run's outputs, which folders and globs leave out. */
   outputs?: Set<string>;
   /** Globs of further files that folders and globs leave out. */
   exclude?: readonly string[];
-  onLeftOut?(leftOut: LeftOut): void;
-}
-
-/** The file that holds an input's bytes. */
-export function storedPathOf({ path, entry }: Pick<InputFile, 'path' | 'entry'>): string {
-  return entry?.archive ?? path;
 }
 
 type IsExcluded = (path: string, relativePath: string) => boolean;

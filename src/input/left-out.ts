@@ -1,11 +1,13 @@
 // Chooses between the files of a folder or a ZIP file. Games and ZIP files often lie beside the boards that were made
 // of them, so they count only where no other file has boards.
 
+import { UsageError } from '../errors.js';
 import { plural } from '../text.js';
-import type { DiscoveryOptions, InputFile } from './discover.js';
+import type { InputFile } from './input-file.js';
 import type { Hints } from './layout.js';
 import { ARCHIVE, ZIP_EXTENSION } from './names.js';
-import { InputOpener } from './opener.js';
+import { holdsNoBoards, withoutFieldHints } from './no-boards.js';
+import { openPath } from './open-file.js';
 
 const PGN = new RegExp(`\\.pgn(?:${ARCHIVE})?$`, 'i');
 
@@ -14,6 +16,10 @@ export interface LeftOut {
   container: string;
   files: InputFile[];
   code: 'left-out' | 'not-boards';
+}
+
+export interface ChoiceOptions extends Hints {
+  onLeftOut?(leftOut: LeftOut): void;
 }
 
 /** What `--log` says of a file that was left out. */
@@ -25,21 +31,26 @@ export interface LeftOutFile {
 
 /** A file that cannot be read counts as having boards, so that its failure is reported when its turn comes. */
 async function anyHasBoards(files: InputFile[], hints: Hints): Promise<boolean> {
-  const shares = files.map((file) => ({ input: { ...file, isFound: true }, range: null }));
-  const opener = new InputOpener(shares, { hints, signal: new AbortController().signal }, true);
-  try {
-    return Boolean((await opener.openLead())?.layout.hasRecords);
-  } catch {
-    return true;
-  } finally {
-    opener.closeAll();
+  const { signal } = new AbortController();
+  for (const file of files) {
+    try {
+      const dataset = await openPath(file, { hints, signal }).catch((error) => {
+        if (!(error instanceof UsageError)) throw error;
+        return openPath(file, { hints: withoutFieldHints(hints), signal });
+      });
+      dataset.close();
+      if (dataset.layout.hasRecords) return true;
+    } catch (error) {
+      if (!holdsNoBoards(error)) return true;
+    }
   }
+  return false;
 }
 
 export async function preferBoards(
   container: string,
   files: InputFile[],
-  { outputs, exclude, onLeftOut, ...hints }: DiscoveryOptions,
+  { onLeftOut, ...hints }: ChoiceOptions,
 ): Promise<InputFile[]> {
   const leaveOut = (code: LeftOut['code'], isLeftOut: (file: InputFile) => boolean): void => {
     onLeftOut?.({ container, files: files.filter(isLeftOut), code });

@@ -3,7 +3,7 @@ import { wrapIoError } from '../io/errors.js';
 import { BoardsDataset } from './boards-dataset.js';
 import type { ChunkBody } from './chunk-body.js';
 import type { Dataset } from './dataset.js';
-import type { InputFile } from './discover.js';
+import type { InputFile } from './input-file.js';
 import { streamOf } from './memory-source.js';
 import { type OpenOptions, textDataset } from './open-text.js';
 import { streamSource } from './streams.js';

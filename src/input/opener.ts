@@ -3,8 +3,9 @@ import { InputError, IoError, UsageError } from '../errors.js';
 import { pauseFor } from '../io/pause.js';
 import type { ChunkBody } from './chunk-body.js';
 import type { ByteRange, Dataset } from './dataset.js';
-import type { InputFile } from './discover.js';
+import type { InputFile } from './input-file.js';
 import { ARCHIVE_EXTENSION } from './names.js';
+import { holdsNoBoards, withoutFieldHints } from './no-boards.js';
 import { openDataset } from './open.js';
 import type { OpenOptions } from './open-text.js';
 
@@ -12,10 +13,6 @@ export interface InputShare {
   input: InputFile;
   /** The range is null when the input falls to other shards. */
   range: ByteRange | null;
-}
-
-function holdsNoBoards(error: unknown): error is InputError {
-  return error instanceof InputError && error.code === 'not-boards';
 }
 
 /** Opens each of a job's inputs once, and keeps track of those that are still open. */
@@ -59,7 +56,7 @@ export class InputOpener {
    * usage error.
    */
   async #reclassifyOpenError(input: InputFile, usageError: UsageError): Promise<Error> {
-    const { field, play, side, plies, ...hints } = this.#options.hints;
+    const hints = withoutFieldHints(this.#options.hints);
     try {
       (await openDataset(input, { ...this.#options, hints })).close();
     } catch (error) {

@@ -5,7 +5,7 @@ import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FrameOffsets } from '../codecs/zstd-frames.js';
 import type { Counts } from '../engine/core.js';
-import { storedPathOf } from '../input/discover.js';
+import { storedPathOf } from '../input/input-file.js';
 import type { InputShare } from '../input/opener.js';
 import { readFully } from '../io/body.js';
 import { errorCode, wrapIoError } from '../io/errors.js';

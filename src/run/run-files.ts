@@ -1,7 +1,7 @@
 // What a run does with files besides its rows: it finds the inputs, makes folders, and writes the side files.
 
 import { asAttackmapError } from '../errors.js';
-import type { InputFile } from '../input/discover.js';
+import type { InputFile } from '../input/input-file.js';
 import type { LeftOutFile } from '../input/left-out.js';
 import { STANDARD_INPUT } from '../input/names.js';
 import type { AtomicFile } from '../io/sink.js';

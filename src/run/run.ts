@@ -3,7 +3,7 @@
 import { loadFileSystem } from '#platform';
 import { asAttackmapError, InputError } from '../errors.js';
 import { WHOLE } from '../input/dataset.js';
-import type { InputFile } from '../input/discover.js';
+import type { InputFile } from '../input/input-file.js';
 import { takeSource } from '../input/memory-source.js';
 import type { OpenOptions } from '../input/open-text.js';
 import { InputOpener } from '../input/opener.js';

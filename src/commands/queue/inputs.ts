@@ -2,7 +2,7 @@
 
 import { basename, resolve } from 'node:path';
 import { fromPlainError, InputError, IoError, toPlainError } from '../../errors.js';
-import { type InputFile, storedPathOf } from '../../input/discover.js';
+import { type InputFile, storedPathOf } from '../../input/input-file.js';
 import { fileIdOf } from '../../io/stat.js';
 import { fingerprint } from '../../output/checkpoint.js';
 import { hasStamp } from './files.js';

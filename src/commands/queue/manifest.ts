@@ -3,7 +3,7 @@
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { WHOLE } from '../../input/dataset.js';
-import type { InputFile } from '../../input/discover.js';
+import type { InputFile } from '../../input/input-file.js';
 import { namingInput, STANDARD_INPUT } from '../../input/names.js';
 import { InputOpener } from '../../input/opener.js';
 import { isDevice, statIfPresent } from '../../io/stat.js';

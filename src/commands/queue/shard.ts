@@ -3,7 +3,7 @@
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type AttackmapError, fromPlainError, InputError, IoError, messageOf } from '../../errors.js';
-import { type InputFile, storedPathOf } from '../../input/discover.js';
+import { type InputFile, storedPathOf } from '../../input/input-file.js';
 import { workFolderOf } from '../../io/staged-file.js';
 import type { RunOptions } from '../../options/table.js';
 import { programVersion } from '../../paths.js';
