@@ -1,13 +1,13 @@
 // Lists the entries of a ZIP file, and reads each as a stream.
 
 import { isUtf8 } from 'node:buffer';
-import { createReadStream } from 'node:fs';
+import { closeSync, createReadStream, fstatSync, openSync, read } from 'node:fs';
 import { pipeline, type Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import { crc32, createInflateRaw } from 'node:zlib';
 import { InputError, isOutOfMemory, messageOf } from '../errors.js';
+import { readFully } from '../io/body.js';
 import { wrapIoError } from '../io/errors.js';
-import { type Entry, getFileNameLowLevel, openPromise } from '../vendor/yauzl.js';
+import { type Entry, fromRandomAccessReaderPromise, getFileNameLowLevel, RandomAccessReader } from '../vendor/yauzl.js';
 import { corruptArchive } from './errors.js';
 
 export interface ZipEntry {
@@ -23,6 +23,11 @@ export interface ZipEntry {
 
 const BLOCK_BYTES = 1 << 20;
 const UTF8_FLAG = 0x800;
+/** The record that ends an archive. Its last two bytes give the length of a comment, which follows it. */
+const END_SIGNATURE = 'PK\x05\x06';
+const END_BYTES = 22;
+/** Room for the longest comment, and as much padding. */
+const TAIL_BYTES = 128 << 10;
 
 function wrapError(error: unknown, archive: string, file: string): Error {
   if ((error as NodeJS.ErrnoException).syscall || isOutOfMemory(error)) return wrapIoError(error, archive, 'read');
@@ -42,12 +47,36 @@ function nameOf({ generalPurposeBitFlag, fileNameRaw, extraFields }: Entry): str
   return names.filter((name, index) => name !== '.' && (name || index === names.length - 1)).join('/');
 }
 
+/** Unlike yauzl's own reader of files, this can be told the archive's size. */
+class FileReader extends RandomAccessReader {
+  constructor(fd: number) {
+    super();
+    this.read = (buffer, offset, length, position, done) => read(fd, buffer, offset, length, position, done);
+  }
+}
+
+/** The archive's size without the zeros or blanks after its end, which yauzl refuses. bsdtar pads to whole blocks. */
+function unpaddedSize(archive: string, fd: number): number {
+  const { size } = fstatSync(fd);
+  const tail = Buffer.alloc(Math.min(size, TAIL_BYTES));
+  readFully(archive, fd, tail, size - tail.length);
+  const start = tail.lastIndexOf(END_SIGNATURE);
+  if (start < 0 || start + END_BYTES > tail.length) return size;
+  const padding = tail.subarray(start + END_BYTES + tail.readUInt16LE(start + END_BYTES - 2));
+  return padding.every((byte) => byte <= 0x20) ? size - padding.length : size;
+}
+
 /** Returns null if the file lacks the ZIP signature. */
 export async function listZip(archive: string, isWanted: (name: string) => boolean): Promise<ZipEntry[] | null> {
   const entries: ZipEntry[] = [];
+  let fd: number | undefined;
   try {
-    if ((await text(createReadStream(archive, { end: 1 }))) !== 'PK') return null;
-    const zip = await openPromise(archive, { decodeStrings: false });
+    fd = openSync(archive, 'r');
+    const head = Buffer.alloc(Math.min(fstatSync(fd).size, 2));
+    readFully(archive, fd, head, 0);
+    if (head.toString() !== 'PK') return null;
+    const reader = new FileReader(fd);
+    const zip = await fromRandomAccessReaderPromise(reader, unpaddedSize(archive, fd), { decodeStrings: false });
     for await (const entry of zip.eachEntry()) {
       const name = nameOf(entry);
       if (!isWanted(name)) continue;
@@ -57,6 +86,8 @@ export async function listZip(archive: string, isWanted: (name: string) => boole
     }
   } catch (error) {
     throw wrapError(error, archive, archive);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
   }
   return entries;
 }

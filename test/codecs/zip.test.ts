@@ -47,6 +47,7 @@ describe('a ZIP archive', () => {
   it.each([
     ['listed as empty', Buffer.from(sound).fill(0, sizeAt, sizeAt + 8), 'corrupt-archive'],
     ['cut off', sound.subarray(0, 900), 'corrupt-archive'],
+    ['followed by the start of another', Buffer.concat([sound, sound.subarray(0, 900)]), 'corrupt-archive'],
     ['changed', Buffer.from(sound.toString('latin1').replace(' w ', ' b '), 'latin1'), 'corrupt-archive'],
     ['leading out of its folder', zipOf({ '../a.fen': first }), 'corrupt-archive'],
     ['without boards', zipOf({ 'a.png': 'x' }), 'not-boards'],
@@ -64,6 +65,11 @@ describe('a ZIP archive', () => {
     expect(await rowsIn(cwd, 'x.zip')).toEqual([`x.zip/b/c.fen,${first}`]);
   });
 
+  it.each(['\0'.repeat(10_000), '\r\n'])('may be padded (%#)', async (padding) => {
+    const cwd = scratch({ 'x.zip': Buffer.concat([zipOf({ 'a.fen': first }), Buffer.from(padding)]) });
+    expect(await rowsIn(cwd, 'x.zip')).toEqual([`x.zip/a.fen,${first}`]);
+  });
+
   it('is told by its first bytes as well as its name', async () => {
     expect((await runToMemory({ inputs: scratch({ 'x.zip': first }) })).summary.boards).toBe(1);
   });
@@ -73,6 +79,7 @@ describeCorpus('the ZIP archives of games', () => {
   it.each([
     ['dot-names', 2],
     ['root-entry', 1],
+    ['padded', 1],
     ['with-readme', 1],
   ])('%s.zip gives %i', async (name, games) => {
     const { text } = await runToMemory({ inputs: corpusPath(`games/forms/${name}.zip`), plies: 0, columns: 'move' });
