@@ -59,9 +59,9 @@ export async function preferBoards(
   const isOther = ({ path }: InputFile): boolean => !ZIP_EXTENSION.test(path) && !PGN.test(path);
   if (files.every(isOther)) return files;
   if (!(await anyHasBoards(files.filter(isOther), hints))) leaveOut('not-boards', isOther);
-  const givesWay = ({ path }: InputFile): boolean =>
+  const isFallback = ({ path }: InputFile): boolean =>
     ZIP_EXTENSION.test(path) || (hints.from !== 'pgn' && PGN.test(path));
-  if (!files.every(givesWay)) leaveOut('left-out', givesWay);
+  if (!files.every(isFallback)) leaveOut('left-out', isFallback);
   return files;
 }
 

@@ -9,7 +9,7 @@ import type { ChunkBody } from '../input/chunk-body.js';
 import { type Dataset, RecordTooLarge } from '../input/dataset.js';
 import type { Layout } from '../input/layout.js';
 import { readingPlan } from '../input/reading-plan.js';
-import { FieldTable, feedFromParquet } from '../plan/cells.js';
+import { FieldTable } from '../plan/cells.js';
 import { StepBuilder } from '../plan/expressions/step-builder.js';
 import type { ChunkWork } from '../plan/output-plan.js';
 import { chooseRules } from '../plan/rules.js';
@@ -33,20 +33,15 @@ function workFor(layout: Layout, rules: RuleSet, keys: string[]): ChunkWork {
   });
   const table = new FieldTable(layout);
   const read = keys.map((key) => table.numberOf(key));
-  const { side, movesField, boardField } = layout;
-  const needed = [side, movesField, ...read].filter((field) => typeof field === 'number');
-  const fed = layout.format === 'parquet' ? feedFromParquet(cells, boardField, false, needed) : undefined;
-  const placeOf = (field: unknown): number => fed?.fields.indexOf(field as number) ?? (field as number);
   const plan = encodePlan({
     ...readingPlan(layout),
-    ...(fed && { columnCount: undefined, sideField: placeOf(side), movesField: placeOf(movesField) }),
-    keys: fed?.keys ?? table.keys,
+    keys: table.keys,
     plies: layout.plies && { first: 0, last: 0 },
     output: Output.Values,
     cells,
-    program: { steps: values.steps, fields: read.map(placeOf) },
+    program: { steps: values.steps, fields: read },
   });
-  return { plan, fields: fed?.fields };
+  return { plan };
 }
 
 /** The input must have records. */

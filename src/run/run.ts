@@ -172,7 +172,7 @@ export async function runTuned(
   } finally {
     for (const held of [...(run?.jobs ?? []), run?.files, cancellation]) held?.release();
     source?.memorySource?.stop();
-    await run?.threads.pool.close();
+    await run?.threads.close();
   }
 }
 

@@ -16,11 +16,14 @@ const MIN_BYTES_FOR_WORKERS = 8 << 20;
 /** A text of boards is about this many times larger than its archive. */
 const EXPANSION = 4;
 
+/** The last run's core. Collecting a core's memory takes longer than a small run does, so the next run reuses it. */
+let spareCore: WeakRef<Core> | undefined;
+
 /** The threads that a run's jobs share: the main thread with its core, the workers, and those that unpack zstd. */
 export class Threads {
   /** The thread count, lowered to fit the address-space limit. */
   readonly count: number;
-  readonly core = new Core(coreModule());
+  readonly core: Core;
   readonly pool: WorkerPool;
   /** How many batches of one job may have been started and not yet written. */
   readonly maxBatches: number;
@@ -43,6 +46,8 @@ export class Threads {
     const workers = Math.min(count - 1, usefulWorkers);
     const pool = new WorkerPool({ workers, tasksPerWorker: TASKS_PER_WORKER, minBytes, onFailure });
     this.count = count;
+    this.core = spareCore?.deref() ?? new Core(coreModule());
+    spareCore = undefined;
     this.pool = pool;
     this.maxBatches = (workers + 1) * TASKS_PER_WORKER;
 
@@ -60,5 +65,10 @@ export class Threads {
 
     // A resumed run may have next to nothing left to do.
     if (!settings.resume && totalBytes !== null && totalBytes >= minBytes) pool.announceInput(totalBytes);
+  }
+
+  async close(): Promise<void> {
+    await this.pool.close();
+    spareCore = new WeakRef(this.core);
   }
 }

@@ -119,12 +119,12 @@ async function processShard(context: ShardContext): Promise<ShardResult> {
   const files = folder.filesOf(job.shard, manifest.options.to);
   const labels = labelsOf(context);
   await folder.removeSummary();
-  // The labels are published first, and a crash must not leave them beside an older part.
-  if (labels) await folder.removePart(files.part);
   const result = await writePart(context).catch((error) => {
     if (error instanceof InputError) return failureRecord(error);
     throw error;
   });
+  // The labels are published first, and a crash must not leave them beside an older part.
+  if (labels && !('error' in result)) await folder.removePart(files.part);
   // The result is written first, and is valid once the part is published. A part without a result would be made again.
   await writeRecord(files.result, result);
   for (const { staged, path } of [...(labels ? [labels] : []), { staged: files.stagedPart, path: files.part }]) {
