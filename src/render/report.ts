@@ -136,21 +136,40 @@ function exampleSection({ specimens, sums, causes }: Totals): string {
   return cards.length ? section('flaws', 'Flawed and refused boards', note, cards.join('\n')) : '';
 }
 
-function causeCard(name: string, { count, examples }: Cause): string {
+const isOfPlies = ({ examples }: Cause): boolean => examples.some(({ ply }) => ply !== undefined);
+
+function causeCard(name: string, cause: Cause): string {
+  const { count, examples } = cause;
   const items = examples.map(({ file, line, message, text }) => {
     const record = text ? `<pre>${escapeMarkup(text.trim())}</pre>` : '';
     return `<li>${code(`${file}:${line}`)}: ${escapeMarkup(message)}${record}</li>`;
   });
-  return `<div class="card wide cause"><h3>${code(name)}<span>${plural(count, 'record')}</span></h3><ul>${items.join('')}</ul></div>`;
+  return `<div class="card wide cause"><h3>${code(name)}<span>${plural(count, isOfPlies(cause) ? 'position' : 'record')}</span></h3><ul>${items.join('')}</ul></div>`;
 }
 
-function badRecordSection({ causes, rejected, records }: Totals): string {
-  const cards = Object.entries(causes)
+/** A refused row is one of the positions, of which a game has many; any other bad record is one of the records. */
+function badShares({ causes: { refused }, rejected, records, boards }: Totals): string[] {
+  const count = refused?.count ?? 0;
+  const unread = rejected - count;
+  const allRecords = records + (refused && isOfPlies(refused) ? unread : rejected);
+  const share = (part: number, whole: number, noun: string): string =>
+    `${formatCount(part)} of ${plural(whole, noun)} (${escapeMarkup(formatShare(part, whole))})`;
+  return [
+    ...(unread ? [`${share(unread, allRecords, 'record')} could not be read.`] : []),
+    ...(count
+      ? [
+          `${share(count, boards + count, refused && isOfPlies(refused) ? 'position' : 'board')} ${count === 1 ? 'was' : 'were'} refused.`,
+        ]
+      : []),
+  ];
+}
+
+function badRecordSection(totals: Totals): string {
+  const cards = Object.entries(totals.causes)
     .sort(([, a], [, b]) => b.count - a.count)
     .map(([name, cause]) => causeCard(name, cause));
-  const share = escapeMarkup(formatShare(rejected, rejected + records));
-  const note = rejected
-    ? `${plural(rejected, 'record')} (${share}) ${causes.refused ? 'could not be read, or were refused' : 'could not be read'}. These are the first of each cause; <code>--rejects FILE</code> lists them all.`
+  const note = totals.rejected
+    ? `${badShares(totals).join(' ')} These are the first of each cause; <code>--rejects FILE</code> lists them all.`
     : 'None.';
   return section('bad-records', 'Bad records', note, cards.join('\n'));
 }

@@ -178,6 +178,15 @@ describeInChromium('in Chromium', () => {
     expect(pieces).toEqual([1, 1, 1, 2, 2, 32]);
   });
 
+  it('gives refused positions as a share of the positions, and bad games of the games', async () => {
+    const files = { 'a.pgn': '1. e4 f5 2. Qh5+ g6 3. Qxg6+ hxg6 *\n\n1. d4 d5 *\n\n1. e4 e4 *\n\n1. c4 *\n' };
+    await report(files, { inputs: 'a.pgn', from: 'pgn', rejectIf: 'checkers', onError: 'skip' });
+    expect((await texts('#bad-records > .note')).join()).toContain(
+      '1 of 4 records (25.0%) could not be read. 2 of 12 positions (16.7%) were refused.',
+    );
+    expect(await texts('.numbers th')).toEqual(['safe', 'Boards', 'Share']);
+  });
+
   it('names a refused ChessCover board that is too large to draw', async () => {
     const boards = [15, 16].map((side) => Array(side).fill('Q'.padEnd(side, 'u')).join('/')).join('\n');
     await report({ 'a.txt': `${boards}\nU\n` }, { inputs: 'a.txt', rejectIf: 'index < 3', onError: 'skip' });
