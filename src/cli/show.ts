@@ -1,6 +1,7 @@
 import type { ShowOptions } from '../commands/show/show.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { INPUT_FLAGS } from './run-flags.js';
+import { say } from './terminal.js';
 
 export const showCommand: Command<ShowOptions> = {
   name: 'show',
@@ -9,6 +10,8 @@ export const showCommand: Command<ShowOptions> = {
   flags: {
     index: numberFlag('Which record of the file, from 1, bad records counted; default: 1'),
     ply: numberFlag('Of a game: the position after this many moves; default: the last'),
+    where: textFlag('Show the first position that passes this test, as in run; repeats', { repeats: true }),
+    limit: numberFlag('With --where and --html: how many matching records the page lists; default: 100'),
     svg: textFlag('Also draw it in this SVG file; - prints the SVG alone'),
     html: textFlag('Also write a page on which to explore the board, or step through its game; - prints it alone'),
     ...INPUT_FLAGS,
@@ -20,10 +23,12 @@ export const showCommand: Command<ShowOptions> = {
     ['show puzzles.csv --index 12 --svg 12.svg', 'A record of a file'],
     ['show games.pgn --index 3 --ply 20', 'A position of a game'],
     ['show games.pgn --index 3 --html game.html', 'A page with the whole game'],
+    ['show games.pgn --where status=checkmate --html mates.html', 'A page of the games that match'],
   ],
   async handle({ operands, ...options }, signal) {
     const { show } = await import('../commands/show/show.js');
-    process.stdout.write(await show(operands, options, signal));
+    const onWarning = (message: string): void => say(`warning: ${message}`);
+    process.stdout.write(await show(operands, { ...options, onWarning }, signal));
     return 0;
   },
 };

@@ -52,3 +52,17 @@ export function toggleGroup<Value extends string>(
   });
   group.replaceChildren(...buttons);
 }
+
+/** A button that is `disabled` would lose the focus. */
+export function enable(ids: string[], isEnabled: boolean): void {
+  for (const id of ids) byId(id).setAttribute('aria-disabled', String(!isEnabled));
+}
+
+/** Scrolls a list to one of its items, if that is out of view. `scrollIntoView` would move the whole page too. */
+export function reveal(list: HTMLElement, item: HTMLElement): void {
+  const [outer, inner] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom)
+    list.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
+  if (inner.left < outer.left || inner.right > outer.right)
+    list.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
+}

@@ -1,181 +1,209 @@
-// The page's state, and how each action of the user changes it.
+// Shows one line of play, and changes it as the user steps, looks and moves.
 
 import { describeBoard } from '../commands/show/describe.js';
 import { explainPin, inspect } from '../commands/show/inspect.js';
+import { legalMoves, type Move, parseMove } from '../commands/show/moves.js';
+import { replay } from '../commands/show/packed-game.js';
+import { pieceAt } from '../commands/show/phrases.js';
 import { squaresOf, withPiece } from '../commands/show/queries.js';
-import type { Game } from '../commands/show/record.js';
+import type { BoardRecord } from '../commands/show/record.js';
 import { analyze } from '../library/analyze.js';
 import type { Scene } from '../render/scene.js';
+import type { Point } from '../render/svg.js';
 import { isDetailed, legendOf } from '../render/svg-board.js';
-import { countsView, pinsView, safetyView, type View } from '../render/views.js';
-import { isGame, RULE_SETS, type RuleSet } from '../rules/index.js';
-import { pieceArt, pieceName } from '../rules/presentations.js';
-import { namesIn } from '../schema/names.js';
+import { isGame } from '../rules/index.js';
+import type { Piece } from '../rules/presentation.js';
 import { BoardView } from './board.js';
-import { button, byId, type Choice, icon, toggleGroup } from './dom.js';
-import { Line } from './line.js';
+import { Choices, LOOK, VIEWS } from './choices.js';
+import { byId, enable } from './dom.js';
+import { Gestures } from './gestures.js';
+import type { Line } from './line.js';
 import { MoveList } from './move-list.js';
-import { legalMoves, type Move, parseMove, play } from './moves.js';
-import { showHeading, showNotes } from './notes.js';
+import { showNotes } from './notes.js';
+import { offerPromotions } from './promotion.js';
 
-const VIEWS = {
-  safe: { label: 'Safe squares', draw: safetyView },
-  counts: { label: 'Counts', draw: countsView },
-  pins: { label: 'Pins', draw: pinsView },
-  plain: { label: 'Plain', draw: (): View => ({ legend: [] }) },
-};
-
-const LOOK = 'look';
-const HOVER_HINT = 'Point at a piece to see what it attacks, or at a square to see its attackers.';
-
-/** What a click can do on a board that is edited and not played: place a piece, empty the square, or only look. */
-function toolsOf(rules: RuleSet): Choice<string>[] {
-  const kinds = [...RULE_SETS[rules].pieceKinds].reverse();
-  const pieces = kinds.map((kind): Choice<string> => [kind, pieceName(rules, kind), pieceArt(rules, kind)]);
-  return [...pieces, ['', 'Empty'], [LOOK, 'Look']];
-}
+const HAS_MOUSE = matchMedia('(hover: hover)').matches;
+const LOOK_HINT = `${HAS_MOUSE ? 'Point at' : 'Tap'} a piece to see what it attacks, or a square to see its attackers.`;
 
 export class Explorer {
-  readonly #board = new BoardView({ hover: (square) => this.#hover(square), click: (square) => this.#click(square) });
+  readonly #board = new BoardView();
+  readonly #choices = new Choices();
+  readonly #gestures = new Gestures({
+    scene: () => this.#scene,
+    look: (square) => this.#look(square),
+    choose: (square, isTap) => this.#choose(square, isTap),
+    canDrag: (square) => this.#canDrag(square),
+    drag: (from, point) => this.#drag(from, point),
+    drop: (from, to) => this.#drop(from, to),
+  });
+  readonly #onDraw: () => void;
   #line!: Line;
   #moveList!: MoveList;
   #scene!: Scene;
   #moves: Move[] = [];
-  #view: keyof typeof VIEWS = 'safe';
-  /** The tool that a click applies: see `toolsOf`. */
-  #tool = 'Q';
   #isFlipped = false;
-  /** The text below the board while no square is pointed at. */
+  /** The text beside the board while no square is looked at. */
   #caption = '';
   /** The square of the piece that is about to move. */
   #selected: number | null = null;
 
-  load(game: Game, origin: string | null, ply?: number): void {
-    this.#line = new Line(game, ply);
-    this.#isFlipped = false;
-    const scene = describeBoard(this.#line.position, null);
-    this.#moveList = new MoveList(this.#line, scene, () => this.#draw());
-    showHeading(game, origin);
+  constructor(onDraw: () => void) {
+    this.#onDraw = onDraw;
+  }
 
-    const isPlayed = isGame(scene.rules);
-    const views = isDetailed(scene) ? namesIn(VIEWS).filter((name) => isPlayed || name !== 'pins') : [];
-    if (!views.includes(this.#view)) this.#view = 'safe';
-    const choices = views.map((name): Choice<typeof name> => [name, VIEWS[name].label]);
-    toggleGroup(byId('views'), choices, this.#view, (view) => {
-      this.#view = view;
-      this.#draw();
-    });
-    toggleGroup(byId('tools'), isPlayed ? [] : toolsOf(scene.rules), this.#tool, (tool) => {
-      this.#tool = tool;
-    });
-    byId('flip').hidden = !isPlayed;
-    this.#draw();
+  /** `matches` are the plies to mark among the moves. */
+  load(line: Line, matches: number[]): void {
+    this.#line = line;
+    const scene = describeBoard(line.position, null);
+    const listMoves = (): void => {
+      this.#moveList = new MoveList(line, matches, { grid: scene, notation: this.#choices.notation }, () =>
+        this.draw(),
+      );
+      this.draw();
+    };
+    this.#choices.offer(scene, () => this.draw(), listMoves);
+    this.#isFlipped &&= isGame(scene.rules);
+    byId('flip').hidden = !isGame(scene.rules);
+    byId('leave').textContent = line.game.length > 1 ? 'Back to the game' : 'Start again';
+    listMoves();
   }
 
   /** Stops at either end of the line. */
   step(plies: number): void {
     this.#line.goTo(this.#line.ply + plies);
-    this.#draw();
+    this.draw();
   }
 
   returnToGame(): void {
-    this.#line.returnToGame();
-    this.#draw();
+    this.step(this.#line.gamePly - this.#line.ply);
   }
 
   flip(): void {
     this.#isFlipped = !this.#isFlipped;
-    this.#draw();
+    this.draw();
   }
 
   deselect(): void {
     this.#selected = null;
-    this.#hover(this.#board.focusedSquare);
+    this.#offer([]);
+    this.#gestures.refresh();
   }
 
-  #draw(): void {
-    const { position, ply, lastPly } = this.#line;
+  draw(): void {
+    // A page that grew shorter would scroll, and move the list of moves under the finger.
+    document.body.style.minHeight = `${scrollY + document.documentElement.clientHeight}px`;
+    const { position, ply, lastPly, isOwn } = this.#line;
+    const { view: chosen, notation } = this.#choices;
     const scene = { ...describeBoard(position, null), isFlipped: this.#isFlipped };
     this.#scene = scene;
     this.#moves = legalMoves(scene, position);
+
     const { board, rules } = position;
-    const pinned = this.#view === 'pins' && isGame(rules) ? analyze(board, { rules }).pins : null;
+    const pinned = chosen === 'pins' && isGame(rules) ? analyze(board, { rules }).pins : null;
     const pins = squaresOf(pinned).map((square) => explainPin(scene, square));
-    const view = isDetailed(scene) ? VIEWS[this.#view].draw(scene, pins) : null;
+    const view = isDetailed(scene) ? VIEWS[chosen].draw(scene, pins) : null;
     const lastMove = position.last_move ? parseMove(scene, position.last_move) : null;
-    this.#board.draw(scene, view, lastMove ? [lastMove.from, lastMove.to] : []);
+    this.#board.draw(scene, view, lastMove ? [lastMove.from, lastMove.to] : [], notation);
     this.#caption = pinned === 0n ? 'No piece is pinned.' : pins.map(({ reason }) => reason).join(' ');
+
     showNotes(scene, position, legendOf(scene, view?.legend));
+    document.body.classList.toggle('own', isOwn);
     this.#moveList.update();
-    // A button that is `disabled` would lose the focus.
-    for (const id of ['first', 'back']) byId(id).setAttribute('aria-disabled', String(!ply));
-    for (const id of ['next', 'last']) byId(id).setAttribute('aria-disabled', String(ply === lastPly));
+    enable(['first', 'back'], ply > 0);
+    enable(['next', 'last'], ply < lastPly);
+    this.#onDraw();
     this.deselect();
   }
 
-  #selectedMoves(): Move[] {
-    return this.#moves.filter(({ from }) => from === this.#selected);
+  #movesFrom(square: number | null): Move[] {
+    return this.#moves.filter(({ from }) => from === square);
   }
 
   #hint(): string {
-    if (!isGame(this.#scene.rules)) return `${HOVER_HINT} Click a square to change it.`;
-    return this.#moves.length ? `${HOVER_HINT} Click a piece to move it.` : HOVER_HINT;
+    if (!isGame(this.#scene.rules)) return `${LOOK_HINT} To change the board, choose a piece to place.`;
+    return this.#moves.length ? `${LOOK_HINT} Drag a piece to move it.` : LOOK_HINT;
   }
 
-  #hover(square: number | null): void {
-    const shown = square ?? this.#selected;
+  #look(square: number | null): void {
+    const from = this.#selected;
+    const shown = square ?? from;
     const inspection = shown === null ? null : inspect(this.#scene, shown);
-    const selected =
-      this.#selected === null ? null : { square: this.#selected, targets: this.#selectedMoves().map(({ to }) => to) };
-    this.#board.highlight(inspection, selected);
+    const selected = from === null ? null : { square: from, targets: this.#movesFrom(from).map(({ to }) => to) };
+    this.#board.highlight(inspection, selected, square);
     const text = inspection?.summary ?? this.#caption;
     byId('readout').textContent = text || this.#hint();
     byId('readout').classList.toggle('hint', !text);
   }
 
-  #click(square: number): void {
-    const moves = this.#selectedMoves().filter(({ to }) => to === square);
-    if (!isGame(this.#scene.rules)) this.#edit(square);
-    else if (moves.length > 1) this.#offerPromotions(moves);
-    else if (moves[0]) void this.#play(moves[0]);
+  #select(square: number | null): void {
+    this.#selected = this.#movesFrom(square).length ? square : null;
+  }
+
+  #choose(square: number, isTap: boolean): void {
+    const moves = this.#movesFrom(this.#selected).filter(({ to }) => to === square);
+    const { tool } = this.#choices;
+    if (tool !== LOOK) this.#edit([[square, this.#scene.pieces[square] === tool ? '' : tool]]);
+    else if (moves.length && !isTap) this.#play(moves);
     else {
-      this.#selected = square !== this.#selected && this.#moves.some(({ from }) => from === square) ? square : null;
-      this.#hover(square);
+      this.#select(square === this.#selected ? null : square);
+      this.#offer(moves);
+      this.#look(square);
     }
   }
 
-  #edit(square: number): void {
-    if (this.#tool === LOOK) return;
+  /** A tap on a piece's target only looks at it, and brings up a button that plays the move. */
+  #offer(moves: Move[]): void {
+    const play = byId('play');
+    play.hidden = !moves[0];
+    if (!moves[0]) return;
     const { position } = this.#line;
-    const piece = this.#scene.pieces[square] === this.#tool ? '' : this.#tool;
-    const board = withPiece(this.#scene, position.board, square, piece);
-    if (board === position.board) return;
-    this.#line.add({ ...position, board });
-    this.#draw();
+    const label = this.#moveList.labelOf(position, replay(position, moves[0].text)[0] as BoardRecord);
+    play.replaceChildren(...(moves.length > 1 ? ['Promote'] : ['Play ', ...label]));
+    play.onclick = () => this.#play(moves);
   }
 
-  async #play(move: Move): Promise<void> {
-    const { position } = this.#line;
-    const next = await play(position, move);
-    // The user may have stepped elsewhere meanwhile.
-    if (this.#line.position !== position) return;
-    this.#line.add(next);
-    this.#draw();
+  #canDrag(square: number): boolean {
+    const scene = this.#scene;
+    return isGame(scene.rules)
+      ? this.#movesFrom(square).length > 0
+      : isDetailed(scene) && Boolean(scene.pieces[square]);
   }
 
-  #offerPromotions(moves: Move[]): void {
-    const dialog = byId<HTMLDialogElement>('promotion');
-    const { rules, side } = this.#line.position;
-    const rankOf = ({ promotion }: Move): number => RULE_SETS[rules].pieceKinds.indexOf(promotion.toUpperCase());
-    const buttons = moves
-      .toSorted((a, b) => rankOf(b) - rankOf(a))
-      .map((move) => {
-        const piece = side === 'w' ? move.promotion.toUpperCase() : move.promotion;
-        const choice = button(() => this.#play(move), icon(pieceArt(rules, piece)));
-        choice.title = pieceName(rules, piece);
-        return choice;
-      });
-    dialog.replaceChildren(...buttons);
-    dialog.showModal();
+  #drag(from: number, point: Point): void {
+    this.#board.hold(from, point);
+    if (this.#selected === from) return;
+    this.#select(from);
+    this.#offer([]);
+    this.#look(from);
+  }
+
+  #drop(from: number, to: number | null): void {
+    const moves = this.#movesFrom(from).filter((move) => move.to === to);
+    this.#board.hold(from, null);
+    if (to === from) this.#look(from);
+    else if (moves.length) this.#play(moves);
+    else if (to === null || isGame(this.#scene.rules) || !this.#canDrag(from)) this.deselect();
+    else
+      this.#edit([
+        [to, pieceAt(this.#scene, from)],
+        [from, ''],
+      ]);
+  }
+
+  #edit(changes: [square: number, piece: Piece][]): void {
+    const { position } = this.#line;
+    const board = changes.reduce((text, change) => withPiece(this.#scene, text, ...change), position.board);
+    if (board !== position.board) this.#line.add({ ...position, board });
+    this.draw();
+  }
+
+  /** Several moves between the same squares are promotions. */
+  #play(moves: Move[]): void {
+    const { position } = this.#line;
+    if (moves.length > 1) offerPromotions(position, moves, (move) => this.#play([move]));
+    else {
+      for (const next of replay(position, moves[0]?.text ?? '')) this.#line.add(next);
+      this.draw();
+    }
   }
 }

@@ -1,51 +1,64 @@
-// The line that the user is on: the game, or a variation of their own that branches off it.
+// The user's place in a game, and the variations of their own that branch off it. No variation is ever dropped.
 
-import type { BoardRecord, Game } from '../commands/show/record.js';
+import type { BoardRecord } from '../commands/show/record.js';
+
+export interface Variation {
+  /** The ply of the game's position that the first of `positions` follows. */
+  branchPly: number;
+  positions: BoardRecord[];
+}
 
 export class Line {
-  readonly game: Game;
-  ply: number;
-  /** The positions of the user's variation, which follow the game's position at `fork`. */
-  variation: BoardRecord[] = [];
-  branchPly: number;
+  readonly game: BoardRecord[];
+  readonly variations: Variation[] = [];
+  /** The variation that stepping follows; null for the game. */
+  variation: Variation | null = null;
+  ply = 0;
 
-  constructor(game: Game, ply = game.positions.length - 1) {
+  constructor(game: BoardRecord[]) {
     this.game = game;
-    this.ply = ply;
-    this.branchPly = game.positions.length - 1;
+  }
+
+  #positionsOf(variation: Variation | null): BoardRecord[] {
+    return variation ? [...this.game.slice(0, variation.branchPly + 1), ...variation.positions] : this.game;
   }
 
   get lastPly(): number {
-    return this.branchPly + this.variation.length;
+    return this.#positionsOf(this.variation).length - 1;
   }
 
   get position(): BoardRecord {
-    return this.at(this.ply) as BoardRecord;
+    return this.#positionsOf(this.variation)[this.ply] as BoardRecord;
   }
 
-  at(ply: number): BoardRecord | undefined {
-    return ply > this.branchPly ? this.variation[ply - this.branchPly - 1] : this.game.positions[ply];
+  /** The last ply up to here that is the game's. */
+  get gamePly(): number {
+    return Math.min(this.ply, this.variation?.branchPly ?? this.ply);
   }
 
-  /** Going back past the fork returns to the game. */
-  goTo(ply: number): void {
+  get isOwn(): boolean {
+    return this.ply > this.gamePly;
+  }
+
+  /** Stops at either end. At or before a variation's branch, the game takes over again, if it has moves. */
+  goTo(ply: number, variation = this.variation): void {
+    this.variation = variation;
     this.ply = Math.min(Math.max(ply, 0), this.lastPly);
-    if (this.ply < this.branchPly) this.returnToGame(this.ply);
+    if (!this.isOwn && this.game.length > 1) this.variation = null;
   }
 
-  returnToGame(ply = this.branchPly): void {
-    this.variation = [];
-    this.branchPly = this.game.positions.length - 1;
-    this.ply = ply;
-  }
-
-  /** Follows the game or the variation if it goes on with this position, and else branches off. */
+  /** Follows the game or a variation that goes on with this position, and else branches off. */
   add(position: BoardRecord): void {
-    const { ply } = this;
-    if (ply <= this.branchPly && this.game.positions[ply + 1]?.board === position.board) this.returnToGame(ply);
-    else if (this.at(ply + 1)?.board !== position.board) {
-      this.branchPly = Math.min(this.branchPly, ply);
-      this.variation = [...this.variation.slice(0, ply - this.branchPly), position];
+    const played = [...this.#positionsOf(this.variation).slice(0, this.ply + 1), position];
+    const known = [null, this.variation, ...this.variations].find((variation) => {
+      const positions = this.#positionsOf(variation);
+      return played.every(({ board }, ply) => positions[ply]?.board === board);
+    });
+    if (known !== undefined) this.variation = known;
+    else if (this.variation && this.ply === this.lastPly) this.variation.positions.push(position);
+    else {
+      this.variation = { branchPly: this.gamePly, positions: played.slice(this.gamePly + 1) };
+      this.variations.push(this.variation);
     }
     this.ply++;
   }

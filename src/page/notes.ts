@@ -1,20 +1,17 @@
 // The page's heading, and the text beside the board.
 
-import { headingOf } from '../commands/show/describe.js';
-import type { BoardRecord, Game } from '../commands/show/record.js';
+import type { Heading } from '../commands/show/describe.js';
+import type { BoardRecord } from '../commands/show/record.js';
 import { type Scene, stepsHeading } from '../render/scene.js';
 import { isDetailed, type LegendEntry } from '../render/svg-board.js';
 import { squareName } from '../rules/coordinates.js';
 import { byId, element, icon } from './dom.js';
 
-/** A comment without its commands, such as `[%clk 0:03:00]`. */
-export const commentText = ({ comment }: BoardRecord): string => comment?.replace(/\[%[^[\]]*\]/g, '').trim() ?? '';
-
-export function showHeading(game: Game, origin: string | null): void {
-  const { title, details } = headingOf(game, origin);
+export function showHeading({ title, details }: Heading, notices: string[]): void {
   document.title = title;
   byId('title').textContent = title;
   byId('details').replaceChildren(...details.map((text) => element('bdi', '', text)));
+  byId('notices').textContent = notices.join(' ');
 }
 
 function kingSteps(scene: Scene): HTMLElement[] {
@@ -29,8 +26,9 @@ function kingSteps(scene: Scene): HTMLElement[] {
 export function showNotes(scene: Scene, position: BoardRecord, legend: LegendEntry[]): void {
   byId('headline').textContent = scene.headline;
   byId('headline').classList.toggle('alarm', scene.king !== null);
-  byId('facts').textContent = scene.facts.join(' · ');
-  const comment = commentText(position);
+  const [kind, ...facts] = scene.facts;
+  byId('facts').replaceChildren(element('span', 'rules', `${kind} · `), facts.join(' · '));
+  const { comment } = position;
   byId('reasons').replaceChildren(
     ...(comment ? [element('blockquote', '', element('bdi', '', comment))] : []),
     ...scene.remarks.map((remark) => element('p', '', remark)),

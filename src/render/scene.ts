@@ -34,6 +34,8 @@ export interface Pin {
   king: number;
   /** The enemy pieces that would attack or face the king without the pinned piece. */
   pinners: number[];
+  /** The end of `reason`, which follows the piece's name. */
+  cause: string;
   reason: string;
 }
 

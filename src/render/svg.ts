@@ -42,12 +42,17 @@ export function centredText({ x, y }: Point, size: number, attributes: string, m
   return `<text x="${x}" y="${y}" dy=".35em" font-size="${size}" text-anchor="middle" ${attributes}>${markup}</text>`;
 }
 
-/** Rank labels to the left of the board and file labels below it, within `2 * size` of its edge. */
-export function boardLabels(grid: Grid, size: number, attributes: string): string {
+/** Rank labels to the left of the board and file labels below it, within `2 * size` of its edge, or of a `gap` below. */
+export function boardLabels(grid: Grid, size: number, attributes: string, gap = 0): string {
   const stride = Math.ceil((1.5 * size) / UNIT);
   const labelled = (length: number): number[] => range(length).filter((index) => index % stride === 0);
   const files = labelled(grid.width).map((file) =>
-    centredText({ x: centreOf(grid, file).x, y: grid.height * UNIT + size }, size, attributes, fileLabel(grid, file)),
+    centredText(
+      { x: centreOf(grid, file).x, y: grid.height * UNIT + gap + size },
+      size,
+      attributes,
+      fileLabel(grid, file),
+    ),
   );
   const ranks = labelled(grid.height).map((row) => {
     const rank = grid.height - 1 - row;

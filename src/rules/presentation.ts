@@ -2,6 +2,7 @@
 
 import type { styleText } from 'node:util';
 import type { InputFormat, PlainFormat } from '../schema/formats.js';
+import type { Status } from '../schema/words.js';
 import type { Grid } from './coordinates.js';
 
 /** A letter of the rule set's `pieceKinds`, in lower case for Black; '' is an empty square. */
@@ -23,14 +24,26 @@ export interface SideStyle {
 
 /** How an input format writes a board. */
 export interface Notation extends Pick<Grid, 'numbering'> {
+  moves?: MoveNotation;
   /** The piece letters that differ from those of `pieceKinds`. */
   letters?: Record<Piece, string>;
   /** What a record is called on the page. */
   title?: string;
-  /** A sentence to add when the kings face each other. */
-  facingVerdict?: string;
+  /** A sentence with the answer that the contest's judge expects. */
+  judgement?(status: Status): string;
   /** The text that follows the last record of a file. */
   trailer?: string;
+}
+
+/** How players write moves, where that is not by the names of squares. */
+export interface MoveNotation {
+  name: string;
+  /** The language, as HTML's `lang` names it. */
+  language: string;
+  /** `pieces` are those before the move. Returns nothing for a move that the notation cannot tell from another. */
+  write(pieces: readonly Piece[], from: number, to: number): string | undefined;
+  /** What a side calls a file. */
+  fileName(file: number, white: boolean): string;
 }
 
 /** Functions return SVG markup, and `attributes` are those of an SVG element. */
@@ -59,6 +72,7 @@ export interface Presentation {
   notations: { default: Notation } & Partial<Record<InputFormat, Notation>>;
   /** Whether the kings may not face each other on an open file. */
   hasFacingRule?: boolean;
+  stalemateLoses?: boolean;
   /** SVG markup, one square wide and centred on (0,0). */
   pieceArt(piece: Piece): string;
   boardArt: BoardArt;

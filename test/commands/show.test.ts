@@ -7,6 +7,9 @@ import { describeBoard } from '../../dist/src/commands/show/describe.js';
 import { explainPin, inspect } from '../../dist/src/commands/show/inspect.js';
 import { squaresOf } from '../../dist/src/commands/show/queries.js';
 import { show as showBoard } from '../../dist/src/commands/show/show.js';
+import { run } from '../../dist/src/index.js';
+import { markOf } from '../../dist/src/render/scene.js';
+import { squareName } from '../../dist/src/rules/coordinates.js';
 import { chess } from '../reference/chess.js';
 import { referenceChessCover } from '../reference/index.js';
 import { analyse, attackers, belongsTo, enemyOf, kings, successors } from '../reference/position.js';
@@ -35,6 +38,7 @@ async function show(operands, { cwd = '.', colour = false, ...options } = {}) {
 const failure = (name, words) => ({ name, message: expect.stringMatching(words) });
 const sceneOf = (rules, board) => describeBoard({ rules, format: 'fen', board, comment: null }, null);
 const reasonsOf = (rules, board) => sceneOf(rules, board).king.steps.map(({ reason }) => reason);
+const dataOf = (html) => JSON.parse(/type="application\/json">(.*)<\/script>/.exec(html)[1]);
 const ascending = (squares) => squares.toSorted((a, b) => a - b);
 const widest = (text) => Math.max(...text.split('\n').map((line) => line.length));
 
@@ -108,6 +112,44 @@ describe.each([
     }
   });
 
+  it('says why each crossed square is unsafe', async () => {
+    for (const fen of await positions('status=check', 40)) {
+      const { board, turn } = rules.parse(fen);
+      const scene = sceneOf(name, fen);
+      for (const square of board.where((_, at) => markOf(scene, at) === 'exposed')) {
+        const guards = attackers(rules.attacks, board.move(kings(board, turn)[0], square), square, enemyOf(turn));
+        const [reason] = inspect(scene, square).summary.split('.');
+        const named = [...reason.matchAll(/(?<!over) the \w+ on (\w\d)/g)].map((match) => match[1]);
+        expect(named, fen).toEqual(guards.map((from) => squareName(scene, from)));
+        expect(reason, fen).toContain(guards.length ? 'would be attacked' : 'would face');
+      }
+    }
+  });
+
+  it('names in a mate just the pins that hold a defender back', async () => {
+    const inputs = join(scratch({ 'a.fen': generated({ rules: name, count: 400_000, seed: 9 }) }), 'a.fen');
+    const { text } = await runToMemory({ inputs, columns: 'board', where: 'status == "checkmate" and pinned' });
+    const seen = new Set();
+    for (const fen of text.trim().split('\n').slice(1)) {
+      const position = rules.parse(fen);
+      const { board, turn } = position;
+      const [king] = kings(board, turn);
+      const checkersOn = (on) => attackers(rules.attacks, on, king, enemyOf(turn));
+      const answers = rules
+        .candidates(position)
+        .filter((next) => !checkersOn(next.board).some((from) => checkersOn(board).includes(from)));
+      const scene = sceneOf(name, fen);
+      for (const square of squaresOf(analyse(rules, position).pinned)) {
+        const isHeld = answers.some((next) => next.board.isEmpty(square));
+        expect(scene.remarks.join().includes(`on ${squareName(scene, square)} cannot`), fen).toBe(isHeld);
+        seen.add(isHeld);
+      }
+      expect(scene.remarks.join(), fen).not.toContain('Pinned');
+      expect(/double|multiple/.test(scene.remarks.join()), fen).toBe(checkersOn(board).length > 1);
+    }
+    expect(seen.size).toBe(2);
+  });
+
   it('has the pieces, counts and safe squares', async () => {
     for (const fen of await positions('safe>=0', 200)) {
       const position = rules.parse(fen);
@@ -157,6 +199,33 @@ describe('explanations', () => {
     const stdout = await show(['7k/5Q2/8/8/8/8/8/K7 b']);
     expect(stdout).toMatch(/^Stalemate/);
     expect(stdout).toContain('g8: attacked by the queen on f7');
+  });
+
+  it.each([
+    [
+      'chess',
+      '3R2k1/5pbp/8/8/8/8/8/1B4RK b',
+      'The bishop on g7 cannot block on f8: it is pinned to its king by the rook on g1.',
+    ],
+    ['chess', '6rk/5Nrp/8/8/8/8/1B6/K7 b', 'The rook on g7 cannot take the knight on f7: it is pinned'],
+    ['chess', '8/8/3ppp2/3pkp2/3Pp3/2P3P1/8/K3R3 b - d3', 'The pawn on e4 cannot take the pawn on d4: it is pinned'],
+    ['chess', '3qkb2/3p1p2/5N2/8/8/8/8/K3R3 b', 'It is a double check'],
+    [
+      'xiangqi',
+      '2R1k4/4a4/9/9/9/9/9/9/9/4K4 b',
+      'The advisor on e8 cannot block on d9: it keeps the generals from facing',
+    ],
+    ['xiangqi', '3k5/R8/9/9/9/9/9/9/9/4K4 b', 'no legal move, which loses in Xiangqi.'],
+  ])('says why nothing helps in %s %s', (rules, fen, words) => {
+    expect(sceneOf(rules, fen).remarks.join(' ')).toContain(words);
+  });
+
+  it("gives each UVa case the judge's answer", async () => {
+    const data = `${generated({ rules: 'xiangqi', to: 'uva', count: 30 })}\n1 1 5 G 10 5\n2 1 4 G 10 5 R 2 1\n`;
+    const answers = (await runToMemory({ data, to: 'judge' })).text.trim().split('\n');
+    expect(new Set(answers).size).toBe(2);
+    for (const [at, answer] of answers.entries())
+      expect(await show([data], { index: at + 1 })).toContain(`the judge answers ${answer}.`);
   });
 
   it('numbers a UVa case by row and column', async () => {
@@ -235,6 +304,44 @@ describe('finding the board', () => {
     expect(await show(['[FEN "6rk/6pp/7N/8/8/8/8/6K1 w - - 0 1"]\n\n1. Nf7#'])).toMatch(/^Checkmate/);
   });
 
+  it.each([
+    'UUU \nUPU \nUUU',
+    '  UUU\r\n  UPU\r\n  UUU',
+    '\tUU\n\tUQ\n\n\tQQQ',
+    '["UU","UQ"]\n["UUU"]',
+    `${SMOTHERED}\nb7/8/8/8/8/8/8/K6k w`,
+    `${SMOTHERED} bm e4; id "1、2";`,
+    `${SMOTHERED} 甲、乙`,
+    `id,fen\n1,${SMOTHERED}`,
+    `{"fen": "${XIANGQI_MATE}"}`,
+    '1. e4 e5\n1. d4 d5 2. c4',
+    '{甲、乙} 1. e4 {丙、丁}',
+  ])('reads %j as a file of it', async (text) => {
+    const ofFile = await show(['a'], { cwd: scratch({ a: text }) });
+    expect(await show([text])).toBe(ofFile.replace('a, record 1\n', ''));
+  });
+
+  it.each([
+    ['6k1/5ppp/8/8/8/8/r7/6K1\nb - - 0 25', '6k1/5ppp/8/8/8/8/r7/6K1 b - - 0 25', ''],
+    ['6k1/5ppp/8/8/8/8/r7/6K1 b\r\n- -\r\n0 25\r\n\r\nRa1+ Kf2', 'after g1f2', ''],
+    ['4k3/8/8/8/8/8/8/4K2R w K\nO-O', 'after e1g1', ''],
+    ['position startpos\nmoves e2e4 e7e5', 'after e7e5', ''],
+    ['3k5/9/9/9/9/9/9/9/9/4K2R1 w\n1、车二进九', 'after h0h9', ''],
+    ['e4 e5\nNf3 Nc6', 'Ply 4 of 4', ''],
+    ['1 e4 e5 2 Nf3', 'Ply 3 of 3', ''],
+    ['炮二平五 马8进7\n马二进三 车9平8', 'Ply 4 of 4', ''],
+    ['１、炮二平五、马８进７\n２、马二进三', 'Ply 3 of 3', ''],
+    ['h2e2 h9g7', 'Xiangqi', ''],
+    [`${SMOTHERED}\nBlack is mated`, 'Checkmate', 'the text after it is left out'],
+    ['1. e4 (1. d4) e5', 'Ply 2 of 2', 'each variation'],
+    ['1. e4 e5 1-0 So it ended.', 'Ply 2 of 2', 'after the result'],
+    ['My game\n[White "a"]\n\n1. e4 {(1-0 soon)} *', 'Ply 1 of 1', 'before the first tag'],
+  ])('reads all of %j, or says what it leaves out', async (text, words, omission) => {
+    const warnings = [];
+    expect(await show([text], { onWarning: (message) => warnings.push(message) })).toContain(words);
+    expect(warnings).toEqual(omission ? [expect.stringContaining(omission)] : []);
+  });
+
   it('counts records as run does, across chunks and bad records', async () => {
     const fens = generated({ rules: 'chess', count: 12_000 }).trim().split('\n');
     const rows = fens.map((fen, row) => `${row},${row % 3 === 1 ? '8/8 w' : fen}\n`);
@@ -259,6 +366,11 @@ describe('finding the board', () => {
     [['a.fen', 'b.fen'], {}, 'UsageError', 'one file'],
     [['.'], {}, 'UsageError', 'takes one'],
     [['empty.fen'], {}, 'UsageError', '0 records'],
+    [['a.fen'], { limit: 2 }, 'UsageError', '--limit needs --where'],
+    [['a.fen'], { where: 'safe > 0', limit: 0 }, 'UsageError', '--limit'],
+    [['a.fen'], { where: 'saef > 0' }, 'UsageError', 'did you mean safe'],
+    [['a.fen'], { where: 'safe > 64', html: 'a.html' }, 'UsageError', 'nothing in its 1 record matches'],
+    [['e4 e5 Ke3'], {}, 'InputError', 'is illegal'],
     [['a.fen'], { index: 0 }, 'UsageError', '--index'],
     [['a.fen'], { rules: 'go' }, 'UsageError', '--rules'],
     [['a.fen'], { svg: './a.fen' }, 'UsageError', 'both the input and the output'],
@@ -297,6 +409,66 @@ describe('finding the board', () => {
   });
 });
 
+describe('--where', () => {
+  /** Each matching record's index, with the plies that `run` keeps of it. */
+  async function matchesOfRun(inputs, options) {
+    const { text } = await runToMemory({ inputs, columns: 'index,result_ply', onError: 'skip', ...options });
+    const matches = new Map();
+    for (const [index, ply] of text
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((row) => row.split(',').map(Number)))
+      matches.set(index, [...(matches.get(index) ?? []), ply]);
+    return [...matches];
+  }
+  const matchesOn = ({ games }) => games.map(({ details, matches }) => [Number(/\d+$/.exec(details.at(-1))), matches]);
+
+  it.each([
+    ['chess', ['status == "check" and index % 50 == 0', 'ply > 20']],
+    ['xiangqi', ['checkers & cannons and index % 40 == 1', 'Result != "?"']],
+  ])('lists what run keeps of %s games, across chunks and bad records', async (rules, where) => {
+    const pgn = generated({ rules, to: 'pgn', count: 600 });
+    const file = join(scratch({ 'a.pgn.gz': gzipSync(`${pgn}[Result "*"]\n\n1. a1a8 *\n\n${pgn}`) }), 'a.pgn.gz');
+    const expected = await matchesOfRun(file, { where });
+    const warnings = [];
+    const page = async (limit) =>
+      dataOf(await show([file], { where, limit, html: '-', onWarning: (message) => warnings.push(message) }));
+
+    const all = await page(expected.length);
+    expect([matchesOn(all), all.search.hasMore]).toEqual([expected, false]);
+    expect(warnings.splice(0)).toEqual([expect.stringMatching(/a\.pgn\.gz:\d+: .*skipped 1 bad record/)]);
+    const few = await page(2);
+    expect([matchesOn(few), few.search.hasMore]).toEqual([expected.slice(0, 2), true]);
+    expect(warnings).toEqual([expect.stringContaining('more records match than the 2')]);
+    const [index, [ply]] = expected[0];
+    expect(await show([file], { where })).toBe(await show([file], { index, ply }));
+  });
+
+  it('searches the fields and the moves of a table, also as Parquet', async () => {
+    const start = '6rk/6pp/7N/8/8/8/8/6K1 w - - 0 1';
+    const rows = ['Ann,1,h6f7', 'Bo,2,h6g4 g8f8', 'Cy,3,h6f7'].map((row) => `${row},${start}\n`);
+    const cwd = scratch({ 'a.csv': `White,ply,line,fen\n${rows.join('')}` });
+    await run({ inputs: join(cwd, 'a.csv'), output: join(cwd, 'a.parquet'), columns: 'White,ply,line,fen' });
+    for (const name of ['a.csv', 'a.parquet']) {
+      const found = async (options) => dataOf(await show([name], { cwd, play: 'line', html: '-', ...options })).games;
+      expect(await found({ where: 'ply > 1 and checkers' })).toMatchObject([
+        { title: 'Cy', moves: 'h6f7', matches: [1] },
+      ]);
+      expect(await found({ where: 'not checkers', ply: 1 })).toMatchObject([{ title: 'Bo', matches: [1] }]);
+      expect(await found({ where: 'checkers', index: 3 })).toMatchObject([{ title: 'Cy' }]);
+    }
+  });
+
+  it('searches boards without moves, and a pipe', async () => {
+    const boards = 'UU/UQ\n'.repeat(3000);
+    const { games } = dataOf(await show([`UUU/UPU\n${boards}`], { where: 'safe=0', limit: 5000, html: '-' }));
+    expect(games).toHaveLength(3000);
+    const piped = command(['-', '--where', 'safe > 0', '--where', 'index > 1'], { input: `UUU/UPU\n${boards}UU/UP\n` });
+    expect(piped).toMatchObject({ status: 0, stdout: expect.stringContaining('record 3002'), stderr: '' });
+  });
+});
+
 it('lets --side say who moves in a bare placement', async () => {
   const [placement] = SMOTHERED.split(' ');
   const cwd = scratch({ 'in.csv': `fen,turn\n${placement},black\n` });
@@ -307,8 +479,7 @@ it('lets --side say who moves in a bare placement', async () => {
 it('prints the page of a puzzle, and refuses a game too long for one', () => {
   const input = 'id,fen,line\n1,6rk/6pp/7N/8/8/8/8/6K1 w - - 0 1,h6f7\n';
   const { stdout } = command(['-', '--play', 'line', '--ply', '0', '--html', '-'], { input });
-  const { game, ply } = JSON.parse(/type="application\/json">(.*)<\/script>/.exec(stdout)[1]);
-  expect([ply, game.positions.map(({ last_move }) => last_move)]).toEqual([0, [null, 'h6f7']]);
+  expect(dataOf(stdout).games).toMatchObject([{ matches: [0], moves: 'h6f7' }]);
   const endless = command(['-', '--html', '-'], { input: `1. e4 e5 ${'Nf3 Nf6 Ng1 Ng8 '.repeat(5000)}` });
   expect(endless).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('at most 20,000') });
 });

@@ -1,13 +1,16 @@
-// The Chromium on PATH.
+// The browsers on PATH.
 
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe } from 'vitest';
 
-const CHROMIUM = ['chromium', 'chromium-browser', 'google-chrome']
-  .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
-  .find((path) => existsSync(path));
+export const findProgram = (names: string[]) =>
+  names
+    .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+
+const CHROMIUM = findProgram(['chromium', 'chromium-browser', 'google-chrome']);
 const IS_SKIPPED = !CHROMIUM && !process.env.ATTACKMAP_REQUIRE_ALL;
 
 /** Open during the tests of `describeInChromium`. */

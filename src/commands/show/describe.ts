@@ -2,21 +2,22 @@
 
 import { analyze, type PositionAnalysis } from '../../library/analyze.js';
 import type { Placement, Scene } from '../../render/scene.js';
-import { isGame } from '../../rules/index.js';
+import { isGame, type RuleSet } from '../../rules/index.js';
 import { notationOf, PRESENTATIONS, sideOf } from '../../rules/presentations.js';
 import type { Status } from '../../schema/words.js';
 import { plural } from '../../text.js';
 import { explainKing, explainPosition } from './explain.js';
 import { bitsOf, readPieces } from './queries.js';
-import type { BoardRecord, Game, Tag } from './record.js';
+import type { BoardRecord, FoundRecord, Tag } from './record.js';
 
 type Verdict = Omit<Scene, keyof Placement | 'isSafe' | 'captions'>;
 
-const HEADLINES: Record<Status, (mover: string) => string> = {
+const HEADLINES: Record<Status, (mover: string, rules: RuleSet) => string> = {
   none: (mover) => `${mover} to move`,
   check: (mover) => `Check: ${mover} to move`,
   checkmate: (mover) => `Checkmate: ${mover} has lost`,
-  stalemate: (mover) => `Stalemate: ${mover} cannot move`,
+  stalemate: (mover, rules) =>
+    `Stalemate: ${mover} ${PRESENTATIONS[rules].stalemateLoses ? 'has lost' : 'cannot move'}`,
   illegal: (mover) => `Illegal position, with ${mover} to move`,
 };
 const MAX_CAPTION_LENGTH = 150;
@@ -27,18 +28,18 @@ function oneSidedVerdict({ rules, width, height, pieces }: Placement, counts: nu
   return { headline: safe, facts, sides: [side], enemy: side, remarks: [], king: null };
 }
 
-function positionVerdict(placement: Placement, analysis: PositionAnalysis, safe: string): Verdict {
+function positionVerdict(placement: Placement, analysis: PositionAnalysis, safe: string, isGiven: boolean): Verdict {
   const { rules, status, moves } = analysis;
   const position = { ...placement, analysis, whiteMoves: analysis.side === 'w' };
   const white = { ...sideOf(rules, true), counts: analysis.whiteCounts };
   const black = { ...sideOf(rules, false), counts: analysis.blackCounts };
   const [mover, enemy] = position.whiteMoves ? [white, black] : [black, white];
   return {
-    headline: HEADLINES[status](mover.name),
+    headline: HEADLINES[status](mover.name, rules),
     facts: [PRESENTATIONS[rules].title, safe, ...(moves === null ? [] : [plural(moves, 'legal move')])],
     sides: [white, black],
     enemy,
-    remarks: explainPosition(position),
+    remarks: [...(isGiven && placement.judgement ? [placement.judgement(status)] : []), ...explainPosition(position)],
     king: status === 'none' || status === 'illegal' ? null : explainKing(position),
   };
 }
@@ -66,12 +67,17 @@ export function describeBoard(record: BoardRecord, origin: string | null): Scene
     captions: captions.flatMap((text) => (text ? [caption(text)] : [])),
     ...('counts' in analysis
       ? oneSidedVerdict(placement, analysis.counts, safe)
-      : positionVerdict(placement, analysis, safe)),
+      : positionVerdict(placement, analysis, safe, !record.ply)),
   };
 }
 
-/** A game's title and the lines below it, from its tags. This is the user's text, and must be escaped. */
-export function headingOf({ positions, tags }: Game, origin: string | null): { title: string; details: string[] } {
+/** A game's title and the lines below it. This is the user's text, and must be escaped. */
+export interface Heading {
+  title: string;
+  details: string[];
+}
+
+export function headingOf({ positions, tags }: FoundRecord, origin: string | null): Heading {
   const [{ rules, format, plies }] = positions;
   const known = (tag: Tag): string =>
     caption(tags[tag] ?? '')

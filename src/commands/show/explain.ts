@@ -1,18 +1,13 @@
 // Says in words why a position has its status.
 
-import type { PositionAnalysis } from '../../library/analyze.js';
-import type { King, KingStep, Placement } from '../../render/scene.js';
+import type { King, KingStep } from '../../render/scene.js';
 import { isWhite, type Piece } from '../../rules/presentation.js';
 import { PRESENTATIONS, pieceName, sideOf } from '../../rules/presentations.js';
 import type { Flaw } from '../../schema/words.js';
 import { plural } from '../../text.js';
+import { explainDefences } from './defences.js';
 import { describeAttackers, describePiece, describeWithSide, joinWithAnd, kindAt, pieceAt } from './phrases.js';
-import { attackersOf, attacksOf, isMisplaced, kingSquare, squaresOf, threatsOn } from './queries.js';
-
-export interface Position extends Placement {
-  analysis: PositionAnalysis;
-  whiteMoves: boolean;
-}
+import { attackersOf, attacksOf, isMisplaced, kingSquare, type Position, squaresOf, threatsOn } from './queries.js';
 
 function explainStep(position: Position, king: number, square: number, threats: number[]): KingStep {
   const { rules, whiteMoves } = position;
@@ -45,11 +40,10 @@ export function explainKing(position: Position): King {
 }
 
 function explainOppositeCheck(position: Position): string {
-  const { rules, whiteMoves, facingVerdict = '' } = position;
+  const { rules, whiteMoves } = position;
   const king = kingSquare(position, !whiteMoves);
   const attackers = attackersOf(position, king).filter((from) => isWhite(pieceAt(position, from)) === whiteMoves);
-  if (!attackers.length)
-    return `The ${kindAt(position, king)}s face each other along an open file. ${facingVerdict}`.trim();
+  if (!attackers.length) return `The ${kindAt(position, king)}s face each other along an open file.`;
   const check = `${describeWithSide(position, king)} is in check from ${describeAttackers(position, attackers, king)}`;
   return `${sideOf(rules, whiteMoves).name} is to move, yet ${check}.`;
 }
@@ -83,11 +77,16 @@ export function explainPosition(position: Position): string[] {
   const checking = describeAttackers(position, squaresOf(checkers), kingSquare(position, position.whiteMoves));
   const list = (mask: bigint, describe: typeof describePiece): string =>
     joinWithAnd(squaresOf(mask).map((square) => describe(position, square)));
+  const isOver = status === 'checkmate' || status === 'stalemate';
+  const loss = PRESENTATIONS[position.rules].stalemateLoses
+    ? `, which loses in ${PRESENTATIONS[position.rules].title}`
+    : '';
   const remarks = [
     flaw && `Flaw (${flaw}): ${explainFlaw(position, flaw)}`,
     checking && `In check from ${checking}.${status === 'checkmate' ? ' No move ends the check.' : ''}`,
-    status === 'stalemate' && 'Not in check, but there is no legal move.',
-    pinned && `Pinned: ${list(pinned, describePiece)}.`,
+    status === 'stalemate' && `Not in check, but there is no legal move${loss}.`,
+    ...(isOver ? explainDefences(position) : []),
+    !isOver && pinned && `Pinned: ${list(pinned, describePiece)}.`,
     status === 'none' && hanging && `Hanging: ${list(hanging, describeWithSide)}.`,
   ];
   return remarks.filter((remark): remark is string => Boolean(remark));

@@ -1,26 +1,25 @@
-// The file of `show --html`: a game, with the script and the style that src/page/ was built into.
+// The file of `show --html`: games, with the script and the style that src/page/ was built into.
 
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { PAGE_URL } from '../../paths.js';
 import { THEME_STYLE } from '../../render/report-style.js';
+import type { Scene } from '../../render/scene.js';
 import { renderSvg } from '../../render/svg-card.js';
 import { escapeMarkup } from '../../render/text.js';
-import { describeBoard, headingOf } from './describe.js';
-import type { BoardRecord, Game } from './record.js';
+import type { PackedGame } from './packed-game.js';
 
 /** The data that the page's script starts from. */
 export interface PageData {
-  game: Game;
-  ply: number;
-  origin: string | null;
+  games: PackedGame[];
+  /** The tests of `--where`, and whether more records passed them than the page holds. */
+  search: { tests: string[]; hasMore: boolean } | null;
 }
 
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
-/** An SVG picture stands in for the page where scripts do not run, as in the previews of mail programs. */
-export function renderPage(data: PageData): string {
-  const { game, ply, origin } = data;
+/** The scene's SVG stands in for the page where scripts do not run, as in the previews of mail programs. */
+export function renderPage(data: PageData, scene: Scene): string {
   const script = readFileSync(new URL('script.js', PAGE_URL), 'utf8');
   const style = THEME_STYLE + readFileSync(new URL('style.css', PAGE_URL), 'utf8');
   const policy = [
@@ -31,7 +30,6 @@ export function renderPage(data: PageData): string {
     "base-uri 'none'",
     "form-action 'none'",
   ];
-  const scene = describeBoard(game.positions[ply] as BoardRecord, origin);
   const picture = Buffer.from(renderSvg(scene)).toString('base64');
   // With `<` escaped, no text can end the script element, or start a comment in it.
   const json = JSON.stringify(data).replaceAll('<', '\\u003c');
@@ -41,7 +39,7 @@ export function renderPage(data: PageData): string {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escapeMarkup(headingOf(game, origin).title)}</title>
+<title>${escapeMarkup(data.games[0]?.title ?? '')}</title>
 <link rel="icon" href="data:,">
 <style>${style}</style>
 </head>

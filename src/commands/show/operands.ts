@@ -4,20 +4,24 @@ import { existsSync } from 'node:fs';
 import { UsageError } from '../../errors.js';
 import { boardShape } from '../../input/detect/shapes.js';
 import { discoverInputs, type InputFile, KNOWN_EXTENSION } from '../../input/discover.js';
-import type { Hints } from '../../input/layout.js';
 import { STANDARD_INPUT } from '../../input/names.js';
+import type { Warnings } from '../../run/warnings.js';
 import { quote } from '../../text.js';
 import { BOARD_HINT, inlineInput } from './inline-input.js';
-import type { InputSource } from './record.js';
+import type { InputSource } from './scanner.js';
 
 /** A file wins over a board of the same spelling. */
-export async function resolveOperands(operands: string[], hints: Hints): Promise<InputSource> {
+export async function resolveOperands(
+  operands: string[],
+  options: InputSource['options'],
+  warnings: Warnings,
+): Promise<InputSource> {
   const text = operands.join(' ').trim();
   if (!text) throw new UsageError('show needs a board, a file, or - for standard input');
   const first = operands[0] as string;
   const isFile = first === STANDARD_INPUT || existsSync(first);
   const isName = (isFile && operands.length === 1) || (KNOWN_EXTENSION.test(text) && !boardShape(text));
-  const inline = isName ? null : inlineInput('(argument)', text, hints);
+  const inline = isName ? null : inlineInput('(argument)', text, options, warnings);
   if (inline) return inline;
   if (isFile && operands.length > 1) throw new UsageError('show takes one file; choose its record with --index N');
   if (!isFile && !/\*/.test(text))
@@ -25,5 +29,5 @@ export async function resolveOperands(operands: string[], hints: Hints): Promise
   const files = await discoverInputs([isFile ? first : text]);
   if (files.length > 1)
     throw new UsageError(`${text}: it names ${files.length} files, and show takes one, such as ${files[0]?.path}`);
-  return { file: files[0] as InputFile, hints };
+  return { file: files[0] as InputFile, options };
 }

@@ -24,7 +24,7 @@ export function describeWithSide(board: Placement, square: number): string {
 }
 
 /** The squares strictly between two on one line; none for a leap. */
-function squaresBetween({ width }: Grid, from: number, to: number): number[] {
+export function squaresBetween({ width }: Grid, from: number, to: number): number[] {
   const files = (to % width) - (from % width);
   const ranks = Math.floor(to / width) - Math.floor(from / width);
   if (files && ranks && Math.abs(files) !== Math.abs(ranks)) return [];
@@ -42,3 +42,5 @@ export function describeAttackers(board: Placement, attackers: number[], to: num
   });
   return joinWithAnd(phrases);
 }
+
+export const sentence = (words: string): string => `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;

@@ -11,6 +11,11 @@ import { type GameRules, isGame, RULE_SETS, type RuleSet } from '../../rules/ind
 import { isWhite, type Piece } from '../../rules/presentation.js';
 import { PRESENTATIONS } from '../../rules/presentations.js';
 
+export interface Position extends Placement {
+  analysis: PositionAnalysis;
+  whiteMoves: boolean;
+}
+
 /** The piece on each square of a well-formed board. */
 export function readPieces(rules: RuleSet, board: string): Piece[] {
   const core = sharedCore();
@@ -52,10 +57,10 @@ export function withPiece({ rules, width, height }: Grid, text: string, square: 
   return text.slice(0, at) + (piece || PRESENTATIONS[rules].emptySquare) + text.slice(at + 1);
 }
 
-/** The grid must be a game's. */
-function analyzePosition(grid: Grid, pieces: Piece[]): PositionAnalysis {
+/** The grid must be a game's. `state` is the rest of a FEN. */
+export function analyzePosition(grid: Grid, pieces: Piece[], state = 'w'): PositionAnalysis {
   const placement = formatRanks(grid, pieces).replace(/1+/g, (gap) => String(gap.length));
-  return analyze(`${placement} w`, { rules: grid.rules as GameRules });
+  return analyze(`${placement} ${state}`, { rules: grid.rules as GameRules });
 }
 
 /**

@@ -1,4 +1,4 @@
-// The `show` command: finds one board, and draws it.
+// The `show` command: finds one board and draws it, or puts the records that it finds on a page.
 
 import { basename, resolve } from 'node:path';
 import { styleText } from 'node:util';
@@ -9,22 +9,27 @@ import { writeFileAtomically } from '../../io/staged-file.js';
 import { fileIdOf, isDevice } from '../../io/stat.js';
 import type { RunOptions } from '../../options/table.js';
 import { wholeNumber } from '../../options/types.js';
-import { resolveSettings } from '../../plan/settings.js';
 import { renderSvg } from '../../render/svg-card.js';
 import { renderTerminal } from '../../render/terminal.js';
+import { Warnings } from '../../run/warnings.js';
+import { formatCount } from '../../text.js';
 import { describeBoard } from './describe.js';
 import { resolveOperands } from './operands.js';
-import { type BoardRecord, type InputSource, readGame, readRecord } from './record.js';
+import { packGame } from './packed-game.js';
+import type { BoardRecord } from './record.js';
+import type { InputSource } from './scanner.js';
+import { findRecords } from './search.js';
 
 type InputOption = 'rules' | 'from' | 'delimiter' | 'header' | 'field' | 'play' | 'names' | 'side' | 'encoding';
 
-export interface ShowOptions extends Pick<RunOptions, InputOption> {
+export interface ShowOptions extends Pick<RunOptions, InputOption | 'where' | 'limit' | 'onWarning'> {
   index?: number;
   ply?: number;
   svg?: string;
   html?: string;
 }
 
+const DEFAULT_LIMIT = 100;
 const STANDARD_OUTPUT = ['-', '/dev/stdout'];
 
 function checkPaths({ svg, html }: ShowOptions, source: InputSource): void {
@@ -50,23 +55,36 @@ const wantsColour = (): boolean => styleText('red', '?') !== '?';
 
 /** Writes the files that are asked for, and resolves to the text for standard output. */
 export async function show(operands: string[], options: ShowOptions, signal: AbortSignal): Promise<string> {
-  const { index: givenIndex, ply: givenPly, svg, html, ...inputOptions } = options;
-  const index = wholeNumber('--index', givenIndex, 1) ?? 1;
-  const ply = wholeNumber('--ply', givenPly, 0, LAST_PLY);
-  const { hints } = resolveSettings({ ...inputOptions, output: '-' });
-  const source = await resolveOperands(operands, hints);
+  const { index, ply, where = [], limit, svg, html, onWarning, ...inputOptions } = options;
+  const selection = {
+    index: wholeNumber('--index', index, 1),
+    ply: wholeNumber('--ply', ply, 0, LAST_PLY),
+    where: [where].flat(),
+  };
+  const maxRecords = wholeNumber('--limit', limit, 1) ?? DEFAULT_LIMIT;
+  if (limit && !selection.where.length) throw new UsageError('--limit needs --where');
+  const warnings = new Warnings(onWarning);
+  const source = await resolveOperands(operands, inputOptions, warnings);
   checkPaths(options, source);
 
+  const ofPage = html ? { limit: maxRecords } : {};
+  const { records, hasMore } = await findRecords(source, { ...selection, ...ofPage }, warnings, signal);
+  const [first] = records;
+  const position = first.positions.find(({ ply }) => ply === first.matches[0]) as BoardRecord;
   const pictures: [path: string, text: string][] = [];
-  let record: BoardRecord;
   if (html) {
-    const game = await readGame(source, { index, ply }, signal);
-    record = game.positions.at(ply ?? -1) as BoardRecord;
     const { renderPage } = await import('./html.js');
     // A page is meant to be shared, so it leaves out the folders of the input's path.
-    pictures.push([html, renderPage({ game, ply: record.ply, origin: originOf(source, index, basename) })]);
-  } else record = await readRecord(source, { index, ply }, signal);
-  const scene = describeBoard(record, originOf(source, index));
+    const originAt = (index: number): string | null => originOf(source, index, basename);
+    const games = records.map((record) => packGame(record, originAt(record.index)));
+    const search = selection.where.length ? { tests: selection.where, hasMore } : null;
+    pictures.push([html, renderPage({ games, search }, describeBoard(position, originAt(first.index)))]);
+    if (hasMore)
+      warnings.warn(
+        `more records match than the ${formatCount(maxRecords)} on the page; --limit N makes room for more`,
+      );
+  }
+  const scene = describeBoard(position, originOf(source, first.index));
   if (svg) pictures.push([svg, renderSvg(scene)]);
 
   let printed: string | undefined;

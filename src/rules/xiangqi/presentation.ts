@@ -1,8 +1,10 @@
 // Xiangqi's words and art. Pieces stand on the points of a grid of lines, each drawn in the middle of a square.
 
 import { COLOURS, centredText, centreOf, ORIGIN, onSquare, UNIT } from '../../render/svg.js';
+import type { Status } from '../../schema/words.js';
 import { fileLabel, type Grid, mapRanks, range, rankLabel } from '../coordinates.js';
 import { isWhite, type Paint, type Piece, type Presentation, type TerminalCell } from '../presentation.js';
+import { chineseFile, chineseMove } from './chinese-notation.js';
 
 const CJK_FONTS = `font-family="'Kaiti TC',KaiTi,'Noto Serif CJK TC','Songti TC','Noto Sans CJK TC',serif"`;
 
@@ -68,6 +70,14 @@ function drawInTerminal(grid: Grid, cells: TerminalCell[], paint: Paint): string
   return ['', ...lines.flat(), '', dim(`    ${files.join('   ')}`)];
 }
 
+const UVA_JUDGEMENTS: Record<Status, string> = {
+  none: 'Black has a move, so the judge answers NO.',
+  check: 'Black can escape, so the judge answers NO.',
+  checkmate: 'Black cannot escape, so the judge answers YES.',
+  stalemate: 'Black has no move, so the judge answers YES.',
+  illegal: 'Black captures, so the judge answers NO.',
+};
+
 export const XIANGQI: Presentation = {
   title: 'Xiangqi',
   nouns: { board: 'Xiangqi position', square: 'point' },
@@ -78,16 +88,20 @@ export const XIANGQI: Presentation = {
     { name: 'Black', badge: [COLOURS.ink, '#fff'], terminal: ['bold', 'whiteBright', 'bgBlack'] },
   ],
   notations: {
-    default: { numbering: 'algebraic' },
+    default: {
+      numbering: 'algebraic',
+      moves: { name: '中文', language: 'zh-Hant', write: chineseMove, fileName: chineseFile },
+    },
     uva: {
       numbering: 'row-column',
       letters: { K: 'G', k: 'g', N: 'H' },
       title: 'UVa 1589 case',
-      facingVerdict: 'Black captures, so the judge answers NO.',
+      judgement: (status) => UVA_JUDGEMENTS[status],
       trailer: '0 0 0\n',
     },
   },
   hasFacingRule: true,
+  stalemateLoses: true,
   pieceArt: drawPiece,
   boardArt: {
     background: () => BACKGROUND,
