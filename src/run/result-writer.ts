@@ -1,6 +1,6 @@
 // Takes one job's results in order: writes their rows, numbers their bad records, and keeps the totals.
 
-import { Fault, isFatalFault } from '../../assembly/abi.js';
+import { Fault, isFatalFault, isMoveFault } from '../../assembly/abi.js';
 import { type BadRecord, type Counts, sumCounts } from '../engine/core.js';
 import { InputError } from '../errors.js';
 import type { InputEncoding } from '../formats/container.js';
@@ -66,6 +66,17 @@ export class InputCursor {
 
 function rejectionError({ code, message, file, line }: Rejection, advice = ''): InputError {
   return new InputError(code, message + advice, { file, line });
+}
+
+/** How much of a game the report shows before its bad move. */
+const LEAD_IN_LENGTH = 100;
+
+/** A bad record's text, from just before its bad move if it has one. A `near` that is short ends a line, or the moves. */
+function excerptOf({ fault, text, near }: BadRecord): string {
+  const whole = near.replace(/\ufffd+$/, '');
+  const places = [`${whole}\n`, `${whole}\r`].map((ending) => text.indexOf(ending));
+  const at = isMoveFault(fault) ? (places.find((place) => place >= 0) ?? text.lastIndexOf(whole)) : 0;
+  return at > LEAD_IN_LENGTH ? `…${text.slice(at - LEAD_IN_LENGTH).replace(/^\S{0,20}\s/, ' ')}` : text;
 }
 
 export class ResultWriter {
@@ -224,7 +235,7 @@ export class ResultWriter {
     for (const record of records) {
       const rejection = this.#rejection(cursor, origin, record);
       rejections.push(rejection);
-      addRejection(this.state.totals, rejection);
+      addRejection(this.state.totals, { ...rejection, text: excerptOf(record) });
       (this.state.tallies[cursor.index] as InputTally).rejected++;
       if (isFatalFault(record.fault)) {
         failure = rejectionError(rejection);

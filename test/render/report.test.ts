@@ -187,6 +187,12 @@ describeInChromium('in Chromium', () => {
     expect(await texts('.numbers th')).toEqual(['safe', 'Boards', 'Share']);
   });
 
+  it('shows the bad move of a long game', async () => {
+    const game = `[Event "a"]\n\n${'Nf3 Nf6 Ng1 Ng8\n'.repeat(40)}e4 e5 Ke3 d5\n${'a3 a6\n'.repeat(40)}*\n\n`;
+    await report({ 'a.pgn': `[Event "b"]\n\n1. e4 *\n\n${game}` }, { inputs: 'a.pgn', onError: 'skip' });
+    expect(await texts('.cause pre')).toEqual([expect.stringMatching(/^… N.*\ne4 e5 Ke3 d5\na3/s)]);
+  });
+
   it('names a refused ChessCover board that is too large to draw', async () => {
     const boards = [15, 16].map((side) => Array(side).fill('Q'.padEnd(side, 'u')).join('/')).join('\n');
     await report({ 'a.txt': `${boards}\nU\n` }, { inputs: 'a.txt', rejectIf: 'index < 3', onError: 'skip' });
