@@ -371,6 +371,9 @@ export enum Warning {
   NotFinite = 64,
   NoMoves = 128,
   LateField = 256,
+  CutOff = 512,
+  SecondGame = 1024,
+  Latin1 = 2048,
 }
 
 /** The u32 slots of the report's sums: two heat maps of `MAX_HEAT_SIDE` squared, then `SAFE_BINS` bins. */

@@ -13,7 +13,7 @@ export function isMissingNumber(start: usize, end: usize): bool {
   return start == end || (end - start == 1 && byteAt(start) == ascii('?'));
 }
 
-function skipSign(at: usize, end: usize): usize {
+export function skipSign(at: usize, end: usize): usize {
   return at + <usize>(at < end && (byteAt(at) == DASH || byteAt(at) == PLUS));
 }
 

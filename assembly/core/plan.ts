@@ -65,6 +65,14 @@ export class Plan {
   pathOverlap: u32;
   moves: Moves;
   movesField: u32;
+  /** The u32 numbers of the fields that may name a game's variant, and of those that may hold its first position. */
+  variantFields: Text;
+  startFields: Text;
+  /** `--letters`: five texts or none. */
+  letters: Text;
+  letterCount: u32;
+  /** `--first-rank`. */
+  firstRank: u32;
   firstPly: u32;
   lastPly: u32;
   /** The size of the planes, and of the heat map. */

@@ -55,6 +55,8 @@ export class Record extends Row {
   isChess960: bool;
   /** Whether its text spells its fields just as the output would: see `plan.copiedBytes`. */
   isVerbatim: bool;
+  /** Only for PGN: whether the game was perhaps cut off, should its moves turn out to have no result. */
+  mayBeCutOff: bool;
   start: usize;
   end: usize;
   /** The plan's fields in the plan's order, then any others. */

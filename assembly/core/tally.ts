@@ -11,6 +11,8 @@ export class Tally {
   written: u32;
   rejects: u32;
   warnings: u32;
+  /** With `Warning.CutOff`: the line of the first such game, from the chunk's start. */
+  cutOffLine: u32;
   outputLength: u32;
   planesLength: u32;
   /** 1 once `Verdict.KeepAndStop` has ended the chunk. */

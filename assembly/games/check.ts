@@ -2,12 +2,14 @@
 
 import { Fault, LAST_PLY, Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
-import { Buffer } from '../core/buffers';
+import { Buffer, input } from '../core/buffers';
 import { byteAt, OPEN_BRACE, SLASH, ZERO } from '../core/bytes';
+import { countLines } from '../core/lines';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
-import { isDigit, isWordByte } from '../core/scan';
-import { warn } from '../core/tally';
+import { isDigit, isWordByte, skipBlanks } from '../core/scan';
+import { tally, warn } from '../core/tally';
+import { startsWithFirstMove } from '../notation/likely-moves';
 import { findVariationEnd, OPEN_PARENTHESIS, skipAnnotation, skipCommonFiller, skipResult } from '../notation/movetext';
 import { AMBIGUOUS, moveIn, textEndOf } from '../notation/parsed-move';
 import { GameRules, RuleSet } from '../rules/rule-set';
@@ -56,7 +58,9 @@ function playMainLine<R extends GameRules>(rules: R, record: Record, game: Game,
   while ((at = skipCommonFiller(at, end)) < end) {
     const parsed = rules.readMove(board, at, end);
     if (!parsed) {
-      if (skipResult(at, end)) break;
+      const resultEnd = skipResult(at, end);
+      if (resultEnd && startsWithFirstMove(skipBlanks(resultEnd, end), end)) warn(Warning.SecondGame);
+      if (resultEnd) break;
       const after = skipAnnotation(at, end);
       if (!after) return failToRead(record, at, game);
       at = after;
@@ -79,6 +83,11 @@ function shouldHaveMoves(record: Record): bool {
   return plan.moves == Moves.InPlaceOfBoard || (plan.moves == Moves.InField && record.movesStart < record.movesEnd);
 }
 
+function warnOfCutOff(record: Record): void {
+  if (!(tally.warnings & Warning.CutOff)) tally.cutOffLine = countLines(input.start, record.start);
+  warn(Warning.CutOff);
+}
+
 function checkGame<R extends GameRules>(rules: R, record: Record, moveList: MoveList): void {
   let game = moveList.game;
   game.board.copyFrom(record.board);
@@ -91,9 +100,12 @@ function checkGame<R extends GameRules>(rules: R, record: Record, moveList: Move
   const first = changetype<Ply>(plyStore.next);
   playMainLine(rules, record, game, first, record.isChess960);
   if (record.fault) return;
-  if (!game.ply && first.annotationEnd == record.movesEnd && shouldHaveMoves(record)) warn(Warning.NoMoves);
   moveList.moveCount = game.ply;
   moveList.plies = plyStore.take((game.ply + 1) * PLY_BYTES);
+  const hasResult = moveList.plyAt(game.ply).annotationEnd < record.movesEnd;
+  if (hasResult) return;
+  if (!game.ply && shouldHaveMoves(record)) warn(Warning.NoMoves);
+  if (plan.moves == Moves.AfterTags && record.mayBeCutOff) warnOfCutOff(record);
 }
 
 /** `games` has a bit for each record that has moves to play. */

@@ -1,12 +1,11 @@
 // `Input.Cells`: records whose fields the host has split already, as it does for Parquet.
 
-import { Fault } from '../abi';
 import { recordAt } from '../core/block';
 import { fieldStore } from '../core/buffers';
 import { plan } from '../core/plan';
 import { FIELD_BYTES, FieldKind, Record } from '../core/record';
 import { BLOCK_FIELD_BYTES, cursor } from './cursor';
-import { setField, setJsonBoard } from './json/fields';
+import { failWithoutBoard, setField, setJsonBoard } from './json/fields';
 
 /** The length of the cell whose bytes are at `start`. A record starts with the bytes of its board's cell. */
 @inline
@@ -19,6 +18,7 @@ function readRecord(record: Record): void {
   // A board that lies inside a nested field has the number after the last field's.
   record.fieldCount = plan.fieldCount;
   record.fields = fieldStore.take((plan.fieldCount + 1) * FIELD_BYTES);
+  let hasBoard = true;
   for (let index: u32 = 0; index < plan.cellFieldCount; index++) {
     const field = record.field(load<u32>(plan.cellFields + index * 4));
     const isJson = load<u32>(cursor.at) & 1;
@@ -29,8 +29,9 @@ function readRecord(record: Record): void {
     else field.set(FieldKind.Text, start, end);
     if (index) continue;
     if (!isJson) record.setBoardText(start, end);
-    else if (!setJsonBoard(record, start, end, false)) record.fail(Fault.MissingField, start);
+    else hasBoard = setJsonBoard(record, start, end, false);
   }
+  if (!hasBoard) failWithoutBoard(record);
 }
 
 export function readCells(): u32 {

@@ -1,6 +1,6 @@
 // Finds the text of each record's moves, and the board that they start from.
 
-import { Moves } from '../abi';
+import { Moves, Warning } from '../abi';
 import { recordAt } from '../core/block';
 import { scratch } from '../core/buffers';
 import {
@@ -10,21 +10,28 @@ import {
   DOT,
   OPEN_BRACE,
   OPEN_BRACKET,
-  writeByte,
   SEMICOLON,
   SPACE,
   writeAscii,
+  writeByte,
+  ZERO,
 } from '../core/bytes';
 import { plan } from '../core/plan';
-import { Field, Record } from '../core/record';
+import { Field, FieldKind, Record } from '../core/record';
 import { contains, findLineEndBefore, isBlank, isDigit, isLetter, peek, skipBlanks, trimEnd } from '../core/scan';
 import { lowestRow } from '../core/step';
+import { warn } from '../core/tally';
 import { skipWord } from '../notation/characters';
 import { dialect } from '../notation/dialect';
+import { startsWithFirstMove } from '../notation/likely-moves';
 import { skipPass } from '../notation/parsed-move';
+import { setJsonBoard } from './json/fields';
 import { unescape } from './json/strings';
+import { findGameEnd } from './pgn/bounds';
+import { trimResult } from './pgn/result';
 import { isTagPair } from './pgn/tag-pairs';
-import { readTags } from './pgn/tags';
+import { applyVariantTag, readTags, tags } from './pgn/tags';
+import { readVariantField } from './pgn/variants';
 
 /** Whether the text is a list of moves. A list of JSON objects is not, though it would parse as comments. */
 function isList(start: usize, end: usize): bool {
@@ -39,13 +46,23 @@ function isSemicolonSeparated(start: usize, end: usize): bool {
   return at > start && peek(at, end) == SEMICOLON && findLineEndBefore(at, end) == end;
 }
 
-/** A field holds moves as text, as a list in brackets, or as a whole game with its tags. */
-function setMoves(record: Record, start: usize, end: usize): void {
+/** A field holds one game. Returns where it ends. `firstName` is 0 if it has no tags. */
+function findEndInField(start: usize, end: usize, firstName: usize): usize {
+  const next = findGameEnd(start, start, end, firstName);
+  if (next < end) warn(Warning.SecondGame);
+  return next;
+}
+
+/** A field holds moves as text, as a list in brackets, or as a whole game with its tags. Returns whether it has tags. */
+function setMoves(record: Record, start: usize, end: usize): bool {
   start = skipBlanks(start, end);
   end = trimEnd(start, end);
-  if (isTagPair(start, end)) {
+  const hasTags = isTagPair(start, end);
+  if (hasTags) {
     record.setBoardText(start, start);
     start = readTags(record, start, start, end, false);
+    applyVariantTag(record);
+    end = findEndInField(start, end, tags.firstName);
   } else if (isList(start, end)) {
     start++;
     end--;
@@ -58,16 +75,37 @@ function setMoves(record: Record, start: usize, end: usize): void {
     for (let at = start; at < end; at++) writeByte(copy + (at - start), byteAt(at) == SEMICOLON ? SPACE : byteAt(at));
     start = copy;
     end = scratch.next;
+  } else {
+    // Transcripts for language models have a semicolon before each game.
+    if (peek(start, end) == SEMICOLON && startsWithFirstMove(skipBlanks(start + 1, end), end)) start++;
+    end = findEndInField(start, end, 0);
   }
   record.movesStart = start;
   record.movesEnd = end;
+  if (hasTags) trimResult(record);
+  return hasTags;
 }
 
-function setMovesOfField(record: Record, field: Field): void {
+function setMovesOfField(record: Record, field: Field): bool {
   if (!field.quoteBytes) return setMoves(record, field.start, field.end);
   if (!contains(field.start, field.end, BACKSLASH)) return setMoves(record, field.start + 1, field.end - 1);
   const text = unescape(field.start + 1, field.end - 1);
-  setMoves(record, text, scratch.next);
+  return setMoves(record, text, scratch.next);
+}
+
+function lacksBoard(record: Record): bool {
+  return skipBlanks(record.boardStart, record.boardEnd) == record.boardEnd;
+}
+
+function readGameFields(record: Record): void {
+  for (let at = plan.startFields.start; at < plan.startFields.end && lacksBoard(record); at += 4) {
+    const field = record.field(load<u32>(at));
+    if (field.kind == FieldKind.Json) setJsonBoard(record, field.start, field.end, true);
+    else if (field.kind == FieldKind.Text) record.setBoardText(field.start, field.end);
+  }
+  if (lacksBoard(record)) record.boardEnd = record.boardStart;
+  for (let at = plan.variantFields.start; at < plan.variantFields.end; at += 4)
+    readVariantField(record, record.field(load<u32>(at)));
 }
 
 /** Runs before the boards are parsed. A game without a board of its own gets the start position. */
@@ -82,24 +120,24 @@ export function findMovesAndStarts(count: u32): void {
     if (record.fault) continue;
     if (plan.moves == Moves.InPlaceOfBoard) {
       setMoves(record, start, end);
-    } else if (plan.moves == Moves.InField) {
-      setMovesOfField(record, record.field(plan.movesField));
-      // An empty board beside the moves is a fault.
-      if (record.boardStart == start) continue;
+    } else if (plan.moves == Moves.InField && !setMovesOfField(record, record.field(plan.movesField))) {
+      // An empty board without moves is a fault.
+      if (lacksBoard(record) && skipBlanks(record.movesStart, record.movesEnd) == record.movesEnd) continue;
     }
+    readGameFields(record);
     if (record.boardStart == record.boardEnd && !record.fault) record.setBoardText(usualStart, usualEnd);
   }
 }
 
-/** Such as `e2e4` and `H2-E2`. */
+/** The end of a letter and a rank's digits, or 0. */
+function skipSquare(at: usize, end: usize): usize {
+  return isLetter(peek(at, end)) && isDigit(peek(at + 1, end)) ? at + 2 + <usize>(peek(at + 2, end) == ZERO) : 0;
+}
+
+/** Such as `e2e4`, `H2-E2` and `h10g8`. */
 function isCoordinateMove(at: usize, end: usize): bool {
-  const target = at + 2 + <usize>!isLetter(peek(at + 2, end));
-  return (
-    isLetter(peek(at, end)) &&
-    isDigit(peek(at + 1, end)) &&
-    isLetter(peek(target, end)) &&
-    isDigit(peek(target + 1, end))
-  );
+  const joint = skipSquare(at, end);
+  return joint != 0 && skipSquare(joint + <usize>!isLetter(peek(joint, end)), end) != 0;
 }
 
 /** The start of the moves, if the text after a FEN is the word `moves` and a move; else 0. */

@@ -23,7 +23,7 @@ import { findGapCut, findLineCut } from './lines';
 import { findMovesAfterFens, findMovesAndStarts } from './moves';
 import { checkNumbers } from './number-fields';
 import { findPgnCut } from './pgn/bounds';
-import { readPgn } from './pgn/games';
+import { findLastGame, readPgn } from './pgn/games';
 
 function readWholeText(): u32 {
   if (cursor.isClosed) return 0;
@@ -121,10 +121,11 @@ export function findCut(start: usize, end: usize, startsAtRecord: bool): usize {
 }
 
 /**
- * For a window as long as the longest record in which `findCut` shows nothing: a cut among bad records or blank lines,
- * or 0. These cuts are kept apart because a shard ends at a cut, which must stay the same from version to version.
+ * For a window as long as the longest record in which `findCut` shows nothing: a cut among bad records, blank lines
+ * or games without tags, or 0. These cuts are kept apart because a shard ends at a cut, which must stay the same from version to version.
  */
 export function findFallbackCut(start: usize, end: usize): usize {
   if (plan.input == Input.Uva) return max(findDamagedUvaCut(start, end), findGapCut(start, end));
+  if (plan.input == Input.Pgn) return findLastGame(start, end);
   return plan.input == Input.JsonArray ? findJsonGapCut(start, end) : 0;
 }

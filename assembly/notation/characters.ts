@@ -19,6 +19,11 @@ export function isFigurine(code: u32): bool {
   return code - FIRST_FIGURINE < 12;
 }
 
+/** Any dash, also the two of Windows-1252. The longest stand for signs too, so they are not folded. */
+export function isDash(code: u32): bool {
+  return code == DASH || code - 0x2014 < 2 || code - 0x96 < 2 || code == 0x2043 || code == 0xfe58 || code == 0xfe63;
+}
+
 /** Full-width forms, and the blanks, dashes and dots of word processors, become ASCII. */
 @inline
 function foldToAscii(code: u32): u32 {

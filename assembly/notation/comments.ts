@@ -1,6 +1,7 @@
-import { ascii, byteAt, COLON, DASH, DOT, OPEN_BRACE, PLUS, writeByte, SPACE, ZERO } from '../core/bytes';
+import { ascii, byteAt, COLON, COMMA, DASH, DOT, LOWER, OPEN_BRACE, PLUS, SPACE, writeByte, ZERO } from '../core/bytes';
 import { writeLegacyText } from '../core/legacy-text';
-import { findLineEndBefore, isDigit, peek, skipBlanks, trimEnd } from '../core/scan';
+import { floatOf, isDecimal, skipSign } from '../core/numbers';
+import { findLineEndBefore, isDigit, peek, skipBlanks, skipDigits, trimEnd } from '../core/scan';
 import { skipWord } from './characters';
 import { findClosingBrace, findVariationEnd, OPEN_PARENTHESIS, opensLineComment, PERCENT } from './movetext';
 
@@ -65,10 +66,22 @@ export function findClock(start: usize, end: usize): f64 {
   return value ? readThousandths(value, end, true) / 1000 : NaN;
 }
 
-/** Centipawns, or NaN. */
+/** ChessBase writes a mate, or a result from a tablebase, as at least this many centipawns. */
+const DECISIVE_CENTIPAWNS: f64 = 30_000;
+
+/** Centipawns, or NaN. The value is in pawns, unless it is a whole number before a depth, as ChessBase writes it. */
 export function findEvaluation(start: usize, end: usize): f64 {
   const value = findCommand(start, end, '[%eval ');
-  return value ? nearest(readThousandths(value, end, false) / 10) : NaN;
+  if (!value) return NaN;
+  const thousandths = readThousandths(value, end, false);
+  let after = skipDigits(skipSign(value, end), end);
+  if (peek(after, end) == COMMA && isDigit(peek(skipBlanks(after + 1, end), end)))
+    return abs(thousandths) < DECISIVE_CENTIPAWNS * 1000 ? thousandths / 1000 : NaN;
+  if (peek(after, end) == DOT) after = skipDigits(after + 1, end);
+  const exponentEnd = (peek(after, end) | LOWER) == ascii('e') ? skipDigits(skipSign(after + 1, end), end) : 0;
+  if (!exponentEnd || !isDecimal(value, exponentEnd)) return nearest(thousandths / 10);
+  const pawns = floatOf(value, exponentEnd);
+  return abs(pawns) * 1000 < <f64>MAX_THOUSANDTHS ? nearest(pawns * 100) : NaN;
 }
 
 /** Moves to mate, or NaN. */

@@ -21,6 +21,8 @@ class Dialect {
   /** Values of the `Variant` tag, in lower-case letters and digits, each followed by a space. */
   variants: string;
   chess960Variants: string;
+  /** Those that differ only in their first position, which the game must then give. */
+  setUpVariants: string;
   /** The `Variant` tag of a generated game, if it needs one. */
   variantTag: string;
   // Tables are filled when they are first needed, to keep start-up short.

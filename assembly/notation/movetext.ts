@@ -22,7 +22,7 @@ import { findLineEndBefore, isBlank, isDigit, isLetter, isLineBreak, peek, skipD
 import { characterAt, codeOf, isFigurine, skipWholeWord, widthOf } from './characters';
 
 export const OPEN_PARENTHESIS: u32 = 0x28;
-const CLOSE_PARENTHESIS: u32 = 0x29;
+export const CLOSE_PARENTHESIS: u32 = 0x29;
 export const PERCENT: u32 = 0x25;
 
 /** The closing brace of the comment that opens at `at`, or `end`. */
@@ -64,7 +64,7 @@ export function isVariationEnd(at: usize): bool {
   return byteAt(at) == CLOSE_PARENTHESIS;
 }
 
-/** Skips `12.` or `12...` and a space after it, if they are there. */
+/** Skips `12.` or `12...` and a space after it, if they are there. Before a digit they may be a move, such as `25.4`. */
 @inline
 function skipDottedNumber(at: usize): usize {
   const bytes = v128.load(at);
@@ -73,7 +73,7 @@ function skipDottedNumber(at: usize): usize {
   const dots = bitsOf(matches(bytes, DOT));
   const firstDot = (digits + 1) & ~digits & dots & ~1;
   const after = (dots + firstDot) & ~dots;
-  return at + select<u32>(ctz(after) + <u32>((after & bitsOf(matches(bytes, SPACE))) != 0), 0, firstDot);
+  return at + select<u32>(ctz(after) + <u32>((after & bitsOf(matches(bytes, SPACE))) != 0), 0, after & ~digits);
 }
 
 /** Skips blanks, closed comments and plain move numbers, which is all that most games have between their moves. */
@@ -128,6 +128,13 @@ function skipMoveNumber(at: usize, end: usize): usize {
   return digits <= 3 && isBlank(codeOf(character)) ? at : 0;
 }
 
+/** A move number with its side, such as `W12.` or `B12.`. */
+function skipSideAndNumber(at: usize, end: usize): usize {
+  const dot = skipDigits(at + 1, end);
+  const isSide = byteAt(at) == ascii('W') || byteAt(at) == ascii('B');
+  return isSide && dot > at + 1 && peek(dot, end) == DOT ? dot + 1 : 0;
+}
+
 /** A diagram's mark or a command without braces, such as `[#]`. */
 function skipBrackets(at: usize, end: usize): usize {
   while (++at < end && byteAt(at) != CLOSE_BRACKET) {
@@ -153,5 +160,5 @@ export function skipAnnotation(at: usize, end: usize): usize {
   if (code == ascii('$') && isDigit(peek(at + 1, end))) return skipDigits(at + 1, end);
   if (!isLetter(code)) return skipSigns(at, end);
   const enPassant = skipWholeWord(at, end, 'e.p') | skipWholeWord(at, end, 'ep');
-  return enPassant | skipWholeWord(at, end, 'N') | skipWholeWord(at, end, 'TN');
+  return enPassant | skipWholeWord(at, end, 'N') | skipWholeWord(at, end, 'TN') | skipSideAndNumber(at, end);
 }

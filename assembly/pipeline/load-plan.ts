@@ -79,6 +79,8 @@ function planCopies(): void {
   plan.copiedBytes = writesColumnsBack() ? plan.columnCount * CELL_BYTES : 0;
   const named = max(plan.boardField, max(plan.sideField, plan.movesField));
   plan.readFieldCount = plan.shadowedCount ? plan.fieldCount : named + 1;
+  for (let at = plan.variantFields.start; at < plan.variantFields.end; at += 4)
+    plan.readFieldCount = max(plan.readFieldCount, load<u32>(at) + 1);
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) noteReadField(changetype<Step>(at).cell);
   for (let at = plan.cells + plan.copiedBytes; at < plan.cellsEnd; at += CELL_BYTES)
     noteReadField(changetype<Cell>(at));

@@ -57,6 +57,8 @@ export interface Outcome {
   written: number;
   /** Bits of `Warning`. */
   warnings: number;
+  /** With `Warning.CutOff`: the line of the first such game, from 0 at the start of the chunk. */
+  cutOffLine?: number;
   statuses: number[];
   badRecords: BadRecord[];
   /** For the report: the chunk's first boards of each `Flaw`, which is in `found`. */
@@ -135,7 +137,7 @@ export class Core {
 
   /**
    * The last offset at which the input can be cut between records, or 0. With `isLastResort`, for a chunk of the
-   * greatest length that has no such cut, it finds one among bad records or blank lines.
+   * greatest length that has no such cut, it finds one among bad records, blank lines or games without tags.
    */
   cut(startsAtRecord: boolean, isLastResort = false): number {
     return this.#exports.cut(this.#inputLength, startsAtRecord, isLastResort);
@@ -187,6 +189,7 @@ export class Core {
       boards: tally('boards'),
       written: tally('written'),
       warnings: tally('warnings'),
+      cutOffLine: tally('cutOffLine'),
       statuses,
       badRecords: rejects.filter(({ fault }) => fault),
       flawed: rejects.filter(({ fault }) => !fault),

@@ -53,7 +53,15 @@ export interface Sample {
   seed: number;
 }
 
-export interface CorePlan {
+/** How an input spells its moves, where that is not the rule set's own way. */
+export interface Notation {
+  /** The letters for king, queen, rook, bishop and knight. */
+  letters?: string[];
+  /** The number of the bottom rank. */
+  firstRank?: number;
+}
+
+export interface CorePlan extends Notation {
   rules: RuleSet;
   input: Input;
   output: Output;
@@ -74,6 +82,9 @@ export interface CorePlan {
   boardPath?: string[];
   moves?: Moves;
   movesField?: number;
+  /** The fields that may name a game's variant, and those that may hold its first position. */
+  variantFields?: number[];
+  startFields?: number[];
   plies?: PlyRange;
   size?: BoardSize;
   heatSize?: BoardSize;
@@ -94,7 +105,7 @@ export interface CorePlan {
 // biome-ignore format: a list
 const COPIED_FIELDS = [
   'input', 'output', 'options', 'inputDelimiter', 'outputDelimiter', 'shadowedCount', 'boardField', 'side', 'sideField',
-  'wrapperDepth', 'moves', 'movesField', 'safeShift',
+  'wrapperDepth', 'moves', 'movesField', 'firstRank', 'safeShift',
 ] as const;
 
 const NO_BYTES = new Uint8Array();
@@ -205,8 +216,10 @@ function writeCells(image: ImageWriter, plan: CorePlan, steps: Map<unknown, numb
 }
 
 /** The fields that the plan reads, with the board's first. Only these are in the records of `Input.Cells`. */
-function cellFieldsOf({ input, boardField = 0, sideField, movesField, cells = [], program }: CorePlan): number[] {
-  const sources = [boardField, sideField, movesField, ...cells.map(({ source }) => source), ...(program?.fields ?? [])];
+function cellFieldsOf(plan: CorePlan): number[] {
+  const { input, boardField = 0, sideField, movesField, variantFields, startFields, cells = [], program } = plan;
+  const written = cells.map(({ source }) => source);
+  const sources = [boardField, sideField, movesField, variantFields, startFields, written, program?.fields].flat();
   return input === Input.Cells ? [...new Set(sources.filter((source) => typeof source === 'number'))] : [];
 }
 
@@ -216,6 +229,8 @@ export function cellFieldsIn(image: Uint8Array): number[] {
   const [start = 0, count = 0] = ['cellFields', 'cellFieldCount'].map((field) => words[offsetOf('Plan', field) / 4]);
   return [...words.subarray(start / 4, start / 4 + count)];
 }
+
+const packed = (numbers: number[] = []): Uint8Array => new Uint8Array(Int32Array.from(numbers).buffer);
 
 export function encodePlan(plan: CorePlan): Uint8Array {
   const { keys = [], columnCount = keys.length, boardPath = [], planes = [], plies, heatSize, sample } = plan;
@@ -240,6 +255,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     sampleBound: Math.ceil((sample?.share ?? 1) * 2 ** 32) - 1,
     wants: wantsOf(plan),
     cellFieldCount: cellFields.length,
+    letterCount: plan.letters?.length,
     planeCount: planes.length,
     layerCount: countLayers(planes, plan.rules),
   };
@@ -252,7 +268,10 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     file: image.texts([toUtf8(plan.file ?? '')]),
     keys: image.texts(keys),
     path: image.texts(boardPath.map(toUtf8)),
-    cellFields: image.text(new Uint8Array(Int32Array.from(cellFields).buffer))[0],
+    letters: image.texts((plan.letters ?? []).map(toUtf8)),
+    cellFields: image.text(packed(cellFields))[0],
+    variantFields: image.texts([packed(plan.variantFields)]),
+    startFields: image.texts([packed(plan.startFields)]),
   });
   return image.finish();
 }

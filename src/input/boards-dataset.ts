@@ -15,7 +15,7 @@ import { MANY_LINES } from './detect/fen-lines.js';
 import { withMoves } from './detect/moves.js';
 import { likelyRules, mostCommon } from './detect/shapes.js';
 import { findSide } from './detect/side.js';
-import { looksLikeMoves, rulesOfMoves } from './detect/trial.js';
+import { looksLikeMoves, tryFields } from './detect/trial.js';
 import { type Hints, type Layout, layoutOf } from './layout.js';
 import type { IteratorStep, MemorySource } from './sources.js';
 
@@ -122,8 +122,21 @@ function refuseWholeFiles(name: string, texts: string[]): void {
 function layoutFor(name: string, texts: string[], hints: Hints): Layout {
   const kind = kindOf(texts);
   const hasRecords = texts.length > 0;
-  const rules = hints.rules ?? (kind === 'games' ? rulesOfMoves(texts) : (kind ?? (hasRecords ? DEFAULT_GAME : null)));
-  const found = { rules, hasRecords, hasBoard: kind !== null, side: findSide(name, [], hints) };
+  const trial =
+    kind === 'games'
+      ? tryFields(
+          texts.map((moves) => ({ moves })),
+          hints,
+        )
+      : undefined;
+  const rules = hints.rules ?? trial?.rules ?? (kind as RuleSet | null) ?? (hasRecords ? DEFAULT_GAME : null);
+  const found = {
+    rules,
+    firstRank: trial?.firstRank,
+    hasRecords,
+    hasBoard: kind !== null,
+    side: findSide(name, [], hints),
+  };
   const layout =
     kind === 'games' && isGame(rules)
       ? layoutOf('json', Input.JsonArray, { ...found, moves: Moves.InPlaceOfBoard })

@@ -1,5 +1,5 @@
 import { type Input, Moves } from '../../assembly/abi.js';
-import type { PlyRange } from '../engine/plan.js';
+import type { Notation, PlyRange } from '../engine/plan.js';
 import { toUtf8 } from '../engine/utf8.js';
 import type { RuleSet } from '../rules/index.js';
 import type { InputFormat } from '../schema/formats.js';
@@ -20,7 +20,7 @@ export interface Field {
 }
 
 /** What detection found out about an input. */
-export interface Layout {
+export interface Layout extends Notation {
   format: InputFormat;
   reader: Input;
   /** Null when the input holds no records and no flag names the rules. */
@@ -37,6 +37,9 @@ export interface Layout {
   moves: Moves;
   /** The field of moves, for `Moves.InField`. */
   movesField?: number;
+  /** The fields that may name a game's variant, and those that may hold its first position. */
+  variantFields?: number[];
+  startFields?: number[];
   /** The positions that give rows; by default each record's last. */
   plies?: PlyRange;
   /** About how many times more output the input gives than plain boards of the same size. */
@@ -51,17 +54,19 @@ export interface Layout {
   dataStart: number;
   linesBefore: number;
   warnings: string[];
-  /** Detection sets this to have the input decoded, and then detected again with the encoding as a hint. */
+  /** The encoding that detection guessed. The input is decoded, and then detected again with that as a hint. */
   encoding?: string;
 }
 
 /** What the user said about the inputs: the options that are marked `isHint`, and what follows from others. */
-export interface Hints {
+export interface Hints extends Notation {
   rules?: RuleSet;
   from?: InputFormat;
   delimiter?: string;
   header?: boolean;
   field?: string;
+  /** `--no-field`. */
+  hasNoBoard?: true;
   encoding?: string;
   names?: string[];
   side?: string;

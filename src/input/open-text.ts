@@ -55,21 +55,32 @@ async function detectLayout(name: string, source: Source, hints: Hints): Promise
     const layout = detect(sample, hints);
     if (layout) return layout;
     if (isNamedParquet) throw refuseAsParquet(sample);
-    if (sample.isWhole || !showsFewRecords(sample)) throw refuseUnknown(sample);
+    // Any amount of text may come before the first game.
+    if (sample.isWhole || !(hints.from === 'pgn' || showsFewRecords(sample))) throw refuseUnknown(sample, hints);
   }
   const layout = await detectPastGaps(name, source, hints);
   if (layout) return layout;
-  throw refuseUnknown(sample as Sample);
+  throw refuseUnknown(sample as Sample, hints);
 }
 
-export async function textDataset(name: string, text: StoredText, options: OpenOptions): Promise<Dataset<ChunkBody>> {
+export async function textDataset(
+  name: string,
+  text: StoredText,
+  options: OpenOptions,
+  guessedEncoding?: string,
+): Promise<Dataset<ChunkBody>> {
   const { source, size, frames } = text;
   try {
     const layout = await detectLayout(name, source, options.hints);
     const { encoding } = layout;
-    if (!encoding || options.hints.encoding) return new TextDataset(name, layout, text, options);
+    if (!encoding) return new TextDataset(name, { ...layout, encoding: guessedEncoding }, text, options);
     const decoded = decodedSource(source, encoding, () => frames?.close());
-    return await textDataset(name, { source: decoded, size }, { ...options, hints: { ...options.hints, encoding } });
+    return await textDataset(
+      name,
+      { source: decoded, size },
+      { ...options, hints: { ...options.hints, encoding } },
+      encoding,
+    );
   } catch (error) {
     source.close();
     frames?.close();

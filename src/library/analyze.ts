@@ -7,7 +7,10 @@ import { toUtf8 } from '../engine/utf8.js';
 import { InputError, UsageError } from '../errors.js';
 import { type Members, ObjectReader, type ObjectShape, shapeOf } from '../formats/objects/reader.js';
 import { likelyRules } from '../input/detect/shapes.js';
+import { GAME_SOURCE } from '../input/detect/trial.js';
 import { MAX_RECORD_BYTES } from '../limits.js';
+import { parseLetters } from '../options/syntax.js';
+import { NAMES, wholeNumber } from '../options/types.js';
 import {
   ALL_RULES,
   type BoardSize,
@@ -83,7 +86,13 @@ export interface AnalyzeOptions {
   rules?: RuleSet;
   /** The moves to play from the board, in any notation that games are read in. */
   moves?: MoveList;
+  /** For `moves` of chess: their letters for king, queen, rook, bishop and knight. */
+  letters?: string | readonly string[];
+  /** For `moves` of Xiangqi: the number of Red's back rank, 0 or 1. */
+  firstRank?: number;
 }
+
+type NotationOptions = Pick<AnalyzeOptions, 'letters' | 'firstRank'>;
 
 /** A plan for one board, and the shape of the object that it gives. */
 interface Query {
@@ -102,16 +111,17 @@ function queryOf(rules: RuleSet, columns: ResultColumn[], settings: Partial<Core
   return { rules, plan: encodePlan(plan), shape, hidden: Object.getOwnPropertyDescriptors(shape.prototype) };
 }
 
-function analysisQuery(rules: RuleSet, hasMoves: boolean): Query {
+function analysisQuery(rules: RuleSet, hasMoves: boolean, { letters, firstRank }: NotationOptions): Query {
   const columns = resultsOf(rules).filter((name) => !columnNamed(name).isRunOnly);
   if (!hasMoves) return queryOf(rules, columns, { planes: ['counts'] });
-  // A board and its moves are a JSON record.
-  const keys = ['board', 'moves'].map(toUtf8);
-  const reading = { input: Input.JsonLines, keys, boardPath: ['board'], moves: Moves.InField, movesField: 1 };
-  return queryOf(rules, [...columns, ...PLAYED_COLUMNS], { planes: ['counts'], ...reading });
+  const notation = {
+    letters: letters === undefined ? undefined : parseLetters(NAMES.parse(letters, '--letters')),
+    firstRank: wholeNumber('--first-rank', firstRank, 0, 1),
+  };
+  return queryOf(rules, [...columns, ...PLAYED_COLUMNS], { planes: ['counts'], ...GAME_SOURCE, ...notation });
 }
 
-const queries: Partial<Record<RuleSet | `${RuleSet} moves` | 'safe', Query>> = {};
+const queries: Partial<Record<string, Query>> = {};
 
 function isTextOrList(value: unknown): value is string | readonly string[] {
   return typeof value === 'string' || (Array.isArray(value) && value.every((item) => typeof item === 'string'));
@@ -148,7 +158,10 @@ function withMoves(board: string, moves: unknown, rules: RuleSet): string {
 /** Every result for one board, or for the position after its `moves`. Throws an `InputError` when either is bad. */
 export function analyze(board: readonly string[], options?: { rules?: 'chesscover' }): ChessCoverAnalysis;
 export function analyze(board: string, options: { rules: 'chesscover' }): ChessCoverAnalysis;
-export function analyze(board: string, options: { rules?: GameRules; moves: MoveList }): PlayedAnalysis;
+export function analyze(
+  board: string,
+  options: { rules?: GameRules; moves: MoveList } & NotationOptions,
+): PlayedAnalysis;
 export function analyze(board: string, options: { rules: GameRules; moves?: MoveList }): PositionAnalysis;
 export function analyze(board: string | readonly string[], options?: AnalyzeOptions): Analysis;
 export function analyze(board: string | readonly string[], options: AnalyzeOptions = {}): Analysis {
@@ -163,8 +176,8 @@ export function analyze(board: string | readonly string[], options: AnalyzeOptio
   if (isGame(rules) && /[\r\n]/.test(text.trim()))
     throw new UsageError('analyze takes one position, on one line; use rows for several');
   const record = hasMoves ? withMoves(text, moves, rules) : text;
-  const name = hasMoves ? (`${rules} moves` as const) : rules;
-  queries[name] ??= analysisQuery(rules, hasMoves);
+  const name = hasMoves ? JSON.stringify([rules, options.letters, options.firstRank]) : rules;
+  queries[name] ??= analysisQuery(rules, hasMoves, options);
   const { results, planes: counts } = solve(record, queries[name]);
   const { width, height } = sizeOfBoard(rules, results.board as string);
   results.width = width;

@@ -24,6 +24,21 @@ export function parseEncoding(label: string): string {
   }
 }
 
+export function parseField(given: string | number | boolean): string | false {
+  if (given === true) throw new UsageError('--field takes a name, a number from 1, or a dotted path');
+  return given === false ? given : String(given);
+}
+
+/** A letter that started like a file or a capture could not be told from one. */
+const PIECE_LETTER = /^(?![a-hx])[\p{L}\p{M}\p{So}]{1,8}$/u;
+
+export function parseLetters(letters: string[]): string[] {
+  if (letters.length === 5 && letters.every((letter) => PIECE_LETTER.test(letter))) return letters;
+  throw new UsageError(
+    '--letters takes five letters, for king, queen, rook, bishop and knight, such as K,D,T,L,S; none may start with a to h, or x',
+  );
+}
+
 export function parsePlies(given: string): PlyRange {
   const text = given.trim();
   if (text === 'all' || text === 'last') return { first: text === 'all' ? 0 : LAST_PLY, last: LAST_PLY };

@@ -79,7 +79,8 @@ export function cellsWithAllMembers(
   const sampled = new Set(keysOf(layout.fields));
   const unsampled = read.filter((key) => !sampled.has(key) && !key.includes('.'));
   const written = new Set(fieldKeysIn(columns));
-  const others = [...new Set([...defaultKeysOf(layout.fields), ...clashing, ...added, ...unsampled])]
+  const members = keysOf(layout.fields).filter((key, index) => layout.fields[index]?.isOnRequest && !key.includes('.'));
+  const others = [...new Set([...defaultKeysOf(layout.fields), ...members, ...clashing, ...added, ...unsampled])]
     .filter((key) => !written.has(key))
     .map(
       (key): PlanCell => ({

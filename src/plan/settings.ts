@@ -80,9 +80,12 @@ function checkInputs(inputs: string[]): string[] {
 }
 
 function hintsOf(values: OptionValues): Hints {
-  const { from, side, play, columns = [], types } = values;
+  const { from, field, side, play, columns = [], types } = values;
   for (const name of ['field', 'names'] as const)
-    refuse(values[name] !== undefined && isPlainFormat(from), `--${name} does not apply to ${from} input`);
+    refuse(
+      values[name] !== undefined && isPlainFormat(from),
+      `--${values[name] === false ? 'no-' : ''}${name} does not apply to ${from} input`,
+    );
   const sideField = side === 'w' || side === 'b' ? undefined : side;
   const asked = [
     ...columns,
@@ -94,6 +97,8 @@ function hintsOf(values: OptionValues): Hints {
   const askedFields = asked.filter((name) => name !== undefined).filter((name) => !isOneOf(RESERVED_NAMES, name));
   return {
     ...pick(values, optionsWith({ isHint: true })),
+    field: field === false ? undefined : field,
+    hasNoBoard: field === false || undefined,
     askedFields: askedFields.length ? askedFields : undefined,
     wantsTypes: types?.isAuto || undefined,
   };

@@ -3,7 +3,7 @@
 import { isOneOf, namesIn } from '../schema/names.js';
 import { CHESS } from './chess/index.js';
 import { CHESSCOVER, coverSize } from './chesscover/index.js';
-import type { BoardSize, ErrorWords } from './rule-set.js';
+import type { BoardSize, ErrorWords, RuleSetFacts } from './rule-set.js';
 import { XIANGQI } from './xiangqi/index.js';
 
 export type { BoardSize };
@@ -31,5 +31,7 @@ export function isGame(rules: unknown): rules is GameRules {
 export function sizeOfBoard(rules: RuleSet, board: string): BoardSize {
   return RULE_SETS[rules].size ?? coverSize(board);
 }
+
+export const factsOf = (rules: RuleSet): RuleSetFacts => RULE_SETS[rules];
 
 export const wordsOf = (rules: RuleSet): ErrorWords => RULE_SETS[rules].words;

@@ -15,6 +15,8 @@ export interface ErrorWords {
   castling?: string;
   enPassant?: string;
   moves?: string;
+  /** What to suggest for a move that cannot be read, if it matches the pattern. */
+  moveAdvice?: [pattern: RegExp, advice: string];
   variants?: string;
 }
 
@@ -33,4 +35,6 @@ export interface RuleSetFacts {
   words: ErrorWords;
   /** The tags that mark a game in PGN as one of this rule set. */
   pgnTags?: RegExp;
+  /** The option that says how its moves are spelt. */
+  notationOption?: 'letters' | 'firstRank';
 }

@@ -1,6 +1,6 @@
 // Takes one job's results in order: writes their rows, numbers their bad records, and keeps the totals.
 
-import { Fault, isFatalFault, isMoveFault } from '../../assembly/abi.js';
+import { Fault, isFatalFault, isMoveFault, Warning } from '../../assembly/abi.js';
 import { type BadRecord, type Counts, sumCounts } from '../engine/core.js';
 import { InputError } from '../errors.js';
 import type { InputEncoding } from '../formats/container.js';
@@ -48,6 +48,8 @@ export class InputCursor {
   reportedBytes = 0;
   /** The chunk in which `--limit` ended the output. */
   stoppedAt: Chunk<ChunkBody> | undefined;
+  /** Whether a warning has named one of its games as perhaps cut off. */
+  hasCutOffGame = false;
   #origin: Promise<Counts> | undefined;
 
   constructor({ index, dataset, range }: OpenShare, encodings: InputEncoding[]) {
@@ -148,7 +150,10 @@ export class ResultWriter {
       this.#write(file, part.outputs[file], isShared);
     }
     if (part.isStopped) cursor.stoppedAt = chunk;
-    this.#warnings.warnFromCore(cursor.dataset.name, part.warnings);
+    const { name, layout } = cursor.dataset;
+    if (layout.encoding) this.#warnings.warnOfEncoding(name, layout.encoding);
+    this.#warnings.warnFromCore(name, part.warnings);
+    if (part.warnings & Warning.CutOff && !cursor.hasCutOffGame) await this.#warnOfCutOff(cursor, part);
     this.#count(cursor, part);
     if (part.sums) await this.#keepExamples(cursor, part);
     if (part.badRecords.length) this.#reject(cursor, await cursor.origin(), part.badRecords);
@@ -208,6 +213,12 @@ export class ResultWriter {
       index: origin.records + position.records + record + 1,
       ...(ply !== undefined && { ply }),
     };
+  }
+
+  async #warnOfCutOff(cursor: InputCursor, { cutOffLine }: ChunkPart): Promise<void> {
+    const firstLine = (await cursor.origin()).lines + this.state.position.lines + 1;
+    this.#warnings.warnOfCutOff(cursor.dataset.name, cutOffLine === undefined ? undefined : firstLine + cutOffLine);
+    cursor.hasCutOffGame = true;
   }
 
   async #keepExamples(cursor: InputCursor, { flawed = [], badRecords }: ChunkPart): Promise<void> {

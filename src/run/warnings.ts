@@ -19,6 +19,11 @@ const CORE_WARNINGS: [Warning, string][] = [
   [Warning.OtherLines, 'its FENs follow a keyword, so its other lines are skipped'],
   [Warning.NotFinite, 'NaN or Infinity was written as null, since JSON lacks them; other formats keep them'],
   [Warning.NoMoves, 'a record has no moves and no result, so it gives only the starting position'],
+  [Warning.SecondGame, 'a field or a line holds a second game, which is left out; give each game its own'],
+  [
+    Warning.Latin1,
+    'a tag or comment that is not UTF-8 was read as Latin-1 (windows-1252); --encoding names another encoding',
+  ],
   [
     Warning.LateField,
     'a record past the first ones has a field with the name of a result in --columns, and the result was written; for the field, move such a record to the top',
@@ -29,6 +34,7 @@ const CORE_WARNINGS: [Warning, string][] = [
 export class Warnings {
   readonly #onWarning: ((message: string) => void) | undefined;
   readonly #messages = new Set<string>();
+  readonly #encodings = new Set<string>();
   #coreBits = 0;
 
   constructor(onWarning: ((message: string) => void) | undefined) {
@@ -40,6 +46,18 @@ export class Warnings {
     this.#messages.add(message);
     this.#onWarning(message);
   };
+
+  /** Each encoding that was guessed is named only for the first file that has it. */
+  warnOfEncoding(file: string, encoding: string): void {
+    if (this.#encodings.has(encoding)) return;
+    this.#encodings.add(encoding);
+    this.warn(`${file}: it is not UTF-8, and was read as ${encoding}; if that is wrong, give --encoding`);
+  }
+
+  warnOfCutOff(file: string, line: number | undefined): void {
+    const place = line === undefined ? `${file}: a game` : `${file}:${line}: this game`;
+    this.warn(`${place} may be cut off: its Result tag is decided, but its moves end without a result`);
+  }
 
   /** `bits` are those of `Warning`. Each is given only for the first file that has it. */
   warnFromCore(file: string, bits: number): void {

@@ -23,6 +23,8 @@ function showByte(byte: number): string {
 
 const NAME_THE_FIELDS = 'if rows differ in length, name every field with --names, adding --header if there is one';
 
+const ENCODING_ADVICE = [/^.{0,7}\ufffd/, 'if the text is not UTF-8, give --encoding'] as const;
+
 /** For a fault in a game's moves, `found` is the move's number and `expected` its side. */
 function nameMove({ found, expected }: FaultDetails, rules: RuleSet): string {
   return `${expected ? 'Black' : wordsOf(rules).white}'s move ${found}`;
@@ -74,7 +76,13 @@ const FAULTS = {
     'bad-en-passant',
     ({ token }, rules) => `the en passant square is ${token}; write ${wordsOf(rules).enPassant}`,
   ],
-  [Fault.BadTag]: ['bad-tag', () => 'the tag is malformed; write it as [FEN "…"]'],
+  [Fault.BadTag]: [
+    'bad-tag',
+    ({ found: isVariant, near }) => {
+      const name = isVariant ? 'Variant' : (/^\[\s*(\w+)/.exec(near)?.[1] ?? 'FEN');
+      return `the ${name} tag is malformed; write it as [${name} "…"]`;
+    },
+  ],
   [Fault.WrongRules]: [
     'wrong-rules',
     ({ found }, rules) =>
@@ -135,8 +143,9 @@ const FAULTS = {
   [Fault.BadMove]: [
     'bad-move',
     (details, rules) => {
-      const advice = details.near.slice(0, 8).includes('\ufffd') ? '; if the text is not UTF-8, give --encoding' : '';
-      return `${showMove(details, rules)} cannot be read as ${wordsOf(rules).moves}${advice}`;
+      const { moves, moveAdvice } = wordsOf(rules);
+      const [, advice] = [ENCODING_ADVICE, moveAdvice].find((known) => known?.[0].test(details.near)) ?? [];
+      return `${showMove(details, rules)} cannot be read as ${moves}${advice ? `; ${advice}` : ''}`;
     },
   ],
   [Fault.IllegalMove]: ['illegal-move', (details, rules) => `${showMove(details, rules)} is illegal`],

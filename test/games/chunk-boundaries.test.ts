@@ -74,6 +74,8 @@ describe('a cut', () => {
       '[Site "}"]',
       '[Site "b',
       '[Event c]',
+      '[Result "1-0"]',
+      '[Event "d"]\n[Site "e"]',
       '1. e4',
       'e5',
       '1-0',

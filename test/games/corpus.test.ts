@@ -28,7 +28,8 @@ describeCorpus('the games of the corpus', () => {
     const { text, warnings } = await runFile(`games/${name}`, LAST);
     const rows = linesOf(name.startsWith('xiangqi') ? text.replace(/ ([wb]) .*/g, ',$1') : text).slice(1);
     expect(rows).toEqual(linesOf(expected(name.replace(/\.\w+$/, '.last.csv'))).slice(1));
-    expect(warnings).toEqual([]);
+    const encoding = /big5|gbk/.exec(name)?.[0];
+    expect(warnings).toEqual(encoding ? [expect.stringMatching(`${encoding}.*--encoding`)] : []);
     const boards = positions ?? rows.reduce((sum, row) => sum + Number(row.split(',')[1]) + 1, 0);
     expect((await runFile(`games/${name}`, { columns: 'ply' })).summary).toMatchObject({
       boards,

@@ -115,8 +115,8 @@ describe('a board and --play', () => {
     expect(await failureOf(text, { play: 'line' })).toMatchObject({ code: 'bad-move' });
   });
 
-  it('makes a record without a board a bad one', async () => {
-    expect(await failureOf(`${puzzles},e2e4\n`, { play: 'Moves' })).toMatchObject({ code: 'empty-board', line: 4 });
+  it('makes a record with neither a board nor moves a bad one', async () => {
+    expect(await failureOf(`${puzzles},[]\n`, { play: 'Moves' })).toMatchObject({ code: 'empty-board', line: 4 });
   });
 });
 

@@ -4,6 +4,7 @@ import { parseSan } from 'chessops/san';
 import { describe, expect, it } from 'vitest';
 import { legalFens, referenceChess, referenceXiangqi } from '../reference/index.js';
 import { chessWithRights, crowdedXiangqi } from '../support/boards.js';
+import { loadFairyStockfish } from '../support/fairy-stockfish.js';
 import { asPgn, chessGame, type SeededGame, xiangqiGame } from '../support/games.js';
 import { ROUNDS } from '../support/mutate.js';
 import { Random, times } from '../support/random.js';
@@ -69,6 +70,60 @@ describe.each(SETS)('seeded games of $name', ({ games, reaches }) => {
     });
     const rows = await rowsOf(JSON.stringify(records), { play: 'line', plies: 'all', columns: 'index,ply,board' });
     expect(rows).toEqual(expected.map(({ index, ply, board }) => ({ index, ply, board })));
+  });
+});
+
+describe('seeded games of Xiangqi agree with Fairy-Stockfish', () => {
+  const fromZero = (move: string) => move.replace(/\d+/g, (rank) => String(Number(rank) - 1));
+  const STARTS = [
+    'rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1',
+    '3k5/9/2P6/2P6/2P6/6p2/6p2/6p2/9/5K3 w - - 0 1',
+    '3k5/9/1P4P2/1P4P2/6P2/2p4p1/2p4p1/2p6/9/5K3 w - - 0 1',
+  ];
+
+  it('in its SAN, its coordinates and its WXF, with either first rank', async () => {
+    const ffish = await loadFairyStockfish();
+    const board = new ffish.Board('xiangqi');
+    const games = times(30, (index) => {
+      const fen = STARTS[index % 3];
+      const plies = [];
+      board.setFen(fen);
+      while (plies.length < (index % 3 ? 12 : 120) && board.legalMoves()) {
+        const uci = random.pick(board.legalMoves().split(' '));
+        const [san, long, wxf] = ['SAN', 'LAN', 'XIANGQI_WXF'].map((name) => board.sanMove(uci, ffish.Notation[name]));
+        board.push(uci);
+        plies.push({ uci, san, long, wxf, board: board.fen().split(' ').slice(0, 2).join(' ') });
+      }
+      return { fen, plies };
+    });
+    board.delete();
+    const all = games.flatMap(({ plies }) => plies);
+    for (const pattern of [/^\d\d=/, /^[A-Z][a-i]x?[a-i]/, /^[A-Z]\d+x?[a-i]/, /10/])
+      expect(
+        all.some(({ san, wxf }) => pattern.test(san) || pattern.test(wxf)),
+        String(pattern),
+      ).toBe(true);
+
+    const spellings = [
+      ({ uci }) => uci,
+      ({ san }) => san,
+      ({ san }) => fromZero(san),
+      ({ long }) => long,
+      ({ san, uci }) =>
+        fromZero(
+          san.replace(/^P[a-i]?\d*(?=x?[a-i]\d)/, (origin) => (origin.length > 1 || san.includes('x') ? uci[0] : '')),
+        ),
+      ({ wxf }) => wxf,
+      ({ wxf }) => wxf.replace('=', '.'),
+    ];
+    for (const spell of spellings) {
+      const text = games.map(({ fen, plies }) => `[FEN "${fen}"]\n\n1. ${plies.map(spell).join(' ')} *\n\n`).join('');
+      const rows = await rowsOf(text, { plies: '1-', columns: 'last_move,board' });
+      expect(
+        rows.map((row) => `${row.last_move} ${row.board.replace(/ -.*/, '')}`),
+        String(spell),
+      ).toEqual(all.map((ply) => `${fromZero(ply.uci)} ${ply.board}`));
+    }
   });
 });
 

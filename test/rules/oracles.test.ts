@@ -3,11 +3,12 @@ import { Chess as ChessJs, SQUARES } from 'chess.js';
 import { Chess } from 'chessops/chess';
 import { perft } from 'chessops/debug';
 import { makeFen, parseFen } from 'chessops/fen';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { sharedCore } from '../../dist/src/engine/shared-core.js';
 import { analyze } from '../../dist/src/library/analyze.js';
 import { referenceChess, referenceXiangqi } from '../reference/index.js';
 import { chessWithRights, crowdedXiangqi } from '../support/boards.js';
+import { loadFairyStockfish } from '../support/fairy-stockfish.js';
 import { generated } from '../support/product.js';
 import { Random, times } from '../support/random.js';
 import { linesOf } from '../support/rows.js';
@@ -17,18 +18,6 @@ const played = (rules: string, count: number) => linesOf(generated({ rules, coun
 function ourPerft(fen: string, depth: number): number {
   analyze(fen);
   return sharedCore().perft(depth);
-}
-
-/** With a global `fetch`, its loader would try to fetch its own file. */
-async function loadFairyStockfish() {
-  vi.stubGlobal('fetch', undefined);
-  try {
-    const { default: ffish } = await import('ffish');
-    await new Promise((resolve) => Object.assign(ffish, { onRuntimeInitialized: resolve }));
-    return ffish;
-  } finally {
-    vi.unstubAllGlobals();
-  }
 }
 
 describe('published move counts', () => {

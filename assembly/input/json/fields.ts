@@ -82,6 +82,13 @@ export function setJsonBoard(record: Record, start: usize, end: usize, mayHaveEs
   return !isNull;
 }
 
+/** For a record whose board is missing or null. Beside moves that is no fault, since the game has the usual start. */
+export function failWithoutBoard(record: Record): void {
+  const moves = record.field(plan.movesField);
+  if (plan.moves != Moves.InField || moves.trimmedStart == moves.trimmedEnd)
+    record.fail(Fault.MissingField, record.start);
+}
+
 /** Where a path goes on after the key between these quotes, or 0 if it does not start with that key. */
 function skipKey(opening: usize, closing: usize, path: usize, pathEnd: usize): usize {
   let key = opening + 1;

@@ -28,7 +28,7 @@ import { Field, FIELD_BYTES, FieldKind, Record } from '../../core/record';
 import { isDigit, isLineBreak } from '../../core/scan';
 import { cursor } from '../cursor';
 import { findKey, keyOf } from '../keys';
-import { followPaths, setField, setJsonBoard, setNormalisedField, skipNonFinite } from './fields';
+import { failWithoutBoard, followPaths, setField, setJsonBoard, setNormalisedField, skipNonFinite } from './fields';
 import { findStringStop, finishString, unescape } from './strings';
 
 let record: Record = changetype<Record>(0);
@@ -293,7 +293,7 @@ export function readJsonRecord(target: Record, start: usize): usize {
   target.end = valueEnd;
   if (!plan.pathLength) setBoard(start, valueEnd, !skipPlainString(start));
   if (plan.pathOverlap) followPaths(target);
-  if (!hasBoard) target.fail(Fault.MissingField, start);
+  if (!hasBoard) failWithoutBoard(target);
   if (target.fieldCount > plan.fieldCount && plan.has(Option.RefuseNewKeys)) {
     const field = target.field(plan.fieldCount);
     target.fail(Fault.NewKey, field.keyStart, <i32>(field.keyEnd - field.keyStart));

@@ -1,27 +1,36 @@
 // Where one game ends and the next begins: at a tag pair among moves, unless a comment holds it. Two kinds of tag pair
 // begin a game even then, so that the input can be cut there by a look at the line before: see `beginsGame`.
+// Nothing here looks past such a place, so the games are the same wherever the input is cut.
 
 import {
-  bitsOf,
+  bitsOfFour,
   byteAt,
   CLOSE_BRACE,
   CLOSE_BRACKET,
-  DOT,
-  matches,
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
   SEMICOLON,
   SPACE,
 } from '../../core/bytes';
-import { findLineEnd, isBlank, isLineBreak, skipBlanks, skipLineBreak, trimEnd } from '../../core/scan';
-import { skipWord } from '../../notation/characters';
+import {
+  findLineEnd,
+  findLineEndBefore,
+  isBlank,
+  isLineBreak,
+  peek,
+  skipBlanks,
+  skipLineBreak,
+  trimEnd,
+} from '../../core/scan';
+import { isOnlyAnnotation, startsWithFirstMove } from '../../notation/likely-moves';
 import { isVariationEnd, OPEN_PARENTHESIS, opensLineComment, PERCENT, skipResult } from '../../notation/movetext';
 import { findLineStart } from '../lines';
+import { findJoin, isJoin } from './joins';
 import { findClosingQuote, findOpeningQuote, isNameByte, isTagPair } from './tag-pairs';
 
 /** The end of the text before `at`. The byte order marks that joined files have count as blanks, as they do for the reader. */
-function endOfTextBefore(floor: usize, at: usize): usize {
+export function endOfTextBefore(floor: usize, at: usize): usize {
   while ((at = trimEnd(floor, at)) >= floor + 3 && skipBlanks(at - 3, at) == at) at -= 3;
   return at;
 }
@@ -56,59 +65,98 @@ export function beginsGame(floor: usize, at: usize): bool {
   return first != OPEN_BRACKET && first != PERCENT && first != SEMICOLON;
 }
 
-function endsComment(floor: usize, at: usize, end: usize): bool {
-  return (followsEmptyLine(floor, at) || beginsGame(floor, at)) && isTagPair(at, end);
+function followsGame(floor: usize, at: usize): bool {
+  return followsEmptyLine(floor, at) || beginsGame(floor, at);
 }
 
-/** The slow path, a byte at a time. A game without tags also ends at its result, or where an empty line and `1.` follow. */
-export function findGameEndSlow(floor: usize, start: usize, end: usize, isUntagged: bool): usize {
-  let isInComment = false;
+function endsComment(floor: usize, at: usize, end: usize): bool {
+  return followsGame(floor, at) && isTagPair(at, end);
+}
+
+function beginsUntaggedGame(floor: usize, at: usize, end: usize): bool {
+  return startsWithFirstMove(at, end) && followsGame(floor, at);
+}
+
+/** A comment's closing brace; or if it is left open, the next game or `end`. `firstName` is as for `isJoin`. */
+export function findCommentEnd(floor: usize, opening: usize, end: usize, firstName: usize): usize {
+  let join: usize = 0;
+  let at = opening + 1;
+  for (; at < end; at++) {
+    const byte = byteAt(at);
+    if (byte == CLOSE_BRACE) return at;
+    if (byte == OPEN_BRACE ? join != 0 : byte == OPEN_BRACKET && endsComment(floor, at, end)) break;
+    if (byte == OPEN_BRACKET && !join && isJoin(at, end, firstName)) join = at;
+  }
+  return join ? join : at;
+}
+
+/** The slow path, a byte at a time. A game without tags also ends at its result, and may be a preface. */
+export function findGameEndSlow(floor: usize, start: usize, end: usize, firstName: usize, isUntagged: bool): usize {
   let depth = 0;
+  let hasResult = false;
   /** A line that has no closing quote is not searched for one again. */
   let searchedTo: usize = 0;
   for (let at = start; at < end; at++) {
     const byte = byteAt(at);
-    if (isInComment) {
-      if (byte == OPEN_BRACKET && endsComment(floor, at, end)) return at;
-      isInComment = byte != CLOSE_BRACE;
-    } else if (byte == OPEN_BRACKET) {
+    if (byte == OPEN_BRACKET) {
       const opening = at < searchedTo ? 0 : findOpeningQuote(at, end);
       if (opening && findClosingQuote(opening, end)) return at;
-      if (opening) searchedTo = findLineEnd(at);
+      if (opening) searchedTo = findLineEndBefore(at, end);
     } else if (byte == OPEN_BRACE) {
-      isInComment = true;
+      at = findCommentEnd(floor, at, end, firstName);
+      if (peek(at, end) != CLOSE_BRACE) return at;
     } else if (opensLineComment(at)) {
-      at = findLineEnd(at);
-    } else if (isUntagged) {
-      depth += <i32>(byte == OPEN_PARENTHESIS) - <i32>isVariationEnd(at);
-      if (depth > 0 || byteAt(at - 1) > SPACE) continue;
-      if (skipResult(at, end)) return skipResult(at, end);
-      if (at > start && skipWord(at, end, '1.') && byteAt(at + 2) != DOT && followsEmptyLine(floor, at)) return at;
+      const lineEnd = findLineEndBefore(at, end);
+      const join = findJoin(at, lineEnd, end, firstName);
+      if (join) return join;
+      at = lineEnd - 1;
+    } else if (!hasResult && (depth += <i32>(byte == OPEN_PARENTHESIS) - <i32>isVariationEnd(at)) > 0) {
+      continue;
+    } else if (isLineBreak(byte)) {
+      const next = skipBlanks(at, end);
+      if (beginsUntaggedGame(floor, next, end) && (isUntagged || !isOnlyAnnotation(start, at))) return next;
+      at = next - 1;
+    } else if (byteAt(at - 1) <= SPACE && skipResult(at, end)) {
+      if (isUntagged) return skipResult(at, end);
+      hasResult = true;
     }
   }
   return end;
 }
 
-function quotesAt(at: usize): v128 {
-  return matches(v128.load(at), QUOTE);
+/** Flipping this bit makes a space of a quote, so that one comparison finds quotes and control codes. */
+function flippedAt(at: usize): v128 {
+  return v128.xor(v128.load(at), i8x16.splat(<i8>(QUOTE ^ SPACE)));
 }
 
-function findQuote(at: usize, end: usize): usize {
-  while (at < end) {
-    const any = v128.or(v128.or(quotesAt(at), quotesAt(at + 16)), v128.or(quotesAt(at + 32), quotesAt(at + 48)));
-    if (v128.any_true(any)) break;
-    at += 64;
+function upToSpace(bytes: v128): v128 {
+  return i8x16.le_u(bytes, i8x16.splat(<i8>SPACE));
+}
+
+
+@inline
+function findQuoteOrControl(at: usize, end: usize): usize {
+  for (; at < end; at += 64) {
+    const a = flippedAt(at);
+    const b = flippedAt(at + 16);
+    const c = flippedAt(at + 32);
+    const d = flippedAt(at + 48);
+    if (v128.any_true(upToSpace(i8x16.min_u(i8x16.min_u(a, b), i8x16.min_u(c, d)))))
+      return min(at + <usize>ctz(bitsOfFour(upToSpace(a), upToSpace(b), upToSpace(c), upToSpace(d))), end);
   }
-  while (at < end && !v128.any_true(quotesAt(at))) at += 16;
-  return at < end ? min(at + ctz(bitsOf(quotesAt(at))), end) : end;
+  return end;
 }
 
 /** The end of the game whose moves start at `start`. Moves have few quotes, so the first is mostly the next game's. */
-export function findGameEnd(floor: usize, start: usize, end: usize): usize {
-  let at = findQuote(start, end);
+export function findGameEnd(floor: usize, start: usize, end: usize, firstName: usize): usize {
+  let at = skipBlanks(start, end);
+  while ((at = findQuoteOrControl(at, end)) < end && byteAt(at) != QUOTE) {
+    if (beginsUntaggedGame(floor, (at = skipBlanks(at + 1, end)), end))
+      return findGameEndSlow(floor, start, end, firstName, false);
+  }
   if (at == end) return end;
   while (at > start && (isNameByte(byteAt(at - 1)) || byteAt(at - 1) == SPACE)) at--;
-  return at > start && endsComment(floor, at - 1, end) ? at - 1 : findGameEndSlow(floor, start, end, false);
+  return at > start && endsComment(floor, at - 1, end) ? at - 1 : findGameEndSlow(floor, start, end, firstName, false);
 }
 
 /** The start of the last whole line in the window whose tag pair is known to begin a game, or 0. */

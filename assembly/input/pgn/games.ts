@@ -2,46 +2,19 @@
 
 import { recordAt } from '../../core/block';
 import { fieldStore, input } from '../../core/buffers';
-import { byteAt, DOT, OPEN_BRACE } from '../../core/bytes';
+import { PADDING } from '../../core/bytes';
 import { plan } from '../../core/plan';
 import { FIELD_BYTES, Record } from '../../core/record';
-import { findLineEndBefore, isBlank, isDigit, isLetter, peek, skipBlanks, trimEnd } from '../../core/scan';
-import { characterAt, codeOf, isFigurine, widthOf } from '../../notation/characters';
-import { findClosingBrace, opensLineComment, skipCommonFiller } from '../../notation/movetext';
+import { skipBlanks, trimEnd } from '../../core/scan';
+import { holdsMoves } from '../../notation/likely-moves';
 import { BLOCK_FIELD_BYTES, cursor } from '../cursor';
-import { findGameEnd, findGameEndSlow } from './bounds';
-import { readTags } from './tags';
+import { findGameEnd, findGameEndSlow, followsEmptyLine } from './bounds';
+import { trimResult } from './result';
+import { applyVariantTag, readTags, tags } from './tags';
 
-/** Such as `e4`, `Nf3` and `C2=5`. */
-function looksLikeMove(at: usize, end: usize): bool {
-  const second = peek(at + 1, end);
-  return isLetter(peek(at, end)) && (isDigit(second) || (isLetter(second) && isDigit(peek(at + 2, end))));
-}
-
-/** Whether a move follows the dots and blanks at `at`. It may start with a figurine, or be Chinese. */
-function leadsToMove(at: usize, end: usize): bool {
-  for (; at < end; at += widthOf(characterAt(at, end))) {
-    const code = codeOf(characterAt(at, end));
-    if (code != DOT && !isBlank(code)) return looksLikeMove(at, end) || isFigurine(code) || byteAt(at) >= 0xe4;
-  }
-  return false;
-}
-
-/** Tells a game without tags from a preface: it starts with a move, or has one after a move number. */
-function holdsMoves(start: usize, end: usize): bool {
-  if (looksLikeMove(skipCommonFiller(start, end), end)) return true;
-  let hasOpenComment = false;
-  for (let at = start; at < end; at++) {
-    if (byteAt(at) == OPEN_BRACE && !hasOpenComment) {
-      const closing = findClosingBrace(at, end);
-      if (!(hasOpenComment = closing == end)) at = closing;
-    } else if (opensLineComment(at)) {
-      at = findLineEndBefore(at, end);
-    } else if (isDigit(byteAt(at)) && peek(at + 1, end) == DOT && leadsToMove(at + 1, end)) {
-      return true;
-    }
-  }
-  return false;
+/** The end of the game, or other text, whose tags were read last and end at `moves`. */
+function findEnd(floor: usize, moves: usize, end: usize): usize {
+  return tags.firstName ? findGameEnd(floor, moves, end, tags.firstName) : findGameEndSlow(floor, moves, end, 0, true);
 }
 
 /** Reads the text at `start`, and returns whether it is a game. */
@@ -49,16 +22,15 @@ function readGame(record: Record, start: usize): bool {
   record.begin(start, start);
   record.fields = fieldStore.next;
   record.clearFields(plan.fieldCount);
-
   const moves = readTags(record, input.start, start, cursor.end, true);
-  const hasTags = moves > start;
-  cursor.at = hasTags
-    ? findGameEnd(input.start, moves, cursor.end)
-    : findGameEndSlow(input.start, start, cursor.end, true);
-  record.end = trimEnd(start, cursor.at);
+  const next = (cursor.at = findEnd(input.start, moves, cursor.end));
+  record.end = trimEnd(start, next);
   record.movesStart = min(moves, record.end);
   record.movesEnd = record.end;
-  if (!hasTags && !holdsMoves(start, record.end)) return false;
+  if (!tags.firstName && !holdsMoves(start, record.end)) return false;
+  applyVariantTag(record);
+  record.mayBeCutOff =
+    trimResult(record) && ((cursor.isLast && next == cursor.end) || !followsEmptyLine(input.start, next));
   fieldStore.take(plan.fieldCount * FIELD_BYTES);
   return true;
 }
@@ -70,4 +42,17 @@ export function readPgn(): u32 {
     if (readGame(recordAt(count), cursor.at)) count++;
   }
   return count;
+}
+
+/** The start of the last game in a window that begins at one, found by reading them all; or 0. */
+export function findLastGame(start: usize, end: usize): usize {
+  const record = recordAt(0);
+  let last: usize = 0;
+  for (let at = skipBlanks(start, end); at < end;) {
+    const next = skipBlanks(findEnd(start, readTags(record, start, at, end, false), end), end);
+    // The window's end may have split the first word of a game, or made a result of a longer word.
+    if (next + PADDING < end) last = next;
+    at = next;
+  }
+  return last;
 }

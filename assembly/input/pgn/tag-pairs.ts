@@ -6,13 +6,15 @@ import {
   bitsOf,
   byteAt,
   CLOSE_BRACKET,
+  LOWER,
   matches,
   OPEN_BRACKET,
   QUOTE,
+  sameBytes,
   SPACE,
   TAB,
 } from '../../core/bytes';
-import { isLetter, isLineBreak, isWordByte, lineBreaks, peek } from '../../core/scan';
+import { isLetter, isLineBreak, isWordByte, lineBreaks, peek, skipLetters } from '../../core/scan';
 
 
 @inline
@@ -68,4 +70,17 @@ export function findClosingQuote(opening: usize, end: usize): usize {
 export function isTagPair(at: usize, end: usize): bool {
   const opening = findOpeningQuote(at, end);
   return opening != 0 && findClosingQuote(opening, end) != 0;
+}
+
+/** `word` is in lower case, and the name may be in either. */
+@inline
+export function isNamed(name: usize, end: usize, word: string): bool {
+  const after = (byteAt(name) | LOWER) == ascii(word) ? skipLetters(name, end, word) : 0;
+  return after != 0 && !isNameByte(peek(after, end));
+}
+
+export function haveSameName(first: usize, other: usize): bool {
+  let length: usize = 0;
+  while (isNameByte(byteAt(other + length))) length++;
+  return sameBytes(first, other, length) && !isNameByte(byteAt(first + length));
 }

@@ -3,58 +3,50 @@
 import { Fault } from '../../abi';
 import { scratch } from '../../core/buffers';
 import {
-  ascii,
   BACKSLASH,
   byteAt,
-  LOWER,
+  CLOSE_BRACE,
+  OPEN_BRACE,
   OPEN_BRACKET,
-  writeByte,
   QUOTE,
-  sameBytes,
   SEMICOLON,
+  writeByte,
 } from '../../core/bytes';
 import { isUtf8, writeLegacyText } from '../../core/legacy-text';
 import { Field, FieldKind, Record } from '../../core/record';
 import {
   contains,
+  findByte,
   findLineEndBefore,
   isLetter,
   isWordByte,
   peek,
   skipBlanks,
-  skipLetters,
   trimEnd,
 } from '../../core/scan';
-import { dialect } from '../../notation/dialect';
-import { PERCENT } from '../../notation/movetext';
+import { opensLineComment, PERCENT } from '../../notation/movetext';
 import { findKey } from '../keys';
-import { beginsGame, followsEmptyLine } from './bounds';
-import { findClosingQuote, findQuoteOnLine, isNameByte, skipSpaces } from './tag-pairs';
+import { beginsGame, findCommentEnd, followsEmptyLine } from './bounds';
+import { findJoin, opensTags } from './joins';
+import { findClosingQuote, findQuoteOnLine, haveSameName, isNamed, isTagPair, skipSpaces } from './tag-pairs';
+import { acceptVariant, refuseVariant } from './variants';
 
-/** The values of `Variant` that suit any rules, in the form of `dialect.variants`. */
-const STANDARD = ' standard normal fromposition ';
-
-/** Whether the text's letters and digits spell one of `words`, each of which ends with a space. */
-function isAmong(start: usize, end: usize, words: string): bool {
-  for (let index = 0; index < words.length; index++) {
-    let at = start;
-    for (; at < end; at++) {
-      const byte = byteAt(at);
-      if (!isWordByte(byte) && byte < 0x80) continue;
-      if ((byte | LOWER) != words.charCodeAt(index)) break;
-      index++;
-    }
-    if (at == end && words.charCodeAt(index) == 0x20) return true;
-    while (words.charCodeAt(index) != 0x20) index++;
-  }
-  return false;
+/** What `readTags` has found in the last tag section. */
+@unmanaged
+class Tags {
+  /** The first tag's name, or 0 if there are no tags. */
+  firstName: usize;
+  hasEvent: bool;
+  /** The values of `Result` and `Variant`, or 0. */
+  result: usize;
+  resultEnd: usize;
+  variant: usize;
+  variantEnd: usize;
+  /** The name of the `Variant` tag if that is malformed, or 0. */
+  malformedVariant: usize;
 }
 
-function readVariant(record: Record, start: usize, end: usize): void {
-  record.isChess960 = isAmong(start, end, dialect.chess960Variants);
-  if (record.isChess960 || isAmong(start, end, STANDARD) || isAmong(start, end, dialect.variants)) return;
-  record.fail(Fault.UnsupportedVariant, start, <i32>(end - start));
-}
+export const tags = changetype<Tags>(memory.data(offsetof<Tags>(), 4));
 
 function setValue(field: Field, start: usize, end: usize): void {
   if (!contains(start, end, BACKSLASH) && isUtf8(start, end)) return field.set(FieldKind.Text, start, end);
@@ -69,59 +61,105 @@ function setValue(field: Field, start: usize, end: usize): void {
   field.set(FieldKind.Text, text, (scratch.next = out));
 }
 
+/** A malformed tag is passed over, unless the game cannot do without it. */
+function readMalformedTag(record: Record, name: usize, end: usize): void {
+  if (isNamed(name, end, 'fen')) return record.fail(Fault.BadTag, name);
+  if (!isNamed(name, end, 'variant')) return;
+  tags.malformedVariant = name;
+  tags.variant = name + 'variant'.length;
+  tags.variantEnd = end;
+}
+
 
 @inline
-function isNamed(name: usize, end: usize, word: string): bool {
-  const after = (byteAt(name) | LOWER) == ascii(word) ? skipLetters(name, end, word) : 0;
-  return after != 0 && !isNameByte(byteAt(after));
-}
-
-/** Returns where the tag ends, or 0 if it is malformed. Only a tag that the game cannot do without is then a fault. */
-function readTag(record: Record, name: usize, end: usize, hasFields: bool): usize {
-  const opening = findQuoteOnLine(name, end);
-  const closing = peek(opening, end) == QUOTE ? findClosingQuote(opening, end) : 0;
-  const isFen = isNamed(name, end, 'fen');
-  const isVariant = isNamed(name, end, 'variant');
-  if (!closing) {
-    if (isFen || isVariant) record.fail(Fault.BadTag, name);
-    return 0;
-  }
+function readTag(record: Record, name: usize, opening: usize, closing: usize, hasFields: bool): void {
   const nameEnd = trimEnd(name, opening);
-  if (isFen && nameEnd - name == 3) record.setBoardText(skipBlanks(opening + 1, closing), closing);
-  if (isVariant && nameEnd - name == 7) readVariant(record, opening + 1, closing);
+  const length = nameEnd - name;
+  if (length == 3 && isNamed(name, nameEnd, 'fen')) {
+    record.setBoardText(skipBlanks(opening + 1, closing), closing);
+  } else if (length == 6 && isNamed(name, nameEnd, 'result')) {
+    tags.result = skipBlanks(opening + 1, closing);
+    tags.resultEnd = trimEnd(tags.result, closing);
+  } else if (length == 7 && isNamed(name, nameEnd, 'variant')) {
+    tags.variant = opening + 1;
+    tags.variantEnd = closing;
+  }
   const field = hasFields ? findKey(name, nameEnd) : -1;
   if (field >= 0) setValue(record.field(field), opening + 1, closing);
-  return skipSpaces(closing + 1, end) + 1;
 }
 
-function haveSameName(first: usize, other: usize): bool {
-  let length: usize = 0;
-  while (isNameByte(byteAt(other + length))) length++;
-  return sameBytes(first, other, length) && !isNameByte(byteAt(first + length));
+/** Whether the tag at `at` is another game's. A game may have no moves at all, or be cut off among its tags. */
+@inline
+function repeatsTag(floor: usize, at: usize, name: usize, end: usize): bool {
+  const isEvent = isNamed(name, end, 'event');
+  const repeatsEvent = isEvent && tags.hasEvent;
+  if (isEvent) tags.hasEvent = true;
+  if (!tags.firstName) {
+    tags.firstName = name;
+    return false;
+  }
+  const repeatsFirst = byteAt(name) == byteAt(tags.firstName) && haveSameName(tags.firstName, name);
+  return (repeatsFirst && followsEmptyLine(floor, at)) || ((repeatsFirst || repeatsEvent) && opensTags(at, end));
 }
 
-/**
- * Reads the tags from `start` on, and returns where the last one ends. A line starts at `floor`. A game may have no
- * moves at all, so the first tag's name after an empty line begins another game.
- */
+/** Where another game starts inside the tag at `at`, or 0. In the first tag's name, there is no name to go by. */
+function findJoinInTag(at: usize, opening: usize, closing: usize, end: usize): usize {
+  const bracket = findByte(at + 1, opening, OPEN_BRACKET);
+  const isInFirstName = bracket < opening && at < tags.firstName;
+  return isInFirstName && opensTags(bracket, end) ? bracket : findJoin(at, closing, end, tags.firstName);
+}
+
+/** Where the comments at `at`, on the line of a tag pair, end if the tags may go on after them; else 0. */
+function skipCommentsAmongTags(floor: usize, at: usize, end: usize): usize {
+  while (peek(at, end) == OPEN_BRACE) {
+    at = findCommentEnd(floor, at, end, tags.firstName);
+    if (peek(at, end) != CLOSE_BRACE) return 0;
+    at = skipSpaces(at + 1, end);
+  }
+  const next = skipBlanks(at, end);
+  return isTagPair(next, end) || opensLineComment(next) ? at : 0;
+}
+
+/** Reads the tags from `start` on into the record and `tags`, and returns where they end. A line starts at `floor`. */
 export function readTags(record: Record, floor: usize, start: usize, end: usize, hasFields: bool): usize {
-  const firstName = skipSpaces(start + 1, end);
+  tags.firstName = tags.result = tags.resultEnd = tags.variant = tags.malformedVariant = 0;
+  tags.hasEvent = false;
   let tagsEnd = start;
   let followsTag = true;
-  for (let at = start; at < end;) {
+  for (let at = start, next = start; at < end; at = skipBlanks(next, end)) {
     const byte = byteAt(at);
-    let next: usize = 0;
-    if (byte == OPEN_BRACKET) {
-      const name = skipSpaces(at + 1, end);
-      if (!isLetter(peek(name, end)) || (!followsTag && beginsGame(floor, at))) break;
-      if (at > tagsEnd + 1 && haveSameName(firstName, name) && followsEmptyLine(floor, at)) break;
-      next = readTag(record, name, end, hasFields);
-      tagsEnd = next ? next : findLineEndBefore(at, end);
-    } else if (byte != PERCENT && byte != SEMICOLON) {
-      break;
+    if (byte != OPEN_BRACKET) {
+      followsTag = false;
+      if (byte == PERCENT || byte == SEMICOLON) {
+        if (findJoin(at, (next = findLineEndBefore(at, end)), end, tags.firstName)) break;
+      } else if (byte != OPEN_BRACE || at == start || at != skipSpaces(tagsEnd, end)) break;
+      else if (!(next = skipCommentsAmongTags(floor, at, end))) break;
+      continue;
     }
-    followsTag = next != 0;
-    at = skipBlanks(next ? next : findLineEndBefore(at, end), end);
+    const name = skipSpaces(at + 1, end);
+    if (!isLetter(peek(name, end)) || (!followsTag && beginsGame(floor, at)) || repeatsTag(floor, at, name, end)) break;
+    const opening = findQuoteOnLine(name, end);
+    const closing = peek(opening, end) == QUOTE ? findClosingQuote(opening, end) : 0;
+    const join = closing && contains(name, closing, OPEN_BRACKET) ? findJoinInTag(at, opening, closing, end) : 0;
+    if ((followsTag = closing != 0 && !join)) {
+      readTag(record, name, opening, closing, hasFields);
+      tagsEnd = next = skipSpaces(closing + 1, end) + 1;
+    } else {
+      readMalformedTag(record, name, (tagsEnd = next = join ? join : findLineEndBefore(at, end)));
+      if (join) break;
+    }
   }
   return tagsEnd;
+}
+
+/** Applies the `Variant` tag that was read last. A malformed one will do if its letters name the rules in use. */
+export function applyVariantTag(record: Record): void {
+  let value = tags.variant;
+  const end = tags.variantEnd;
+  if (tags.malformedVariant) {
+    while (value < end && !isWordByte(byteAt(value))) value++;
+    if (value == end || !acceptVariant(record, value, end)) record.fail(Fault.BadTag, tags.malformedVariant, 1);
+  } else if (value && !acceptVariant(record, value, end)) {
+    refuseVariant(record, value, end);
+  }
 }

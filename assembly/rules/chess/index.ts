@@ -44,6 +44,7 @@ export class Chess extends GameRules {
     dialect.startFen = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1';
     dialect.variants = 'chess classical orthodox ';
     dialect.chess960Variants = 'chess960 960 fischerandom fischerrandom fischerrandomchess frc dfrc wildfr freestyle ';
+    dialect.setUpVariants = 'wild2 wild3 wild4 wild5 wild6 wild7 wild8 wild8a ';
     dialect.variantTag = '';
   }
 

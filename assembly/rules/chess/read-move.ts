@@ -16,9 +16,10 @@ import {
   ZERO,
 } from '../../core/bytes';
 import { moveOf, PASS } from '../../core/moves';
+import { plan } from '../../core/plan';
 import { isWordByte, peek } from '../../core/scan';
-import { characterAt, codeOf, FIRST_FIGURINE, skipWord } from '../../notation/characters';
-import { AMBIGUOUS, ILLEGAL, parsedMove, skipPass, UNREADABLE } from '../../notation/parsed-move';
+import { characterAt, codeOf, FIRST_FIGURINE, isDash, skipWord, widthOf } from '../../notation/characters';
+import { AMBIGUOUS, ILLEGAL, moveIn, parsedMove, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
 import { bit, FILE_A, lowest, RANK_1, RANK_8 } from './attacks';
 import { canCastle, castledKing } from './moves';
 import { KING, KNIGHT, LETTERS, PAWN, QUEEN } from './pieces';
@@ -57,12 +58,18 @@ function findCastlingTo(board: Board, king: u32, to: u32): u32 {
   return isOntoRook || isLeap ? findCastling(board, to > king) : ILLEGAL;
 }
 
+/** The end of a dash and `letter`, or 0. */
+function skipDashAnd(letter: u32, at: usize, end: usize): usize {
+  const dash = characterAt(at, end);
+  const next = characterAt((at += widthOf(dash)), end);
+  return isDash(codeOf(dash)) && codeOf(next) == letter ? at + widthOf(next) : 0;
+}
+
 function readCastlingOrPass(board: Board, at: usize, end: usize): u64 {
   const letter = byteAt(at);
-  const wing = letter == ZERO ? '-0' : letter == ascii('O') ? '-O' : '-o';
-  const short = letter == ZERO || (letter | LOWER) == ascii('o') ? skipWord(at + 1, end, wing) : 0;
+  const short = letter == ZERO || (letter | LOWER) == ascii('o') ? skipDashAnd(letter, at + 1, end) : 0;
   if (short) {
-    const long = skipWord(short, end, wing);
+    const long = skipDashAnd(letter, short, end);
     return finish(findCastling(board, !long), max(short, long), end);
   }
   const after = skipPass(at, end);
@@ -85,15 +92,31 @@ function findMove(board: Board, kind: u32, among: u64, to: u32, promotion: u32):
   return kind == KING && among == bit(king) ? findCastlingTo(board, king, to) : ILLEGAL;
 }
 
+/**
+ * Reads the longest of `--letters`, a figurine, or `P`. The result is a parsed move with the kind in place of the move,
+ * or `UNREADABLE`.
+ */
+function readOtherPiece(at: usize, end: usize): u64 {
+  let piece = UNREADABLE;
+  for (let index: u32 = 0, letter = plan.letters; index < plan.letterCount; index++, letter = letter.next) {
+    const after = at + letter.length;
+    if (after <= end && after > textEndOf(piece) && letter.equals(at, after)) piece = parsedMove(KING - index, after);
+  }
+  if (piece) return piece;
+  const figurine = codeOf(characterAt(at, end)) - FIRST_FIGURINE;
+  if (figurine < 12) return parsedMove((FIGURINE_KINDS >> ((figurine % 6) * 4)) & 7, at + 3);
+  return peek(at, end) == ascii('P') ? parsedMove(PAWN, at + 1) : UNREADABLE;
+}
+
 /** Reads the move at `start`, on a board that `loadGame` has loaded. */
 export function readChessMove(board: Board, start: usize, end: usize): u64 {
   let kind: u32 = load<u8>(byteAt(start), KINDS);
   let at = start + <usize>(kind != 0);
-  if (byteAt(start) >= 0x80) {
-    const figurine = codeOf(characterAt(start, end)) - FIRST_FIGURINE;
-    if (figurine >= 12) return UNREADABLE;
-    kind = (FIGURINE_KINDS >> ((figurine % 6) * 4)) & 7;
-    at += 3;
+  if ((byteAt(start) >> 7) | plan.letterCount) {
+    const piece = readOtherPiece(start, end);
+    if (!piece && byteAt(start) >= 0x80) return UNREADABLE;
+    kind = moveIn(piece);
+    at = max(textEndOf(piece), start);
   }
 
   // A bit for each byte, the first on the left:  text    b x d 7 + _ 1
@@ -124,10 +147,11 @@ export function readChessMove(board: Board, start: usize, end: usize): u64 {
   let promotion: u32 = 0;
   if (hasSuffix) {
     const letter = at + <usize>(byteAt(at) == ascii('=') || byteAt(at) == SLASH);
-    const named: u32 = load<u8>(peek(letter, end) & ~LOWER, KINDS);
+    const other = (byteAt(letter) >> 7) | plan.letterCount ? readOtherPiece(letter, end) : UNREADABLE;
+    const named: u32 = other ? moveIn(other) : load<u8>(peek(letter, end) & ~LOWER, KINDS);
     if (named - KNIGHT <= QUEEN - KNIGHT) {
       promotion = named;
-      at = letter + 1;
+      at = max(textEndOf(other), letter + 1);
     }
   }
   const move = findMove(board, kind, onFile & onRank, to, promotion);

@@ -1,7 +1,7 @@
 import { Op, Rules, Want } from '../../abi';
 import { detailedRowAt, rowAt } from '../../core/block';
 import { BLACK, Board, WHITE } from '../../core/board';
-import { ascii, LOWER_A, writeByte, writeAscii, ZERO } from '../../core/bytes';
+import { ascii, LOWER_A, writeAscii, writeByte, ZERO } from '../../core/bytes';
 import { hash64Squares, mix, packSquares } from '../../core/hash';
 import { GenerationMode, originOf, PASS, targetOf } from '../../core/moves';
 import { plan } from '../../core/plan';
@@ -41,7 +41,7 @@ export class Xiangqi extends GameRules {
     dialect.hasRights = false;
     dialect.startFen = 'rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1';
     dialect.variants = 'xiangqi chinesechess ';
-    dialect.chess960Variants = '';
+    dialect.chess960Variants = dialect.setUpVariants = '';
     dialect.variantTag = 'Xiangqi';
   }
 

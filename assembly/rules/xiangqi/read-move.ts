@@ -1,15 +1,16 @@
-// Reads ICCS, WXF and Chinese. The last two are one grammar in two scripts: which piece, a direction, and a number.
+// Reads a move in any notation. WXF and Chinese are one grammar in two scripts: which piece, a direction, and a number.
 
 import { Board, WHITE } from '../../core/board';
-import { DASH, LOWER, LOWER_A, ZERO } from '../../core/bytes';
+import { DASH, SLASH } from '../../core/bytes';
 import { moveOf, PASS } from '../../core/moves';
-import { isDigit, isWordByte, peek } from '../../core/scan';
+import { isWordByte, peek } from '../../core/scan';
 import { characterAt, codeOf, widthOf } from '../../notation/characters';
-import { AMBIGUOUS, ILLEGAL, moveIn, parsedMove, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
+import { AMBIGUOUS, ILLEGAL, parsedMove, skipPass, UNREADABLE } from '../../notation/parsed-move';
 import { countPoints, fileOf, lowest, withoutLowest } from './bitboard';
 import { isLegalXiangqiMove, isXiangqiCheck } from './moves';
 import { ADVISOR, ELEPHANT, HORSE, SOLDIER } from './pieces';
 import { owned } from './position';
+import { readIccs, readSan } from './read-algebraic';
 
 /** What a character can mean. WXF's signs mean a direction in one place, and a place on the file in another. */
 @unmanaged
@@ -110,7 +111,7 @@ function findMove(board: Board, kind: u32, file: u32, place: u32, direction: Dir
   return move;
 }
 
-/** The piece is `C2`, `+C`, `C+` or `+C2`; a soldier also `+7`, `2P` or `Pb`. */
+/** The piece is `C2`, `+C`, `C+` or `+C2`; a soldier also `+7`, `2P`, `Pb`, or `25` for the second on file 5. */
 function readRelativeMove(board: Board, at: usize, end: usize): u64 {
   if (!areMeaningsFilled) fillMeanings();
   let character = characterAt(at, end);
@@ -128,41 +129,22 @@ function readRelativeMove(board: Board, at: usize, end: usize): u64 {
     if (!file && (file = third.number)) third = meaningOf((character = characterAt((at += widthOf(character)), end)));
   } else if (first.number) {
     place = Place.First + first.number - 1;
-    kind = second.kind;
+    kind = file ? SOLDIER : second.kind;
   }
   const number = meaningOf((character = characterAt((at += widthOf(character)), end))).number;
   at += widthOf(character);
   if (!kind || !(file | place) || (place >= <u32>Place.First && kind != SOLDIER)) return UNREADABLE;
   if (!third.direction || !number || (widthOf(character) == 1 && isWordByte(peek(at, end)))) return UNREADABLE;
+  // In `12.1-0` and `12.1/2`, a result follows a move number.
+  if (first.number && file && (peek(at, end) == DASH || peek(at, end) == SLASH)) return UNREADABLE;
   return parsedMove(findMove(board, kind, file, place, third.direction, number), at);
-}
-
-/** Reads an ICCS point such as `h2`. The result is a parsed move, with the point in place of the move. */
-@inline
-function readPoint(at: usize, end: usize): u64 {
-  const letter = characterAt(at, end);
-  const file = (codeOf(letter) | LOWER) - LOWER_A;
-  if (file >= 9) return UNREADABLE;
-  const digit = characterAt((at += widthOf(letter)), end);
-  return isDigit(codeOf(digit)) ? parsedMove((codeOf(digit) - ZERO) * 9 + file, at + widthOf(digit)) : UNREADABLE;
-}
-
-
-@inline
-function readIccs(board: Board, at: usize, end: usize): u64 {
-  const origin = readPoint(at, end);
-  if (!origin) return UNREADABLE;
-  const separator = characterAt((at = textEndOf(origin)), end);
-  const target = readPoint(codeOf(separator) == DASH ? at + widthOf(separator) : at, end);
-  if (!target || isWordByte(peek(textEndOf(target), end))) return UNREADABLE;
-  const isLegal = isLegalXiangqiMove(board, moveIn(origin), moveIn(target));
-  return parsedMove(isLegal ? moveOf(moveIn(origin), moveIn(target)) : ILLEGAL, textEndOf(target));
 }
 
 /** Reads the move at `at`, on a board that `loadGame` has loaded. */
 export function readXiangqiMove(board: Board, at: usize, end: usize): u64 {
   let parsed = readIccs(board, at, end);
   if (!parsed) parsed = readRelativeMove(board, at, end);
+  if (!parsed) parsed = readSan(board, at, end);
   if (parsed) return parsed;
   const after = skipPass(at, end);
   return after ? parsedMove(isXiangqiCheck(board.side) ? ILLEGAL : PASS, after) : UNREADABLE;

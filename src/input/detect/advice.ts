@@ -5,7 +5,7 @@ import { quoteForShell } from '../../text.js';
 import { MEMORY_INPUT_NAMES, STANDARD_INPUT } from '../names.js';
 import type { Sample } from './sample.js';
 
-export function refusal(sample: Sample, description: string): InputError {
+export function refusal(sample: Pick<Sample, 'name'>, description: string): InputError {
   return new InputError('not-boards', `no boards found: this looks like ${description}`, {
     file: sample.name,
     line: 1,

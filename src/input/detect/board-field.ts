@@ -3,29 +3,12 @@
 import { Moves } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
 import { isCoverRow } from '../../rules/chesscover/index.js';
-import { GRID_RULES, isGame, type RuleSet } from '../../rules/index.js';
+import { GRID_RULES } from '../../rules/index.js';
 import { listNames, plural, quote } from '../../text.js';
 import type { Hints } from '../layout.js';
-import { boardShape, likelyRules, looksLikeBoard, mostCommon, plainFen, trimBlanks } from './shapes.js';
-import { holdsMoves, rulesOfMoves } from './trial.js';
-
-/** A field and its values in the sample. A list of rows is given as JSON text. */
-export interface Candidate {
-  name: string;
-  values: string[];
-}
-
-export interface BoardField<Chosen> {
-  chosen: Chosen;
-  rules: RuleSet | null;
-  hasBoard: boolean;
-  /** This is `Moves.InPlaceOfBoard` when the records have no boards, and the chosen field holds their moves. */
-  moves: Moves;
-}
-
-function filledValues({ values }: Candidate): string[] {
-  return values.map(trimBlanks).filter(Boolean);
-}
+import { type BoardField, type Candidate, filledValues } from './candidate.js';
+import { findMovesField, refuseMoveTable, tryPlayedField } from './moves-field.js';
+import { boardShape, likelyRules, looksLikeBoard, mostCommon, plainFen } from './shapes.js';
 
 /** Lists of pieces, such as `Q/R` or `["p","q"]`, are ChessCover boards only by accident. */
 function hasEmptySquares({ values }: Candidate): boolean {
@@ -33,7 +16,7 @@ function hasEmptySquares({ values }: Candidate): boolean {
 }
 
 /** What a field's values say about the rules. */
-export function describeBoardField<Chosen extends Candidate>(chosen: Chosen, hints: Hints): BoardField<Chosen> {
+function describeBoardField<Chosen extends Candidate>(chosen: Chosen, hints: Hints): BoardField<Chosen> {
   const values = filledValues(chosen);
   const wellFormed = mostCommon(
     values.map((value) => boardShape(plainFen(value))?.rules ?? (isCoverRow(value) ? GRID_RULES : null)),
@@ -46,37 +29,7 @@ export function describeBoardField<Chosen extends Candidate>(chosen: Chosen, hin
   };
 }
 
-/** For records without boards, finds the field that `--play` names, or else the one that holds moves. */
-function findMovesField<Chosen extends Candidate>(
-  file: string,
-  candidates: Chosen[],
-  { play, rules }: Hints,
-): BoardField<Chosen> | null {
-  if (rules && !isGame(rules)) return null;
-  const names = candidates.map(({ name }) => name);
-  const found =
-    play === undefined
-      ? candidates.filter((candidate) => holdsMoves(filledValues(candidate), rules))
-      : [candidates[indexOfField(names, play)]];
-  const [chosen] = found;
-  if (!chosen && play !== undefined) throw unknownField(file, play, names, '--play');
-  if (found.length > 1) {
-    const several = listNames(found.map((candidate) => candidate?.name ?? ''));
-    throw new UsageError(`${file}: several fields hold moves (${several}); choose one with --play`, 'ambiguous-input');
-  }
-  if (!chosen) return null;
-  return { chosen, rules: rules ?? rulesOfMoves(filledValues(chosen)), hasBoard: true, moves: Moves.InPlaceOfBoard };
-}
-
-/**
- * Finds the one candidate that holds boards. Failing that, with `--play` or `seeksMoves`, it finds the one that holds
- * moves.
- */
-export function findBoardField<Chosen extends Candidate>(
-  file: string,
-  candidates: Chosen[],
-  hints: Hints,
-): BoardField<Chosen> | null {
+function findBoards<Chosen extends Candidate>(file: string, candidates: Chosen[], hints: Hints): Chosen | undefined {
   const isBoard = (value: string): boolean => boardShape(value) !== null;
   const mostly = (test: typeof isBoard) => (values: string[]) =>
     values.filter(test).length * 2 >= Math.max(values.length, 1);
@@ -98,20 +51,43 @@ export function findBoardField<Chosen extends Candidate>(
         'ambiguous-input',
       );
     }
-    if (found[0]) return describeBoardField(found[0], hints);
+    if (found[0]) return found[0];
   }
-  return hints.play !== undefined || hints.seeksMoves ? findMovesField(file, candidates, hints) : null;
+  return undefined;
 }
 
-/** The position that `--field` gives by name or by number, or -1. */
-export function indexOfField(names: string[], field: string): number {
-  const index = names.indexOf(field);
-  if (index >= 0) return index;
-  return /^[1-9]\d*$/.test(field) && Number(field) <= names.length ? Number(field) - 1 : -1;
+/** Describes the field that `--field` names. */
+export function useNamedField<Chosen extends Candidate>(
+  file: string,
+  named: Chosen,
+  candidates: Chosen[],
+  hints: Hints,
+): BoardField<Chosen> {
+  const found = describeBoardField(named, hints);
+  // Beside moves, the field may be empty throughout the sample.
+  if (hints.play !== undefined && !filledValues(named).length)
+    found.rules ??= findMovesField(file, candidates, hints)?.rules ?? null;
+  if (!found.rules) throw unknownRules(file, named.name);
+  return tryPlayedField(file, found, candidates, hints);
 }
 
-export function unknownField(file: string, field: string, names: string[], flag = '--field'): UsageError {
-  return new UsageError(`${file}: ${flag} ${quote(field)} is not one of its fields, which are ${listNames(names)}`);
+/**
+ * Finds the one candidate that holds boards. Failing that, with `--play` or `seeksMoves`, it finds the one that holds
+ * moves. So it does at once for `--no-field`, and for records that say where their game starts.
+ */
+export function findBoardField<Chosen extends Candidate>(
+  file: string,
+  candidates: Chosen[],
+  hints: Hints,
+): BoardField<Chosen> | null {
+  const { play, hasNoBoard, seeksMoves } = hints;
+  const start = candidates.find((candidate) => candidate.isStart && filledValues(candidate).some(boardShape));
+  const games = hasNoBoard || (start && play === undefined) ? findMovesField(file, candidates, hints) : null;
+  if (games) return games;
+  const boards = hasNoBoard ? undefined : (play !== undefined && start) || findBoards(file, candidates, hints);
+  if (boards) return tryPlayedField(file, describeBoardField(boards, hints), candidates, hints);
+  if (play === undefined && !seeksMoves) return null;
+  return findMovesField(file, candidates, hints) ?? refuseMoveTable(file, candidates, hints);
 }
 
 export function unknownRules(file: string, field: string): UsageError {

@@ -102,7 +102,7 @@ function detectFromContent(sample: Sample, hints: Hints): Layout | null {
   // The lines inside quoted cells say nothing of the format.
   if ((!isJson || !first.includes('{')) && hasLinesInCells(sample, hints)) return detectTable(sample, hints);
   if (isJson) return detectJson(sample, hints);
-  if (meansTable(hints)) return detectTable(sample, hints);
+  if (meansTable(hints) || hints.hasNoBoard) return detectTable(sample, hints);
 
   // A column of numbers is not UVa input.
   const isUva =
@@ -128,12 +128,14 @@ const isUvaPiece = (line: string): boolean => /^[GRHC] /i.test(line);
  * longer sample. This keeps a folder of small files quick.
  */
 export function detectFromHead(sample: Sample, hints: Hints): Layout | null {
-  if (hints.from || meansTable(hints) || hints.side || hints.askedFields || hints.play || hints.plies) return null;
+  const { from, side, askedFields, play, plies, hasNoBoard, letters, firstRank } = hints;
+  const isOfGames = [play, plies, hasNoBoard, letters, firstRank].some((hint) => hint !== undefined);
+  if (from || meansTable(hints) || side || askedFields || isOfGames) return null;
   const lines = sample.lines(FEW_LINES);
   const [first, ...rest] = lines.map((line) => {
     if (isCoverRow(line)) return GRID_RULES;
-    // The line could be a table's row.
-    if (/[;\t"]/.test(line) && boardShape(line)?.rest) return null;
+    // The line could be a table's row, or have moves whose notation must be found.
+    if (/[;\t"]| moves /.test(line) && boardShape(line)?.rest) return null;
     return boardShape(line)?.rules ?? (line.length < 200 && UVA_TOKENS.test(line) ? 'uva' : null);
   });
   if (!first || lines.length < FEW_LINES || rest.some((kind) => kind !== first)) return null;

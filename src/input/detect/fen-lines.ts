@@ -1,10 +1,12 @@
 // Detects what is particular to `fen` lines: their keywords or tags, their rules and their EPD opcodes.
 
-import { Option } from '../../../assembly/abi.js';
-import { DEFAULT_GAME, isGame } from '../../rules/index.js';
+import { Input, Moves, Option } from '../../../assembly/abi.js';
+import { toLatin1 } from '../../engine/utf8.js';
+import { DEFAULT_GAME, factsOf, isGame, type RuleSet } from '../../rules/index.js';
 import { fieldOnRequest, type Hints, type Layout } from '../layout.js';
 import type { Sample } from './sample.js';
 import { boardShape, isStartpos, likelyRules, mostCommon, plainFen, startsWithKeyword } from './shapes.js';
+import { tryGames } from './trial.js';
 import { numberTypeOf } from './types.js';
 
 export const TAG = /^\[\s*[A-Za-z]\w*\s+"/;
@@ -59,14 +61,24 @@ function findOpcodes(sample: Sample, { askedFields, wantsTypes }: Hints): Layout
   }));
 }
 
+/** How the moves that follow the FENs number their ranks. */
+function findFirstRank(sample: Sample, options: number, hints: Hints & { rules: RuleSet }): number | undefined {
+  if (factsOf(hints.rules).notationOption !== 'firstRank' || !sample.text.includes('moves')) return undefined;
+  const lines = sample.lines(MANY_LINES, (line) => line.includes('moves'));
+  return tryGames(toLatin1(lines.join('\n')), { input: Input.Fen, moves: Moves.AfterFen, options }, hints).firstRank;
+}
+
 export function describeFenLines(sample: Sample, firstLines: string[], hints: Hints): Partial<Layout> {
   const isKeyworded = hasKeywords(sample);
   const lines = isKeyworded ? fenLines(sample, MANY_LINES) : firstLines;
   const allRules = lines.filter((line) => !isStartpos(line)).map((line) => likelyRules(boardTextOf(line)));
   const fields = findOpcodes(sample, hints);
+  const rules = hints.rules ?? mostCommon(allRules.filter(isGame)) ?? DEFAULT_GAME;
+  const options = isKeyworded ? Option.KeywordLines : hasTags(sample) ? Option.TagLines : 0;
   return {
-    rules: hints.rules ?? mostCommon(allRules.filter(isGame)) ?? DEFAULT_GAME,
-    options: isKeyworded ? Option.KeywordLines : hasTags(sample) ? Option.TagLines : 0,
+    rules,
+    options,
+    firstRank: findFirstRank(sample, options, { ...hints, rules }),
     fields,
     mayHaveMoreFields: fields.length > 0 && !sample.isWhole,
     ...(isKeyworded && { hasBoard: true }),

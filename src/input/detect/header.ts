@@ -24,8 +24,8 @@ function isNumbering({ cells }: Row): boolean {
 }
 
 /** The test for a cell that holds a board, whole or damaged. One-row boards count only when `--field` needs them to. */
-function boardTest(rows: Row[], { field, play, seeksMoves }: Hints): (cell: string) => boolean {
-  const mayHoldMoves = play !== undefined || seeksMoves;
+function boardTest(rows: Row[], { field, play, seeksMoves, hasNoBoard }: Hints): (cell: string) => boolean {
+  const mayHoldMoves = play !== undefined || seeksMoves || hasNoBoard;
   if ((field === undefined && !mayHoldMoves) || rows.some((row) => row.cells.some(looksLikeBoard)))
     return looksLikeBoard;
   if (field === undefined) return (cell) => cell !== play && looksLikeMoves(cell);

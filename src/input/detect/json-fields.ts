@@ -3,16 +3,8 @@
 import { MAX_JSON_DEPTH, Option } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
 import { type Field, fieldNamed, fieldOnRequest, type Hints, type Layout, numberedNames } from '../layout.js';
-import {
-  type BoardField,
-  type Candidate,
-  checkNames,
-  describeBoardField,
-  findBoardField,
-  indexOfField,
-  unknownField,
-  unknownRules,
-} from './board-field.js';
+import { checkNames, findBoardField, useNamedField } from './board-field.js';
+import { type BoardField, type Candidate, indexOfField, START_FIELDS, unknownField } from './candidate.js';
 import { parseSampleText, rawKeysOf } from './json-text.js';
 import { checkWidth } from './rows.js';
 import { fieldFromLatin1, type Sample } from './sample.js';
@@ -43,20 +35,28 @@ function fieldsOf(texts: string[], values: unknown[]): Field[] {
 /** Collects every string, and every array of strings, that can be reached through objects alone. */
 function collectCandidates(records: unknown[], depth: number): PathCandidate[] {
   const candidates = new Map<string, PathCandidate>();
-  const visit = (value: unknown, path: string[]): void => {
+  const visit = (value: unknown, path: string[], record: number): void => {
     if (isObject(value) && path.length < depth) {
-      for (const [key, member] of Object.entries(value)) visit(member, [...path, key]);
+      for (const [key, member] of Object.entries(value)) visit(member, [...path, key], record);
     } else if (typeof value === 'string' || (Array.isArray(value) && typeof value[0] === 'string')) {
       const id = JSON.stringify(path);
-      const candidate = candidates.get(id) ?? { name: path.join('.'), path, values: [] };
+      const name = path.join('.');
+      const candidate = candidates.get(id) ?? {
+        name,
+        path,
+        values: [],
+        records: [],
+        isStart: START_FIELDS.includes(name),
+      };
       candidates.set(id, candidate);
-      if (candidate.values.length < MAX_VALUES)
-        candidate.values.push(
-          typeof value === 'string' ? value : JSON.stringify(value.filter((row) => typeof row === 'string')),
-        );
+      if (candidate.values.length === MAX_VALUES) return;
+      candidate.records?.push(record);
+      candidate.values.push(
+        typeof value === 'string' ? value : JSON.stringify(value.filter((row) => typeof row === 'string')),
+      );
     }
   };
-  for (const record of records) visit(record, []);
+  for (const [index, record] of records.entries()) visit(record, [], index);
   return [...candidates.values()];
 }
 
@@ -75,9 +75,7 @@ function findBoardPath(
     candidates.find((candidate) => candidate.name === name) ??
     (key === undefined ? null : { name, path: [key], values: [] });
   if (!named) throw unknownField(file, name, [...new Set([...keys, ...candidates.map((candidate) => candidate.name)])]);
-  const found = describeBoardField(named, hints);
-  if (!found.rules) throw unknownRules(file, name);
-  return found;
+  return useNamedField(file, named, candidates, { ...hints, play });
 }
 
 /** What a dotted path leads to, or undefined. A key may have dots of its own. */
@@ -127,6 +125,8 @@ function describe(
     hasBoard: found.hasBoard,
     boardPath: found.chosen.path,
     moves: found.moves,
+    firstRank: found.firstRank,
+    warnings: found.warnings ?? [],
     ...suggestSide(sample.name, found.chosen, candidates, hints),
   };
 }

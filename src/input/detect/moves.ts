@@ -2,9 +2,10 @@
 
 import { LAST_PLY, Moves, Option } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
-import { GRID_RULES } from '../../rules/index.js';
-import { type Hints, holdsGames, type Layout } from '../layout.js';
-import { indexOfField, unknownField } from './board-field.js';
+import { factsOf, GAME_RULES, GRID_RULES, type RuleSet } from '../../rules/index.js';
+import { listChoices } from '../../text.js';
+import { fieldOnRequest, type Hints, holdsGames, type Layout } from '../layout.js';
+import { indexOfField, START_FIELDS, unknownField } from './candidate.js';
 
 /** Bare moves take a sixth of the bytes of their positions' FENs, and moves with clocks about half. */
 export const EXPANSIONS = { bare: 8, withClocks: 2 };
@@ -29,10 +30,48 @@ function fieldOfMoves({ moves, movesField = -1, format, options, fields, boardFi
   return fields.findIndex(({ name }) => boardPath.length === 1 && name === boardPath[0]);
 }
 
+/**
+ * Finds the fields beside the moves that say how a game starts. JSON records past the sample may be the first to have
+ * one, so there they become fields in any case.
+ */
+function withGameFields(layout: Layout, { hasNoBoard }: Hints): Layout {
+  const { format, moves } = layout;
+  const hasStarts = moves === Moves.InPlaceOfBoard && !hasNoBoard && (format === 'json' || format === 'parquet');
+  const startNames = hasStarts ? START_FIELDS : [];
+  const isLate = (name: string): boolean =>
+    layout.mayHaveMoreFields && !layout.fields.some((field) => field.name === name);
+  const fields = [...layout.fields, ...['variant', 'Variant', ...startNames].filter(isLate).map(fieldOnRequest)];
+  const numbersOf = (isWanted: (name: string) => boolean): number[] =>
+    fields.flatMap(({ name }, index) => (isWanted(name) ? [index] : []));
+  return {
+    ...layout,
+    fields,
+    variantFields: numbersOf((name) => name.toLowerCase() === 'variant'),
+    startFields: numbersOf((name) => startNames.includes(name)),
+  };
+}
+
+function withNotation(file: string, layout: Layout, hints: Hints): Layout {
+  const { rules, moves, hasRecords } = layout;
+  for (const [option, flag] of [
+    ['letters', '--letters'],
+    ['firstRank', '--first-rank'],
+  ] as const) {
+    const hasOption = (name: RuleSet): boolean => factsOf(name).notationOption === option;
+    if (hints[option] !== undefined && hasRecords && !(moves && rules && hasOption(rules)))
+      throw new UsageError(
+        `${file}: ${flag} applies only to the moves of ${listChoices(GAME_RULES.filter(hasOption))}`,
+      );
+  }
+  return { ...layout, letters: hints.letters, firstRank: hints.firstRank ?? layout.firstRank };
+}
+
 /** Completes a layout that has its boards, or its moves in their place. */
-export function withMoves(file: string, found: Layout, { play, plies: given }: Hints): Layout {
+export function withMoves(file: string, found: Layout, hints: Hints): Layout {
+  const { play, plies: given } = hints;
   const canPlay = play !== undefined && (found.hasRecords || found.fields.some(({ name }) => name === play));
-  const layout = canPlay ? withPlayedField(file, found, play) : found;
+  const played = withNotation(file, canPlay ? withPlayedField(file, found, play) : found, hints);
+  const layout = holdsGames(played) && played.format !== 'pgn' ? withGameFields(played, hints) : played;
   if (given && !layout.moves && layout.hasRecords)
     throw new UsageError(`${file}: --plies applies only to games; if a field holds moves, name it with --play`);
   const hasOwnStart = layout.moves === Moves.InField || !holdsGames(layout);

@@ -1,18 +1,18 @@
 // Tells PGN from other text, and finds its rules, its tags and its encoding.
 
 import { Input, Moves } from '../../../assembly/abi.js';
-import { isUtf8, toLatin1 } from '../../engine/utf8.js';
+import { toLatin1 } from '../../engine/utf8.js';
 import { UsageError } from '../../errors.js';
-import { DEFAULT_GAME, GAME_RULES, type GameRules, isGame, RULE_SETS } from '../../rules/index.js';
-import type { RuleSetFacts } from '../../rules/rule-set.js';
+import { DEFAULT_GAME, factsOf, GAME_RULES, isGame, type RuleSet } from '../../rules/index.js';
 import { resultNamed } from '../../schema/columns.js';
 import { listChoices } from '../../text.js';
 import { type Field, fieldNamed, fieldOnRequest, type Hints, type Layout, layoutOf } from '../layout.js';
+import { findChineseEncoding } from './encoding.js';
 import { FEN_TAG } from './fen-lines.js';
 import { EXPANSIONS } from './moves.js';
 import type { Sample } from './sample.js';
 import { boardShape } from './shapes.js';
-import { tryGames } from './trial.js';
+import { PGN_SOURCE, type Reading, type Trial, tryGames } from './trial.js';
 import { numberTypeOf } from './types.js';
 
 /** This much of a sample is enough to judge PGN by. */
@@ -24,8 +24,19 @@ const TAG_LINE = /^(?:\xef\xbb\xbf)?[ \t]*\[[ \t]*[A-Za-z]\w*[ \t]*"(?!"\w)/m;
 const TAG = /\[[ \t]*([A-Za-z]\w{0,254})[ \t]*"([^"\r\n]{0,32})/g;
 const RATINGS = ['WhiteElo', 'BlackElo'];
 /** A line, or what follows the tags on it, that starts with a comment, a move number or a move. */
-const MOVETEXT = /(?:^|"\])[ \t]*(?:\{|\d{1,4} ?\.|[NBRQK]?[a-i]?x?[a-i]\d(?:-?[a-i]\d)?[+#]?(?:\s|$))/m;
-const FIRST_MOVE = /^1\s?\.\s*(?:[A-Za-z]{1,2}\d|[\x80-\xff])/;
+const MOVETEXT =
+  /(?:^|"\])[ \t]*(?:\{|W?\d{1,4} ?\.|(?:[A-Z]?[a-i]?x?[a-i]\d0?(?:[-x]?[a-i]\d0?)?(?:=?[NBRQnbrq])?|O-O(?:-O)?|[A-Z]\d[-+=.]\d)[+#]?[!?]{0,2}(?:\s|$))/m;
+const FIRST_MOVE = /^W?1\s?\.\s*(?:[A-Za-z]{1,4}\d|[\x80-\xff])/;
+
+/** The first line, after any comment that the text starts with. */
+function firstLineOf({ text, start }: Sample): string {
+  return (
+    text
+      .slice(start, HEAD_LENGTH)
+      .replace(/^\s*(?:\{[^{}]*\}\s*)?/, '')
+      .split(/[\r\n]/, 1)[0] ?? ''
+  );
+}
 
 /**
  * Whether the sample is PGN: moves under tags, tags that give no board, or numbered moves other than one game a line.
@@ -35,10 +46,7 @@ export function isPgn(sample: Sample): boolean {
   const tagsStart = sample.text.search(TAG_LINE);
   if (tagsStart < 0) {
     const lines = sample.lines(8);
-    const [first = ''] = sample.text
-      .slice(sample.start, HEAD_LENGTH)
-      .replace(/^\s*(?:\{[^{}]*\}\s*)?/, '')
-      .split(/[\r\n]/, 1);
+    const first = firstLineOf(sample);
     const isGameALine = lines.length > 1 && lines.every((line) => FIRST_MOVE.test(line));
     return FIRST_MOVE.test(first) && !isGameALine && !/[\t,;|]/.test(first.replace(/\{.*/, ''));
   }
@@ -52,37 +60,21 @@ export function isPgn(sample: Sample): boolean {
   );
 }
 
-const UTF8_CHARACTER = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
-const CHINESE_MOVE = /[进進退平][一二三四五六七八九１-９1-9]/g;
-const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-
-/**
- * Detects GBK or Big5, whose second bytes can look like brackets, so that the input must be decoded before it is read.
- * Latin-1 needs no decoding, since the core converts each text that is not UTF-8.
- */
-function findChineseEncoding({ text }: Sample): string | undefined {
-  if (isUtf8(toLatin1(text))) return undefined;
-  const start = Math.max(text.search(/[\x80-\xff]/), 0);
-  const head = text.slice(start, start + HEAD_LENGTH);
-  if (count(head.replace(UTF8_CHARACTER, ''), /[\x80-\xff]/g) * 2 < count(head, /[\x80-\xff]/g)) return undefined;
-  const pairs = head.match(/[\x80-\xff]./gs) ?? [];
-  // Accented letters mostly stand alone. Simplified characters are two high bytes, and so is more than half of Big5.
-  const share = pairs.filter((pair) => pair.charCodeAt(1) >= 0x80).length / pairs.length;
-  if (pairs.length < 2 || share < 1 / 3) return undefined;
-  const readings = (share > 0.95 ? ['gbk', 'big5'] : ['big5', 'gbk'])
-    .map((encoding) => ({ encoding, text: new TextDecoder(encoding).decode(toLatin1(head), { stream: true }) }))
-    .map(({ encoding, text }) => ({ encoding, moves: count(text, CHINESE_MOVE), lost: count(text, /\ufffd/g) }))
-    .filter(({ moves, lost }) => moves > lost || (lost * 100 <= pairs.length && /[\x80-\xff]{4}/.test(head)));
-  return readings.sort((a, b) => b.moves - a.moves)[0]?.encoding;
+function findReading(sample: Sample, hints: Hints): Reading {
+  const head = sample.text.slice(sample.start, HEAD_LENGTH);
+  const tryAs = (rules: RuleSet | undefined): Trial => tryGames(toLatin1(head), PGN_SOURCE, { ...hints, rules });
+  const ofTags = GAME_RULES.find((name) => factsOf(name).pgnTags?.test(head));
+  const told = hints.rules ?? ofTags;
+  const [asTold, best] = [told && tryAs(told), tryAs(hints.rules)];
+  if (asTold && asTold.plies >= best.plies) return asTold;
+  const ofFen = boardShape(FEN_TAG.exec(head)?.[1]?.trim() ?? '')?.rules;
+  return best.plies ? best : { rules: isGame(ofFen) ? ofFen : DEFAULT_GAME };
 }
 
-function findRules(sample: Sample): GameRules {
-  const head = sample.text.slice(sample.start, HEAD_LENGTH);
-  const { rules, plies } = tryGames(toLatin1(head), Input.Pgn);
-  if (plies) return rules;
-  const ofTags = GAME_RULES.find((name) => (RULE_SETS[name] as RuleSetFacts).pgnTags?.test(head));
-  const ofFen = boardShape(FEN_TAG.exec(head)?.[1]?.trim() ?? '')?.rules;
-  return ofTags ?? (isGame(ofFen) ? ofFen : DEFAULT_GAME);
+/** Whether the sample has a tag pair, a first move or a legal one. The reader would pass over any other text. */
+function showsGame(sample: Sample, hints: Hints): boolean {
+  if (TAG_LINE.test(sample.text) || FIRST_MOVE.test(firstLineOf(sample))) return true;
+  return tryGames(toLatin1(sample.text), PGN_SOURCE, hints).plies > 0;
 }
 
 /** The fields are `Result` and the tags that were asked for, since the core spends time on each tag that it knows. */
@@ -102,14 +94,19 @@ function findTags({ text }: Sample, { askedFields = [], wantsTypes }: Hints): Fi
   }));
 }
 
-export function pgnLayout(sample: Sample, hints: Hints): Layout {
+/** Returns null for text that holds no game. */
+export function pgnLayout(sample: Sample, hints: Hints): Layout | null {
   if (hints.rules && !isGame(hints.rules))
     throw new UsageError(
       `${sample.name}: it is pgn input, whose rules are ${listChoices(GAME_RULES)}; drop or change --rules`,
     );
   const hasRecords = !sample.isWhole || sample.lines(1).length > 0;
+  const encoding = hints.encoding ? undefined : findChineseEncoding(sample, hints);
+  if (hasRecords && !encoding && !showsGame(sample, hints)) return null;
+  const reading = hasRecords ? findReading(sample, hints) : undefined;
   return layoutOf('pgn', Input.Pgn, {
-    rules: hints.rules ?? (hasRecords ? findRules(sample) : null),
+    rules: reading?.rules ?? hints.rules ?? null,
+    firstRank: reading?.firstRank,
     moves: Moves.AfterTags,
     hasRecords,
     hasBoard: hasRecords,
@@ -117,6 +114,6 @@ export function pgnLayout(sample: Sample, hints: Hints): Layout {
     mayHaveMoreFields: true,
     dataStart: sample.start,
     expansion: sample.text.includes('[%clk') ? EXPANSIONS.withClocks : EXPANSIONS.bare,
-    encoding: hints.encoding ? undefined : findChineseEncoding(sample),
+    encoding,
   });
 }

@@ -3,6 +3,7 @@
 import { InputError } from '../../errors.js';
 import { MAX_RECORD_BYTES } from '../../limits.js';
 import { quote } from '../../text.js';
+import type { Hints } from '../layout.js';
 import { pipeThrough, refusal } from './advice.js';
 import { refuseJsonForm } from './json-refusals.js';
 import { type Sample, textOf } from './sample.js';
@@ -14,6 +15,10 @@ const TAR_NAME = /\.(?:tar\.\w+|txz|tbz2?)$/i;
 const HEAD_LENGTH = 64 << 10;
 
 const UNTAR = 'tar -xOf -';
+
+const WXF = 'a WXF file; save its games as PGN, in which WXF moves are read';
+const DHTMLXQ = 'a game in DhtmlXQ; save it as PGN';
+const CHESSBASE_NAME = /\.2?cb[a-z]{1,3}$/i;
 
 const SIGNATURES: [start: string | RegExp, description: string, unpacker?: string][] = [
   ['version https://git-lfs.', 'a Git LFS pointer, not the data; fetch the real file with `git lfs pull`'],
@@ -29,6 +34,8 @@ const SIGNATURES: [start: string | RegExp, description: string, unpacker?: strin
   ['7z\xbc\xaf', 'a 7-Zip archive; unpack it first'],
   [/^.{257}ustar/s, 'a tar archive', UNTAR],
   ['PAR1', 'Parquet, which is read only from an uncompressed file, not from a pipe or an archive'],
+  [/^\s*FORMAT[ \t]+WXF/, WXF],
+  [/^\s*\[DhtmlXQ/i, DHTMLXQ],
   ['%PDF', 'a PDF document'],
   ['SQLite format', 'an SQLite database; export the table as CSV'],
   ['\x93NUMPY', 'a NumPy array'],
@@ -77,9 +84,22 @@ function describeText(sample: Sample, firstLine: string): string {
   return `other text, or a table with no field of boards or a quote never closed (${showStart(firstLine)}); ${advice}`;
 }
 
-export function refuseUnknown(sample: Sample): InputError {
+/** The formats of games that have no sure signature, and so are named only once no boards were found. */
+function describeGameFormat(sample: Sample): string | undefined {
+  const head = sample.text.slice(sample.start, HEAD_LENGTH);
+  if (/\[DhtmlXQ/i.test(head)) return DHTMLXQ;
+  if (/^[ \t]*START[ \t]*\{/m.test(head)) return WXF;
+  if (head.startsWith('XQ') && head.charCodeAt(2) < 0x20 && head.includes('\0')) return 'a game in XQF; save it as PGN';
+  const isChessBase = CHESSBASE_NAME.test(sample.name) || /^\0\0[$,]\0\./.test(head);
+  return isChessBase ? 'a ChessBase database; save its games as PGN' : undefined;
+}
+
+export function refuseUnknown(sample: Sample, { from }: Hints): InputError {
+  const ofGames = describeGameFormat(sample);
+  if (ofGames) return refusal(sample, ofGames);
   if (isBinary(sample)) return refusal(sample, 'binary data');
   const [line = ''] = sample.lines(1);
+  if (from === 'pgn') return refusal(sample, `text without a game in PGN (${showStart(line)}); drop or change --from`);
   const isJson = /^[[{]/.test(line);
   const ofForm = isJson && refuseJsonForm(sample);
   if (ofForm) return ofForm;

@@ -3,7 +3,7 @@
 import { UsageError } from '../../errors.js';
 import { listNames, quote, quoteForShell } from '../../text.js';
 import type { Field, Hints, Layout } from '../layout.js';
-import { type Candidate, indexOfField } from './board-field.js';
+import { type Candidate, indexOfField } from './candidate.js';
 import { boardShape, trimBlanks } from './shapes.js';
 
 const SIDE = /^(?:[wbr]|white|black|red)$/i;

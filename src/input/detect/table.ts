@@ -3,14 +3,8 @@
 import { Input, Moves, Option } from '../../../assembly/abi.js';
 import { plural, quote } from '../../text.js';
 import { type Field, fieldNamed, type Hints, type Layout, layoutOf, numberedNames } from '../layout.js';
-import {
-  checkNames,
-  describeBoardField,
-  findBoardField,
-  indexOfField,
-  unknownField,
-  unknownRules,
-} from './board-field.js';
+import { checkNames, findBoardField, unknownRules, useNamedField } from './board-field.js';
+import { indexOfField, unknownField } from './candidate.js';
 import { BOARD_NAME, findHeader } from './header.js';
 import { ALL_ROWS, checkWidth, type Row, splitRows, wholeRows } from './rows.js';
 import { fieldFromLatin1, type Sample, textOf } from './sample.js';
@@ -72,7 +66,7 @@ export function detectTable(sample: Sample, hints: Hints): Layout | null {
   const named = hints.field === undefined ? undefined : candidates[indexOfField(names, hints.field)];
   if (hints.field !== undefined && !named) throw unknownField(sample.name, hints.field, names);
   if (!data.length) {
-    const hasBoards = named || names.some((name) => BOARD_NAME.test(name));
+    const hasBoards = named || (!hints.hasNoBoard && names.some((name) => BOARD_NAME.test(name)));
     const movesField = hasBoards
       ? -1
       : names.indexOf(hints.play ?? names.find((name) => MOVES_NAME.test(name)) ?? 'moves');
@@ -82,7 +76,9 @@ export function detectTable(sample: Sample, hints: Hints): Layout | null {
       ? { ...layout, ...games, rules: hints.rules ?? null, hasRecords: false }
       : null;
   }
-  const found = named ? describeBoardField(named, hints) : findBoardField(sample.name, candidates, hints);
+  const found = named
+    ? useNamedField(sample.name, named, candidates, hints)
+    : findBoardField(sample.name, candidates, hints);
   if (!found) return checkNames(sample.name, hints, mostCommon(data.map((row) => row.cells.length)) ?? 0);
   if (!found.rules) throw unknownRules(sample.name, found.chosen.name);
   if (hints.wantsTypes) {
@@ -97,7 +93,8 @@ export function detectTable(sample: Sample, hints: Hints): Layout | null {
     hasBoard: found.hasBoard,
     boardField: found.chosen.index,
     moves: found.moves,
+    firstRank: found.firstRank,
     side,
-    warnings: [...layout.warnings, ...warnings],
+    warnings: [...layout.warnings, ...(found.warnings ?? []), ...warnings],
   };
 }

@@ -1,50 +1,96 @@
-// Tells moves from other text, and their rules, by having the core play them.
+// Tells moves from other text, and their rules and notation, by having the core play them.
 
-import { Input, isMoveFault, Moves, Output } from '../../../assembly/abi.js';
-import { encodePlan } from '../../engine/plan.js';
+import { Fault, Input, isMoveFault, Moves, Output } from '../../../assembly/abi.js';
+import { type CorePlan, encodePlan, type Notation } from '../../engine/plan.js';
 import { sharedCore } from '../../engine/shared-core.js';
 import { isUtf8, toLatin1, toUtf8 } from '../../engine/utf8.js';
 import { ValuesReader } from '../../engine/values.js';
-import { GAME_RULES, type GameRules } from '../../rules/index.js';
+import { factsOf, GAME_RULES, type GameRules, isGame } from '../../rules/index.js';
+import type { Hints } from '../layout.js';
 import { textOf } from './sample.js';
 
-interface Trial {
+/** A way to read moves. */
+export interface Reading extends Notation {
   rules: GameRules;
+}
+
+export interface Trial extends Reading {
   goodGames: number;
   badGames: number;
   /** The legal moves, including those before a bad game's fault. */
   plies: number;
+  /** Whether some games are bad, and each only for an illegal move in chess's SAN. */
+  failsInSan: boolean;
 }
 
-const MAX_VALUES = 100;
+/** What the user said of the moves. */
+export type MoveHints = Pick<Hints, 'rules' | 'letters' | 'firstRank'>;
+
+/** How the games lie in a text. */
+type Source = Omit<CorePlan, 'rules' | 'output'>;
+
+/** A game's moves, and the board that they start from unless that is the usual one. */
+export interface GameRecord {
+  board?: string;
+  moves: string;
+}
+
+const MAX_GAMES = 100;
+
 /** This many legal moves in a game are no accident. */
 const CONVINCING_PLIES = 8;
 
 /** A tag pair, a comment, or a first move in any notation, with its number or in a list. */
 const FIRST_MOVE =
-  /^\s*(?:\[\w+ "|\{[^"]|\[?\s*["']?(?:1\s?\.*\s*)?(?:[NPHCRAEBK]?[a-i]?[-x]?[a-i]\d|[A-Za-z]\d[-+=.]?[A-I]?\d|[^\0-\x7f]{4}))/;
+  /^\s*(?:\[\w+ "|\{[^"]|\[?\s*["']?(?:(?:;\s*|W)?1\s?\.*\s*)?(?:[NPHCRAEBK]?[a-i]?[-x]?[a-i]\d|[A-Za-z]\d[-+=.]?[A-I]?\d|(?:[A-Z][a-z]?|[^\0-\x7f]{1,3})[a-h][36]|[^\0-\x7f]{4}))/;
+
+const CHESS_SAN = /^[NBRQK]?[a-h]?x?[a-h][1-8](?![-a-z\d]|[.=+]\d)/;
 
 export const looksLikeMoves = (text: string): boolean => FIRST_MOVE.test(text.slice(0, 80));
 
-function play(text: Uint8Array, input: Input, rules: GameRules): Trial {
-  const moves = input === Input.Pgn ? Moves.AfterTags : Moves.InPlaceOfBoard;
+export const PGN_SOURCE: Source = { input: Input.Pgn, moves: Moves.AfterTags };
+
+/** Each `GameRecord` as a line of JSON. */
+export const GAME_SOURCE = {
+  input: Input.JsonLines,
+  keys: ['board', 'moves'].map(toUtf8),
+  boardPath: ['board'],
+  moves: Moves.InField,
+  movesField: 1,
+} satisfies Source;
+
+function play(text: Uint8Array, source: Source, reading: Reading): Trial {
   const core = sharedCore();
-  core.setPlan(encodePlan({ rules, input, moves, output: Output.Values, cells: [{ source: 'plies' }] }));
+  core.setPlan(encodePlan({ ...source, ...reading, output: Output.Values, cells: [{ source: 'plies' }] }));
   core.input(text.length).set(text);
   const { output, written, badRecords } = core.processFirst();
   let plies = 0;
   for (const rows = new ValuesReader(output); rows.hasRow; plies += rows.nextValue('u32') as number) rows.nextRow();
   for (const { fault, found, expected } of badRecords) if (isMoveFault(fault)) plies += 2 * found - 2 + expected;
-  return { rules, goodGames: written, badGames: badRecords.length, plies };
+  const failsInSan =
+    badRecords.length > 0 && badRecords.every(({ fault, near }) => fault === Fault.IllegalMove && CHESS_SAN.test(near));
+  return { ...reading, goodGames: written, badGames: badRecords.length, plies, failsInSan };
 }
 
-/** Plays games under the rules that make the most moves legal, or the first of those that do equally well. */
-export function tryGames(text: Uint8Array, input: Input.Pgn | Input.JsonLines, given?: GameRules): Trial {
+function readingsOf({ rules: given, letters, firstRank }: MoveHints): Reading[] {
+  return (isGame(given) ? [given] : GAME_RULES).flatMap((rules) => {
+    const isRankOpen = firstRank === undefined && factsOf(rules).notationOption === 'firstRank';
+    return (isRankOpen ? [undefined, 1] : [firstRank]).map((rank) => ({ rules, letters, firstRank: rank }));
+  });
+}
+
+const isConvincing = ({ goodGames, badGames, plies }: Trial): boolean =>
+  goodGames > badGames && plies > CONVINCING_PLIES * goodGames;
+
+/** Plays games in the way that makes the most moves legal, or the first of those that do equally well. */
+export function tryGames(text: Uint8Array, source: Source, hints: MoveHints): Trial {
   let best: Trial | undefined;
-  for (const rules of given ? [given] : GAME_RULES) {
-    const trial = play(text, input, rules);
-    if (!best || trial.plies > best.plies) best = trial;
-    if (best.goodGames > best.badGames && best.plies > CONVINCING_PLIES * best.goodGames) break;
+  for (const reading of readingsOf(hints)) {
+    const trial = play(text, source, reading);
+    // Soldiers move much as pawns do, so a short game of chess with a mistake may be legal as Xiangqi.
+    const isAccident = best?.failsInSan && trial.rules !== best.rules && !isConvincing(trial);
+    if (!best || (trial.plies > best.plies && !isAccident)) best = trial;
+    if (isConvincing(best)) break;
   }
   return best as Trial;
 }
@@ -54,20 +100,16 @@ function decoded(value: string): string {
   return !/[^\0-\xff]/.test(value) && isUtf8(toLatin1(value)) ? textOf(value) : value;
 }
 
-function tryValues(values: string[], given?: GameRules): Trial {
-  const lines = values.slice(0, MAX_VALUES).map((value) => JSON.stringify(decoded(value)));
-  return tryGames(toUtf8(lines.join('\n')), Input.JsonLines, given);
-}
-
-export function rulesOfMoves(values: string[]): GameRules {
-  return tryValues(values).rules;
+export function tryFields(games: GameRecord[], hints: MoveHints): Trial {
+  const lines = games.slice(0, MAX_GAMES).map(({ board, moves }) => JSON.stringify({ board, moves: decoded(moves) }));
+  return tryGames(toUtf8(lines.join('\n')), GAME_SOURCE, hints);
 }
 
 /** Whether a field's values are mostly games, and not just the names of squares. */
-export function holdsMoves(values: string[], given?: GameRules): boolean {
-  if (!values.slice(0, MAX_VALUES).some(looksLikeMoves)) return false;
-  const { goodGames, badGames, plies } = tryValues(values, given);
+export function areGames(games: GameRecord[], hints: MoveHints): boolean {
+  if (!games.slice(0, MAX_GAMES).some(({ board, moves }) => board || looksLikeMoves(moves))) return false;
+  const { goodGames, badGames, plies } = tryFields(games, hints);
   const count = goodGames + badGames;
-  const isNumbered = plies > 0 && values[0]?.startsWith('1.') === true;
+  const isNumbered = plies > 0 && games[0]?.moves.startsWith('1.') === true;
   return plies > 2 * count || (goodGames >= badGames && (plies > goodGames || isNumbered));
 }

@@ -117,7 +117,7 @@ export async function openParquet(
     const board = found?.chosen.tree;
     const boardField = list.fields.findIndex(({ source }) => source === board);
     for (const { heading, source } of hints.wantsTypes ? list.fields : [])
-      heading.numberType = numberTypeOf(await sampleValues(file, footer.rowGroups, source, pause));
+      heading.numberType = numberTypeOf((await sampleValues(file, footer.rowGroups, source, pause)).values);
     const fields = list.fields.map(({ heading }) => heading);
     const detected = layoutOf('parquet', Input.Cells, {
       rules: found?.rules ?? hints.rules ?? null,
@@ -127,6 +127,8 @@ export async function openParquet(
       side: findSide(name, fields, hints),
       boardField: boardField < 0 ? list.fields.length : boardField,
       moves: found?.moves ?? Moves.None,
+      firstRank: found?.firstRank,
+      warnings: found?.warnings ?? [],
       ...found?.advice,
     });
     const layout = withMoves(name, detected, hints);

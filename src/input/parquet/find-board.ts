@@ -5,15 +5,8 @@ import type { Pause } from '../../io/pause.js';
 import { cellBytes } from '../../parquet/cells.js';
 import type { FieldSource, NamedFieldTree, ParquetFile, RowGroup } from '../../parquet/plan.js';
 import { listNames } from '../../text.js';
-import {
-  type BoardField,
-  type Candidate,
-  describeBoardField,
-  findBoardField,
-  indexOfField,
-  unknownField,
-  unknownRules,
-} from '../detect/board-field.js';
+import { findBoardField, useNamedField } from '../detect/board-field.js';
+import { type BoardField, type Candidate, indexOfField, START_FIELDS, unknownField } from '../detect/candidate.js';
 import { suggestSide } from '../detect/side.js';
 import type { Hints, Layout } from '../layout.js';
 import { loadCodecs } from './codecs.js';
@@ -49,8 +42,9 @@ export async function sampleValues(
   rowGroups: RowGroup[],
   source: FieldSource,
   pause: Pause,
-): Promise<string[]> {
+): Promise<Pick<Candidate, 'values' | 'records'>> {
   const values: string[] = [];
+  const records: number[] = [];
   let bytes = 0;
   for (const rowGroup of couldHoldBoards(source) ? rowGroups : []) {
     await loadCodecs(rowGroup);
@@ -58,13 +52,16 @@ export async function sampleValues(
     for (let row = 0; row < rowGroup.rows; row++) {
       if (reader.endRow <= row) await advanceTo(reader, row, Math.min(row + MAX_SAMPLE_VALUES, rowGroup.rows), pause);
       const value = cellBytes(reader.cells, row - reader.firstRow).subarray(0, MAX_SAMPLE_BYTES);
-      if (value.length) values.push(value.toString());
+      if (value.length) {
+        values.push(value.toString());
+        records.push(rowGroup.firstRow + row);
+      }
       bytes += value.length;
       const hasEnough = values.length === MAX_SAMPLE_VALUES || bytes >= MAX_SAMPLE_BYTES;
-      if (hasEnough || rowGroup.firstRow + row >= MAX_SAMPLE_ROWS) return values;
+      if (hasEnough || rowGroup.firstRow + row >= MAX_SAMPLE_ROWS) return { values, records };
     }
   }
-  return values;
+  return { values, records };
 }
 
 /** Returns null only if the file has no rows. */
@@ -79,16 +76,17 @@ export async function findBoard(
   const names = flattened.map(({ name }) => name);
   const sample = async (field: NamedFieldTree): Promise<TreeCandidate> => ({
     ...field,
-    values: await sampleValues(file, rowGroups, field.tree, pause),
+    ...(await sampleValues(file, rowGroups, field.tree, pause)),
+    isStart: START_FIELDS.includes(field.name),
   });
   if (hints.field !== undefined) {
     const named =
       flattened[names.indexOf(hints.field)] ?? fields[indexOfField(names.slice(0, fields.length), hints.field)];
     if (!named) throw unknownField(file.name, hints.field, names);
     if (!rowGroups.length) return null;
-    const found = describeBoardField(await sample(named), hints);
-    if (!found.rules) throw unknownRules(file.name, named.name);
-    return found;
+    const played = hints.play === undefined ? undefined : flattened[indexOfField(names, hints.play)];
+    const others = played ? [await sample(played)] : [];
+    return useNamedField(file.name, await sample(named), others, { ...hints, play: played?.name });
   }
   const candidates: TreeCandidate[] = [];
   for (const field of flattened) candidates.push(await sample(field));

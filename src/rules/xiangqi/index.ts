@@ -15,8 +15,10 @@ export const XIANGQI = {
     sides: 'w, r or b',
     castling: '-',
     enPassant: '-',
-    moves: 'ICCS, WXF or Chinese',
+    moves: 'ICCS, SAN, WXF or Chinese',
+    moveAdvice: [/^\S*?[a-i]1?0/i, 'give --first-rank 0 if the ranks are 0 to 9, or 1 if they are 1 to 10'],
     variants: 'xiangqi',
   },
+  notationOption: 'firstRank',
   pgnTags: /\[(?:Game|Variant) "(?:Chinese ?Chess|Xiangqi)"|\[Red "/i,
 } satisfies RuleSetFacts;
