@@ -17,6 +17,12 @@ const table = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 let slotBits: u32 = 0;
 /** The seed depends on all the keys, so that an input cannot choose keys that collide. */
 let seed: u64 = 0;
+/** A Bloom filter of the keys. Most of a game's tags are not wanted, and need not be hashed to tell. */
+let filter: u64 = 0;
+
+function filterBitOf(start: usize, end: usize): u64 {
+  return (<u64>1) << (start < end ? byteAt(start) * 5 + <u32>(end - start) : 0);
+}
 
 function hashOf(at: usize, end: usize, hash: u64): u64 {
   for (; at < end; at++) hash = rotl<u64>((hash ^ byteAt(at)) * GOLDEN, 29);
@@ -40,11 +46,12 @@ function indexKeys(): void {
   table.clear();
   table.reserve(slotBytes + plan.fieldCount * sizeof<usize>());
   memory.fill(table.take(slotBytes), 0, slotBytes);
-  seed = 0;
+  seed = filter = 0;
   for (let left = plan.fieldCount, key = plan.keys; left; left--, key = key.next)
     seed = hashOf(key.start, key.end, seed);
   for (let field: u32 = 0, key = plan.keys; field < plan.fieldCount; field++, key = key.next) {
     store<Text>(table.next + field * sizeof<usize>(), key);
+    filter |= filterBitOf(key.start, key.end);
     const slot = slotFor(key.start, key.end);
     if (slot.key) continue;
     slot.key = key;
@@ -56,6 +63,7 @@ function indexKeys(): void {
 /** The number of the first field with that key, or -1. */
 export function findKey(start: usize, end: usize): i32 {
   if (!plan.areKeysIndexed) indexKeys();
+  if (!(filter & filterBitOf(start, end))) return -1;
   const slot = slotFor(start, end);
   return slot.key ? slot.field : -1;
 }

@@ -57,7 +57,7 @@ function findEndInField(start: usize, end: usize, firstName: usize): usize {
 function setMoves(record: Record, start: usize, end: usize): bool {
   start = skipBlanks(start, end);
   end = trimEnd(start, end);
-  const hasTags = isTagPair(start, end);
+  const hasTags = byteAt(start) == OPEN_BRACKET && isTagPair(start, end);
   if (hasTags) {
     record.setBoardText(start, start);
     start = readTags(record, start, start, end, false);
@@ -70,7 +70,7 @@ function setMoves(record: Record, start: usize, end: usize): bool {
       start = unescape(start, end);
       end = scratch.next;
     }
-  } else if (isSemicolonSeparated(start, end)) {
+  } else if (contains(start, end, SEMICOLON) && isSemicolonSeparated(start, end)) {
     const copy = scratch.take(end - start);
     for (let at = start; at < end; at++) writeByte(copy + (at - start), byteAt(at) == SEMICOLON ? SPACE : byteAt(at));
     start = copy;
@@ -93,6 +93,8 @@ function setMovesOfField(record: Record, field: Field): bool {
   return setMoves(record, text, scratch.next);
 }
 
+
+@inline
 function lacksBoard(record: Record): bool {
   return skipBlanks(record.boardStart, record.boardEnd) == record.boardEnd;
 }

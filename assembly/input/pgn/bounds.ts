@@ -27,7 +27,7 @@ import { isOnlyAnnotation, startsWithFirstMove } from '../../notation/likely-mov
 import { isVariationEnd, OPEN_PARENTHESIS, opensLineComment, PERCENT, skipResult } from '../../notation/movetext';
 import { findLineStart } from '../lines';
 import { findJoin, isJoin } from './joins';
-import { findClosingQuote, findOpeningQuote, isNameByte, isTagPair } from './tag-pairs';
+import { findClosingQuote, findOpeningQuote, flippedAt, isNameByte, isTagPair, upToSpace } from './tag-pairs';
 
 /** The end of the text before `at`. The byte order marks that joined files have count as blanks, as they do for the reader. */
 export function endOfTextBefore(floor: usize, at: usize): usize {
@@ -122,15 +122,6 @@ export function findGameEndSlow(floor: usize, start: usize, end: usize, firstNam
     }
   }
   return end;
-}
-
-/** Flipping this bit makes a space of a quote, so that one comparison finds quotes and control codes. */
-function flippedAt(at: usize): v128 {
-  return v128.xor(v128.load(at), i8x16.splat(<i8>(QUOTE ^ SPACE)));
-}
-
-function upToSpace(bytes: v128): v128 {
-  return i8x16.le_u(bytes, i8x16.splat(<i8>SPACE));
 }
 
 

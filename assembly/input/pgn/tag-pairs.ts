@@ -4,6 +4,7 @@ import {
   ascii,
   BACKSLASH,
   bitsOf,
+  bitsOfFour,
   byteAt,
   CLOSE_BRACKET,
   LOWER,
@@ -83,4 +84,30 @@ export function haveSameName(first: usize, other: usize): bool {
   let length: usize = 0;
   while (isNameByte(byteAt(other + length))) length++;
   return sameBytes(first, other, length) && !isNameByte(byteAt(first + length));
+}
+
+/** Flipping this bit makes a space of a quote, so that one comparison finds quotes and control codes. */
+export function flippedAt(at: usize): v128 {
+  return v128.xor(v128.load(at), i8x16.splat(<i8>(QUOTE ^ SPACE)));
+}
+
+export function upToSpace(bytes: v128): v128 {
+  return i8x16.le_u(bytes, i8x16.splat(<i8>SPACE));
+}
+
+function marksAt(at: usize): v128 {
+  return v128.or(upToSpace(flippedAt(at)), matches(v128.load(at), OPEN_BRACKET));
+}
+
+/** A bit for each quote, opening bracket and control code among the next 64 bytes. */
+@inline
+export function findMarks(at: usize): u64 {
+  return bitsOfFour(marksAt(at), marksAt(at + 16), marksAt(at + 32), marksAt(at + 48));
+}
+
+/** Whether two marks that follow one another are the quotes of a value that needs no closer look. */
+@inline
+export function isPlainValue(opening: usize, closing: usize, end: usize): bool {
+  const isClosed = load<u16>(closing) == (QUOTE | (CLOSE_BRACKET << 8)) && byteAt(closing - 1) != BACKSLASH;
+  return closing + 1 < end && byteAt(opening) == QUOTE && isClosed;
 }

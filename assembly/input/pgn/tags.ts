@@ -28,7 +28,16 @@ import { opensLineComment, PERCENT } from '../../notation/movetext';
 import { findKey } from '../keys';
 import { beginsGame, findCommentEnd, followsEmptyLine } from './bounds';
 import { findJoin, opensTags } from './joins';
-import { findClosingQuote, findQuoteOnLine, haveSameName, isNamed, isTagPair, skipSpaces } from './tag-pairs';
+import {
+  findClosingQuote,
+  findMarks,
+  findQuoteOnLine,
+  haveSameName,
+  isNamed,
+  isPlainValue,
+  isTagPair,
+  skipSpaces,
+} from './tag-pairs';
 import { acceptVariant, refuseVariant } from './variants';
 
 /** What `readTags` has found in the last tag section. */
@@ -138,9 +147,16 @@ export function readTags(record: Record, floor: usize, start: usize, end: usize,
     }
     const name = skipSpaces(at + 1, end);
     if (!isLetter(peek(name, end)) || (!followsTag && beginsGame(floor, at)) || repeatsTag(floor, at, name, end)) break;
-    const opening = findQuoteOnLine(name, end);
-    const closing = peek(opening, end) == QUOTE ? findClosingQuote(opening, end) : 0;
-    const join = closing && contains(name, closing, OPEN_BRACKET) ? findJoinInTag(at, opening, closing, end) : 0;
+    const marks = findMarks(name);
+    const laterMarks = marks & (marks - 1);
+    let opening = name + <usize>ctz(marks);
+    let closing = name + <usize>ctz(laterMarks);
+    let join: usize = 0;
+    if (!laterMarks || !isPlainValue(opening, closing, end)) {
+      opening = findQuoteOnLine(name, end);
+      closing = peek(opening, end) == QUOTE ? findClosingQuote(opening, end) : 0;
+      if (closing) join = findJoinInTag(at, opening, closing, end);
+    }
     if ((followsTag = closing != 0 && !join)) {
       readTag(record, name, opening, closing, hasFields);
       tagsEnd = next = skipSpaces(closing + 1, end) + 1;
