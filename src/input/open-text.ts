@@ -10,9 +10,9 @@ import { detect, showsFewRecords } from './detect/detect.js';
 import { detectPastGaps } from './detect/gaps.js';
 import { isBinary, refuseKnownSignature, refuseUnknown } from './detect/refusals.js';
 import { FIRST_SAMPLE_BYTES, Sample } from './detect/sample.js';
+import { decodeGuessed } from './guessed-encoding.js';
 import type { Hints, Layout } from './layout.js';
 import type { Source } from './sources.js';
-import { decodedSource } from './streams.js';
 import { type StoredText, TextDataset } from './text-dataset.js';
 
 /** Detection takes the first of these sample sizes that holds a board. */
@@ -74,7 +74,7 @@ export async function textDataset(
     const layout = await detectLayout(name, source, options.hints);
     const { encoding } = layout;
     if (!encoding) return new TextDataset(name, { ...layout, encoding: guessedEncoding }, text, options);
-    const decoded = decodedSource(source, encoding, () => frames?.close());
+    const decoded = decodeGuessed(source, encoding, () => frames?.close());
     return await textDataset(
       name,
       { source: decoded, size },

@@ -257,6 +257,17 @@ describe('a guessed encoding', () => {
   it('loses no move to a brace that it would swallow', async () => {
     expect(await movesOf(bytesOf(game('1. e4 {<c4c0c4c0c4>} e5 {b} 2. Nf3')))).toBe('e2e4 e7e5 g1f3 |');
   });
+
+  it('loses none past the sample, and keeps a brace that is part of a character', async () => {
+    const first = game(`1. e4 {<d0bbbefc> ${'long '.repeat(60_000)}}`);
+    const text = bytesOf(first + game('1. d4 {caf<e9>} d5 {<817d>} 2. c4 {<e9>}'));
+    const rows = await rowsOf(text, { columns: 'last_move,comment', where: 'index == 2', plies: '1-' });
+    expect(rows.map(Object.values)).toEqual([
+      ['d2d4', 'caf\ufffd'],
+      ['d7d5', '亇'],
+      ['c2c4', '\ufffd'],
+    ]);
+  });
 });
 
 describe('what is refused', () => {

@@ -103,7 +103,7 @@ describe('analyze with moves', () => {
     [ROOK, 'Kd1 Kd1', 'illegal-move'],
     [ROOK, ['Kd1', 'pass'], 'bad-move'],
     ['8/8/8/8/8/8/8/8 w', 'e4', 'illegal-start'],
-    ['', 'e4', 'empty-board'],
+    ['', '', 'empty-board'],
     [ROOK, 5, 'usage'],
     ['UU/UP', 'e4', 'usage'],
     [`${ROOK} moves e1d1`, 'Kd8', 'usage'],
