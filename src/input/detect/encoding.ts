@@ -1,8 +1,9 @@
 // Guesses the encoding of PGN that is not UTF-8.
 
+import { Input } from '../../../assembly/abi.js';
 import { isUtf8, toLatin1, toUtf8 } from '../../engine/utf8.js';
 import type { Sample } from './sample.js';
-import { type MoveHints, PGN_SOURCE, tryGames } from './trial.js';
+import { type MoveHints, tryGames } from './trial.js';
 
 /** This much of a sample, from its first byte above ASCII, is enough to guess by. */
 const HEAD_LENGTH = 64 << 10;
@@ -43,6 +44,6 @@ export function findChineseEncoding({ text }: Sample, hints: MoveHints): string 
   if (!encoding) return undefined;
   // A wrong guess makes one character of a letter and the brace after it, and so loses moves.
   const bytes = toLatin1(text.slice(0, start + HEAD_LENGTH));
-  const pliesIn = (games: Uint8Array): number => tryGames(games, PGN_SOURCE, hints).plies;
+  const pliesIn = (games: Uint8Array): number => tryGames(games, Input.Pgn, hints).plies;
   return pliesIn(toUtf8(new TextDecoder(encoding).decode(bytes))) >= pliesIn(bytes) ? encoding : undefined;
 }

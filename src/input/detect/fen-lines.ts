@@ -1,6 +1,6 @@
 // Detects what is particular to `fen` lines: their keywords or tags, their rules and their EPD opcodes.
 
-import { Input, Moves, Option } from '../../../assembly/abi.js';
+import { Input, Option } from '../../../assembly/abi.js';
 import { toLatin1 } from '../../engine/utf8.js';
 import { DEFAULT_GAME, factsOf, isGame, type RuleSet } from '../../rules/index.js';
 import { fieldOnRequest, type Hints, type Layout } from '../layout.js';
@@ -65,7 +65,7 @@ function findOpcodes(sample: Sample, { askedFields, wantsTypes }: Hints): Layout
 function findFirstRank(sample: Sample, options: number, hints: Hints & { rules: RuleSet }): number | undefined {
   if (factsOf(hints.rules).notationOption !== 'firstRank' || !sample.text.includes('moves')) return undefined;
   const lines = sample.lines(MANY_LINES, (line) => line.includes('moves'));
-  return tryGames(toLatin1(lines.join('\n')), { input: Input.Fen, moves: Moves.AfterFen, options }, hints).firstRank;
+  return tryGames(toLatin1(lines.join('\n')), Input.Fen, hints, options).firstRank;
 }
 
 export function describeFenLines(sample: Sample, firstLines: string[], hints: Hints): Partial<Layout> {

@@ -12,7 +12,7 @@ import { FEN_TAG } from './fen-lines.js';
 import { EXPANSIONS } from './moves.js';
 import type { Sample } from './sample.js';
 import { boardShape } from './shapes.js';
-import { PGN_SOURCE, type Reading, type Trial, tryGames } from './trial.js';
+import { type Reading, type Trial, tryGames } from './trial.js';
 import { numberTypeOf } from './types.js';
 
 /** This much of a sample is enough to judge PGN by. */
@@ -62,7 +62,7 @@ export function isPgn(sample: Sample): boolean {
 
 function findReading(sample: Sample, hints: Hints): Reading {
   const head = sample.text.slice(sample.start, HEAD_LENGTH);
-  const tryAs = (rules: RuleSet | undefined): Trial => tryGames(toLatin1(head), PGN_SOURCE, { ...hints, rules });
+  const tryAs = (rules: RuleSet | undefined): Trial => tryGames(toLatin1(head), Input.Pgn, { ...hints, rules });
   const ofTags = GAME_RULES.find((name) => factsOf(name).pgnTags?.test(head));
   const told = hints.rules ?? ofTags;
   const [asTold, best] = [told && tryAs(told), tryAs(hints.rules)];
@@ -74,7 +74,7 @@ function findReading(sample: Sample, hints: Hints): Reading {
 /** Whether the sample has a tag pair, a first move or a legal one. The reader would pass over any other text. */
 function showsGame(sample: Sample, hints: Hints): boolean {
   if (TAG_LINE.test(sample.text) || FIRST_MOVE.test(firstLineOf(sample))) return true;
-  return tryGames(toLatin1(sample.text), PGN_SOURCE, hints).plies > 0;
+  return tryGames(toLatin1(sample.text), Input.Pgn, hints).plies > 0;
 }
 
 /** The fields are `Result` and the tags that were asked for, since the core spends time on each tag that it knows. */

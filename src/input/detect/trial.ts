@@ -48,8 +48,6 @@ const CHESS_SAN = /^[NBRQK]?[a-h]?x?[a-h][1-8](?![-a-z\d]|[.=+]\d)/;
 
 export const looksLikeMoves = (text: string): boolean => FIRST_MOVE.test(text.slice(0, 80));
 
-export const PGN_SOURCE: Source = { input: Input.Pgn, moves: Moves.AfterTags };
-
 /** Each `GameRecord` as a line of JSON. */
 export const GAME_SOURCE = {
   input: Input.JsonLines,
@@ -58,6 +56,12 @@ export const GAME_SOURCE = {
   moves: Moves.InField,
   movesField: 1,
 } satisfies Source;
+
+const SOURCES = {
+  [Input.Pgn]: { input: Input.Pgn, moves: Moves.AfterTags },
+  [Input.Fen]: { input: Input.Fen, moves: Moves.AfterFen },
+  [Input.JsonLines]: GAME_SOURCE,
+} satisfies Record<number, Source>;
 
 function play(text: Uint8Array, source: Source, reading: Reading): Trial {
   const core = sharedCore();
@@ -83,10 +87,10 @@ const isConvincing = ({ goodGames, badGames, plies }: Trial): boolean =>
   goodGames > badGames && plies > CONVINCING_PLIES * goodGames;
 
 /** Plays games in the way that makes the most moves legal, or the first of those that do equally well. */
-export function tryGames(text: Uint8Array, source: Source, hints: MoveHints): Trial {
+export function tryGames(text: Uint8Array, input: keyof typeof SOURCES, hints: MoveHints = {}, options = 0): Trial {
   let best: Trial | undefined;
   for (const reading of readingsOf(hints)) {
-    const trial = play(text, source, reading);
+    const trial = play(text, { ...SOURCES[input], options }, reading);
     // Soldiers move much as pawns do, so a short game of chess with a mistake may be legal as Xiangqi.
     const isAccident = best?.failsInSan && trial.rules !== best.rules && !isConvincing(trial);
     if (!best || (trial.plies > best.plies && !isAccident)) best = trial;
@@ -102,7 +106,7 @@ function decoded(value: string): string {
 
 export function tryFields(games: GameRecord[], hints: MoveHints): Trial {
   const lines = games.slice(0, MAX_GAMES).map(({ board, moves }) => JSON.stringify({ board, moves: decoded(moves) }));
-  return tryGames(toUtf8(lines.join('\n')), GAME_SOURCE, hints);
+  return tryGames(toUtf8(lines.join('\n')), Input.JsonLines, hints);
 }
 
 /** Whether a field's values are mostly games, and not just the names of squares. */
