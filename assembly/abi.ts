@@ -77,6 +77,8 @@ export enum Output {
    * The cell of the other fields holds two cells for each: its key as JSON, and the field.
    */
   Members,
+  /** Whole games, and no cells. */
+  Pgn,
 }
 
 /** The last stage that the core runs on each record. */

@@ -89,6 +89,8 @@ export class Plan {
   /** How many layers the planes make together. */
   layerCount: u32;
   file: Text;
+  /** The comment that PGN output puts after each kept position. */
+  mark: Text;
   /** A key for each field, and the keys that lead to the board. */
   keys: Text;
   pathLength: u32;

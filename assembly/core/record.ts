@@ -68,6 +68,8 @@ export class Record extends Row {
   /** Only for a game: the text of its moves. */
   movesStart: usize;
   movesEnd: usize;
+  /** Only for a game in a field: where its tags start. Without tags, it is `movesStart`. */
+  tagsStart: usize;
 
 
   @inline field(index: u32): Field {

@@ -22,7 +22,7 @@ const scratchGame = changetype<Game>(memory.data(<i32>GAME_BYTES, 16));
 const MAX_COUNTER: u32 = 400_000_000;
 
 /** Reads the numbers that end a FEN, of which there may be none, one or two. */
-function readCounters(game: Game, start: usize, end: usize): void {
+export function readCounters(game: Game, start: usize, end: usize): void {
   game.halfmoveClock = game.moveNumber = 0;
   for (let left = 2; left && end > start; left--) {
     let at = end;

@@ -58,6 +58,7 @@ function setMoves(record: Record, start: usize, end: usize): bool {
   start = skipBlanks(start, end);
   end = trimEnd(start, end);
   const hasTags = byteAt(start) == OPEN_BRACKET && isTagPair(start, end);
+  const tagsStart = start;
   if (hasTags) {
     record.setBoardText(start, start);
     start = readTags(record, start, start, end, false);
@@ -80,6 +81,7 @@ function setMoves(record: Record, start: usize, end: usize): bool {
     if (peek(start, end) == SEMICOLON && startsWithFirstMove(skipBlanks(start + 1, end), end)) start++;
     end = findEndInField(start, end, 0);
   }
+  record.tagsStart = hasTags ? tagsStart : start;
   record.movesStart = start;
   record.movesEnd = end;
   if (hasTags) trimResult(record);

@@ -91,6 +91,7 @@ export interface CorePlan extends Notation {
   /** `safe` is shifted down by this much to choose its bin in the report. */
   safeShift?: number;
   file?: string;
+  mark?: string;
   planes?: (Plane | (AddedPlane & AddedSource))[];
   cells?: PlanCell[];
   program?: Program;
@@ -161,6 +162,8 @@ function wantsOf(plan: CorePlan): number {
   if (plan.wantsKeys) wants |= Want.Key;
   // The text of a board of rows is the same for all plans only once it has been normalised.
   if (options & Option.SampleByBoard && !size) wants |= Want.BoardText;
+  // Every row then has a ply, and is a copy that leaves its record as it was read.
+  if (output === Output.Pgn) wants |= Want.Ply;
   if (plan.selectsOnly) return wants;
   if (options & Option.Report) wants |= Want.Safe | Want.Maps | Want.Status | Want.Flaw;
   if (output === Output.Judge) wants |= sides === 1 ? Want.Safe : Want.Status;
@@ -266,6 +269,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     ...programPointers,
     ...writeCells(image, plan, steps),
     file: image.texts([toUtf8(plan.file ?? '')]),
+    mark: image.texts([toUtf8(plan.mark ?? '')]),
     keys: image.texts(keys),
     path: image.texts(boardPath.map(toUtf8)),
     letters: image.texts((plan.letters ?? []).map(toUtf8)),

@@ -10,8 +10,6 @@ import type { InputFile } from './input-file.js';
 import { type ChoiceOptions, preferBoards } from './left-out.js';
 import { ARCHIVE, STANDARD_INPUT, ZIP_EXTENSION } from './names.js';
 
-export type { InputFile } from './input-file.js';
-
 const EXTENSIONS = Object.values(INPUT_FORMATS).flatMap(({ extensions }) => extensions);
 export const KNOWN_EXTENSION = new RegExp(`\\.(?:${EXTENSIONS.join('|')})(?:${ARCHIVE})?$`, 'i');
 /** A queued job's summary is left out of folders, so that its parts can be read as inputs. */

@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import { toUtf8 } from '../engine/utf8.js';
 import { UsageError } from '../errors.js';
 import type { Boards, Data, WebStream } from '../schema/sources.js';
-import type { InputFile } from './discover.js';
+import type { InputFile } from './input-file.js';
 import { MEMORY_INPUT_NAMES } from './names.js';
 import type { IteratorStep, MemorySource } from './sources.js';
 import { type ByteStream, STREAM_BLOCK_BYTES } from './streams.js';

@@ -3,7 +3,7 @@
 import { parseDestination, usableCores } from '#platform';
 import { UsageError } from '../errors.js';
 import type { OutputFormat } from '../formats/format.js';
-import type { InputFile } from '../input/discover.js';
+import type { InputFile } from '../input/input-file.js';
 import type { Hints } from '../input/layout.js';
 import { STANDARD_INPUT } from '../input/names.js';
 import { parseOptions } from '../options/parse.js';

@@ -3,7 +3,8 @@
 import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
 import { WHOLE } from '../input/dataset.js';
-import { discoverInputs, type InputFile, KNOWN_EXTENSION } from '../input/discover.js';
+import { discoverInputs, KNOWN_EXTENSION } from '../input/discover.js';
+import type { InputFile } from '../input/input-file.js';
 import { type LeftOut, type LeftOutFile, reportLeftOut } from '../input/left-out.js';
 import { ARCHIVE_EXTENSION } from '../input/names.js';
 import type { InputShare } from '../input/opener.js';

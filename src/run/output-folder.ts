@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { InputFile } from '../input/discover.js';
+import type { InputFile } from '../input/input-file.js';
 import { wrapIoError } from '../io/errors.js';
 import { removeIfEmpty } from '../io/files.js';
 import { workFolderOf } from '../io/staged-file.js';

@@ -1,6 +1,6 @@
 // What callers inside the package can ask of a run, beyond its options.
 
-import type { InputFile } from '../input/discover.js';
+import type { InputFile } from '../input/input-file.js';
 import type { Receiver, Settings } from '../plan/settings.js';
 
 /**

@@ -63,7 +63,9 @@ export function findClosingQuote(opening: usize, end: usize): usize {
     if (peek(bracket, end) != CLOSE_BRACKET) continue;
     if (!isEscaped(at)) return at;
     const next = skipSpaces(bracket + 1, end);
-    if (next == end || isLineBreak(byteAt(next)) || byteAt(next) == OPEN_BRACKET) return at;
+    if (next == end || isLineBreak(byteAt(next))) return at;
+    const nextOpening = findOpeningQuote(next, end);
+    if (nextOpening && peek(nextOpening + 1, end) != CLOSE_BRACKET) return at;
   }
   return 0;
 }

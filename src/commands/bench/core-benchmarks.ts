@@ -6,7 +6,7 @@ import { Stage } from '../../../assembly/abi.js';
 import { Core } from '../../engine/core.js';
 import { coreModule } from '../../engine/module.js';
 import { WHOLE } from '../../input/dataset.js';
-import type { InputFile } from '../../input/discover.js';
+import type { InputFile } from '../../input/input-file.js';
 import { openDataset } from '../../input/open.js';
 import { InputOpener } from '../../input/opener.js';
 import { copyBody, type TextBody } from '../../io/body.js';

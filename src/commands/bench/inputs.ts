@@ -3,7 +3,8 @@
 import { basename, join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import type { OutputFormatName } from '../../formats/index.js';
-import { discoverInputs, type InputFile } from '../../input/discover.js';
+import { discoverInputs } from '../../input/discover.js';
+import type { InputFile } from '../../input/input-file.js';
 import { flagOf } from '../../options/parse.js';
 import { chooseFormat } from '../../plan/outputs.js';
 import type { GenerateOptions } from '../generate.js';

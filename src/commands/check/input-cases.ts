@@ -2,7 +2,8 @@
 
 import { fromLatin1 } from '../../engine/utf8.js';
 import { WHOLE } from '../../input/dataset.js';
-import { discoverInputs, type InputFile } from '../../input/discover.js';
+import { discoverInputs } from '../../input/discover.js';
+import type { InputFile } from '../../input/input-file.js';
 import { openDataset } from '../../input/open.js';
 import { readBody, type TextBody } from '../../io/body.js';
 import type { RunOptions } from '../../options/table.js';

@@ -3,7 +3,8 @@
 import { existsSync } from 'node:fs';
 import { UsageError } from '../../errors.js';
 import { boardShape } from '../../input/detect/shapes.js';
-import { discoverInputs, type InputFile, KNOWN_EXTENSION } from '../../input/discover.js';
+import { discoverInputs, KNOWN_EXTENSION } from '../../input/discover.js';
+import type { InputFile } from '../../input/input-file.js';
 import { STANDARD_INPUT } from '../../input/names.js';
 import type { Warnings } from '../../run/warnings.js';
 import { quote } from '../../text.js';

@@ -8,7 +8,7 @@ import { objectFormat } from '../../formats/objects/format.js';
 import { ObjectReader, type ObjectShape } from '../../formats/objects/reader.js';
 import type { ChunkBody } from '../../input/chunk-body.js';
 import { type Chunk, type Dataset, RecordTooLarge } from '../../input/dataset.js';
-import type { InputFile } from '../../input/discover.js';
+import type { InputFile } from '../../input/input-file.js';
 import type { Hints, Layout } from '../../input/layout.js';
 import { openDataset } from '../../input/open.js';
 import { pauseFor } from '../../io/pause.js';

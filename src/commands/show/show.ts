@@ -20,7 +20,18 @@ import type { BoardRecord } from './record.js';
 import type { InputSource } from './scanner.js';
 import { findRecords } from './search.js';
 
-type InputOption = 'rules' | 'from' | 'delimiter' | 'header' | 'field' | 'play' | 'names' | 'side' | 'encoding';
+type InputOption =
+  | 'rules'
+  | 'from'
+  | 'delimiter'
+  | 'header'
+  | 'field'
+  | 'play'
+  | 'names'
+  | 'side'
+  | 'letters'
+  | 'firstRank'
+  | 'encoding';
 
 export interface ShowOptions extends Pick<RunOptions, InputOption | 'where' | 'limit' | 'onWarning'> {
   index?: number;
