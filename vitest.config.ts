@@ -10,6 +10,9 @@ export default defineConfig({
     globalSetup: 'test/support/build.ts',
     // Many tests wait for a process or a server. This is a count, since vitest caps a percentage at 100.
     maxWorkers: Math.ceil(1.5 * availableParallelism()),
+    // Test files share a process, and with it the compiled cores and libraries. A test undoes what it changes there.
+    isolate: false,
+    unstubEnvs: true,
     // Each run's WebAssembly memories bring on full collections, and with every core busy, helper threads only add cost.
     execArgv: ['--single-threaded-gc'],
     // Timeouts only catch hangs: no test measures speed.

@@ -1,6 +1,5 @@
 // No bytes may trap the core, hang the run or change another record's result.
 import { describe, expect, it } from 'vitest';
-import { takeBackCores } from '../support/cores.js';
 import { readDamaged, textSpecimens } from '../support/damage.js';
 import { mutate, ROUNDS, TEXT_BYTES } from '../support/mutate.js';
 import { scratch } from '../support/product.js';
@@ -39,7 +38,6 @@ describe.each(DATASETS)('$name, mutated', (dataset) => {
       const damaged = mutate(random, Buffer.from(record), TEXT_BYTES);
       // In UVa's stream of tokens, a piece in a header's place is one piece too many for the case before it.
       if (dataset.name === 'uva' && /^[\0- ]*[GRHC](?![!-\xff])/i.test(damaged.toString('latin1'))) continue;
-      takeBackCores();
       const bytes = Buffer.concat([Buffer.from(before), damaged, Buffer.from(after)]);
       const { text, failure } = await outcomeOf(bytes, { ...dataset.hints, onError: 'keep', columns: 'safe,error' });
       const rows = linesOf(text);

@@ -1,6 +1,5 @@
 // A process that does rounds of the soak as it is told, so that a hang or a crash ends only this.
 import { createHash } from 'node:crypto';
-import { dropCores } from '../support/cores.js';
 import { readDamaged, textSpecimens } from '../support/damage.js';
 import { PARQUET_KINDS, parquetOf, parquetSpecimen } from '../support/damage-parquet.js';
 import { generated, runToMemory } from '../support/product.js';
@@ -19,7 +18,6 @@ readers.parquet.push(parquetSpecimen((await runToMemory({ inputs: [`${folder}/in
 
 async function doRound({ name, round, seed, most }) {
   const random = new Random(createHash('sha256').update(`${seed} ${name} ${round}`).digest().readInt32LE());
-  dropCores();
   if (name in ORACLES) return { count: await comparePositions(name, most, random, folder), refused: 0 };
   const count = Math.min(most, MUTATIONS_IN_ROUND);
   let refused = 0;

@@ -4,7 +4,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { compressorFor } from '../../dist/src/codecs/compress.js';
-import { takeBackCores } from './cores.js';
 import { mutate, PGN_BYTES, TEXT_BYTES } from './mutate.js';
 import { AWKWARD, XIANGQI_GAMES } from './pgn.js';
 import { generated, runToMemory } from './product.js';
@@ -120,7 +119,6 @@ export async function readDamaged(specimen: Specimen, random: Random, folder: st
   const isThorough = random.chance(thoroughness);
   const input = join(folder, specimen.name);
   writeFileSync(input, bytes);
-  takeBackCores();
   try {
     if (isThorough && options.to !== 'parquet' && specimen.name === 'input' && !specimen.sealedOutput) {
       const outcomeOf = outcomes(folder);
