@@ -3,11 +3,12 @@
 import { Output } from '../abi';
 import { output, planeOutput } from '../core/buffers';
 import { plan } from '../core/plan';
-import { RuleSet } from '../rules/rule-set';
+import { GameRules, RuleSet } from '../rules/rule-set';
 import { writeDelimited, writeDelimitedHeader } from './delimited';
 import { writeJsonLines } from './jsonl';
 import { writeJudge } from './judge';
 import { writeMembers } from './members';
+import { writePgn } from './pgn/games';
 import { writePlanes } from './planes';
 import { ESCAPED_BYTES } from './utf8';
 import { writeValues } from './values';
@@ -36,6 +37,7 @@ function writeAt(out: usize, count: u32): usize {
 
 /** `textBytes` is the most text of the input that the rows can repeat. */
 export function writeRows<R extends RuleSet>(rules: R, count: u32, textBytes: usize): void {
+  if (rules instanceof GameRules) if (plan.output == Output.Pgn) return writePgn(rules, count);
   output.reserve(
     <u64>count * plan.rowBytes + (COPIES + plan.pathOverlap + plan.addedTexts) * textBytes * ESCAPED_BYTES,
   );

@@ -1,6 +1,6 @@
 // Decides which rows of a block are written and where the run stops, and counts them in the tally.
 
-import { Fault, isFatalFault, Option, STATUS_COUNT, Want } from '../abi';
+import { Fault, isFatalFault, Option, Output, STATUS_COUNT, Want } from '../abi';
 import { recordAt, rowAt } from '../core/block';
 import { plan } from '../core/plan';
 import { DROPPED } from '../core/record';
@@ -9,12 +9,13 @@ import { tally } from '../core/tally';
 import { passingRows, refuseRows } from '../expressions/filters';
 import { flattenBoardText } from '../input/read';
 import { numbering } from '../output/cells';
+import { resetPgn } from '../output/pgn/games';
 import { addToSums } from '../output/sums';
 import { RuleSet } from '../rules/rule-set';
 import { expandRecords } from './expand';
 import { noteRejects } from './rejects';
 import { sampleRows } from './sample';
-import { selectRowsOnHost } from './select';
+import { resetSelection, selectRowsOnHost } from './select';
 
 /** Set once a bad record or the host has ended the run, so that no more of the chunk is read. */
 export let isStopped = false;
@@ -26,6 +27,8 @@ let hasFaults = false;
 export function beginDecisions(selects: bool): void {
   hostSelects = selects;
   isStopped = false;
+  resetSelection();
+  resetPgn();
 }
 
 function stopsAt(fault: Fault): bool {
@@ -108,7 +111,8 @@ export function tallyRows<R extends RuleSet>(rules: R, count: u32, areSolved: bo
     written -= <u32>!rowAt(index).isWritten;
   }
   tally.boards += boards;
-  tally.written += written;
+  // The writer of PGN counts games instead.
+  if (plan.output != Output.Pgn) tally.written += written;
   if (hasFaults || plan.has(Option.Report)) noteRejects(rules, count);
   if (!areSolved) return;
   if (plan.has(Option.Report)) addToSums(count);

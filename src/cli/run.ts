@@ -21,6 +21,7 @@ export const runCommand: Command<RunFlags> = {
     ['run boards.txt --to judge', 'Answer as the contest does'],
     ['run puzzles.csv.zst -o out.csv', 'Label a Lichess dump'],
     ['run games.fen --where status=checkmate', 'Keep only the mates'],
+    ['run games.pgn --where status=checkmate -o mates.pgn', 'Keep the games that end in mate'],
     ['run in/ -o out/ --resume', 'Label what is new in a folder'],
   ],
   async handle({ operands, output = '-', ...flags }, signal) {

@@ -15,6 +15,8 @@ export interface OutputFormat {
   columns: 'fixed' | 'free' | 'none';
   /** Whether the file takes the core's planes in place of its cells. */
   hasPlanes?: true;
+  /** Whether the file takes whole games in place of rows: each record that has a row to write. */
+  hasGames?: true;
   /** Whether the format has a `BlockEncoder`, which takes the fields of Parquet input without the core seeing them. */
   isColumnar?: true;
   /** The character between the cells of delimited text. */

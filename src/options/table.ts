@@ -117,6 +117,7 @@ export const OPTIONS = {
   types: { ...OUTPUT, describesText: true, type: refine(NAMES, parseFieldTypes), help: 'Write fields as numbers: auto, or such as Rating:int,eval:float' },
   where: { ...OUTPUT, type: TEXTS, default: NONE, help: 'Keep the rows that pass, such as "Rating > 1800 and count(hanging) > 1"; repeats' },
   add: { ...OUTPUT, type: TEXTS, default: NONE, help: 'NAME=EXPR: make a column, such as "threats=count(hanging)"; repeats' },
+  mark: { ...OUTPUT, describesOutput: true, type: TEXT, help: 'With pgn: put this comment at each position that matched' },
   escapeFormulas: { ...OUTPUT, describesOutput: true, type: BOOLEAN, default: true, help: "--no-escape-formulas: write cells like =SUM(A1) without a leading '" },
   summary: { ...OUTPUT, scope: 'sideFile', managesJob: true, type: TEXT, help: 'Write the counts and timings to this JSON file' },
   report: { ...OUTPUT, scope: 'sideFile', type: TEXT, help: 'Write an HTML page about the dataset to this file' },
@@ -127,7 +128,7 @@ export const OPTIONS = {
   sample: { ...TRAINING, type: refine(NUMBER, parseSampleShare), help: 'Keep about this share of the rows, such as 0.05' },
   seed: { ...TRAINING, type: integer(0, 2 ** 32 - 1), default: 0, help: 'Chooses the sample; default: 0' },
   unique: { ...TRAINING, type: BOOLEAN, default: false, help: 'Keep the first row of each position' },
-  limit: { ...TRAINING, type: integer(0), help: 'Stop after this many rows' },
+  limit: { ...TRAINING, type: integer(0), help: 'Stop after this many rows, or games of pgn output' },
 
   onError: { ...BAD_RECORDS, type: choice(ERROR_POLICIES), default: 'fail', help: `${ERROR_POLICIES.join(', ')}; default: fail` },
   rejectIf: { ...BAD_RECORDS, type: TEXTS, default: NONE, help: 'Make a bad record of each row that passes this test; repeats' },

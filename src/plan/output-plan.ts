@@ -19,6 +19,7 @@ import type { CompiledExpressions } from './expressions/program.js';
 import { tableOf } from './outputs.js';
 import { checkRulesFor, chooseRules } from './rules.js';
 import type { Settings } from './settings.js';
+import { tagCells } from './tags.js';
 
 /** What a thread does with every chunk of one input. It is plain data, since it is sent to workers. */
 export interface ChunkWork {
@@ -77,7 +78,8 @@ export class OutputPlan implements OutputShape {
     this.rules = rules;
     checkRulesFor(settings, rules);
     this.columns = chooseColumns(settings, rules, lead.layout, expressions?.added ?? new Map(), context.warn);
-    warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
+    if (!tableOf(settings).format.hasGames)
+      warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
     for (const warning of expressions?.warnings ?? []) context.warn(warning);
     this.#planes = settings.planes.map((plane) => {
       if (typeof plane === 'string') return plane;
@@ -147,21 +149,28 @@ export class OutputPlan implements OutputShape {
 
   #options(layout: Layout): number {
     const settings = this.#settings;
-    const isTable = tableOf(settings).format.columns === 'fixed';
+    const { columns, hasGames } = tableOf(settings).format;
     const options: [Option, boolean][] = [
       [Option.StopAtFault, settings.onError === 'fail'],
       [Option.KeepFaults, settings.onError === 'keep'],
       [Option.GuardFormulas, settings.escapeFormulas],
       [Option.Report, Boolean(settings.report)],
-      [Option.RefuseNewKeys, isTable && !settings.columns],
+      [Option.RefuseNewKeys, columns === 'fixed' && !settings.columns],
       [Option.OmitAbsent, passesAllMembers(layout, settings)],
-      [Option.WarnOfComments, layout.format === 'fen' && !this.columns.some(isOfComment)],
+      [Option.WarnOfComments, layout.format === 'fen' && !hasGames && !this.columns.some(isOfComment)],
       [Option.FixedSize, settings.planes.length > 0 && !RULE_SETS[this.rules].size],
       [Option.PovMover, settings.pov === 'mover'],
       [Option.Sample, settings.sample !== undefined],
       [Option.SampleByBoard, settings.sample !== undefined && layout.format === 'parquet'],
     ];
     return options.reduce((bits, [option, isOn]) => (isOn ? bits | option : bits), layout.options);
+  }
+
+  #cellsFor(layout: Layout, fields: FieldTable): PlanCell[] {
+    if (tableOf(this.#settings).format.hasGames) return tagCells(layout, fields, this.#fieldsRead);
+    return passesAllMembers(layout, this.#settings)
+      ? cellsWithAllMembers(this.columns, fields, layout, this.#fieldsRead)
+      : cellsOf(this.columns, fields);
   }
 
   /** Consecutive inputs with the same layout share one plan, which the core then need not load again. */
@@ -179,9 +188,7 @@ export class OutputPlan implements OutputShape {
       if (this.uses('comment')) checkResult('comment', rules, layout);
     }
     const fields = new FieldTable(layout);
-    const cells = passesAllMembers(layout, settings)
-      ? cellsWithAllMembers(this.columns, fields, layout, this.#fieldsRead)
-      : cellsOf(this.columns, fields);
+    const cells = this.#cellsFor(layout, fields);
     const read = this.#fieldsRead.map((key) => fields.numberOf(key));
     const mayHaveLateFields = layout.format === 'json' && layout.mayHaveMoreFields;
     const shadowedCount = mayHaveLateFields && settings.columns ? fields.addShadowed(this.columns) : 0;
@@ -202,6 +209,7 @@ export class OutputPlan implements OutputShape {
       heatSize: this.heatSize,
       safeShift: this.safeShift,
       file,
+      mark: settings.mark,
       planes: this.#planes,
       program: this.#expressions && {
         ...this.#expressions.program,

@@ -120,6 +120,18 @@ export function refuseDividing({ unique, limit }: Settings, divider: string): vo
   refuse(limit !== undefined, `--limit ${cause}; --sample keeps a share of the rows`);
 }
 
+function checkGameOutput({ mark, onError, add, where, rejectIf }: Settings, to: string): void {
+  refuse(mark?.trim() === '', '--mark is empty');
+  refuse(
+    onError === 'keep',
+    `--on-error keep does not apply to ${to} output, as a bad record is no game; use skip, and --rejects FILE for their text`,
+  );
+  refuse(
+    add.length && !where.length && !rejectIf.length,
+    `--add makes no column in ${to} output; there it only names a value for --where or --reject-if`,
+  );
+}
+
 function checkCombinations(settings: Settings, options: Partial<RunOptions>): void {
   const { name: to, format } = settings.outputs[0];
   const withPlanes = listChoices(formatsWhere(({ hasPlanes }) => hasPlanes).map(([name]) => name));
@@ -130,6 +142,8 @@ function checkCombinations(settings: Settings, options: Partial<RunOptions>): vo
       options[name] !== undefined && tableOf(settings).format.columns === 'none',
       `--${name} does not apply to ${to} output${format.hasPlanes ? ' without --labels FILE' : ''}`,
     );
+  if (format.hasGames) checkGameOutput(settings, to);
+  else refuse(settings.mark !== undefined, '--mark applies only to pgn output; give --to pgn or -o FILE.pgn');
   if (settings.shard) refuseDividing(settings, '--shard');
   refuse(options.seed !== undefined && options.sample === undefined, '--seed needs --sample');
   refuse(options.maxErrors !== undefined && settings.onError === 'fail', '--max-errors needs --on-error skip or keep');

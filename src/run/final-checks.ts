@@ -39,7 +39,7 @@ export function closingWarnings(totals: Totals, settings: Settings): string[] {
   }
   const dropped = Math.max(totals.records, totals.boards) + totals.rejected - totals.written;
   const { name, format } = tableOf(settings);
-  if (dropped && format.columns === 'none' && !totals.hasGames) {
+  if (dropped && format.columns === 'none' && !format.hasGames && !totals.hasGames) {
     warnings.push(`dropped ${plural(dropped, 'row')}, so the ${name} output no longer lines up with the input`);
   }
   return warnings;

@@ -235,7 +235,12 @@ export class Job {
     const scheduler = new Scheduler({ ...options, written: () => writer.written });
     if (!plan.selectsRows) return { plan, selection: undefined, scheduler, writer };
     const rowsLeft = (settings.limit ?? Number.POSITIVE_INFINITY) - this.totals.written;
-    const selector = new RowSelector(settings.unique, rowsLeft, tuning.maxSpareBytes);
+    const selector = new RowSelector(
+      settings.unique,
+      rowsLeft,
+      tuning.maxSpareBytes,
+      settings.outputs[0].format.hasGames,
+    );
     const keyLister = prescanner && new Scheduler({ ...options, written: () => undefined });
     return { plan, selection: new SelectionStage(selector, scheduler, keyLister), scheduler, writer };
   }

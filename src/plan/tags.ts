@@ -1,0 +1,32 @@
+// Chooses the fields of one input that PGN output writes as tags.
+
+import { Option } from '../../assembly/abi.js';
+import type { PlanCell } from '../engine/plan.js';
+import { keysOf } from '../input/field-keys.js';
+import type { Field, Layout } from '../input/layout.js';
+import type { FieldTable } from './cells.js';
+
+/** The field that holds nothing but the board, or the moves in its place; else a number that no field has. */
+function fieldOfBoard({ format, options, fields, boardField, boardPath }: Layout): number {
+  if (format !== 'json' || options & Option.ArrayRecords) return boardField;
+  return fields.findIndex(({ name }) => boardPath.length === 1 && name === boardPath[0]);
+}
+
+/**
+ * Each input has its own tags, so inputs need not agree on their fields. A game from PGN needs none. `read` are the
+ * keys that expressions read, which the core no longer counts among a JSON record's other members.
+ */
+export function tagCells(layout: Layout, table: FieldTable, read: string[]): PlanCell[] {
+  const { format, fields } = layout;
+  if (format === 'pgn' || format === 'fen') return [];
+  const isJson = format === 'json';
+  const isMember = (key: string): boolean => isJson && !key.includes('.');
+  const isData = ({ isOnRequest, ifUnwritten }: Field): boolean => !isOnRequest || ifUnwritten !== undefined;
+  const keys = keysOf(fields).filter((key, index) => isData(fields[index] as Field) || isMember(key));
+  const ofGame = [fieldOfBoard(layout), layout.movesField, ...(layout.startFields ?? [])];
+  const cells = [...new Set([...keys, ...read.filter(isMember)])]
+    .map((key) => table.numberOf(key))
+    .filter((source) => !ofGame.includes(source))
+    .map((source) => ({ source, name: table.keys[source] }));
+  return isJson ? [...cells, { source: 'other fields' }] : cells;
+}
