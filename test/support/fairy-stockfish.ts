@@ -1,7 +1,9 @@
 import { vi } from 'vitest';
 
+let loaded: Promise<unknown> | undefined;
+
 /** With a global `fetch`, its loader would try to fetch its own file. */
-export async function loadFairyStockfish() {
+async function load() {
   vi.stubGlobal('fetch', undefined);
   try {
     const { default: ffish } = await import('ffish');
@@ -10,4 +12,10 @@ export async function loadFairyStockfish() {
   } finally {
     vi.unstubAllGlobals();
   }
+}
+
+/** The library starts only once in a process, which test files share. */
+export function loadFairyStockfish() {
+  loaded ??= load();
+  return loaded;
 }
