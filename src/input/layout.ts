@@ -1,4 +1,4 @@
-import { type Input, Moves } from '../../assembly/abi.js';
+import { type Input, Moves, Option } from '../../assembly/abi.js';
 import type { Notation, PlyRange } from '../engine/plan.js';
 import { toUtf8 } from '../engine/utf8.js';
 import type { RuleSet } from '../rules/index.js';
@@ -82,6 +82,12 @@ export interface Hints extends Notation {
 /** Whether every record is a game. */
 export function holdsGames({ moves }: Layout): boolean {
   return moves > Moves.AfterFen;
+}
+
+/** The field that holds nothing but the board, or the moves in its place; else a number that no field has. */
+export function fieldOfBoard({ format, options, fields, boardField, boardPath }: Layout): number {
+  if (format !== 'json' || options & Option.ArrayRecords) return boardField;
+  return fields.findIndex(({ name }) => boardPath.length === 1 && name === boardPath[0]);
 }
 
 export function fieldNamed(name: string): Field {

@@ -1,7 +1,6 @@
 // The sources of inputs that can only be read from their start.
 
-import { decode, decodeAs } from '../codecs/decode.js';
-import { readBody } from '../io/body.js';
+import { decode } from '../codecs/decode.js';
 import { wrapIoError } from '../io/errors.js';
 import type { Hints } from './layout.js';
 import type { Source } from './sources.js';
@@ -43,27 +42,4 @@ export function streamSource(name: string, stream: ByteStream, { signal, hints }
     stream.destroy();
   };
   return new StreamSource({ blocks: decode(name, blocks(), hints.encoding), storedBytes: () => storedBytes, stop });
-}
-
-/** Reads a source again from its start, decoded from another encoding. */
-export function decodedSource(source: Source, encoding: string, onClose: () => void): Source {
-  let read = 0;
-  async function* blocks(): AsyncIterable<Uint8Array> {
-    for (;;) {
-      const block = readBody(source.body(read, await source.reach(read + STREAM_BLOCK_BYTES)));
-      if (!block.length) return;
-      read += block.length;
-      source.drop(read);
-      yield block;
-    }
-  }
-  const stop = (): void => {
-    source.close();
-    onClose();
-  };
-  return new StreamSource({
-    blocks: decodeAs(blocks(), encoding),
-    storedBytes: () => source.storedBytesAt(read),
-    stop,
-  });
 }

@@ -1,16 +1,9 @@
 // Chooses the fields of one input that PGN output writes as tags.
 
-import { Option } from '../../assembly/abi.js';
 import type { PlanCell } from '../engine/plan.js';
 import { keysOf } from '../input/field-keys.js';
-import type { Field, Layout } from '../input/layout.js';
+import { type Field, fieldOfBoard, type Layout } from '../input/layout.js';
 import type { FieldTable } from './cells.js';
-
-/** The field that holds nothing but the board, or the moves in its place; else a number that no field has. */
-function fieldOfBoard({ format, options, fields, boardField, boardPath }: Layout): number {
-  if (format !== 'json' || options & Option.ArrayRecords) return boardField;
-  return fields.findIndex(({ name }) => boardPath.length === 1 && name === boardPath[0]);
-}
 
 /**
  * Each input has its own tags, so inputs need not agree on their fields. A game from PGN needs none. `read` are the

@@ -1,6 +1,6 @@
 // Solves a chunk that is read or written by columns. The core's many small parts are gathered into a few large ones.
 
-import { isFatalFault } from '../../assembly/abi.js';
+import { isFatalFault, Warning } from '../../assembly/abi.js';
 import type { BadRecord, Core } from '../engine/core.js';
 import { cellFieldsIn } from '../engine/plan.js';
 import type { BlockEncoder } from '../formats/container.js';
@@ -72,6 +72,7 @@ function addPart(total: ChunkPart, part: ChunkPart): void {
   total.isStopped = part.isStopped;
   total.boards += part.boards;
   total.written += part.written;
+  if (!(total.warnings & Warning.CutOff)) total.cutOffLine = part.cutOffLine;
   total.warnings |= part.warnings;
   total.badRecords.push(...part.badRecords);
   total.flawed = [...(total.flawed ?? []), ...(part.flawed ?? [])];

@@ -1,10 +1,10 @@
 // `--play` and `--plies`: where an input's moves are, and which positions give rows.
 
-import { LAST_PLY, Moves, Option } from '../../../assembly/abi.js';
+import { LAST_PLY, Moves } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
 import { factsOf, GAME_RULES, GRID_RULES, type RuleSet } from '../../rules/index.js';
 import { listChoices } from '../../text.js';
-import { fieldOnRequest, type Hints, holdsGames, type Layout } from '../layout.js';
+import { fieldOfBoard, fieldOnRequest, type Hints, holdsGames, type Layout } from '../layout.js';
 import { indexOfField, START_FIELDS, unknownField } from './candidate.js';
 
 /** Bare moves take a sixth of the bytes of their positions' FENs, and moves with clocks about half. */
@@ -24,10 +24,8 @@ function withPlayedField(file: string, layout: Layout, play: string): Layout {
 }
 
 /** The field that holds nothing but the moves, or else a number that no field has. */
-function fieldOfMoves({ moves, movesField = -1, format, options, fields, boardField, boardPath }: Layout): number {
-  if (moves !== Moves.InPlaceOfBoard) return movesField;
-  if (format !== 'json' || options & Option.ArrayRecords) return boardField;
-  return fields.findIndex(({ name }) => boardPath.length === 1 && name === boardPath[0]);
+function fieldOfMoves(layout: Layout): number {
+  return layout.moves === Moves.InPlaceOfBoard ? fieldOfBoard(layout) : (layout.movesField ?? -1);
 }
 
 /**
