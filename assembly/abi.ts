@@ -5,6 +5,13 @@ export const MAX_JSON_DEPTH = 256;
 export const MAX_VARIATION_DEPTH = 256;
 /** As the first wanted ply, it means each record's last ply. As the last wanted ply, it means no limit. */
 export const LAST_PLY = 0x7fff_ffff;
+/** The most plies, in either direction, that nested `prev` and `next` may read. Both margins must leave room in a block. */
+export const MAX_REACH = 24;
+/** More moves than any placement allows, since no piece has more than 27. */
+export const MAX_MOVES = 2048;
+/** The longest text of `legal_moves`, and of `squares(m)`. */
+export const LEGAL_MOVES_BYTES = MAX_MOVES * 6;
+export const SQUARE_NAMES_BYTES = 272;
 export const MAX_HEAT_SIDE = 32;
 /** How many bad records of each cause, and boards of each flaw, the report shows. */
 export const MAX_EXAMPLES = 3;
@@ -165,6 +172,11 @@ export enum Want {
   PieceQueries = 1 << 23,
   /** An expression calls a function that looks at the board. */
   BoardQueries = 1 << 24,
+  /** The move's squares, and the pieces that it moves, takes and promotes to. */
+  MoveDetails = 1 << 25,
+  Repetitions = 1 << 26,
+  Halfmove = 1 << 27,
+  Signature = 1 << 28,
 }
 
 /** The results that follow from a board's legal moves. */
@@ -172,10 +184,19 @@ export const MOVE_WANTS = Want.Moves | Want.Checkers | Want.Pinned;
 /** The results that a rule set's solver computes. */
 export const SOLVER_WANTS = Want.Safe | Want.Maps | Want.Status | Want.Flaw | MOVE_WANTS | Want.Hanging | Want.Counts;
 /** The results that are added row by row, after the solver. */
-export const DETAIL_WANTS = Want.Key | Want.Pieces | Want.Pins | Want.LegalMoves | Want.MoveIndex;
+export const DETAIL_WANTS =
+  Want.Key | Want.Pieces | Want.Pins | Want.LegalMoves | Want.MoveIndex | Want.Halfmove | Want.Signature;
 /** The results that only the rows of games have. */
 export const GAME_WANTS =
-  Want.Ply | Want.Move | Want.LastMove | Want.San | Want.Evaluation | Want.Clock | Want.MoveIndex;
+  Want.Ply |
+  Want.Move |
+  Want.LastMove |
+  Want.San |
+  Want.Evaluation |
+  Want.Clock |
+  Want.MoveIndex |
+  Want.MoveDetails |
+  Want.Repetitions;
 
 export enum Plane {
   Counts,
@@ -214,6 +235,10 @@ export enum Op {
   Divide,
   Remainder,
   KeyRemainder,
+  Min,
+  Max,
+  Abs,
+  Floor,
   // From masks to a mask.
   BitAnd,
   BitOr,
@@ -225,6 +250,24 @@ export enum Op {
   Attackers,
   Xrays,
   Material,
+  Targets,
+  Squares,
+  /** Its operand is a constant: the most moves that the mate may take. */
+  Mates,
+  // Functions of a text.
+  CountWords,
+  Hash,
+  // These take a test and two values.
+  IfNumber,
+  IfText,
+  IfBits,
+  // These read their operand at other plies.
+  ShiftNumber,
+  ShiftText,
+  ShiftMask,
+  ShiftKey,
+  ShiftTruth,
+  Ever,
   // Tests.
   And,
   Or,
@@ -235,6 +278,7 @@ export enum Op {
   /** Compares a column of `MaskLayout.Indirect` with a constant of any length. */
   CompareLongMask,
   Has,
+  Contains,
 }
 
 /** A comparison operator is the set of orderings for which it is true. */
@@ -360,6 +404,7 @@ export enum Words {
   Side = 6,
   Flaw = 8,
   Fault = 16,
+  Piece = 80,
   End = 96,
 }
 

@@ -1,3 +1,5 @@
+import { MAX_MOVES } from '../abi';
+
 /** A move is its origin, its target shifted by 8, and the kind that it promotes to shifted by 16. */
 export function moveOf(from: u32, to: u32, promotion: u32 = 0): u32 {
   return from | (to << 8) | (promotion << 16);
@@ -26,10 +28,6 @@ export enum GenerationMode {
   List,
 }
 
-/** More moves than any placement allows, since no piece has more than 27. */
-export const MAX_MOVES: u32 = 2048;
-/** The longest text of the `legal_moves` column. */
-export const LEGAL_MOVES_BYTES: usize = MAX_MOVES * 6;
 export const MOVES = memory.data(<i32>(MAX_MOVES * 4), 4);
 
 export function listMove(index: u32, move: u32): void {
@@ -38,4 +36,11 @@ export function listMove(index: u32, move: u32): void {
 
 export function listedMove(index: u32): u32 {
   return load<u32>(MOVES + index * 4);
+}
+
+/** A mask, in either game's layout, of one square. */
+export function maskOfSquare(square: u32): v128 {
+  const bit = (<u64>1) << square;
+  const high = select<u64>(bit, 0, square >= 64);
+  return i64x2(bit ^ high, high);
 }

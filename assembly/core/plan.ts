@@ -109,6 +109,9 @@ export class Plan {
   recordTest: Step | null;
   refusal: Step | null;
   rowTest: Step | null;
+  /** How far from their row the steps read. */
+  pliesBefore: u32;
+  pliesAfter: u32;
   /** The offsets of the image's pointers. */
   relocations: usize;
   relocationCount: u32;
@@ -117,6 +120,8 @@ export class Plan {
   areKeysIndexed: bool;
   hasNumberCells: bool;
   hasAdditions: bool;
+  /** Whether a step is an `ever`, which must see every ply from the first. */
+  readsWholeGames: bool;
   /** How many added columns can repeat text of the input. */
   addedTexts: u32;
   /** The size of the leading cells that repeat the input's columns in its own format, or 0. They are copied whole. */
@@ -136,6 +141,11 @@ export class Plan {
 
   @inline get isGame(): bool {
     return this.sides == 2;
+  }
+
+
+  @inline get readsOtherPlies(): bool {
+    return (this.pliesBefore | this.pliesAfter) != 0;
   }
 
 

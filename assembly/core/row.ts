@@ -79,6 +79,16 @@ export class DetailedRow extends GameRow {
   refusedBy: u32;
   legalStart: usize;
   legalEnd: usize;
+  signatureStart: usize;
+  signatureEnd: usize;
+  halfmove: f64;
+  moveFrom: v128;
+  moveTo: v128;
+  /** Numbers in the list of pieces' names, or 0. */
+  piece: u32;
+  captured: u32;
+  promotion: u32;
+  repetitions: u32;
   whitePieces: v128;
   blackPieces: v128;
   ownPieces: v128;

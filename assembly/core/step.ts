@@ -8,6 +8,9 @@ export class Step {
   doneRows: u64;
   trueRows: u64;
   wantedRows: u64;
+  /** For `Op.Ever`: its values for this block's first rows, which the block before found, and for the next block's. */
+  carriedRows: u64;
+  rowsToCarry: u64;
   caller: Step | null;
 
   op: Op;
@@ -15,9 +18,14 @@ export class Step {
   needs: Needs;
   /** Bits of `Order`. */
   orders: u32;
+  /** For a shift: how many rows later its operand is read. */
+  distance: i32;
+  /** 1 if its values are numbers. */
+  isNumber: u32;
   /** The operands. A missing operand points to the step itself. */
   first: Step;
   second: Step;
+  third: Step;
   /** The column or field that the step reads. */
   cell: Cell;
   /** An f64, a mask, or a start and an end, for each row. A constant has one value, and a stride of 0. */
@@ -32,6 +40,23 @@ export class Step {
 
   @inline at(index: u32): usize {
     return this.values + index * this.stride;
+  }
+
+  /** Where a step that makes a list writes its text. */
+  @inline listStart(index: u32): usize {
+    return this.at(index) + 16;
+  }
+
+  /** NaN, no text, no squares or `EMPTY_KEY`. */
+  @inline setEmpty(index: u32): void {
+    store<f64>(this.at(index), this.isNumber ? NaN : 0);
+    if (this.stride > 8) store<u64>(this.at(index), 0, 8);
+  }
+
+
+  @inline copyValue(index: u32, from: usize): void {
+    store<u64>(this.at(index), load<u64>(from));
+    if (this.stride > 8) store<u64>(this.at(index), load<u64>(from, 8), 8);
   }
 
 

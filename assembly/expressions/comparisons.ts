@@ -1,4 +1,4 @@
-import { Order } from '../abi';
+import { Op, Order } from '../abi';
 import { rowAt } from '../core/block';
 import { bitsOf, byteAt, matches } from '../core/bytes';
 import { lowestRow, Step } from '../core/step';
@@ -84,7 +84,7 @@ function isInWord(at: usize): bool {
   return isNameByte(byteAt(at)) || byteAt(at) >= 0x80;
 }
 
-function hasWord(start: usize, end: usize, word: usize, length: usize): bool {
+function hasWord(start: usize, end: usize, word: usize, length: usize, mayBePart: bool): bool {
   for (let window = start; window + length <= end; window += 16) {
     const firsts = matches(v128.load(window), byteAt(word));
     const lasts = matches(v128.load(window + length - 1), byteAt(word + length - 1));
@@ -92,20 +92,22 @@ function hasWord(start: usize, end: usize, word: usize, length: usize): bool {
       const at = window + ctz(found);
       if (at + length > end) return false;
       const isWhole = (at == start || !isInWord(at - 1)) && (at + length == end || !isInWord(at + length));
-      if (isWhole && orderOfTexts(at, length, word, length) == Order.Equal) return true;
+      if ((isWhole || mayBePart) && orderOfTexts(at, length, word, length) == Order.Equal) return true;
     }
   }
   return false;
 }
 
-/** The step's second operand is a constant word that is not empty. */
+/** For `Op.Has` and `Op.Contains`. No text has the empty word. */
 export function findWords(step: Step, rows: u64): u64 {
-  const word = step.second.start(0);
-  const length = step.second.end(0) - word;
+  const mayBePart = step.op == Op.Contains;
   let trueRows: u64 = 0;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
-    trueRows |= (<u64>hasWord(step.first.start(index), step.first.end(index), word, length)) << index;
+    const word = step.second.start(index);
+    const length = step.second.end(index) - word;
+    if (length)
+      trueRows |= (<u64>hasWord(step.first.start(index), step.first.end(index), word, length, mayBePart)) << index;
   }
   return trueRows;
 }

@@ -5,22 +5,32 @@ import { rowAt } from '../core/block';
 import { needsMetBy } from '../core/cell';
 import { plan } from '../core/plan';
 import { lowestRow, Step, STEP_BYTES } from '../core/step';
+import { search } from '../games/mates';
 import { RuleSet } from '../rules/rule-set';
 import { compareLongMasks, compareMasks, compareNumbers, compareTexts, findWords } from './comparisons';
-import { calculate, combineMasks, countSquares, queryBoards } from './operators';
+import { findTargets, searchMates } from './moves';
+import { calculate, choose, combineMasks, countSquares, queryBoards } from './operators';
+import { accumulateTruths, shiftTruths, shiftValues, sourcesOfEver, sourcesOfShift } from './plies';
 import { readFieldNumbers, readFieldTexts, readMasks, readNumbers, readPieces, readTexts } from './reads';
+import { countWords, hashTexts, nameSquares } from './texts';
 
 /** The block's rows that have a board, and those whose board is legal. */
 let withBoard: u64 = 0;
 let withLegalBoard: u64 = 0;
 
-/** Clears all steps' values. Call it when the block's first `count` rows are new, or one of them has gained a fault. */
-export function resetSteps(count: u32): void {
+/** Clears all steps' values, and sets which rows have a board and which a legal one. */
+export function clearSteps(boards: u64, legalBoards: u64): void {
+  withBoard = boards;
+  withLegalBoard = legalBoards;
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) {
     const step = changetype<Step>(at);
     step.doneRows = step.op == Op.Constant || step.op == Op.TextConstant ? u64.MAX_VALUE : 0;
     step.trueRows = 0;
   }
+}
+
+/** Call it when the block's first `count` rows are new. */
+export function resetSteps(count: u32): void {
   let boards: u64 = 0;
   let legalBoards: u64 = 0;
   while (count--) {
@@ -28,8 +38,7 @@ export function resetSteps(count: u32): void {
     boards = boards * 2 + <u64>(met >= Needs.Board);
     legalBoards = legalBoards * 2 + <u64>(met == Needs.LegalBoard);
   }
-  withBoard = boards;
-  withLegalBoard = legalBoards;
+  clearSteps(boards, legalBoards);
 }
 
 export function rowsWith(needs: Needs): u64 {
@@ -45,7 +54,7 @@ function compute<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
     case Op.Pieces:
       return readPieces(rules, step, rows);
     case Op.Text:
-      return readTexts(step, rows);
+      return readTexts(step, rows, withBoard);
     case Op.FieldNumber:
       return readFieldNumbers(step, rows);
     case Op.FieldText:
@@ -56,6 +65,10 @@ function compute<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
     case Op.Divide:
     case Op.Remainder:
     case Op.KeyRemainder:
+    case Op.Min:
+    case Op.Max:
+    case Op.Abs:
+    case Op.Floor:
       return calculate(step, rows);
     case Op.BitAnd:
     case Op.BitOr:
@@ -69,6 +82,29 @@ function compute<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
     case Op.Xrays:
     case Op.Material:
       return queryBoards(rules, step, rows);
+    case Op.Targets:
+      return findTargets(rules, step, rows);
+    case Op.Squares:
+      return nameSquares(step, rows);
+    case Op.Mates:
+      return searchMates(rules, step, rows);
+    case Op.CountWords:
+      return countWords(step, rows);
+    case Op.Hash:
+      return hashTexts(step, rows);
+    case Op.IfNumber:
+    case Op.IfText:
+    case Op.IfBits:
+      return choose(step, rows);
+    case Op.ShiftNumber:
+    case Op.ShiftText:
+    case Op.ShiftMask:
+    case Op.ShiftKey:
+      return shiftValues(rules, step, rows);
+    case Op.ShiftTruth:
+      return step.markTrue(shiftTruths(step, rows));
+    case Op.Ever:
+      return step.markTrue(rows & accumulateTruths(step));
     case Op.And:
       return step.markTrue(rows & step.first.trueRows & step.second.trueRows);
     case Op.Or:
@@ -84,6 +120,7 @@ function compute<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
     case Op.CompareLongMask:
       return step.markTrue(compareLongMasks(step, rows));
     case Op.Has:
+    case Op.Contains:
       return step.markTrue(findWords(step, rows));
     default:
       unreachable();
@@ -92,36 +129,46 @@ function compute<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
 
 function run<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
   const known = rows & rowsWith(step.needs);
-  const empty: u64 = step.op == Op.Text ? 0 : reinterpret<u64>(<f64>NaN);
-  for (let rest = step.stride ? rows ^ known : 0; rest; rest &= rest - 1) store<u64>(step.at(lowestRow(rest)), empty);
+  for (let rest = step.stride ? rows ^ known : 0; rest; rest &= rest - 1) step.setEmpty(lowestRow(rest));
   step.doneRows |= rows;
   compute(rules, step, known);
 }
 
+/** Makes `step` wait for an operand's values on some rows, unless it has them all. */
+function request(step: Step, operand: Step, rows: u64): bool {
+  if (operand == step || !(rows & ~operand.doneRows)) return false;
+  operand.wantedRows = rows & ~operand.doneRows;
+  operand.caller = step;
+  return true;
+}
+
+/** The first operand that lacks a value that the step needs, or null. */
+function nextOperand(step: Step): Step | null {
+  const op = step.op;
+  let rows = step.wantedRows & rowsWith(step.needs);
+  if (step.distance) rows = sourcesOfShift(step, rows);
+  if (op == Op.Ever && rows) rows = sourcesOfEver() & withBoard;
+  if (request(step, step.first, rows)) return step.first;
+  const whereTrue = rows & step.first.trueRows;
+  const isChoice = step.third != step;
+  if (request(step, step.second, op == Op.And || isChoice ? whereTrue : op == Op.Or ? rows ^ whereTrue : rows))
+    return step.second;
+  return request(step, step.third, rows ^ whereTrue) ? step.third : null;
+}
+
 /**
  * Computes a step for `rows`, and returns the rows where it is true. Steps wait for their operands in a linked list,
- * because a long sum could overflow the call stack.
+ * because a long sum could overflow the call stack. If a search pauses, the result is undefined, and a second call
+ * carries on from there.
  */
 export function evaluate<R extends RuleSet>(rules: R, root: Step, rows: u64): u64 {
   root.caller = null;
   root.wantedRows = rows & ~root.doneRows;
   let step: Step | null = root.wantedRows ? root : null;
-  while (step) {
-    let operand = step.first;
-    let wanted = step.wantedRows;
-    if (!(wanted & ~operand.doneRows)) {
-      if (step.op == Op.And) wanted &= operand.trueRows;
-      if (step.op == Op.Or) wanted &= ~operand.trueRows;
-      operand = step.second;
-    }
-    if (operand != step && wanted & ~operand.doneRows) {
-      operand.wantedRows = wanted & ~operand.doneRows;
-      operand.caller = step;
-      step = operand;
-    } else {
-      run(rules, step, step.wantedRows);
-      step = step.caller;
-    }
+  while (step && !search.isPaused) {
+    const operand = nextOperand(step);
+    if (!operand) run(rules, step, step.wantedRows);
+    step = operand ? operand : step.caller;
   }
   return rows & root.trueRows;
 }

@@ -1,11 +1,13 @@
-import { CellType, Fault, Needs, Op } from '../abi';
+import { CellType, Fault, Needs, Op, Option } from '../abi';
 import { detailedRowAt, recordAt, rowAt, useRows } from '../core/block';
 import { Cell, CELL_BYTES } from '../core/cell';
+import { margins } from '../core/margins';
 import { plan } from '../core/plan';
 import { DROPPED } from '../core/record';
 import { firstRows, lowestRow, Step, STEP_BYTES } from '../core/step';
+import { search } from '../games/mates';
 import { RuleSet } from '../rules/rule-set';
-import { evaluate, resetSteps, rowsWith } from './evaluate';
+import { clearSteps, evaluate, resetSteps, rowsWith } from './evaluate';
 import { findFieldTexts } from './reads';
 
 /** Whether a record with this fault, or none, has all its fields in their places. */
@@ -20,7 +22,7 @@ export function filterRecords<R extends RuleSet>(rules: R, count: u32): void {
   const test = plan.recordTest;
   if (!test) return;
   useRows(recordAt(0));
-  resetSteps(0);
+  clearSteps(0, 0);
   const failing = firstRows(count) ^ evaluate(rules, test, firstRows(count));
   for (let rest = failing; rest; rest &= rest - 1) {
     const record = recordAt(lowestRow(rest));
@@ -28,38 +30,73 @@ export function filterRecords<R extends RuleSet>(rules: R, count: u32): void {
   }
 }
 
-/** Resets the steps for a solved block, and gives a fault to the rows that `--reject-if` matches. Returns whether any did. */
-export function refuseRows<R extends RuleSet>(rules: R, count: u32): bool {
+/** The rows that `--reject-if` matches, and those that pass `--where`, as `runTests` found them. */
+let refusedRows: u64 = 0;
+let passedRows: u64 = 0;
+
+/** Readies the steps for a solved block, and then hides the rows that are there only for `prev`, `next` and `ever`. */
+export function beginTests(count: u32): void {
   resetSteps(count);
-  const test = plan.refusal;
-  const refused = test ? evaluate(rules, test, rowsWith(Needs.Board)) : 0;
-  if (!refused) return false;
-  for (let rest = refused; rest; rest &= rest - 1) {
+  if (!plan.readsOtherPlies) return;
+  for (let rest = margins.hiddenRows; rest; rest &= rest - 1) rowAt(lowestRow(rest)).fault = DROPPED;
+  for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES)
+    changetype<Step>(at).carriedRows = changetype<Step>(at).rowsToCarry;
+}
+
+/** Tests the rows that have a board. If a search pauses, a second call carries on. */
+export function runTests<R extends RuleSet>(rules: R): void {
+  const rows = rowsWith(Needs.Board) & ~(plan.readsOtherPlies ? margins.hiddenRows : 0);
+  const refusal = plan.refusal;
+  const test = plan.rowTest;
+  refusedRows = refusal ? evaluate(rules, refusal, rows) : 0;
+  passedRows = test ? evaluate(rules, test, rows & ~refusedRows) : 0;
+  if (!plan.readsWholeGames || !margins.isCut) return;
+  for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) {
+    const step = changetype<Step>(at);
+    if (step.op == Op.Ever) step.rowsToCarry = evaluate(rules, step, rowsWith(Needs.Board)) >> margins.nextFirstRow;
+  }
+}
+
+/** Gives a fault to the rows that `--reject-if` matched. Returns whether any row has been refused or hidden. */
+export function refuseRows<R extends RuleSet>(rules: R, count: u32): bool {
+  if (!refusedRows) return plan.readsOtherPlies && margins.hiddenRows != 0;
+  for (let rest = refusedRows; rest; rest &= rest - 1) {
     const row = detailedRowAt(lowestRow(rest));
     // The tests are joined as `a or (b or (c or false))`.
     row.refusedBy = 0;
-    for (let step = test!; !((step.first.trueRows >> lowestRow(rest)) & 1); step = step.second) row.refusedBy++;
+    for (let step = plan.refusal!; !((step.first.trueRows >> lowestRow(rest)) & 1); step = step.second) row.refusedBy++;
     row.fault = Fault.Refused;
   }
-  resetSteps(count);
+  const test = plan.rowTest;
+  if (!test || !plan.has(Option.KeepFaults)) return true;
+  // A refused row that is kept is tested without its board, which other plies' added columns may still read.
+  const withBoard = rowsWith(Needs.Board);
+  const withLegalBoard = rowsWith(Needs.LegalBoard);
+  clearSteps(0, 0);
+  passedRows |= evaluate(rules, test, refusedRows);
+  clearSteps(withBoard, withLegalBoard);
   return true;
 }
 
 export function passingRows<R extends RuleSet>(rules: R, rows: u64): u64 {
   const test = plan.rowTest;
-  return test ? evaluate(rules, test, rows) : rows;
+  return test ? (rows & passedRows) | evaluate(rules, test, rows & ~rowsWith(Needs.Board)) : rows;
 }
 
-/** Computes the added columns for the rows that will be written, and stores them where their cells point. */
+/**
+ * Computes the added columns for the rows that will be written, and stores them where their cells point. If a
+ * search pauses, a second call carries on.
+ */
 export function fillAdditions<R extends RuleSet>(rules: R, count: u32): void {
   let rows: u64 = 0;
   while (count--) rows = rows * 2 + <u64>rowAt(count).isWritten;
-  rows &= rowsWith(Needs.Board);
+  rows &= rowsWith(Needs.Board) & ~refusedRows;
   for (let at = plan.planeCells; at < plan.cellsEnd; at += CELL_BYTES) {
     const cell = changetype<Cell>(at);
     if (!cell.step) continue;
     const step = changetype<Step>(cell.step);
     const trueRows = evaluate(rules, step, rows);
+    if (search.isPaused) return;
     cell.location = cell.values - changetype<usize>(rowAt(0));
     for (let rest = rows; rest; rest &= rest - 1) {
       const index = lowestRow(rest);

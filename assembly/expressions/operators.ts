@@ -1,4 +1,5 @@
 import { Op } from '../abi';
+import { EMPTY_KEY } from '../core/hash';
 import { lowestRow, Step } from '../core/step';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { finiteOrEmpty } from './reads';
@@ -7,6 +8,10 @@ import { finiteOrEmpty } from './reads';
 function remainderOf(dividend: f64, divisor: f64): f64 {
   const isExact = dividend == trunc(dividend) && divisor == trunc(divisor) && abs(dividend) < f64.MAX_SAFE_INTEGER / 2;
   return isExact ? dividend - trunc(dividend / divisor) * divisor : dividend % divisor;
+}
+
+function remainderOfKey(key: u64, divisor: f64): f64 {
+  return key == EMPTY_KEY ? NaN : <f64>(key % <u64>divisor);
 }
 
 export function calculate(step: Step, rows: u64): void {
@@ -21,7 +26,11 @@ export function calculate(step: Step, rows: u64): void {
     else if (op == Op.Multiply) value = left * right;
     else if (op == Op.Divide) value = left / right;
     else if (op == Op.Remainder) value = remainderOf(left, right);
-    else value = <f64>(load<u64>(step.first.at(index)) % <u64>right);
+    else if (op == Op.Min) value = min(left, right);
+    else if (op == Op.Max) value = max(left, right);
+    else if (op == Op.Abs) value = abs(left);
+    else if (op == Op.Floor) value = floor(left);
+    else value = remainderOfKey(load<u64>(step.first.at(index)), right);
     store<f64>(step.at(index), finiteOrEmpty(value));
   }
 }
@@ -43,6 +52,14 @@ export function countSquares(step: Step, rows: u64): void {
   for (; rows; rows &= rows - 1) {
     const mask = step.first.at(lowestRow(rows));
     store<f64>(step.at(lowestRow(rows)), <i32>(popcnt(load<u64>(mask)) + popcnt(load<u64>(mask, 8))));
+  }
+}
+
+/** The first operand is the test. */
+export function choose(step: Step, rows: u64): void {
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
+    step.copyValue(index, ((step.first.trueRows >> index) & 1 ? step.second : step.third).at(index));
   }
 }
 

@@ -6,6 +6,7 @@ import { wordLength } from '../core/cell';
 import { floatOf, isDecimal } from '../core/numbers';
 import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
+import { Row } from '../core/row';
 import { contains } from '../core/scan';
 import { lowestRow, Step, storeText } from '../core/step';
 import { unescape } from '../input/json/strings';
@@ -49,8 +50,13 @@ export function readPieces<R extends RuleSet>(rules: R, step: Step, rows: u64): 
   }
 }
 
-export function readTexts(step: Step, rows: u64): void {
+/** The rows of `withBoard` have no `error`, even if they have since been refused or hidden. */
+export function readTexts(step: Step, rows: u64, withBoard: u64): void {
   const cell = step.cell;
+  if (cell.type == CellType.Word && cell.location == offsetof<Row>('fault')) {
+    for (let rest = rows & withBoard; rest; rest &= rest - 1) step.setEmpty(lowestRow(rest));
+    rows &= ~withBoard;
+  }
   for (; rows; rows &= rows - 1) {
     const row = rowAt(lowestRow(rows));
     const at = step.at(lowestRow(rows));

@@ -1,41 +1,24 @@
 // Reads and plays every move of a block's games before any of their rows is made, since a bad game gives none.
 
-import { Fault, LAST_PLY, Moves, Warning } from '../abi';
+import { Fault, LAST_PLY, Moves, Want, Warning } from '../abi';
 import { recordAt } from '../core/block';
 import { Buffer, input } from '../core/buffers';
-import { byteAt, OPEN_BRACE, SLASH, ZERO } from '../core/bytes';
+import { byteAt, OPEN_BRACE } from '../core/bytes';
 import { countLines } from '../core/lines';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
-import { isDigit, isWordByte, skipBlanks } from '../core/scan';
+import { skipBlanks } from '../core/scan';
 import { tally, warn } from '../core/tally';
 import { startsWithFirstMove } from '../notation/likely-moves';
 import { findVariationEnd, OPEN_PARENTHESIS, skipAnnotation, skipCommonFiller, skipResult } from '../notation/movetext';
 import { AMBIGUOUS, moveIn, textEndOf } from '../notation/parsed-move';
 import { GameRules, RuleSet } from '../rules/rule-set';
+import { readCounters } from './counters';
 import { Game, GAME_BYTES } from './game';
 import { MoveList, moveListOf, Ply, PLY_BYTES } from './move-list';
 
 const plyStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 const scratchGame = changetype<Game>(memory.data(<i32>GAME_BYTES, 16));
-
-const MAX_COUNTER: u32 = 400_000_000;
-
-/** Reads the numbers that end a FEN, of which there may be none, one or two. */
-export function readCounters(game: Game, start: usize, end: usize): void {
-  game.halfmoveClock = game.moveNumber = 0;
-  for (let left = 2; left && end > start; left--) {
-    let at = end;
-    while (at > start && isDigit(byteAt(at - 1))) at--;
-    if (at == end || at == start || isWordByte(byteAt(at - 1)) || byteAt(at - 1) == SLASH) break;
-    let value: u32 = 0;
-    for (let digit = at; digit < end; digit++) value = min(value * 10 + byteAt(digit) - ZERO, MAX_COUNTER);
-    game.moveNumber = game.halfmoveClock;
-    game.halfmoveClock = value;
-    for (end = at; end > start && !isWordByte(byteAt(end - 1));) end--;
-  }
-  game.moveNumber = max<u32>(game.moveNumber, 1);
-}
 
 /** The message names the move by its number and side. */
 function failAt(record: Record, fault: Fault, at: usize, game: Game): void {
@@ -95,7 +78,8 @@ function checkGame<R extends GameRules>(rules: R, record: Record, moveList: Move
   readCounters(game, record.boardStart, record.boardEnd);
   if (!rules.loadGame(game.board)) return record.fail(Fault.IllegalStart, record.boardStart);
   // If only the last position is wanted, checking leaves the game there and no replay is needed.
-  if (plan.firstPly != LAST_PLY) (game = scratchGame).copyFrom(moveList.game);
+  const isReplayed = plan.firstPly != LAST_PLY || plan.readsOtherPlies || plan.wants & Want.Repetitions;
+  if (isReplayed) (game = scratchGame).copyFrom(moveList.game);
   record.isChess960 = record.isChess960 || rules.hasChess960Rights();
   const first = changetype<Ply>(plyStore.next);
   playMainLine(rules, record, game, first, record.isChess960);

@@ -1,5 +1,6 @@
+import { MAX_MOVES } from '../abi';
 import { Board, BOARD_BYTES } from '../core/board';
-import { MAX_MOVES, MOVES } from '../core/moves';
+import { MOVES } from '../core/moves';
 import { GameRules } from '../rules/rule-set';
 
 const MAX_DEPTH: u32 = 6;

@@ -1,15 +1,18 @@
 // Turns a checked game into rows.
 
 import { Fault, LAST_PLY, Want } from '../abi';
-import { rowAt } from '../core/block';
+import { detailedRowAt } from '../core/block';
+import { Board, KIND_BITS } from '../core/board';
 import { scratch } from '../core/buffers';
+import { maskOfSquare, originOf, PASS, promotionOf, targetOf } from '../core/moves';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
-import { GameRow } from '../core/row';
+import { DetailedRow, GameRow } from '../core/row';
 import { findClock, findEvaluation, findMate, writeComments } from '../notation/comments';
 import { GameRules } from '../rules/rule-set';
 import { Game } from './game';
 import { MoveList, Ply } from './move-list';
+import { countRepetitions, repetitionsAt } from './repetitions';
 
 function addComment(row: GameRow, ply: Ply, out: usize): usize {
   const end = writeComments(out, ply.annotationStart, ply.annotationEnd);
@@ -24,9 +27,29 @@ function addComment(row: GameRow, ply: Ply, out: usize): usize {
   return end;
 }
 
+export function clearMoveDetails(row: DetailedRow): void {
+  row.moveFrom = row.moveTo = i64x2.splat(0);
+  row.piece = row.captured = row.promotion = 0;
+}
+
+function nameOf<R extends GameRules>(rules: R, kind: u32): u32 {
+  return select<u32>(kind + rules.namesBefore, 0, kind);
+}
+
+
+@inline
+function addMoveDetails<R extends GameRules>(rules: R, row: DetailedRow, board: Board, move: u32): void {
+  if (move == PASS) return clearMoveDetails(row);
+  row.moveFrom = maskOfSquare(originOf(move));
+  row.moveTo = maskOfSquare(targetOf(rules.spellMove(board, move, false)));
+  row.piece = nameOf(rules, board.pieceAt(originOf(move)) & KIND_BITS);
+  row.captured = nameOf(rules, rules.kindTakenBy(board, move));
+  row.promotion = nameOf(rules, promotionOf(move));
+}
+
 /** Makes the row for the game's position, and plays the move from it. */
 @inline
-function fillRow<R extends GameRules>(rules: R, row: GameRow, moveList: MoveList, game: Game, wants: u32): void {
+function fillRow<R extends GameRules>(rules: R, row: DetailedRow, moveList: MoveList, game: Game, wants: u32): void {
   const board = game.board;
   const ply = moveList.plyAt(game.ply);
   const hasMove = game.ply < moveList.moveCount;
@@ -36,6 +59,8 @@ function fillRow<R extends GameRules>(rules: R, row: GameRow, moveList: MoveList
   row.isWritten = row.isPlain = true;
   row.ply = game.ply;
   row.plies = moveList.moveCount;
+  if (wants & Want.MoveDetails) addMoveDetails(rules, row, board, hasMove ? ply.move : PASS);
+  if (wants & Want.Repetitions) row.repetitions = repetitionsAt(game.ply);
 
   let out = scratch.next;
   if (wants & Want.BoardText) row.setBoardText(out, (out = game.writeFen(out)));
@@ -67,14 +92,22 @@ export function countRowsLeft(moveList: MoveList): u32 {
   return next <= last ? last + 1 - next : 0;
 }
 
-/** Fills the rows from `first` up to `end` with the game's next positions. It must have that many left. */
-export function replay<R extends GameRules>(rules: R, record: Record, moveList: MoveList, first: u32, end: u32): void {
+/** Fills the rows from `first` up to `end` with the game's positions from `ply` on, or from its next if it is past that. */
+export function replay<R extends GameRules>(
+  rules: R,
+  record: Record,
+  moveList: MoveList,
+  ply: u32,
+  first: u32,
+  end: u32,
+): void {
   const game = moveList.game;
+  if (plan.wants & Want.Repetitions && !game.ply) countRepetitions(rules, moveList);
   // The solver has loaded other boards since the last call.
   rules.loadGame(game.board);
-  while (game.ply < firstWantedPly(moveList.moveCount)) game.play(rules, moveList.plyAt(game.ply).move);
+  while (game.ply < ply) game.play(rules, moveList.plyAt(game.ply).move);
   for (let index = first; index < end; index++) {
-    const row = changetype<GameRow>(rowAt(index));
+    const row = detailedRowAt(index);
     row.recordIndex = record.recordIndex;
     fillRow(rules, row, moveList, game, plan.wants);
   }

@@ -1,14 +1,14 @@
 // The main loop: read and parse a block of records, expand them into rows, and solve, filter and write those.
 
-import { DETAIL_WANTS, Fault, Input, Option, SOLVER_WANTS, Stage, Want } from '../abi';
+import { DETAIL_WANTS, Fault, Input, LEGAL_MOVES_BYTES, Option, SOLVER_WANTS, Stage, Want } from '../abi';
 import { BLOCK_SIZE, recordAt } from '../core/block';
 import { fieldStore, input, output, planeOutput, scratch } from '../core/buffers';
 import { LF, PADDING } from '../core/bytes';
-import { LEGAL_MOVES_BYTES } from '../core/moves';
 import { plan } from '../core/plan';
 import { FIELD_BYTES } from '../core/record';
 import { tally } from '../core/tally';
-import { fillAdditions, filterRecords } from '../expressions/filters';
+import { beginTests, fillAdditions, filterRecords, runTests } from '../expressions/filters';
+import { search } from '../games/mates';
 import { BLOCK_FIELD_BYTES, cursor } from '../input/cursor';
 import { findCut, findFallbackCut, parseRecords, readRecords } from '../input/read';
 import { FEN_BYTES } from '../notation/fen';
@@ -70,16 +70,35 @@ function solveRows<R extends RuleSet>(rules: R, count: u32): void {
   }
 }
 
-function processRows<R extends RuleSet>(rules: R): void {
+/** The block of rows on which a search has paused: their number, or 0, and whether they have been decided. */
+let rowCount: u32 = 0;
+let areRowsDecided = false;
+
+function beginRows<R extends RuleSet>(rules: R): void {
   scratch.next = recordScratchEnd;
-  let count = nextRows(rules);
-  if (!count) return;
-  if (lastStage >= Stage.Solve) solveRows(rules, count);
-  count = decideRows(rules, count);
-  tallyRows(rules, count, lastStage >= Stage.Solve);
-  if (lastStage != Stage.Format) return;
-  if (plan.hasAdditions) fillAdditions(rules, count);
-  writeRows(rules, count, rowTextBytes);
+  areRowsDecided = false;
+  if (!(rowCount = nextRows(rules))) return;
+  if (lastStage >= Stage.Solve) solveRows(rules, rowCount);
+  if (plan.hasSteps) beginTests(rowCount);
+}
+
+/** Takes the next block of rows to the output, or as far as a search that pauses. */
+function processRows<R extends RuleSet>(rules: R): void {
+  if (!rowCount) beginRows(rules);
+  if (!rowCount) return;
+  if (!areRowsDecided) {
+    if (plan.hasSteps) runTests(rules);
+    if (search.isPaused) return;
+    rowCount = decideRows(rules, rowCount);
+    tallyRows(rules, rowCount, lastStage >= Stage.Solve);
+    areRowsDecided = true;
+  }
+  if (lastStage == Stage.Format) {
+    if (plan.hasAdditions) fillAdditions(rules, rowCount);
+    if (search.isPaused) return;
+    writeRows(rules, rowCount, rowTextBytes);
+  }
+  rowCount = 0;
 }
 
 function processRecords<R extends RuleSet>(rules: R): void {
@@ -126,14 +145,12 @@ export function begin(length: usize, isLast: bool, firstIndex: f64, stage: Stage
   lastStage = stage;
   beginDecisions(selects);
   isRead = false;
+  rowCount = 0;
+  search.abandon();
   expandRecords(0);
 }
 
-/**
- * Continues the chunk into an empty output, and fills in the tally. It stops between blocks once the output passes
- * `outputLimit` or the table of rejects is full. Returns whether the chunk is done.
- */
-export function processChunk<R extends RuleSet>(rules: R, outputLimit: usize): bool {
+function beginPart(outputLimit: usize): void {
   output.clear();
   planeOutput.clear();
   // Growing step by step would leave each outgrown copy in memory. But V8 collects garbage for every few large
@@ -142,8 +159,20 @@ export function processChunk<R extends RuleSet>(rules: R, outputLimit: usize): b
   output.reserve(room);
   if (plan.planeCount) planeOutput.reserve(room);
   tally.clearLastCall();
+}
+
+/**
+ * Continues the chunk into an empty output, and fills in the tally. It stops between blocks once the output passes
+ * `outputLimit` or the table of rejects is full. Returns whether the chunk is done. It also returns when a search
+ * pauses, and the next call then goes on with the same output and tally.
+ */
+export function processChunk<R extends RuleSet>(rules: R, outputLimit: usize): bool {
+  const wasPaused = search.isPaused;
+  search.resume();
   if (rules instanceof GameRules) rules.useDialect();
-  while (hasWorkLeft()) {
+  if (wasPaused) processRows(rules);
+  else beginPart(outputLimit);
+  while (hasWorkLeft() && !search.isPaused) {
     const isFull = output.used + planeOutput.used >= outputLimit || !hasRoomForRejects();
     if (hasRowsLeft()) {
       if (isFull) break;
@@ -153,6 +182,7 @@ export function processChunk<R extends RuleSet>(rules: R, outputLimit: usize): b
       processRecords(rules);
     }
   }
+  if (search.isPaused) return false;
   tally.outputLength += <u32>output.used;
   tally.planesLength += <u32>planeOutput.used;
   if (hasWorkLeft()) return false;

@@ -1,9 +1,10 @@
 // The legal moves of a row's position, which must be legal itself, as the `move` column spells them.
 
+import { MAX_MOVES } from '../abi';
 import { recordOf } from '../core/block';
 import { scratch } from '../core/buffers';
-import { byteAt, LOWER_A, writeByte, SPACE, ZERO } from '../core/bytes';
-import { listedMove, MAX_MOVES } from '../core/moves';
+import { byteAt, LOWER_A, SPACE, writeByte, ZERO } from '../core/bytes';
+import { listedMove } from '../core/moves';
 import { DetailedRow } from '../core/row';
 import { dialect } from '../notation/dialect';
 import { GameRules } from '../rules/rule-set';
@@ -18,8 +19,9 @@ export function listSpelledMoves<R extends GameRules>(rules: R, row: DetailedRow
   return count;
 }
 
-export function addLegalMoves<R extends GameRules>(rules: R, row: DetailedRow): void {
-  const end = TEXTS + listSpelledMoves(rules, row) * 8;
+/** Writes the first `count` of MOVES, sorted as text and with spaces between, and returns the end. */
+export function writeListedMoves<R extends GameRules>(rules: R, start: usize, count: u32): usize {
+  const end = TEXTS + count * 8;
   for (let slot = TEXTS, index: u32 = 0; slot < end; slot += 8, index++) {
     store<u64>(slot, 0);
     rules.writeMove(slot, listedMove(index));
@@ -28,12 +30,17 @@ export function addLegalMoves<R extends GameRules>(rules: R, row: DetailedRow): 
     for (; at > TEXTS && load<u64>(at - 8) > text; at -= 8) store<u64>(at, load<u64>(at - 8));
     store<u64>(at, text);
   }
-  let out = (row.legalStart = scratch.next);
+  let out = start;
   for (let slot = TEXTS; slot < end; slot += 8) {
     store<u64>(out, bswap(load<u64>(slot)));
     out = writeByte(out + 8 - <usize>(ctz(load<u64>(slot)) >> 3), SPACE);
   }
-  row.legalEnd = scratch.next = max(out - 1, row.legalStart);
+  return max(out - 1, start);
+}
+
+export function addLegalMoves<R extends GameRules>(rules: R, row: DetailedRow): void {
+  row.legalStart = scratch.next;
+  row.legalEnd = scratch.next = writeListedMoves(rules, scratch.next, listSpelledMoves(rules, row));
 }
 
 function squareAt(text: usize, width: u32): u32 {

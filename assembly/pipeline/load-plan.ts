@@ -1,10 +1,9 @@
 // Loads the memory image that src/engine/plan.ts writes: a `Plan`, and then all that it points to.
 
-import { CellType, Input, isField, isNumberField, Op, Output, Want } from '../abi';
+import { CellType, Input, isField, isNumberField, LEGAL_MOVES_BYTES, Op, Output, Want } from '../abi';
 import { BLOCK_SIZE, SLOT_BYTES } from '../core/block';
 import { Buffer } from '../core/buffers';
 import { Cell, CELL_BYTES } from '../core/cell';
-import { LEGAL_MOVES_BYTES } from '../core/moves';
 import { plan, Plan, Text } from '../core/plan';
 import { Step, STEP_BYTES } from '../core/step';
 import { ESCAPED_BYTES } from '../output/utf8';
@@ -44,7 +43,24 @@ function allocateValues(): void {
   }
 }
 
-function prepareCell(cell: Cell): void {
+function findLongestConstant(): usize {
+  let longest: usize = 0;
+  for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES) {
+    const step = changetype<Step>(at);
+    if (step.op == Op.TextConstant) longest = max(longest, step.end(0) - step.start(0));
+  }
+  return longest;
+}
+
+/** `ever` carries its value from block to block in the margin, so it needs one. */
+function planMargins(): void {
+  for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES)
+    if (changetype<Step>(at).op == Op.Ever) plan.readsWholeGames = true;
+  plan.pliesBefore = max(plan.pliesBefore, <u32>plan.readsWholeGames);
+}
+
+/** An added text may be any of the constants, the longest of which has `constantBytes`. */
+function prepareCell(cell: Cell, constantBytes: usize): void {
   cell.hasPlainName = changetype<Text>(cell.nameStart - offsetof<Text>()).isPlain(0x7f);
   if (isNumberField(cell.type)) plan.hasNumberCells = true;
   plan.rowBytes += 64 + (cell.nameEnd - cell.nameStart) * ESCAPED_BYTES;
@@ -52,8 +68,6 @@ function prepareCell(cell: Cell): void {
   plan.hasAdditions = true;
   cell.values = valueStore.take(BLOCK_SIZE * SLOT_BYTES);
   if (cell.type != CellType.Text) return;
-  const step = changetype<Step>(cell.step);
-  const constantBytes = step.op == Op.TextConstant ? step.end(0) - step.start(0) : 0;
   plan.addedTexts++;
   plan.rowBytes += LEGAL_MOVES_BYTES + (plan.file.length + constantBytes) * ESCAPED_BYTES;
 }
@@ -93,7 +107,9 @@ export function loadPlan(): void {
   plan.planeBytes = plan.layerCount * plan.width * plan.height;
   plan.rowBytes = 2048 + plan.file.length * ESCAPED_BYTES + plan.planeBytes;
   if (plan.wants & Want.LegalMoves) plan.rowBytes += LEGAL_MOVES_BYTES;
-  for (let at = plan.planeCells; at < plan.cellsEnd; at += CELL_BYTES) prepareCell(changetype<Cell>(at));
+  const constantBytes = findLongestConstant();
+  for (let at = plan.planeCells; at < plan.cellsEnd; at += CELL_BYTES) prepareCell(changetype<Cell>(at), constantBytes);
   plan.blockSize = max<u32>(1, min<u32>(BLOCK_SIZE, <u32>(BLOCK_OUTPUT_BYTES / plan.rowBytes)));
   planCopies();
+  planMargins();
 }

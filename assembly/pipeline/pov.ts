@@ -55,6 +55,9 @@ function mirrorRow<R extends GameRules>(rules: R, row: DetailedRow): void {
   mirrorMove(row.sanStart, row.sanEnd);
   row.evaluation = 0 - row.evaluation;
   row.mate = 0 - row.mate;
+  if (!(plan.wants & Want.MoveDetails)) return;
+  row.moveFrom = rules.mirrorMask(row.moveFrom);
+  row.moveTo = rules.mirrorMask(row.moveTo);
 }
 
 /** Records the side to move, and then mirrors the board if `--pov` asks for it. */

@@ -43,6 +43,12 @@ export abstract class GameRules extends RuleSet {
 
   abstract get files(): u32;
   abstract get ranks(): u32;
+  /** How many names come before those of these rules in the host's list of pieces. */
+  abstract get namesBefore(): u32;
+
+  /** The letters of the kinds, in the order of the `signature` column. */
+  abstract get signatureLetters(): string;
+
   abstract useDialect(): void;
 
   /** Loads the board that moves are read and played on, until another is loaded or solved. False if it is illegal. */
@@ -52,12 +58,18 @@ export abstract class GameRules extends RuleSet {
   /** Returns a parsed move: see notation/parsed-move.ts. */
   abstract readMove(board: Board, at: usize, end: usize): u64;
   abstract playMove(board: Board, move: u32): void;
+  /** The kind of piece that a move takes, or 0. The move is yet to be played, and is no pass. */
+  abstract kindTakenBy(board: Board, move: u32): u32;
+
   /** Whether moving this piece resets the halfmove clock, even without a capture. */
   abstract resetsClock(piece: u32): bool;
   /** Clears an en passant square that no legal move uses. */
   abstract dropUnusableRights(board: Board): void;
   /** Loads a legal board, writes its moves to MOVES, and returns their number. */
   abstract listMoves(board: Board): u32;
+  /** As `listMoves`, but only the moves that win at once. */
+  abstract listMatingMoves(board: Board): u32;
+
   /** Whether the loaded board, which has no legal move, is a draw. */
   abstract isDraw(board: Board): bool;
 
@@ -73,6 +85,8 @@ export abstract class GameRules extends RuleSet {
 
   /** For `--pov`: gives each side the other's castling and en passant rights. */
   abstract mirrorRights(board: Board): void;
+  abstract mirrorMask(mask: v128): v128;
+
   /** Hashes all of a position but the side to move. */
   abstract hashPosition(row: DetailedRow): u64;
   abstract addPieceMasks(row: DetailedRow): void;

@@ -22,6 +22,7 @@ interface CoreExports {
   cut(length: number, startsAtRecord: boolean, isLastResort: boolean): number;
   begin(length: number, isLast: boolean, firstIndex: number, stage: Stage, selects: boolean): void;
   advance(outputLimit: number): number;
+  isPaused(): number;
   writeHeader(): number;
   threatsAt(square: number): number;
   perft(depth: number): number;
@@ -147,20 +148,27 @@ export class Core {
     this.#inputLength = length;
   }
 
-  /** Takes the input through the core, a part at a time. Nothing else may use the core until the last part. */
-  *process({
+  /**
+   * Takes the input through the core, a part at a time. Nothing else may use the core until the last part. During a long
+   * search it also yields `undefined`, so that the caller can let the event loop turn.
+   */
+  *processWithPauses({
     isLast = true,
     firstIndex = 1,
     stage = Stage.Format,
     outputLimit = OUTPUT_LIMIT,
     rowFilter,
-  }: ProcessOptions = {}): Generator<Outcome, void> {
+  }: ProcessOptions = {}): Generator<Outcome | undefined, void> {
     this.#rowFilter = rowFilter;
     this.#exports.begin(this.#inputLength, isLast, firstIndex, stage, rowFilter !== undefined);
     for (let isDone = false; !isDone; ) {
       isDone = Boolean(this.#exports.advance(outputLimit));
-      yield this.#outcome(isDone);
+      yield this.#exports.isPaused() ? undefined : this.#outcome(isDone);
     }
+  }
+
+  *process(options?: ProcessOptions): Generator<Outcome, void> {
+    for (const outcome of this.processWithPauses(options)) if (outcome) yield outcome;
   }
 
   /** For an input whose rows all fit in one part, or whose first rows are all that matter. */

@@ -23,10 +23,12 @@ import {
   type AddedSource,
   dependenciesOf,
   MASK_BYTES,
+  OPS,
   type Program,
   type Step,
   strideOf,
   wantsOfStep,
+  widestReach,
 } from './program.js';
 import { ImageWriter, offsetOf } from './structs.js';
 import { fromUtf8, toUtf8 } from './utf8.js';
@@ -152,13 +154,17 @@ export function resultsReadBy(program: Program | undefined, added: AddedSource[]
   return program ? [...stepsOf(program, added).values()].flatMap(({ column }) => column ?? []) : [];
 }
 
+/** The steps that the core will run. */
+function runStepsOf(plan: CorePlan): Step[] {
+  return plan.program ? [...stepsOf(plan.program, plan.selectsOnly ? [] : addedIn(plan)).values()] : [];
+}
+
 /** What the core must compute, as bits of `Want`. */
 function wantsOf(plan: CorePlan): number {
   const { rules, output, options = 0, planes = [], cells = [] } = plan;
   const { size, sides } = RULE_SETS[rules];
   let wants = 0;
-  for (const step of plan.program ? stepsOf(plan.program, plan.selectsOnly ? [] : addedIn(plan)).values() : [])
-    wants |= wantsOfStep(step);
+  for (const step of runStepsOf(plan)) wants |= wantsOfStep(step);
   if (plan.wantsKeys) wants |= Want.Key;
   // The text of a board of rows is the same for all plans only once it has been normalised.
   if (options & Option.SampleByBoard && !size) wants |= Want.BoardText;
@@ -187,14 +193,20 @@ function writeProgram(image: ImageWriter, plan: CorePlan): [Record<string, numbe
   const steps = stepsOf(program, addedIn(plan));
   const stepAt = image.allocate('Step', steps.size);
   const offsets = new Map<unknown, number>([...steps.keys()].map((index, rank) => [index, stepAt(rank)]));
-  for (const [index, { op, needs, orders, operands = [], column, field = -1, constant }] of steps) {
-    const [first, second] = [operands[0] ?? index, operands[1] ?? index].map((operand) => offsets.get(operand));
+  for (const [index, { op, needs, orders, distance, operands = [], column, field = -1, constant }] of steps) {
+    const [first, second, third] = [0, 1, 2].map((place) => offsets.get(operands[place] ?? index));
     const cell = image.allocate('Cell', 1)(0);
     image.set('Cell', cell, describeCell({ source: column ?? program.fields?.[field] ?? 0 }, rules), {});
     const span = constant && image.text(constant);
     const values = span && (op === Op.TextConstant ? image.pointers(span) : span[0]);
-    const pointers = { first, second, cell, values };
-    image.set('Step', offsets.get(index) as number, { op, needs, orders, stride: strideOf(op) }, pointers);
+    const pointers = { first, second, third, cell, values };
+    const isNumber = Number(OPS[op].result === 'number');
+    image.set(
+      'Step',
+      offsets.get(index) as number,
+      { op, needs, orders, distance, isNumber, stride: strideOf(op) },
+      pointers,
+    );
   }
   const [recordTest, refusal, rowTest] = [program.recordTest, program.refusal, program.rowTest].map((test) =>
     offsets.get(test),
@@ -239,6 +251,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
   const { keys = [], columnCount = keys.length, boardPath = [], planes = [], plies, heatSize, sample } = plan;
   const { id, sides, size, hasNumberMasks } = RULE_SETS[plan.rules];
   const cellFields = cellFieldsOf(plan);
+  const reach = widestReach(runStepsOf(plan));
   const numbers = {
     ...Object.fromEntries(COPIED_FIELDS.map((field) => [field, plan[field]])),
     width: plan.size?.width,
@@ -252,6 +265,8 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     pathOverlap: maxPathOverlap(keys.slice(columnCount)),
     firstPly: plies?.first ?? LAST_PLY,
     lastPly: plies?.last ?? LAST_PLY,
+    pliesBefore: reach.before,
+    pliesAfter: reach.after,
     heatWidth: heatSize?.width,
     heatHeight: heatSize?.height,
     sampleSeed: sample?.seed,

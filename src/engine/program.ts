@@ -1,7 +1,12 @@
-// Expressions as the core runs them: a list of steps, each of which takes the values of up to two earlier ones.
+// Expressions as the core runs them: a list of steps, each of which takes the values of up to three earlier ones.
 
-import { Needs, Op, Want } from '../../assembly/abi.js';
+import { LEGAL_MOVES_BYTES, Needs, Op, SQUARE_NAMES_BYTES, Want } from '../../assembly/abi.js';
 import { COLUMNS, type ResultColumn, type ValueCell } from '../schema/columns.js';
+
+export interface Reach {
+  before: number;
+  after: number;
+}
 
 export interface Step {
   op: Op;
@@ -11,6 +16,10 @@ export interface Step {
   needs: Needs;
   /** For a comparison: bits of `Order`. */
   orders?: number;
+  /** For a shift: how many plies later its operand is read. It is negative for `prev`. */
+  distance?: number;
+  /** How many plies before and after its row the step reads, with those that its operands read. */
+  reach: Reach;
   column?: ResultColumn;
   /** An index into `Program.fields`. */
   field?: number;
@@ -39,16 +48,34 @@ export interface Program {
 }
 
 export const MASK_BYTES = 16;
-/** For each type of result, the bytes that the core keeps for each row. A field's text is kept for each record too. */
-const STRIDES = { constant: 0, truth: 0, number: 8, text: 8, field: 16, mask: MASK_BYTES };
+/**
+ * For each type of result, the bytes that the core keeps for each row. A field's text is kept for each record too, and
+ * a list has its text after its start and end.
+ */
+const STRIDES = {
+  constant: 0,
+  truth: 0,
+  number: 8,
+  text: 8,
+  field: 16,
+  mask: MASK_BYTES,
+  squares: 16 + SQUARE_NAMES_BYTES,
+  moves: 16 + LEGAL_MOVES_BYTES,
+};
 
 interface OpTraits {
   result: keyof typeof STRIDES;
   /** Bits of `Want`. They replace those of the column that the step reads. */
   wants?: number;
+  /** What a row must have, besides what the operands need. */
+  needs?: Needs;
   /** Whether it has a value even where an operand has none. */
   isTotal?: true;
 }
+
+const OF_BOARD = { wants: Want.BoardQueries, needs: Needs.Board };
+const OF_MOVES = { wants: Want.Status | Want.BoardQueries, needs: Needs.LegalBoard };
+const OF_GAME = { wants: Want.Ply, needs: Needs.Board, isTotal: true } as const;
 
 export const OPS: Record<Op, OpTraits> = {
   [Op.Constant]: { result: 'constant' },
@@ -65,15 +92,33 @@ export const OPS: Record<Op, OpTraits> = {
   [Op.Divide]: { result: 'number' },
   [Op.Remainder]: { result: 'number' },
   [Op.KeyRemainder]: { result: 'number' },
+  [Op.Min]: { result: 'number' },
+  [Op.Max]: { result: 'number' },
+  [Op.Abs]: { result: 'number' },
+  [Op.Floor]: { result: 'number' },
   [Op.BitAnd]: { result: 'mask' },
   [Op.BitOr]: { result: 'mask' },
   [Op.BitXor]: { result: 'mask' },
   [Op.Count]: { result: 'number' },
   [Op.Around]: { result: 'mask' },
-  [Op.Attacks]: { result: 'mask', wants: Want.BoardQueries },
-  [Op.Attackers]: { result: 'mask', wants: Want.BoardQueries },
-  [Op.Xrays]: { result: 'mask', wants: Want.BoardQueries },
-  [Op.Material]: { result: 'number', wants: Want.BoardQueries },
+  [Op.Attacks]: { result: 'mask', ...OF_BOARD },
+  [Op.Attackers]: { result: 'mask', ...OF_BOARD },
+  [Op.Xrays]: { result: 'mask', ...OF_BOARD },
+  [Op.Material]: { result: 'number', ...OF_BOARD },
+  [Op.Targets]: { result: 'mask', ...OF_MOVES },
+  [Op.Squares]: { result: 'squares' },
+  [Op.Mates]: { result: 'moves', ...OF_MOVES },
+  [Op.CountWords]: { result: 'number' },
+  [Op.Hash]: { result: 'mask' },
+  [Op.IfNumber]: { result: 'number', isTotal: true },
+  [Op.IfText]: { result: 'text', isTotal: true },
+  [Op.IfBits]: { result: 'mask' },
+  [Op.ShiftNumber]: { result: 'number', ...OF_GAME },
+  [Op.ShiftText]: { result: 'text', ...OF_GAME },
+  [Op.ShiftMask]: { result: 'mask', ...OF_GAME },
+  [Op.ShiftKey]: { result: 'mask', ...OF_GAME },
+  [Op.ShiftTruth]: { result: 'truth', ...OF_GAME },
+  [Op.Ever]: { result: 'truth', ...OF_GAME },
   [Op.And]: { result: 'truth', isTotal: true },
   [Op.Or]: { result: 'truth', isTotal: true },
   [Op.Not]: { result: 'truth', isTotal: true },
@@ -82,9 +127,20 @@ export const OPS: Record<Op, OpTraits> = {
   [Op.CompareMasks]: { result: 'truth' },
   [Op.CompareLongMask]: { result: 'truth' },
   [Op.Has]: { result: 'truth' },
+  [Op.Contains]: { result: 'truth' },
 };
 
-export const looksAtBoard = (op: Op): boolean => OPS[op].wants === Want.BoardQueries;
+export const dependsOnRow = ({ op, column }: Step): boolean => Boolean(column ?? OPS[op].needs);
+
+/** The reach that covers all of these. */
+export function widestReach(steps: Iterable<Step>): Reach {
+  const widest = { before: 0, after: 0 };
+  for (const { reach } of steps) {
+    widest.before = Math.max(widest.before, reach.before);
+    widest.after = Math.max(widest.after, reach.after);
+  }
+  return widest;
+}
 export const strideOf = (op: Op): number => STRIDES[OPS[op].result];
 
 /** A list of steps with common subexpressions merged. */
@@ -93,13 +149,18 @@ export class StepList {
   readonly #indices = new Map<string, number>();
 
   /** Returns the step's index. */
-  add(given: Omit<Step, 'needs'>): number {
-    const { op, operands = [], orders, column, field, constant } = given;
-    const description = [op, operands, orders, column, field, constant?.join()].join(' ');
+  add(given: Omit<Step, 'needs' | 'reach'>): number {
+    const { op, operands = [], orders, distance = 0, column, field, constant } = given;
+    const description = [op, operands, orders, distance, column, field, constant?.join()].join(' ');
     if (!this.#indices.has(description)) {
-      const inherited = OPS[op].isTotal ? [] : operands.map((operand) => this.at(operand).needs);
-      const own = column ? COLUMNS[column].needs : looksAtBoard(op) ? Needs.Board : Needs.Nothing;
-      this.#indices.set(description, this.steps.push({ ...given, needs: Math.max(own, ...inherited) }) - 1);
+      const steps = operands.map((operand) => this.at(operand));
+      // A truth is false, and not empty, in a row that lacks what it needs.
+      const inherited = steps.filter((step) => !OPS[op].isTotal && OPS[step.op].result !== 'truth');
+      const own = column ? COLUMNS[column].needs : (OPS[op].needs ?? Needs.Nothing);
+      const needs = Math.max(own, ...inherited.map((step) => step.needs));
+      const { before, after } = widestReach(steps);
+      const reach = { before: before + Math.max(-distance, 0), after: after + Math.max(distance, 0) };
+      this.#indices.set(description, this.steps.push({ ...given, needs, reach }) - 1);
     }
     return this.#indices.get(description) as number;
   }

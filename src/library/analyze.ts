@@ -68,7 +68,7 @@ export interface PositionAnalysis extends BoardSize, Results<'chess'>, Results<'
 }
 
 /** The columns of a game that its last position has. */
-const PLAYED_COLUMNS = ['ply', 'plies', 'last_move', 'eval', 'mate', 'clock'] as const;
+const PLAYED_COLUMNS = ['ply', 'plies', 'last_move', 'repetitions', 'eval', 'mate', 'clock'] as const;
 
 /** Every column, of any rule set. */
 export type ResultsOfRun = { -readonly [Name in keyof Columns as CamelCase<Name>]: ValueOf<Columns[Name]> };

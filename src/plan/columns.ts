@@ -99,8 +99,10 @@ function namedColumns(
     layout.hasRecords || keys.length ? columns.filter((name) => !known.has(name) && !resultIn(layout, name)) : [];
   if (unknown.length) {
     const cause = `--columns: ${listNames(unknown)} ${unknown.length > 1 ? 'are' : 'is'} neither a result (${resultsOf(rules).join(', ')}) nor a field (${listNames(keys)})`;
-    if (!layout.mayHaveMoreFields) throw new UsageError(cause);
-    warn(`${cause} of the first records; it stays empty unless later ones have it`);
+    const meansBoard = holdsGames(layout) && unknown.some((name) => name.toLowerCase() === 'fen');
+    const advice = meansBoard ? "; each position's FEN is the column board" : '';
+    if (!layout.mayHaveMoreFields) throw new UsageError(cause + advice);
+    warn(`${cause} of the first records; it stays empty unless later ones have it${advice}`);
   }
   const names = settings.onError === 'keep' && !columns.includes('error') ? [...columns, 'error'] : columns;
   return names.map((name) => {

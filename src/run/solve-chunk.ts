@@ -8,7 +8,7 @@ import { type Prescanner, prescanAndKeep } from '../input/prescan.js';
 import type { TextBody } from '../io/body.js';
 import { ByteBuilder } from '../io/byte-builder.js';
 import { type ChunkPart, type ChunkTask, emptyPart, isColumnar } from './chunk-task.js';
-import { solveText } from './solve-text.js';
+import { type StoppableTask, solveText } from './solve-text.js';
 
 /** Small chunks travel together in a batch. Their output goes into `slot`. */
 export interface Batch {
@@ -52,7 +52,8 @@ async function* solveByColumns(core: Core, task: ChunkTask, signal?: AbortSignal
 }
 
 function solveBody(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
-  return isColumnar(task) ? solveByColumns(core, task, signal) : solveText(core, task, task.body as TextBody);
+  const stoppable: StoppableTask = { ...task, signal };
+  return isColumnar(task) ? solveByColumns(core, stoppable, signal) : solveText(core, stoppable, task.body as TextBody);
 }
 
 async function* listKeys(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
@@ -80,8 +81,8 @@ function replayVerdicts(given: Uint8Array): RowFilter {
 }
 
 /**
- * Each part's output is valid until the next part is asked for. With a `signal`, a columnar chunk lets the event loop
- * turn as it goes.
+ * Each part's output is valid until the next part is asked for. With a `signal`, a columnar chunk or a long search lets
+ * the event loop turn as it goes.
  */
 export function solveChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
   if (task.listsKeys) return listKeys(core, task, signal);

@@ -33,6 +33,8 @@ const [COVER, CHESS, XIANGQI] = [['chesscover'], ['chess'], ['xiangqi']] as cons
 const OF_PIECES = { type: Mask, needs: Board, wants: Want.Pieces, isShadowable: true } as const;
 const OF_KIND = { ...OF_PIECES, field: 'piecesByKind' } as const;
 const OF_GAME = { rules: GAMES, needs: Board, isRunOnly: true, isShadowable: true } as const;
+const OF_MOVE = { ...OF_GAME, wants: Want.MoveDetails } as const;
+const PIECE_OF_MOVE = { ...OF_MOVE, type: Word, list: WORD_LISTS.piece, isOptional: true } as const;
 
 // biome-ignore format: a row a line
 export const COLUMNS = {
@@ -54,6 +56,8 @@ export const COLUMNS = {
   key: { type: Key, field: 'key', rules: GAMES, needs: Board, wants: Want.Key, isShadowable: true },
   legal_moves: { type: Span, field: 'legalStart', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.LegalMoves, isOptional: true, isList: true, isShadowable: true },
   pins: { type: Mask, field: 'pins', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.Pins, isShadowable: true },
+  halfmove: { type: Whole, field: 'halfmove', rules: GAMES, needs: Board, wants: Want.BoardText | Want.Halfmove, isOptional: true, isShadowable: true },
+  signature: { type: Span, field: 'signatureStart', rules: GAMES, needs: Board, wants: Want.Signature, isShadowable: true },
   white_pieces: { ...OF_PIECES, field: 'whitePieces', rules: GAMES },
   black_pieces: { ...OF_PIECES, field: 'blackPieces', rules: GAMES },
   own_pieces: { ...OF_PIECES, field: 'ownPieces', rules: GAMES },
@@ -79,6 +83,12 @@ export const COLUMNS = {
   move_index: { ...OF_GAME, type: Whole, field: 'moveIndex', wants: Want.Move | Want.MoveIndex, isOptional: true },
   last_move: { ...OF_GAME, type: Span, field: 'lastMoveStart', wants: Want.LastMove, isOptional: true },
   move_san: { ...OF_GAME, type: Span, field: 'sanStart', rules: CHESS, wants: Want.San, isOptional: true },
+  move_from: { ...OF_MOVE, type: Mask, field: 'moveFrom' },
+  move_to: { ...OF_MOVE, type: Mask, field: 'moveTo' },
+  piece: { ...PIECE_OF_MOVE, field: 'piece' },
+  captured: { ...PIECE_OF_MOVE, field: 'captured' },
+  promotion: { ...PIECE_OF_MOVE, field: 'promotion' },
+  repetitions: { ...OF_GAME, type: Count, field: 'repetitions', wants: Want.Repetitions },
   eval: { ...OF_GAME, type: Whole, field: 'evaluation', wants: Want.Evaluation, isOptional: true },
   mate: { ...OF_GAME, type: Whole, field: 'mate', wants: Want.Evaluation, isOptional: true },
   clock: { ...OF_GAME, type: Decimal, field: 'clock', wants: Want.Clock, isOptional: true },

@@ -9,6 +9,12 @@ export type Status = (typeof STATUSES)[number];
 export const FLAWS = ['kings', 'placement', 'opposite-check', 'castling', 'en-passant'] as const;
 export type Flaw = (typeof FLAWS)[number];
 
+/** Each game's pieces, in the order of their kinds. */
+export const PIECES = {
+  chess: ['pawn', 'knight', 'bishop', 'rook', 'queen', 'king'],
+  xiangqi: ['soldier', 'horse', 'elephant', 'chariot', 'cannon', 'advisor', 'general'],
+} as const;
+
 export interface WordList {
   /** The list's first index in the core's table of words. */
   first: Words;
@@ -22,4 +28,5 @@ export const WORD_LISTS = {
   side: { first: Words.Side, hasEmpty: false, words: ['w', 'b'] },
   flaw: { first: Words.Flaw, hasEmpty: true, words: FLAWS },
   fault: { first: Words.Fault, hasEmpty: true, words: FAULT_CODES },
+  piece: { first: Words.Piece, hasEmpty: true, words: [...PIECES.chess, ...PIECES.xiangqi] },
 } as const satisfies Record<string, WordList>;

@@ -3,7 +3,7 @@ import { type Board, DIAGONAL, ORTHOGONAL, toMask } from '../reference/board.js'
 import { chess } from '../reference/chess.js';
 import { analyse, kindOf, sideOf } from '../reference/position.js';
 import { xiangqi } from '../reference/xiangqi.js';
-import type { Random } from './random.js';
+import { type Random, times } from './random.js';
 
 const GAMES = {
   chess: {
@@ -33,7 +33,8 @@ export function subjectOf(game: keyof typeof GAMES, fen: string, index: number, 
   return { ...analyse(rules, position), board, turn, attacks, index, ...fields };
 }
 
-type Subject = ReturnType<typeof subjectOf>;
+/** A position of a game also has its `ply`, and the subjects of all its `game`'s plies. */
+type Subject = ReturnType<typeof subjectOf> & { ply?: number; game?: Subject[] };
 
 /** Null is the empty value. `level` is that of the loosest operator outside brackets. */
 export interface Expression {
@@ -89,9 +90,29 @@ function unary(text: string, level: string, operand: Expression, apply): Express
 const call = (name: string, mask: Expression, apply) =>
   unary(`${name}(${mask.text})`, 'atom', mask, (bits, subject) => apply(squaresIn(subject.board, bits), subject, bits));
 
+const ofAll = (name: string, operands: Expression[], apply) =>
+  atom(`${name}(${operands.map(({ text }) => text).join(', ')})`, (subject) =>
+    apply(...operands.map(({ of }) => of(subject))),
+  );
+
+const ofNumbers = (name: 'abs' | 'floor' | 'min' | 'max', ...operands: Expression[]) =>
+  ofAll(name, operands, (...values) => (values.includes(null) ? null : Math[name](...values) + 0));
+
+const choice = (test: Expression, a: Expression, b: Expression) =>
+  ofAll('if', [test, a, b], (holds, first, second) => (holds ? first : second));
+
+function ever(test: Expression): Expression {
+  const firstPlies = new Map();
+  return atom(`ever(${test.text})`, ({ game, ply }) => {
+    if (!firstPlies.has(game)) firstPlies.set(game, game.findIndex(test.of));
+    return firstPlies.get(game) >= 0 && firstPlies.get(game) <= ply;
+  });
+}
+
 export const WORDS = ['fork', 'mate', 'mateIn2', 'pin', '将', 'a,"b"'];
 
-export function expressionsOf(game: keyof typeof GAMES, random: Random) {
+/** With `pov`, the subjects are positions of games, and the expressions read other plies. */
+export function expressionsOf(game: keyof typeof GAMES, random: Random, pov?: 'white' | 'mover') {
   const { kinds, worth, rays, files, ranks } = GAMES[game];
   const pieces = (name: string, test) =>
     atom(name, (subject) => maskWhere(subject.board, (piece) => piece && test(piece, subject.turn)));
@@ -107,6 +128,19 @@ export function expressionsOf(game: keyof typeof GAMES, random: Random) {
       return first === undefined ? [] : board.ray(first, step);
     });
 
+  /** Three of these distances add up to the limit at most. */
+  function shifted(operand: Expression, empty: unknown): Expression {
+    const [name, plies] = [random.pick(['prev', 'next']), random.pick([1, 1, 2, 3, 7, 8])];
+    return atom(`${name}(${operand.text}${plies > 1 ? `, ${plies}` : ''})`, ({ game, ply, board }) => {
+      const other = game[name === 'prev' ? ply - plies : ply + plies];
+      const value = other ? operand.of(other) : empty;
+      if (empty !== 0n || pov !== 'mover' || plies % 2 === 0) return value;
+      const mirrored = (at: number) => (board.height - 1 - board.rank(at)) * board.width + board.file(at);
+      return toMask(board, squaresIn(board, value as bigint).map(mirrored));
+    });
+  }
+  const inGames = (...branches) => (pov ? [...branches, ...branches, ...branches] : []);
+
   function mask(depth: number): Expression {
     const [file, rank, inner] = [random.pick(files), random.pick(ranks), () => mask(depth - 1)];
     const [kind, letter] = random.pick(Object.entries(kinds));
@@ -114,6 +148,8 @@ export function expressionsOf(game: keyof typeof GAMES, random: Random) {
       unary(`~${within(operand, levelOf('prefix'))}`, 'prefix', operand, (bits, { board }) =>
         BigInt.asUintN(board.cells.length, ~bits),
       );
+    // `if` has no mask in an illegal position if either of its masks has none.
+    const total = (operand: Expression) => (/checkers|pinned/.test(operand.text) ? result('hanging') : operand);
     const leaves = [
       () => place(file + rank, file, rank),
       () => (random.chance(0.5) ? place(`file_${file}`, file, ranks) : place(`rank_${rank}`, files, rank)),
@@ -132,6 +168,8 @@ export function expressionsOf(game: keyof typeof GAMES, random: Random) {
       () => binary(inner(), random.pick('&|^'), inner()),
       () => binary(inner(), random.pick('&|^'), inner()),
       () => complement(inner()),
+      () => choice(truth(depth - 1), total(inner()), total(inner())),
+      ...inGames(() => shifted(inner(), 0n)),
       () => call('attacks', inner(), (squares, { attacks }) => squares.reduce((all, at) => all | attacks[at], 0n)),
       () =>
         call('attackers', inner(), (_, { board, attacks }, bits) => maskWhere(board, (_, at) => attacks[at] & bits)),
@@ -167,6 +205,10 @@ export function expressionsOf(game: keyof typeof GAMES, random: Random) {
       () => binary(inner(), random.pick('+-*/%'), inner()),
       () => binary(inner(), random.pick('+-*/%'), inner()),
       () => negated(inner()),
+      () => ofNumbers(random.pick(['abs', 'floor'] as const), inner()),
+      () => ofNumbers(random.pick(['min', 'max'] as const), ...times(random.between(2, 3), inner)),
+      () => choice(truth(depth - 1), inner(), number(depth - 1)),
+      ...inGames(() => shifted(number(depth - 1), null)),
       () => call('count', mask(depth - 1), (squares) => squares.length),
       () =>
         call('material', mask(depth - 1), (squares, { board }) =>
@@ -190,11 +232,13 @@ export function expressionsOf(game: keyof typeof GAMES, random: Random) {
       () => binary(text(random.pick(['kings', 'placement'])), equality, result('flaw')),
       () =>
         binary(
-          atom('side', ({ turn }) => turn),
+          atom('side', ({ turn, side = turn }) => side),
           equality,
           text('w'),
         ),
       () => binary(t, equality, text(word)),
+      () => atom(`contains(t, ${JSON.stringify(word)})`, ({ t }) => t.includes(word)),
+      ...inGames(() => binary(result('ply'), '==', constant(`${random.between(0, 150)}`))),
       () => atom(`has(t, ${JSON.stringify(word)})`, ({ t }) => t.split(' ').includes(word)),
     ];
     const comparison = () => random.pick(['==', '!=', '<', '<=', '>', '>=']);
@@ -202,6 +246,14 @@ export function expressionsOf(game: keyof typeof GAMES, random: Random) {
       () => binary(inner(), random.pick(['and', 'or']), inner()),
       () => binary(inner(), random.pick(['and', 'or']), inner()),
       () => not(inner()),
+      () => choice(inner(), truth(depth - 1), truth(depth - 1)),
+      () => binary(choice(inner(), t, result('status')), equality, text(random.pick([word, 'none']))),
+      ...inGames(
+        () => shifted(truth(depth - 1), false),
+        () => ever(inner()),
+        () => binary(shifted(random.pick([t, result('status')]), null), equality, result('status')),
+        () => binary(shifted(field, null), comparison(), number(depth - 1)),
+      ),
       () => binary(number(depth - 1), comparison(), number(depth - 1)),
       () => binary(field, comparison(), number(depth - 1)),
       () => binary(mask(depth - 1), equality, mask(depth - 1)),

@@ -1,6 +1,6 @@
 import { Op, Rules, SOLVER_WANTS } from '../../abi';
 import { rowAt } from '../../core/block';
-import { BLACK, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
+import { BLACK, BLACK_PIECE, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { ascii, writeByte } from '../../core/bytes';
 import { hash64Squares, mix } from '../../core/hash';
 import { GenerationMode, listedMove, listMove, moveOf, originOf, targetOf } from '../../core/moves';
@@ -9,10 +9,11 @@ import { DetailedRow } from '../../core/row';
 import { parseFens } from '../../input/fen/board';
 import { beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';
-import { bit, FILE_A, FILE_H, kingAttacks, lowest, RANK_1, RANK_8 } from './attacks';
+import { bit, FILE_A, FILE_H, RANK_1, RANK_8 } from './attacks';
 import { bitboardsAt, buildBitboards } from './bitboards';
 import { kingMaps } from './maps';
-import { castledKing, findEnPassantTakers, generateMoves } from './moves';
+import { listChessMates } from './mates';
+import { castledKing, findEnPassantTakers, findMoves } from './moves';
 import { BISHOP, KING, KNIGHT, LETTERS, PAWN, QUEEN, ROOK } from './pieces';
 import { isCastling, isChessCheck, playChessMove } from './play';
 import { attackersOf, findPinned, hasBothKings, loadPosition, position } from './position';
@@ -34,6 +35,16 @@ export class Chess extends GameRules {
 
   @inline get ranks(): u32 {
     return 8;
+  }
+
+
+  @inline get namesBefore(): u32 {
+    return 0;
+  }
+
+
+  @inline get signatureLetters(): string {
+    return 'KQRBNP';
   }
 
   useDialect(): void {
@@ -87,6 +98,14 @@ export class Chess extends GameRules {
     playChessMove(board, move);
   }
 
+  /** A pawn that changes file onto an empty square takes en passant, and a king that meets its own rook castles. */
+  @inline kindTakenBy(board: Board, move: u32): u32 {
+    const target = board.pieceAt(targetOf(move));
+    const isPawn = (board.pieceAt(originOf(move)) & KIND_BITS) == PAWN;
+    const taken = select<u32>(target & KIND_BITS, 0, target / BLACK_PIECE != board.side);
+    return select<u32>(taken, select<u32>(PAWN, 0, (<u32>isPawn) & (originOf(move) ^ targetOf(move))), target);
+  }
+
 
   @inline resetsClock(piece: u32): bool {
     return (piece & KIND_BITS) == PAWN;
@@ -99,19 +118,12 @@ export class Chess extends GameRules {
 
   listMoves(board: Board): u32 {
     loadPosition(board);
-    const side = board.side;
-    const king = position.kingOf(side);
-    let steps = kingAttacks(king) & ~position.piecesOf(side);
-    for (let rest = steps; rest; rest &= rest - 1) {
-      if (attackersOf(lowest(rest), side, position.occupied ^ bit(king))) steps ^= bit(lowest(rest));
-    }
-    return generateMoves(
-      board,
-      steps,
-      attackersOf(king, side, position.occupied),
-      findPinned(side),
-      GenerationMode.List,
-    );
+    return findMoves(board, GenerationMode.List);
+  }
+
+
+  @inline listMatingMoves(board: Board): u32 {
+    return listChessMates(board);
   }
 
 
@@ -153,6 +165,11 @@ export class Chess extends GameRules {
   @inline mirrorRights(board: Board): void {
     board.rights = swapRights(board.rights);
     if (board.enPassantSquare != NO_SQUARE) board.enPassantSquare ^= 56;
+  }
+
+
+  @inline mirrorMask(mask: v128): v128 {
+    return i64x2(bswap(i64x2.extract_lane(mask, 0)), 0);
   }
 
   /** Also stores the rights that go into the key, for the planes. Their masks lie on different ranks. */

@@ -2,10 +2,21 @@
 
 import { Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { GenerationMode, listMove, moveOf } from '../../core/moves';
-import { attacksOf, between, bit, forward, lowest, pawnAttacks, RANK_1, RANK_8, rankAttacks } from './attacks';
+import {
+  attacksOf,
+  between,
+  bit,
+  forward,
+  kingAttacks,
+  lowest,
+  pawnAttacks,
+  RANK_1,
+  RANK_8,
+  rankAttacks,
+} from './attacks';
 import { countMoves } from './move-count';
 import { KNIGHT, PAWN, QUEEN } from './pieces';
-import { attackersOf, pinLineOf, position } from './position';
+import { attackersOf, findPinned, pinLineOf, position } from './position';
 import { backRankOf, findCastlingRooks, findEnPassantSquare } from './rights';
 
 /** Each `add…` takes the number of moves found so far, and returns the new number. */
@@ -18,7 +29,7 @@ function add(found: u32, mode: GenerationMode, from: u32, targets: u64, promotio
 
 
 @inline
-function pawnTargets(from: u32, side: u32): u64 {
+export function pawnTargets(from: u32, side: u32): u64 {
   const empty = ~position.occupied;
   const step = forward(bit(from), side) & empty;
   const doublePush = forward(step & (side == WHITE ? RANK_1 << 16 : RANK_8 >> 16), side) & empty;
@@ -70,7 +81,7 @@ export function canCastle(side: u32, king: u32, rook: u32): bool {
   return !kingPath;
 }
 
-function addSpecialMoves(found: u32, mode: GenerationMode, board: Board, checkers: u64): u32 {
+export function addSpecialMoves(found: u32, mode: GenerationMode, board: Board, checkers: u64): u32 {
   const side = board.side;
   const king = position.kingOf(side);
   for (let rest = board.enPassantSquare == NO_SQUARE ? 0 : findEnPassantTakers(board); rest; rest &= rest - 1) {
@@ -98,4 +109,15 @@ export function generateMoves(board: Board, kingSteps: u64, checkers: u64, pinne
   }
   if (oneByOne) found = addPieceMoves(found, mode, board, oneByOne, pinned, allowed);
   return board.rights || board.enPassantSquare != NO_SQUARE ? addSpecialMoves(found, mode, board, checkers) : found;
+}
+
+/** `generateMoves` for a board that the solver has not prepared. */
+export function findMoves(board: Board, mode: GenerationMode): u32 {
+  const side = board.side;
+  const king = position.kingOf(side);
+  let steps = kingAttacks(king) & ~position.piecesOf(side);
+  for (let rest = steps; rest; rest &= rest - 1) {
+    if (attackersOf(lowest(rest), side, position.occupied ^ bit(king))) steps ^= bit(lowest(rest));
+  }
+  return generateMoves(board, steps, attackersOf(king, side, position.occupied), findPinned(side), mode);
 }

@@ -36,6 +36,10 @@ function fillTables(): void {
 }
 fillTables();
 
+export function pseudoAttacks(kind: u32, from: u32): u64 {
+  return load<u64>((kind * 64 + from) * 8, PSEUDO_ATTACKS);
+}
+
 export function isChessCheck(side: u32): bool {
   return attackersOf(position.kingOf(side), side, position.occupied) != 0;
 }
@@ -46,7 +50,7 @@ function piecesAimedAt(kind: u32, to: u32, pawnOrigins: u64): u64 {
   const like = filledWith(kind);
   const sliders = (position.diagonal ^ like.diagonal) | (position.straight ^ like.straight);
   const leapers = (position.knights ^ like.knights) | (position.kings ^ like.kings) | (position.pawns ^ like.pawns);
-  return (load<u64>((kind * 64 + to) * 8, PSEUDO_ATTACKS) | (pawnOrigins & like.pawns)) & ~(sliders | leapers);
+  return (pseudoAttacks(kind, to) | (pawnOrigins & like.pawns)) & ~(sliders | leapers);
 }
 
 /** The mover's pieces of one kind on `among` that can legally move to `to`, other than by castling. */

@@ -15,6 +15,9 @@ import { findEnPassantSquare, hasStaleRight } from './rights';
 
 const BACK_RANKS: u64 = RANK_1 | RANK_8;
 
+/** The results that take work even on a quiet board, which has no checkers. */
+const QUIET_WANTS = Want.Moves | Want.Pinned;
+
 /** One side's lane of the field at `offset`. */
 function ofSide(bitboards: Bitboards, offset: usize, side: u32): u64 {
   return load<u64>(changetype<usize>(bitboards) + side * 8 + offset);
@@ -66,10 +69,11 @@ function addLegalDetails(row: Row, bitboards: Bitboards): void {
   const mayHaveNoMove = !steps && (isCheck || !hasFreePawn(bitboards, side));
   // Only a right that is claimed can be flawed.
   const checksRights = (plan.wants & Want.Flaw) != 0 && (board.rights != 0 || board.enPassantSquare != NO_SQUARE);
-  if (!mayHaveNoMove && !checksRights && !(plan.wants & MOVE_WANTS)) return;
+  const needsPins = mayHaveNoMove || (plan.wants & (isCheck ? MOVE_WANTS : QUIET_WANTS)) != 0;
+  if (!needsPins && !checksRights) return;
   loadBitboards(bitboards);
   if (checksRights) row.flaw = findRightsFlaw(board);
-  if (!mayHaveNoMove && !(plan.wants & MOVE_WANTS)) return;
+  if (!needsPins) return;
   const checkers = isCheck ? attackersOf(position.kingOf(side), side, position.occupied) : 0;
   const pinned = findPinned(side);
   row.checkers = asMask(checkers);
@@ -165,7 +169,8 @@ export function solveChess(count: u32): void {
   for (let rest = wants & Want.Counts ? good : 0; rest; rest &= rest - 1)
     rowAt(lowest(rest)).counts = countAttackers(bitboardsAt(lowest(rest)));
   if (!(wants & Want.Status)) return;
-  for (let rest = wants & (Want.Flaw | MOVE_WANTS) ? good : unquiet; rest; rest &= rest - 1) {
+  for (let index: u32 = 0; index < count && wants & Want.Checkers; index++) rowAt(index).checkers = asMask(0);
+  for (let rest = wants & (Want.Flaw | QUIET_WANTS) ? good : unquiet; rest; rest &= rest - 1) {
     const row = rowAt(lowest(rest));
     if (row.status != Status.Illegal) addLegalDetails(row, bitboardsAt(lowest(rest)));
   }

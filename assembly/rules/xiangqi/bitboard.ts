@@ -9,6 +9,8 @@
 //        0  1  2  3  4  5  6  7  8     # . . . . . . . .
 //        a  b  c  d  e  f  g  h  i
 
+import { swapLanes } from '../../core/bytes';
+
 export const HALF: u64 = 0x1fff_ffff_ffff;
 export const FIRST_FILE: u64 = 0x10_0804_0201;
 const LAST_FILE: u64 = FIRST_FILE << 8;
@@ -86,6 +88,14 @@ export function beside(points: v128): v128 {
 
 export function upAndDown(points: v128): v128 {
   return v128.or(up(points), down(points));
+}
+
+/** The same points with the ranks in reverse order. */
+export function mirrorPoints(points: v128): v128 {
+  let mirrored = i64x2.splat(0);
+  for (let shift = 0; shift < 45; shift += 9)
+    mirrored = v128.or(i64x2.shl(mirrored, 9), v128.and(i64x2.shr_u(points, shift), i64x2.splat(511)));
+  return swapLanes(mirrored);
 }
 
 /** The same points as 90 bits in a row. */

@@ -1,6 +1,6 @@
 import { Op, Rules, Want } from '../../abi';
 import { detailedRowAt, rowAt } from '../../core/block';
-import { BLACK, Board, WHITE } from '../../core/board';
+import { BLACK, Board, KIND_BITS, WHITE } from '../../core/board';
 import { ascii, LOWER_A, writeAscii, writeByte, ZERO } from '../../core/bytes';
 import { hash64Squares, mix, packSquares } from '../../core/hash';
 import { GenerationMode, originOf, PASS, targetOf } from '../../core/moves';
@@ -9,11 +9,19 @@ import { DetailedRow } from '../../core/row';
 import { parseFens } from '../../input/fen/board';
 import { addLetter, beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';
-import { generalAttacks, prepareAttacks } from './attacks';
-import { asMask, bit } from './bitboard';
-import { findLegalSteps, findPinned, findThreatsAfterStep, generateMoves, isXiangqiCheck } from './moves';
+import { prepareAttacks } from './attacks';
+import { asMask, mirrorPoints, pointsOf } from './bitboard';
+import { keepMatingMoves } from './mates';
+import {
+  findLegalSteps,
+  findPinned,
+  findThreatsAfterStep,
+  generalTargets,
+  generateMoves,
+  isXiangqiCheck,
+} from './moves';
 import { ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
-import { all, loadPosition, owned, piecesOf, toggle } from './position';
+import { all, loadPosition, piecesOf, toggleMove } from './position';
 import { queryBoard } from './queries';
 import { readXiangqiMove } from './read-move';
 import { findSetupFlaw, solveXiangqi } from './solve';
@@ -30,6 +38,16 @@ export class Xiangqi extends GameRules {
 
   @inline get ranks(): u32 {
     return 10;
+  }
+
+  /** Those of chess. */
+  @inline get namesBefore(): u32 {
+    return 6;
+  }
+
+
+  @inline get signatureLetters(): string {
+    return 'KRCNBAP';
   }
 
   useDialect(): void {
@@ -73,15 +91,16 @@ export class Xiangqi extends GameRules {
 
   playMove(board: Board, move: u32): void {
     if (move != PASS) {
-      const from = originOf(move);
-      const to = targetOf(move);
-      const piece = board.pieceAt(from);
-      if (board.pieceAt(to)) toggle(board.pieceAt(to), bit(to));
-      toggle(piece, v128.or(bit(from), bit(to)));
-      board.place(to, piece);
-      board.place(from, 0);
+      toggleMove(board, move);
+      board.place(targetOf(move), board.pieceAt(originOf(move)));
+      board.place(originOf(move), 0);
     }
     board.side ^= 1;
+  }
+
+
+  @inline kindTakenBy(board: Board, move: u32): u32 {
+    return board.pieceAt(targetOf(move)) & KIND_BITS;
   }
 
 
@@ -96,8 +115,12 @@ export class Xiangqi extends GameRules {
     prepareAttacks();
     loadPosition(board);
     const side = board.side;
-    const steps = findLegalSteps(side, v128.andnot(generalAttacks(owned(GENERAL, side), side), piecesOf(side)));
+    const steps = findLegalSteps(side, generalTargets(side));
     return generateMoves(board, steps, isXiangqiCheck(side), GenerationMode.List);
+  }
+
+  listMatingMoves(board: Board): u32 {
+    return keepMatingMoves(board, this.listMoves(board));
   }
 
 
@@ -130,6 +153,10 @@ export class Xiangqi extends GameRules {
 
 
   @inline mirrorRights(board: Board): void {}
+
+  mirrorMask(mask: v128): v128 {
+    return asMask(mirrorPoints(pointsOf(mask)));
+  }
 
 
   @inline hashPosition(row: DetailedRow): u64 {

@@ -2,7 +2,7 @@
 
 import { Board, KIND_BITS, WHITE } from '../../core/board';
 import { GenerationMode, listMove, moveOf } from '../../core/moves';
-import { attacksOf, between, crossOf, halfOf, sliderAttacks } from './attacks';
+import { attacksOf, between, crossOf, generalAttacks, halfOf, sliderAttacks } from './attacks';
 import {
   beside,
   bit,
@@ -135,6 +135,11 @@ export function findPinned(side: u32): v128 {
 /** The enemy pieces that would check or face the mover's general on a point of its palace. */
 export function findThreatsAfterStep(side: u32, point: u32): v128 {
   return findThreats(point, side, v128.andnot(occupied(), owned(GENERAL, side)));
+}
+
+/** The points next to the general that its own pieces leave free. */
+export function generalTargets(side: u32): v128 {
+  return v128.andnot(generalAttacks(owned(GENERAL, side), side), piecesOf(side));
 }
 
 /** Those of the points next to the general to which it can legally go. */

@@ -1,5 +1,6 @@
 import { BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';
 import { bitsOf } from '../../core/bytes';
+import { originOf, targetOf } from '../../core/moves';
 import { horseOrigins, sliderAttacks } from './attacks';
 import { beside, bit, complement, down, HALF, lowest, up } from './bitboard';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
@@ -68,10 +69,18 @@ function flip(bitboard: usize, points: v128): void {
 }
 
 /** Takes a piece off those of the points that have it, and puts it on the others, which must be empty. */
-export function toggle(piece: u32, points: v128): void {
+function toggle(piece: u32, points: v128): void {
   flip(SIDES + (piece / BLACK_PIECE) * 16, points);
   flip(KINDS + (piece & KIND_BITS) * 16, points);
   flip(KINDS, points);
+}
+
+/** Plays a move of the board on the bitboards alone. A second call takes it back. */
+@inline
+export function toggleMove(board: Board, move: u32): void {
+  const to = targetOf(move);
+  if (board.pieceAt(to)) toggle(board.pieceAt(to), bit(to));
+  toggle(board.pieceAt(originOf(move)), v128.or(bit(originOf(move)), bit(to)));
 }
 
 /**

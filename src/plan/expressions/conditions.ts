@@ -1,13 +1,15 @@
 // Tells whether a `--where` is the short form, an expression or a mix of the two, and compiles it.
 
 import { Op } from '../../../assembly/abi.js';
+import { isGame } from '../../rules/index.js';
 import { quote } from '../../text.js';
 import { isLegacyTest, type ShortTest, STRING, shortTestError, splitShortTest } from '../where.js';
-import type { Compiler, Term } from './compile.js';
+import type { Compiler } from './compile.js';
 import { ExpressionError, type Span } from './error.js';
 import type { Syntax } from './parse.js';
 import type { Scope } from './scope.js';
 import { COMPARISONS, type StepBuilder } from './step-builder.js';
+import type { Term } from './term.js';
 
 export interface Session {
   values: StepBuilder;
@@ -123,9 +125,12 @@ export function compileTest(text: string, session: Session): number {
   const short = asShortTest(text, session);
   if (short) {
     const meant = `(${short.name} ${short.operator === '=' ? '==' : short.operator} ${short.rest.trim()})`;
+    const position = `${short.operator === '!=' ? 'not ' : ''}position(${short.rest.trim()})`;
+    const isOfFen = short.name === 'board' && isGame(session.values.rules);
+    const advice = isOfFen ? `; for the position whatever its counters, ${position}` : '';
     if (QUOTED.test(short.rest))
       session.warn(
-        `${quote(text)} is the short form, whose values keep their quotes; for the expression, write ${meant}`,
+        `${quote(text)} is the short form, whose values keep their quotes; for the expression, write ${meant}${advice}`,
       );
     return compileShortTest(text, short, session);
   }

@@ -1,7 +1,7 @@
 // Compiles `--add`, `--reject-if` and `--where` into one program.
 
 import { CellType, Needs, Op } from '../../../assembly/abi.js';
-import { type AddedSource, dependenciesOf, looksAtBoard, type Program } from '../../engine/program.js';
+import { type AddedSource, dependenciesOf, dependsOnRow, type Program } from '../../engine/program.js';
 import type { Layout } from '../../input/layout.js';
 import type { RuleSet } from '../../rules/index.js';
 import { RESERVED_NAMES, type ValueCell } from '../../schema/columns.js';
@@ -72,7 +72,7 @@ export async function compileExpressions(
   const warnings: string[] = [];
   let flag = '';
   const warn = (message: string): void => void warnings.push(`${flag}: ${message}`);
-  const scope = new Scope(values, layout, warn);
+  const scope = new Scope(values, layout, settings.pov === 'mover', warn);
   const session = {
     values,
     scope,
@@ -93,9 +93,7 @@ export async function compileExpressions(
 
   const readsOnlyFields = (test: number): boolean => {
     const steps = [...dependenciesOf(values.steps, [test]).values()];
-    return (
-      steps.some(({ field }) => field !== undefined) && !steps.some(({ op, column }) => column || looksAtBoard(op))
-    );
+    return steps.some(({ field }) => field !== undefined) && !steps.some(dependsOnRow);
   };
   const program = {
     steps: values.steps,
@@ -106,7 +104,8 @@ export async function compileExpressions(
   };
   const added = Array.from(scope.added, ([name, value]): [string, AddedSource] => {
     const { needs } = values.at(value.step);
-    const isOptional = value.type === 'number' || value.type === 'text' || value.type === 'field';
+    const isOptional =
+      value.type === 'key' ? Boolean(value.mayBeEmpty) : value.type !== 'mask' && value.type !== 'truth';
     const needsForValue = value.type === 'truth' ? Needs.Board : Math.max(needs, Needs.Board);
     return [name, { step: value.step, type: cellTypeOf(value), needs: needsForValue, isOptional }];
   });

@@ -1,8 +1,8 @@
 // What a name means in an expression: an added column, a result, a field of the input, or some squares.
 
 import { keysOf } from '../../input/field-keys.js';
-import type { Layout } from '../../input/layout.js';
-import { RULE_SETS } from '../../rules/index.js';
+import { holdsGames, type Layout } from '../../input/layout.js';
+import { isGame, RULE_SETS } from '../../rules/index.js';
 import { needsMoves, RESULT_PREFIX, resultsOf } from '../../schema/columns.js';
 import { listNames, quote } from '../../text.js';
 import { absenceReason, resultIn } from '../columns.js';
@@ -34,17 +34,31 @@ export class Scope {
   readonly keys: string[];
   /** The fields that were named, with a warning, though the first records lack them. */
   readonly unsampled = new Set<string>();
+  /** Whether `--pov mover` turns the boards with Black to move. */
+  readonly turnsBoards: boolean;
   readonly #values: StepBuilder;
   readonly #layout: Layout;
   readonly #squares: Map<string, bigint>;
   readonly #warn: (message: string) => void;
 
-  constructor(values: StepBuilder, layout: Layout, warn: (message: string) => void) {
+  constructor(values: StepBuilder, layout: Layout, turnsBoards: boolean, warn: (message: string) => void) {
     this.keys = keysOf(layout.fields);
+    this.turnsBoards = turnsBoards;
     this.#values = values;
     this.#layout = layout;
     this.#squares = nameSquares(values);
     this.#warn = warn;
+  }
+
+  /** Throws unless the rows are positions of games. Any `fen` line may have moves, so there `--plies` decides. */
+  requireGames(name: string, span: Span): void {
+    const layout = this.#layout;
+    if (isGame(this.#values.rules) && (holdsGames(layout) || !layout.hasRecords || (layout.moves && layout.plies)))
+      return;
+    const advice = layout.moves
+      ? 'if the FENs go on with moves, give --plies all or --plies last'
+      : 'name their field of moves with --play';
+    throw new ExpressionError(`${name} applies only to games; ${advice}`, span);
   }
 
   /** A name in backticks is a field if it can be. */

@@ -3,14 +3,21 @@
 import { Op, Order, Want } from '../../../assembly/abi.js';
 import { MASK_BYTES, StepList } from '../../engine/program.js';
 import { toUtf8 } from '../../engine/utf8.js';
-import { RULE_SETS, type RuleSet } from '../../rules/index.js';
-import { COLUMNS, type ResultColumn } from '../../schema/columns.js';
+import { type GameRules, RULE_SETS, type RuleSet } from '../../rules/index.js';
+import { COLUMNS, columnNamed, type ResultColumn } from '../../schema/columns.js';
+import { PIECES, WORD_LISTS } from '../../schema/words.js';
 import { type Kind, kindOf } from '../where.js';
 
 export interface Value extends Kind {
   step: number;
   /** For a number or text that is written out: the digits, or the text without its quotes. */
   literal?: string;
+  /** For a field: the step that reads it as a number. */
+  asNumber?: number;
+  /** For a list of moves: the step that counts them. */
+  count?: number;
+  /** For a key: whether a row that has all it needs may still have none. The empty key is 0. */
+  mayBeEmpty?: boolean;
 }
 
 const { Less, Equal, Greater } = Order;
@@ -24,6 +31,17 @@ export const COMPARISONS = {
 };
 
 const READS = { number: Op.Number, mask: Op.Mask, key: Op.Mask, text: Op.Text };
+
+const CHOICES = { number: Op.IfNumber, text: Op.IfText, field: Op.IfText, mask: Op.IfBits, key: Op.IfBits };
+
+const SHIFTS = {
+  number: Op.ShiftNumber,
+  text: Op.ShiftText,
+  field: Op.ShiftText,
+  truth: Op.ShiftTruth,
+  mask: Op.ShiftMask,
+  key: Op.ShiftKey,
+};
 
 function littleEndian(number: bigint, minBytes: number): Uint8Array {
   const digits = number.toString(16);
@@ -43,17 +61,29 @@ export class StepBuilder extends StepList {
   column(column: ResultColumn): Value {
     const kind = kindOf(column);
     const op = COLUMNS[column].wants === Want.Pieces ? Op.Pieces : READS[kind.type as keyof typeof READS];
-    return { ...kind, step: this.add({ op, column }) };
+    const step = this.add({ op, column });
+    const { isList, list } = columnNamed(column);
+    if (isList) return this.list(step);
+    return { ...kind, step, words: list === WORD_LISTS.piece ? PIECES[this.rules as GameRules] : kind.words };
+  }
+
+  list(step: number): Value {
+    return { type: 'text', step, count: this.apply(Op.CountWords, step) };
   }
 
   field(key: string): Value {
     if (!this.fieldKeys.includes(key)) this.fieldKeys.push(key);
-    return { type: 'field', step: this.add({ op: Op.FieldText, field: this.fieldKeys.indexOf(key) }) };
+    const field = this.fieldKeys.indexOf(key);
+    return {
+      type: 'field',
+      step: this.add({ op: Op.FieldText, field }),
+      asNumber: this.add({ op: Op.FieldNumber, field }),
+    };
   }
 
   /** The step that reads a number, or a field as a number. */
-  asNumber(value: Value): number {
-    return value.type === 'field' ? this.add({ op: Op.FieldNumber, field: this.at(value.step).field }) : value.step;
+  asNumber({ step, asNumber = step }: Value): number {
+    return asNumber;
   }
 
   text(literal: string): Value {
@@ -77,13 +107,46 @@ export class StepBuilder extends StepList {
   }
 
   /** Compares a mask or a key with a number of any length. */
-  compareBits({ step }: Value, orders: number, bits: bigint): number {
-    if (!RULE_SETS[this.rules].size) {
+  compareBits(value: Value, orders: number, bits: bigint): number {
+    const { type, step } = value;
+    if (type === 'mask' && !RULE_SETS[this.rules].size) {
       const operands = [this.add({ op: Op.TextConstant, constant: littleEndian(bits, 0) })];
       return this.add({ op: Op.CompareLongMask, column: this.at(step).column, operands, orders });
     }
     const largest = (1n << BigInt(8 * MASK_BYTES)) - 1n;
-    return this.compare(Op.CompareMasks, step, orders, this.mask(bits < largest ? bits : largest));
+    return this.compareMasks(value, orders, { type, step: this.mask(bits < largest ? bits : largest) });
+  }
+
+  /** Compares two masks or two keys. */
+  compareMasks(left: Value, orders: number, right: Value): number {
+    const optional = [left, right].filter(({ mayBeEmpty }) => mayBeEmpty);
+    const tests = optional.map(({ step }) => this.compare(Op.CompareMasks, step, Greater, this.mask(0n)));
+    return this.join(Op.And, [this.compare(Op.CompareMasks, left.step, orders, right.step), ...tests]) as number;
+  }
+
+  /** The value that `value` has `distance` plies later. */
+  shift(value: Value, distance: number): Value {
+    const { type, step, asNumber, count, isWhole, words } = value;
+    const shifted = (op: Op, operand: number): number => this.add({ op, operands: [operand], distance });
+    const [shiftedNumber, shiftedCount] = [asNumber, count].map((number) =>
+      number === undefined ? undefined : shifted(Op.ShiftNumber, number),
+    );
+    const kind = { type, isWhole, words, mayBeEmpty: type === 'key' };
+    return { ...kind, step: shifted(SHIFTS[type], step), asNumber: shiftedNumber, count: shiftedCount };
+  }
+
+  /** `a` where the test holds, and `b` elsewhere. Both are of one type, or a field and a text. */
+  choose(test: number, a: Value, b: Value): Value {
+    const type = a.type === b.type ? a.type : 'text';
+    if (type === 'truth') {
+      const otherwise = this.apply(Op.And, this.apply(Op.Not, test), b.step);
+      return { type, step: this.apply(Op.Or, this.apply(Op.And, test, a.step), otherwise) };
+    }
+    const [asNumber, count] = (['asNumber', 'count'] as const).map((view) =>
+      a[view] === undefined || b[view] === undefined ? undefined : this.apply(Op.IfNumber, test, a[view], b[view]),
+    );
+    const kind = { type, isWhole: a.isWhole && b.isWhole, mayBeEmpty: a.mayBeEmpty || b.mayBeEmpty };
+    return { ...kind, step: this.apply(CHOICES[type], test, a.step, b.step), asNumber, count };
   }
 
   /** Only the empty value fails every comparison. */
