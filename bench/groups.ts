@@ -11,6 +11,7 @@ import { jobs } from './jobs.js';
 import { library } from './library.js';
 import { BASELINE, baseline, fenPeers, PEERS, peerStartUp } from './rivals.js';
 import { ceilings, twoThreads } from './scaling.js';
+import { search } from './search.js';
 import type { Session } from './session.js';
 import { againstRival, peakMegabytes, requireSameResults, rivalOf, runOf, type Target, target } from './targets.js';
 import { training } from './training.js';
@@ -139,6 +140,7 @@ export const GROUPS = {
   'two-threads': twoThreads,
   games,
   questions: expressions,
+  search,
   training,
   library,
   formats,

@@ -22,7 +22,7 @@ const USAGE = `npm run bench -- [flags]
   --count N        boards in each headline input, which scales the others too; default: 2e7
   --samples N      default: 3
   --data DIR       where the inputs are kept; default: attackmap-data in the temporary folder
-  --released F     another build's dist/bin/attackmap.js, to compare with in the groups jobs and games
+  --released F     another build's dist/bin/attackmap.js, to compare with in the groups jobs, games and search
   --only-released  measure nothing but that comparison
   --json F, --svg F, --compare F, --max-slowdown P    as for attackmap bench`;
 

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { ratio } from '../dist/src/commands/bench/statistics.js';
 import { listGameJobs } from './games.js';
 import { listJobs, START_UP_JOB } from './jobs.js';
+import { matesInOne } from './search.js';
 import type { Session } from './session.js';
 import { type Target, target } from './targets.js';
 
@@ -10,12 +11,13 @@ import { type Target, target } from './targets.js';
 const MIN_SPEED = 0.95;
 const START_UP_SAMPLES = 21;
 
-/** Only the groups `jobs` and `games` have anything to compare. `program` is the other build's command. */
+/** Only the groups `jobs`, `games` and `search` have anything to compare. `program` is the other build's command. */
 export async function compareWithReleased(group: string, program: string, session: Session): Promise<Target[]> {
-  if (group !== 'jobs' && group !== 'games') return [];
+  if (group !== 'jobs' && group !== 'games' && group !== 'search') return [];
   const isVersion1_0 = execFileSync(process.execPath, [program, '--version'], { encoding: 'utf8' }).startsWith('1.0.');
   // Version 1.0 cannot read games.
-  if (group === 'games' && isVersion1_0) return [];
+  if (group !== 'jobs' && isVersion1_0) return [];
+  if (group === 'search') return matesInOne(session, program);
   const jobs = await (group === 'jobs' ? listJobs : listGameJobs)(session);
   const targets: Target[] = [];
   for (const [name, input, flags, minSpeedAgainst1_0 = MIN_SPEED] of jobs) {

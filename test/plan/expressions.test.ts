@@ -301,7 +301,7 @@ describe('a mistake', () => {
     ['Rating > "1800"', 'drop its quotes', '"1800"'],
     ['Result == 1-0', 'the text is "1-0"', '1-0'],
     ['count(pinned, e4) > 1', 'takes one mask', 'count(pinned, e4)'],
-    ['has(Event, 123456)', 'a word in quotes', 'Result'],
+    ['has(Event, safe)', 'a word here, in quotes', 'safe'],
     ['e4 & 0x10000000000000000', "the board's 64", '0x10000000000000000'],
     ['count(e4 & (pinned) > 1', 'never closed', '('],
     ['(safe > 1))', 'closes nothing', ')'],

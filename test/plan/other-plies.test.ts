@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { expressionsOf, subjectOf } from '../support/expressions.js';
 import { chessGame, xiangqiGame } from '../support/games.js';
-import { generated } from '../support/product.js';
+import { killRun, runInProcess, textOf } from '../support/jobs.js';
+import { generated, scratch } from '../support/product.js';
 import { Random, times } from '../support/random.js';
-import { failureOf, maskText, parseJsonLines, rowsOf, runOn } from '../support/rows.js';
+import { failureOf, inputFile, maskText, parseJsonLines, rowsOf, runOn } from '../support/rows.js';
 import { ROOK } from '../support/samples.js';
 
 const swapCase = (text: string) => text.replace(/[a-z]/gi, (c) => (c < 'a' ? c.toLowerCase() : c.toUpperCase()));
@@ -20,7 +21,7 @@ describe.each([
   ['xiangqi', 'mover'],
 ] as const)('random expressions on %s games, from the view of %s', (rules, pov) => {
   const random = new Random(20);
-  const played = times(12, () => (rules === 'chess' ? chessGame : xiangqiGame)(random, false))
+  const played = times(24, () => (rules === 'chess' ? chessGame : xiangqiGame)(random, false))
     .map(({ rows }) => rows)
     .sort((a, b) => b.length - a.length);
   const chosen = [
@@ -85,11 +86,13 @@ describe.each([
       const [refusal, test, value] = [make.truth(2), make.truth(3), make.number(3)];
       const asked = {
         plies,
-        rejectIf: `ply % 3 == 0 and (${refusal.text})`,
+        rejectIf: `(ply + index) % 3 == 0 and (${refusal.text})`,
         where: `(${test.text}) or ply < 0`,
         add: `x=${value.text}`,
       };
-      const kept = subjects.filter((subject) => isWanted(subject) && !(subject.ply % 3 === 0 && refusal.of(subject)));
+      const kept = subjects.filter(
+        (subject) => isWanted(subject) && !((subject.ply + subject.index) % 3 === 0 && refusal.of(subject)),
+      );
       const { text, summary } = await runOn(input, {
         ...options,
         ...asked,
@@ -169,7 +172,7 @@ describe('prev, next and ever', () => {
     expect(rows).toEqual([{ x: 'g1' }, { x: null }]);
   });
 
-  it('give the same rows on any threads and in any shards', async () => {
+  it('give the same rows on any threads, in any shards, and after a kill', async () => {
     const input = generated({ rules: 'chess', to: 'pgn', count: 40 });
     const where = 'ever(captured == "queen") and prev(piece, 2) == next(piece)';
     const options = { where, add: 'm=mates(1)', columns: 'index,ply,repetitions,m', to: 'jsonl', sample: 0.5 };
@@ -180,6 +183,12 @@ describe('prev, next and ever', () => {
     expect([shards.flat(), whole.length > 50]).toEqual([whole, true]);
     const limited = await rowsOf(input, { ...options, threads: 2, limit: 50 }, { chunkBytes: 3000, onlyWorkers: true });
     expect(limited).toEqual(whole.slice(0, 50));
+
+    const job = { ...options, inputs: inputFile(input), output: `${scratch()}/out.jsonl`, resume: true };
+    const tuning = { chunkBytes: 3000, checkpointMilliseconds: 0 };
+    await killRun({ options: job, tuning, renameTo: 'checkpoint.json', isAfter: true });
+    expect((await runInProcess(job, tuning)).warnings).toEqual([expect.stringMatching(/resuming after [1-9]/)]);
+    expect(parseJsonLines(textOf(job.output))).toEqual(whole);
   });
 });
 

@@ -133,6 +133,15 @@ describe('mates', () => {
     ).toBeGreaterThan(2);
   });
 
+  it('in 1 agrees with chessops where there are rights to castle or take en passant', async () => {
+    const fens = await legalOf(times(3000, () => chessWithRights(random)));
+    const rows = await rowsOf(fens.join('\n'), { add: 'n=count(mates(1))', columns: 'n' });
+    const expected = fens
+      .map(GAMES.chess.parse)
+      .map((position) => movesOf(position).filter((move) => forcesMate(position, move, 1)).length);
+    expect([rows.map(({ n }) => n), expected.some(Boolean)]).toEqual([expected, true]);
+  });
+
   it('counts a stalemate in Xiangqi, at any depth', async () => {
     const fens = [
       '3k5/9/R8/9/9/9/9/9/9/4K4',
