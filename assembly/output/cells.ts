@@ -2,8 +2,9 @@
 
 import { dtoa_buffered } from 'util/number';
 import { MaskLayout } from '../abi';
-import { DASH, DOT, loadSplat, writeByte, writeAscii, ZERO, zipHigh, zipLow } from '../core/bytes';
+import { DASH, DOT, loadSplat, writeAscii, writeByte, ZERO, zipHigh, zipLow } from '../core/bytes';
 import { Cell, wordLength } from '../core/cell';
+import { EMPTY_KEY } from '../core/hash';
 import { writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
@@ -54,6 +55,10 @@ function writeDigits(out: usize, bits: usize, digits: u32): usize {
   storeDigits(out, 0, i64x2.shl(v128.load64_zero(word), 64 - leading * 4), LANES_REVERSED);
   for (out += leading; word > bits; out += 16) storeDigits(out, 0, v128.load64_zero((word -= 8)), LANES_REVERSED);
   return out;
+}
+
+export function hasKey(address: usize): bool {
+  return load<u64>(address) != EMPTY_KEY;
 }
 
 export function writeKey(out: usize, address: usize): usize {

@@ -2,7 +2,7 @@
 
 import { CellType, isField, Option, Warning, Words } from '../abi';
 import { recordOf, rowAt } from '../core/block';
-import { ascii, bitsOf, byteAt, CR, LF, loadSplat, matches, PLUS, writeByte, QUOTE } from '../core/bytes';
+import { ascii, bitsOf, byteAt, CR, LF, loadSplat, matches, PLUS, QUOTE, writeByte } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy, wordAt } from '../core/cell';
 import { writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
@@ -10,6 +10,7 @@ import { Row } from '../core/row';
 import { isDigit, isLetter, isLineBreak } from '../core/scan';
 import { warn } from '../core/tally';
 import {
+  hasKey,
   indexOf,
   writeAttacks,
   writeBoolean,
@@ -120,7 +121,7 @@ function writePlainText(out: usize, start: usize, end: usize): usize {
 function writeOtherCell(out: usize, cell: Cell, row: Row): usize {
   switch (cell.type) {
     case CellType.Key:
-      return writeKey(out, cell.address(row));
+      return hasKey(cell.address(row)) ? writeKey(out, cell.address(row)) : out;
     case CellType.Int32:
     case CellType.Decimal:
       return writeThousandths(out, load<f64>(cell.address(row)));

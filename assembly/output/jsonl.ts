@@ -1,13 +1,13 @@
 import { CellType, isField, Option, Warning } from '../abi';
 import { recordOf, rowAt } from '../core/block';
-import { CLOSE_BRACE, COLON, COMMA, copyBytes, LF, OPEN_BRACE, writeByte, QUOTE } from '../core/bytes';
+import { CLOSE_BRACE, COLON, COMMA, copyBytes, LF, OPEN_BRACE, QUOTE, writeByte } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy, wordLength } from '../core/cell';
 import { fitsType, isDecimal, writeDecimal, writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
 import { warn } from '../core/tally';
-import { indexOf, writeBoolean, writeKey, writeMask, writeReal, writeThousandths, writeWord } from './cells';
+import { hasKey, indexOf, writeBoolean, writeKey, writeMask, writeReal, writeThousandths, writeWord } from './cells';
 import { copyUtf8, writeUtf8 } from './utf8';
 
 function writeNull(out: usize): usize {
@@ -58,7 +58,7 @@ function writeValue(out: usize, cell: Cell, row: Row): usize {
     case CellType.Mask:
       return writeByte(writeMask(writeByte(out, QUOTE), cell, row), QUOTE);
     case CellType.Key:
-      return writeByte(writeKey(writeByte(out, QUOTE), address), QUOTE);
+      return hasKey(address) ? writeByte(writeKey(writeByte(out, QUOTE), address), QUOTE) : writeNull(out);
     case CellType.Word:
       return wordLength(cell.word(row))
         ? writeByte(writeWord(writeByte(out, QUOTE), cell.word(row)), QUOTE)

@@ -5,7 +5,7 @@ import { fitsType, floatOf, integerOf } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
-import { indexOf, numbering, writeMask, writeWord } from './cells';
+import { hasKey, indexOf, numbering, writeMask, writeWord } from './cells';
 import { copyUtf8, writeUtf8 } from './utf8';
 
 function writeU64(out: usize, value: u64): usize {
@@ -39,7 +39,7 @@ export function writeValue(out: usize, cell: Cell, row: Row): usize {
     case CellType.Mask:
       return plan.maskLayout == MaskLayout.Bits64 ? writeU64(out, load<u64>(address)) : writeMask(out, cell, row);
     case CellType.Key:
-      return writeU64(out, load<u64>(address));
+      return hasKey(address) ? writeU64(out, load<u64>(address)) : out;
     case CellType.Word:
       return writeWord(out, cell.word(row));
     case CellType.Span:

@@ -35,6 +35,8 @@ export interface Layout extends Notation {
   boardField: number;
   boardPath: string[];
   moves: Moves;
+  /** For `Moves.AfterFen`: whether a line of the sample does go on with moves. */
+  hasMovesAfterFen?: boolean;
   /** The field of moves, for `Moves.InField`. */
   movesField?: number;
   /** The fields that may name a game's variant, and those that may hold its first position. */

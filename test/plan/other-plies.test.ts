@@ -147,6 +147,25 @@ describe('prev, next and ever', () => {
     ]);
   });
 
+  it('write no key past the ends', async () => {
+    const options = { add: 'k=prev(key)', columns: 'ply,k', plies: 0 };
+    expect((await runOn(gameOf('e4'), options)).text).toBe('ply,k\n0,\n');
+    expect(await rowsOf(gameOf('e4'), options)).toEqual([{ ply: 0, k: null }]);
+  });
+
+  it.each(['all', 'last', '50-70'])('pick and mark the games of PGN at --plies %s', async (plies) => {
+    const fields = [25, 1, 16, 40].map((count) => `${SHUFFLE.repeat(count)}\n`);
+    for (const input of [fields.map(gameOf).join(''), `moves\n${fields.join('')}`]) {
+      for (const limit of [undefined, 2]) {
+        const write = async (where: string) =>
+          (await runOn(input, { where, plies, limit, to: 'pgn', mark: 'here' })).text;
+        const expected = await write('ply > 40 and ply % 4 == 0');
+        expect(await write('ever(ply == 41) and prev(ply, 4) % 4 == 0 and not next(ply, 9) < 0')).toBe(expected);
+        expect(expected).toContain('{here}');
+      }
+    }
+  });
+
   it('read a refused row that is kept, and pass over a bad game', async () => {
     const options = {
       add: 'before=prev(move)',
@@ -165,7 +184,6 @@ describe('prev, next and ever', () => {
 
   it('follow the moves after a FEN', async () => {
     const rows = await rowsOf(`${ROOK} moves e1g1\n${ROOK}\n`, {
-      plies: 'last',
       add: 'x=squares(prev(move_to))',
       columns: 'x',
     });

@@ -4,6 +4,7 @@
 import { Input, Option } from '../../abi';
 import { detailedRowAt, recordOf } from '../../core/block';
 import { plan } from '../../core/plan';
+import { DROPPED } from '../../core/record';
 import { GameRow } from '../../core/row';
 import { tally } from '../../core/tally';
 import { GameRules } from '../../rules/rule-set';
@@ -18,8 +19,9 @@ export function resetPgn(): void {
   isOpen = false;
 }
 
-/** Whether no more rows of its record will come. */
+/** Whether no more rows of its record will come. A dropped row is only a margin, and may come again. */
 export function endsRecord(row: GameRow): bool {
+  if (row.fault == DROPPED) return false;
   return row.ply >= min(row.plies, plan.lastPly) || (row.fault != 0 && plan.has(Option.StopAtFault));
 }
 

@@ -79,6 +79,7 @@ export function describeFenLines(sample: Sample, firstLines: string[], hints: Hi
     rules,
     options,
     firstRank: findFirstRank(sample, options, { ...hints, rules }),
+    hasMovesAfterFen: /\smoves\s/.test(sample.text),
     fields,
     mayHaveMoreFields: fields.length > 0 && !sample.isWhole,
     ...(isKeyworded && { hasBoard: true }),

@@ -50,13 +50,13 @@ export class Scope {
     this.#warn = warn;
   }
 
-  /** Throws unless the rows are positions of games. Any `fen` line may have moves, so there `--plies` decides. */
+  /** Throws unless the rows are positions of games. `fen` lines are if the sample has moves, or `--plies` is given. */
   requireGames(name: string, span: Span): void {
     const layout = this.#layout;
-    if (isGame(this.#values.rules) && (holdsGames(layout) || !layout.hasRecords || (layout.moves && layout.plies)))
-      return;
+    const hasGames = holdsGames(layout) || layout.hasMovesAfterFen || layout.plies || !layout.hasRecords;
+    if (hasGames && isGame(this.#values.rules)) return;
     const advice = layout.moves
-      ? 'if the FENs go on with moves, give --plies all or --plies last'
+      ? 'if later FENs go on with moves, give --plies all or --plies last'
       : 'name their field of moves with --play';
     throw new ExpressionError(`${name} applies only to games; ${advice}`, span);
   }
