@@ -10,7 +10,7 @@ import { writeNumber } from '../../core/numbers';
 import { plan } from '../../core/plan';
 import { Record } from '../../core/record';
 import { isLetter, peek } from '../../core/scan';
-import { readCounters } from '../../games/check';
+import { readCounters } from '../../games/counters';
 import { Game, GAME_BYTES } from '../../games/game';
 import { moveListOf } from '../../games/move-list';
 import { skipWord } from '../../notation/characters';
