@@ -205,6 +205,10 @@ export enum Plane {
   Side,
   Legal,
   Mask,
+  /** Filled with an added column's whole number or truth. */
+  Number,
+  /** The pieces of the position that lies the cell's `location` plies before. */
+  History,
 }
 
 /** The host's decision on a row that has passed every filter in the core. */

@@ -109,7 +109,7 @@ export class Plan {
   recordTest: Step | null;
   refusal: Step | null;
   rowTest: Step | null;
-  /** How far from their row the steps read. */
+  /** How far from their row the steps and the history planes read. */
   pliesBefore: u32;
   pliesAfter: u32;
   /** The offsets of the image's pointers. */
@@ -148,9 +148,9 @@ export class Plan {
     return (this.pliesBefore | this.pliesAfter) != 0;
   }
 
-
+  /** History planes count as steps, since the rows that are there only for them must be hidden too. */
   @inline get hasSteps(): bool {
-    return this.steps < this.stepsEnd;
+    return this.steps < this.stepsEnd || this.pliesBefore != 0;
   }
 }
 

@@ -1,16 +1,22 @@
 // The data of a NumPy array: for each board, a byte for each square of each plane.
 
-import { Plane } from '../abi';
+import { CellType, Option, Plane } from '../abi';
 import { detailedRowAt } from '../core/block';
-import { WHITE } from '../core/board';
+import { Board, BOARD_BYTES, WHITE } from '../core/board';
 import { addBitsToBytes, asOnes, copyBytes } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy } from '../core/cell';
 import { listedMove, originOf, targetOf } from '../core/moves';
 import { plan } from '../core/plan';
 import { DetailedRow } from '../core/row';
 import { listSpelledMoves } from '../pipeline/legal-moves';
+import { mirrorPieces } from '../pipeline/pov';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { areaOf, maskBits } from './cells';
+
+/** 255 marks a bad record. */
+const MAX_NUMBER: u32 = 254;
+
+const scratchBoard = changetype<Board>(memory.data(<i32>BOARD_BYTES, 16));
 
 function writeFilled(out: usize, value: u8, bytes: usize): usize {
   memory.fill(out, value, bytes);
@@ -37,9 +43,30 @@ function writeLegal<R extends GameRules>(rules: R, out: usize, row: DetailedRow,
   return end;
 }
 
+/** An empty number is NaN, which becomes 0 as a negative one does. */
+function numberOf(cell: Cell, row: DetailedRow): u8 {
+  const address = cell.address(row);
+  return cell.type == CellType.Boolean ? load<u8>(address) : <u8>min(<u32>load<f64>(address), MAX_NUMBER);
+}
+
+/** The block holds the plies before each row that is written: see pipeline/window.ts. */
+function writeHistory<R extends GameRules>(rules: R, out: usize, index: u32, distance: u32): usize {
+  const hasPly = detailedRowAt(index).ply >= distance;
+  let board = detailedRowAt(hasPly ? index - distance : index).board;
+  // Each row is turned for its own mover, so one that the other side moves in lies the wrong way up.
+  if (!hasPly || (distance & 1 && plan.has(Option.PovMover))) {
+    scratchBoard.copyFrom(board);
+    board = scratchBoard;
+    if (hasPly) mirrorPieces(board);
+    else board.clearSquares();
+  }
+  return rules.writePiecePlanes(out, board);
+}
+
 
 @inline
-function writePlane<R extends RuleSet>(rules: R, out: usize, cell: Cell, row: DetailedRow): usize {
+function writePlane<R extends RuleSet>(rules: R, out: usize, cell: Cell, index: u32): usize {
+  const row = detailedRowAt(index);
   const area = areaOf(row);
   const hasValue = cell.isAvailable(needsMetBy(row));
   switch (cell.plane) {
@@ -56,6 +83,11 @@ function writePlane<R extends RuleSet>(rules: R, out: usize, cell: Cell, row: De
       return unreachable();
     case Plane.Mask:
       return hasValue ? writeMaskPlane(out, maskBits(cell.address(row)), area) : writeFilled(out, 0, area);
+    case Plane.Number:
+      return writeFilled(out, hasValue ? numberOf(cell, row) : 0, area);
+    case Plane.History:
+      if (rules instanceof GameRules) return writeHistory(rules, out, index, cell.location);
+      return unreachable();
     default:
       return unreachable();
   }
@@ -68,7 +100,7 @@ export function writePlanes<R extends RuleSet>(rules: R, out: usize, count: u32)
     if (row.fault) out = writeFilled(out, 255, plan.planeBytes);
     else
       for (let at = plan.planeCells; at < plan.cells; at += CELL_BYTES)
-        out = writePlane(rules, out, changetype<Cell>(at), row);
+        out = writePlane(rules, out, changetype<Cell>(at), index);
   }
   return out;
 }

@@ -15,7 +15,7 @@ import { GameRules } from '../rules/rule-set';
 const COUNTER_BYTES: usize = 22;
 const ORIGINAL = memory.data(112, 16);
 
-function mirrorPieces(board: Board): void {
+export function mirrorPieces(board: Board): void {
   const width = board.width;
   const area = width * board.height;
   memory.copy(ORIGINAL, board.squares, area);

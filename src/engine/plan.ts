@@ -1,6 +1,5 @@
 // What the core is to do with a chunk, and its encoding as the memory image of assembly/core/plan.ts.
 
-import type { Plane as PlaneId } from '../../assembly/abi.js';
 import {
   CellType,
   Input,
@@ -11,6 +10,7 @@ import {
   Op,
   Option,
   Output,
+  Plane as PlaneId,
   type Side,
   Want,
 } from '../../assembly/abi.js';
@@ -18,7 +18,7 @@ import { type BoardSize, RULE_SETS, type RuleSet } from '../rules/index.js';
 import { COLUMNS, type ColumnSpec, columnNamed, type ResultColumn } from '../schema/columns.js';
 import { isIn } from '../schema/names.js';
 import { NUMBER_TYPES, type NumberType } from '../schema/number-types.js';
-import { type AddedPlane, countLayers, type Plane, planeNamed } from '../schema/planes.js';
+import { type AddedPlane, countLayers, type ListedPlane, planeNamed } from '../schema/planes.js';
 import {
   type AddedSource,
   dependenciesOf,
@@ -42,6 +42,8 @@ export interface PlanCell {
   /** Only for a field. */
   numberType?: NumberType;
 }
+
+export type PlanPlane = ListedPlane<AddedPlane & AddedSource>;
 
 /** Both ends included. `LAST_PLY` stands for each record's last. */
 export interface PlyRange {
@@ -94,7 +96,7 @@ export interface CorePlan extends Notation {
   safeShift?: number;
   file?: string;
   mark?: string;
-  planes?: (Plane | (AddedPlane & AddedSource))[];
+  planes?: PlanPlane[];
   cells?: PlanCell[];
   program?: Program;
   sample?: Sample;
@@ -135,10 +137,15 @@ function describeCell({ source, numberType }: PlanCell, rules: RuleSet): CellFie
   };
 }
 
-function describePlane(plane: Plane | (AddedPlane & AddedSource), rules: RuleSet): CellFields {
+function describePlane(planes: PlanPlane[], index: number, rules: RuleSet): CellFields {
+  const plane = planes[index] as PlanPlane;
+  if (typeof plane === 'object') {
+    const { type, needs } = plane;
+    return { type, needs, plane: type === CellType.Mask ? PlaneId.Mask : PlaneId.Number };
+  }
   const row = planeNamed(plane);
-  const { needs } = typeof plane === 'object' ? plane : row;
-  return { type: CellType.Mask, plane: row.id, location: offsetInRow(row, rules), needs };
+  const location = plane === 'history' ? index + 1 - planes.indexOf(plane) : offsetInRow(row, rules);
+  return { type: CellType.Mask, plane: row.id, location, needs: row.needs };
 }
 
 function addedIn({ planes = [], cells = [] }: CorePlan): AddedSource[] {
@@ -218,7 +225,7 @@ function writeProgram(image: ImageWriter, plan: CorePlan): [Record<string, numbe
 function writeCells(image: ImageWriter, plan: CorePlan, steps: Map<unknown, number>): Record<string, number> {
   const { rules, planes = [], cells = [] } = plan;
   const all = [
-    ...planes.map((source) => ({ source, name: NO_BYTES, fields: describePlane(source, rules) })),
+    ...planes.map((source, index) => ({ source, name: NO_BYTES, fields: describePlane(planes, index, rules) })),
     ...cells.map((cell) => ({ ...cell, fields: describeCell(cell, rules) })),
   ];
   const cellAt = image.allocate('Cell', all.length);
@@ -252,6 +259,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
   const { id, sides, size, hasNumberMasks } = RULE_SETS[plan.rules];
   const cellFields = cellFieldsOf(plan);
   const reach = widestReach(runStepsOf(plan));
+  const history = plan.selectsOnly ? 0 : planes.filter((plane) => plane === 'history').length;
   const numbers = {
     ...Object.fromEntries(COPIED_FIELDS.map((field) => [field, plan[field]])),
     width: plan.size?.width,
@@ -265,7 +273,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     pathOverlap: maxPathOverlap(keys.slice(columnCount)),
     firstPly: plies?.first ?? LAST_PLY,
     lastPly: plies?.last ?? LAST_PLY,
-    pliesBefore: reach.before,
+    pliesBefore: Math.max(reach.before, history),
     pliesAfter: reach.after,
     heatWidth: heatSize?.width,
     heatHeight: heatSize?.height,

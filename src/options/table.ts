@@ -6,7 +6,7 @@ import type { OutputFormatName } from '../formats/index.js';
 import { ALL_RULES } from '../rules/index.js';
 import { INPUT_FORMATS } from '../schema/formats.js';
 import { namesIn } from '../schema/names.js';
-import { PLANES, type Plane } from '../schema/planes.js';
+import { MAX_HISTORY, PLANES, type Plane } from '../schema/planes.js';
 import type { Boards, Data } from '../schema/sources.js';
 import {
   parseDelimiter,
@@ -122,7 +122,8 @@ export const OPTIONS = {
   summary: { ...OUTPUT, scope: 'sideFile', managesJob: true, type: TEXT, help: 'Write the counts and timings to this JSON file' },
   report: { ...OUTPUT, scope: 'sideFile', type: TEXT, help: 'Write an HTML page about the dataset to this file' },
 
-  planes: { ...TRAINING, describesOutput: true, type: PLANE_LIST, help: `For npy: ${namesIn(PLANES).join(', ')}, or any mask; default: counts` },
+  planes: { ...TRAINING, describesOutput: true, type: PLANE_LIST, help: `For npy: ${namesIn(PLANES).join(', ')}, or a column of masks, whole numbers or truth; default: counts` },
+  history: { ...TRAINING, describesOutput: true, type: integer(0, MAX_HISTORY), help: `Add the pieces planes of this many positions before, up to ${MAX_HISTORY}` },
   labels: { ...TRAINING, describesOutput: true, type: TEXT, help: 'With npy: write --columns of the same rows to this table' },
   pov: { ...TRAINING, type: choice(POINTS_OF_VIEW), default: 'white', help: `${POINTS_OF_VIEW.join(' or ')}, which turns the board when Black is to move` },
   sample: { ...TRAINING, type: refine(NUMBER, parseSampleShare), help: 'Keep about this share of the rows, such as 0.05' },

@@ -53,6 +53,15 @@ export function absenceReason(name: ResultColumn, rules: RuleSet, layout: Layout
   return undefined;
 }
 
+/** Undefined if the rows are positions of games. `fen` lines are if the sample has moves, or `--plies` is given. */
+export function adviceWithoutGames(rules: RuleSet, layout: Layout): string | undefined {
+  const hasGames = holdsGames(layout) || layout.hasMovesAfterFen || layout.plies || !layout.hasRecords;
+  if (hasGames && isGame(rules)) return undefined;
+  return layout.moves
+    ? 'if later FENs go on with moves, give --plies all or --plies last'
+    : 'name their field of moves with --play';
+}
+
 export function checkResult(name: ResultColumn, rules: RuleSet, layout: Layout): void {
   const absence = absenceReason(name, rules, layout);
   const namesake =

@@ -1,9 +1,8 @@
 // The shape of one job's rows, settled by the first input that has records, and the core's plan for each input.
 
-import { CellType, Input, MAX_HEAT_SIDE, Option, Output, SAFE_BINS, Want } from '../../assembly/abi.js';
+import { Input, MAX_HEAT_SIDE, Option, Output, SAFE_BINS, Want } from '../../assembly/abi.js';
 import { type CorePlan, encodePlan, type PlanCell, resultsReadBy } from '../engine/plan.js';
 import { sharedCore } from '../engine/shared-core.js';
-import { UsageError } from '../errors.js';
 import type { Container, InputEncoding, OutputColumn, OutputShape } from '../formats/container.js';
 import type { Dataset } from '../input/dataset.js';
 import { holdsGames, type Layout } from '../input/layout.js';
@@ -17,6 +16,7 @@ import { checkResult, chooseColumns, warnOfUnwritten } from './columns.js';
 import { checkCompatible } from './compatibility.js';
 import type { CompiledExpressions } from './expressions/program.js';
 import { tableOf } from './outputs.js';
+import { resolvePlanes } from './planes.js';
 import { checkRulesFor, chooseRules } from './rules.js';
 import type { Settings } from './settings.js';
 import { tagCells } from './tags.js';
@@ -76,17 +76,12 @@ export class OutputPlan implements OutputShape {
   private constructor(lead: Dataset, context: PlanContext, rules: RuleSet, expressions?: CompiledExpressions) {
     const { settings } = context;
     this.rules = rules;
-    checkRulesFor(settings, rules);
+    checkRulesFor(settings, rules, lead.layout);
     this.columns = chooseColumns(settings, rules, lead.layout, expressions?.added ?? new Map(), context.warn);
     if (!tableOf(settings).format.hasGames)
       warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
     for (const warning of expressions?.warnings ?? []) context.warn(warning);
-    this.#planes = settings.planes.map((plane) => {
-      if (typeof plane === 'string') return plane;
-      const source = expressions?.added.get(plane.added);
-      if (source?.type !== CellType.Mask) throw new UsageError(`--planes: the added column ${plane.added} is no mask`);
-      return { ...plane, ...source };
-    });
+    this.#planes = resolvePlanes(settings.planes, rules, expressions?.planes);
     const added = [
       ...this.#planes.filter((plane) => typeof plane === 'object'),
       ...this.columns.flatMap((column) => ('added' in column ? [column.added] : [])),

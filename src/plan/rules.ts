@@ -5,8 +5,10 @@ import { holdsGames, type Layout } from '../input/layout.js';
 import { ALL_RULES, DEFAULT_GAME, GAME_RULES, isGame, type RuleSet } from '../rules/index.js';
 import { columnNamed, RESULT_COLUMNS } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
-import { PLANE_NAMES, planeNamed } from '../schema/planes.js';
+import { planeNamed } from '../schema/planes.js';
+import { adviceWithoutGames } from './columns.js';
 import type { CompiledExpressions } from './expressions/program.js';
+import { addedNamesIn } from './planes.js';
 import type { Settings } from './settings.js';
 
 /** The rule sets that have every column and plane that the options name. */
@@ -19,8 +21,8 @@ function ruleSetsSuiting({ columns, planes, pov, unique }: Settings, layout: Lay
   return suited.length ? suited : [DEFAULT_GAME];
 }
 
-export function hasExpressions({ where, add, rejectIf }: Settings): boolean {
-  return where.length + add.length + rejectIf.length > 0;
+export function hasExpressions({ where, add, rejectIf, planes }: Settings): boolean {
+  return where.length + add.length + rejectIf.length + addedNamesIn(planes).length > 0;
 }
 
 /** An empty input takes the first rule set that suits the options. */
@@ -44,11 +46,10 @@ export async function chooseRules(
   throw failure;
 }
 
-/** Throws if the planes, `--pov` or `--unique` do not suit the rule set. */
-export function checkRulesFor({ planes, pov, unique }: Settings, rules: RuleSet): void {
-  const known = PLANE_NAMES.filter((name) => planeNamed(name).rules.includes(rules));
-  const unknown = planes.find((name) => typeof name === 'string' && !known.includes(name));
-  if (unknown) throw new UsageError(`--planes: ${rules} has no plane ${unknown}; it has ${known.join(', ')}`);
-  const flag = pov === 'mover' ? '--pov mover' : unique && '--unique';
+/** Throws if `--pov`, `--unique` or `--history` does not suit the input. */
+export function checkRulesFor({ pov, unique, history }: Settings, rules: RuleSet, layout: Layout): void {
+  const flag = pov === 'mover' ? '--pov mover' : unique ? '--unique' : history !== undefined && '--history';
   if (flag && !isGame(rules)) throw new UsageError(`${flag} applies only to ${GAME_RULES.join(' and ')}`);
+  const advice = history !== undefined && adviceWithoutGames(rules, layout);
+  if (advice) throw new UsageError(`--history applies only to games; ${advice}`);
 }

@@ -8,16 +8,16 @@ import type { Hints } from '../input/layout.js';
 import { STANDARD_INPUT } from '../input/names.js';
 import { parseOptions } from '../options/parse.js';
 import { type OptionName, type OptionValues, optionsWith, type RunOptions, SIDE_FILES } from '../options/table.js';
-import { oneOf } from '../options/types.js';
 import type { Destination } from '../output/destination.js';
 import type { JobOutput } from '../output/job-output.js';
-import { RESERVED_NAMES, resultNamed } from '../schema/columns.js';
+import { RESERVED_NAMES } from '../schema/columns.js';
 import { isPlainFormat } from '../schema/formats.js';
-import { isIn, isOneOf, pick } from '../schema/names.js';
-import { type AddedPlane, PLANE_NAMES, PLANES, type Plane } from '../schema/planes.js';
+import { isOneOf, pick } from '../schema/names.js';
+import type { ListedPlane } from '../schema/planes.js';
 import { listChoices } from '../text.js';
 import { formatsWhere, type OutputFiles, outputFilesOf, parseSideFile, tableOf } from './outputs.js';
-import { ADDITION, namesInExpressions } from './where.js';
+import { addedNamesIn, listPlanes } from './planes.js';
+import { namesInExpressions } from './where.js';
 
 /** A destination that hands the rows to the program itself, as objects. */
 export interface Receiver {
@@ -44,7 +44,7 @@ export interface Settings extends Omit<OptionValues, 'planes'> {
   destination: Destination | Receiver;
   outputs: OutputFiles;
   /** The planes, if the output format has any. */
-  planes: (Plane | AddedPlane)[];
+  planes: ListedPlane[];
   threads: number;
 }
 
@@ -90,6 +90,7 @@ function hintsOf(values: OptionValues): Hints {
   const asked = [
     ...columns,
     ...namesInExpressions(values),
+    ...addedNamesIn(listPlanes(values)),
     sideField,
     play,
     ...(types?.named ?? []).map(([key]) => key),
@@ -102,15 +103,6 @@ function hintsOf(values: OptionValues): Hints {
     askedFields: askedFields.length ? askedFields : undefined,
     wantsTypes: types?.isAuto || undefined,
   };
-}
-
-function planesOf({ planes = ['counts'], add }: OptionValues): Settings['planes'] {
-  const addedNames = add.map((text) => ADDITION.exec(text)?.[2]);
-  return planes.map((name) =>
-    addedNames.includes(name) && !isIn(PLANES, name)
-      ? { added: name }
-      : (oneOf('--planes', PLANE_NAMES, resultNamed(name) ?? name) as Plane),
-  );
 }
 
 /** Refuses the options that need all the rows in one place. `divider` names what splits the job, for the message. */
@@ -137,6 +129,10 @@ function checkCombinations(settings: Settings, options: Partial<RunOptions>): vo
   const withPlanes = listChoices(formatsWhere(({ hasPlanes }) => hasPlanes).map(([name]) => name));
   for (const name of ['planes', 'labels'] as const)
     refuse(options[name] !== undefined && !format.hasPlanes, `--${name} applies only to ${withPlanes} output`);
+  refuse(
+    settings.history !== undefined && !settings.planes.length,
+    `--history applies only to ${withPlanes} output with planes`,
+  );
   for (const name of ['columns', 'types'] as const)
     refuse(
       options[name] !== undefined && tableOf(settings).format.columns === 'none',
@@ -160,7 +156,7 @@ export function resolveSettings(options: Partial<RunOptions>, endpoints: Endpoin
     destination.kind === 'objects'
       ? [{ name: destination.kind, format: destination.format, compression: null }]
       : outputFilesOf(destination, options);
-  const planes = planesOf(values);
+  const planes = listPlanes(values);
   const settings: Settings = {
     ...values,
     inputs: source ? [source.path] : checkInputs(values.inputs ?? [STANDARD_INPUT]),

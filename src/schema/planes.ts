@@ -1,4 +1,4 @@
-// The planes of `npy` output. Any mask column is one too.
+// The planes of `--planes` and `--history`. Any mask column is one too.
 
 import { CellType, Needs, Plane as PlaneId, Want } from '../../assembly/abi.js';
 import { ALL_RULES, GAME_RULES, RULE_SETS, type RuleSet } from '../rules/index.js';
@@ -30,20 +30,27 @@ type MaskColumn = { [Name in ResultColumn]: (typeof COLUMNS)[Name]['type'] exten
 
 export type Plane = keyof typeof PLANES | MaskColumn[ResultColumn];
 
-/** A mask that `--add` makes. */
+/** A plane that the expressions compute: a column of `--add`, a result that is a number, or a field. */
 export interface AddedPlane {
   added: string;
 }
+
+/** Each `history` in a list of planes stands for the pieces of one more position before. */
+export type ListedPlane<Added = AddedPlane> = Plane | 'history' | Added;
+
+export const MAX_HISTORY = 16;
+const HISTORY: PlaneRow = { ...PLANES.pieces, id: PlaneId.History, rules: GAME_RULES, wants: Want.Ply };
 
 export const PLANE_NAMES = [
   ...new Set([...namesIn(PLANES), ...RESULT_COLUMNS.filter((name) => columnNamed(name).type === CellType.Mask)]),
 ] as Plane[];
 
-export function planeNamed(name: Plane | AddedPlane): PlaneRow {
+export function planeNamed(name: ListedPlane): PlaneRow {
+  if (name === 'history') return HISTORY;
   if (typeof name === 'object') return { id: PlaneId.Mask, rules: GAME_RULES, needs: Needs.Board, wants: 0 };
   return isIn(PLANES, name) ? PLANES[name] : { ...columnNamed(name), id: PlaneId.Mask };
 }
 
-export function countLayers(planes: readonly (Plane | AddedPlane)[], rules: RuleSet): number {
+export function countLayers(planes: readonly ListedPlane[], rules: RuleSet): number {
   return planes.reduce((sum: number, plane) => sum + (planeNamed(plane).layers?.(RULE_SETS[rules]) ?? 1), 0);
 }

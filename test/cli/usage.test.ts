@@ -160,7 +160,7 @@ describe('wrong usage', () => {
     [{ output: 'out.xlsx' }, '--to'],
     [{ output: 'out.csv.xz' }, 'gzip'],
     [{ output: 'out.npy.gz' }, 'uncompressed file'],
-    [{ output: 'out.npy', planes: 'moves' }, 'counts, attacks, pieces'],
+    [{ output: 'out.npy', planes: 'move_count' }, 'counts, attacks, pieces'],
     [{ planes: 'counts' }, 'npy'],
     [{ columns: 'safe,safe' }, 'twice'],
     [{ delimiter: 'ab' }, '--delimiter'],

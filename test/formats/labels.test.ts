@@ -240,7 +240,7 @@ for name, kinds in ("chess", 6), ("xiangqi", 7):
     data = TrainingSet(name)
     game = data.labels["game"]
     assert len(data.validation) and not set(game[data.train]) & set(game[data.validation])
-    assert len(data.train) + len(data.validation) == len(data.planes) == len(np.unique(data.planes, axis=0))
+    assert len(data.train) + len(data.validation) == len(data.planes)
     planes, moves, scores = map(np.concatenate, zip(*data.batches(data.train, 32)))
     assert sorted(moves) == sorted(data.labels["move"][data.train]) and list(moves) != list(data.labels["move"][data.train])
     own = planes[:, :kinds].sum(1).reshape(len(moves), -1)

@@ -216,6 +216,8 @@ describe('pictures of games', () => {
   it('count games beside positions in the report', async () => {
     const report = join(scratch(), 'report.html');
     await runOn(`${FOOLS_MATE}\n`.repeat(3) + FOOLS_MATE.replace('f3', 'f5'), { report, onError: 'skip' });
-    expect(readFileSync(report, 'utf8')).toMatch(/15 chess positions.*Games read<\/dt><dd>3<.*1 of 4 records \(25(\.0)?%\)/s);
+    expect(readFileSync(report, 'utf8')).toMatch(
+      /15 chess positions.*Games read<\/dt><dd>3<.*1 of 4 records \(25(\.0)?%\)/s,
+    );
   });
 });

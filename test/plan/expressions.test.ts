@@ -206,7 +206,7 @@ describe('--add', () => {
     expect(header).toContain('(2, 2, 8, 8)');
     expect([new Set(ones(0)), ones(2)]).toEqual([new Set([1, ...ones(1)]), []]);
     const output = join(scratch(), 'x.npy');
-    expect((await failureOf(MATE, { add: 'x=safe', planes: 'x', output })).message).toContain('no mask');
+    expect((await failureOf(MATE, { add: 'x=status', planes: 'x', output })).message).toContain('no mask');
   });
 
   it('has room for many copies of a long field', async () => {
@@ -352,7 +352,7 @@ describe('a mistake', () => {
       const text = times(random.between(1, 6), () => random.pick(tokens)).join(random.pick(['', ' ']));
       const asked = random.pick([{ where: [text] }, { add: [`x=${text}`] }]);
       try {
-        await compileExpressions({ where: [], add: [], rejectIf: [], ...asked }, 'chess', layout);
+        await compileExpressions({ where: [], add: [], rejectIf: [], planes: [], ...asked }, 'chess', layout);
       } catch (error) {
         expect(error.code, `${text}\n${error.stack}`).toBe('usage');
         refused++;

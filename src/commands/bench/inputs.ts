@@ -23,7 +23,18 @@ export const STANDARD_WORKLOADS: StandardWorkload[] = [
 ];
 
 /** The flags that describe a user's files, or choose among them. */
-const INPUT_OPTIONS = ['delimiter', 'header', 'field', 'play', 'names', 'side', 'letters', 'firstRank', 'encoding', 'exclude'];
+const INPUT_OPTIONS = [
+  'delimiter',
+  'header',
+  'field',
+  'play',
+  'names',
+  'side',
+  'letters',
+  'firstRank',
+  'encoding',
+  'exclude',
+];
 
 const definedOptions = (flags: WorkloadFlags): string[] =>
   Object.entries(flags).flatMap(([option, value]) => (value === undefined ? [] : [option]));

@@ -1,4 +1,4 @@
-// Compiles `--add`, `--reject-if` and `--where` into one program.
+// Compiles `--add`, `--reject-if`, `--where` and the planes of numbers into one program.
 
 import { CellType, Needs, Op } from '../../../assembly/abi.js';
 import { type AddedSource, dependenciesOf, dependsOnRow, type Program } from '../../engine/program.js';
@@ -6,6 +6,7 @@ import type { Layout } from '../../input/layout.js';
 import type { RuleSet } from '../../rules/index.js';
 import { RESERVED_NAMES, type ValueCell } from '../../schema/columns.js';
 import { isOneOf } from '../../schema/names.js';
+import { addedNamesIn } from '../planes.js';
 import type { Settings } from '../settings.js';
 import { ADDITION, isLegacyTest, KEYWORDS, splitShortTest } from '../where.js';
 import { Compiler } from './compile.js';
@@ -21,6 +22,8 @@ export interface CompiledExpressions {
   /** The keys of the fields that are read as numbers, but for those that the sample is known to lack. */
   numberKeys: string[];
   added: Map<string, AddedSource>;
+  /** The columns that `--planes` names, where they exist. */
+  planes: Map<string, AddedSource>;
   warnings: string[];
 }
 
@@ -29,6 +32,21 @@ function cellTypeOf({ type, isWhole }: Value): ValueCell {
   return ({ number: isWhole ? Long : Real, text: Text, field: Text, truth: Truth, mask: Mask, key: Key } as const)[
     type
   ];
+}
+
+function sourceOf(value: Value, values: StepBuilder): AddedSource {
+  const { needs } = values.at(value.step);
+  const isOptional = value.type === 'key' ? Boolean(value.mayBeEmpty) : value.type !== 'mask' && value.type !== 'truth';
+  const needsForValue = value.type === 'truth' ? Needs.Board : Math.max(needs, Needs.Board);
+  return { step: value.step, type: cellTypeOf(value), needs: needsForValue, isOptional };
+}
+
+/** A field is read as a number, whose fraction the plane drops. */
+function compilePlane(name: string, { scope, values }: Session): [string, AddedSource][] {
+  const value = scope.find(name, { start: 0, end: name.length });
+  if (!value) return [];
+  const number: Value = { type: 'number', step: values.asNumber(value), isWhole: true };
+  return [[name, sourceOf(value.type === 'field' ? number : value, values)]];
 }
 
 function compileAddition(text: string, { scope, parse, compilerFor }: Session): void {
@@ -102,17 +120,23 @@ export async function compileExpressions(
     // A record that cannot be read is not dropped, so the row that is kept of it is still to be tested.
     rowTest: values.join(Op.And, settings.onError === 'keep' ? tests : tests.filter((test) => !readsOnlyFields(test))),
   };
-  const added = Array.from(scope.added, ([name, value]): [string, AddedSource] => {
-    const { needs } = values.at(value.step);
-    const isOptional =
-      value.type === 'key' ? Boolean(value.mayBeEmpty) : value.type !== 'mask' && value.type !== 'truth';
-    const needsForValue = value.type === 'truth' ? Needs.Board : Math.max(needs, Needs.Board);
-    return [name, { step: value.step, type: cellTypeOf(value), needs: needsForValue, isOptional }];
-  });
+  const added = Array.from(scope.added, ([name, value]) => [name, sourceOf(value, values)] as const);
+  const planes = compileAll('--planes', addedNamesIn(settings.planes), compilePlane).flat();
   const { fieldKeys } = values;
-  const used = dependenciesOf(values.steps, [...tests, ...refusals, ...added.map(([, { step }]) => step)]);
+  const used = dependenciesOf(values.steps, [
+    ...tests,
+    ...refusals,
+    ...[...added, ...planes].map(([, { step }]) => step),
+  ]);
   const numberKeys = [...used.values()]
     .flatMap(({ op, field }) => (op === Op.FieldNumber ? [fieldKeys[field as number] as string] : []))
     .filter((key) => !scope.unsampled.has(key));
-  return { program, fieldKeys, numberKeys, added: new Map(added), warnings: [...new Set(warnings)] };
+  return {
+    program,
+    fieldKeys,
+    numberKeys,
+    added: new Map(added),
+    planes: new Map(planes),
+    warnings: [...new Set(warnings)],
+  };
 }

@@ -1,11 +1,11 @@
 // What a name means in an expression: an added column, a result, a field of the input, or some squares.
 
 import { keysOf } from '../../input/field-keys.js';
-import { holdsGames, type Layout } from '../../input/layout.js';
-import { isGame, RULE_SETS } from '../../rules/index.js';
+import type { Layout } from '../../input/layout.js';
+import { RULE_SETS } from '../../rules/index.js';
 import { needsMoves, RESULT_PREFIX, resultsOf } from '../../schema/columns.js';
 import { listNames, quote } from '../../text.js';
-import { absenceReason, resultIn } from '../columns.js';
+import { absenceReason, adviceWithoutGames, resultIn } from '../columns.js';
 import { NAME, unquoted } from '../where.js';
 import { ExpressionError, type Span, suggest } from './error.js';
 import type { StepBuilder, Value } from './step-builder.js';
@@ -50,15 +50,9 @@ export class Scope {
     this.#warn = warn;
   }
 
-  /** Throws unless the rows are positions of games. `fen` lines are if the sample has moves, or `--plies` is given. */
   requireGames(name: string, span: Span): void {
-    const layout = this.#layout;
-    const hasGames = holdsGames(layout) || layout.hasMovesAfterFen || layout.plies || !layout.hasRecords;
-    if (hasGames && isGame(this.#values.rules)) return;
-    const advice = layout.moves
-      ? 'if later FENs go on with moves, give --plies all or --plies last'
-      : 'name their field of moves with --play';
-    throw new ExpressionError(`${name} applies only to games; ${advice}`, span);
+    const advice = adviceWithoutGames(this.#values.rules, this.#layout);
+    if (advice) throw new ExpressionError(`${name} applies only to games; ${advice}`, span);
   }
 
   /** A name in backticks is a field if it can be. */
