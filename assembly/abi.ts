@@ -18,7 +18,7 @@ export const MAX_EXAMPLES = 3;
 export const SAFE_BINS = 258;
 /** The size of an entry in the table of words. It holds a name such as a status, with its length in the last byte. */
 export const WORD_BYTES = 32;
-/** The length that marks an empty cell in `Output.Values`. */
+/** The length that marks an empty cell in `Output.Members`. */
 export const NULL_LENGTH = -1;
 
 export enum Rules {
@@ -73,14 +73,17 @@ export enum Output {
   /** No cells, for a plan that has only planes. */
   None,
   /**
-   * For each row, the record's number in the chunk as a u32, then each cell as an i32 length and its bytes.
-   * Counts are u32, whole numbers i32, long ones i64, decimals and reals f64, truth a byte,
+   * Batches with a column for each cell, as output/batch-layout.ts describes. For `Input.Cells`, a last column has each
+   * row's record number. Counts are u32, whole numbers i32, long ones i64, decimals and reals f64, truth a bit,
    * `index`, keys and chess masks are u64, typed fields are i64 or f64, and the rest is UTF-8 text.
    */
   Values,
+  /** `Values`, with the planes inside the batches. */
+  ValuesAndPlanes,
   /**
-   * The cells of `Values` without the record's number, for the library's objects. Only a cell that its row cannot have
-   * is null, and any other that is empty has no bytes. A field starts with a byte that is 1 for JSON and 0 for text.
+   * The library's objects: row by row, each cell is an i32 length and a value as in `Values`, where truth is a byte.
+   * Only a cell that its row cannot have is null, and any other that is empty has no bytes. A field starts with a byte
+   * that is 1 for JSON and 0 for text.
    * The cell of the other fields holds two cells for each: its key as JSON, and the field.
    */
   Members,

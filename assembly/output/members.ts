@@ -43,7 +43,7 @@ export function writeMembers(out: usize, count: u32): usize {
       } else if (cell.type == CellType.Field) {
         out = endCell(out, writeField(out + 4, recordOf(row).field(cell.location)));
       } else {
-        out = endCell(out, writeValue(out + 4, cell, row));
+        out = endCell(out, writeValue(out + 4, cell.type, cell, row));
       }
     }
   }

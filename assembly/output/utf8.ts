@@ -4,6 +4,7 @@ import { warn } from '../core/tally';
 import { measureCharacter } from '../core/utf8';
 
 const REPLACEMENT: u32 = 0xbdbfef;
+export const REPLACEMENT_BYTES: usize = 3;
 /** The most bytes that escaping one byte for JSON makes. */
 export const ESCAPED_BYTES: usize = 6;
 
@@ -35,7 +36,7 @@ export function writeUtf8(out: usize, at: usize, end: usize, escapes: bool): usi
     const length = measureCharacter(at, end);
     if (length < 0) warn(Warning.NotUtf8);
     store<u32>(out, length < 0 ? REPLACEMENT : load<u32>(at));
-    out += length < 0 ? 3 : length;
+    out += length < 0 ? REPLACEMENT_BYTES : length;
     at += abs(length);
   }
   return out;

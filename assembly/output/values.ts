@@ -1,11 +1,11 @@
-import { CellType, MaskLayout, NULL_LENGTH } from '../abi';
-import { recordOf, rowAt } from '../core/block';
-import { Cell, CELL_BYTES, needsMetBy } from '../core/cell';
+import { CellType, MaskLayout } from '../abi';
+import { recordOf } from '../core/block';
+import { Cell } from '../core/cell';
 import { fitsType, floatOf, integerOf } from '../core/numbers';
 import { plan } from '../core/plan';
-import { Field, FieldKind } from '../core/record';
+import { Field } from '../core/record';
 import { Row } from '../core/row';
-import { hasKey, indexOf, numbering, writeMask, writeWord } from './cells';
+import { hasKey, indexOf, writeMask, writeWord } from './cells';
 import { copyUtf8, writeUtf8 } from './utf8';
 
 function writeU64(out: usize, value: u64): usize {
@@ -20,11 +20,11 @@ function writeNumberField(out: usize, field: Field, type: CellType): usize {
   return writeU64(out, type == CellType.Integer ? integerOf(start, end) : reinterpret<i64>(floatOf(start, end)));
 }
 
-
+/** Writes nothing for an empty value. `type` is the cell's; as a constant, it leaves only its own case. */
 @inline
-export function writeValue(out: usize, cell: Cell, row: Row): usize {
+export function writeValue(out: usize, type: CellType, cell: Cell, row: Row): usize {
   const address = cell.address(row);
-  switch (cell.type) {
+  switch (type) {
     case CellType.Count:
       return writeU64(out, load<u32>(address)) - 4;
     case CellType.Int32:
@@ -51,33 +51,8 @@ export function writeValue(out: usize, cell: Cell, row: Row): usize {
       return writeU64(out, indexOf(row));
     case CellType.Integer:
     case CellType.Float:
-      return writeNumberField(out, recordOf(row).field(cell.location), cell.type);
+      return writeNumberField(out, recordOf(row).field(cell.location), type);
     default:
       return unreachable();
   }
-}
-
-export function writeValues(out: usize, count: u32): usize {
-  for (let index: u32 = 0; index < count; index++) {
-    const row = rowAt(index);
-    if (!row.isWritten) continue;
-    const met = needsMetBy(row);
-    const record = recordOf(row);
-    store<u32>(out, numbering.firstInChunk + row.recordIndex);
-    out += 4;
-    for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) {
-      const cell = changetype<Cell>(at);
-      const value = out + 4;
-      let end = value;
-      let lengthIfEmpty = NULL_LENGTH;
-      if (cell.type == CellType.Field) {
-        const field = record.field(cell.location);
-        end = copyUtf8(value, field.start, field.end);
-        lengthIfEmpty = select<i32>(0, NULL_LENGTH, field.kind == FieldKind.Text);
-      } else if (cell.isAvailable(met)) end = writeValue(value, cell, row);
-      store<i32>(out, select<i32>(<i32>(end - value), lengthIfEmpty, end > value));
-      out = end;
-    }
-  }
-  return out;
 }

@@ -4,6 +4,7 @@ import { Output } from '../abi';
 import { output, planeOutput } from '../core/buffers';
 import { plan } from '../core/plan';
 import { GameRules, RuleSet } from '../rules/rule-set';
+import { addToBatch } from './batches';
 import { writeDelimited, writeDelimitedHeader } from './delimited';
 import { writeJsonLines } from './jsonl';
 import { writeJudge } from './judge';
@@ -11,7 +12,6 @@ import { writeMembers } from './members';
 import { writePgn } from './pgn/games';
 import { writePlanes } from './planes';
 import { ESCAPED_BYTES } from './utf8';
-import { writeValues } from './values';
 
 /** A byte of input can be written as a field, as `board` and as `comment`; planes and masks need less. */
 const COPIES: u64 = 3;
@@ -26,8 +26,6 @@ function writeAt(out: usize, count: u32): usize {
       return writeJsonLines(out, count);
     case Output.None:
       return out;
-    case Output.Values:
-      return writeValues(out, count);
     case Output.Members:
       return writeMembers(out, count);
     default:
@@ -38,14 +36,19 @@ function writeAt(out: usize, count: u32): usize {
 /** `textBytes` is the most text of the input that the rows can repeat. */
 export function writeRows<R extends RuleSet>(rules: R, count: u32, textBytes: usize): void {
   if (rules instanceof GameRules) if (plan.output == Output.Pgn) return writePgn(rules, count);
-  output.reserve(
-    <u64>count * plan.rowBytes + (COPIES + plan.pathOverlap + plan.addedTexts) * textBytes * ESCAPED_BYTES,
-  );
-  output.next = writeAt(output.next, count);
+  if (plan.output == Output.Values || plan.output == Output.ValuesAndPlanes) {
+    addToBatch(count);
+  } else {
+    output.reserve(
+      <u64>count * plan.rowBytes + (COPIES + plan.pathOverlap + plan.addedTexts) * textBytes * ESCAPED_BYTES,
+    );
+    output.next = writeAt(output.next, count);
+  }
   if (!plan.planeCount) return;
+  const planes = plan.output == Output.ValuesAndPlanes ? output : planeOutput;
   // A plan may leave the size open. A board of rows has no more squares than its text has bytes.
-  planeOutput.reserve(<u64>count * plan.planeBytes + (plan.width ? 0 : plan.layerCount * (90 * count + textBytes)));
-  planeOutput.next = writePlanes(rules, planeOutput.next, count);
+  planes.reserve(<u64>count * plan.planeBytes + (plan.width ? 0 : plan.layerCount * (90 * count + textBytes)));
+  planes.next = writePlanes(rules, planes.next, count);
 }
 
 export function writeHeader(): usize {

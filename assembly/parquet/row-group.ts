@@ -1,5 +1,6 @@
 // The column writers of the open row group, and the exports through which the host fills them.
 
+import { NULL_LENGTH } from '../abi';
 import { Buffer } from '../core/buffers';
 import { ColumnFlag, SortOrder } from './abi';
 import { ColumnWriter } from './column-writer';
@@ -8,8 +9,7 @@ import { allocateZeroed, resetBuffer } from './memory';
 import { MinMax } from './min-max';
 import { Cell, CELL_BYTES } from './values';
 
-/** Rows are transposed this many at a time, so that their bytes stay in the cache from column to column. */
-const BLOCK_ROWS: u32 = 128;
+const FALSE_AND_TRUE = memory.data<u8>([0, 1]);
 
 /** The address of each `ColumnWriter`. A writer keeps its buffers for the next row group. */
 const columns = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
@@ -47,26 +47,25 @@ export function addCells(index: u32, cells: usize, count: u32, base: usize, areC
   columnAt(index).add(cells, cells + count * CELL_BYTES, base, areCategories);
 }
 
-/** Adds `count` rows of `Output.Values` to the first columns, and writes each row's record number to `records`. */
-export function addRows(at: usize, count: u32, columnCount: u32, records: usize): void {
-  const stride = BLOCK_ROWS * CELL_BYTES;
-  const cells = resetBuffer(blockCells, columnCount * stride);
-  const cellsEnd = cells + columnCount * stride;
-  for (; count; count -= min(count, BLOCK_ROWS)) {
-    const used = min(count, BLOCK_ROWS) * CELL_BYTES;
-    for (let row = cells; row < cells + used; row += CELL_BYTES, records += 4) {
-      store<u32>(records, load<u32>(at));
-      at += 4;
-      for (let cell = row; cell < cellsEnd; cell += stride) {
-        const length = load<i32>(at);
-        changetype<Cell>(cell).start = at += 4;
-        changetype<Cell>(cell).length = length;
-        at += max(length, 0);
-      }
-    }
-    for (let index: u32 = 0; index < columnCount; index++)
-      columnAt(index).add(cells + index * stride, cells + index * stride + used, 0, false);
+
+@inline
+function bitAt(bitmap: usize, index: u32): u32 {
+  return (load<u8>(bitmap + (index >> 3)) >> (index & 7)) & 1;
+}
+
+/** Adds a column in Arrow's buffers. `validity` is 0 if it has no nulls. */
+export function addColumn(index: u32, rows: u32, validity: usize, offsets: usize, values: usize): void {
+  const column = columnAt(index);
+  const width = column.width;
+  const cells = resetBuffer(blockCells, rows * CELL_BYTES);
+  for (let row: u32 = 0; row < rows; row++) {
+    const cell = changetype<Cell>(cells + row * CELL_BYTES);
+    const offset = width ? row * width : load<usize>(offsets + 4 * row);
+    cell.start = column.flags & ColumnFlag.Boolean ? FALSE_AND_TRUE + bitAt(values, row) : values + offset;
+    cell.length = <i32>(width ? width : load<usize>(offsets + 4 * row, 4) - offset);
+    if (validity && !bitAt(validity, row)) cell.length = NULL_LENGTH;
   }
+  column.add(cells, cells + rows * CELL_BYTES, 0, false);
 }
 
 export function finishColumn(index: u32): void {

@@ -80,10 +80,15 @@ export interface BlockEncoder {
   readonly length: number;
   /** Whether the block may end only where its source does. */
   readonly needsAllRows?: boolean;
+  /** Whether each of the core's parts is best sent at once, as a block of its own. */
+  readonly sendsEachPart?: boolean;
   /** Starts a block. Returns the fields that the encoder will take from the source itself. */
   begin(options: unknown, source: RowSource | undefined): number[];
-  /** `firstRow` is the source's row for the first record that the core was given. */
-  add(bytes: Uint8Array, rows: number, firstRow: number): void;
+  /**
+   * `firstRow` is the source's row for the first record that the core was given. The encoder may change the bytes, and
+   * with `isWholeBlock` they stay valid for as long as the block must.
+   */
+  add(bytes: Uint8Array, firstRow: number, isWholeBlock: boolean): void;
   /** After a failure, the block holds only what can stand without the rest. */
   finish(hasFailed: boolean, pause: Pause): Promise<Block>;
 }

@@ -13,7 +13,7 @@ export interface OutputFormat {
   needsFlag?: true;
   /** `fixed`: every row has the same columns. `free`: each row names its own. */
   columns: 'fixed' | 'free' | 'none';
-  /** Whether the file takes the core's planes in place of its cells. */
+  /** Whether the file takes the core's planes: in place of its cells, unless it has columns. */
   hasPlanes?: true;
   /** Whether the file takes whole games in place of rows: each record that has a row to write. */
   hasGames?: true;
@@ -25,6 +25,8 @@ export interface OutputFormat {
   chunkBytes: number;
   /** The messages for destinations that the format cannot be written to. */
   refusals?: { ifTerminal?: string; ifCompressed?: string; unlessPlainFile?: string };
+  /** For a format that has several forms: the one for an output. */
+  variant?(output: { extension: string; isStream: boolean; wantsPlanes: boolean }): OutputFormat;
   /** @internal This mark keeps Node's types out of those that an app sees. */
   load(): Promise<FormatModule>;
 }

@@ -18,7 +18,7 @@ interface ParquetExports {
     outEnd: number,
   ): bigint;
   beginColumn(column: number, columnCount: number, width: number, order: SortOrder, flags: number): void;
-  addRows(start: number, count: number, columnCount: number, records: number): void;
+  addColumn(column: number, rows: number, validity: number, offsets: number, values: number): void;
   addCells(column: number, cells: number, count: number, base: number, areCategories: boolean): void;
   finishColumn(column: number): void;
 }

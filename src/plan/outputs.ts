@@ -50,7 +50,7 @@ function formatNameOf(path: string): string | undefined {
   return formatsWhere(({ needsFlag, extensions }) => !needsFlag && extensions.includes(extension))[0]?.[0];
 }
 
-export function chooseFormat(destination: Destination, to: string | undefined): OutputFile {
+export function chooseFormat(destination: Destination, to: string | undefined, wantsPlanes = false): OutputFile {
   const path = destination.kind === 'file' ? destination.path : '';
   const compression = compressionOf(path);
   const name = to ?? formatNameOf(path);
@@ -63,7 +63,9 @@ export function chooseFormat(destination: Destination, to: string | undefined): 
   const isPlainFile = !compression && (destination.kind === 'file' || destination.kind === 'folder');
   if (unlessPlainFile && !isPlainFile) throw new UsageError(unlessPlainFile);
   if (ifCompressed && compression) throw new UsageError(`${path}: ${ifCompressed}`);
-  return { name, format, compression };
+  const isStream = destination.kind === 'stream' || destination.kind === 'device';
+  const variant = format.variant?.({ extension: formatExtensionOf(path), isStream, wantsPlanes });
+  return { name, format: variant ?? format, compression };
 }
 
 function labelsFile(path: string, destination: Destination): OutputFile {
@@ -80,8 +82,15 @@ function labelsFile(path: string, destination: Destination): OutputFile {
   return { ...chooseFormat({ kind: 'file', path }, name), path };
 }
 
-export function outputFilesOf(destination: Destination, { to, labels }: Partial<RunOptions>): OutputFiles {
-  return [chooseFormat(destination, to), ...(labels === undefined ? [] : [labelsFile(labels, destination)])];
+export function outputFilesOf(destination: Destination, { to, planes, labels }: Partial<RunOptions>): OutputFiles {
+  const first = chooseFormat(destination, to, planes !== undefined);
+  if (labels === undefined) return [first];
+  const takesLabels = ({ hasPlanes, columns }: OutputFormat): boolean => Boolean(hasPlanes) && columns === 'none';
+  if (!takesLabels(first.format))
+    throw new UsageError(
+      `--labels applies only to ${listChoices(formatsWhere(takesLabels).map(([name]) => name))} output`,
+    );
+  return [first, labelsFile(labels, destination)];
 }
 
 /** The file that takes the columns, if any does. */

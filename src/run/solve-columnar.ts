@@ -119,15 +119,22 @@ async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pau
   const encodedFields = begin();
   let total = emptyPart(task);
   if (source) await reader.open(source.body, cellFieldsIn(task.plan), encodedFields);
-  const parts = body.kind === 'rows' ? solveRows(core, task, body, reader, pause) : solveWholeText(core, task, body);
+  // A file that has an encoder gets its planes inside the core's batches.
+  const ofCore = {
+    ...task,
+    outputs: outputs?.map((file) => (file.encoderOptions ? { ...file, hasPlanes: false } : file)),
+  };
+  const parts =
+    body.kind === 'rows' ? solveRows(core, ofCore, body, reader, pause) : solveWholeText(core, ofCore, body);
+  const sendsEachPart = !source && encoders.every((encoder) => encoder.sendsEachPart);
 
   for await (const [part, firstRow] of parts) {
     const started = performance.now();
-    for (const [index, bytes] of part.outputs.entries()) encoders[index]?.add(bytes, part.written, firstRow);
+    for (const [index, bytes] of part.outputs.entries()) encoders[index]?.add(bytes, firstRow, sendsEachPart);
     addPart(total, part);
     const hasFailed = part.badRecords.some(({ fault }) => task.stopsAtFault || isFatalFault(fault));
     const length = encoders.reduce((sum, encoder) => sum + encoder.length, 0);
-    const isFull = length >= MAX_OUTPUT_BYTES || total.badRecords.length >= MAX_BAD_RECORDS;
+    const isFull = sendsEachPart || length >= MAX_OUTPUT_BYTES || total.badRecords.length >= MAX_BAD_RECORDS;
     const isWhole = hasFailed || part.chunkCounts || (isFull && !encoders.some(({ needsAllRows }) => needsAllRows));
     for (const encoder of isWhole ? encoders : []) {
       const { bytes, metadata, warnings = 0 } = await encoder.finish(hasFailed, pause);

@@ -1,9 +1,9 @@
 // The library's objects, made from `Output.Members`.
 
-import { CellType, Input, Option } from '../../../assembly/abi.js';
+import { CellType, Input, NULL_LENGTH, Option } from '../../../assembly/abi.js';
 import type { CorePlan, PlanCell } from '../../engine/plan.js';
 import { fromLatin1, fromUtf8 } from '../../engine/utf8.js';
-import { ValuesReader } from '../../engine/values.js';
+import { CellReader } from '../../engine/values.js';
 import type { RuleSet } from '../../rules/index.js';
 import { columnNamed, INPUT_PREFIX, RESULT_PREFIX, type Storage, storageOf } from '../../schema/columns.js';
 import { prototypeFor } from './to-json.js';
@@ -118,7 +118,7 @@ function exactNumber(whole: bigint): number | bigint {
   return Number.isSafeInteger(Number(whole)) ? Number(whole) : whole;
 }
 
-export class ObjectReader extends ValuesReader {
+export class ObjectReader extends CellReader {
   readonly #shape: ObjectShape;
   /**
    * The bytes from `#windowStart`, with a character for each. One call to decode costs more than cutting ten strings.
@@ -129,6 +129,21 @@ export class ObjectReader extends ValuesReader {
   constructor(output: Uint8Array, shape: ObjectShape) {
     super(output);
     this.#shape = shape;
+  }
+
+  get hasRow(): boolean {
+    return this.end < this.bytes.length;
+  }
+
+  nextCell(): boolean {
+    const length = this.view.getInt32(this.end, true);
+    this.start = this.end + 4;
+    this.end = this.start + Math.max(length, 0);
+    return length !== NULL_LENGTH;
+  }
+
+  protected truth(): boolean {
+    return this.bytes[this.start] === 1;
   }
 
   #isAscii(): boolean {

@@ -10,6 +10,7 @@ export { readArrowFields } from '../../parquet/arrow-schema.js';
 
 const { DataType } = arrow;
 const UNITS = { MILLIS: TimeUnit.MILLISECOND, MICROS: TimeUnit.MICROSECOND, NANOS: TimeUnit.NANOSECOND };
+const MAX_DECIMAL_PRECISION = 76;
 const PHYSICAL = {
   BOOLEAN: arrow.Bool,
   INT32: arrow.Int32,
@@ -21,7 +22,7 @@ const PHYSICAL = {
 };
 
 /** The type that Arrow readers give a column when there is no Arrow schema. */
-function defaultArrowType({ physical, width, logical, wideInteger }: ValueType): arrow.DataType {
+export function defaultArrowType({ physical, width, logical, wideInteger }: ValueType): arrow.DataType {
   if (wideInteger) return new arrow.Int(wideInteger === 'int128', 128 as arrow.IntBitWidth);
   switch (logical?.type) {
     case 'STRING':
@@ -30,6 +31,7 @@ function defaultArrowType({ physical, width, logical, wideInteger }: ValueType):
     case 'INTEGER':
       return new arrow.Int(logical.isSigned, logical.bitWidth as arrow.IntBitWidth);
     case 'DECIMAL':
+      if (logical.precision > MAX_DECIMAL_PRECISION) break;
       return new arrow.Decimal(logical.scale, logical.precision, logical.precision > 38 ? 256 : 128);
     case 'DATE':
       return new arrow.DateDay();
@@ -41,9 +43,8 @@ function defaultArrowType({ physical, width, logical, wideInteger }: ValueType):
       return new arrow.Float16();
     case 'NULL':
       return new arrow.Null();
-    default:
-      return physical === 'FIXED_LEN_BYTE_ARRAY' ? new arrow.FixedSizeBinary(width) : new PHYSICAL[physical]();
   }
+  return physical === 'FIXED_LEN_BYTE_ARRAY' ? new arrow.FixedSizeBinary(width) : new PHYSICAL[physical]();
 }
 
 export function defaultField(type: ValueType): Field {

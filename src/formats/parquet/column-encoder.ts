@@ -5,6 +5,7 @@ import { crc32 } from 'node:zlib';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { ColumnFlag, MAX_STATISTIC_BYTES, PageKind, SortOrder } from '../../../assembly/parquet/abi.js';
+import type { ColumnBatch } from '../../engine/batches.js';
 import { ByteBuilder } from '../../io/byte-builder.js';
 import { type Cells, copyCells, type Selection } from '../../parquet/cells.js';
 import { type PageListener, ParquetInstance } from '../../parquet/instance.js';
@@ -95,12 +96,17 @@ export class ColumnEncoder {
     });
   }
 
-  /** Adds `count` rows of `Output.Values` to the first columns. Returns each row's record number. */
-  addRows(values: Uint8Array, count: number, columnCount: number): Int32Array {
-    const { addRows, reserve } = this.#instance.exports;
-    const records = reserve(0, 4 * count);
-    addRows(this.#instance.copyIn(1, values), count, columnCount, records);
-    return this.#instance.int32View(records, count).slice();
+  /** Adds the first `columnCount` columns of a batch to the first columns. */
+  addBatch({ rows, columns, body }: ColumnBatch, columnCount: number): void {
+    const base = this.#instance.copyIn(1, body);
+    for (const [index, { nulls, validity, offsets, values }] of columns.slice(0, columnCount).entries())
+      this.#instance.exports.addColumn(
+        index,
+        rows,
+        nulls && base + validity.offset,
+        base + offsets.offset,
+        base + values.offset,
+      );
   }
 
   /** With `areCategories`, the cells are not rows: they start the column's dictionary, in their order. */

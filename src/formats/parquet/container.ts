@@ -1,26 +1,12 @@
+import { batchesIn } from '../../engine/batches.js';
 import { ByteBuilder } from '../../io/byte-builder.js';
 import type { RowGroupPlan, WrittenRowGroup } from '../../parquet/plan.js';
-import { isOneOf } from '../../schema/names.js';
-import { quote } from '../../text.js';
 import type { BlockEncoder, Container, OutputShape } from '../container.js';
 import { ColumnEncoder } from './column-encoder.js';
 import { RowGroupWriter } from './row-group-writer.js';
 import { ParquetColumns } from './schema.js';
 
-/** SQL engines ignore case in names: asked for `status`, they would give an input's `Status`. */
-function warnOfCaseClashes({ columns, warn }: OutputShape): void {
-  const results = columns.flatMap((column) => ('result' in column ? [column.result] : []));
-  for (const { name } of columns.map(({ heading }) => heading)) {
-    const lower = name.toLowerCase();
-    if (name !== lower && isOneOf(results, lower))
-      warn(
-        `the field ${quote(name)} and the result ${lower} differ only in case, which SQL engines ignore; leave one out with --columns`,
-      );
-  }
-}
-
 export async function createContainer(shape: OutputShape): Promise<Container> {
-  warnOfCaseClashes(shape);
   const columns = await ParquetColumns.create(shape);
   const { FooterWriter, MAGIC } = await import('./footer.js');
   const footer = new FooterWriter(columns.schema);
@@ -49,7 +35,9 @@ export function createEncoder(): BlockEncoder {
       group = new RowGroupWriter(plan as RowGroupPlan, columns, source);
       return group.fields;
     },
-    add: (bytes, rows, firstRow) => group.add(bytes, rows, firstRow),
+    add(bytes, firstRow) {
+      for (const batch of batchesIn(bytes)) group.add(batch, firstRow);
+    },
     async finish(hasFailed, pause) {
       output.length = 0;
       const metadata = hasFailed ? undefined : await group.finish(output, pause);

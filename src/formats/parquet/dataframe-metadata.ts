@@ -69,23 +69,32 @@ export class DataFrameMetadata {
     return CONFLICTING;
   }
 
-  /** Returns the footer's key-value metadata. `hasNulls` has an entry for each column. */
-  keyValues(rows: number, hasNulls: boolean[], range: RangeIndex | undefined): Map<string, string> {
-    const arrow = this.#arrow;
-    const entries = new Map<string, string>();
+  /** What the inputs' Arrow schemas agree on for a column. */
+  arrowField(index: number): Field | undefined {
+    return this.#merged[index]?.arrow;
+  }
+
+  /** Returns the `pandas` entry, if one is needed. `hasNulls` has an entry for each column that is known to have any. */
+  pandas(hasNulls: boolean[], range: RangeIndex | undefined): Map<string, string> {
     const pandas = writePandas(
       this.columns.map((column, index) => ({
         ...column,
         hasNulls: column.mayHaveNulls || Boolean(hasNulls[index]),
         pandas: this.#merged[index]?.pandas,
       })),
-      isRangeOf(rows, range) ? range : undefined,
+      range,
     );
-    if (pandas) entries.set('pandas', pandas);
+    return new Map(pandas ? [['pandas', pandas]] : []);
+  }
+
+  /** Returns the footer's key-value metadata. */
+  keyValues(rows: number, hasNulls: boolean[], range: RangeIndex | undefined): Map<string, string> {
+    const arrow = this.#arrow;
+    const entries = this.pandas(hasNulls, isRangeOf(rows, range) ? range : undefined);
     if (!arrow) return entries;
     const columns = this.columns.map((column, index) => ({
       ...column,
-      arrow: this.#merged[index]?.arrow ?? arrow.defaultField(column.type),
+      arrow: this.arrowField(index) ?? arrow.defaultField(column.type),
     }));
     return entries.set('ARROW:schema', arrow.writeArrowSchema(columns, entries));
   }

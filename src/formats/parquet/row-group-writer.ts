@@ -1,50 +1,24 @@
 // Builds one row group from the core's rows and, for Parquet input, the input's own columns.
 
-import { isUtf8 } from 'node:buffer';
 import { Warning } from '../../../assembly/abi.js';
+import { type ColumnBatch, recordNumbersIn } from '../../engine/batches.js';
 import { PageReader } from '../../input/parquet/page-reader.js';
 import type { RowSource } from '../../input/parquet/row-reader.js';
-import { ByteBuilder, bytesAt } from '../../io/byte-builder.js';
+import type { ByteBuilder } from '../../io/byte-builder.js';
 import type { Pause } from '../../io/pause.js';
-import { type Cells, cellBytes, NULL } from '../../parquet/cells.js';
-import type {
-  FieldSource,
-  Leaf,
-  PlannedColumn,
-  RowGroupPlan,
-  WrittenColumn,
-  WrittenRowGroup,
-} from '../../parquet/plan.js';
+import type { Cells } from '../../parquet/cells.js';
+import type { Leaf, PlannedColumn, RowGroupPlan, WrittenColumn, WrittenRowGroup } from '../../parquet/plan.js';
+import { fieldCells } from '../field-cells.js';
 import type { ColumnEncoder } from './column-encoder.js';
 
 /** An output column that comes from a field of Parquet input. `column` is its index in the encoder. */
 interface FieldColumn extends PlannedColumn {
   column: number;
   field: number;
-  isJson: boolean;
   /** Set if the input's column chunk is copied to the output without being encoded again. */
   copied?: Leaf;
   /** For a copied column, the last batch that the encoder was given. */
   cells?: Cells;
-}
-
-function isJson(source: FieldSource | undefined): boolean {
-  return source?.kind === 'item' ? isJson(source.tree) : ['struct', 'list', 'map'].includes(source?.kind ?? '');
-}
-
-/** Replaces bytes that are not UTF-8 with U+FFFD. The cells must be contiguous. */
-function toWellFormedUtf8(cells: Cells): Cells {
-  const { view, starts, ends } = cells;
-  if (isUtf8(bytesAt(view, 0, ends.findLast((end) => end !== NULL) ?? 0))) return cells;
-  const text = new ByteBuilder();
-  const newStarts = starts.slice();
-  const newEnds = ends.map((end, index) => {
-    if (end === NULL) return NULL;
-    newStarts[index] = text.length;
-    text.add(Buffer.from(cellBytes(cells, index).toString()));
-    return text.length;
-  });
-  return { ...cells, view: text.view, starts: newStarts, ends: newEnds };
 }
 
 export class RowGroupWriter {
@@ -75,7 +49,7 @@ export class RowGroupWriter {
       // Pages can be copied only if their definition levels fit the output: one bit if it is nullable, else none.
       const hasSameLevels = from?.kind === 'leaf' && from.definition === Number(!isRequired);
       const copied = canCopy && hasSameLevels && !mustBeNull ? from : undefined;
-      return { ...planned, column: nextField++, field, isJson: isJson(from), copied };
+      return { ...planned, column: nextField++, field, copied };
     });
     this.#fieldColumns = this.#columns.filter((column) => typeof column !== 'number');
     this.needsAllRows = this.#fieldColumns.some(({ copied }) => copied);
@@ -91,14 +65,14 @@ export class RowGroupWriter {
     return this.#encoder.length;
   }
 
-  /** Adds `count` rows of `Output.Values`. `firstRow` is the source row of the core's first record. */
-  add(output: Uint8Array, count: number, firstRow: number): void {
-    const records = this.#encoder.addRows(output, count, this.#cellCount);
+  /** `firstRow` is the source row of the core's first record. */
+  add(batch: ColumnBatch, firstRow: number): void {
+    this.#encoder.addBatch(batch, this.#cellCount);
     for (const column of this.#fieldColumns) {
       if (column.copied) this.#updateStatistics(column);
-      else this.#addField(column, records, firstRow);
+      else this.#addField(column, recordNumbersIn(batch), firstRow);
     }
-    this.#rows += count;
+    this.#rows += batch.rows;
   }
 
   /** Takes a copied column's statistics from the cells that were decoded for the core, to avoid decoding them twice. */
@@ -110,17 +84,13 @@ export class RowGroupWriter {
   }
 
   #addField(fieldColumn: FieldColumn, records: Int32Array, row: number): void {
-    const { column, field, isJson, mustBeNull, keepsDictionary } = fieldColumn;
-    const { cells, firstRow, pages } = (this.#source as RowSource).reader.field(field);
-    if (mustBeNull && cells.starts.some((start) => start !== NULL))
-      throw pages?.wrapError(new Error('it has values, though the footer says that it has only nulls'));
-    if (keepsDictionary && !this.#rows && records.length && pages?.dictionary)
-      this.#encoder.addCells(column, pages.dictionary, undefined, true);
-    const selection = { first: row - firstRow, count: records.length, indices: records };
-    const written = isJson ? toWellFormedUtf8(cells) : cells;
-    const isChanged = (record: number): boolean => !isUtf8(cellBytes(cells, record + selection.first));
-    if (written !== cells && records.some(isChanged)) this.warnings |= Warning.NotUtf8;
-    this.#encoder.addCells(column, written, selection);
+    const { column, field, keepsDictionary } = fieldColumn;
+    const source = this.#source as RowSource;
+    const { cells, selection, wasMalformed } = fieldCells(source, fieldColumn, records, row);
+    const dictionary = keepsDictionary && !this.#rows && source.reader.field(field).pages?.dictionary;
+    if (dictionary) this.#encoder.addCells(column, dictionary, undefined, true);
+    if (wasMalformed) this.warnings |= Warning.NotUtf8;
+    this.#encoder.addCells(column, cells, selection);
   }
 
   /** Decodes every page before copying the chunk, so that corruption is not passed on. */

@@ -1,4 +1,4 @@
-// How an output's columns map to Parquet's.
+// How an output's columns map to Parquet's, and so to Arrow's.
 
 import { Needs } from '../../../assembly/abi.js';
 import { InputError } from '../../errors.js';
@@ -9,6 +9,7 @@ import type { RangeIndex } from '../../parquet/pandas.js';
 import { asParquet, type PlannedColumn, type RowGroupPlan, type TypedField } from '../../parquet/plan.js';
 import { DOUBLE, INT32, INT64, STRING, typeName, UINT64, type ValueType } from '../../parquet/types.js';
 import { columnNamed, type Storage, storageOf } from '../../schema/columns.js';
+import { isOneOf } from '../../schema/names.js';
 import type { NumberType } from '../../schema/number-types.js';
 import { listSome, quote } from '../../text.js';
 import type { OutputColumn, OutputShape } from '../container.js';
@@ -82,12 +83,24 @@ function mayHaveNulls(column: OutputColumn, { keepsBadRecords }: OutputShape): b
   return isOptional || needs === Needs.LegalBoard || (needs !== Needs.Nothing && keepsBadRecords);
 }
 
-/** The columns of one Parquet output. */
+/** SQL engines ignore case in names: asked for `status`, they would give an input's `Status`. */
+function warnOfCaseClashes({ columns, warn }: OutputShape): void {
+  const results = columns.flatMap((column) => ('result' in column ? [column.result] : []));
+  for (const { name } of columns.map(({ heading }) => heading)) {
+    const lower = name.toLowerCase();
+    if (name !== lower && isOneOf(results, lower))
+      warn(
+        `the field ${quote(name)} and the result ${lower} differ only in case, which SQL engines ignore; leave one out with --columns`,
+      );
+  }
+}
+
+/** The columns of one Parquet or Arrow output. */
 export class ParquetColumns {
   readonly schema: DescribedColumn[];
+  readonly descriptions: DataFrameMetadata;
   readonly #shape: OutputShape;
   readonly #origins: TypeOrigin[];
-  readonly #descriptions: DataFrameMetadata;
   /** The pandas range index, if the output has just the rows that it counts. */
   #range: RangeIndex | undefined;
 
@@ -95,12 +108,13 @@ export class ParquetColumns {
     this.schema = descriptions.columns;
     this.#shape = shape;
     this.#origins = origins;
-    this.#descriptions = descriptions;
+    this.descriptions = descriptions;
   }
 
   /** Where a pandas index cannot stay a range, but has a name, it is added to `shape.columns`. */
   static async create(shape: OutputShape): Promise<ParquetColumns> {
     const { lead, hasOneInput } = shape;
+    warnOfCaseClashes(shape);
     const keepsRange = shape.keepsAllRows && hasOneInput && !shape.isShard;
     const key = keepsRange || shape.hasNamedColumns ? undefined : await sharedIndexKey(shape);
     if (key !== undefined) shape.columns.push({ key, heading: fieldNamed(key) });
@@ -138,6 +152,29 @@ export class ParquetColumns {
     });
   }
 
+  /** Takes in what an input says of the columns. Returns which are categorical. */
+  #describe(dataset: Dataset, sources = sourcesIn(this.#shape, dataset)): boolean[] {
+    const contributes = ({ isAllNull }: Source, index: number): boolean =>
+      this.#origins[index]?.file === dataset.name || (dataset.layout.hasRecords && !isAllNull);
+    return this.descriptions.add(
+      sources.map((source, index) => (contributes(source, index) ? source : undefined)),
+      asParquet(dataset)?.arrowSchema,
+    );
+  }
+
+  /** For a schema that comes before the rows: looks at every input in advance, if any field passes through. */
+  async describeInputs(): Promise<void> {
+    const { lead, hasOneInput, inputs } = this.#shape;
+    this.#describe(lead);
+    if (hasOneInput || this.#origins.every(({ field }) => field === undefined)) return;
+    for await (const dataset of inputs()) this.#describe(dataset);
+  }
+
+  /** The `pandas` entry of such a schema. */
+  pandasInAdvance(): Map<string, string> {
+    return this.descriptions.pandas([], this.#range);
+  }
+
   /** Call this for each input, since what the input says of the columns goes into the footer. */
   groupFor(dataset: Dataset): RowGroupPlan {
     const origins = this.#origins;
@@ -146,12 +183,7 @@ export class ParquetColumns {
       ({ type }, index) => typeName(type) !== typeName((origins[index] as TypeOrigin).type),
     );
     if (dataset.layout.hasRecords) this.#check(sources, isOfOtherType, dataset.name);
-    const contributes = ({ isAllNull }: Source, index: number): boolean =>
-      origins[index]?.file === dataset.name || (dataset.layout.hasRecords && !isAllNull);
-    const isCategory = this.#descriptions.add(
-      sources.map((source, index) => (contributes(source, index) ? source : undefined)),
-      asParquet(dataset)?.arrowSchema,
-    );
+    const isCategory = this.#describe(dataset, sources);
     const columns = this.schema.map(
       ({ type, isRequired }, index): PlannedColumn => ({
         type,
@@ -166,6 +198,6 @@ export class ParquetColumns {
 
   /** The footer's entries, once `rows` have been written. */
   keyValues(rows: number, hasNulls: boolean[]): Map<string, string> {
-    return this.#descriptions.keyValues(rows, hasNulls, this.#range);
+    return this.descriptions.keyValues(rows, hasNulls, this.#range);
   }
 }

@@ -36,9 +36,13 @@ export function timestampText(ticks: bigint, digits: number): string {
   return `${dateText(Number((ticks - sinceMidnight) / dayTicks))}T${timeText(Number(sinceMidnight), digits)}`;
 }
 
-export function int96Text(view: DataView, at: number): string {
+export function int96Nanoseconds(view: DataView, at: number): bigint {
   const days = BigInt(view.getInt32(at + 8, true)) - JULIAN_DAY_OF_1970;
-  return timestampText(days * DAY_NANOSECONDS + view.getBigInt64(at, true), UNIT_DIGITS.NANOS);
+  return days * DAY_NANOSECONDS + view.getBigInt64(at, true);
+}
+
+export function int96Text(view: DataView, at: number): string {
+  return timestampText(int96Nanoseconds(view, at), UNIT_DIGITS.NANOS);
 }
 
 export function intervalText(view: DataView, at: number): string {
