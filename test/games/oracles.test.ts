@@ -18,11 +18,15 @@ const SETS = [
     reaches: [/O-O-O/, /=N/, /#/, /e\.p/, /^R\dx?\w\d/],
   },
   { name: 'Chess960', games: times(80, () => chessGame(random, true)), reaches: [/O-O-O/, /O-O$/, /=/] },
-  { name: 'Xiangqi', games: times(30, () => xiangqiGame(random, false)), reaches: [/前车/, /后炮/, /退/] },
+  {
+    name: 'Xiangqi',
+    games: times(30, () => xiangqiGame(random, false)),
+    reaches: [/前车/, /后炮/, /退/, /^[RHC][a-i]x?[a-i]\d/, /^[a-i]x/],
+  },
   {
     name: 'stacked soldiers',
     games: times(60, () => xiangqiGame(random, true)),
-    reaches: [/中兵/, /五[兵卒]/, /前[一二三四五六七八九]/, /^Pd/],
+    reaches: [/中兵/, /五[兵卒]/, /前[一二三四五六七八九]/, /^Pd/, /^[2-5]\d=/],
   },
 ];
 

@@ -1,19 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { expressionsOf, subjectOf } from '../support/expressions.js';
+import { expressionsOf, subjectsOfGame } from '../support/expressions.js';
 import { chessGame, xiangqiGame } from '../support/games.js';
 import { killRun, runInProcess, textOf } from '../support/jobs.js';
 import { generated, scratch } from '../support/product.js';
 import { Random, times } from '../support/random.js';
 import { failureOf, inputFile, maskText, parseJsonLines, rowsOf, runOn } from '../support/rows.js';
 import { ROOK } from '../support/samples.js';
-
-const swapCase = (text: string) => text.replace(/[a-z]/gi, (c) => (c < 'a' ? c.toLowerCase() : c.toUpperCase()));
-
-function turned(fen: string): string {
-  const [placement, side, rights, passed] = fen.split(' ');
-  if (side === 'w') return fen;
-  return `${swapCase(placement).split('/').reverse().join('/')} w ${swapCase(rights)} ${passed.replace('3', '6')}`;
-}
 
 describe.each([
   ['chess', 'white'],
@@ -40,19 +32,7 @@ describe.each([
   const input = chosen
     .map((rows, index) => JSON.stringify({ fen: rows[0].board, line: movesOf(rows), ...fields[index] }))
     .join('\n');
-  const subjects = chosen.flatMap((rows, index) => {
-    const game = [];
-    for (const { board, ply } of rows) {
-      const subject = subjectOf(
-        rules,
-        pov === 'mover' ? turned(board as string) : (board as string),
-        index + 1,
-        fields[index],
-      );
-      game.push({ ...subject, side: (board as string).split(' ')[1], ply, game });
-    }
-    return game;
-  });
+  const subjects = chosen.flatMap((rows, index) => subjectsOfGame(rules, rows, index + 1, fields[index], pov));
   const make = expressionsOf(rules, random, pov);
   const options = { rules, play: 'line', plies: 'all', ...(pov === 'mover' && { pov }) };
 

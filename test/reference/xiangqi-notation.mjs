@@ -1,6 +1,7 @@
 // Writes Xiangqi moves. Points count from a0 along the ranks, and a piece is `{ role, color }`.
 
 const ROLES = ['pawn', 'horse', 'elephant', 'chariot', 'cannon', 'advisor', 'king'];
+const LETTERS = 'PHERCAK';
 const fileOf = (point) => point % 9;
 const rankOf = (point) => Math.floor(point / 9);
 
@@ -8,6 +9,17 @@ export const iccs = ({ from, to }) =>
   [from, to].map((point) => `${'abcdefghi'[fileOf(point)]}${rankOf(point)}`).join('');
 
 const fullWidth = (text) => text.replace(/[!-~]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0));
+
+/** The move in SAN, in two styles. `rivals` are the points of the other pieces of its kind that can legally make it. */
+export function algebraicNotations(pieces, move, rivals) {
+  const [file, rank, ...target] = iccs(move);
+  const letter = LETTERS.charAt(ROLES.indexOf(pieces[move.from].role));
+  const sharesFile = rivals.some((point) => fileOf(point) === fileOf(move.from));
+  const origin = sharesFile ? rank : rivals.length ? file : '';
+  const rest = (pieces[move.to] ? 'x' : '') + target.join('');
+  const ofSoldier = (pieces[move.to] ? file : origin) + rest;
+  return { SAN: letter + origin + rest, 'SAN without P': letter === 'P' ? ofSoldier : letter + origin + rest };
+}
 
 /** The move in WXF and in Chinese, each in several styles. */
 export function relativeNotations(pieces, { from, to }) {
@@ -31,7 +43,7 @@ export function relativeNotations(pieces, { from, to }) {
   const ordinal = stacked.length > 3 ? stacked.indexOf(from) : -1;
 
   const wxf = (level, isMarkFirst) => {
-    const letter = 'PHERCAK'.charAt(ROLES.indexOf(role));
+    const letter = LETTERS.charAt(ROLES.indexOf(role));
     const signs = `+${level}-`;
     const marked = isMarkFirst ? signs[place] + letter : letter + signs[place];
     const counted = isMarkFirst ? `${ordinal + 1}${letter}` : letter + 'abcde'[ordinal];
@@ -44,9 +56,11 @@ export function relativeNotations(pieces, { from, to }) {
     if (namesFile && role === 'pawn' && stack.length <= 3) who = places[place] + digit(number(from));
     return `${isAlone ? name + digit(number(from)) : who}${directions[direction]}${digit(amount)}`;
   };
+  const ofSoldier = `${stack.indexOf(from) + 1}${number(from)}${'+=-'[direction]}${amount}`;
   return {
     WXF: wxf('=', true),
     'WXF with dots': wxf('.', false),
+    'WXF that numbers soldiers': role === 'pawn' && !isAlone ? ofSoldier : wxf('=', true),
     'full-width WXF': fullWidth(wxf('=', true)),
     Chinese: chinese(['兵马相车炮仕帅', '卒马象车炮士将'], '前中后', '进平退', false),
     'traditional Chinese': chinese(['兵傌相俥炮仕帥', '卒馬象車砲士將'], '前中後', '進平退', true),

@@ -1,61 +1,15 @@
-import { Chess, castlingSide } from 'chessops/chess';
-import { parseFen } from 'chessops/fen';
-import { kingCastlesTo, makeSquare, makeUci } from 'chessops/util';
-import { parseFen as parseXiangqiFen } from 'elephantops/fen';
-import { Xiangqi } from 'elephantops/xiangqi';
+import { makeSquare } from 'chessops/util';
 import { describe, expect, it } from 'vitest';
-import { iccs } from '../reference/xiangqi-notation.mjs';
 import { chessWithRights } from '../support/boards.js';
 import { corpusPath, describeCorpus } from '../support/corpus.js';
+import { forcesMate, kingsMove, LIBRARIES, movesOf } from '../support/library-moves.js';
 import { generated, runToMemory, scratch } from '../support/product.js';
 import { Random, times } from '../support/random.js';
 import { inputFile, linesOf, parseJsonLines, rowsOf } from '../support/rows.js';
 
-function movesOf(position) {
-  return [...position.allDests()].flatMap(([from, set]) =>
-    [...set].flatMap((to) =>
-      position instanceof Chess && position.board.pawn.has(from) && (to < 8 || to >= 56)
-        ? ['queen', 'rook', 'bishop', 'knight'].map((promotion) => ({ from, to, promotion }))
-        : [{ from, to }],
-    ),
-  );
-}
-
-function after(position, move) {
-  const next = position.clone();
-  next.play(move);
-  return next;
-}
-
-function forcesMate(position, move, depth: number): boolean {
-  const next = after(position, move);
-  const isChess = next instanceof Chess;
-  if (depth === 1 && isChess) return next.isCheckmate();
-  const replies = movesOf(next);
-  if (!replies.length) return !isChess || next.isCheck();
-  const hasWin = (later) => movesOf(later).some((move) => forcesMate(later, move, depth - 1));
-  return depth > 1 && replies.every((reply) => hasWin(after(next, reply)));
-}
-
-const kingsMove = (position, move) => {
-  const wing = castlingSide(position, move);
-  return wing ? { from: move.from, to: kingCastlesTo(position.turn, wing) } : move;
-};
-
-const GAMES = {
-  chess: {
-    parse: (fen: string) => Chess.fromSetup(parseFen(fen).unwrap()).unwrap(),
-    spell: (position, move) => makeUci(kingsMove(position, move)),
-  },
-  xiangqi: {
-    parse: (fen: string) => Xiangqi.fromSetup(parseXiangqiFen(fen).unwrap()).unwrap(),
-    spell: (_, move) => iccs(move),
-  },
-};
-
 /** Returns how many of the positions have a mate. */
-async function expectAgreement(rules: keyof typeof GAMES, fens: string[], depth: number): Promise<number> {
-  const { parse, spell } = GAMES[rules];
+async function expectAgreement(rules: keyof typeof LIBRARIES, fens: string[], depth: number): Promise<number> {
+  const { parse, spell } = LIBRARIES[rules];
   const rows = await rowsOf(fens.join('\n'), { rules, add: [`m=mates(${depth})`, 'n=count(m)'], columns: 'board,m,n' });
   const expected = fens.map((board) => {
     const position = parse(board);
@@ -137,7 +91,7 @@ describe('mates', () => {
     const fens = await legalOf(times(3000, () => chessWithRights(random)));
     const rows = await rowsOf(fens.join('\n'), { add: 'n=count(mates(1))', columns: 'n' });
     const expected = fens
-      .map(GAMES.chess.parse)
+      .map(LIBRARIES.chess.parse)
       .map((position) => movesOf(position).filter((move) => forcesMate(position, move, 1)).length);
     expect([rows.map(({ n }) => n), expected.some(Boolean)]).toEqual([expected, true]);
   });
@@ -196,7 +150,7 @@ it('targets agrees with chessops, in Chess960 too', async () => {
   const fens = await legalOf(times(1500, () => chessWithRights(random)));
   const rows = await rowsOf(fens.join('\n'), { add: 'x=squares(targets(kings | pawns))', columns: 'x' });
   const expected = fens.map((fen) => {
-    const position = GAMES.chess.parse(fen);
+    const position = LIBRARIES.chess.parse(fen);
     const moves = movesOf(position).filter(({ from }) => position.board.king.union(position.board.pawn).has(from));
     const squares = new Set(moves.map((move) => kingsMove(position, move).to));
     return {

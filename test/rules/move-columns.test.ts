@@ -1,50 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { analyze, rows } from '../../dist/src/index.js';
+import { hashOf } from '../reference/hash.js';
 import { corpusPath, describeCorpus } from '../support/corpus.js';
 import { asPgn, chessGame, xiangqiGame } from '../support/games.js';
+import { moveColumnsOf } from '../support/move-columns.js';
 import { runToMemory } from '../support/product.js';
 import { Random, times } from '../support/random.js';
 import { linesOf, rowsOf, runOn } from '../support/rows.js';
 import { MATE, ROOK, XIANGQI } from '../support/samples.js';
-
-const NAMES = {
-  chess: { K: 'king', Q: 'queen', R: 'rook', B: 'bishop', N: 'knight', P: 'pawn' },
-  xiangqi: { K: 'general', R: 'chariot', C: 'cannon', N: 'horse', B: 'elephant', A: 'advisor', P: 'soldier' },
-};
-
-/** The new columns, from the FENs and moves of the libraries' games. */
-function expectedOf(rules: keyof typeof NAMES, { rows }) {
-  const names = NAMES[rules];
-  const piecesOf = (fen: string, side: string) => {
-    const letters = Object.keys(names).map((letter) => (side === 'w' ? letter : letter.toLowerCase()));
-    return letters
-      .flatMap((letter) => [...fen.split(' ')[0]].filter((other) => other === letter))
-      .join('')
-      .toUpperCase();
-  };
-  const positionOf = (fen: string) => fen.split(' ', 4).join();
-  return rows.map(({ board, move, move_san: san = '' }, ply) => {
-    const [placement, side, , , halfmove] = board.split(' ');
-    const ranks = placement
-      .replace(/\d/g, (gap) => '.'.repeat(gap))
-      .split('/')
-      .reverse();
-    const letter = move && ranks[move[1] - (rules === 'chess' ? 1 : 0)][move.charCodeAt(0) - 97];
-    const [before, after] = [board, rows[ply + 1]?.board ?? board].map((fen) =>
-      piecesOf(fen, side === 'w' ? 'b' : 'w'),
-    );
-    return {
-      from: move?.slice(0, 2) ?? null,
-      to: san?.startsWith('O-O') ? (san.startsWith('O-O-O') ? 'c' : 'g') + move[1] : (move?.slice(2, 4) ?? null),
-      piece: names[letter?.toUpperCase()] ?? null,
-      captured: names[[...before].find((letter, at) => letter !== after[at])] ?? null,
-      promotion: names[move?.[4]?.toUpperCase()] ?? null,
-      repetitions: rows.slice(0, ply).filter((row) => positionOf(row.board) === positionOf(board)).length,
-      halfmove: Number(halfmove),
-      signature: `${piecesOf(board, 'w')}v${piecesOf(board, 'b')}`,
-    };
-  });
-}
 
 const ASKED = {
   add: ['from=squares(move_from)', 'to=squares(move_to)'],
@@ -56,7 +19,7 @@ describe('the columns of a move', () => {
     const random = new Random(5);
     const games = times(20, (index) => (rules === 'chess' ? chessGame : xiangqiGame)(random, index % 2 === 1));
     const input = games.map((game) => asPgn(game, rules === 'chess' ? 'SAN' : 'ICCS')).join('');
-    const expected = games.map((game) => expectedOf(rules, game));
+    const expected = games.map((game) => moveColumnsOf(rules, game));
     expect(await rowsOf(input, { rules, ...ASKED })).toEqual(expected.flat());
     expect(await rowsOf(input, { rules, ...ASKED, plies: 'last' })).toEqual(expected.map((rows) => rows.at(-1)));
   });
@@ -111,17 +74,6 @@ it('position and includes find boards of both games', async () => {
 });
 
 it('hash follows its definition, which no release may change', async () => {
-  const mix = (hash: bigint, word: bigint) => {
-    let z = BigInt.asUintN(64, (hash ^ word) + 0x9e3779b97f4a7c15n);
-    z = BigInt.asUintN(64, (z ^ (z >> 30n)) * 0xbf58476d1ce4e5b9n);
-    z = BigInt.asUintN(64, (z ^ (z >> 27n)) * 0x94d049bb133111ebn);
-    return z ^ (z >> 31n);
-  };
-  const hashOf = (text: string) => {
-    const bytes = Buffer.from(text);
-    const padded = Buffer.concat([bytes], Math.ceil(bytes.length / 8) * 8);
-    return times(padded.length / 8, (at) => padded.readBigUInt64LE(8 * at)).reduce(mix, mix(0n, BigInt(bytes.length)));
-  };
   const texts = ['a', '12345678', 'https://lichess.org/将"x"', ''];
   const input = texts.map((t) => JSON.stringify({ fen: ROOK, t })).join('\n');
   expect(await rowsOf(input, { add: 'x=hash(t) % 1000003', columns: 'x' })).toEqual(

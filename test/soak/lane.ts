@@ -4,8 +4,15 @@ import { readDamaged, textSpecimens } from '../support/damage.js';
 import { PARQUET_KINDS, parquetOf, parquetSpecimen } from '../support/damage-parquet.js';
 import { generated, runToMemory } from '../support/product.js';
 import { Random } from '../support/random.js';
-import { comparePositions, ORACLES } from './positions.js';
+import { EXPRESSION_ORACLES } from './expressions.js';
+import { GAME_ORACLES } from './games.js';
+import { POSITION_ORACLES } from './positions.js';
 
+/**
+ * For each: its share of the time, the positions in a round, and a function of that number, a `Random` and a folder.
+ * It resolves to how many positions agreed, and throws at the first that does not.
+ */
+const ORACLES = { ...POSITION_ORACLES, ...GAME_ORACLES, ...EXPRESSION_ORACLES };
 const MUTATIONS_IN_ROUND = 250;
 /** The share of the mutated inputs that are also read with other cuts, which takes three runs. */
 const THOROUGHNESS = 0.1;
@@ -18,7 +25,10 @@ readers.parquet.push(parquetSpecimen((await runToMemory({ inputs: [`${folder}/in
 
 async function doRound({ name, round, seed, most }) {
   const random = new Random(createHash('sha256').update(`${seed} ${name} ${round}`).digest().readInt32LE());
-  if (name in ORACLES) return { count: await comparePositions(name, most, random, folder), refused: 0 };
+  if (name in ORACLES) {
+    const [, size, compare] = ORACLES[name];
+    return { count: Math.min(most, await compare(size, random, folder)), refused: 0 };
+  }
   const count = Math.min(most, MUTATIONS_IN_ROUND);
   let refused = 0;
   for (let done = 0; done < count; done++)

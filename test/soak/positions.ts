@@ -128,26 +128,13 @@ function coverBatch(count: number, random: Random): Batch {
 
 const countDests = (position) => [...position.allDests().values()].reduce((sum, set) => sum + set.size(), 0);
 
-/** For each: its share of the time, the positions in a round, and how to make them. */
-export const ORACLES = {
-  chessops: [8, 30_000, againstLibrary('chess', parseFen, Chess, chessopsCells, (position) => perft(position, 1))],
-  elephantops: [6, 15_000, againstLibrary('xiangqi', parseXiangqiFen, Xiangqi, elephantopsCells, countDests)],
-  'reference-chess': [1, 200, againstReference('chess', 64, referenceChess, chessWithRights)],
-  'reference-xiangqi': [1, 200, againstReference('xiangqi', 90, referenceXiangqi, crowdedXiangqi)],
-  'reference-uva': [1, 1000, uvaBatch],
-  'reference-chesscover': [1, 2000, coverBatch],
-};
-
-/** Resolves to how many positions agreed, which is `most` at most. Throws at the first that does not. */
-export async function comparePositions(oracle: string, most: number, random: Random, folder: string): Promise<number> {
-  const [, size, makeBatch] = ORACLES[oracle];
+const comparing = (makeBatch) => async (size: number, random: Random, folder: string) => {
   const { boards, text, options, expected } = makeBatch(size, random);
   const input = join(folder, 'input');
   writeFileSync(input, text);
   const rows = linesOf((await runToMemory({ inputs: [input], ...options })).text).slice(Number(options.to === 'csv'));
   if (rows.length !== boards.length) throw new Error(`${boards.length} boards gave ${rows.length} rows`);
-  const count = Math.min(most, boards.length);
-  for (let index = 0; index < count; index++) {
+  for (let index = 0; index < boards.length; index++) {
     const ours = options.to === 'jsonl' ? Object.values(JSON.parse(rows[index])).join() : rows[index];
     const theirs = expected(boards[index], index);
     if (ours !== theirs)
@@ -155,5 +142,22 @@ export async function comparePositions(oracle: string, most: number, random: Ran
         `record ${index + 1}, with ${JSON.stringify(options)}:\n${boards[index]}\nours:   ${ours}\ntheirs: ${theirs}`,
       );
   }
-  return count;
-}
+  return boards.length;
+};
+
+export const POSITION_ORACLES = {
+  chessops: [
+    8,
+    30_000,
+    comparing(againstLibrary('chess', parseFen, Chess, chessopsCells, (position) => perft(position, 1))),
+  ],
+  elephantops: [
+    6,
+    15_000,
+    comparing(againstLibrary('xiangqi', parseXiangqiFen, Xiangqi, elephantopsCells, countDests)),
+  ],
+  'reference-chess': [1, 200, comparing(againstReference('chess', 64, referenceChess, chessWithRights))],
+  'reference-xiangqi': [1, 200, comparing(againstReference('xiangqi', 90, referenceXiangqi, crowdedXiangqi))],
+  'reference-uva': [1, 1000, comparing(uvaBatch)],
+  'reference-chesscover': [1, 2000, comparing(coverBatch)],
+};

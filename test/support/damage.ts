@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { compressorFor } from '../../dist/src/codecs/compress.js';
 import { mutate, PGN_BYTES, TEXT_BYTES } from './mutate.js';
-import { AWKWARD, XIANGQI_GAMES } from './pgn.js';
+import { AWKWARD, from, game, XIANGQI_GAMES } from './pgn.js';
 import { generated, runToMemory } from './product.js';
 import type { Random } from './random.js';
 import { linesOf, outcomes, parseJsonLines } from './rows.js';
@@ -38,6 +38,67 @@ function specimen(contents: string | Uint8Array, hints: object, tellingBytes = T
   };
 }
 
+/** Each reads a game's rows in another way. */
+const GAME_JOBS = [
+  {},
+  { plies: 'last' },
+  { where: 'status=checkmate' },
+  { to: 'pgn', onError: 'skip' },
+  { to: 'pgn', onError: 'skip', mark: 'here', where: 'captured != "" or count(mates(1)) > 0' },
+  { to: 'jsonl', pov: 'mover', add: ['a=prev(move_to, 3)', 'b=next(signature)', 'c=ever(repetitions > 0)'] },
+];
+
+function ofGames(text: string, hints: object, tellingBytes = PGN_BYTES): Specimen {
+  const plain = specimen(text, hints, tellingBytes);
+  return {
+    ...plain,
+    options: (random) => ({ ...plain.options(random), ...(random.chance(0.5) && random.pick(GAME_JOBS)) }),
+  };
+}
+
+/** Games in the other notations, games that were cut off, and the fields that exports have beside the moves. */
+function formsOfGames(): Record<string, Specimen[]> {
+  const [chess, xiangqi] = ['chess', 'xiangqi'].map((rules) => ({ rules, from: 'pgn' }));
+  const promoting = from('7k/PP6/8/8/8/8/8/R3K3 w Q - 0 1');
+  const soldiers = from('3k5/9/4P4/4P4/4P4/9/9/9/9/5K3 w - - 0 1');
+  const whole = game('1. f3 {a} e5 2. g4 Qh4# 0-1', '[Result "0-1"]\n');
+  const exported = [
+    { variant: 'standard', moves: 'e4 e5' },
+    { variant: 'fromPosition', moves: ';1. O-O Kd7', initialFen: ROOK },
+    { variant: 'atomic', moves: 'e4', initialFen: null },
+  ];
+  return {
+    'notations-chess': [
+      ofGames(game('1. a8Л+ Крg7 2. b8=К Крg6 3. 0—0―0', promoting).repeat(2), { ...chess, letters: 'Кр,Ф,Л,С,К' }),
+      ofGames(game('W1.e4 B1.e5 { [%eval 31,22] } W2.Sf3 B2.Sc60-0', '[Result "0-0"]\n'), {
+        ...chess,
+        letters: 'K,D,T,L,S',
+      }),
+    ],
+    'notations-xiangqi': [
+      ofGames(game('1. Che2 Hg7 2. c4 c5 3. cxc5 Rh9') + game('1.25=4 K4+1 2. 15.4 1-0', soldiers), xiangqi),
+      ofGames(game('1. h3e3 h10g8 2. Hg3 Rh10').repeat(2), { ...xiangqi, firstRank: 1 }),
+    ],
+    joined: [
+      ofGames([5, 20, 36, 44, 51].map((length) => whole.slice(0, length) + whole).join(''), chess),
+      ofGames(`${whole}1. e4 e5\n\n1. d4 1-0\n1. c4 *\n`, chess),
+    ],
+    'game-fields': [
+      ofGames(
+        exported.map((record) => `${JSON.stringify(record)}\n`).join(''),
+        { from: 'json', play: 'moves' },
+        TEXT_BYTES,
+      ),
+      ofGames(
+        `fen,moves,variant\n${ROOK},O-O Kd7,chess960\n,e4 e5,blitz\n`,
+        { from: 'csv', play: 'moves' },
+        TEXT_BYTES,
+      ),
+      ofGames(`fen,moves\n${ROOK},e4 e5 1-0\n${ROOK},d4\n`, { from: 'csv', field: false }, TEXT_BYTES),
+    ],
+  };
+}
+
 const sealed = (bytes: Uint8Array, sealedOutput: string, name = 'input'): Specimen => ({
   ...specimen(bytes, {}),
   name,
@@ -52,7 +113,7 @@ export async function textSpecimens(): Promise<Record<string, Specimen[]>> {
   const tidy = (rules: string, to: string, more = {}) => generated({ rules, to, count: TIDY_RECORDS, ...more });
   const plain = (rules: string, from: string, more = {}) => specimen(tidy(rules, from, more), { rules, from });
   const games = (rules: string, text: string) =>
-    [text, tidy(rules, 'pgn', { count: 1 })].map((pgn) => specimen(pgn, { rules, from: 'pgn' }, PGN_BYTES));
+    [text, tidy(rules, 'pgn', { count: 1 })].map((pgn) => ofGames(pgn, { rules, from: 'pgn' }));
   const fens = linesOf(tidy('chess', 'fen'));
   const table = `id,fen,note\n${fens.map((fen, id) => `${id},${fen},a b\n`).join('')}`;
   const records = fens.map((fen, id) => ({ id, fen, tags: ['a', 'é'] }));
@@ -88,6 +149,7 @@ export async function textSpecimens(): Promise<Record<string, Specimen[]>> {
     ],
     'pgn-chess': games('chess', AWKWARD),
     'pgn-xiangqi': games('xiangqi', XIANGQI_GAMES),
+    ...formsOfGames(),
     gzip: [
       sealed(gzipSync(boards), answers),
       specimen(Buffer.concat([gzipSync(table), gzipSync(`70,${ROOK},\n`)]), csv),

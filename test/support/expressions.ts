@@ -36,6 +36,29 @@ export function subjectOf(game: keyof typeof GAMES, fen: string, index: number, 
 /** A position of a game also has its `ply`, and the subjects of all its `game`'s plies. */
 type Subject = ReturnType<typeof subjectOf> & { ply?: number; game?: Subject[] };
 
+const swapCase = (text: string) => text.replace(/[a-z]/gi, (c) => (c < 'a' ? c.toLowerCase() : c.toUpperCase()));
+
+function turned(fen: string): string {
+  const [placement, side, rights, passed] = fen.split(' ');
+  if (side === 'w') return fen;
+  return `${swapCase(placement).split('/').reverse().join('/')} w ${swapCase(rights)} ${passed.replace('3', '6')}`;
+}
+
+export function subjectsOfGame(
+  rules: keyof typeof GAMES,
+  rows,
+  index: number,
+  fields,
+  pov: 'white' | 'mover',
+): Subject[] {
+  const game = [];
+  for (const { board, ply } of rows) {
+    const subject = subjectOf(rules, pov === 'mover' ? turned(board) : board, index, fields);
+    game.push({ ...subject, side: board.split(' ')[1], ply, game });
+  }
+  return game;
+}
+
 /** Null is the empty value. `level` is that of the loosest operator outside brackets. */
 export interface Expression {
   text: string;

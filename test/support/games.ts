@@ -5,7 +5,7 @@ import { makeSan } from 'chessops/san';
 import { kingCastlesTo, makeSquare, makeUci, roleToChar } from 'chessops/util';
 import { makeFen as makeXiangqiFen, parseFen as parseXiangqiFen } from 'elephantops/fen';
 import { Xiangqi } from 'elephantops/xiangqi';
-import { iccs, relativeNotations } from '../reference/xiangqi-notation.mjs';
+import { algebraicNotations, iccs, relativeNotations } from '../reference/xiangqi-notation.mjs';
 import { type Random, times } from './random.js';
 
 export interface SeededGame {
@@ -15,6 +15,11 @@ export interface SeededGame {
   /** For each ply, the columns that it must have. */
   rows: Record<string, unknown>[];
 }
+
+/** Narrows the moves that a game is to choose from. */
+type Style = (position, moves: object[]) => object[];
+
+const ANY_MOVE: Style = (_, moves) => moves;
 
 const legalMoves = (position) =>
   [...position.allDests()].flatMap(([from, set]) => [...set].map((to) => ({ from, to })));
@@ -43,13 +48,14 @@ function shuffledStart(random: Random): string {
   return `${rank()}/pppppppp/8/8/8/8/PPPPPPPP/${rank().toUpperCase()} w KQkq - 0 1`;
 }
 
-export function chessGame(random: Random, isChess960: boolean): SeededGame {
+export function chessGame(random: Random, isChess960: boolean, style = ANY_MOVE): SeededGame {
   const tags = isChess960 ? { Variant: 'Chess960', FEN: shuffledStart(random) } : {};
   const position = tags.FEN ? Chess.fromSetup(parseFen(tags.FEN).unwrap()).unwrap() : Chess.default();
   const roleAt = (square: number) => position.board.getRole(square);
 
   // Random play hardly ever castles or takes en passant, unless it is urged to.
-  const choose = (moves) => {
+  const choose = (all) => {
+    const moves = style(position, all);
     const rare = moves.filter(
       (move) => castlingSide(position, move) || (move.to === position.epSquare && roleAt(move.from) === 'pawn'),
     );
@@ -91,21 +97,24 @@ const STACKED_SOLDIERS = [
   '3k5/9/1P4P2/1P4P2/6P2/2p4p1/2p4p1/2p6/9/5K3 w - - 0 1',
 ];
 
-export function xiangqiGame(random: Random, isStacked: boolean): SeededGame {
+export function xiangqiGame(random: Random, isStacked: boolean, style = ANY_MOVE): SeededGame {
   const tags = isStacked ? { FEN: random.pick(STACKED_SOLDIERS) } : {};
   const position = tags.FEN ? Xiangqi.fromSetup(parseXiangqiFen(tags.FEN).unwrap()).unwrap() : Xiangqi.default();
   const describe = (move) => {
     if (!move) return { cells: { move: null } };
     const pieces = times(90, (point) => position.board.get(point));
+    const isRival = (point: number) =>
+      point !== move.from && pieces[point].role === pieces[move.from].role && position.dests(point).has(move.to);
     const texts = {
       ICCS: iccs(move),
       'ICCS with a dash': iccs(move).replace(/\d/, '$&-').toUpperCase(),
       ...relativeNotations(pieces, move),
+      ...algebraicNotations(pieces, move, [...position.board[position.turn]].filter(isRival)),
     };
     return { cells: { move: iccs(move) }, texts };
   };
   const plies = random.between(1, isStacked ? 20 : 150);
-  return { tags, ...play(position, plies, (moves) => random.pick(moves), describe, makeXiangqiFen) };
+  return { tags, ...play(position, plies, (moves) => random.pick(style(position, moves)), describe, makeXiangqiFen) };
 }
 
 export function asPgn({ tags, spellings }: SeededGame, notation: string): string {

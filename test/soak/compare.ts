@@ -1,0 +1,25 @@
+// What the oracles of games share.
+import type { Random } from '../support/random.js';
+
+/** A value for `--plies`, and whether it wants a ply of a game with that many moves. */
+export function randomPlies(random: Random): [string, (ply: number, plies: number) => boolean] {
+  const first = random.between(0, random.pick([5, 80]));
+  const last = first + random.between(0, 80);
+  if (random.chance(0.6)) return ['all', () => true];
+  return random.pick([
+    ['last', (ply, plies) => ply === plies],
+    [`${first}`, (ply) => ply === first],
+    [`${first}-`, (ply) => ply >= first],
+    [`${first}-${last}`, (ply) => ply >= first && ply <= last],
+  ]);
+}
+
+/** Throws at the first line that differs. */
+export function requireSameLines(ours: string[], theirs: string[], options: object): void {
+  for (let index = 0; index < Math.max(ours.length, theirs.length); index++) {
+    if (ours[index] !== theirs[index])
+      throw new Error(
+        `row ${index + 1}, with ${JSON.stringify(options)}:\nours:   ${ours[index]}\ntheirs: ${theirs[index]}`,
+      );
+  }
+}
