@@ -1,13 +1,24 @@
 // The benchmark's inputs, each made once and cached in a folder.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { createReadStream, createWriteStream, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { devNull } from 'node:os';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { TERMINAL } from '../dist/src/cli/terminal.js';
-import { finishDigest, startDigest } from '../dist/src/commands/bench/digest.js';
+import { digestFiles, finishDigest, startDigest } from '../dist/src/commands/bench/digest.js';
 import { STANDARD_WORKLOADS, type StandardWorkload } from '../dist/src/commands/bench/inputs.js';
 import { type GenerateOptions, generate, generateBlocks } from '../dist/src/commands/generate.js';
+import { run } from '../dist/src/index.js';
 import type { GameRules } from '../dist/src/rules/index.js';
 import { PUZZLE_HEADER, puzzleMaker } from './puzzles.js';
 
@@ -41,6 +52,8 @@ function puzzleJsonMaker(): LineMaker {
   const puzzle = puzzleMaker();
   return (fen) => JSON.stringify(Object.fromEntries(puzzle(fen).map((value, index) => [PUZZLE_HEADER[index], value])));
 }
+
+const numberedName = (index: number, extension: string): string => `${String(index).padStart(6, '0')}.${extension}`;
 
 const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
@@ -81,6 +94,28 @@ export class Datasets {
 
   pgn(rules: GameRules, games: number): Promise<string> {
     return this.generated({ rules, to: 'pgn' }, games);
+  }
+
+  /** A PGN file, as many times over as it takes to hold that many positions. */
+  async repeatedPgn(source: string, positions: number): Promise<string> {
+    const { boards } = await run({ inputs: source, output: devNull, columns: 'ply', signal: this.#signal });
+    if (!boards) throw new Error(`${source} holds no games`);
+    const copies = Math.ceil(positions / boards);
+    const name = `${basename(source, '.pgn')}-${await digestFiles([source], this.#signal)}-x${copies}.pgn`;
+    return this.cached(name, (path) => {
+      const games = Buffer.from(`${readFileSync(source, 'latin1').trimEnd()}\n\n`, 'latin1');
+      return pipeline(Array(copies).fill(games), flushedFile(path), { signal: this.#signal });
+    });
+  }
+
+  /** A folder with a file for each generated game, as collections of Xiangqi are kept. */
+  async gameFolder(rules: GameRules, files: number): Promise<string> {
+    const source = await this.pgn(rules, files);
+    return this.cached(basename(source, '.pgn'), (folder) => {
+      mkdirSync(folder);
+      const games = readFileSync(source, 'utf8').split(/^(?=\[Event )/m);
+      for (const [index, game] of games.entries()) writeFileSync(join(folder, numberedName(index, 'pgn')), game);
+    });
   }
 
   /** ChessCover boards of `side`×`side`, with half as many squares in all as `count` boards of 10×10. */
@@ -150,7 +185,7 @@ export class Datasets {
       for (const fens of fenBlocks(files * BOARDS_PER_FILE)) {
         waiting.push(...fens);
         while (waiting.length >= BOARDS_PER_FILE) {
-          const name = `${String(written++).padStart(6, '0')}.fen`;
+          const name = numberedName(written++, 'fen');
           writeFileSync(join(folder, name), `${waiting.splice(0, BOARDS_PER_FILE).join('\n')}\n`);
         }
       }

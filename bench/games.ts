@@ -23,6 +23,15 @@ const gameCountOf = ({ count }: Session): number => Math.ceil(count / POSITIONS_
 const pzstdDump = async ({ datasets }: Session, games: number): Promise<string> =>
   datasets.pzstdCompressed(await datasets.pgn('chess', games));
 
+/** The sources of chess games, each with a function that makes a file of that many positions. */
+export function chessSources({ datasets, pgn }: Session): [name: string, (positions: number) => Promise<string>][] {
+  const sources: ReturnType<typeof chessSources> = [
+    ['Generated PGN', (positions) => datasets.pgn('chess', positions / POSITIONS_PER_GAME)],
+  ];
+  if (pgn) sources.push([basename(pgn), (positions) => datasets.repeatedPgn(pgn, positions)]);
+  return sources;
+}
+
 function inChinese(game: string): string {
   const position = Xiangqi.default();
   return game.replace(/(?<=\. )[a-i]\d[a-i]\d/g, (text) => {

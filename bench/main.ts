@@ -8,27 +8,28 @@ import { createReporter } from '../dist/src/commands/bench/reporter.js';
 import { type BenchResult, createResult, timingOf } from '../dist/src/commands/bench/result.js';
 import { AbortError, messageOf, UsageError } from '../dist/src/errors.js';
 import { oneOf, wholeNumber } from '../dist/src/options/types.js';
-import { namesIn } from '../dist/src/schema/names.js';
+import { isIn, namesIn } from '../dist/src/schema/names.js';
 import { Datasets } from './datasets.js';
 import { GROUPS } from './groups.js';
-import { compareWithReleased } from './released.js';
+import { COMPARISONS } from './released.js';
 import { rivalVersions } from './rivals.js';
 import { Session } from './session.js';
 import { renderTargets, type Target } from './targets.js';
 
-const GROUP_NAMES = namesIn(GROUPS);
+const GROUP_NAMES = namesIn({ ...GROUPS, ...COMPARISONS });
 const USAGE = `npm run bench -- [flags]
   --only a,b       groups, of ${GROUP_NAMES.join(', ')}; default: all
   --count N        boards in each headline input, which scales the others too; default: 2e7
   --samples N      default: 3
   --data DIR       where the inputs are kept; default: attackmap-data in the temporary folder
-  --released F     another build's dist/bin/attackmap.js, to compare with in the groups jobs, games and search
+  --pgn F          a file of chess games, to repeat beside the generated ones in the groups search and speed-ups
+  --released F     another build's dist/bin/attackmap.js, to compare with in ${namesIn(COMPARISONS).join(', ')}
   --only-released  measure nothing but that comparison
   --json F, --svg F, --compare F, --max-slowdown P    as for attackmap bench`;
 
 const TEXT = { type: 'string' } as const;
 const FLAGS = {
-  ...{ only: TEXT, count: TEXT, samples: TEXT, data: TEXT, released: TEXT },
+  ...{ only: TEXT, count: TEXT, samples: TEXT, data: TEXT, pgn: TEXT, released: TEXT },
   ...{ json: TEXT, svg: TEXT, compare: TEXT, 'max-slowdown': TEXT },
   'only-released': { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
@@ -42,6 +43,7 @@ function readOptions() {
   const { values } = parseArgs({ options: FLAGS });
   if (values['only-released'] && !values.released) throw new UsageError('--only-released needs --released');
   const names = new Set(values.only?.split(',') ?? GROUP_NAMES);
+  if (values.only && names.has('speed-ups') && !values.released) throw new UsageError('speed-ups needs --released');
   return {
     ...values,
     groups: [...names].flatMap((name) => oneOf('--only', GROUP_NAMES, name) ?? []),
@@ -67,12 +69,13 @@ async function main(): Promise<void> {
   if (options.help) return print(USAGE);
   const report = await createReporter(options, TERMINAL, signal);
   print(describeEnvironment(createResult([])));
-  const session = new Session(options.count, options.samples, new Datasets(options.data, signal), signal);
+  const session = new Session(options.count, options.samples, new Datasets(options.data, signal), signal, options.pgn);
   const targets: Target[] = [];
   for (const group of options.groups) {
     try {
-      if (!options['only-released']) targets.push(...(await GROUPS[group](session)));
-      if (options.released) targets.push(...(await compareWithReleased(group, resolve(options.released), session)));
+      if (!options['only-released'] && isIn(GROUPS, group)) targets.push(...(await GROUPS[group](session)));
+      if (options.released && isIn(COMPARISONS, group))
+        targets.push(...(await COMPARISONS[group](session, resolve(options.released))));
     } catch (error) {
       // A group that fails does not cost the others their results.
       signal.throwIfAborted();

@@ -1,7 +1,8 @@
-// The group `search`: the questions of docs/searching.md that look at other plies or for mates.
+// The group `search`: the questions of docs/searching.md that look at other plies or for mates, and a native rival.
 
 import { ratio } from '../dist/src/commands/bench/statistics.js';
 import { POSITIONS_PER_GAME } from './datasets.js';
+import { againstPgnExtract } from './pgn-extract.js';
 import type { Session } from './session.js';
 import { type Target, target } from './targets.js';
 
@@ -34,5 +35,6 @@ export async function search(session: Session): Promise<Target[]> {
   return [
     target('The royal fork: time against status=checkmate', ratio(forks, mates), '×', { max: 1.25 }),
     ...(await matesInOne(session)),
+    ...(await againstPgnExtract(session)),
   ];
 }

@@ -16,7 +16,7 @@ export type Task = () => Promise<number>;
 type Each<List, Value> = { [Index in keyof List]: Value };
 
 /** By default, a run has one thread and discards its standard output. */
-type RunOptions = Pick<Run, 'input'> & Partial<Run>;
+export type RunOptions = Pick<Run, 'input'> & Partial<Run>;
 
 export class Session {
   /** Everything that `measure` has found, for `--json`, `--svg` and `--compare`. */
@@ -27,6 +27,8 @@ export class Session {
     readonly samples: number,
     readonly datasets: Datasets,
     readonly signal: AbortSignal,
+    /** `--pgn`: a file of real chess games. */
+    readonly pgn?: string,
   ) {}
 
   /** Measures the workloads as `attackmap bench` does, and prints their tables. */
