@@ -186,9 +186,6 @@ export enum Want {
 export const MOVE_WANTS = Want.Moves | Want.Checkers | Want.Pinned;
 /** The results that a rule set's solver computes. */
 export const SOLVER_WANTS = Want.Safe | Want.Maps | Want.Status | Want.Flaw | MOVE_WANTS | Want.Hanging | Want.Counts;
-/** The results that are added row by row, after the solver. */
-export const DETAIL_WANTS =
-  Want.Key | Want.Pieces | Want.Pins | Want.LegalMoves | Want.MoveIndex | Want.Halfmove | Want.Signature;
 /** The results that only the rows of games have. */
 export const GAME_WANTS =
   Want.Ply |

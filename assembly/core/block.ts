@@ -14,6 +14,20 @@ const RECORDS = memory.data(<i32>(BLOCK_SIZE * SLOT_BYTES), 64);
 
 let firstRow: usize = 0;
 
+/** Each field is a set of the block's rows. */
+@unmanaged
+class RowSets {
+  /** Those that have a board, even if they have since been refused or hidden. */
+  withBoard: u64;
+  /** The positions of games. Their `status` is known, and their texts are yet to be written. */
+  replayed: u64;
+  /** Those that have a fault, or are hidden. */
+  faulty: u64;
+  written: u64;
+}
+
+export const rowSets = changetype<RowSets>(memory.data(offsetof<RowSets>(), 8));
+
 export function recordAt(index: u32): Record {
   return changetype<Record>(RECORDS + BOARD_BYTES + index * SLOT_BYTES);
 }

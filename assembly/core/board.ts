@@ -9,6 +9,17 @@ export const NO_SQUARE: i32 = -1;
 const SQUARE_BYTES: usize = 112;
 export const BOARD_BYTES: usize = ((offsetof<Board>() + 15) & ~15) + SQUARE_BYTES;
 
+const ONE_LANE = memory.data<u8>(
+  [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+  32,
+);
+
+/** Selects a square in its vector of sixteen. */
+@inline
+function laneOf(square: u32): v128 {
+  return v128.load(~square & 15, ONE_LANE);
+}
+
 /** A parsed board. It is well-formed, but may be illegal. */
 @unmanaged
 export class Board {
@@ -37,6 +48,14 @@ export class Board {
     store<u8>(this.squares + square, piece);
   }
 
+  /** Moves a piece by whole vectors. A copy straight after `place` would stall until its bytes were stored. */
+  @inline moveBeforeCopy(from: u32, to: u32, piece: u32): void {
+    const origin = this.squares + (from & ~15);
+    v128.store(origin, v128.andnot(v128.load(origin), laneOf(from)));
+    const target = this.squares + (to & ~15);
+    v128.store(target, v128.bitselect(i8x16.splat(<i8>piece), v128.load(target), laneOf(to)));
+  }
+
 
   @inline clearSquares(): void {
     const none = i8x16.splat(0);
@@ -50,14 +69,23 @@ export class Board {
 
   /** Vector moves, because `memory.copy` calls out of the module, which costs more than this short copy. */
   @inline copyFrom(other: Board): void {
-    for (let offset: usize = 0; offset < BOARD_BYTES; offset += 48) {
-      const from = changetype<usize>(other) + offset;
-      const to = changetype<usize>(this) + offset;
-      v128.store(to, v128.load(from));
-      v128.store(to, v128.load(from, 16), 16);
-      v128.store(to, v128.load(from, 32), 32);
-    }
+    copy32(changetype<usize>(this), changetype<usize>(other));
+    this.copySquares(other, 90);
+  }
+
+
+  @inline copySquares(other: Board, area: u32): void {
+    copy32(this.squares, other.squares);
+    copy32(this.squares + 32, other.squares + 32);
+    if (area > 64) copy32(this.squares + 64, other.squares + 64);
   }
 }
 
-if (BOARD_BYTES % 48) ERROR('a copy would run past its board');
+if (BOARD_BYTES - SQUARE_BYTES != 32) ERROR('a copy would miss some squares');
+
+
+@inline
+function copy32(to: usize, from: usize): void {
+  v128.store(to, v128.load(from));
+  v128.store(to, v128.load(from, 16), 16);
+}

@@ -84,8 +84,9 @@ export class Plan {
   sampleSeed: u32;
   /** The highest 32-bit hash that the sample keeps. */
   sampleBound: u32;
-  /** Bits of `Want`. */
+  /** Bits of `Want`: all that the plan reads, and what it reads of each row that is written. */
   wants: u32;
+  writtenWants: u32;
   /** How many layers the planes make together. */
   layerCount: u32;
   file: Text;

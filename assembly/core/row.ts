@@ -54,6 +54,10 @@ export class Row extends Analysis {
 export class GameRow extends Row {
   ply: u32;
   plies: u32;
+  halfmoveClock: u32;
+  moveNumber: u32;
+  /** Only in a replayed row: the move from it, or else `PASS`. */
+  move: u32;
   moveStart: usize;
   moveEnd: usize;
   lastMoveStart: usize;

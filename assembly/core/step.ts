@@ -16,6 +16,8 @@ export class Step {
   op: Op;
   /** A row that lacks this has the empty value: NaN, no text, or false. */
   needs: Needs;
+  /** Bits of `Want`: the results that a row must have before the step runs on it. */
+  wants: u32;
   /** Bits of `Order`. */
   orders: u32;
   /** For a shift: how many rows later its operand is read. */
@@ -92,6 +94,16 @@ export function firstRows(count: u32): u64 {
   return u64.MAX_VALUE >> (64 - count);
 }
 
+/** The `count` rows from `first` on. */
+export function rowRange(first: u32, count: u32): u64 {
+  return count ? firstRows(count) << first : 0;
+}
+
 export function lowestRow(rows: u64): u32 {
   return <u32>ctz(rows);
+}
+
+/** The number of the block's rows up to the last of these. */
+export function countUpToLast(rows: u64): u32 {
+  return 64 - <u32>clz(rows);
 }

@@ -1,6 +1,6 @@
 import { Op, Order } from '../abi';
 import { rowAt } from '../core/block';
-import { bitsOf, byteAt, matches } from '../core/bytes';
+import { bitsOf, byteAt, matches, sameBytes } from '../core/bytes';
 import { lowestRow, Step } from '../core/step';
 import { isNameByte } from '../input/pgn/tag-pairs';
 import { areaOf, maskBits } from '../output/cells';
@@ -68,7 +68,28 @@ function orderOfTexts(left: usize, leftLength: usize, right: usize, rightLength:
   return shared ? orderOf<usize>(leftLength, rightLength) : 0;
 }
 
+/** For `==`. Nothing branches on a text of up to sixteen bytes. */
+function findEqualTexts(step: Step, rows: u64): u64 {
+  const lefts = step.first.values;
+  const leftStride = step.first.stride;
+  const rights = step.second.values;
+  const rightStride = step.second.stride;
+  let trueRows: u64 = 0;
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
+    const left = load<usize>(lefts + index * leftStride);
+    const length = load<usize>(lefts + index * leftStride, 4) - left;
+    const right = load<usize>(rights + index * rightStride);
+    const isAsLong = load<usize>(rights + index * rightStride, 4) - right == length;
+    let isSame = length - 1 < <usize>ctz(~bitsOf(i8x16.eq(v128.load(left), v128.load(right))));
+    if (length > 16) isSame = isAsLong && sameBytes(left, right, length);
+    trueRows |= (<u64>((<u32>isSame) & (<u32>isAsLong))) << index;
+  }
+  return trueRows;
+}
+
 export function compareTexts(step: Step, rows: u64): u64 {
+  if (step.orders == Order.Equal) return findEqualTexts(step, rows);
   let trueRows: u64 = 0;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);

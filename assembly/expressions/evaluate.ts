@@ -1,11 +1,11 @@
 // Runs the plan's steps, each over many rows of the block at once, and each only on the rows that need it.
 
-import { Needs, Op } from '../abi';
-import { rowAt } from '../core/block';
-import { needsMetBy } from '../core/cell';
+import { Needs, Op, Status } from '../abi';
+import { rowAt, rowSets } from '../core/block';
 import { plan } from '../core/plan';
 import { lowestRow, Step, STEP_BYTES } from '../core/step';
 import { search } from '../games/mates';
+import { addResults } from '../pipeline/results';
 import { RuleSet } from '../rules/rule-set';
 import { compareLongMasks, compareMasks, compareNumbers, compareTexts, findWords } from './comparisons';
 import { findTargets, searchMates } from './moves';
@@ -29,16 +29,12 @@ export function clearSteps(boards: u64, legalBoards: u64): void {
   }
 }
 
-/** Call it when the block's first `count` rows are new. */
-export function resetSteps(count: u32): void {
-  let boards: u64 = 0;
-  let legalBoards: u64 = 0;
-  while (count--) {
-    const met = needsMetBy(rowAt(count));
-    boards = boards * 2 + <u64>(met >= Needs.Board);
-    legalBoards = legalBoards * 2 + <u64>(met == Needs.LegalBoard);
-  }
-  clearSteps(boards, legalBoards);
+/** Call it when the block's rows are new, and have their `status` if the plan wants it. */
+export function resetSteps(): void {
+  let illegal: u64 = 0;
+  for (let rest = rowSets.withBoard & ~rowSets.replayed; rest; rest &= rest - 1)
+    illegal |= (<u64>(rowAt(lowestRow(rest)).status == Status.Illegal)) << lowestRow(rest);
+  clearSteps(rowSets.withBoard, rowSets.withBoard ^ illegal);
 }
 
 export function rowsWith(needs: Needs): u64 {
@@ -131,6 +127,7 @@ function run<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
   const known = rows & rowsWith(step.needs);
   for (let rest = step.stride ? rows ^ known : 0; rest; rest &= rest - 1) step.setEmpty(lowestRow(rest));
   step.doneRows |= rows;
+  if (step.wants) addResults(rules, known, step.wants);
   compute(rules, step, known);
 }
 

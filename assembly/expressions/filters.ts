@@ -1,5 +1,5 @@
 import { CellType, Fault, Needs, Op, Option } from '../abi';
-import { detailedRowAt, recordAt, rowAt, useRows } from '../core/block';
+import { detailedRowAt, recordAt, rowAt, rowSets, useRows } from '../core/block';
 import { Cell, CELL_BYTES } from '../core/cell';
 import { margins } from '../core/margins';
 import { plan } from '../core/plan';
@@ -34,10 +34,11 @@ export function filterRecords<R extends RuleSet>(rules: R, count: u32): void {
 let refusedRows: u64 = 0;
 let passedRows: u64 = 0;
 
-/** Readies the steps for a solved block, and then hides the rows that are there only for `prev`, `next` and `ever`. */
-export function beginTests(count: u32): void {
-  resetSteps(count);
+/** Readies the steps for a new block, and then hides the rows that are there only for `prev`, `next` and `ever`. */
+export function beginTests(): void {
+  resetSteps();
   if (!plan.readsOtherPlies) return;
+  rowSets.faulty |= margins.hiddenRows;
   for (let rest = margins.hiddenRows; rest; rest &= rest - 1) rowAt(lowestRow(rest)).fault = DROPPED;
   for (let at = plan.steps; at < plan.stepsEnd; at += STEP_BYTES)
     changetype<Step>(at).carriedRows = changetype<Step>(at).rowsToCarry;
@@ -57,9 +58,10 @@ export function runTests<R extends RuleSet>(rules: R): void {
   }
 }
 
-/** Gives a fault to the rows that `--reject-if` matched. Returns whether any row has been refused or hidden. */
-export function refuseRows<R extends RuleSet>(rules: R, count: u32): bool {
-  if (!refusedRows) return plan.readsOtherPlies && margins.hiddenRows != 0;
+/** Gives a fault to the rows that `--reject-if` matched. Returns whether there are any. */
+export function refuseRows<R extends RuleSet>(rules: R): bool {
+  if (!refusedRows) return false;
+  rowSets.faulty |= refusedRows;
   for (let rest = refusedRows; rest; rest &= rest - 1) {
     const row = detailedRowAt(lowestRow(rest));
     // The tests are joined as `a or (b or (c or false))`.
@@ -87,10 +89,8 @@ export function passingRows<R extends RuleSet>(rules: R, rows: u64): u64 {
  * Computes the added columns for the rows that will be written, and stores them where their cells point. If a
  * search pauses, a second call carries on.
  */
-export function fillAdditions<R extends RuleSet>(rules: R, count: u32): void {
-  let rows: u64 = 0;
-  while (count--) rows = rows * 2 + <u64>rowAt(count).isWritten;
-  rows &= rowsWith(Needs.Board) & ~refusedRows;
+export function fillAdditions<R extends RuleSet>(rules: R): void {
+  const rows = rowSets.written & rowsWith(Needs.Board) & ~refusedRows;
   for (let at = plan.planeCells; at < plan.cellsEnd; at += CELL_BYTES) {
     const cell = changetype<Cell>(at);
     if (!cell.step) continue;

@@ -1,64 +1,71 @@
 // Reads and plays every move of a block's games before any of their rows is made, since a bad game gives none.
 
-import { Fault, LAST_PLY, Moves, Want, Warning } from '../abi';
+import { Fault, Moves, Status, Want, Warning } from '../abi';
 import { recordAt } from '../core/block';
+import { Board, BOARD_BYTES } from '../core/board';
 import { Buffer, input } from '../core/buffers';
 import { byteAt, OPEN_BRACE } from '../core/bytes';
 import { countLines } from '../core/lines';
+import { PASS, targetOf } from '../core/moves';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { skipBlanks } from '../core/scan';
 import { tally, warn } from '../core/tally';
 import { startsWithFirstMove } from '../notation/likely-moves';
-import { findVariationEnd, OPEN_PARENTHESIS, skipAnnotation, skipCommonFiller, skipResult } from '../notation/movetext';
-import { AMBIGUOUS, moveIn, textEndOf } from '../notation/parsed-move';
+import { findVariationEnd, OPEN_PARENTHESIS, skipResult } from '../notation/movetext';
+import { AMBIGUOUS } from '../notation/parsed-move';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { readCounters } from './counters';
-import { Game, GAME_BYTES } from './game';
 import { MoveList, moveListOf, Ply, PLY_BYTES } from './move-list';
+import { scanMainLine } from './scan';
 
 const plyStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
-const scratchGame = changetype<Game>(memory.data(<i32>GAME_BYTES, 16));
+/** The position that the game being checked has reached. */
+const board = changetype<Board>(memory.data(<i32>BOARD_BYTES, 16));
 
-/** The message names the move by its number and side. */
-function failAt(record: Record, fault: Fault, at: usize, game: Game): void {
-  record.fail(fault, at, game.moveNumber, game.board.side);
+function countPliesBefore(ply: Ply): u32 {
+  return <u32>((changetype<usize>(ply) - plyStore.next) / PLY_BYTES);
 }
 
-function failToRead(record: Record, at: usize, game: Game): void {
+/** The message names the move by its number and side. */
+function failAt(record: Record, fault: Fault, at: usize, ply: Ply): void {
+  const start = moveListOf(record).game;
+  record.fail(fault, at, start.moveNumber + ((start.board.side + countPliesBefore(ply)) >> 1), board.side);
+}
+
+function failToRead(record: Record, ply: Ply): void {
+  const at = ply.annotationEnd;
   const faultAt = byteAt(at) == OPEN_PARENTHESIS ? findVariationEnd(at, record.movesEnd) : at;
   let fault = Fault.BadMove;
   if (byteAt(faultAt) == OPEN_BRACE) fault = Fault.UnclosedComment;
   if (byteAt(faultAt) == OPEN_PARENTHESIS) fault = faultAt == at ? Fault.UnclosedVariation : Fault.VariationTooDeep;
-  failAt(record, fault, faultAt, game);
+  failAt(record, fault, faultAt, ply);
 }
 
-/** Plays the main line, and fills in its plies from `ply` on. */
-function playMainLine<R extends GameRules>(rules: R, record: Record, game: Game, ply: Ply, isChess960: bool): void {
-  const board = game.board;
-  const end = record.movesEnd;
-  let at = (ply.annotationStart = record.movesStart);
-  while ((at = skipCommonFiller(at, end)) < end) {
-    const parsed = rules.readMove(board, at, end);
-    if (!parsed) {
-      const resultEnd = skipResult(at, end);
-      if (resultEnd && startsWithFirstMove(skipBlanks(resultEnd, end), end)) warn(Warning.SecondGame);
-      if (resultEnd) break;
-      const after = skipAnnotation(at, end);
-      if (!after) return failToRead(record, at, game);
-      at = after;
-      continue;
-    }
-    const move = moveIn(parsed);
-    if (move >= AMBIGUOUS) return failAt(record, move == AMBIGUOUS ? Fault.AmbiguousMove : Fault.IllegalMove, at, game);
-    ply.annotationEnd = at;
-    ply.move = move;
-    ply.spelled = rules.spellMove(board, move, isChess960);
-    game.play(rules, move);
-    ply = changetype<Ply>(changetype<usize>(ply) + PLY_BYTES);
-    ply.annotationStart = at = textEndOf(parsed);
+/** Sets the status of a position from which no piece is moved, and which may therefore have no legal move. */
+function settleStatus<R extends GameRules>(rules: R, ply: Ply): void {
+  if (!(plan.wants & (Want.Status | Want.San)) || rules.canMove(board)) return;
+  ply.status = <u8>(ply.status == Status.Check ? Status.Checkmate : Status.Stalemate);
+}
+
+/** Turns the notations of the plies up to `last` into moves, and plays them. */
+function playMainLine<R extends GameRules>(rules: R, record: Record, ply: Ply, last: Ply): void {
+  while (true) {
+    ply.rights = board.rights;
+    ply.enPassantSquare = <i8>board.enPassantSquare;
+    ply.status = <u8>(rules.scanThreats(board) ? Status.Check : Status.None);
+    if (ply == last) break;
+    const move = rules.resolveMove(board, ply.move);
+    if (move >= AMBIGUOUS)
+      return failAt(record, move == AMBIGUOUS ? Fault.AmbiguousMove : Fault.IllegalMove, ply.annotationEnd, ply);
+    if ((ply.move = move) == PASS) settleStatus(rules, ply);
+    if (plan.wants & Want.LastMove) ply.spelledTarget = <u8>targetOf(rules.spellMove(board, move, record.isChess960));
+    rules.playMove(board, move);
+    rules.dropUnusableRights(board);
+    ply = ply.next;
   }
-  ply.annotationEnd = at;
+  ply.move = PASS;
+  settleStatus(rules, ply);
 }
 
 /** Whether a lack of moves is suspect: it may be a table's row of totals, or a list that was taken for a comment. */
@@ -72,23 +79,26 @@ function warnOfCutOff(record: Record): void {
 }
 
 function checkGame<R extends GameRules>(rules: R, record: Record, moveList: MoveList): void {
-  let game = moveList.game;
-  game.board.copyFrom(record.board);
+  const game = moveList.game;
+  board.copyFrom(record.board);
+  if (!rules.loadGame(board)) return record.fail(Fault.IllegalStart, record.boardStart);
+  rules.dropUnusableRights(board);
+  game.board.copyFrom(board);
   game.ply = 0;
   readCounters(game, record.boardStart, record.boardEnd);
-  if (!rules.loadGame(game.board)) return record.fail(Fault.IllegalStart, record.boardStart);
-  // If only the last position is wanted, checking leaves the game there and no replay is needed.
-  const isReplayed = plan.firstPly != LAST_PLY || plan.readsOtherPlies || plan.wants & Want.Repetitions;
-  if (isReplayed) (game = scratchGame).copyFrom(moveList.game);
   record.isChess960 = record.isChess960 || rules.hasChess960Rights();
   const first = changetype<Ply>(plyStore.next);
-  playMainLine(rules, record, game, first, record.isChess960);
+  const end = record.movesEnd;
+  const last = scanMainLine(rules, first, record.movesStart, end);
+  playMainLine(rules, record, first, last);
   if (record.fault) return;
-  moveList.moveCount = game.ply;
-  moveList.plies = plyStore.take((game.ply + 1) * PLY_BYTES);
-  const hasResult = moveList.plyAt(game.ply).annotationEnd < record.movesEnd;
-  if (hasResult) return;
-  if (!game.ply && shouldHaveMoves(record)) warn(Warning.NoMoves);
+  const resultEnd = last.annotationEnd < end ? skipResult(last.annotationEnd, end) : 0;
+  if (last.annotationEnd < end && !resultEnd) return failToRead(record, last);
+  moveList.moveCount = countPliesBefore(last);
+  moveList.plies = plyStore.take((moveList.moveCount + 1) * PLY_BYTES);
+  if (resultEnd && startsWithFirstMove(skipBlanks(resultEnd, end), end)) warn(Warning.SecondGame);
+  if (resultEnd) return;
+  if (!moveList.moveCount && shouldHaveMoves(record)) warn(Warning.NoMoves);
   if (plan.moves == Moves.AfterTags && record.mayBeCutOff) warnOfCutOff(record);
 }
 

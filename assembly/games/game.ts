@@ -2,7 +2,7 @@
 
 import { BLACK_PIECE, Board, BOARD_BYTES } from '../core/board';
 import { originOf, PASS, targetOf } from '../core/moves';
-import { writeFen } from '../notation/fen';
+import { writeCounters, writePosition } from '../notation/fen';
 import { GameRules } from '../rules/rule-set';
 
 const HEAD_BYTES: usize = 16;
@@ -21,8 +21,8 @@ export class Game {
     return changetype<Board>(changetype<usize>(this) + HEAD_BYTES);
   }
 
-  /** The board must be the one that `loadGame` loaded last. */
-  play<R extends GameRules>(rules: R, move: u32): void {
+  /** Counts a move that is yet to be played. */
+  @inline count<R extends GameRules>(rules: R, move: u32): void {
     const board = this.board;
     const target = board.pieceAt(targetOf(move));
     const isCapture = (<u32>(target != 0)) & (<u32>(target / BLACK_PIECE != board.side));
@@ -30,12 +30,16 @@ export class Game {
     this.halfmoveClock = select<u32>(0, this.halfmoveClock + 1, (isCapture | resetsClock) & (<u32>(move != PASS)));
     this.moveNumber += board.side;
     this.ply++;
-    rules.playMove(board, move);
   }
 
+  /** The board must be the one that `loadGame` loaded last. */
+  play<R extends GameRules>(rules: R, move: u32): void {
+    this.count(rules, move);
+    rules.playMove(this.board, move);
+  }
 
-  @inline writeFen(out: usize): usize {
-    return writeFen(out, this.board, this.halfmoveClock, this.moveNumber);
+  writeFen(out: usize): usize {
+    return writeCounters(writePosition(out, this.board), this.halfmoveClock, this.moveNumber);
   }
 
 

@@ -1,20 +1,36 @@
 // The parsed moves that check.ts leaves for replay.ts.
 
 import { BLOCK_SIZE } from '../core/block';
+import { moveOf, originOf, promotionOf } from '../core/moves';
 import { Record } from '../core/record';
 import { Game, GAME_BYTES } from './game';
 
-/** A position of a game: the text that follows the move before it, and the move that is played from it. */
+/** A position of a game: the text that follows the move before it, and the move from it, or else `PASS`. */
 @unmanaged
 export class Ply {
   annotationStart: usize;
   annotationEnd: usize;
   move: u32;
-  /** The same move as the `move` column spells it. */
-  spelled: u32;
+  /** As in `Board`, so that a replay need only move the pieces. */
+  rights: u32;
+  enPassantSquare: i8;
+  /** A `Status`. Mates are told only if the plan reads them. */
+  status: u8;
+  /** Only for `last_move`: the move's target as that column spells it. */
+  spelledTarget: u8;
+
+
+  @inline get spelled(): u32 {
+    return moveOf(originOf(this.move), this.spelledTarget, promotionOf(this.move));
+  }
+
+
+  @inline get next(): Ply {
+    return changetype<Ply>(changetype<usize>(this) + PLY_BYTES);
+  }
 }
 
-export const PLY_BYTES: usize = offsetof<Ply>();
+export const PLY_BYTES: usize = (offsetof<Ply>() + 3) & ~3;
 
 const HEAD_BYTES: usize = 16;
 

@@ -3,7 +3,7 @@ import { ascii, bitsOf, DASH, LOWER, writeByte, SLASH, SPACE, ZERO } from '../co
 import { writeNumber } from '../core/numbers';
 import { dialect } from './dialect';
 
-/** The longest FEN that `writeFen` writes, with counters of ten digits, and the overshoot of a vector store. */
+/** The longest FEN that is written, with counters of ten digits, and the overshoot of a vector store. */
 export const FEN_BYTES: usize = 144;
 
 /**
@@ -62,7 +62,8 @@ export function writePosition(out: usize, board: Board, files: u32 = dialect.fil
     : writeByte(writeByte(out, ascii('a') + (enPassant & 7)), ascii('1') + (enPassant >> 3));
 }
 
-export function writeFen(out: usize, board: Board, halfmoveClock: u32, moveNumber: u32): usize {
-  out = writePosition(out, board);
+
+@inline
+export function writeCounters(out: usize, halfmoveClock: u32, moveNumber: u32): usize {
   return writeNumber(writeByte(writeNumber(writeByte(out, SPACE), halfmoveClock), SPACE), moveNumber);
 }

@@ -1,4 +1,5 @@
-// A parsed move is a u64: a legal move or an error code, and above that the end of its text.
+// A parsed move is a u64: its notation, and above that the end of its text. A notation is what the text says, whatever
+// the position, in a rule set's own 32 bits.
 
 import { DASH } from '../core/bytes';
 import { peek } from '../core/scan';

@@ -1,7 +1,7 @@
 // The main loop: read and parse a block of records, expand them into rows, and solve, filter and write those.
 
-import { DETAIL_WANTS, Fault, Input, LEGAL_MOVES_BYTES, Option, SOLVER_WANTS, Stage, Want } from '../abi';
-import { BLOCK_SIZE, recordAt } from '../core/block';
+import { Fault, Input, LEGAL_MOVES_BYTES, Option, SOLVER_WANTS, Stage, Want } from '../abi';
+import { BLOCK_SIZE, recordAt, rowSets } from '../core/block';
 import { fieldStore, input, output, planeOutput, scratch } from '../core/buffers';
 import { LF, PADDING } from '../core/bytes';
 import { plan } from '../core/plan';
@@ -15,11 +15,11 @@ import { FEN_BYTES } from '../notation/fen';
 import { numbering } from '../output/cells';
 import { writeRows } from '../output/write';
 import { GameRules, RuleSet } from '../rules/rule-set';
-import { beginDecisions, countUsable, decideRows, isStopped, tallyRows } from './decide';
-import { addDetails } from './details';
+import { beginDecisions, countUsable, decideRows, findFaultyRows, isStopped, tallyRows } from './decide';
 import { checkRecords, expandRecords, hasRowsLeft, nextRows, rowTextBytes } from './expand';
 import { applyPov } from './pov';
 import { beginRejects, countLinesTo, hasRoomForRejects } from './rejects';
+import { addResults, beginResults } from './results';
 import { hashRecords } from './sample';
 
 const SMALL_CHUNK_BYTES: usize = 64 << 10;
@@ -61,13 +61,10 @@ function checkSizes(count: u32): void {
   }
 }
 
-function solveRows<R extends RuleSet>(rules: R, count: u32): void {
+/** Computes what is counted of every row. The rest waits until a step reads it, or the row is written. */
+function addCountedResults<R extends RuleSet>(rules: R, count: u32): void {
   if (rules instanceof GameRules) if (plan.wants & Want.Side || plan.has(Option.PovMover)) applyPov(rules, count);
-  if (plan.wants & SOLVER_WANTS) rules.solve(count);
-  if (rules instanceof GameRules) {
-    if (plan.wants & DETAIL_WANTS) addDetails(rules, count);
-    if (plan.wants & (Want.PieceQueries | Want.BoardQueries)) rules.prepareQueries(count);
-  }
+  addResults(rules, rowSets.withBoard, plan.wants & (plan.has(Option.Report) ? SOLVER_WANTS : Want.Status));
 }
 
 /** The block of rows on which a search has paused: their number, or 0, and whether they have been decided. */
@@ -78,8 +75,10 @@ function beginRows<R extends RuleSet>(rules: R): void {
   scratch.next = recordScratchEnd;
   areRowsDecided = false;
   if (!(rowCount = nextRows(rules))) return;
-  if (lastStage >= Stage.Solve) solveRows(rules, rowCount);
-  if (plan.hasSteps) beginTests(rowCount);
+  findFaultyRows(rowCount);
+  beginResults();
+  if (lastStage >= Stage.Solve) addCountedResults(rules, rowCount);
+  if (plan.hasSteps) beginTests();
 }
 
 /** Takes the next block of rows to the output, or as far as a search that pauses. */
@@ -91,10 +90,11 @@ function processRows<R extends RuleSet>(rules: R): void {
     if (search.isPaused) return;
     rowCount = decideRows(rules, rowCount);
     tallyRows(rules, rowCount, lastStage >= Stage.Solve);
+    if (lastStage >= Stage.Solve) addResults(rules, rowSets.written, plan.writtenWants);
     areRowsDecided = true;
   }
   if (lastStage == Stage.Format) {
-    if (plan.hasAdditions) fillAdditions(rules, rowCount);
+    if (plan.hasAdditions) fillAdditions(rules);
     if (search.isPaused) return;
     writeRows(rules, rowCount, rowTextBytes);
   }

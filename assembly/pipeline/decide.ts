@@ -1,10 +1,10 @@
 // Decides which rows of a block are written and where the run stops, and counts them in the tally.
 
 import { Fault, isFatalFault, Option, Output, STATUS_COUNT, Want } from '../abi';
-import { recordAt, rowAt } from '../core/block';
+import { recordAt, rowAt, rowSets } from '../core/block';
 import { plan } from '../core/plan';
 import { DROPPED } from '../core/record';
-import { firstRows } from '../core/step';
+import { firstRows, lowestRow } from '../core/step';
 import { tally } from '../core/tally';
 import { passingRows, refuseRows } from '../expressions/filters';
 import { flattenBoardText } from '../input/read';
@@ -14,13 +14,14 @@ import { addToSums } from '../output/sums';
 import { RuleSet } from '../rules/rule-set';
 import { expandRecords } from './expand';
 import { noteRejects } from './rejects';
+import { addResults } from './results';
 import { sampleRows } from './sample';
 import { resetSelection, selectRowsOnHost } from './select';
 
 /** Set once a bad record or the host has ended the run, so that no more of the chunk is read. */
 export let isStopped = false;
 let hostSelects = false;
-/** Whether any of the block of records, or of its rows so far, is bad or dropped. */
+/** Whether any of the block of records is bad or dropped. */
 let hasFaults = false;
 
 /** Starts a chunk. With `selects`, the host decides on each row. */
@@ -48,6 +49,14 @@ export function countUsable(count: u32): u32 {
   return count;
 }
 
+/** Call it when the block's first `count` rows are new. */
+export function findFaultyRows(count: u32): void {
+  let faulty: u64 = 0;
+  for (let index = hasFaults ? count : 0; index--;) faulty = faulty * 2 + <u64>(rowAt(index).fault != Fault.None);
+  rowSets.faulty = faulty;
+  rowSets.withBoard = firstRows(count) ^ faulty;
+}
+
 function countStatuses(count: u32): void {
   // A byte for each status, which is room enough for a block.
   let counts: u64 = 0;
@@ -72,48 +81,50 @@ function stopAfter(index: u32): void {
 
 /** The number of rows up to and including the first that ends the run, after `--reject-if` has matched some. */
 function countUsableRows(count: u32): u32 {
-  hasFaults = true;
-  for (let index: u32 = 0; index < count; index++) {
-    if (!stopsAt(rowAt(index).fault)) continue;
+  for (let rest = rowSets.faulty; rest; rest &= rest - 1) {
+    if (!stopsAt(rowAt(lowestRow(rest)).fault)) continue;
     endChunk();
-    return index + 1;
+    return lowestRow(rest) + 1;
   }
   return count;
 }
 
-function filterRows<R extends RuleSet>(rules: R, count: u32): void {
-  let rows = firstRows(count);
-  for (let index: u32 = 0; index < count && hasFaults; index++) {
-    const fault = rowAt(index).fault;
-    if (fault && (fault == DROPPED || isFatalFault(fault) || !plan.has(Option.KeepFaults))) rows ^= (<u64>1) << index;
+/** Returns those of `rows` that no fault, test or sample leaves out. */
+function filterRows<R extends RuleSet>(rules: R, rows: u64): u64 {
+  for (let rest = rows & rowSets.faulty; rest; rest &= rest - 1) {
+    const fault = rowAt(lowestRow(rest)).fault;
+    if (fault == DROPPED || isFatalFault(fault) || !plan.has(Option.KeepFaults)) rows ^= rest & (0 - rest);
   }
   rows = passingRows(rules, rows);
-  for (let index: u32 = 0; index < count; index++) rowAt(index).isWritten = <bool>((rows >> index) & 1);
+  return plan.has(Option.Sample) ? sampleRows(rows) : rows;
+}
+
+/** Returns the number of rows up to the output's end. */
+function selectRows<R extends RuleSet>(rules: R, count: u32): u32 {
+  addResults(rules, rowSets.written, plan.wants & Want.Key);
+  const untilLast = selectRowsOnHost(count);
+  if (untilLast) stopAfter((count = untilLast) - 1);
+  let written: u64 = 0;
+  for (let index = count; index--;) written = written * 2 + <u64>rowAt(index).isWritten;
+  rowSets.written = written;
+  return count;
 }
 
 /** Decides which rows are written, and returns the number of rows up to the output's end. */
 export function decideRows<R extends RuleSet>(rules: R, count: u32): u32 {
-  if (plan.hasSteps && refuseRows(rules, count)) count = countUsableRows(count);
-  // `isWritten` starts as true, so without faults or a test there is nothing to do.
-  if (hasFaults || plan.rowTest) filterRows(rules, count);
-  if (plan.has(Option.Sample)) sampleRows(count);
-  const untilLast = hostSelects ? selectRowsOnHost(count) : 0;
-  if (untilLast) stopAfter(untilLast - 1);
-  return untilLast ? untilLast : count;
+  if (plan.hasSteps && refuseRows(rules)) count = countUsableRows(count);
+  rowSets.written = filterRows(rules, firstRows(count));
+  // `isWritten` starts as true.
+  for (let rest = firstRows(count) ^ rowSets.written; rest; rest &= rest - 1) rowAt(lowestRow(rest)).isWritten = false;
+  return hostSelects ? selectRows(rules, count) : count;
 }
 
 export function tallyRows<R extends RuleSet>(rules: R, count: u32, areSolved: bool): void {
-  const keepsAll = !hasFaults && !plan.rowTest && !hostSelects && !plan.has(Option.Sample);
-  let boards = count;
-  let written = count;
-  for (let index: u32 = 0; index < count && !keepsAll; index++) {
-    boards -= <u32>(rowAt(index).fault != Fault.None);
-    written -= <u32>!rowAt(index).isWritten;
-  }
-  tally.boards += boards;
+  const rows = firstRows(count);
+  tally.boards += <u32>popcnt(rows & ~rowSets.faulty);
   // The writer of PGN counts games instead.
-  if (plan.output != Output.Pgn) tally.written += written;
-  if (hasFaults || plan.has(Option.Report)) noteRejects(rules, count);
+  if (plan.output != Output.Pgn) tally.written += <u32>popcnt(rowSets.written);
+  noteRejects(rules, plan.has(Option.Report) ? rows : rows & rowSets.faulty);
   if (!areSolved) return;
   if (plan.has(Option.Report)) addToSums(count);
   if (plan.wants & Want.Status && plan.isGame) countStatuses(count);

@@ -1,15 +1,16 @@
 // Expands a block of records into blocks of rows. It keeps its position between calls, so the core can stop in mid-record.
 
 import { GAME_WANTS, LAST_PLY, Want } from '../abi';
-import { BLOCK_SIZE, detailedRowAt, recordAt, SLOT_BYTES, useRows } from '../core/block';
+import { BLOCK_SIZE, detailedRowAt, recordAt, rowSets, SLOT_BYTES, useRows } from '../core/block';
 import { BOARD_BYTES } from '../core/board';
 import { margins } from '../core/margins';
 import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
 import { DetailedRow, Row } from '../core/row';
 import { checkGames } from '../games/check';
+import { clearMoveDetails } from '../games/describe';
 import { moveListOf } from '../games/move-list';
-import { clearMoveDetails, countRowsLeft, firstWantedPly, replay } from '../games/replay';
+import { countRowsLeft, firstWantedPly, replay } from '../games/replay';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { abandonWindow, addToWindow, beginWindow, replayWindow } from './window';
 
@@ -98,6 +99,7 @@ function fillWindow<R extends GameRules>(rules: R): u32 {
 
 /** Fills the block of rows, and returns how many it holds. */
 export function nextRows<R extends RuleSet>(rules: R): u32 {
+  rowSets.replayed = 0;
   if (hasOwnRows) {
     useRows(changetype<Row>(ROWS + BOARD_BYTES));
     rowTextBytes = 0;

@@ -1,10 +1,11 @@
-// `--pov mover`: a position with Black to move has its colours swapped and its ranks mirrored.
+// `--pov mover`: a position with Black to move has its colours swapped and its ranks mirrored. The texts and moves
+// of a replayed row follow from that board: see games/describe.ts.
 
-import { GAME_WANTS, Option, Want } from '../abi';
-import { detailedRowAt } from '../core/block';
+import { Option, Want } from '../abi';
+import { detailedRowAt, rowSets } from '../core/block';
 import { BLACK, BLACK_PIECE, Board, WHITE } from '../core/board';
 import { scratch } from '../core/buffers';
-import { byteAt, copyBytes, ZERO } from '../core/bytes';
+import { byteAt, copyBytes } from '../core/bytes';
 import { plan } from '../core/plan';
 import { DetailedRow } from '../core/row';
 import { isBlank, isDigit } from '../core/scan';
@@ -38,26 +39,16 @@ function rewriteFen(row: DetailedRow): void {
   row.boardEnd = scratch.next = copyBytes(writePosition(scratch.next, row.board), counters, end);
 }
 
-/** Every digit of a move is a rank, and ranks 1 to 8 and 0 to 9 both mirror to 9 minus the rank. A null move stays. */
-function mirrorMove(start: usize, end: usize): void {
-  if (byteAt(start) == ZERO) return;
-  for (let at = start; at < end; at++) if (isDigit(byteAt(at))) store<u8>(at, 2 * ZERO + 9 - byteAt(at));
-}
-
-function mirrorRow<R extends GameRules>(rules: R, row: DetailedRow): void {
+function mirrorRow<R extends GameRules>(rules: R, row: DetailedRow, isReplayed: bool): void {
   mirrorPieces(row.board);
   rules.mirrorRights(row.board);
   row.board.side = WHITE;
-  if (plan.wants & Want.BoardText) rewriteFen(row);
-  if (!(plan.wants & GAME_WANTS)) return;
-  mirrorMove(row.moveStart, row.moveEnd);
-  mirrorMove(row.lastMoveStart, row.lastMoveEnd);
-  mirrorMove(row.sanStart, row.sanEnd);
-  row.evaluation = 0 - row.evaluation;
-  row.mate = 0 - row.mate;
-  if (!(plan.wants & Want.MoveDetails)) return;
-  row.moveFrom = rules.mirrorMask(row.moveFrom);
-  row.moveTo = rules.mirrorMask(row.moveTo);
+  if (isReplayed) {
+    row.evaluation = 0 - row.evaluation;
+    row.mate = 0 - row.mate;
+  } else if (plan.wants & Want.BoardText) {
+    rewriteFen(row);
+  }
 }
 
 /** Records the side to move, and then mirrors the board if `--pov` asks for it. */
@@ -66,6 +57,6 @@ export function applyPov<R extends GameRules>(rules: R, count: u32): void {
     const row = detailedRowAt(index);
     if (row.fault) continue;
     row.side = row.board.side;
-    if (row.side == BLACK && plan.has(Option.PovMover)) mirrorRow(rules, row);
+    if (row.side == BLACK && plan.has(Option.PovMover)) mirrorRow(rules, row, <bool>((rowSets.replayed >> index) & 1));
   }
 }

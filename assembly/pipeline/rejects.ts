@@ -8,6 +8,7 @@ import { countLines } from '../core/lines';
 import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
 import { GameRow, Row } from '../core/row';
+import { lowestRow } from '../core/step';
 import { tally } from '../core/tally';
 import { cellLengthAt } from '../input/cells';
 import { cursor } from '../input/cursor';
@@ -102,10 +103,10 @@ function addBoard<R extends RuleSet>(rules: R, row: GameRow, found: u32): void {
 }
 
 /** Every bad record has a row, so they and the refused rows are noted in the input's order. */
-export function noteRejects<R extends RuleSet>(rules: R, count: u32): void {
+export function noteRejects<R extends RuleSet>(rules: R, rows: u64): void {
   const notesFlaws = plan.has(Option.Report) && plan.isGame;
-  for (let index: u32 = 0; index < count; index++) {
-    const row = detailedRowAt(index);
+  for (; rows; rows &= rows - 1) {
+    const row = detailedRowAt(lowestRow(rows));
     if (row.fault == Fault.Refused) {
       addBoard(rules, row, row.refusedBy);
     } else if (row.fault) {

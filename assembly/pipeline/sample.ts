@@ -6,6 +6,7 @@ import { GOLDEN, mix } from '../core/hash';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { findLineEndBefore, skipBlanks, trimEnd } from '../core/scan';
+import { lowestRow } from '../core/step';
 
 /** The hash of each record of the block. */
 const HASHES = memory.data(<i32>(BLOCK_SIZE * 8), 8);
@@ -32,11 +33,13 @@ export function hashRecords(count: u32): void {
   for (let index: u32 = 0; index < count; index++) store<u64>(HASHES + index * 8, hashOf(recordAt(index)));
 }
 
-export function sampleRows(count: u32): void {
-  for (let index: u32 = 0; index < count; index++) {
-    const row = detailedRowAt(index);
+/** Returns those of `rows` that the sample keeps. */
+export function sampleRows(rows: u64): u64 {
+  for (let rest = rows; rest; rest &= rest - 1) {
+    const row = detailedRowAt(lowestRow(rest));
     // A record that is its own row has no ply set.
     const ply = changetype<usize>(row) == changetype<usize>(recordOf(row)) ? 0 : row.ply;
-    if (mix(load<u64>(HASHES + row.recordIndex * 8), ply) >> 32 > plan.sampleBound) row.isWritten = false;
+    rows ^= (<u64>(mix(load<u64>(HASHES + row.recordIndex * 8), ply) >> 32 > plan.sampleBound)) << lowestRow(rest);
   }
+  return rows;
 }

@@ -5,7 +5,7 @@ import { BLOCK_SIZE } from '../core/block';
 import { margins } from '../core/margins';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
-import { firstRows } from '../core/step';
+import { rowRange } from '../core/step';
 import { Game, GAME_BYTES } from '../games/game';
 import { MoveList } from '../games/move-list';
 import { firstWantedPly, replay } from '../games/replay';
@@ -32,11 +32,6 @@ export function beginWindow(): void {
 export function addToWindow(count: u32): void {
   margins.gameStarts |= (<u64>1) << margins.rowCount;
   margins.rowCount += count;
-}
-
-/** The `count` rows from `first` on. */
-function rowRange(first: u32, count: u32): u64 {
-  return count ? firstRows(count) << first : 0;
 }
 
 /**

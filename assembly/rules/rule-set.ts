@@ -13,8 +13,8 @@ import { writePosition } from '../notation/fen';
 export abstract class RuleSet {
   /** Turns the records' board texts into boards. Returns a bit for each record whose text may go on with a comment. */
   abstract parseBoards(count: u32): u64;
-  /** Computes the plan's `SOLVER_WANTS` for the block of rows. */
-  abstract solve(count: u32): void;
+  /** Computes the plan's `SOLVER_WANTS` for some rows of the block, each of which has a board. */
+  abstract solve(rows: u64): void;
   /** Writes a board for a message, or nothing if it would take more than `room` bytes. */
   abstract writeBoard(out: usize, board: Board, room: u32): usize;
   abstract writePiecePlanes(out: usize, board: Board): usize;
@@ -51,13 +51,23 @@ export abstract class GameRules extends RuleSet {
 
   abstract useDialect(): void;
 
-  /** Loads the board that moves are read and played on, until another is loaded or solved. False if it is illegal. */
+  /** Loads a board to be looked at, until another is loaded or solved. */
+  abstract loadBoard(board: Board): void;
+  /** Loads a board so that moves can be read and played on it too. False if it is illegal. */
   abstract loadGame(board: Board): bool;
   /** Whether the loaded game's castling rights are possible only in Chess960. */
   abstract hasChess960Rights(): bool;
   /** Returns a parsed move: see notation/parsed-move.ts. */
-  abstract readMove(board: Board, at: usize, end: usize): u64;
+  abstract parseMove(at: usize, end: usize): u64;
+  /** Returns whether the side to move on the loaded board is in check, and readies the position for `resolveMove`. */
+  abstract scanThreats(board: Board): bool;
+  /** The legal move that a parsed move's notation means, or `ILLEGAL` or `AMBIGUOUS`. */
+  abstract resolveMove(board: Board, notation: u32): u32;
   abstract playMove(board: Board, move: u32): void;
+  /** The part of `playMove` that changes the squares, for a board that need not be loaded. The move is no pass. */
+  abstract movePieces(board: Board, move: u32): void;
+  /** Whether the side to move on the loaded board has a legal move. */
+  abstract canMove(board: Board): bool;
   /** The kind of piece that a move takes, or 0. The move is yet to be played, and is no pass. */
   abstract kindTakenBy(board: Board, move: u32): u32;
 
@@ -95,8 +105,8 @@ export abstract class GameRules extends RuleSet {
   /** The enemy pieces that would attack the mover's king on `square` of a legal board. */
   abstract findThreats(board: Board, square: u32): v128;
 
-  /** Readies the block of rows for `pieceMask` and `query`. */
-  abstract prepareQueries(count: u32): void;
+  /** Readies some rows for `pieceMask` and `query`. `solve` has run on `solvedRows`. */
+  abstract prepareQueries(rows: u64, solvedRows: u64): void;
   /** The mask that `addPieceMasks` would store at `offset` in that row. */
   abstract pieceMask(index: u32, offset: usize): v128;
   /** Applies a function of expressions to a mask of that row. It stores an f64 for `Op.Material`, else a mask. */

@@ -166,11 +166,21 @@ function runStepsOf(plan: CorePlan): Step[] {
   return plan.program ? [...stepsOf(plan.program, plan.selectsOnly ? [] : addedIn(plan)).values()] : [];
 }
 
-/** What the core must compute, as bits of `Want`. */
-function wantsOf(plan: CorePlan): number {
-  const { rules, output, options = 0, planes = [], cells = [] } = plan;
-  const { size, sides } = RULE_SETS[rules];
+/** What the core must compute for each row that is written, as bits of `Want`. */
+function writtenWantsOf({ rules, output, planes = [], cells = [], selectsOnly }: CorePlan): number {
+  if (selectsOnly) return 0;
   let wants = 0;
+  if (output === Output.Judge) wants |= RULE_SETS[rules].sides === 1 ? Want.Safe : Want.Status;
+  for (const plane of planes) wants |= planeNamed(plane).wants;
+  for (const { source } of cells) if (isIn(COLUMNS, source)) wants |= COLUMNS[source].wants;
+  return wants;
+}
+
+/** All that the core may have to compute, as bits of `Want`. */
+function wantsOf(plan: CorePlan): number {
+  const { rules, output, options = 0 } = plan;
+  const { size } = RULE_SETS[rules];
+  let wants = writtenWantsOf(plan);
   for (const step of runStepsOf(plan)) wants |= wantsOfStep(step);
   if (plan.wantsKeys) wants |= Want.Key;
   // The text of a board of rows is the same for all plans only once it has been normalised.
@@ -179,9 +189,6 @@ function wantsOf(plan: CorePlan): number {
   if (output === Output.Pgn) wants |= Want.Ply;
   if (plan.selectsOnly) return wants;
   if (options & Option.Report) wants |= Want.Safe | Want.Maps | Want.Status | Want.Flaw;
-  if (output === Output.Judge) wants |= sides === 1 ? Want.Safe : Want.Status;
-  for (const plane of planes) wants |= planeNamed(plane).wants;
-  for (const { source } of cells) if (isIn(COLUMNS, source)) wants |= COLUMNS[source].wants;
   return wants;
 }
 
@@ -200,7 +207,8 @@ function writeProgram(image: ImageWriter, plan: CorePlan): [Record<string, numbe
   const steps = stepsOf(program, addedIn(plan));
   const stepAt = image.allocate('Step', steps.size);
   const offsets = new Map<unknown, number>([...steps.keys()].map((index, rank) => [index, stepAt(rank)]));
-  for (const [index, { op, needs, orders, distance, operands = [], column, field = -1, constant }] of steps) {
+  for (const [index, step] of steps) {
+    const { op, needs, orders, distance, operands = [], column, field = -1, constant } = step;
     const [first, second, third] = [0, 1, 2].map((place) => offsets.get(operands[place] ?? index));
     const cell = image.allocate('Cell', 1)(0);
     image.set('Cell', cell, describeCell({ source: column ?? program.fields?.[field] ?? 0 }, rules), {});
@@ -211,7 +219,7 @@ function writeProgram(image: ImageWriter, plan: CorePlan): [Record<string, numbe
     image.set(
       'Step',
       offsets.get(index) as number,
-      { op, needs, orders, distance, isNumber, stride: strideOf(op) },
+      { op, needs, wants: wantsOfStep(step), orders, distance, isNumber, stride: strideOf(op) },
       pointers,
     );
   }
@@ -280,6 +288,7 @@ export function encodePlan(plan: CorePlan): Uint8Array {
     sampleSeed: sample?.seed,
     sampleBound: Math.ceil((sample?.share ?? 1) * 2 ** 32) - 1,
     wants: wantsOf(plan),
+    writtenWants: writtenWantsOf(plan),
     cellFieldCount: cellFields.length,
     letterCount: plan.letters?.length,
     planeCount: planes.length,

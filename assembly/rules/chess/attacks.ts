@@ -11,7 +11,7 @@
 //   1    0  1  2  3  4  5  6  7     # . . . . . . .     # # # # # # # #
 //        a  b  c  d  e  f  g  h
 
-import { WHITE } from '../../core/board';
+import { BLACK, WHITE } from '../../core/board';
 import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
 
 export const FILE_A: u64 = 0x0101010101010101;
@@ -40,7 +40,7 @@ enum Direction {
 }
 
 const RAYS = memory.data(8 * 64 * 8, 8);
-const BETWEEN = memory.data(64 * 64 * 8, 8);
+const BETWEEN = memory.data(64 * 65 * 8, 8);
 const KNIGHT_STEPS = memory.data(64 * 8, 8);
 const KING_STEPS = memory.data(64 * 8, 8);
 
@@ -49,7 +49,7 @@ function fillRay(direction: u32, fileStep: i32, rankStep: i32): void {
     let passed: u64 = 0;
     let file = (from & 7) + fileStep;
     for (let rank = (from >> 3) + rankStep; <u32>(file | rank) < 8; rank += rankStep, file += fileStep) {
-      store<u64>(BETWEEN + (from * 64 + rank * 8 + file) * 8, passed);
+      store<u64>(BETWEEN + (from * 65 + rank * 8 + file) * 8, passed);
       passed |= bit(rank * 8 + file);
     }
     store<u64>(RAYS + from * 64 + direction * 8, passed);
@@ -67,6 +67,7 @@ function fillTables(): void {
   fillLine(Direction.NorthEast, 1, 1);
   fillLine(Direction.NorthWest, -1, 1);
   for (let from = 0; from < 64; from++) {
+    store<u64>(BETWEEN + (from * 65 + 64) * 8, bit(from));
     for (let to = 0; to < 64; to++) {
       const files = abs((from & 7) - (to & 7));
       const ranks = abs((from >> 3) - (to >> 3));
@@ -77,9 +78,9 @@ function fillTables(): void {
 }
 fillTables();
 
-/** The squares strictly between two that share a line, else none. */
+/** The squares strictly between two that share a line, else none. For the `lowest` of no pieces, it is `from` itself. */
 export function between(from: u32, to: u32): u64 {
-  return load<u64>((from * 64 + to) * 8, BETWEEN);
+  return load<u64>((from * 65 + to) * 8, BETWEEN);
 }
 
 
@@ -130,4 +131,33 @@ export function attacksOf(kind: u32, side: u32, from: u32, occupied: u64): u64 {
   if (kind == KING) return kingAttacks(from);
   const straight = kind == ROOK || kind == QUEEN ? rookAttacks(from, occupied) : 0;
   return kind == BISHOP || kind == QUEEN ? straight | bishopAttacks(from, occupied) : straight;
+}
+
+/** For each square, a table for each kind but the pawn; then for the pushes and the captures of each side's pawns. */
+const ORIGINS = memory.data(11 * 64 * 8, 8);
+const PAWN_ORIGINS: u32 = KING + 1;
+
+function fillOrigins(): void {
+  for (let to: u32 = 0; to < 64; to++) {
+    for (let kind = KNIGHT; kind <= KING; kind++)
+      store<u64>((kind * 64 + to) * 8, attacksOf(kind, WHITE, to, 0), ORIGINS);
+    for (let side = WHITE; side <= BLACK; side++) {
+      const behind = forward(bit(to), side ^ 1);
+      const entry = ORIGINS + ((PAWN_ORIGINS + side * 2) * 64 + to) * 8;
+      store<u64>(entry, behind | forward(behind & ((RANK_1 << 16) << (side * 24)), side ^ 1));
+      store<u64>(entry, pawnAttacks(bit(to), side ^ 1), 64 * 8);
+    }
+  }
+}
+fillOrigins();
+
+/** What a piece attacks on an empty board. It must not be a pawn. */
+export function pseudoAttacks(kind: u32, from: u32): u64 {
+  return load<u64>((kind * 64 + from) * 8, ORIGINS);
+}
+
+/** The squares from which a piece could move to `to`, or capture there, if nothing stood in its way. */
+@inline
+export function pseudoOrigins(kind: u32, side: u32, to: u32, isCapture: bool): u64 {
+  return pseudoAttacks(select<u32>(PAWN_ORIGINS + side * 2 + <u32>isCapture, kind, kind == PAWN), to);
 }

@@ -2,6 +2,7 @@
 
 import { BLOCK_SIZE, rowAt } from '../../core/block';
 import { bitsOf, swapLanes } from '../../core/bytes';
+import { lowestRow } from '../../core/step';
 import { diagonalMaps, kingMaps, knightMaps, pawnMaps, straightMaps } from './maps';
 
 /** Each vector has White's bitboard in lane 0 and Black's in lane 1. */
@@ -35,42 +36,43 @@ function splitQuarter(bits: usize, squares: usize, quarter: usize): void {
   store<u16>(bits + quarter * 2, bitsOf(i16x8.shl(pieces, 4)), 24);
 }
 
-export function buildBitboards(count: u32): void {
-  const end = changetype<usize>(bitboardsAt(count));
-  for (let index: u32 = 0; index < count; index++) {
-    const squares = rowAt(index).board.squares;
-    splitQuarter(PIECE_BITS + index * 32, squares, 0);
-    splitQuarter(PIECE_BITS + index * 32, squares, 1);
-    splitQuarter(PIECE_BITS + index * 32, squares, 2);
-    splitQuarter(PIECE_BITS + index * 32, squares, 3);
+/** Fills in where the pieces of those rows stand. */
+export function buildPieces(rows: u64): void {
+  for (let rest = rows; rest; rest &= rest - 1) {
+    const squares = rowAt(lowestRow(rest)).board.squares;
+    const bits = PIECE_BITS + lowestRow(rest) * 32;
+    splitQuarter(bits, squares, 0);
+    splitQuarter(bits, squares, 1);
+    splitQuarter(bits, squares, 2);
+    splitQuarter(bits, squares, 3);
   }
-  for (let index: u32 = 0; index < count; index++) {
-    const bits = PIECE_BITS + index * 32;
+  for (let rest = rows; rest; rest &= rest - 1) {
+    const bits = PIECE_BITS + lowestRow(rest) * 32;
     const side = v128.xor(v128.load64_splat(bits, 24), i64x2(-1, 0));
     const ones = v128.and(v128.load64_splat(bits), side);
     const twos = v128.and(v128.load64_splat(bits, 8), side);
     const fours = v128.and(v128.load64_splat(bits, 16), side);
-    const bitboards = bitboardsAt(index);
-    const kings = v128.and(fours, twos);
-    const pawns = v128.andnot(ones, v128.or(twos, fours));
+    const bitboards = bitboardsAt(lowestRow(rest));
     bitboards.pieces = v128.or(ones, v128.or(twos, fours));
-    const knights = v128.andnot(twos, v128.or(ones, fours));
-    bitboards.kings = kings;
-    bitboards.knights = knights;
-    bitboards.pawns = pawns;
+    bitboards.kings = v128.and(fours, twos);
+    bitboards.knights = v128.andnot(twos, v128.or(ones, fours));
+    bitboards.pawns = v128.andnot(ones, v128.or(twos, fours));
     bitboards.straight = v128.andnot(fours, twos);
     bitboards.diagonal = v128.and(ones, v128.or(twos, fours));
-    const kingSteps = kingMaps(kings);
+  }
+}
+
+/** Fills in what the pieces of those rows attack. V8 would run out of registers with all directions in one loop. */
+export function buildMaps(rows: u64): void {
+  for (let rest = rows; rest; rest &= rest - 1) {
+    const bitboards = bitboardsAt(lowestRow(rest));
+    const kingSteps = kingMaps(bitboards.kings);
+    const leaps = v128.or(kingSteps, v128.or(knightMaps(bitboards.knights), pawnMaps(bitboards.pawns)));
     bitboards.kingSteps = kingSteps;
-    bitboards.attacks = v128.or(kingSteps, v128.or(knightMaps(knights), pawnMaps(pawns)));
+    bitboards.attacks = v128.or(leaps, straightMaps(bitboards.straight, emptySquares(bitboards)));
   }
-  // V8 would work on all eight directions side by side, and run out of registers.
-  for (let at = BITBOARDS; at < end; at += offsetof<Bitboards>()) {
-    const bitboards = changetype<Bitboards>(at);
-    bitboards.attacks = v128.or(bitboards.attacks, straightMaps(bitboards.straight, emptySquares(bitboards)));
-  }
-  for (let at = BITBOARDS; at < end; at += offsetof<Bitboards>()) {
-    const bitboards = changetype<Bitboards>(at);
+  for (let rest = rows; rest; rest &= rest - 1) {
+    const bitboards = bitboardsAt(lowestRow(rest));
     bitboards.attacks = v128.or(bitboards.attacks, diagonalMaps(bitboards.diagonal, emptySquares(bitboards)));
   }
 }

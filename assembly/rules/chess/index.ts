@@ -1,25 +1,25 @@
-import { Op, Rules, SOLVER_WANTS } from '../../abi';
+import { Op, Rules } from '../../abi';
 import { rowAt } from '../../core/block';
 import { BLACK, BLACK_PIECE, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { ascii, writeByte } from '../../core/bytes';
 import { hash64Squares, mix } from '../../core/hash';
 import { GenerationMode, listedMove, listMove, moveOf, originOf, targetOf } from '../../core/moves';
-import { plan } from '../../core/plan';
 import { DetailedRow } from '../../core/row';
 import { parseFens } from '../../input/fen/board';
 import { beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';
-import { bit, FILE_A, FILE_H, RANK_1, RANK_8 } from './attacks';
-import { bitboardsAt, buildBitboards } from './bitboards';
+import { bit, FILE_A, FILE_H, pseudoOrigins, RANK_1, RANK_8 } from './attacks';
+import { bitboardsAt, buildPieces } from './bitboards';
 import { kingMaps } from './maps';
 import { listChessMates } from './mates';
 import { castledKing, findEnPassantTakers, findMoves } from './moves';
-import { BISHOP, KING, KNIGHT, LETTERS, PAWN, QUEEN, ROOK } from './pieces';
-import { isCastling, isChessCheck, playChessMove } from './play';
+import { parseChessMove } from './parse-move';
+import { KING, LETTERS, PAWN } from './pieces';
+import { isCastling, isChessCheck, moveChessPieces, playChessMove, scanChessThreats, setCastlingRooks } from './play';
 import { attackersOf, findPinned, hasBothKings, loadPosition, position } from './position';
 import { countMaterial, findPieces, traceAttacks } from './queries';
-import { readChessMove } from './read-move';
-import { backRankOf, findCastlingRooks, findEnPassantSquare, spellRights, swapRights } from './rights';
+import { resolveChessMove } from './resolve-move';
+import { backRankOf, findCastlingRooks, findEnPassantSquare, swapRights } from './rights';
 import { solveChess } from './solve';
 import { writeSan, writeUci } from './write-move';
 
@@ -65,16 +65,20 @@ export class Chess extends GameRules {
   }
 
 
-  @inline solve(count: u32): void {
-    solveChess(count);
+  @inline solve(rows: u64): void {
+    solveChess(rows);
+  }
+
+
+  @inline loadBoard(board: Board): void {
+    loadPosition(board);
   }
 
   loadGame(board: Board): bool {
     loadPosition(board);
     if (!hasBothKings() || position.pawns & (RANK_1 | RANK_8) || isChessCheck(board.side ^ 1)) return false;
     // Impossible castling rights and en passant squares are dropped.
-    position.castlingRooks = findCastlingRooks(board);
-    board.rights = spellRights(position.castlingRooks);
+    setCastlingRooks(board, findCastlingRooks(board));
     if (!findEnPassantSquare(board)) board.enPassantSquare = NO_SQUARE;
     return true;
   }
@@ -89,13 +93,33 @@ export class Chess extends GameRules {
   }
 
 
-  @inline readMove(board: Board, at: usize, end: usize): u64 {
-    return readChessMove(board, at, end);
+  @inline parseMove(at: usize, end: usize): u64 {
+    return parseChessMove(at, end);
+  }
+
+
+  @inline resolveMove(board: Board, notation: u32): u32 {
+    return resolveChessMove(board, notation);
   }
 
 
   @inline playMove(board: Board, move: u32): void {
     playChessMove(board, move);
+  }
+
+
+  @inline movePieces(board: Board, move: u32): void {
+    moveChessPieces(board, move, false);
+  }
+
+
+  @inline scanThreats(board: Board): bool {
+    return scanChessThreats(board.side);
+  }
+
+
+  @inline canMove(board: Board): bool {
+    return findMoves(board, GenerationMode.Any) != 0;
   }
 
   /** A pawn that changes file onto an empty square takes en passant, and a king that meets its own rook castles. */
@@ -111,9 +135,11 @@ export class Chess extends GameRules {
     return (piece & KIND_BITS) == PAWN;
   }
 
-
+  /** A double step is hard to predict, so only one beside an enemy pawn takes the branch. */
   @inline dropUnusableRights(board: Board): void {
-    if (board.enPassantSquare != NO_SQUARE && !findEnPassantTakers(board)) board.enPassantSquare = NO_SQUARE;
+    const passed = board.enPassantSquare;
+    const beside = pseudoOrigins(PAWN, board.side, passed & 63, true) & position.pawns & position.piecesOf(board.side);
+    if (!select<u64>(beside, 0, passed != NO_SQUARE) || !findEnPassantTakers(board)) board.enPassantSquare = NO_SQUARE;
   }
 
   listMoves(board: Board): u32 {
@@ -190,12 +216,7 @@ export class Chess extends GameRules {
   addPieceMasks(row: DetailedRow): void {
     loadPosition(row.board);
     row.setSides(i64x2.splat(position.white), i64x2.splat(position.black));
-    row.setPieces(PAWN, i64x2.splat(position.pawns));
-    row.setPieces(KNIGHT, i64x2.splat(position.knights));
-    row.setPieces(BISHOP, i64x2.splat(position.diagonal & ~position.straight));
-    row.setPieces(ROOK, i64x2.splat(position.straight & ~position.diagonal));
-    row.setPieces(QUEEN, i64x2.splat(position.straight & position.diagonal));
-    row.setPieces(KING, i64x2.splat(position.kings));
+    for (let kind = PAWN; kind <= KING; kind++) row.setPieces(kind, i64x2.splat(position.ofKind(kind)));
   }
 
   findPins(board: Board): v128 {
@@ -210,8 +231,8 @@ export class Chess extends GameRules {
   }
 
 
-  @inline prepareQueries(count: u32): void {
-    if (!(plan.wants & SOLVER_WANTS)) buildBitboards(count);
+  @inline prepareQueries(rows: u64, solvedRows: u64): void {
+    buildPieces(rows & ~solvedRows);
   }
 
 

@@ -14,6 +14,7 @@ import {
   knightAttacks,
   lowest,
   pawnAttacks,
+  pseudoAttacks,
   RANK_1,
   RANK_8,
   rookAttacks,
@@ -21,7 +22,7 @@ import {
 import { diagonalMaps, knightMaps, straightMaps } from './maps';
 import { addSpecialMoves, findMoves, pawnTargets } from './moves';
 import { BISHOP, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
-import { isChessCheck, playChessMove, pseudoAttacks } from './play';
+import { isChessCheck, playChessMove } from './play';
 import { attackersOf, loadPosition, position } from './position';
 import { backRankOf, findEnPassantSquare } from './rights';
 
@@ -104,7 +105,7 @@ function addDirectMates(board: Board, pieces: u64, guards: u64, straightChecks: 
     i64x2.extract_lane(v128.or(v128.or(straight, diagonal), knights), 1) |
     pawnAttacks(position.pawns & guards, side ^ 1);
 
-  const queens = pieces & position.straight & position.diagonal;
+  const queens = pieces & position.queens;
   const queen = lowest(queens | bit(63));
   const pawns = pieces & position.pawns;
   const pawnChecks = pawnAttacks(bit(king), side ^ 1);

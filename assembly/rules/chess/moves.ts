@@ -118,6 +118,7 @@ export function findMoves(board: Board, mode: GenerationMode): u32 {
   let steps = kingAttacks(king) & ~position.piecesOf(side);
   for (let rest = steps; rest; rest &= rest - 1) {
     if (attackersOf(lowest(rest), side, position.occupied ^ bit(king))) steps ^= bit(lowest(rest));
+    else if (mode == GenerationMode.Any) return 1;
   }
   return generateMoves(board, steps, attackersOf(king, side, position.occupied), findPinned(side), mode);
 }

@@ -18,14 +18,30 @@ import { QUEEN } from './pieces';
 export class Position {
   white: u64;
   black: u64;
+  /** These seven are an array by kind. The first has no meaning, so that a move can always take something. */
+  none: u64;
   pawns: u64;
   knights: u64;
-  /** Bishops and queens; rooks and queens. */
-  diagonal: u64;
-  straight: u64;
+  bishops: u64;
+  rooks: u64;
+  queens: u64;
   kings: u64;
-  /** Kept only while a game is played, and left alone by `loadPosition`: see play.ts. */
+  // The rest are kept only while a game is played, and are left alone by `loadPosition`: see play.ts.
   castlingRooks: u64;
+  /** The squares where a move can change the castling letters, by leaving or by arriving. */
+  rightsSquares: u64;
+  /** The mover's pieces outside these squares cannot leave their king in check. */
+  sensitive: u64;
+
+
+  @inline get diagonal(): u64 {
+    return this.bishops | this.queens;
+  }
+
+
+  @inline get straight(): u64 {
+    return this.rooks | this.queens;
+  }
 
 
   @inline get occupied(): u64 {
@@ -35,6 +51,21 @@ export class Position {
 
   @inline piecesOf(side: u32): u64 {
     return load<u64>(changetype<usize>(this) + side * 8);
+  }
+
+
+  @inline ofKind(kind: u32): u64 {
+    return load<u64>(changetype<usize>(this) + kind * 8, offsetof<Position>('none'));
+  }
+
+
+  @inline setPieces(side: u32, squares: u64): void {
+    store<u64>(changetype<usize>(this) + side * 8, squares);
+  }
+
+
+  @inline toggleKind(kind: u32, squares: u64): void {
+    store<u64>(changetype<usize>(this) + kind * 8, this.ofKind(kind) ^ squares, offsetof<Position>('none'));
   }
 
 
@@ -64,8 +95,9 @@ export function loadPosition(board: Board): void {
   position.black = black;
   position.pawns = ones & ~(twos | fours);
   position.knights = twos & ~(ones | fours);
-  position.diagonal = ones & (twos | fours);
-  position.straight = fours & ~twos;
+  position.bishops = ones & twos;
+  position.rooks = fours & ~(ones | twos);
+  position.queens = fours & ones;
   position.kings = fours & twos;
 }
 

@@ -17,7 +17,7 @@ export function wingOf(side: u32, isKingside: bool): u64 {
 }
 
 function rooksOf(side: u32): u64 {
-  return position.straight & ~position.diagonal & position.piecesOf(side);
+  return position.rooks & position.piecesOf(side);
 }
 
 

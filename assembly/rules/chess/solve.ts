@@ -6,7 +6,7 @@ import { GenerationMode } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { Row } from '../../core/row';
 import { bishopAttacks, forward, lowest, RANK_1, RANK_8, rookAttacks } from './attacks';
-import { Bitboards, bitboardsAt, bothSides, buildBitboards, emptySquares } from './bitboards';
+import { Bitboards, bitboardsAt, bothSides, buildMaps, buildPieces, emptySquares } from './bitboards';
 import { countAttackers } from './counts';
 import { diagonalMaps, straightMaps } from './maps';
 import { generateMoves } from './moves';
@@ -42,8 +42,11 @@ function loadBitboards(bitboards: Bitboards): void {
   position.black = i64x2.extract_lane(bitboards.pieces, 1);
   position.pawns = bothSides(bitboards.pawns);
   position.knights = bothSides(bitboards.knights);
-  position.diagonal = bothSides(bitboards.diagonal);
-  position.straight = bothSides(bitboards.straight);
+  const diagonal = bothSides(bitboards.diagonal);
+  const straight = bothSides(bitboards.straight);
+  position.bishops = diagonal & ~straight;
+  position.rooks = straight & ~diagonal;
+  position.queens = straight & diagonal;
   position.kings = bothSides(bitboards.kings);
 }
 
@@ -152,25 +155,21 @@ function findHanging(bitboards: Bitboards): u64 {
 }
 
 /** The first pass has no branch that depends on a board. It marks the few boards that need another pass. */
-export function solveChess(count: u32): void {
+export function solveChess(rows: u64): void {
   const wants = plan.wants;
-  buildBitboards(count);
-  let good: u64 = 0;
+  buildPieces(rows);
+  buildMaps(rows);
   let unquiet: u64 = 0;
-  for (let index = <i32>count - 1; index >= 0; index--) {
-    const row = rowAt(index);
-    good = good * 2 + <u64>!row.fault;
-    unquiet *= 2;
-    if (!row.fault) unquiet += <u64>(solveAsQuiet(row, bitboardsAt(index)) != 0);
-  }
+  for (let rest = rows; rest; rest &= rest - 1)
+    unquiet |= (<u64>(solveAsQuiet(rowAt(lowest(rest)), bitboardsAt(lowest(rest))) != 0)) << lowest(rest);
   for (let rest = unquiet; rest; rest &= rest - 1) correctQuietResults(rowAt(lowest(rest)), bitboardsAt(lowest(rest)));
-  for (let rest = wants & Want.Hanging ? good : 0; rest; rest &= rest - 1)
+  for (let rest = wants & Want.Hanging ? rows : 0; rest; rest &= rest - 1)
     rowAt(lowest(rest)).hanging = asMask(findHanging(bitboardsAt(lowest(rest))));
-  for (let rest = wants & Want.Counts ? good : 0; rest; rest &= rest - 1)
+  for (let rest = wants & Want.Counts ? rows : 0; rest; rest &= rest - 1)
     rowAt(lowest(rest)).counts = countAttackers(bitboardsAt(lowest(rest)));
   if (!(wants & Want.Status)) return;
-  for (let index: u32 = 0; index < count && wants & Want.Checkers; index++) rowAt(index).checkers = asMask(0);
-  for (let rest = wants & (Want.Flaw | QUIET_WANTS) ? good : unquiet; rest; rest &= rest - 1) {
+  for (let rest = wants & Want.Checkers ? rows : 0; rest; rest &= rest - 1) rowAt(lowest(rest)).checkers = asMask(0);
+  for (let rest = wants & (Want.Flaw | QUIET_WANTS) ? rows : unquiet; rest; rest &= rest - 1) {
     const row = rowAt(lowest(rest));
     if (row.status != Status.Illegal) addLegalDetails(row, bitboardsAt(lowest(rest)));
   }

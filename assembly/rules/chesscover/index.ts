@@ -3,6 +3,7 @@ import { recordAt, rowAt } from '../../core/block';
 import { Board } from '../../core/board';
 import { asOnes, matches, writeByte, SLASH } from '../../core/bytes';
 import { plan } from '../../core/plan';
+import { lowestRow } from '../../core/step';
 import { RuleSet } from '../rule-set';
 import { countAttackers } from './counts';
 import { MAX_LANE_BITS, solveInLanes } from './lanes';
@@ -19,15 +20,15 @@ export class ChessCover extends RuleSet {
     return 0;
   }
 
-  solve(count: u32): void {
+  solve(rows: u64): void {
     const wantsCounts = plan.wants & Want.Counts;
     let narrow: u64 = 0;
     let wide: u64 = 0;
-    for (let index: u32 = 0; index < count; index++) {
+    for (; rows; rows &= rows - 1) {
+      const index = lowestRow(rows);
       const row = rowAt(index);
       const board = row.board;
       row.status = Status.None;
-      if (row.fault) continue;
       const side = max(board.width, board.height);
       if (wantsCounts) countAttackers(board, row);
       else if (side <= 16) narrow |= (<u64>1) << index;

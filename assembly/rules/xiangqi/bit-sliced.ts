@@ -4,6 +4,7 @@
 import { rowAt } from '../../core/block';
 import { WHITE } from '../../core/board';
 import { swapLanes } from '../../core/bytes';
+import { countUpToLast } from '../../core/step';
 import { attacksOf, legalPointsOf, rankOf } from './attacks';
 import { bit, highHalf, lowest, lowHalf, overlap, POINTS, withoutLowest } from './bitboard';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
@@ -282,11 +283,11 @@ function keepSafePoints(movers: v128): void {
   }
 }
 
-/** Gives the first `count` rows their maps and `safe`, and fills in `checkSets`. */
-export function solveBitSliced(count: u32): void {
+/** Gives those rows their maps and `safe`, and fills in `checkSets`. */
+export function solveBitSliced(rows: u64): void {
   if (!changetype<Step>(STEPS).pieces) listSteps();
   let blackMoves: u64 = 0;
-  for (let index = count; index; index--) blackMoves = blackMoves * 2 + (rowAt(index - 1).board.side & 1);
+  for (let index = countUpToLast(rows); index; index--) blackMoves = blackMoves * 2 + (rowAt(index - 1).board.side & 1);
   const movers = i64x2(~blackMoves, blackMoves);
   sliceBoards();
   fillPlanes();
@@ -307,5 +308,5 @@ export function solveBitSliced(count: u32): void {
 
   findChecks(movers);
   keepSafePoints(movers);
-  unsliceMaps(count);
+  unsliceMaps(rows);
 }

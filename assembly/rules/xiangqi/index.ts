@@ -6,6 +6,7 @@ import { hash64Squares, mix, packSquares } from '../../core/hash';
 import { GenerationMode, originOf, PASS, targetOf } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { DetailedRow } from '../../core/row';
+import { lowestRow } from '../../core/step';
 import { parseFens } from '../../input/fen/board';
 import { addLetter, beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';
@@ -18,12 +19,13 @@ import {
   findThreatsAfterStep,
   generalTargets,
   generateMoves,
+  hasLegalMove,
   isXiangqiCheck,
 } from './moves';
 import { ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { all, loadPosition, piecesOf, toggleMove } from './position';
 import { queryBoard } from './queries';
-import { readXiangqiMove } from './read-move';
+import { parseXiangqiMove, resolveXiangqiMove } from './read-move';
 import { findSetupFlaw, solveXiangqi } from './solve';
 
 
@@ -69,13 +71,17 @@ export class Xiangqi extends GameRules {
   }
 
 
-  @inline solve(count: u32): void {
-    solveXiangqi(count);
+  @inline solve(rows: u64): void {
+    solveXiangqi(rows);
+  }
+
+  loadBoard(board: Board): void {
+    prepareAttacks();
+    loadPosition(board);
   }
 
   loadGame(board: Board): bool {
-    prepareAttacks();
-    loadPosition(board);
+    this.loadBoard(board);
     return !findSetupFlaw() && !isXiangqiCheck(board.side ^ 1);
   }
 
@@ -85,17 +91,38 @@ export class Xiangqi extends GameRules {
   }
 
 
-  @inline readMove(board: Board, at: usize, end: usize): u64 {
-    return readXiangqiMove(board, at, end);
+  @inline parseMove(at: usize, end: usize): u64 {
+    return parseXiangqiMove(at, end);
   }
 
-  playMove(board: Board, move: u32): void {
+
+  @inline resolveMove(board: Board, notation: u32): u32 {
+    return resolveXiangqiMove(board, notation);
+  }
+
+
+  @inline playMove(board: Board, move: u32): void {
     if (move != PASS) {
       toggleMove(board, move);
       board.place(targetOf(move), board.pieceAt(originOf(move)));
       board.place(originOf(move), 0);
     }
     board.side ^= 1;
+  }
+
+
+  @inline movePieces(board: Board, move: u32): void {
+    board.moveBeforeCopy(originOf(move), targetOf(move), board.pieceAt(originOf(move)));
+  }
+
+
+  @inline scanThreats(board: Board): bool {
+    return isXiangqiCheck(board.side);
+  }
+
+
+  @inline canMove(board: Board): bool {
+    return hasLegalMove(board);
   }
 
 
@@ -112,8 +139,7 @@ export class Xiangqi extends GameRules {
   @inline dropUnusableRights(board: Board): void {}
 
   listMoves(board: Board): u32 {
-    prepareAttacks();
-    loadPosition(board);
+    this.loadBoard(board);
     const side = board.side;
     const steps = findLegalSteps(side, generalTargets(side));
     return generateMoves(board, steps, isXiangqiCheck(side), GenerationMode.List);
@@ -171,8 +197,7 @@ export class Xiangqi extends GameRules {
   }
 
   findPins(board: Board): v128 {
-    prepareAttacks();
-    loadPosition(board);
+    this.loadBoard(board);
     return asMask(v128.or(findPinned(WHITE), findPinned(BLACK)));
   }
 
@@ -182,9 +207,9 @@ export class Xiangqi extends GameRules {
   }
 
   /** The solver leaves no bitboards, so the masks of pieces are kept in the rows. */
-  prepareQueries(count: u32): void {
-    if ((plan.wants & (Want.PieceQueries | Want.Pieces)) != Want.PieceQueries) return;
-    for (let index: u32 = 0; index < count; index++) this.addPieceMasks(detailedRowAt(index));
+  prepareQueries(rows: u64, solvedRows: u64): void {
+    if (!(plan.wants & Want.PieceQueries)) return;
+    for (; rows; rows &= rows - 1) this.addPieceMasks(detailedRowAt(lowestRow(rows)));
   }
 
 

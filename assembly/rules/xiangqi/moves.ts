@@ -155,6 +155,15 @@ export function isXiangqiCheck(side: u32): bool {
   return v128.any_true(findThreats(generalOf(side), side, occupied()));
 }
 
+/** Whether the side to move on the loaded board has a legal move. */
+export function hasLegalMove(board: Board): bool {
+  const side = board.side;
+  for (let steps = generalTargets(side); v128.any_true(steps); steps = withoutLowest(steps)) {
+    if (!v128.any_true(findThreatsAfterStep(side, lowest(steps)))) return true;
+  }
+  return generateMoves(board, i64x2.splat(0), isXiangqiCheck(side), GenerationMode.Any) != 0;
+}
+
 export function isLegalXiangqiMove(board: Board, from: u32, to: u32): bool {
   const side = board.side;
   const target = bit(to);

@@ -2,7 +2,7 @@
 
 import { Board } from '../../core/board';
 import { ascii, byteAt, COLON, DASH, LOWER, LOWER_A, ZERO } from '../../core/bytes';
-import { moveOf } from '../../core/moves';
+import { moveOf, originOf, targetOf } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { isWordByte, peek } from '../../core/scan';
 import { characterAt, codeOf, skipWord, widthOf } from '../../notation/characters';
@@ -10,10 +10,9 @@ import { pieceOfLetter } from '../../notation/dialect';
 import { AMBIGUOUS, ILLEGAL, moveIn, parsedMove, textEndOf, UNREADABLE } from '../../notation/parsed-move';
 import { lowest, withoutLowest } from './bitboard';
 import { isLegalXiangqiMove } from './moves';
+import { ANY, Form, formOf, namedFile, namedKind, namedRank, notationOf } from './notation';
 import { SOLDIER } from './pieces';
 import { owned, piecesOf } from './position';
-
-const ANY: u32 = u32.MAX_VALUE;
 
 /** The result is a parsed move, with the rank from 0 in place of the move. */
 @inline
@@ -52,8 +51,8 @@ function isFileLetter(byte: u32): bool {
   return byte - LOWER_A < 9;
 }
 
-/** Reads [piece] [file] [rank] [x - :] point, such as `Hg7`, `Cbe2` and `cxc4`. */
-export function readSan(board: Board, start: usize, end: usize): u64 {
+/** Parses [piece] [file] [rank] [x - :] point, such as `Hg7`, `Cbe2` and `cxc4`. */
+export function parseSan(start: usize, end: usize): u64 {
   const kind = byteAt(start) < LOWER_A ? pieceOfLetter(byteAt(start)) : 0;
   const origin = start + <usize>(kind != 0);
   const file = isFileLetter(peek(origin, end)) ? byteAt(origin) - LOWER_A : ANY;
@@ -67,23 +66,35 @@ export function readSan(board: Board, start: usize, end: usize): u64 {
   const namesOrigin = target != UNREADABLE;
   if (!namesOrigin && file != ANY) target = readPoint(origin, end);
   if (!target || isWordByte(peek(textEndOf(target), end))) return UNREADABLE;
+  const notation = notationOf(namesOrigin ? Form.San : Form.BareSan, moveOf(0, moveIn(target)), kind, file, rank);
+  return parsedMove(notation, textEndOf(target));
+}
 
+export function resolveSan(board: Board, notation: u32): u32 {
   const side = board.side;
-  const to = moveIn(target);
-  const pieces = kind ? owned(kind, side) : namesOrigin && rank != ANY ? piecesOf(side) : owned(SOLDIER, side);
+  const kind = namedKind(notation);
+  const file = namedFile(notation);
+  const rank = namedRank(notation);
+  const to = targetOf(notation);
+  const isBare = formOf(notation) == Form.BareSan;
+  const pieces = kind ? owned(kind, side) : !isBare && rank != ANY ? piecesOf(side) : owned(SOLDIER, side);
+  if (!isBare) return findMoveTo(board, pieces, file, rank, to);
   // A bare point is a soldier's step forward, if one can make it.
-  let move = namesOrigin
-    ? findMoveTo(board, pieces, file, rank, to)
-    : kind
-      ? ILLEGAL
-      : findMoveTo(board, pieces, file, ANY, to);
-  if (move == ILLEGAL && !namesOrigin) move = findMoveTo(board, pieces, ANY, ANY, to);
-  return parsedMove(move, textEndOf(target));
+  const step = kind ? ILLEGAL : findMoveTo(board, pieces, file, ANY, to);
+  return step == ILLEGAL ? findMoveTo(board, pieces, ANY, ANY, to) : step;
 }
 
 
 @inline
-export function readIccs(board: Board, start: usize, end: usize): u64 {
+export function resolvePoints(board: Board, notation: u32): u32 {
+  const from = originOf(notation);
+  const to = targetOf(notation);
+  return isLegalXiangqiMove(board, from, to) ? moveOf(from, to) : ILLEGAL;
+}
+
+
+@inline
+export function parseIccs(start: usize, end: usize): u64 {
   const origin = readPoint(start, end);
   if (!origin) return UNREADABLE;
   let at = textEndOf(origin);
@@ -92,8 +103,8 @@ export function readIccs(board: Board, start: usize, end: usize): u64 {
   const target = readPoint(at, end);
   if (!target || isWordByte(peek(textEndOf(target), end))) return UNREADABLE;
   // In `H2e3`, the capital is more likely a piece than a file.
-  const san = byteAt(start) < LOWER_A && isFileLetter(byteAt(at)) ? readSan(board, start, end) : UNREADABLE;
-  if (san && moveIn(san) != ILLEGAL) return san;
-  const isLegal = isLegalXiangqiMove(board, moveIn(origin), moveIn(target));
-  return parsedMove(isLegal ? moveOf(moveIn(origin), moveIn(target)) : ILLEGAL, textEndOf(target));
+  const san = byteAt(start) < LOWER_A && isFileLetter(byteAt(at)) ? moveIn(parseSan(start, end)) : 0;
+  const points = moveOf(moveIn(origin), moveIn(target));
+  const notation = notationOf(san ? Form.SanOrPoints : Form.Points, points, namedKind(san), ANY, namedRank(san));
+  return parsedMove(notation, textEndOf(target));
 }

@@ -2,15 +2,16 @@
 
 import { Board, WHITE } from '../../core/board';
 import { DASH, SLASH } from '../../core/bytes';
-import { moveOf, PASS } from '../../core/moves';
+import { moveOf, originOf, PASS, targetOf } from '../../core/moves';
 import { isWordByte, peek } from '../../core/scan';
 import { characterAt, codeOf, widthOf } from '../../notation/characters';
 import { AMBIGUOUS, ILLEGAL, parsedMove, skipPass, UNREADABLE } from '../../notation/parsed-move';
 import { countPoints, fileOf, lowest, withoutLowest } from './bitboard';
 import { isLegalXiangqiMove, isXiangqiCheck } from './moves';
+import { Form, formOf, namedFile, namedKind, namedRank, notationOf } from './notation';
 import { ADVISOR, ELEPHANT, HORSE, SOLDIER } from './pieces';
 import { owned } from './position';
-import { readIccs, readSan } from './read-algebraic';
+import { parseIccs, parseSan, resolvePoints, resolveSan } from './read-algebraic';
 
 /** What a character can mean. WXF's signs mean a direction in one place, and a place on the file in another. */
 @unmanaged
@@ -97,22 +98,25 @@ function pickByPlace(pieces: v128, side: u32, place: u32): v128 {
 }
 
 /** Records often name only the file of two like pieces, when just one of them can make the move. */
-function findMove(board: Board, kind: u32, file: u32, place: u32, direction: Direction, number: u32): u32 {
+function resolveRelativeMove(board: Board, notation: u32): u32 {
   const side = board.side;
+  const kind = namedKind(notation);
+  const file = namedFile(notation);
+  const place = namedRank(notation);
   let rest = owned(kind, side);
   if (file) rest = v128.and(rest, numberedFile(side, file));
   if (place) rest = pickByPlace(rest, side, place);
   let move = ILLEGAL;
   for (; v128.any_true(rest); rest = withoutLowest(rest)) {
     const from = lowest(rest);
-    const to = findTarget(kind, side, from, direction, number);
+    const to = findTarget(kind, side, from, originOf(notation), targetOf(notation));
     if (to >= 0 && isLegalXiangqiMove(board, from, to)) move = move == ILLEGAL ? moveOf(from, to) : AMBIGUOUS;
   }
   return move;
 }
 
 /** The piece is `C2`, `+C`, `C+` or `+C2`; a soldier also `+7`, `2P`, `Pb`, or `25` for the second on file 5. */
-function readRelativeMove(board: Board, at: usize, end: usize): u64 {
+function parseRelativeMove(at: usize, end: usize): u64 {
   if (!areMeaningsFilled) fillMeanings();
   let character = characterAt(at, end);
   const first = meaningOf(character);
@@ -137,15 +141,24 @@ function readRelativeMove(board: Board, at: usize, end: usize): u64 {
   if (!third.direction || !number || (widthOf(character) == 1 && isWordByte(peek(at, end)))) return UNREADABLE;
   // In `12.1-0` and `12.1/2`, a result follows a move number.
   if (first.number && file && (peek(at, end) == DASH || peek(at, end) == SLASH)) return UNREADABLE;
-  return parsedMove(findMove(board, kind, file, place, third.direction, number), at);
+  return parsedMove(notationOf(Form.Relative, moveOf(third.direction, number), kind, file, place), at);
 }
 
-/** Reads the move at `at`, on a board that `loadGame` has loaded. */
-export function readXiangqiMove(board: Board, at: usize, end: usize): u64 {
-  let parsed = readIccs(board, at, end);
-  if (!parsed) parsed = readRelativeMove(board, at, end);
-  if (!parsed) parsed = readSan(board, at, end);
+export function parseXiangqiMove(at: usize, end: usize): u64 {
+  let parsed = parseIccs(at, end);
+  if (!parsed) parsed = parseRelativeMove(at, end);
+  if (!parsed) parsed = parseSan(at, end);
   if (parsed) return parsed;
   const after = skipPass(at, end);
-  return after ? parsedMove(isXiangqiCheck(board.side) ? ILLEGAL : PASS, after) : UNREADABLE;
+  return after ? parsedMove(notationOf(Form.Pass, PASS), after) : UNREADABLE;
+}
+
+
+@inline
+export function resolveXiangqiMove(board: Board, notation: u32): u32 {
+  const form = formOf(notation);
+  if (form == Form.Relative) return resolveRelativeMove(board, notation);
+  if (form == Form.Pass) return isXiangqiCheck(board.side) ? ILLEGAL : PASS;
+  const move = form == Form.Points ? ILLEGAL : resolveSan(board, notation);
+  return move == ILLEGAL && (form == Form.Points || form == Form.SanOrPoints) ? resolvePoints(board, notation) : move;
 }

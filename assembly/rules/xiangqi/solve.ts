@@ -6,7 +6,7 @@ import { addBitsToBytes } from '../../core/bytes';
 import { GenerationMode } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { Analysis } from '../../core/row';
-import { firstRows, lowestRow } from '../../core/step';
+import { countUpToLast, lowestRow } from '../../core/step';
 import {
   advisorAttacks,
   attacksOf,
@@ -153,32 +153,30 @@ export function solveXiangqiBoard(board: Board, analysis: Analysis, wants: u32):
 }
 
 /** Runs the bit-sliced solver, and returns the rows whose `status` it leaves open. */
-function solveTogether(count: u32): u64 {
-  solveBitSliced(count);
-  let checked = checkSets.checked;
-  let cornered = checkSets.cornered;
-  for (let index: u32 = 0; index < count; index++, checked >>= 1, cornered >>= 1) {
+function solveTogether(rows: u64): u64 {
+  solveBitSliced(rows);
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
     const row = rowAt(index);
     row.flaw = Flaw.None;
-    row.status = statusOf((<u32>checked) & 1, (<u32>cornered) & 1);
+    row.status = statusOf((<u32>(checkSets.checked >> index)) & 1, (<u32>(checkSets.cornered >> index)) & 1);
   }
   // In `uva` the mover has nothing but its general.
   return plan.input == Input.Uva || !(plan.wants & Want.Status) ? 0 : checkSets.cornered;
 }
 
-export function solveXiangqi(count: u32): void {
-  if (isSliced()) return solveLoneGenerals(count);
+export function solveXiangqi(rows: u64): void {
+  if (isSliced()) return solveLoneGenerals(countUpToLast(rows));
   prepareAttacks();
   let unmapped = u64.MAX_VALUE;
   let unfinished = u64.MAX_VALUE;
-  if (count >= MIN_SLICED_BOARDS) {
-    const open = solveTogether(count);
+  if (popcnt(rows) >= MIN_SLICED_BOARDS) {
+    const open = solveTogether(rows);
     unmapped = checkSets.illegal;
     if (!(plan.wants & (MOVE_WANTS | Want.Hanging | Want.Counts))) unfinished = open;
   }
-  for (let rest = (unmapped | unfinished) & firstRows(count); rest; rest &= rest - 1) {
+  for (let rest = (unmapped | unfinished) & rows; rest; rest &= rest - 1) {
     const row = rowAt(lowestRow(rest));
-    if (row.fault) continue;
     loadPosition(row.board);
     if (unmapped & rest & -rest) mapBoard(row.board, row);
     finishBoard(row.board, row, plan.wants);

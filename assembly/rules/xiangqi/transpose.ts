@@ -4,6 +4,7 @@
 import { rowAt, SLOT_BYTES } from '../../core/block';
 import { zipHigh, zipLow } from '../../core/bytes';
 import { Analysis } from '../../core/row';
+import { lowestRow } from '../../core/step';
 
 /** Eight vectors. */
 const TILE: usize = 128;
@@ -101,15 +102,16 @@ export function sliceBoards(): void {
   transposeBytes(PIECE_BITS, PIECE_BITS);
 }
 
-/** Gives the first `count` rows their maps from MAP_SLICES. */
-export function unsliceMaps(count: u32): void {
+/** Gives those rows their maps from MAP_SLICES. */
+export function unsliceMaps(rows: u64): void {
   // Each 64 vectors become eight tiles. The attacks fill only one and a half such lots, and the rest stays zero.
   for (let tile: usize = 0; tile < 20; tile++) {
     const place = tile < 12 ? tile : tile + 4;
     transposeBits(MAP_SLICES + tile * TILE, MAP_TILES + (place >> 3) * 8 * TILE + (place & 7) * 16);
   }
   transposeBytes(MAP_TILES, TILES);
-  for (let index: u32 = 0; index < count; index++) {
+  for (; rows; rows &= rows - 1) {
+    const index = lowestRow(rows);
     const row = rowAt(index);
     const words = (index & 7) * TILE + (index >> 3) * 8;
     const lowSafe = load<u64>(words, TILES + 16 * TILE);

@@ -1,6 +1,5 @@
-// Reads SAN, long algebraic and UCI. They are one grammar: [piece] [file] [rank] [x - :] square [promotion].
+// Parses SAN, long algebraic and UCI. They are one grammar: [piece] [file] [rank] [x - :] square [promotion].
 
-import { Board, KIND_BITS } from '../../core/board';
 import {
   ascii,
   bitsOf,
@@ -15,17 +14,48 @@ import {
   SPACE,
   ZERO,
 } from '../../core/bytes';
-import { moveOf, PASS } from '../../core/moves';
+import { moveOf, originOf } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { isWordByte, peek } from '../../core/scan';
 import { characterAt, codeOf, FIRST_FIGURINE, isDash, skipWord, widthOf } from '../../notation/characters';
-import { AMBIGUOUS, ILLEGAL, moveIn, parsedMove, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
-import { bit, FILE_A, lowest, RANK_1, RANK_8 } from './attacks';
-import { canCastle, castledKing } from './moves';
+import { moveIn, parsedMove, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
+import { FILE_A, RANK_1, RANK_8 } from './attacks';
 import { KING, KNIGHT, LETTERS, PAWN, QUEEN } from './pieces';
-import { findOrigins, isChessCheck } from './play';
-import { position } from './position';
-import { backRankOf, wingOf } from './rights';
+
+// A notation is laid out as a move. In place of the origin it has the number of a set of squares that the piece may
+// come from, and its highest byte is the kind of piece.
+
+/** In place of a kind: the text names both squares, so the board tells the kind. */
+export const UNNAMED: u32 = 0;
+export const KINGSIDE: u32 = (KING + 1) << 24;
+export const QUEENSIDE: u32 = (KING + 2) << 24;
+export const NULL_MOVE: u32 = (KING + 3) << 24;
+
+/** In place of a file or a rank. */
+const ANY: u32 = 8;
+/** For each rank and file: the squares on both. The last entry has no squares. */
+const AMONG = memory.data((9 * 9 + 1) * 8, 8);
+const NOWHERE: u32 = 9 * 9;
+for (let entry: u32 = 0; entry < NOWHERE; entry++) {
+  const onFile = entry % 9 == ANY ? u64.MAX_VALUE : FILE_A << (entry % 9);
+  store<u64>(entry * 8, onFile & (entry / 9 == ANY ? u64.MAX_VALUE : RANK_1 << ((entry / 9) * 8)), AMONG);
+}
+
+
+@inline
+export function namedOrigins(notation: u32): u64 {
+  return load<u64>(originOf(notation) * 8, AMONG);
+}
+
+export function namedKind(notation: u32): u32 {
+  return notation >> 24;
+}
+
+/** Whether a move has a promotion if, and only if, it needs one. */
+@inline
+export function promotesRightly(kind: u32, to: u32, promotion: u32): bool {
+  return ((<u32>(kind == PAWN)) & (<u32>((RANK_1 | RANK_8) >> to))) == <u32>(promotion != 0);
+}
 
 /** For each byte: the kind that it names, as a capital. */
 const KINDS = memory.data(256);
@@ -38,24 +68,10 @@ const FIGURINE_KINDS: u32 = 0x123456;
 const MARKS: u32 = 0x8000_280a;
 
 /** Skips the marks after a move. If the word still continues, it is not a move. */
-function finish(move: u32, at: usize, end: usize): u64 {
+function finish(notation: u32, at: usize, end: usize): u64 {
   if (byteAt(at) == ascii('e')) at = max(at, skipWord(at, end, 'e.p') | skipWord(at, end, 'ep'));
   while (peek(at, end) - SPACE < 32 && (MARKS >> (byteAt(at) - SPACE)) & 1) at++;
-  return isWordByte(peek(at, end)) ? UNREADABLE : parsedMove(move, at);
-}
-
-function findCastling(board: Board, isKingside: bool): u32 {
-  const side = board.side;
-  const king = position.kingOf(side);
-  const rook = position.castlingRooks & wingOf(side, isKingside);
-  return rook && !isChessCheck(side) && canCastle(side, king, lowest(rook)) ? moveOf(king, lowest(rook)) : ILLEGAL;
-}
-
-/** Castling as the king's move: onto its rook, or more than a step to where castling puts it. */
-function findCastlingTo(board: Board, king: u32, to: u32): u32 {
-  const isOntoRook = position.castlingRooks & backRankOf(board.side) & bit(to);
-  const isLeap = to == castledKing(king, to) && abs(<i32>(to - king)) > 1;
-  return isOntoRook || isLeap ? findCastling(board, to > king) : ILLEGAL;
+  return isWordByte(peek(at, end)) ? UNREADABLE : parsedMove(notation, at);
 }
 
 /** The end of a dash and `letter`, or 0. */
@@ -65,31 +81,15 @@ function skipDashAnd(letter: u32, at: usize, end: usize): usize {
   return isDash(codeOf(dash)) && codeOf(next) == letter ? at + widthOf(next) : 0;
 }
 
-function readCastlingOrPass(board: Board, at: usize, end: usize): u64 {
+function parseCastlingOrPass(at: usize, end: usize): u64 {
   const letter = byteAt(at);
   const short = letter == ZERO || (letter | LOWER) == ascii('o') ? skipDashAnd(letter, at + 1, end) : 0;
   if (short) {
     const long = skipDashAnd(letter, short, end);
-    return finish(findCastling(board, !long), max(short, long), end);
+    return finish(long ? QUEENSIDE : KINGSIDE, max(short, long), end);
   }
   const after = skipPass(at, end);
-  return after ? parsedMove(isChessCheck(board.side) ? ILLEGAL : PASS, after) : UNREADABLE;
-}
-
-/** `kind` is 0 when no letter names it, and `among` is what the text says of the origin. */
-@inline
-function findMove(board: Board, kind: u32, among: u64, to: u32, promotion: u32): u32 {
-  const isOriginKnown = !(among & (among - 1));
-  const unnamed = isOriginKnown ? max(board.pieceAt(lowest(among)) & KIND_BITS, PAWN) : PAWN;
-  kind = select<u32>(kind, unnamed, kind);
-  const isPawn = <u32>(kind == PAWN);
-  among = select<u64>(FILE_A << (to & 7), among, isPawn & (<u32>(among == u64.MAX_VALUE)));
-  if ((isPawn & (<u32>((RANK_1 | RANK_8) >> to))) != <u32>(promotion != 0)) return ILLEGAL;
-  const origins = findOrigins(board, kind, among, to);
-  if (origins & (origins - 1)) return AMBIGUOUS;
-  if (origins) return moveOf(lowest(origins), to, promotion);
-  const king = position.kingOf(board.side);
-  return kind == KING && among == bit(king) ? findCastlingTo(board, king, to) : ILLEGAL;
+  return after ? parsedMove(NULL_MOVE, after) : UNREADABLE;
 }
 
 /**
@@ -108,8 +108,7 @@ function readOtherPiece(at: usize, end: usize): u64 {
   return peek(at, end) == ascii('P') ? parsedMove(PAWN, at + 1) : UNREADABLE;
 }
 
-/** Reads the move at `start`, on a board that `loadGame` has loaded. */
-export function readChessMove(board: Board, start: usize, end: usize): u64 {
+export function parseChessMove(start: usize, end: usize): u64 {
   let kind: u32 = load<u8>(byteAt(start), KINDS);
   let at = start + <usize>(kind != 0);
   if ((byteAt(start) >> 7) | plan.letterCount) {
@@ -130,18 +129,19 @@ export function readChessMove(board: Board, start: usize, end: usize): u64 {
   const separators = bitsOf(v128.or(matches(bytes, ascii('x')), v128.or(matches(bytes, DASH), matches(bytes, COLON))));
   const run = min<u32>(ctz(~(files | ranks | separators)), <u32>(end - at));
   const squares = files & ((ranks & (((<u32>1) << run) - 1)) >> 1);
-  if (!squares) return readCastlingOrPass(board, start, end);
+  if (!squares) return parseCastlingOrPass(start, end);
   const prefix: u32 = 31 - clz(squares);
   const hasFile = files & (<u32>(prefix > 0));
   const hasRank = (ranks >> hasFile) & (<u32>(prefix > hasFile));
   // Without a piece or a file before it, a rank or a dash belongs to no move.
-  if (hasFile + hasRank + ((separators >> (hasFile + hasRank)) & 1) != prefix || !(kind | hasFile | (<u32>!prefix))) {
+  if (hasFile + hasRank + ((separators >> (hasFile + hasRank)) & 1) != prefix || !(kind | hasFile | (<u32>!prefix)))
     return UNREADABLE;
-  }
-  const onFile = select<u64>(FILE_A << (byteAt(at) - LOWER_A), u64.MAX_VALUE, hasFile);
-  const onRank = select<u64>(RANK_1 << ((byteAt(at + hasFile) - ZERO - 1) * 8), u64.MAX_VALUE, hasRank);
+  let file = select<u32>(byteAt(at) - LOWER_A, ANY, hasFile);
+  const rank = select<u32>(byteAt(at + hasFile) - ZERO - 1, ANY, hasRank);
   at += prefix + 2;
   const to = byteAt(at - 2) - LOWER_A + (byteAt(at - 1) - ZERO - 1) * 8;
+  if (!(hasFile & hasRank)) kind = max(kind, PAWN);
+  file = select<u32>(to & 7, file, !((kind ^ PAWN) | hasFile | hasRank));
 
   const hasSuffix = peek(at, end) > SPACE;
   let promotion: u32 = 0;
@@ -154,6 +154,7 @@ export function readChessMove(board: Board, start: usize, end: usize): u64 {
       at = max(textEndOf(other), letter + 1);
     }
   }
-  const move = findMove(board, kind, onFile & onRank, to, promotion);
-  return hasSuffix ? finish(move, at, end) : parsedMove(move, at);
+  const origins = kind == UNNAMED || promotesRightly(kind, to, promotion) ? rank * 9 + file : NOWHERE;
+  const notation = moveOf(origins, to, promotion) | (kind << 24);
+  return hasSuffix ? finish(notation, at, end) : parsedMove(notation, at);
 }

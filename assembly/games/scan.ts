@@ -1,0 +1,117 @@
+// Finds a game's moves in its text and parses them, which takes no board. Games use the same few thousand words over
+// and over, so the notations of short words are kept in a cache.
+
+import { bitsOf, byteAt, DOT, loadSplat, OPEN_BRACE, SPACE, ZERO } from '../core/bytes';
+import { GOLDEN } from '../core/hash';
+import { plan } from '../core/plan';
+import { findClosingBrace, skipAnnotation, skipCommonFiller, skipResult } from '../notation/movetext';
+import { moveIn, textEndOf } from '../notation/parsed-move';
+import { GameRules } from '../rules/rule-set';
+import { Ply } from './move-list';
+
+
+@unmanaged
+class CacheEntry {
+  word: u64;
+  notation: u32;
+  /** The cache outlives the plan, so an entry names the spelling that it holds for. */
+  spelling: u32;
+}
+
+const CACHE_BITS: u32 = 14;
+const CACHE = memory.data(<i32>(offsetof<CacheEntry>() << CACHE_BITS), 64);
+const MAX_WORD_BYTES: usize = 8;
+
+/** Never 0, which an unused entry has. */
+function currentSpelling(): u32 {
+  return 1 | (plan.firstRank << 1) | (plan.rules << 2) | (plan.letterCount << 8);
+}
+
+
+@inline
+function wordAt(start: usize, length: usize): u64 {
+  return load<u64>(start) << (64 - 8 * length);
+}
+
+
+@inline
+function entryOf(word: u64): CacheEntry {
+  return changetype<CacheEntry>(
+    CACHE + <usize>(((word ^ (word >> 32)) * GOLDEN) >> (64 - CACHE_BITS)) * offsetof<CacheEntry>(),
+  );
+}
+
+function remember(start: usize, end: usize, notation: u32): void {
+  // Two plans may have different `--letters`.
+  if (end - start > MAX_WORD_BYTES || byteAt(end) > SPACE || plan.letterCount) return;
+  const entry = entryOf(wordAt(start, end - start));
+  entry.word = wordAt(start, end - start);
+  entry.notation = notation;
+  entry.spelling = currentSpelling();
+}
+
+/** Notes a move from `start` to `end`, and returns the ply after it. */
+@inline
+function addMove(ply: Ply, start: usize, end: usize, notation: u32): Ply {
+  ply.annotationEnd = start;
+  ply.move = notation;
+  ply.next.annotationStart = end;
+  return ply.next;
+}
+
+/**
+ * The fast path: it goes on for as long as each move is in the cache, and has at most a comment and a number before it.
+ * With a bit for each byte after the comment, the first on the left:
+ *
+ *   text     _ 1 2 . . . _ N f 3 _
+ *   filler   1 1 1 1 1 1 1 0 0 0 0
+ *   number   0 1 1 0 0 0 0 0 0 0 0
+ *   stop     0 0 0 1 0 0 0 0 0 0 0
+ */
+function scanCachedMoves(ply: Ply, end: usize): Ply {
+  const spelling = currentSpelling();
+  let at = ply.annotationStart;
+  while (true) {
+    if (load<u16>(at) == (SPACE | (OPEN_BRACE << 8))) at = findClosingBrace(at, end) + 1;
+    const bytes = v128.load(at);
+    const blanks = bitsOf(i8x16.le_u(bytes, loadSplat(SPACE)));
+    const letters = bitsOf(i8x16.gt_s(bytes, loadSplat(ZERO + 9)));
+    const filler = (letters - 1) & ~letters;
+    const start = at + ctz(letters);
+    const wordEnd = at + ctz(blanks & ~filler);
+    const number = bitsOf(i8x16.gt_s(bytes, loadSplat(ZERO - 1))) & filler;
+    const dots = bitsOf(i8x16.eq(bytes, loadSplat(DOT))) & filler;
+    // Adding a run's lowest bit carries to the bit after it. The digits must be one run, and the dots the next.
+    const stop = number + (number & -number);
+    if ((filler & ~(blanks | number | dots)) | (stop & ~dots) | ((dots + stop) & dots)) return ply;
+    if (wordEnd - start > MAX_WORD_BYTES) return ply;
+    if (wordEnd > end) return ply;
+    const word = wordAt(start, wordEnd - start);
+    const entry = entryOf(word);
+    if ((entry.word ^ word) | (entry.spelling ^ spelling)) return ply;
+    ply = addMove(ply, start, (at = wordEnd), entry.notation);
+  }
+}
+
+/**
+ * Fills in the main line's plies from `ply` on, with a notation in place of each move, and returns the last. That one's
+ * annotation ends at the result, at the text's end, or at a token that cannot be read.
+ */
+export function scanMainLine<R extends GameRules>(rules: R, ply: Ply, start: usize, end: usize): Ply {
+  ply.annotationStart = start;
+  let at = (ply = scanCachedMoves(ply, end)).annotationStart;
+  while ((at = skipCommonFiller(at, end)) < end) {
+    const parsed = rules.parseMove(at, end);
+    if (parsed) {
+      remember(at, textEndOf(parsed), moveIn(parsed));
+      ply = scanCachedMoves(addMove(ply, at, textEndOf(parsed), moveIn(parsed)), end);
+      at = ply.annotationStart;
+      continue;
+    }
+    const after = skipResult(at, end) ? 0 : skipAnnotation(at, end);
+    if (!after) break;
+    at = after;
+  }
+  ply.annotationEnd = at;
+  return ply;
+}
