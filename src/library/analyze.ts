@@ -1,6 +1,6 @@
 // Analyses one board at a time, through the same core as `run`.
 
-import { type CellType, Input, Moves, type Needs, Output } from '../../assembly/abi.js';
+import { Input, Moves, Output } from '../../assembly/abi.js';
 import { type CorePlan, encodePlan } from '../engine/plan.js';
 import { sharedCore } from '../engine/shared-core.js';
 import { toUtf8 } from '../engine/utf8.js';
@@ -23,35 +23,11 @@ import {
   type RuleSet,
   sizeOfBoard,
 } from '../rules/index.js';
-import { type COLUMNS, columnNamed, type ResultColumn, resultsOf } from '../schema/columns.js';
+import { columnNamed, type ResultColumn, resultsOf } from '../schema/columns.js';
 import { describeFault, faultCode } from '../schema/faults.js';
 import { isOneOf } from '../schema/names.js';
 import { listChoices } from '../text.js';
-
-type Columns = typeof COLUMNS;
-
-type CamelCase<Name> = Name extends `${infer First}_${infer Rest}` ? `${First}${Capitalize<CamelCase<Rest>>}` : Name;
-
-type ValueOf<Column> =
-  | (Column extends { list: { words: readonly (infer Word)[] } }
-      ? Word
-      : Column extends { type: CellType.Mask | CellType.Key }
-        ? bigint
-        : Column extends { type: CellType.Count | CellType.Index | CellType.Int32 | CellType.Decimal }
-          ? number
-          : Column extends { isList: true }
-            ? string[]
-            : string)
-  | (Column extends { needs: Needs.LegalBoard } | { isOptional: true } ? null : never);
-
-/** The columns of a rule set, in camelCase. In a mask, a square's bit is `rank * width + file`, from the last row written. */
-type Results<Rules extends RuleSet> = {
-  -readonly [Name in keyof Columns as Columns[Name] extends { isRunOnly: true }
-    ? never
-    : Rules extends Columns[Name]['rules'][number]
-      ? CamelCase<Name>
-      : never]: ValueOf<Columns[Name]>;
-};
+import type { CamelCase, Results, ResultsOfRun } from './results.js';
 
 export interface ChessCoverAnalysis extends BoardSize, Results<'chesscover'> {
   rules: 'chesscover';
@@ -69,9 +45,6 @@ export interface PositionAnalysis extends BoardSize, Results<'chess'>, Results<'
 
 /** The columns of a game that its last position has. */
 const PLAYED_COLUMNS = ['ply', 'plies', 'last_move', 'repetitions', 'eval', 'mate', 'clock'] as const;
-
-/** Every column, of any rule set. */
-export type ResultsOfRun = { -readonly [Name in keyof Columns as CamelCase<Name>]: ValueOf<Columns[Name]> };
 
 export interface PlayedAnalysis
   extends PositionAnalysis,

@@ -7,7 +7,7 @@ import type { OptionNameWith, RunOptions } from '../options/table.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { Receiver } from '../plan/settings.js';
 import { runTuned } from '../run/run.js';
-import type { ResultsOfRun } from './analyze.js';
+import type { ResultsOfRun } from './results.js';
 
 export type RowsOptions = Omit<RunOptions, OptionNameWith<{ describesOutput: true }>>;
 

@@ -2,7 +2,7 @@
 
 import { UsageError } from '../../errors.js';
 import { openAtomicFile, writeFileAtomically } from '../../io/staged-file.js';
-import type { Terminal } from '../check/check.js';
+import type { Terminal } from '../terminal.js';
 import { renderChart } from './chart.js';
 import { compareResults, MIN_SAMPLES } from './compare.js';
 import { type BenchResult, readResult } from './result.js';

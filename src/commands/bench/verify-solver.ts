@@ -3,13 +3,13 @@
 import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { formatCount } from '../../text.js';
-import { DEFAULT_COUNT, DEFAULT_TIMEOUT, generatedCases, type Terminal } from '../check/check.js';
-import { detectProblem, readCases } from '../check/input-cases.js';
+import { DEFAULT_CASE_COUNT, detectProblem, generatedCases, readCases } from '../check/input-cases.js';
 import { describeFinding, findFailure, type SearchOptions } from '../check/search.js';
 import { writeOurAnswers } from '../solver/answers.js';
 import { describeExit, STDOUT_FILE, timeProcess } from '../solver/child.js';
-import { SOLVER_NAME, solverProcess } from '../solver/solver.js';
+import { DEFAULT_TIMEOUT, SOLVER_NAME, solverProcess } from '../solver/solver.js';
 import { withTempFolder } from '../solver/temp-files.js';
+import type { Terminal } from '../terminal.js';
 import { describeDifference } from './difference.js';
 import { BenchFailure } from './result.js';
 import type { Rival, Source } from './workload.js';
@@ -42,7 +42,7 @@ async function verify(source: Source, options: VerifyOptions, folder: string): P
   // A generated input has one size of board and few edge cases. A solver may be made for just that, so this only warns.
   let finding = '';
   if (problem && isGenerated) {
-    const generated = generatedCases(problem, { count: Math.min(boards, DEFAULT_COUNT) });
+    const generated = generatedCases(problem, { count: Math.min(boards, DEFAULT_CASE_COUNT) });
     finding = await findMinimalFailure({ problem, cases: generated.cases }, generated.name);
     if (finding) say(`warning: ${SOLVER_NAME} would not pass attackmap check\n${finding}`);
   }

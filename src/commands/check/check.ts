@@ -1,22 +1,18 @@
 // `attackmap check`, from its options to its exit code.
 
-import { devNull } from 'node:os';
-import { join } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { discoverInputs } from '../../input/discover.js';
-import { STANDARD_INPUT } from '../../input/names.js';
 import { openAtomicFile, writeFileAtomically } from '../../io/staged-file.js';
 import { fileIdOf } from '../../io/stat.js';
 import { oneOf, wholeNumber } from '../../options/types.js';
 import { formatCases, type Problem } from '../../rules/problem.js';
-import { SeededRandom } from '../../rules/random.js';
 import { namesIn } from '../../schema/names.js';
 import { plural } from '../../text.js';
-import { writeOurAnswers } from '../solver/answers.js';
-import { checkTimeout, SOLVER_NAME } from '../solver/solver.js';
-import { spoolIfPipe, withTempFolder } from '../solver/temp-files.js';
-import { PROBLEMS, readCases } from './input-cases.js';
-import { describeFinding, type Finding, findFailure, type SearchOptions } from './search.js';
+import { checkTimeout, DEFAULT_TIMEOUT, SOLVER_NAME } from '../solver/solver.js';
+import { withTempFolder } from '../solver/temp-files.js';
+import type { Terminal } from '../terminal.js';
+import { generatedCases, inputCases, PROBLEMS } from './input-cases.js';
+import { describeFinding, type Finding, findFailure } from './search.js';
 
 export interface CheckOptions {
   problem: string;
@@ -26,37 +22,10 @@ export interface CheckOptions {
   save?: string;
 }
 
-export interface Terminal {
-  /** Writes a line to standard output. */
-  print(text: string): void;
-  /** Writes a line to standard error. */
-  say(text: string): void;
-  onStatus(text: string): void;
-}
-
-type CaseSource = Pick<SearchOptions, 'cases'> & { name: string; count: number };
-
-export const DEFAULT_TIMEOUT = 2;
-export const DEFAULT_COUNT = 20_000;
 /** A shell's exit codes for a command that it may not run, and for one that it cannot find. */
 const NOT_STARTED = [126, 127];
 /** An INPUT with such a name is really the second word of an unquoted command. */
 const PROGRAM_NAME = /\.(?:py|[cm]?js|ts|rb|pl|php|lua|sh|java|jar|go)$/;
-
-export function generatedCases(
-  problem: Problem,
-  { count = DEFAULT_COUNT, seed = 1 }: Partial<CheckOptions>,
-): CaseSource {
-  return { cases: problem.cases(count, new SeededRandom(seed)), name: `seed ${seed}`, count };
-}
-
-async function inputCases(problem: Problem, name: string, folder: string, signal: AbortSignal): Promise<CaseSource> {
-  const input = await spoolIfPipe(name, join(folder, 'standard-input'), signal);
-  const { boards } = await writeOurAnswers(name, input, { from: problem.format, output: devNull, signal });
-  if (!boards) throw new UsageError(`${name}: it holds no cases to check`);
-  const label = name === STANDARD_INPUT ? 'standard input' : name;
-  return { cases: readCases(problem, input, signal), name: label, count: boards };
-}
 
 async function checkOptions(operands: string[], options: CheckOptions, signal: AbortSignal): Promise<void> {
   const [command, input] = operands;

@@ -5,7 +5,7 @@ import { encodePlan } from '../../engine/plan.js';
 import { sharedCore } from '../../engine/shared-core.js';
 import { toUtf8 } from '../../engine/utf8.js';
 import { ObjectReader, shapeOf } from '../../formats/objects/reader.js';
-import type { ResultsOfRun } from '../../library/analyze.js';
+import type { ResultsOfRun } from '../../library/results.js';
 import { type ResultColumn, resultsOf } from '../../schema/columns.js';
 import { type Heading, headingOf } from './describe.js';
 import type { BoardRecord, FoundRecord } from './record.js';

@@ -5,6 +5,8 @@ import { UsageError } from '../../errors.js';
 import { IS_WINDOWS, type ProcessSpec } from './child.js';
 
 export const SOLVER_NAME = 'your solver';
+/** The seconds for one run on a batch of cases. */
+export const DEFAULT_TIMEOUT = 2;
 
 export interface Solver {
   /** A line for the shell. `{}` stands for the input's path; without it, the input is on standard input. */
