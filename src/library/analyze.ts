@@ -27,7 +27,7 @@ import { columnNamed, type ResultColumn, resultsOf } from '../schema/columns.js'
 import { describeFault, faultCode } from '../schema/faults.js';
 import { isOneOf } from '../schema/names.js';
 import { listChoices } from '../text.js';
-import type { CamelCase, Results, ResultsOfRun } from './results.js';
+import type { AllResults, CamelCase, Results } from './results.js';
 
 export interface ChessCoverAnalysis extends BoardSize, Results<'chesscover'> {
   rules: 'chesscover';
@@ -48,7 +48,7 @@ const PLAYED_COLUMNS = ['ply', 'plies', 'last_move', 'repetitions', 'eval', 'mat
 
 export interface PlayedAnalysis
   extends PositionAnalysis,
-    Pick<ResultsOfRun, CamelCase<(typeof PLAYED_COLUMNS)[number]>> {}
+    Pick<AllResults, CamelCase<(typeof PLAYED_COLUMNS)[number]>> {}
 
 type MoveList = string | readonly string[];
 
@@ -143,8 +143,8 @@ export function analyze(board: string | readonly string[], options: AnalyzeOptio
     throw new UsageError('the options are an object: { rules, moves }');
   const { moves } = options;
   const hasMoves = moves !== undefined;
-  const told = options.rules ?? (typeof board === 'string' ? likelyRules(text.trim()) : GRID_RULES);
-  const rules = told ?? (hasMoves ? DEFAULT_GAME : GRID_RULES);
+  const knownRules = options.rules ?? (typeof board === 'string' ? likelyRules(text.trim()) : GRID_RULES);
+  const rules = knownRules ?? (hasMoves ? DEFAULT_GAME : GRID_RULES);
   if (!isOneOf(ALL_RULES, rules)) throw new UsageError(`rules must be one of ${ALL_RULES.join(', ')}`);
   if (isGame(rules) && /[\r\n]/.test(text.trim()))
     throw new UsageError('analyze takes one position, on one line; use rows for several');

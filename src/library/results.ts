@@ -32,4 +32,4 @@ export type Results<Rules extends RuleSet> = {
 };
 
 /** Every column, of any rule set. */
-export type ResultsOfRun = { -readonly [Name in keyof Columns as CamelCase<Name>]: ValueOf<Columns[Name]> };
+export type AllResults = { -readonly [Name in keyof Columns as CamelCase<Name>]: ValueOf<Columns[Name]> };

@@ -7,7 +7,7 @@ import type { OptionNameWith, RunOptions } from '../options/table.js';
 import type { JobOutput } from '../output/job-output.js';
 import type { Receiver } from '../plan/settings.js';
 import { runTuned } from '../run/run.js';
-import type { ResultsOfRun } from './results.js';
+import type { AllResults } from './results.js';
 
 export type RowsOptions = Omit<RunOptions, OptionNameWith<{ describesOutput: true }>>;
 
@@ -15,7 +15,7 @@ export type RowsOptions = Omit<RunOptions, OptionNameWith<{ describesOutput: tru
  * The type names every result, but a row has only those among its columns, and under `onError: 'keep'` a bad record's
  * are null. Fields and added columns are under their own names.
  */
-export type Row = ResultsOfRun & { [name: string]: unknown };
+export type Row = AllResults & { [name: string]: unknown };
 
 /** Rows that the run has written. The run waits until they have all been read, since it will reuse their bytes. */
 interface Batch {

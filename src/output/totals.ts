@@ -100,9 +100,9 @@ export function wantsExample({ specimens }: Totals, kind: ExampleKind): boolean 
   return (specimens?.[kind]?.length ?? 0) < MAX_EXAMPLES;
 }
 
-export function addExample(totals: Totals, kind: ExampleKind, specimen: ExampleBoard): void {
+export function addExample(totals: Totals, kind: ExampleKind, example: ExampleBoard): void {
   if (wantsExample(totals, kind))
-    totals.specimens = { ...totals.specimens, [kind]: [...(totals.specimens?.[kind] ?? []), specimen] };
+    totals.specimens = { ...totals.specimens, [kind]: [...(totals.specimens?.[kind] ?? []), example] };
 }
 
 export function addSums(
@@ -132,8 +132,8 @@ export function mergeTotals(all: readonly Totals[]): Totals {
     addCounts(merged.statuses, totals.statuses);
     for (const [code, { count, examples }] of Object.entries(totals.causes))
       addCause(merged, code as FaultCode, count, examples);
-    for (const [kind, specimens] of Object.entries(totals.specimens ?? {}))
-      for (const specimen of specimens) addExample(merged, kind as ExampleKind, specimen);
+    for (const [kind, examples] of Object.entries(totals.specimens ?? {}))
+      for (const example of examples) addExample(merged, kind as ExampleKind, example);
     for (const sums of totals.sums) addSums(merged, sums, sums.slots);
   }
   return merged;

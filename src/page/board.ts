@@ -107,7 +107,7 @@ export class BoardView {
   }
 
   /** Draws the piece of a square at `point`, or back in its place. */
-  hold(square: number, point: Point | null): void {
+  drawDragged(square: number, point: Point | null): void {
     const { rules, pieces } = this.#scene;
     this.#svg.querySelector(`#piece-${square}`)?.classList.toggle('lifted', point !== null);
     byId('held').innerHTML = point && pieces[square] ? translate(point, pieceArt(rules, pieces[square])) : '';

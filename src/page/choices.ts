@@ -28,12 +28,12 @@ export class Choices {
   view: keyof typeof VIEWS = 'safe';
   /** See `toolsOf`. */
   tool = LOOK;
-  #script: 'players' | 'coordinates' = 'players';
+  #spelling: 'players' | 'coordinates' = 'players';
   #notation: MoveNotation | undefined;
 
   /** Moves are written as coordinates when there is none. */
   get notation(): MoveNotation | undefined {
-    return this.#script === 'players' ? this.#notation : undefined;
+    return this.#spelling === 'players' ? this.#notation : undefined;
   }
 
   /** Shows the choices that a board has, and keeps what was chosen where it still applies. */
@@ -48,12 +48,12 @@ export class Choices {
     });
 
     this.#notation = scene.moves;
-    const scripts: Choice<'players' | 'coordinates'>[] = [
+    const spellings: Choice<'players' | 'coordinates'>[] = [
       ['players', scene.moves?.name ?? ''],
       ['coordinates', 'Coordinates'],
     ];
-    toggleGroup(byId('notations'), scene.moves ? scripts : [], this.#script, (script) => {
-      this.#script = script;
+    toggleGroup(byId('notations'), scene.moves ? spellings : [], this.#spelling, (spelling) => {
+      this.#spelling = spelling;
       onNotation();
     });
 

@@ -85,7 +85,7 @@ export class Explorer {
 
   deselect(): void {
     this.#selected = null;
-    this.#offer([]);
+    this.#offerMove([]);
     this.#gestures.refresh();
   }
 
@@ -146,13 +146,13 @@ export class Explorer {
     else if (moves.length && !isTap) this.#play(moves);
     else {
       this.#select(square === this.#selected ? null : square);
-      this.#offer(moves);
+      this.#offerMove(moves);
       this.#look(square);
     }
   }
 
   /** A tap on a piece's target only looks at it, and brings up a button that plays the move. */
-  #offer(moves: Move[]): void {
+  #offerMove(moves: Move[]): void {
     const play = byId('play');
     play.hidden = !moves[0];
     if (!moves[0]) return;
@@ -170,16 +170,16 @@ export class Explorer {
   }
 
   #drag(from: number, point: Point): void {
-    this.#board.hold(from, point);
+    this.#board.drawDragged(from, point);
     if (this.#selected === from) return;
     this.#select(from);
-    this.#offer([]);
+    this.#offerMove([]);
     this.#look(from);
   }
 
   #drop(from: number, to: number | null): void {
     const moves = this.#movesFrom(from).filter((move) => move.to === to);
-    this.#board.hold(from, null);
+    this.#board.drawDragged(from, null);
     if (to === from) this.#look(from);
     else if (moves.length) this.#play(moves);
     else if (to === null || isGame(this.#scene.rules) || !this.#canDrag(from)) this.deselect();

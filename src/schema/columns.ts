@@ -26,7 +26,7 @@ export interface ColumnSpec {
   isShadowable?: true;
 }
 
-const { Count, Int32: Whole, Decimal, Mask, Key, Word, Span, File, Index } = CellType;
+const { Count, Int32, Decimal, Mask, Key, Word, Span, File, Index } = CellType;
 const { Nothing, Board, LegalBoard } = Needs;
 const [ALL, GAMES] = [ALL_RULES, GAME_RULES];
 const [COVER, CHESS, XIANGQI] = [['chesscover'], ['chess'], ['xiangqi']] as const;
@@ -56,7 +56,7 @@ export const COLUMNS = {
   key: { type: Key, field: 'key', rules: GAMES, needs: Board, wants: Want.Key, isShadowable: true },
   legal_moves: { type: Span, field: 'legalStart', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.LegalMoves, isOptional: true, isList: true, isShadowable: true },
   pins: { type: Mask, field: 'pins', rules: GAMES, needs: LegalBoard, wants: Want.Status | Want.Pins, isShadowable: true },
-  halfmove: { type: Whole, field: 'halfmove', rules: GAMES, needs: Board, wants: Want.BoardText | Want.Halfmove, isOptional: true, isShadowable: true },
+  halfmove: { type: Int32, field: 'halfmove', rules: GAMES, needs: Board, wants: Want.BoardText | Want.Halfmove, isOptional: true, isShadowable: true },
   signature: { type: Span, field: 'signatureStart', rules: GAMES, needs: Board, wants: Want.Signature, isShadowable: true },
   white_pieces: { ...OF_PIECES, field: 'whitePieces', rules: GAMES },
   black_pieces: { ...OF_PIECES, field: 'blackPieces', rules: GAMES },
@@ -80,7 +80,7 @@ export const COLUMNS = {
   ply: { ...OF_GAME, type: Count, field: 'ply', wants: Want.Ply },
   plies: { ...OF_GAME, type: Count, field: 'plies', wants: Want.Ply },
   move: { ...OF_GAME, type: Span, field: 'moveStart', wants: Want.Move, isOptional: true },
-  move_index: { ...OF_GAME, type: Whole, field: 'moveIndex', wants: Want.Move | Want.MoveIndex, isOptional: true },
+  move_index: { ...OF_GAME, type: Int32, field: 'moveIndex', wants: Want.Move | Want.MoveIndex, isOptional: true },
   last_move: { ...OF_GAME, type: Span, field: 'lastMoveStart', wants: Want.LastMove, isOptional: true },
   move_san: { ...OF_GAME, type: Span, field: 'sanStart', rules: CHESS, wants: Want.San, isOptional: true },
   move_from: { ...OF_MOVE, type: Mask, field: 'moveFrom' },
@@ -89,8 +89,8 @@ export const COLUMNS = {
   captured: { ...PIECE_OF_MOVE, field: 'captured' },
   promotion: { ...PIECE_OF_MOVE, field: 'promotion' },
   repetitions: { ...OF_GAME, type: Count, field: 'repetitions', wants: Want.Repetitions },
-  eval: { ...OF_GAME, type: Whole, field: 'evaluation', wants: Want.Evaluation, isOptional: true },
-  mate: { ...OF_GAME, type: Whole, field: 'mate', wants: Want.Evaluation, isOptional: true },
+  eval: { ...OF_GAME, type: Int32, field: 'evaluation', wants: Want.Evaluation, isOptional: true },
+  mate: { ...OF_GAME, type: Int32, field: 'mate', wants: Want.Evaluation, isOptional: true },
   clock: { ...OF_GAME, type: Decimal, field: 'clock', wants: Want.Clock, isOptional: true },
   error: { type: Word, field: 'fault', rules: ALL, needs: Nothing, wants: 0, list: WORD_LISTS.fault, isOptional: true, isRunOnly: true },
 } as const satisfies Record<string, ColumnSpec>;
@@ -132,7 +132,7 @@ export type ValueCell = Exclude<CellType, CellType.OtherFields | CellType.Field 
 export function storageOf(column: ResultColumn | { type: ValueCell }, rules: RuleSet): Storage {
   const storages: Record<ValueCell, Storage> = {
     [Count]: 'u32',
-    [Whole]: 'i32',
+    [Int32]: 'i32',
     [Decimal]: 'f64',
     [Index]: 'i64',
     [Mask]: RULE_SETS[rules].hasNumberMasks ? 'u64' : 'hex',

@@ -5,7 +5,7 @@ import { encodePlan } from '../../engine/plan.js';
 import { sharedCore } from '../../engine/shared-core.js';
 import { toUtf8 } from '../../engine/utf8.js';
 import { ObjectReader, shapeOf } from '../../formats/objects/reader.js';
-import type { ResultsOfRun } from '../../library/results.js';
+import type { AllResults } from '../../library/results.js';
 import { type ResultColumn, resultsOf } from '../../schema/columns.js';
 import { type Heading, headingOf } from './describe.js';
 import type { BoardRecord, FoundRecord } from './record.js';
@@ -41,10 +41,10 @@ export function replay(start: BoardRecord, moves: string): BoardRecord[] {
   const core = sharedCore();
   core.setPlan(encodePlan(plan));
   core.input(text.length).set(text);
-  const rows: ResultsOfRun[] = [];
+  const rows: AllResults[] = [];
   for (const { output } of core.process())
     for (const reader = new ObjectReader(output, shapeOf(plan)); reader.hasRow; )
-      rows.push(reader.nextObject() as ResultsOfRun);
+      rows.push(reader.nextObject() as AllResults);
   return rows.slice(1).map(({ board, side, lastMove }, at) => {
     const place = { ply: start.ply + at + 1, plies: start.ply + rows.length - 1 };
     return { rules, format, board, side, comment: null, ...place, last_move: lastMove, lastSan: rows[at]?.moveSan };

@@ -1,4 +1,4 @@
-// Asks questions of one input, a chunk at a time, through the compiler and the plan that `run` uses.
+// Runs queries on one input, a chunk at a time, through the compiler and the plan that `run` uses.
 
 import { Fault, isFatalFault } from '../../../assembly/abi.js';
 import { type Core, type Counts, sumCounts } from '../../engine/core.js';
@@ -31,7 +31,7 @@ export interface InputSource {
   hints?: Hints;
 }
 
-export interface Question {
+export interface Query {
   results: ResultColumn[];
   /** The keys of the input's fields, whose values follow the results in each row. */
   fields?: string[];
@@ -39,7 +39,7 @@ export interface Question {
   plies: PlyRange | undefined;
 }
 
-export interface Answer {
+export interface QueryResult {
   rows: unknown[][];
   badRecords: { index: number; isFatal: boolean; error: InputError }[];
   /** The records from the input's start to the chunk's end. */
@@ -48,8 +48,8 @@ export interface Answer {
   warnings: number;
 }
 
-/** Answers a question about the current chunk. */
-export type Query = () => Promise<Answer>;
+/** Runs a query on the current chunk. */
+type PreparedQuery = () => Promise<QueryResult>;
 
 export class Scanner {
   readonly name: string;
@@ -69,7 +69,7 @@ export class Scanner {
     this.#signal = signal;
   }
 
-  /** Detection finds only the fields that `asked` names, so it must name those of every question. */
+  /** Detection finds only the fields that `asked` names, so it must name those of every query. */
   static async open(source: InputSource, asked: Partial<RunOptions>, signal: AbortSignal): Promise<Scanner> {
     const format = objectFormat(() => {});
     const receiver: Receiver = { kind: 'objects', format, signal, open: () => ({ sinks: [], release() {} }) };
@@ -89,9 +89,9 @@ export class Scanner {
     return resultIn(this.layout, name) ? name : this.#resultName(RESULT_PREFIX + name);
   }
 
-  /** A core keeps its place in a Parquet file, so the queries that share one must not be asked about the same chunk. */
-  async prepare(question: Question, core: Core, warn: (message: string) => void): Promise<Query> {
-    const { results, fields = [], where, plies } = question;
+  /** A core keeps its place in a Parquet file, so the queries that share one must not run on the same chunk. */
+  async prepare(query: Query, core: Core, warn: (message: string) => void): Promise<PreparedQuery> {
+    const { results, fields = [], where, plies } = query;
     let shape!: ObjectShape;
     const format = objectFormat((found) => {
       shape = found;
@@ -103,28 +103,28 @@ export class Scanner {
     const plan = await OutputPlan.create(dataset, { settings: { ...this.#settings, columns, where, outputs }, warn });
     const { work, encodings } = plan.prepare(dataset);
     encodings[0]?.onBlock?.(undefined, 0);
-    return () => this.#answer(core, work, shape);
+    return () => this.#execute(core, work, shape);
   }
 
-  async #answer(core: Core, work: ChunkWork, shape: ObjectShape): Promise<Answer> {
+  async #execute(core: Core, work: ChunkWork, shape: ObjectShape): Promise<QueryResult> {
     const { body, isLast } = this.#chunk;
     const firstIndex = this.#before.records + 1;
-    const answer: Answer = { rows: [], badRecords: [], records: 0, warnings: 0 };
+    const result: QueryResult = { rows: [], badRecords: [], records: 0, warnings: 0 };
     for await (const part of solveChunk(core, { ...work, body, isLast, firstIndex }, this.#signal)) {
       for (const reader = new ObjectReader(part.outputs[0] ?? new Uint8Array(), shape); reader.hasRow; )
-        answer.rows.push(Object.values(reader.nextObject()));
+        result.rows.push(Object.values(reader.nextObject()));
       for (const bad of part.badRecords) {
         const error = this.#errorAt(bad.line, bad);
-        answer.badRecords.push({ index: firstIndex + bad.record, isFatal: isFatalFault(bad.fault), error });
+        result.badRecords.push({ index: firstIndex + bad.record, isFatal: isFatalFault(bad.fault), error });
       }
-      answer.warnings |= part.warnings;
+      result.warnings |= part.warnings;
       if (part.chunkCounts) this.#after = sumCounts(this.#before, part.chunkCounts);
     }
-    return { ...answer, records: this.#after.records };
+    return { ...result, records: this.#after.records };
   }
 
-  /** Makes each chunk the current one in turn, and yields the answer to `query` about it. */
-  async *scan(query: Query): AsyncIterable<Answer> {
+  /** Makes each chunk the current one in turn, and yields the result of `query` on it. */
+  async *scan(query: PreparedQuery): AsyncIterable<QueryResult> {
     const pause = pauseFor(this.#signal);
     try {
       for await (this.#chunk of allChunks(this.#dataset)) {

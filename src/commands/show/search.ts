@@ -9,7 +9,7 @@ import type { Layout } from '../../input/layout.js';
 import type { Warnings } from '../../run/warnings.js';
 import { formatCount, plural } from '../../text.js';
 import { type FoundRecord, readRecords, TAGS } from './record.js';
-import { type Answer, type InputSource, type Question, Scanner } from './scanner.js';
+import { type InputSource, type Query, type QueryResult, Scanner } from './scanner.js';
 
 export interface Selection {
   /** Without `where`, it is 1 by default. */
@@ -21,7 +21,7 @@ export interface Selection {
   limit?: number;
 }
 
-export interface Findings {
+export interface SearchResult {
   records: [FoundRecord, ...FoundRecord[]];
   /** Whether more records match than the limit allows. */
   hasMore: boolean;
@@ -34,7 +34,7 @@ const MAX_PLIES = 20_000;
 
 const onlyPly = (ply: number): PlyRange => ({ first: ply, last: ply });
 
-function questionFor({ moves, plies }: Layout, { index, ply, where = [] }: Selection): Question {
+function queryFor({ moves, plies }: Layout, { index, ply, where = [] }: Selection): Query {
   const ofSearch = ply === undefined ? plies : onlyPly(ply);
   return {
     results: moves ? ['index', 'ply', 'plies'] : ['index'],
@@ -44,7 +44,7 @@ function questionFor({ moves, plies }: Layout, { index, ply, where = [] }: Selec
 }
 
 /** The plies to show of each of the first `room` records that have rows. */
-function matchesIn(file: string, { rows }: Answer, { ply: asked, limit }: Selection, room: number): Matches {
+function matchesIn(file: string, { rows }: QueryResult, { ply: asked, limit }: Selection, room: number): Matches {
   const matches: Matches = new Map();
   for (const [index, ply = 0, plies = 0] of rows as [number, ...number[]][]) {
     if (!matches.has(index) && matches.size === room) break;
@@ -75,7 +75,7 @@ export async function findRecords(
   given: Selection,
   warnings: Warnings,
   signal: AbortSignal,
-): Promise<Findings> {
+): Promise<SearchResult> {
   const { where = [], limit } = given;
   const index = given.index ?? (where.length ? undefined : 1);
   const selection = { ...given, index };
@@ -88,20 +88,20 @@ export async function findRecords(
   try {
     layout.warnings.forEach(warnings.warn);
     const [searching, reading] = [new Core(coreModule()), new Core(coreModule())];
-    for await (const answer of scanner.scan(
-      await scanner.prepare(questionFor(layout, selection), searching, warnings.warn),
+    for await (const result of scanner.scan(
+      await scanner.prepare(queryFor(layout, selection), searching, warnings.warn),
     )) {
-      const matches = matchesIn(name, answer, selection, (limit ?? 1) - found.length);
+      const matches = matchesIn(name, result, selection, (limit ?? 1) - found.length);
       const [[firstPly] = [0]] = matches.values();
       const plies = limit ? { first: 0, last: LAST_PLY } : onlyPly(firstPly);
       if (matches.size) found.push(...(await readRecords(scanner, reading, matches, plies)));
-      records = answer.records;
-      hasMore = answer.rows.length > 0 && !matches.has(answer.rows.at(-1)?.[0] as number);
+      records = result.records;
+      hasMore = result.rows.length > 0 && !matches.has(result.rows.at(-1)?.[0] as number);
       const isDone = hasMore || (found.length > 0 && (!limit || index !== undefined));
 
       // The core warns of a whole chunk, so in a file it may mean a record other than the one asked for.
-      if (isInline || !index) warnings.warnFromCore(name, answer.warnings & ~Warning.Comment);
-      for (const bad of answer.badRecords) {
+      if (isInline || !index) warnings.warnFromCore(name, result.warnings & ~Warning.Comment);
+      for (const bad of result.badRecords) {
         if (isDone && bad.index > (found.at(-1)?.index ?? 0)) break;
         if (bad.isFatal || bad.index === index) throw bad.error;
         skipped.first ??= bad.error;
@@ -117,5 +117,5 @@ export async function findRecords(
   if (!found.length) throw nothingFound(name, index, records);
   if (isInline && index && !given.index && records > 1)
     warnings.warn(`${name}: only the first record is shown, and the text after it is left out`);
-  return { records: found as Findings['records'], hasMore };
+  return { records: found as SearchResult['records'], hasMore };
 }

@@ -56,8 +56,8 @@ function checkPaths({ svg, html }: ShowOptions, source: InputSource): void {
 }
 
 function originOf(source: InputSource, index: number, shorten = (path: string): string => path): string | null {
-  const { path, memorySource: given } = source.file;
-  if (given) return null;
+  const { path, memorySource } = source.file;
+  if (memorySource) return null;
   return `${path === STANDARD_INPUT ? 'standard input' : shorten(path)}, record ${index}`;
 }
 
