@@ -1,7 +1,7 @@
 import type { FaultCode } from './schema/faults.js';
 
-export type UsageCode = 'usage' | 'no-input' | 'ambiguous-input' | 'missing-dependency' | 'bad-job' | 'outside-root';
-export type InputCode =
+type UsageCode = 'usage' | 'no-input' | 'ambiguous-input' | 'missing-dependency' | 'bad-job' | 'outside-root';
+type InputCode =
   | FaultCode
   | 'not-boards'
   | 'corrupt-archive'
@@ -11,7 +11,7 @@ export type InputCode =
   | 'inputs-differ'
   | 'too-many-errors'
   | 'no-good-records';
-export type IoCode =
+type IoCode =
   | 'io'
   | 'closed-pipe'
   | 'output-locked'
@@ -44,7 +44,7 @@ export class UsageError extends AttackmapError {
   }
 }
 
-export interface Place {
+interface Place {
   file?: string;
   line?: number;
 }

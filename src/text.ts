@@ -41,7 +41,12 @@ export function listNames(names: readonly string[]): string {
   return names.length ? listSome(names, quote) : 'none';
 }
 
-/** Joins words as in "a, b or c". */
-export function listChoices(words: readonly string[]): string {
-  return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : words.join();
+function joinWith(conjunction: string, words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}` : words.join();
 }
+
+/** Joins words as in "a, b or c". */
+export const listChoices = (words: readonly string[]): string => joinWith('or', words);
+
+/** Joins words as in "a, b and c". */
+export const joinWithAnd = (words: readonly string[]): string => joinWith('and', words);

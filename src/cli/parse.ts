@@ -13,7 +13,7 @@ const FLAG_AND_VALUE = /^(--[a-z][a-z-]*|-[a-z]+)(?:(?:=|(?=\d))(.*))?$/is;
 /** A word that is not taken for a flag's value, so that a value which was left out is noticed. */
 const FLAG_LIKE = /^(?:--|--?[a-z][a-z-]*(?:=(?!=).*)?)$/is;
 
-export interface Invocation {
+interface Invocation {
   command: Command;
   args: Arguments<never>;
 }

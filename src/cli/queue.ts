@@ -6,7 +6,7 @@ import { wholeNumber } from '../options/types.js';
 import { plural, printable } from '../text.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
-import { clearStatusLine, progressPrinter, say, summaryLine } from './terminal.js';
+import { clearStatusLine, progressPrinter, say, summaryLine, warn } from './terminal.js';
 
 const QUEUE_GROUP = { group: 'Queue:' };
 
@@ -18,8 +18,6 @@ const redis = textFlag('The Redis or Valkey server, as redis://HOST:PORT; defaul
     return value;
   },
 });
-
-const warn = (message: string): void => say(`warning: ${message}`);
 
 async function withServer(
   url: string | undefined,

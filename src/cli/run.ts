@@ -5,7 +5,7 @@ import { run } from '../run/run.js';
 import { isIn } from '../schema/names.js';
 import type { Command } from './command.js';
 import { RUN_FLAGS, type RunFlags } from './run-flags.js';
-import { clearStatusLine, progressPrinter, say, summaryLine } from './terminal.js';
+import { clearStatusLine, progressPrinter, say, summaryLine, warn } from './terminal.js';
 
 function isTerminal(path: string | undefined): boolean {
   if (path === '-' || path === '/dev/stdout') return isatty(1);
@@ -32,13 +32,12 @@ export const runCommand: Command<RunFlags> = {
     // Data on the terminal would run into the progress line.
     const showsProgress =
       !flags.quiet && isatty(2) && ![output, flags.rejects, flags.summary, flags.report].some(isTerminal);
-    const onWarning = (message: string): void => say(`warning: ${message}`);
     const summary = await run({
       ...flags,
       inputs: operands.length ? operands : undefined,
       output,
       signal,
-      onWarning,
+      onWarning: warn,
       onProgress: showsProgress ? progressPrinter() : undefined,
     });
     clearStatusLine();

@@ -1,7 +1,7 @@
 import type { ShowOptions } from '../commands/show/show.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 import { INPUT_FLAGS } from './run-flags.js';
-import { say } from './terminal.js';
+import { warn } from './terminal.js';
 
 export const showCommand: Command<ShowOptions> = {
   name: 'show',
@@ -27,8 +27,7 @@ export const showCommand: Command<ShowOptions> = {
   ],
   async handle({ operands, ...options }, signal) {
     const { show } = await import('../commands/show/show.js');
-    const onWarning = (message: string): void => say(`warning: ${message}`);
-    process.stdout.write(await show(operands, { ...options, onWarning }, signal));
+    process.stdout.write(await show(operands, { ...options, onWarning: warn }, signal));
     return 0;
   },
 };

@@ -18,8 +18,10 @@ export function say(message: string): void {
   process.stderr.write(`${printable(message).replace(/((?:redis|valkey)s?:\/\/?).*@/gis, '$1***@')}\n`);
 }
 
+export const warn = (message: string): void => say(`warning: ${message}`);
+
 /** Replaces the status line, if standard error is a terminal. */
-export function showStatusLine(text: string): void {
+function showStatusLine(text: string): void {
   if (!process.stderr.isTTY) return;
   process.stderr.write(CLEAR_LINE + printable(text).slice(0, (process.stderr.columns || 80) - 1));
   isStatusLineShown = true;

@@ -1,5 +1,5 @@
 import { UsageError } from '../errors.js';
-import { squareName } from '../rules/coordinates.js';
+import { squareName, squaresOf } from '../rules/coordinates.js';
 import { GAME_RULES, isGame, RULE_SETS, type RuleSet } from '../rules/index.js';
 
 const HEX_MASK = /^0x[\da-f]+$/i;
@@ -15,6 +15,5 @@ export function squares(mask: bigint | string | null, rules: RuleSet): string[] 
   const bits = BigInt(mask ?? 0n);
   // A negative mask, as `~` makes, is allowed.
   if (bits >> BigInt(area) > 0n) throw new UsageError(`the mask has more than the ${area} squares of ${rules}`);
-  const digits = [...BigInt.asUintN(area, bits).toString(2)].reverse();
-  return digits.flatMap((digit, square) => (digit === '1' ? [squareName(grid, square)] : []));
+  return squaresOf(BigInt.asUintN(area, bits)).map((square) => squareName(grid, square));
 }

@@ -4,7 +4,7 @@ import type { Scene } from '../render/scene.js';
 import { centreOf, type Point, squareAt, UNIT } from '../render/svg.js';
 import { byId } from './dom.js';
 
-export interface GestureHandlers {
+interface GestureHandlers {
   scene(): Scene;
   look(square: number | null): void;
   /** A finger cannot look without touching, so its tap must not count for as much as a click. */

@@ -12,6 +12,10 @@ export interface Grid extends BoardSize {
 
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
+export function squaresOf(mask: bigint | null): number[] {
+  return [...(mask ?? 0n).toString(2)].reverse().flatMap((digit, square) => (digit === '1' ? [square] : []));
+}
+
 /** Maps each rank, from the top, and its part of `cells`, which has an item for each square. */
 export function mapRanks<Cell, Row>(size: BoardSize, cells: Cell[], map: (cells: Cell[], rank: number) => Row): Row[] {
   const ranks = range(size.height).reverse();

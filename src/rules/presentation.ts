@@ -47,7 +47,7 @@ export interface MoveNotation {
 }
 
 /** Functions return SVG markup, and `attributes` are those of an SVG element. */
-export interface BoardArt {
+interface BoardArt {
   /** The empty board. It may shade the unsafe squares. */
   background(grid: Grid, isUnsafe?: (square: number) => boolean): string;
   tint(grid: Grid, square: number, attributes: string, isOccupied: boolean): string;
@@ -64,7 +64,6 @@ export type GeneratedFormat = PlainFormat | 'pgn';
 export interface Presentation {
   title: string;
   nouns: { board: string; square: string };
-  pieceNames: Record<Piece, string>;
   /** How a board's text writes one empty square. */
   emptySquare: string;
   /** White's, or the only side's, comes first. */
@@ -74,7 +73,7 @@ export interface Presentation {
   hasFacingRule?: boolean;
   stalemateLoses?: boolean;
   /** SVG markup, one square wide and centred on (0,0). */
-  pieceArt(piece: Piece): string;
+  pieceArt(piece: Piece, name: string): string;
   boardArt: BoardArt;
   /** The formats that `generate` writes, the default first, and its `--size` where the rules fix none. */
   generate: { formats: [GeneratedFormat, ...GeneratedFormat[]]; size?: string };

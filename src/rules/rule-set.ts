@@ -30,6 +30,8 @@ export interface RuleSetFacts {
   firstRank: number;
   /** The kinds of piece, in the order of the `pieces` planes. */
   pieceKinds: string;
+  /** The name of each of `pieceKinds`. */
+  pieceNames: readonly string[];
   /** Whether a mask is stored as a 64-bit number, and not as hex text. */
   hasNumberMasks: boolean;
   words: ErrorWords;

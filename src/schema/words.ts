@@ -1,6 +1,7 @@
 // The values of the columns that hold one of a few words. Each list is in the order of its enum.
 
 import { Words } from '../../assembly/abi.js';
+import { RULE_SETS } from '../rules/index.js';
 import { FAULT_CODES } from './faults.js';
 
 export const STATUSES = ['none', 'check', 'checkmate', 'stalemate', 'illegal'] as const;
@@ -10,10 +11,7 @@ export const FLAWS = ['kings', 'placement', 'opposite-check', 'castling', 'en-pa
 export type Flaw = (typeof FLAWS)[number];
 
 /** Each game's pieces, in the order of their kinds. */
-export const PIECES = {
-  chess: ['pawn', 'knight', 'bishop', 'rook', 'queen', 'king'],
-  xiangqi: ['soldier', 'horse', 'elephant', 'chariot', 'cannon', 'advisor', 'general'],
-} as const;
+export const PIECES = { chess: RULE_SETS.chess.pieceNames, xiangqi: RULE_SETS.xiangqi.pieceNames };
 
 export interface WordList {
   /** The list's first index in the core's table of words. */

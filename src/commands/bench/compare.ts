@@ -3,7 +3,7 @@
 import type { BenchResult, Timing, WorkloadResult } from './result.js';
 import { estimateMedian, ratio, scaled } from './statistics.js';
 
-export interface Comparison {
+interface Comparison {
   /** A line for each timing that was compared. */
   lines: string[];
   warnings: string[];

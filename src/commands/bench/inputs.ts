@@ -6,6 +6,7 @@ import type { OutputFormatName } from '../../formats/index.js';
 import { discoverInputs } from '../../input/discover.js';
 import type { InputFile } from '../../input/input-file.js';
 import { flagOf } from '../../options/parse.js';
+import { INPUT, optionsWith } from '../../options/table.js';
 import { chooseFormat } from '../../plan/outputs.js';
 import type { GenerateOptions } from '../generate.js';
 import { spoolIfPipe } from '../solver/temp-files.js';
@@ -22,26 +23,15 @@ export const STANDARD_WORKLOADS: StandardWorkload[] = [
   { name: 'Xiangqi FEN to CSV', boards: { rules: 'xiangqi', to: 'fen' }, flags: { to: 'csv' } },
 ];
 
-/** The flags that describe a user's files, or choose among them. */
-const INPUT_OPTIONS = [
-  'delimiter',
-  'header',
-  'field',
-  'play',
-  'names',
-  'side',
-  'letters',
-  'firstRank',
-  'encoding',
-  'exclude',
-];
+/** The options that describe the inputs, or choose among them. */
+const INPUT_OPTIONS: string[] = optionsWith({ group: INPUT.group });
 
 const definedOptions = (flags: WorkloadFlags): string[] =>
   Object.entries(flags).flatMap(([option, value]) => (value === undefined ? [] : [option]));
 
 /** The options that say what to write. */
 export function outputOptions(flags: WorkloadFlags): string[] {
-  return definedOptions(flags).filter((option) => !['rules', 'from', ...INPUT_OPTIONS].includes(option));
+  return definedOptions(flags).filter((option) => !INPUT_OPTIONS.includes(option));
 }
 
 /** The user's flags as a timed run takes them: with a format, and with only the names of its files. */

@@ -11,7 +11,7 @@ import { filesOf } from './inputs.js';
 import { BenchFailure, type Timing, type WorkloadResult } from './result.js';
 import { type Benchmark, commandFlags, type Rival, type Sample, type Workload } from './workload.js';
 
-export interface MeasureOptions {
+interface MeasureOptions {
   /** The sample count; by default, as many as time allows. With 0, the warm-up is the only sample. */
   samples?: number;
   signal: AbortSignal;

@@ -2,14 +2,14 @@
 
 import { analyze } from '../../library/analyze.js';
 import type { Pin } from '../../render/scene.js';
-import { squareName } from '../../rules/coordinates.js';
+import { squareName, squaresOf } from '../../rules/coordinates.js';
 import type { Piece } from '../../rules/presentation.js';
 import { PRESENTATIONS } from '../../rules/presentations.js';
 import { listChoices } from '../../text.js';
 import { explainPin } from './inspect.js';
 import { legalMoves, type Move } from './moves.js';
 import { describePiece, pieceAt, sentence, squaresBetween } from './phrases.js';
-import { analyzePosition, kingSquare, type Position, readPieces, squaresOf } from './queries.js';
+import { analyzePosition, kingSquare, type Position, readPieces } from './queries.js';
 
 /**
  * Boards on which a pin is lifted, and the pinned piece can move as before. Each pinner gives way to a piece that blocks

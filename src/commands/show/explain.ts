@@ -1,13 +1,14 @@
 // Says in words why a position has its status.
 
 import type { King, KingStep } from '../../render/scene.js';
+import { squaresOf } from '../../rules/coordinates.js';
 import { isWhite, type Piece } from '../../rules/presentation.js';
 import { PRESENTATIONS, pieceName, sideOf } from '../../rules/presentations.js';
 import type { Flaw } from '../../schema/words.js';
-import { plural } from '../../text.js';
+import { joinWithAnd, plural } from '../../text.js';
 import { explainDefences } from './defences.js';
-import { describeAttackers, describePiece, describeWithSide, joinWithAnd, kindAt, pieceAt } from './phrases.js';
-import { attackersOf, attacksOf, isMisplaced, kingSquare, type Position, squaresOf, threatsOn } from './queries.js';
+import { describeAttackers, describePiece, describeWithSide, kindAt, pieceAt } from './phrases.js';
+import { attackersOf, attacksOf, isMisplaced, kingSquare, type Position, threatsOn } from './queries.js';
 
 function explainStep(position: Position, king: number, square: number, threats: number[]): KingStep {
   const { rules, whiteMoves } = position;

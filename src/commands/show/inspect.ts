@@ -5,16 +5,8 @@ import { squareName } from '../../rules/coordinates.js';
 import { isGame } from '../../rules/index.js';
 import { isWhite } from '../../rules/presentation.js';
 import { PRESENTATIONS, pieceName, sideOf } from '../../rules/presentations.js';
-import { plural } from '../../text.js';
-import {
-  describeAttackers,
-  describePiece,
-  describeWithSide,
-  joinWithAnd,
-  kindAt,
-  pieceAt,
-  sentence,
-} from './phrases.js';
+import { joinWithAnd, plural } from '../../text.js';
+import { describeAttackers, describePiece, describeWithSide, kindAt, pieceAt, sentence } from './phrases.js';
 import { attackersOf, attacksOf, kingSquare } from './queries.js';
 
 const MAX_NAMED_SQUARES = 14;

@@ -4,10 +4,7 @@ import type { Placement } from '../../render/scene.js';
 import { type Grid, range, squareName } from '../../rules/coordinates.js';
 import { isWhite, type Piece } from '../../rules/presentation.js';
 import { pieceName, sideOf } from '../../rules/presentations.js';
-
-export function joinWithAnd(items: readonly string[]): string {
-  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : (items[0] ?? '');
-}
+import { joinWithAnd } from '../../text.js';
 
 export const pieceAt = ({ pieces }: Placement, square: number): Piece => pieces[square] as Piece;
 

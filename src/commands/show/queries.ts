@@ -6,7 +6,7 @@ import { sharedCore } from '../../engine/shared-core.js';
 import { toUtf8 } from '../../engine/utf8.js';
 import { analyze, type PositionAnalysis } from '../../library/analyze.js';
 import type { Placement } from '../../render/scene.js';
-import { type Grid, mapRanks } from '../../rules/coordinates.js';
+import { type Grid, mapRanks, squaresOf } from '../../rules/coordinates.js';
 import { type GameRules, isGame, RULE_SETS, type RuleSet } from '../../rules/index.js';
 import { isWhite, type Piece } from '../../rules/presentation.js';
 import { PRESENTATIONS } from '../../rules/presentations.js';
@@ -37,10 +37,6 @@ export function readPieces(rules: RuleSet, board: string): Piece[] {
 export function bitsOf(mask: bigint, area: number): boolean[] {
   const digits = mask.toString(2);
   return Array.from({ length: area }, (_, square) => digits[digits.length - 1 - square] === '1');
-}
-
-export function squaresOf(mask: bigint | null): number[] {
-  return [...(mask ?? 0n).toString(2)].reverse().flatMap((digit, square) => (digit === '1' ? [square] : []));
 }
 
 export const kingSquare = ({ pieces }: Placement, white: boolean): number => pieces.indexOf(white ? 'K' : 'k');

@@ -11,7 +11,7 @@ import { formatCount, plural } from '../../text.js';
 import { type FoundRecord, readRecords, TAGS } from './record.js';
 import { type InputSource, type Query, type QueryResult, Scanner } from './scanner.js';
 
-export interface Selection {
+interface Selection {
   /** Without `where`, it is 1 by default. */
   index?: number;
   /** With `where`, the only ply that is tested. Without, a game's last by default. */
@@ -21,7 +21,7 @@ export interface Selection {
   limit?: number;
 }
 
-export interface SearchResult {
+interface SearchResult {
   records: [FoundRecord, ...FoundRecord[]];
   /** Whether more records match than the limit allows. */
   hasMore: boolean;

@@ -7,7 +7,7 @@ import { UsageError } from '../../errors.js';
 import { STANDARD_INPUT } from '../../input/names.js';
 import { writeFileAtomically } from '../../io/staged-file.js';
 import { fileIdOf, isDevice } from '../../io/stat.js';
-import type { RunOptions } from '../../options/table.js';
+import type { INPUT, OptionNameWith, RunOptions } from '../../options/table.js';
 import { wholeNumber } from '../../options/types.js';
 import { renderSvg } from '../../render/svg-card.js';
 import { renderTerminal } from '../../render/terminal.js';
@@ -20,20 +20,7 @@ import type { BoardRecord } from './record.js';
 import type { InputSource } from './scanner.js';
 import { findRecords } from './search.js';
 
-type InputOption =
-  | 'rules'
-  | 'from'
-  | 'delimiter'
-  | 'header'
-  | 'field'
-  | 'play'
-  | 'names'
-  | 'side'
-  | 'letters'
-  | 'firstRank'
-  | 'encoding';
-
-export interface ShowOptions extends Pick<RunOptions, InputOption | 'where' | 'limit' | 'onWarning'> {
+export interface ShowOptions extends Pick<RunOptions, OptionNameWith<typeof INPUT> | 'where' | 'limit' | 'onWarning'> {
   index?: number;
   ply?: number;
   svg?: string;

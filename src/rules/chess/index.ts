@@ -7,6 +7,7 @@ export const CHESS = {
   sides: 2,
   firstRank: 1,
   pieceKinds: 'PNBRQK',
+  pieceNames: ['pawn', 'knight', 'bishop', 'rook', 'queen', 'king'] as const,
   hasNumberMasks: true,
   words: {
     letters: 'PNBRQK in either case, and 1 to 8',

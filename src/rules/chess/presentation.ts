@@ -1,9 +1,7 @@
 import { COLOURS, squareRect } from '../../render/svg.js';
 import { type Grid, range } from '../coordinates.js';
-import { isWhite, type Piece, type Presentation } from '../presentation.js';
+import { isWhite, type Presentation } from '../presentation.js';
 import { chessPiece } from './piece-art.js';
-
-const PIECE_NAMES: Record<Piece, string> = { P: 'pawn', N: 'knight', B: 'bishop', R: 'rook', Q: 'queen', K: 'king' };
 
 function background(grid: Grid, isUnsafe?: (square: number) => boolean): string {
   const { width, height } = grid;
@@ -17,14 +15,13 @@ function background(grid: Grid, isUnsafe?: (square: number) => boolean): string 
 export const CHESS: Presentation = {
   title: 'Chess',
   nouns: { board: 'chess position', square: 'square' },
-  pieceNames: PIECE_NAMES,
   emptySquare: '1',
   sides: [
     { name: 'White', badge: ['#fff', COLOURS.ink], terminal: ['black', 'bgWhiteBright'] },
     { name: 'Black', badge: [COLOURS.ink, '#fff'], terminal: ['bold', 'whiteBright', 'bgBlack'] },
   ],
   notations: { default: { numbering: 'algebraic' } },
-  pieceArt: (piece) => chessPiece(PIECE_NAMES[piece.toUpperCase()] as string, isWhite(piece)),
+  pieceArt: (piece, name) => chessPiece(name, isWhite(piece)),
   boardArt: {
     background,
     tint: squareRect,

@@ -7,6 +7,7 @@ export const CHESSCOVER = {
   sides: 1,
   firstRank: 1,
   pieceKinds: 'PKBRQ',
+  pieceNames: ['pawn', 'knight', 'bishop', 'rook', 'queen'],
   hasNumberMasks: false,
   words: {
     letters: 'U, Q, R, B, K and P',

@@ -7,6 +7,7 @@ export const XIANGQI = {
   sides: 2,
   firstRank: 0,
   pieceKinds: 'PNBRCAK',
+  pieceNames: ['soldier', 'horse', 'elephant', 'chariot', 'cannon', 'advisor', 'general'] as const,
   hasNumberMasks: false,
   words: {
     letters: 'PNBRCAK (or H and E) in either case, and 1 to 9',

@@ -81,7 +81,6 @@ const UVA_JUDGEMENTS: Record<Status, string> = {
 export const XIANGQI: Presentation = {
   title: 'Xiangqi',
   nouns: { board: 'Xiangqi position', square: 'point' },
-  pieceNames: { P: 'soldier', N: 'horse', B: 'elephant', R: 'chariot', C: 'cannon', A: 'advisor', K: 'general' },
   emptySquare: '1',
   sides: [
     { name: 'Red', badge: [COLOURS.red, '#fff'], terminal: ['bold', 'whiteBright', 'bgRed'] },
