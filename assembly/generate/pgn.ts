@@ -76,19 +76,16 @@ export function writeRandomGame<R extends GameRules>(rules: R, out: usize): usiz
 
 function writeGame(out: usize, speed: u32, seconds: u32, movetextEnd: usize, result: string): usize {
   const rating = 900 + randomBelow(1700);
-  out = writeAscii(
-    writeAscii(out, '[Event "Rated '),
-    speed == 0 ? 'Bullet game' : speed == 1 ? 'Blitz game' : 'Rapid game',
-  );
+  out = writeAscii(out, '[Event "Rated ');
+  out = writeAscii(out, speed == 0 ? 'Bullet game' : speed == 1 ? 'Blitz game' : 'Rapid game');
   out = writeLetters(writeTag(out, 'Site', 'https://example.org/'), 8);
   out = writeTag(writeTag(out, 'Date', '2025.01.01'), 'Round', '-');
-  out = writeLetters(writeTag(writeLetters(writeTag(out, 'White'), 4 + randomBelow(12)), 'Black'), 4 + randomBelow(12));
+  out = writeLetters(writeTag(out, 'White'), 4 + randomBelow(12));
+  out = writeLetters(writeTag(out, 'Black'), 4 + randomBelow(12));
   out = writeTag(writeTag(out, 'Result', result), 'UTCDate', '2025.01.01');
   out = writeMinutesAndSeconds(writeTwoDigits(writeTag(out, 'UTCTime'), randomBelow(24)), randomBelow(3600));
-  out = writeNumber(
-    writeTag(writeNumber(writeTag(out, 'WhiteElo'), rating), 'BlackElo'),
-    rating - 100 + randomBelow(201),
-  );
+  out = writeNumber(writeTag(out, 'WhiteElo'), rating);
+  out = writeNumber(writeTag(out, 'BlackElo'), rating - 100 + randomBelow(201));
   const change = result.length > 3 ? 0 : 1 + randomBelow(12);
   out = writeNumber(writeTag(out, 'WhiteRatingDiff', ascii(result) == ZERO ? '-' : '+'), change);
   out = writeNumber(writeTag(out, 'BlackRatingDiff', ascii(result) == ZERO || !change ? '+' : '-'), change);

@@ -29,7 +29,7 @@ const DONE = { done: true, value: undefined } as const;
 /** This is not an async generator, which takes longer to yield a row than the core takes to solve it. */
 class RowIterator implements AsyncIterableIterator<Row> {
   readonly #options: RowsOptions;
-  /** This is aborted when the loop is left. */
+  /** Stops the run when the caller leaves its loop. */
   readonly #controller = new AbortController();
   readonly #batches: Batch[] = [];
   /** The run, whose promise never rejects. */

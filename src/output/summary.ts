@@ -13,6 +13,7 @@ export interface Summary {
   /** Records that were read well, and the positions that they gave. */
   records: number;
   boards: number;
+  /** The rows that were written, or the games of PGN output. */
   written: number;
   rejected: number;
   /** Present when `status` was computed. */

@@ -52,6 +52,7 @@ export interface Totals {
   /** The counts in the order of `STATUSES`, which are all zero when `status` is not computed. */
   statuses: number[];
   hasStatus: boolean;
+  /** Whether any input held games. */
   hasGames?: boolean;
   /** Whether detection saw a well-formed board, in this share of the inputs or outside it. */
   sawBoard: boolean;

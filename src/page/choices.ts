@@ -26,12 +26,12 @@ function toolsOf(rules: RuleSet): Choice<string>[] {
 
 export class Choices {
   view: keyof typeof VIEWS = 'safe';
-  /** See `toolsOf`. */
+  /** What a click does: one of `toolsOf`. */
   tool = LOOK;
   #spelling: 'players' | 'coordinates' = 'players';
   #notation: MoveNotation | undefined;
 
-  /** Moves are written as coordinates when there is none. */
+  /** The notation in use. Without one, moves are written as coordinates. */
   get notation(): MoveNotation | undefined {
     return this.#spelling === 'players' ? this.#notation : undefined;
   }

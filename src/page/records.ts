@@ -9,7 +9,7 @@ import { Line } from './line.js';
 import { showHeading } from './notes.js';
 
 interface Entry {
-  /** Its place in the list. */
+  /** The entry's index in the list. */
   order: number;
   game: PackedGame;
   /** The plies that passed `--where`. */
@@ -18,7 +18,7 @@ interface Entry {
   notices: string[];
   isPasted: boolean;
   button: HTMLButtonElement;
-  /** It is made when the record is first opened, and keeps the user's place and variations from then on. */
+  /** The user's place and variations, from the time when the record is first opened. */
   line?: Line;
 }
 

@@ -10,7 +10,7 @@ import type { Rival, Source } from './workload.js';
 
 const SHOWN_CHARACTERS = 400;
 
-/** `number` counts from 1. */
+/** The item with that number, from 1. */
 async function itemAt(items: AsyncIterable<string>, number: number): Promise<string> {
   let count = 0;
   for await (const item of items) if (++count === number) return item;

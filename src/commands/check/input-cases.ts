@@ -43,7 +43,7 @@ export async function detectProblem(
   return Object.values(PROBLEMS).find(({ format }) => format === dataset.layout.format);
 }
 
-/** The input must have been found free of bad records. */
+/** The text of each case in an input, which must have been found free of bad records. */
 export async function* readCases(problem: Problem, input: string, signal: AbortSignal): AsyncIterable<string> {
   for (const file of await discoverInputs([input])) {
     const dataset = await open(file, { from: problem.format }, signal);

@@ -53,7 +53,7 @@ export function withPiece({ rules, width, height }: Grid, text: string, square: 
   return text.slice(0, at) + (piece || PRESENTATIONS[rules].emptySquare) + text.slice(at + 1);
 }
 
-/** The grid must be a game's. `state` is the rest of a FEN. */
+/** Analyses some pieces on a game's board. `state` is the rest of the FEN. */
 export function analyzePosition(grid: Grid, pieces: Piece[], state = 'w'): PositionAnalysis {
   const placement = formatRanks(grid, pieces).replace(/1+/g, (gap) => String(gap.length));
   return analyze(`${placement} ${state}`, { rules: grid.rules as GameRules });

@@ -21,7 +21,7 @@ function whichPiece(pieces: readonly string[], from: number, isRed: boolean): st
   const piece = pieces[from] as string;
   const name = NAMES.charAt(LETTERS.indexOf(piece));
   const alike = pieces.flatMap((other, point) => (other === piece ? point : []));
-  // These are in order from the mover's right, and from the front.
+  // The pieces that share a file, in order from the mover's right, and from the front.
   const stacked = alike
     .filter((point) => alike.some((other) => other !== point && fileOf(other) === fileOf(point)))
     .sort((a, b) => (fileOf(a) - fileOf(b) || a - b) * (isRed ? -1 : 1));
