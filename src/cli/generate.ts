@@ -1,5 +1,4 @@
 import type { GenerateOptions } from '../commands/generate.js';
-import { UsageError } from '../errors.js';
 import { ALL_RULES } from '../rules/index.js';
 import { type Command, numberFlag, textFlag } from './command.js';
 
@@ -12,7 +11,7 @@ export const generateCommand: Command<GenerateOptions & { output?: string }> = {
     seed: numberFlag('The same seed gives the same boards; default: 1'),
     size: textFlag('For chesscover: WIDTHxHEIGHT; default: 10x10'),
     to: textFlag('grid for chesscover; fen or pgn for chess; fen, uva or pgn for xiangqi'),
-    output: textFlag('A file, gzipped if it ends in .gz; default: standard output', { alias: 'o' }),
+    output: textFlag('A file, compressed if it ends in .gz or .zst; default: standard output', { alias: 'o' }),
   },
   examples: [
     ['generate --rules chesscover --count 1000 --size 8x8', 'ChessCover boards'],
@@ -21,10 +20,6 @@ export const generateCommand: Command<GenerateOptions & { output?: string }> = {
     ['generate --rules chess --to pgn --count 1000', 'Whole games, with tags and clocks'],
   ],
   async handle(options, signal) {
-    if (/\.(?:parquet|npy|json|jsonl|ndjson)(?:\.gz)?$/i.test(options.output ?? ''))
-      throw new UsageError(
-        `${options.output}: generate writes plain text; for other formats, pipe it to attackmap run`,
-      );
     const { generate } = await import('../commands/generate.js');
     await generate(options, options.output ?? '-', signal);
     return 0;

@@ -7,6 +7,7 @@ import { compressorFor } from '../codecs/compress.js';
 import { Core } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { AbortError, UsageError } from '../errors.js';
+import { ARCHIVE } from '../input/names.js';
 import { StreamSink } from '../io/sink.js';
 import { openAtomicFile } from '../io/staged-file.js';
 import { oneOf, wholeNumber } from '../options/types.js';
@@ -20,6 +21,9 @@ import { INPUT_FORMATS } from '../schema/formats.js';
 const BLOCK_BYTES = 1 << 20;
 /** Estimates, by which a block is sized. Each block is a gzip member, so a change here changes compressed output. */
 const RECORD_BYTES = { game: 2500, position: 111 };
+
+/** The names of formats that generated text could not pass for. */
+const OTHER_FORMAT = new RegExp(`\\.(?:parquet|arrows?|npy|json|jsonl|ndjson)(?:${ARCHIVE})?$`, 'i');
 
 export interface GenerateOptions {
   rules: RuleSet;
@@ -66,9 +70,11 @@ export function generateBlocks(options: GenerateOptions): Iterable<Uint8Array> {
 
 export async function generate(
   options: GenerateOptions,
-  output: string | Writable,
+  output: string,
   signal = new AbortController().signal,
 ): Promise<void> {
+  if (OTHER_FORMAT.test(output))
+    throw new UsageError(`${output}: generate writes plain text; for other formats, pipe it to attackmap run`);
   const blocks = generateBlocks(options);
   const destination = parseDestination(output);
   if (destination.kind === 'folder')

@@ -5,6 +5,7 @@ import { Chess } from 'chessops/chess';
 import { parsePgn } from 'chessops/pgn';
 import { makeSanAndPlay, parseSan } from 'chessops/san';
 import { describe, expect, it } from 'vitest';
+import { generate } from '../../dist/src/commands/generate.js';
 import { referenceChess, referenceXiangqi, uvaToFen } from '../reference/index.js';
 import { attackmap, generated, scratch } from '../support/product.js';
 import { linesOf, rowsOf, runOn } from '../support/rows.js';
@@ -101,10 +102,12 @@ describe('generate', () => {
     );
   });
 
-  it('does not put plain text under the name of another format', () => {
-    const args = ['generate', '--rules', 'chess', '--count', '1', '-o', 'out.parquet'];
-    expect(attackmap(args, { cwd: scratch() }).status).toBe(2);
-  });
+  it.each(['a.parquet', 'a.arrow', 'a.arrows', 'a.npy', 'a.json.gz', 'a.jsonl.zst'])(
+    'does not put plain text in %s',
+    async (name) => {
+      await expect(generate({ rules: 'chess', count: 1 }, join(scratch(), name))).rejects.toThrow('writes plain text');
+    },
+  );
 
   it('writes the same boards to standard output and to a compressed file', () => {
     const cwd = scratch();
