@@ -78,7 +78,8 @@ function header({ inputs, summary, totals }: ReportData): string {
   const figures = [
     ...(totals.hasGames ? [['Games read', formatCount(summary.records)]] : []),
     [totals.hasGames ? 'Positions' : 'Boards read', formatCount(summary.boards)],
-    ['Rows written', formatCount(summary.written)],
+    // The output's unit is a row, or in PGN a game.
+    ['Written', formatCount(summary.written)],
     ['Bad records', formatCount(summary.rejected)],
     ['Boards a second', formatCount(summary.boards_per_second)],
   ].map(([name, value]) => `<div class="card"><dt>${name}</dt><dd>${value}</dd></div>`);

@@ -116,6 +116,14 @@ describeInChromium('in Chromium', () => {
     expect((await texts('.figures dd')).slice(0, 3)).toEqual(['3,000', '9', '0']);
   });
 
+  it('does not call the games of PGN output rows', async () => {
+    await report(
+      { 'a.pgn': '1. e4 f5 2. Qh5+ g6 3. Qxg6+ *\n\n1. d4 *\n' },
+      { inputs: 'a.pgn', to: 'pgn', where: 'checkers' },
+    );
+    expect((await texts('.figures .card')).slice(0, 3)).toEqual(['Games read2', 'Positions8', 'Written1']);
+  });
+
   it('says how many boards were resampled', async () => {
     const large = ['UUUU', 'UQUU', 'UUUU', 'UUUK'];
     await report({ 'a.txt': `${large.join('/')}\nUU/RU\n` }, { inputs: 'a.txt' });
