@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { gzipSync, inflateSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
 import { describe, expect, it, vi } from 'vitest';
 import { describeBoard } from '../../dist/src/commands/show/describe.js';
 import { explainPin, inspect } from '../../dist/src/commands/show/inspect.js';
@@ -481,6 +482,23 @@ it('prints the page of a puzzle, and refuses a game too long for one', () => {
   expect(dataOf(stdout).games).toMatchObject([{ matches: [0], moves: 'h6f7' }]);
   const endless = command(['-', '--html', '-'], { input: `1. e4 e5 ${'Nf3 Nf6 Ng1 Ng8 '.repeat(5000)}` });
   expect(endless).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('at most 20,000') });
+});
+
+it('gives the notice of each package whose code is in the page', async () => {
+  const options = {
+    bundle: true,
+    platform: 'browser',
+    write: false,
+    metafile: true,
+    external: ['*/binary.js'],
+  } as const;
+  const { inputs } = buildSync({ entryPoints: ['src/page/main.ts'], ...options }).metafile;
+  const packages = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+  const [notices] = /<!--.*-->/s.exec(await show([SMOTHERED], { html: '-' }));
+  expect(packages).toContain('node_modules/jsep');
+  for (const folder of ['.', ...packages])
+    expect(notices).toContain(/^Copyright.*/m.exec(readFileSync(join(folder, 'LICENSE'), 'utf8'))[0]);
+  expect(notices).toMatch(/AssemblyScript.*Apache License.*Permission is hereby granted/s);
 });
 
 describe('the SVG', () => {

@@ -7,6 +7,7 @@ import { THEME_STYLE } from '../../render/report-style.js';
 import type { Scene } from '../../render/scene.js';
 import { renderSvg } from '../../render/svg-card.js';
 import { escapeMarkup } from '../../render/text.js';
+import { LICENSE_COMMENT } from './licenses.js';
 import type { PackedGame } from './packed-game.js';
 
 /** The data that the page's script starts from. */
@@ -52,5 +53,6 @@ export function renderPage(data: PageData, scene: Scene): string {
 <script>${script}</script>
 </body>
 </html>
+${LICENSE_COMMENT}
 `;
 }
