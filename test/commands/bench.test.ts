@@ -222,7 +222,7 @@ describe('attackmap bench', () => {
     ['b.zip --against true', 2, 'b.zip/b.txt: a solver cannot be given an entry'],
     ['b.txt -o out/', 2, 'only a name'],
     ['b.txt --columns saef', 2, 'saef'],
-    ['b.txt --planes counts', 2, 'only to npy'],
+    ['b.txt --planes counts', 2, 'only to arrow or npy'],
     ['--from csv', 2, 'no generated input'],
     ['b.txt --json b.txt', 2, 'both an input and an output'],
     ['empty.txt', 2, 'no boards'],
