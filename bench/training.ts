@@ -1,9 +1,10 @@
-// The group `training`: what --unique costs, and PGN to planes with labels.
+// The group `training`: what --unique costs, and PGN to planes in a file and through a pipe.
 import { closeSync, fdatasyncSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { ratio, scaled } from '../dist/src/commands/bench/statistics.js';
 import { withTempFolder } from '../dist/src/commands/solver/temp-files.js';
 import { CHESS, POSITIONS_PER_GAME } from './datasets.js';
+import { planesThroughPipe } from './pipe.js';
 import { gamePeer, PEER_SHARE } from './rivals.js';
 import type { Session } from './session.js';
 import { type Target, target } from './targets.js';
@@ -69,5 +70,5 @@ async function planes(session: Session): Promise<Target[]> {
 }
 
 export async function training(session: Session): Promise<Target[]> {
-  return [...(await unique(session)), ...(await planes(session))];
+  return [...(await unique(session)), ...(await planes(session)), ...(await planesThroughPipe(session))];
 }

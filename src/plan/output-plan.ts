@@ -17,7 +17,7 @@ import { checkCompatible } from './compatibility.js';
 import type { CompiledExpressions } from './expressions/program.js';
 import { tableOf } from './outputs.js';
 import { resolvePlanes } from './planes.js';
-import { checkRulesFor, chooseRules } from './rules.js';
+import { checkOneSize, checkRulesFor, chooseRules } from './rules.js';
 import type { Settings } from './settings.js';
 import { tagCells } from './tags.js';
 
@@ -116,6 +116,7 @@ export class OutputPlan implements OutputShape {
 
   /** Fits the planes to the first board, and the report to the largest. */
   #setSizes(sizes: BoardSize[]): void {
+    checkOneSize(this.#settings, sizes);
     const largest = (side: keyof BoardSize): number => sizes.reduce((max, size) => Math.max(max, size[side]), 1);
     const [width, height] = [largest('width'), largest('height')];
     this.planeShape = { ...this.planeShape, ...sizes[0], layers: countLayers(this.#planes, this.rules) };

@@ -2,7 +2,7 @@
 
 import { UsageError } from '../errors.js';
 import { holdsGames, type Layout } from '../input/layout.js';
-import { ALL_RULES, DEFAULT_GAME, GAME_RULES, isGame, type RuleSet } from '../rules/index.js';
+import { ALL_RULES, type BoardSize, DEFAULT_GAME, GAME_RULES, isGame, type RuleSet } from '../rules/index.js';
 import { columnNamed, RESULT_COLUMNS } from '../schema/columns.js';
 import { isOneOf } from '../schema/names.js';
 import { planeNamed } from '../schema/planes.js';
@@ -52,4 +52,13 @@ export function checkRulesFor({ pov, unique, history }: Settings, rules: RuleSet
   if (flag && !isGame(rules)) throw new UsageError(`${flag} applies only to ${GAME_RULES.join(' and ')}`);
   const advice = history !== undefined && adviceWithoutGames(rules, layout);
   if (advice) throw new UsageError(`--history applies only to games; ${advice}`);
+}
+
+/** `sizes` are those of the first boards. For `npy`, programs rely on the core's `mixed-sizes` instead. */
+export function checkOneSize({ planes, outputs }: Settings, sizes: BoardSize[]): void {
+  const [first, other] = new Set(sizes.map(({ width, height }) => `${width}x${height}`));
+  if (other && planes.length && outputs[0].format.columns !== 'none')
+    throw new UsageError(
+      `--planes needs boards of one size, but there are ${first} and ${other}; split the input by size`,
+    );
 }

@@ -131,7 +131,7 @@ function checkCombinations(settings: Settings, options: Partial<RunOptions>): vo
     refuse(options[name] !== undefined && !format.hasPlanes, `--${name} applies only to ${withPlanes} output`);
   refuse(
     settings.history !== undefined && !settings.planes.length,
-    `--history applies only to ${withPlanes} output with planes`,
+    '--history applies only to output with planes: give -o FILE.npy, or --to arrow and --planes',
   );
   for (const name of ['columns', 'types'] as const)
     refuse(

@@ -196,7 +196,7 @@ const FAULTS = {
   [Fault.MixedSizes]: [
     'mixed-sizes',
     ({ found, expected }) =>
-      `this board is ${found}x${expected}, but npy needs every board to be the same size as the first; split the input by size`,
+      `this board is ${found}x${expected}, but planes need every board to be the same size as the first; split the input by size`,
   ],
   [Fault.RecordTooLarge]: [
     'record-too-large',

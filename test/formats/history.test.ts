@@ -89,6 +89,33 @@ for name, choice in enumerate(${JSON.stringify(choices)}):
   });
 });
 
+describePython('history and numbers in Arrow', ['numpy', 'pyarrow'], () => {
+  it('are the array that npy holds', async () => {
+    const folder = scratch();
+    for (const rules of ['chess', 'xiangqi'] as const) {
+      const { pgn } = seededGames(rules);
+      const options = {
+        ...CHOICES[1],
+        sample: 0.8,
+        planes: 'halfmove,pieces,repetitions,odd',
+        add: 'odd=ply % 2 == 1',
+      };
+      await writePlanes(pgn, join(folder, rules), options);
+      await runInProcess(
+        { ...options, data: pgn, output: join(folder, `${rules}.arrows`), threads: 2 },
+        { chunkBytes: 3000, onlyWorkers: true },
+      );
+    }
+    const script = `
+import numpy as np, pyarrow as pa
+for rules in "chess", "xiangqi":
+    planes = np.concatenate([batch["planes"].to_numpy_ndarray() for batch in pa.ipc.open_stream(f"{rules}.arrows")])
+    assert np.array_equal(planes, np.load(f"{rules}.npy"))
+    print(planes.shape[1:])`;
+    expect(python(script, folder)).toBe('(207, 8, 8)\n(241, 10, 9)');
+  });
+});
+
 describe('--history', () => {
   it('follows the moves after a FEN, and is all 255s for a bad record', async () => {
     const { data } = await npyOf(`${ROOK} moves e1g1\n${ROOK} moves e1e8\n${ROOK}\n`, {
@@ -143,6 +170,8 @@ describe('wrong usage', () => {
   it.each([
     [gameOf('e4'), { history: 17 }, '0 to 16'],
     [gameOf('e4'), { history: 1, to: 'csv' }, 'with planes'],
+    [gameOf('e4'), { history: 1, to: 'arrow' }, 'with planes'],
+    ['UU/UU\nUUU/UUU\n', { planes: 'counts', to: 'arrow' }, 'one size'],
     [`${ROOK}\n`, { history: 1 }, '--history applies only to games; if later FENs'],
     [`fen\n${ROOK}\n`, { history: 1 }, '--history applies only to games; name their field'],
     ['UU/UU\n', { history: 1 }, '--history applies only to chess and xiangqi'],

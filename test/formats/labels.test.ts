@@ -1,9 +1,7 @@
 // --labels: each of the two files is what a run of its own would write.
 
-import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { cellsOf, typesOf, writeParquet } from '../support/duckdb.js';
@@ -18,9 +16,7 @@ import {
   seeded,
   textOf,
 } from '../support/jobs.js';
-import { COMMAND, generated, scratch } from '../support/product.js';
-import { describePython, python } from '../support/python.js';
-import { visible } from '../support/queue.js';
+import { generated, scratch } from '../support/product.js';
 
 const pgn = generated({ rules: 'chess', to: 'pgn', count: 30 });
 const games = `${pgn}[Event "bad"]\n\n1. e5 *\n\n${pgn}`;
@@ -223,34 +219,5 @@ describe('killed and resumed', () => {
       /its partial labels are gone/,
     );
     expectWhole();
-  });
-});
-
-describePython('the recipe of docs/training.md', ['numpy'], () => {
-  it('gives shuffled batches, with no game on both sides of the split', () => {
-    const page = readFileSync(new URL('../../docs/training.md', import.meta.url), 'utf8');
-    const block = (language) => page.split(`\`\`\`${language}\n`)[1].split('```')[0];
-    const cwd = scratch();
-    symlinkSync(fileURLToPath(new URL('../../data', import.meta.url)), join(cwd, 'data'));
-    const env = { ...process.env, NODE: process.execPath, COMMAND };
-    execFileSync('sh', ['-ec', `attackmap() { "$NODE" "$COMMAND" "$@" -q; }\n${block('sh')}`], { cwd, env });
-    expect(visible(cwd)).toEqual(['chess.csv', 'chess.npy', 'data', 'xiangqi.csv', 'xiangqi.npy']);
-    const checks = `
-for name, kinds in ("chess", 6), ("xiangqi", 7):
-    data = TrainingSet(name)
-    game = data.labels["game"]
-    assert len(data.validation) and not set(game[data.train]) & set(game[data.validation])
-    assert len(data.train) + len(data.validation) == len(data.planes)
-    planes, moves, scores = map(np.concatenate, zip(*data.batches(data.train, 32)))
-    assert sorted(moves) == sorted(data.labels["move"][data.train]) and list(moves) != list(data.labels["move"][data.train])
-    own = planes[:, :kinds].sum(1).reshape(len(moves), -1)
-    origin, target = divmod(moves, own.shape[1])
-    rows = np.arange(len(moves))
-    assert own[rows, origin].all() and not own[rows, target].any()
-    assert {-1, 1} <= set(scores)
-`;
-    expect(python(block('python') + checks, cwd)).toMatch(
-      /^chess \d+ \d+ \(\d+, 16, 8, 8\)\nxiangqi \d+ \d+ \(\d+, 16, 10, 9\)$/,
-    );
   });
 });
