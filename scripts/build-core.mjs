@@ -1,4 +1,4 @@
-// Compiles the core and the Parquet module into what each binary.d.ts describes. Arguments go to asc, such as --debug.
+// Compiles the core and the other modules into what each binary.d.ts describes. Arguments go to asc, such as --debug.
 
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
@@ -50,3 +50,4 @@ const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const core = await compile('assembly/index.ts', [StructReader]);
 writeModule('dist/src/engine', { VERSION: version, STRUCTS: structs, BINARY: core });
 writeModule('dist/src/parquet', { BINARY: await compile('assembly/parquet/index.ts') });
+writeModule('dist/src/codecs', { BINARY: await compile('assembly/zstd/index.ts') });

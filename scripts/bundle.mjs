@@ -8,7 +8,7 @@ import { licensesOf } from './licenses.mjs';
 /** The folder of wrappers around packages that call `require` or read their own files, which fails in an app's bundle. */
 const VENDOR = 'src/vendor';
 /** Dependencies that load too slowly file by file. The command takes the others from node_modules, when it needs them. */
-const INLINED = ['apache-arrow', 'flatbuffers', 'hyparquet', 'hyparquet-writer', 'yargs-parser', 'zstddec'];
+const INLINED = ['apache-arrow', 'flatbuffers', 'hyparquet', 'hyparquet-writer', 'yargs-parser'];
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const inputs = [];

@@ -12,40 +12,77 @@ export interface FrameOffsets {
 const MAGIC = 0xfd2fb528;
 /** A skippable frame's magic has any low four bits. pzstd uses this one for the size hint before each frame. */
 const SKIPPABLE_MAGIC = 0x184d2a50;
-const RLE_BLOCK = 1;
-const RESERVED_BLOCK = 3;
 /** Each decompressing thread holds a window, so frames with a larger one are decompressed one at a time. */
 const MAX_PARALLEL_WINDOW = 16 << 20;
 const MAX_HEADER_BYTES = 32;
 const READ_BYTES = 512;
 
-/** libzstd's error number for input of the wrong size, which is also ours for a size hint without its frame. */
-export const FRAME_MISSING = 72;
+export const MAGIC_BYTES = 4;
 export const SKIPPABLE_HEADER_BYTES = 8;
+export const BLOCK_HEADER_BYTES = 3;
+export const CHECKSUM_BYTES = 4;
 
 /** Whether a frame that starts with these bytes gives the size of the next. */
 export function isSizeHint(head: Buffer): boolean {
   return head.readUInt32LE() === SKIPPABLE_MAGIC && head.readUInt32LE(4) === 4;
 }
 
-const isSkippable = (magic: number): boolean => magic >>> 4 === SKIPPABLE_MAGIC >>> 4;
+export const isSkippable = (magic: number): boolean => magic >>> 4 === SKIPPABLE_MAGIC >>> 4;
 
-interface FrameHeader {
-  length: number;
-  windowSize: number;
-  hasChecksum: boolean;
+/** Whether the first `length` bytes, up to four, are those of either kind of frame. */
+export function startsLikeFrame(head: Buffer, length: number): boolean {
+  const mask = 2 ** (8 * length) - 1;
+  const magic = head.readUInt32LE();
+  return !((magic ^ MAGIC) & mask) || !((magic ^ SKIPPABLE_MAGIC) & mask & ~15);
 }
 
-function parseFrameHeader(bytes: Buffer): FrameHeader {
+export interface FrameHeader {
+  length: number;
+  windowSize: number;
+  contentSize: number | undefined;
+  hasChecksum: boolean;
+  hasReservedBit: boolean;
+  needsDictionary: boolean;
+}
+
+/** The first five bytes are enough to tell the header's length. */
+export function parseFrameHeader(bytes: Buffer): FrameHeader {
+  const numberIn = (start: number, end: number): number =>
+    bytes.subarray(start, end).reduceRight((number, byte) => number * 256 + byte, 0);
   const flags = bytes.readUInt8(4);
   const isSingleSegment = Boolean(flags & 0x20);
+  const dictionaryStart = 5 + Number(!isSingleSegment);
+  const sizeStart = dictionaryStart + ((1 << (flags & 3)) >> 1);
   const sizeBytes = flags >> 6 ? 1 << (flags >> 6) : Number(isSingleSegment);
-  const sizeStart = 5 + Number(!isSingleSegment) + ((1 << (flags & 3)) >> 1);
+  const size = numberIn(sizeStart, sizeStart + sizeBytes) + (sizeBytes === 2 ? 256 : 0);
   const descriptor = bytes.readUInt8(5);
-  const windowSize = isSingleSegment
-    ? bytes.readUIntLE(sizeStart, Math.min(sizeBytes, 6))
-    : 2 ** (10 + (descriptor >> 3)) * (1 + (descriptor & 7) / 8);
-  return { length: sizeStart + sizeBytes, windowSize, hasChecksum: Boolean(flags & 4) };
+  return {
+    length: sizeStart + sizeBytes,
+    windowSize: isSingleSegment ? size : 2 ** (10 + (descriptor >> 3)) * (1 + (descriptor & 7) / 8),
+    contentSize: sizeBytes ? size : undefined,
+    hasChecksum: Boolean(flags & 4),
+    hasReservedBit: Boolean(flags & 8),
+    needsDictionary: numberIn(dictionaryStart, sizeStart) > 0,
+  };
+}
+
+export enum BlockType {
+  Raw,
+  Repeated,
+  Compressed,
+  Reserved,
+}
+
+/** A repeated block stores one byte, and its `size` is that of its text. */
+export function parseBlockHeader(bytes: Buffer): {
+  type: BlockType;
+  size: number;
+  storedBytes: number;
+  isLast: boolean;
+} {
+  const header = bytes.readUIntLE(0, BLOCK_HEADER_BYTES);
+  const [type, size] = [(header >> 1) & 3, header >> 3];
+  return { type, size, storedBytes: type === BlockType.Repeated ? 1 : size, isLast: Boolean(header & 1) };
 }
 
 export class FrameFinder {
@@ -92,13 +129,12 @@ export class FrameFinder {
       return { end: at + sizeHint, windowSize };
     at += length;
     for (let isLast = false; !isLast; await this.#pause()) {
-      const header = this.#bytesAt(at).readUIntLE(0, 3);
-      const type = (header >> 1) & 3;
-      if (type === RESERVED_BLOCK || at >= Math.min(limit, size)) return rest;
-      isLast = Boolean(header & 1);
-      at += 3 + (type === RLE_BLOCK ? 1 : header >> 3);
+      const block = parseBlockHeader(this.#bytesAt(at));
+      if (block.type === BlockType.Reserved || at >= Math.min(limit, size)) return rest;
+      isLast = block.isLast;
+      at += BLOCK_HEADER_BYTES + block.storedBytes;
     }
-    return { end: Math.min(at + (hasChecksum ? 4 : 0), size), windowSize };
+    return { end: Math.min(at + (hasChecksum ? CHECKSUM_BYTES : 0), size), windowSize };
   }
 
   /**

@@ -1,6 +1,5 @@
 // One step of decompressing a zstd stream, straight into the shared pages of io/shared-pages.ts.
 
-import { copyBytes } from '#platform';
 import { copyBody, sliceBody, type TextBody } from '../io/body.js';
 import { PAGE_BYTES } from '../io/shared-pages.js';
 import type { ZstdDecoder, ZstdStep } from './zstd-decoder.js';
@@ -13,15 +12,11 @@ export interface ZstdRequest {
   pages: Uint8Array[];
 }
 
-export interface ZstdProgress extends Omit<ZstdStep, 'output'> {
-  produced: number;
-}
-
 const inputBuffer = new Uint8Array(128 << 10);
 
-export function fillPages(decoder: ZstdDecoder, { isNewStream, input, pages }: ZstdRequest): ZstdProgress {
+export function fillPages(decoder: ZstdDecoder, { isNewStream, input, pages }: ZstdRequest): ZstdStep {
   if (isNewStream) decoder.reset();
-  const total: ZstdProgress = { consumed: 0, produced: 0, isAtFrameEnd: true, frameEnd: undefined, error: 0 };
+  const total: ZstdStep = { consumed: 0, produced: 0, isAtFrameEnd: true, frameEnd: undefined, error: undefined };
   let bytes = inputBuffer.subarray(0, 0);
   for (let page = pages[0]; page && !total.error; page = pages[Math.floor(total.produced / PAGE_BYTES)]) {
     if (!bytes.length) {
@@ -29,16 +24,15 @@ export function fillPages(decoder: ZstdDecoder, { isNewStream, input, pages }: Z
       copyBody(sliceBody(input, total.consumed, total.consumed + bytes.length), bytes);
     }
     const used = total.produced % PAGE_BYTES;
-    const { consumed, output, isAtFrameEnd, frameEnd, error } = decoder.step(bytes, PAGE_BYTES - used);
-    copyBytes(output, page, used);
+    const { consumed, produced, isAtFrameEnd, frameEnd, error } = decoder.step(bytes, page.subarray(used));
     bytes = bytes.subarray(consumed);
     if (frameEnd)
       total.frameEnd = { consumed: total.consumed + frameEnd.consumed, produced: total.produced + frameEnd.produced };
     total.consumed += consumed;
-    total.produced += output.length;
+    total.produced += produced;
     total.isAtFrameEnd = isAtFrameEnd;
     total.error = error;
-    if (total.consumed === input.length && used + output.length < PAGE_BYTES) break;
+    if (total.consumed === input.length && used + produced < PAGE_BYTES) break;
   }
   return total;
 }

@@ -2,16 +2,13 @@
 
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { type PlainError, toPlainError } from '../errors.js';
-import { loadZstd } from './zstd-decoder.js';
-import { fillPages, type ZstdProgress, type ZstdRequest } from './zstd-pages.js';
+import { ZstdDecoder, type ZstdStep } from './zstd-decoder.js';
+import { fillPages, type ZstdRequest } from './zstd-pages.js';
 
-export type ZstdReply = ZstdProgress | { failure: PlainError };
-
-// With `fetch` about, zstddec would load a whole HTTP client to read its own embedded module.
-Reflect.deleteProperty(globalThis, 'fetch');
+export type ZstdReply = ZstdStep | { failure: PlainError };
 
 const port = parentPort as MessagePort;
-const decoder = (await loadZstd())();
+const decoder = new ZstdDecoder();
 
 port.on('message', (request: ZstdRequest) => {
   try {

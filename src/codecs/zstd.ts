@@ -4,20 +4,18 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { copyBytes, nextTurn } from '#platform';
+import { ZstdError } from '../../assembly/zstd/abi.js';
 import { fromPlainError, InputError, workerFailure } from '../errors.js';
 import { sliceBody, sliceParts, type TextBody } from '../io/body.js';
 import { PAGE_BYTES, releasePage, takePage } from '../io/shared-pages.js';
 import { ZSTD_WORKER_URL } from '../paths.js';
 import { formatCount } from '../text.js';
 import { corruptArchive } from './errors.js';
-import type { ZstdDecoder } from './zstd-decoder.js';
-import { FRAME_MISSING, type FrameOffsets } from './zstd-frames.js';
-import { fillPages, type ZstdProgress, type ZstdRequest } from './zstd-pages.js';
+import { ZstdDecoder, type ZstdStep } from './zstd-decoder.js';
+import type { FrameOffsets } from './zstd-frames.js';
+import { fillPages, type ZstdRequest } from './zstd-pages.js';
 import type { ZstdReply } from './zstd-worker.js';
 
-/** libzstd's error codes for a window over its default limit of 128 MiB, and for a missing dictionary. */
-const WINDOW_TOO_LARGE = 16;
-const WRONG_DICTIONARY = 32;
 const IDLE_MILLISECONDS = 1000;
 /** The thread runs little JavaScript, and by default it would reserve hundreds of megabytes of addresses for that. */
 const resourceLimits = { codeRangeSizeMb: 16 };
@@ -46,7 +44,7 @@ function releaseThread(worker: Worker): void {
   if (worker.threadId >= 0) idleThreads.set(worker, setTimeout(retire, IDLE_MILLISECONDS).unref());
 }
 
-async function sendRequest(worker: Worker, request: ZstdRequest): Promise<ZstdProgress> {
+async function sendRequest(worker: Worker, request: ZstdRequest): Promise<ZstdStep> {
   const answered = new AbortController();
   const { signal } = answered;
   let reply: ZstdReply;
@@ -65,7 +63,7 @@ async function sendRequest(worker: Worker, request: ZstdRequest): Promise<ZstdPr
 }
 
 interface Decompressor {
-  step(request: ZstdRequest): Promise<ZstdProgress>;
+  step(request: ZstdRequest): Promise<ZstdStep>;
   release(): void;
 }
 
@@ -73,27 +71,27 @@ interface Decompressor {
 const idleDecoders: ZstdDecoder[] = [];
 
 /** Uses a worker thread, or this thread in an app that was bundled without the worker's file. */
-async function acquireDecompressor(): Promise<Decompressor> {
+function acquireDecompressor(): Decompressor {
   if (existsSync(ZSTD_WORKER_URL)) {
     const worker = acquireThread();
     return { step: (request) => sendRequest(worker, request), release: () => releaseThread(worker) };
   }
-  const decoder = idleDecoders.pop() ?? (await (await import('./zstd-decoder.js')).loadZstd())();
+  const decoder = idleDecoders.pop() ?? new ZstdDecoder();
   return {
     step: (request) => nextTurn().then(() => fillPages(decoder, request)),
     release: () => void idleDecoders.push(decoder),
   };
 }
 
-function toInputError(file: string, error: number, frameStart: number): InputError {
-  if (error === FRAME_MISSING)
+function toInputError(file: string, error: ZstdError, frameStart: number): InputError {
+  if (error === ZstdError.CutOff)
     return corruptArchive(file, 'zstd', `cut off in the frame at byte ${formatCount(frameStart)}`);
-  if (error === WRONG_DICTIONARY) {
+  if (error === ZstdError.NeedsDictionary) {
     const cause = `it was packed with a zstd dictionary; pipe it in with \`zstd -dc -D DICTIONARY FILE | attackmap run\``;
     return new InputError('corrupt-archive', cause, { file });
   }
   const reason = `corrupt in the frame at byte ${formatCount(frameStart)} (libzstd error ${error})`;
-  if (error !== WINDOW_TOO_LARGE) return corruptArchive(file, 'zstd', reason);
+  if (error !== ZstdError.WindowTooLarge) return corruptArchive(file, 'zstd', reason);
   const advice = 'pipe it through `zstd -dc --long=31` first';
   return new InputError('window-too-large', `its zstd window is over the limit of 128 MiB; ${advice}`, { file });
 }
@@ -113,9 +111,9 @@ export async function* decompressFrames(
   inputs: AsyncIterable<TextBody> | TextBody[],
   stored = 0,
 ): AsyncGenerator<DecompressedStep, void> {
-  const decompressor = await acquireDecompressor();
+  const decompressor = acquireDecompressor();
   let frameStart = stored;
-  let step: ZstdProgress | undefined;
+  let step: ZstdStep | undefined;
   try {
     for await (let input of inputs) {
       do {
@@ -132,7 +130,7 @@ export async function* decompressFrames(
         if (error) throw toInputError(name, error, frameStart);
       } while (input.length || step.produced === PAGES_PER_STEP * PAGE_BYTES);
     }
-    if (step && !step.isAtFrameEnd) throw toInputError(name, FRAME_MISSING, frameStart);
+    if (step && !step.isAtFrameEnd) throw toInputError(name, ZstdError.CutOff, frameStart);
   } finally {
     decompressor.release();
   }

@@ -16,7 +16,7 @@ import { generated, runToMemory, scratch } from '../support/product.ts';
 
 /** Each layer may import those before it. A file belongs to the layer with the longest prefix of its path. */
 const LAYERS = [
-  'assembly/abi assembly/output/batch-layout assembly/parquet/abi src/text src/limits src/schema/names',
+  'assembly/abi assembly/output/batch-layout assembly/parquet/abi assembly/zstd/abi src/text src/limits src/schema/names',
   'src/rules',
   'src/schema',
   'src/errors',

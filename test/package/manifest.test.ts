@@ -65,8 +65,6 @@ describe('the licence file', () => {
   it.each([
     ['@bokuweb/zstd-wasm', 'For Zstandard software'],
     ['@bokuweb/zstd-wasm', 'Emscripten authors'],
-    ['zstddec', 'For Zstandard software'],
-    ['zstddec', 'Emscripten authors'],
     ['assemblyscript', 'Apache License'],
     ['assemblyscript', 'musl libc'],
   ])('covers the WebAssembly from %s: %s', (name, words) => {

@@ -2,7 +2,7 @@
 
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import type { CompressionCodec } from 'hyparquet';
-import type { ZstdDecoder } from '../../codecs/zstd-decoder.js';
+import { ZstdDecoder } from '../../codecs/zstd-decoder.js';
 import type { RowGroup } from '../../parquet/plan.js';
 import { check, UnsupportedError } from './errors.js';
 import { BLOCK_BYTES, blocksOf, type CompressedBytes, PageBytes, SMALL_PAGE_BYTES } from './page-bytes.js';
@@ -10,10 +10,8 @@ import { snappyBlocks } from './snappy.js';
 
 /** In LZ4, one input byte adds at most this much to the length of a match. */
 const MAX_LZ4_RATIO = 255;
-const ZSTD_MEMORY_ERROR = 64;
 
 let lz4: typeof import('hyparquet-compressors') | undefined;
-let createZstd: (() => ZstdDecoder) | undefined;
 /** A partly read page holds a zstd decoder. If the page is abandoned, the decoder returns when it is collected. */
 const idleZstd: ZstdDecoder[] = [];
 const busyZstd = new FinalizationRegistry<ZstdDecoder>((decoder) => idleZstd.push(decoder));
@@ -24,14 +22,12 @@ const loadedFor = new WeakSet<RowGroup['columns']>();
 /** Must be awaited before any page of the row group is read. */
 export async function loadCodecs({ columns }: RowGroup): Promise<void> {
   if (loadedFor.has(columns)) return;
-  const uses = (name: string): boolean => columns.some(({ codec }) => codec.startsWith(name));
-  if (!lz4 && uses('LZ4')) lz4 = await import('hyparquet-compressors');
-  if (!createZstd && uses('ZSTD')) createZstd = await (await import('../../codecs/zstd-decoder.js')).loadZstd();
+  if (!lz4 && columns.some(({ codec }) => codec.startsWith('LZ4'))) lz4 = await import('hyparquet-compressors');
   loadedFor.add(columns);
 }
 
 function* zstdBlocks(stored: CompressedBytes, length: number): Generator<Buffer, undefined> {
-  const decoder = idleZstd.pop() ?? (createZstd as () => ZstdDecoder)();
+  const decoder = idleZstd.pop() ?? new ZstdDecoder();
   busyZstd.register(stored, decoder, stored);
   try {
     decoder.reset();
@@ -40,17 +36,15 @@ function* zstdBlocks(stored: CompressedBytes, length: number): Generator<Buffer,
       const block = Buffer.allocUnsafeSlow(length > SMALL_PAGE_BYTES ? BLOCK_BYTES : length + 1);
       let filled = 0;
       while (filled < block.length && !isDone) {
-        const { consumed, output, isAtFrameEnd, error } = decoder.step(
+        const { consumed, produced, isAtFrameEnd, error } = decoder.step(
           stored.read(at, BLOCK_BYTES),
-          block.length - filled,
+          block.subarray(filled),
         );
-        if (error === ZSTD_MEMORY_ERROR) throw new RangeError('zstd is out of memory');
         check(!error, 'a zstd page is damaged');
-        block.set(output, filled);
-        filled += output.length;
+        filled += produced;
         at += consumed;
         isDone = at === stored.length && isAtFrameEnd;
-        check(isDone || consumed || output.length, 'a zstd page ends too soon');
+        check(isDone || consumed || produced, 'a zstd page ends too soon');
       }
       if (filled) yield block.subarray(0, filled);
     }
