@@ -1,13 +1,14 @@
 // The data of a NumPy array: for each board, a byte for each square of each plane.
 
 import { CellType, Option, Plane } from '../abi';
-import { detailedRowAt } from '../core/block';
+import { BLOCK_SIZE, detailedRowAt } from '../core/block';
 import { Board, BOARD_BYTES, WHITE } from '../core/board';
 import { addBitsToBytes, asOnes, copyBytes } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy } from '../core/cell';
 import { listedMove, originOf, targetOf } from '../core/moves';
 import { plan } from '../core/plan';
 import { DetailedRow } from '../core/row';
+import { dialect } from '../notation/dialect';
 import { listSpelledMoves } from '../pipeline/legal-moves';
 import { mirrorPieces } from '../pipeline/pov';
 import { GameRules, RuleSet } from '../rules/rule-set';
@@ -16,10 +17,13 @@ import { areaOf, maskBits } from './cells';
 /** 255 marks a bad record. */
 const MAX_NUMBER: u32 = 254;
 
-const scratchBoard = changetype<Board>(memory.data(<i32>BOARD_BYTES, 16));
+/** For each of `turnedRows`: its board, turned the other way than the row has it. */
+const TURNED_BOARDS = memory.data(<i32>(BLOCK_SIZE * BOARD_BYTES), 16);
+let turnedRows: u64 = 0;
 
+/** For a plane or so, vector stores are quicker than `memory.fill`, which calls out of the module. */
 function writeFilled(out: usize, value: u8, bytes: usize): usize {
-  memory.fill(out, value, bytes);
+  for (let offset: usize = 0; offset < bytes; offset += 16) v128.store(out + offset, i8x16.splat(value));
   return out + bytes;
 }
 
@@ -49,18 +53,22 @@ function numberOf(cell: Cell, row: DetailedRow): u8 {
   return cell.type == CellType.Boolean ? load<u8>(address) : <u8>min(<u32>load<f64>(address), MAX_NUMBER);
 }
 
+function turnedBoardOf(index: u32): Board {
+  const board = changetype<Board>(TURNED_BOARDS + index * BOARD_BYTES);
+  if ((turnedRows >> index) & 1) return board;
+  turnedRows |= (<u64>1) << index;
+  board.copyFrom(detailedRowAt(index).board);
+  mirrorPieces(board);
+  return board;
+}
+
 /** The block holds the plies before each row that is written: see pipeline/window.ts. */
-function writeHistory<R extends GameRules>(rules: R, out: usize, index: u32, distance: u32): usize {
-  const hasPly = detailedRowAt(index).ply >= distance;
-  let board = detailedRowAt(hasPly ? index - distance : index).board;
+function writeHistory<R extends GameRules>(rules: R, out: usize, index: u32, distance: u32, area: u32): usize {
+  if (detailedRowAt(index).ply < distance) return writeFilled(out, 0, 2 * dialect.letters.length * area);
+  const source = index - distance;
   // Each row is turned for its own mover, so one that the other side moves in lies the wrong way up.
-  if (!hasPly || (distance & 1 && plan.has(Option.PovMover))) {
-    scratchBoard.copyFrom(board);
-    board = scratchBoard;
-    if (hasPly) mirrorPieces(board);
-    else board.clearSquares();
-  }
-  return rules.writePiecePlanes(out, board);
+  const isTurned = distance & 1 && plan.has(Option.PovMover);
+  return rules.writePiecePlanes(out, isTurned ? turnedBoardOf(source) : detailedRowAt(source).board);
 }
 
 
@@ -86,7 +94,7 @@ function writePlane<R extends RuleSet>(rules: R, out: usize, cell: Cell, index: 
     case Plane.Number:
       return writeFilled(out, hasValue ? numberOf(cell, row) : 0, area);
     case Plane.History:
-      if (rules instanceof GameRules) return writeHistory(rules, out, index, cell.location);
+      if (rules instanceof GameRules) return writeHistory(rules, out, index, cell.location, area);
       return unreachable();
     default:
       return unreachable();
@@ -94,6 +102,7 @@ function writePlane<R extends RuleSet>(rules: R, out: usize, cell: Cell, index: 
 }
 
 export function writePlanes<R extends RuleSet>(rules: R, out: usize, count: u32): usize {
+  turnedRows = 0;
   for (let index: u32 = 0; index < count; index++) {
     const row = detailedRowAt(index);
     if (!row.isWritten) continue;

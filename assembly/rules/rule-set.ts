@@ -3,10 +3,17 @@
 
 import { Op } from '../abi';
 import { BLACK_PIECE, Board } from '../core/board';
-import { asOnes, matches } from '../core/bytes';
+import { loadSplat } from '../core/bytes';
 import { DetailedRow } from '../core/row';
 import { dialect } from '../notation/dialect';
 import { writePosition } from '../notation/fen';
+
+/** Writes 1 for each of 32 squares that has the piece, and 0 for the others. */
+@inline
+function writeMatches(out: usize, squares: usize, pieces: v128): void {
+  v128.store(out, i8x16.abs(i8x16.eq(v128.load(squares), pieces)));
+  v128.store(out, i8x16.abs(i8x16.eq(v128.load(squares, 16), pieces)), 16);
+}
 
 
 @unmanaged
@@ -28,14 +35,17 @@ export abstract class GameRules extends RuleSet {
     return writePosition(out, board);
   }
 
-  /** White's planes, and then Black's. */
+  /** White's planes, and then Black's. A board has 64 squares, or up to 96. */
   writePiecePlanes(out: usize, board: Board): usize {
     const area = board.width * board.height;
     const kinds = <u32>dialect.letters.length;
+    const squares = board.squares;
     for (let colour: u32 = 0; colour <= BLACK_PIECE; colour += BLACK_PIECE) {
-      for (let kind: u32 = 1; kind <= kinds; kind++, out += area) {
-        for (let square: u32 = 0; square < area; square += 16)
-          v128.store(out + square, asOnes(matches(v128.load(board.squares + square), kind | colour)));
+      for (let piece = colour + 1; piece <= colour + kinds; piece++, out += area) {
+        const pieces = loadSplat(piece);
+        writeMatches(out, squares, pieces);
+        writeMatches(out + 32, squares + 32, pieces);
+        if (area > 64) writeMatches(out + 64, squares + 64, pieces);
       }
     }
     return out;
