@@ -1,4 +1,5 @@
 // What the oracles of games share.
+import { runToMemory } from '../support/product.js';
 import type { Random } from '../support/random.js';
 
 /** A value for `--plies`, and whether it wants a ply of a game with that many moves. */
@@ -12,6 +13,18 @@ export function randomPlies(random: Random): [string, (ply: number, plies: numbe
     [`${first}-`, (ply) => ply >= first],
     [`${first}-${last}`, (ply) => ply >= first && ply <= last],
   ]);
+}
+
+/** The output of a run. One that had only bad records fails, and counts as having written nothing. */
+export async function outputOf(options: object, tuning?: object): Promise<string> {
+  try {
+    return (await runToMemory(options, tuning)).text;
+  } catch (error) {
+    if (error.code === 'no-good-records') return '';
+    throw new Error(`${error.message}\nwith ${JSON.stringify({ ...options, data: undefined, tuning })}`, {
+      cause: error,
+    });
+  }
 }
 
 /** Throws at the first line that differs. */

@@ -3,10 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expressionsOf, subjectsOfGame, WORDS } from '../support/expressions.js';
 import { chessGame, xiangqiGame } from '../support/games.js';
-import { runToMemory } from '../support/product.js';
 import { type Random, times } from '../support/random.js';
 import { linesOf, maskText } from '../support/rows.js';
-import { randomPlies, requireSameLines } from './compare.js';
+import { outputOf, randomPlies, requireSameLines } from './compare.js';
 
 const RUNS_IN_ROUND = 40;
 
@@ -38,7 +37,7 @@ const comparing = (rules: 'chess' | 'xiangqi') => async (size: number, random: R
       add: values.map(({ text }, index) => `x${index}=${text}`),
       columns: ['index', 'ply', ...values.map((_, index) => `x${index}`)],
     };
-    const ours = linesOf((await runToMemory({ inputs, ...options })).text);
+    const ours = linesOf(await outputOf({ inputs, ...options }));
     const theirs = subjects
       .filter(({ ply, game }) => isWanted(ply, game.length - 1))
       .filter((subject) => !refusals.some(({ of }) => of(subject)) && tests.every(({ of }) => of(subject)))

@@ -8,10 +8,9 @@ import { parseSan } from 'chessops/san';
 import { chessGame, type SeededGame, xiangqiGame } from '../support/games.js';
 import { after } from '../support/library-moves.js';
 import { piecePlanes } from '../support/planes.js';
-import { runToMemory } from '../support/product.js';
 import type { Random } from '../support/random.js';
 import { linesOf, parseJsonLines } from '../support/rows.js';
-import { randomPlies, requireSameLines } from './compare.js';
+import { outputOf, randomPlies, requireSameLines } from './compare.js';
 import { clockAt, type GameText, writeGames } from './game-texts.js';
 import { ADDED, COSTLY_ADDED, type Row, type Rules, randomQuestion, rowsOfGame } from './questions.js';
 
@@ -40,7 +39,7 @@ function seededGames(rules: Rules, positions: number, random: Random): SeededGam
     const mates = checks.filter((move) => !after(position, move).hasDests());
     return [mates, checks].find((some) => some.length && random.chance(0.6)) ?? moves;
   };
-  const styles = [undefined, undefined, checking, (_, moves) => moves.slice(0, 3)];
+  const styles = [undefined, checking, checking, (_, moves) => moves.slice(0, 3)];
   const games = [];
   for (let left = positions; left > 0; left -= games.at(-1).rows.length)
     games.push((rules === 'chess' ? chessGame : xiangqiGame)(random, random.chance(0.25), random.pick(styles)));
@@ -72,6 +71,8 @@ async function compareRows({ rules, kept, random, run, isPgn, indexes, hasClocks
 async function comparePlanes({ rules, kept, random, run, folder }: Trial): Promise<void> {
   const [output, labels] = [join(folder, 'planes.npy'), join(folder, 'labels.csv')];
   const history = random.between(1, kept.length < FEW_ROWS ? 16 : 2);
+  // A run that fails writes neither file.
+  for (const path of [output, labels]) writeFileSync(path, '');
   const [options] = await run({ output, labels, columns: 'Round,ply', planes: 'repetitions,pieces', history });
   const data = readFileSync(output).subarray(128);
   const names = linesOf(readFileSync(labels, 'utf8')).slice(1);
@@ -106,7 +107,7 @@ async function comparePgn({ rules, kept, random, run, isPgn, notation }: Trial):
     .map((row) => [row.Round, row.ply, row.board, marked.has(row)].join());
   const reading = { data, rules, from: 'pgn', ...(isPgn && notation), onError: 'skip' };
   const asked = { add: `marked=contains(comment, "${MARK}")`, columns: 'Round,ply,board,marked' };
-  requireSameLines(ofWholeGames(linesOf((await runToMemory({ ...reading, ...asked })).text)), theirs, options);
+  requireSameLines(ofWholeGames(linesOf(await outputOf({ ...reading, ...asked }))), theirs, options);
   if (rules === 'chess' && !isPgn) requireSameLines(readWithChessops(data), theirs, options);
 }
 
@@ -124,7 +125,7 @@ const comparing = (rules: Rules) => async (size: number, random: Random, folder:
     const tuning = random.pick([{}, { chunkBytes: random.between(500, 20_000) }]);
     const run = async (more: object) => {
       const options = { ...written.options, plies, where, ...more };
-      return [{ ...options, tuning }, (await runToMemory({ inputs, ...options }, tuning)).text];
+      return [{ ...options, tuning }, await outputOf({ inputs, ...options }, tuning)];
     };
     const compare = random.pick([
       compareRows,

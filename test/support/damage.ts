@@ -44,6 +44,7 @@ const GAME_JOBS = [
   { plies: 'last' },
   { where: 'status=checkmate' },
   { to: 'pgn', onError: 'skip' },
+  { to: 'arrow', planes: 'pieces,halfmove,repetitions', history: 3, pov: 'mover' },
   { to: 'pgn', onError: 'skip', mark: 'here', where: 'captured != "" or count(mates(1)) > 0' },
   { to: 'jsonl', pov: 'mover', add: ['a=prev(move_to, 3)', 'b=next(signature)', 'c=ever(repetitions > 0)'] },
 ];
@@ -182,7 +183,12 @@ export async function readDamaged(specimen: Specimen, random: Random, folder: st
   const input = join(folder, specimen.name);
   writeFileSync(input, bytes);
   try {
-    if (isThorough && options.to !== 'parquet' && specimen.name === 'input' && !specimen.sealedOutput) {
+    if (
+      isThorough &&
+      !['parquet', 'arrow'].includes(options.to) &&
+      specimen.name === 'input' &&
+      !specimen.sealedOutput
+    ) {
       const outcomeOf = outcomes(folder);
       deepStrictEqual(await outcomeOf(bytes, options, tuning), await outcomeOf(bytes, options));
     }
