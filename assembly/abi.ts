@@ -171,15 +171,16 @@ export enum Want {
   Evaluation = 1 << 20,
   Clock = 1 << 21,
   MoveIndex = 1 << 22,
-  /** An expression reads a mask of pieces. */
-  PieceQueries = 1 << 23,
-  /** An expression calls a function that looks at the board. */
+  /** An expression reads the board's squares. */
+  Squares = 1 << 23,
+  /** An expression calls a function that the rule set answers by `query`. */
   BoardQueries = 1 << 24,
-  /** The move's squares, and the pieces that it moves, takes and promotes to. */
-  MoveDetails = 1 << 25,
+  MoveSquares = 1 << 25,
   Repetitions = 1 << 26,
   Halfmove = 1 << 27,
   Signature = 1 << 28,
+  /** The pieces that the move moves, takes and promotes to. */
+  MovePieces = 1 << 29,
 }
 
 /** The results that follow from a board's legal moves. */
@@ -195,7 +196,8 @@ export const GAME_WANTS =
   Want.Evaluation |
   Want.Clock |
   Want.MoveIndex |
-  Want.MoveDetails |
+  Want.MoveSquares |
+  Want.MovePieces |
   Want.Repetitions;
 
 export enum Plane {
@@ -227,7 +229,7 @@ export enum Op {
   // These read a column or a field. A key is read as a mask.
   Number,
   Mask,
-  /** A mask of pieces, which the rule set may have at hand without a copy in the row. */
+  /** Where some pieces stand. Its operands list them for White and for Black to move, as a byte of ones for each. */
   Pieces,
   Text,
   FieldNumber,
@@ -279,6 +281,7 @@ export enum Op {
   CompareNumbers,
   CompareTexts,
   CompareMasks,
+  HasSquares,
   /** Compares a column of `MaskLayout.Indirect` with a constant of any length. */
   CompareLongMask,
   Has,

@@ -32,6 +32,8 @@ export class Board {
   /** Up to four castling letters, the first in the lowest byte. */
   rights: u32;
   enPassantSquare: i32;
+  /** Only for a position of a game: the first of its FEN's counters. */
+  halfmoveClock: u32;
 
   /** For a game's board: a byte for each square, in the order of a mask's bits. */
   @inline get squares(): usize {

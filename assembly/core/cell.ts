@@ -25,6 +25,10 @@ export class Cell {
   /** For `--add`: the cell's `Step`, and its values, which are a slot apart so that `location` reaches them. */
   step: usize;
   values: usize;
+  /** For CSV: the record whose field or index was written last, and that text, which the record's other rows copy. */
+  lastRecord: u32;
+  lastStart: usize;
+  lastEnd: usize;
 
 
   @inline address(row: Row): usize {

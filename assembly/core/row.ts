@@ -54,8 +54,6 @@ export class Row extends Analysis {
 export class GameRow extends Row {
   ply: u32;
   plies: u32;
-  halfmoveClock: u32;
-  moveNumber: u32;
   /** Only in a replayed row: the move from it, or else `PASS`. */
   move: u32;
   moveStart: usize;
@@ -104,7 +102,7 @@ export class DetailedRow extends GameRow {
 
 
   @inline setPieces(kind: u32, mask: v128): void {
-    v128.store(changetype<usize>(this) + offsetOfKind(kind), mask);
+    v128.store(changetype<usize>(this) + (kind - 1) * 16, mask, offsetof<DetailedRow>('piecesByKind'));
   }
 
 
@@ -119,7 +117,3 @@ export class DetailedRow extends GameRow {
 }
 
 export const DETAILED_ROW_BYTES: usize = offsetof<DetailedRow>('piecesByKind') + KIND_BITS * 16;
-
-export function offsetOfKind(kind: u32): usize {
-  return offsetof<DetailedRow>('piecesByKind') + (kind - 1) * 16;
-}

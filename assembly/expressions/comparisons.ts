@@ -35,6 +35,15 @@ export function compareMasks(step: Step, rows: u64): u64 {
   return trueRows;
 }
 
+export function findNonEmptyMasks(step: Step, rows: u64): u64 {
+  const masks = step.first.values;
+  const stride = step.first.stride;
+  let trueRows: u64 = 0;
+  for (; rows; rows &= rows - 1)
+    trueRows |= (<u64>v128.any_true(v128.load(masks + lowestRow(rows) * stride))) << lowestRow(rows);
+  return trueRows;
+}
+
 /** Compares two little-endian numbers of any length. */
 function orderOfLong(left: usize, leftLength: usize, right: usize, rightLength: usize): u32 {
   let order: u32 = Order.Equal;

@@ -7,7 +7,14 @@ import { lowestRow, Step, STEP_BYTES } from '../core/step';
 import { search } from '../games/mates';
 import { addResults } from '../pipeline/results';
 import { RuleSet } from '../rules/rule-set';
-import { compareLongMasks, compareMasks, compareNumbers, compareTexts, findWords } from './comparisons';
+import {
+  compareLongMasks,
+  compareMasks,
+  compareNumbers,
+  compareTexts,
+  findNonEmptyMasks,
+  findWords,
+} from './comparisons';
 import { findTargets, searchMates } from './moves';
 import { calculate, choose, combineMasks, countSquares, queryBoards } from './operators';
 import { accumulateTruths, shiftTruths, shiftValues, sourcesOfEver, sourcesOfShift } from './plies';
@@ -113,6 +120,8 @@ function compute<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
       return step.markTrue(compareTexts(step, rows));
     case Op.CompareMasks:
       return step.markTrue(compareMasks(step, rows));
+    case Op.HasSquares:
+      return step.markTrue(findNonEmptyMasks(step, rows));
     case Op.CompareLongMask:
       return step.markTrue(compareLongMasks(step, rows));
     case Op.Has:

@@ -37,12 +37,17 @@ export function calculate(step: Step, rows: u64): void {
 
 export function combineMasks(step: Step, rows: u64): void {
   const op = step.op;
+  const lefts = step.first.values;
+  const leftStride = step.first.stride;
+  const rights = step.second.values;
+  const rightStride = step.second.stride;
+  const out = step.values;
   for (; rows; rows &= rows - 1) {
     const index = lowestRow(rows);
-    const left = step.first.mask(index);
-    const right = step.second.mask(index);
+    const left = v128.load(lefts + index * leftStride);
+    const right = v128.load(rights + index * rightStride);
     v128.store(
-      step.at(index),
+      out + index * 16,
       op == Op.BitAnd ? v128.and(left, right) : op == Op.BitOr ? v128.or(left, right) : v128.xor(left, right),
     );
   }

@@ -1,7 +1,7 @@
 import { CellType, isFatalFault, MaskLayout } from '../abi';
 import { recordAt, recordOf, rowAt } from '../core/block';
 import { scratch } from '../core/buffers';
-import { BACKSLASH } from '../core/bytes';
+import { BACKSLASH, bitsOf } from '../core/bytes';
 import { wordLength } from '../core/cell';
 import { floatOf, isDecimal } from '../core/numbers';
 import { plan } from '../core/plan';
@@ -42,11 +42,26 @@ export function readMasks(step: Step, rows: u64): void {
   }
 }
 
+/** A bit for each of 32 squares whose piece is among `pieces`. */
+@inline
+function findPieces(pieces: v128, squares: usize): u64 {
+  return (
+    bitsOf(i8x16.swizzle(pieces, v128.load(squares))) | (bitsOf(i8x16.swizzle(pieces, v128.load(squares, 16))) << 16)
+  );
+}
+
 export function readPieces<R extends RuleSet>(rules: R, step: Step, rows: u64): void {
-  const offset = step.cell.location;
+  if (!(rules instanceof GameRules)) return;
+  const area = rules.files * rules.ranks;
+  const forWhite = step.first.values;
+  const forBlack = step.second.values;
+  const out = step.values;
   for (; rows; rows &= rows - 1) {
-    const index = lowestRow(rows);
-    if (rules instanceof GameRules) v128.store(step.at(index), rules.pieceMask(index, offset));
+    const board = rowAt(lowestRow(rows)).board;
+    const pieces = v128.load(select<usize>(forBlack, forWhite, board.side));
+    const low = findPieces(pieces, board.squares) | (findPieces(pieces, board.squares + 32) << 32);
+    const high = area > 64 ? findPieces(pieces, board.squares + 64) & (((<u64>1) << (area - 64)) - 1) : 0;
+    v128.store(out + lowestRow(rows) * 16, i64x2(low, high));
   }
 }
 

@@ -1,19 +1,19 @@
 // Reads and plays every move of a block's games before any of their rows is made, since a bad game gives none.
 
-import { Fault, Moves, Status, Want, Warning } from '../abi';
+import { Fault, LAST_PLY, Moves, Status, Want, Warning } from '../abi';
 import { recordAt } from '../core/block';
 import { Board, BOARD_BYTES } from '../core/board';
 import { Buffer, input } from '../core/buffers';
 import { byteAt, OPEN_BRACE } from '../core/bytes';
 import { countLines } from '../core/lines';
-import { PASS, targetOf } from '../core/moves';
+import { PASS } from '../core/moves';
 import { plan } from '../core/plan';
 import { Record } from '../core/record';
 import { skipBlanks } from '../core/scan';
 import { tally, warn } from '../core/tally';
 import { startsWithFirstMove } from '../notation/likely-moves';
 import { findVariationEnd, OPEN_PARENTHESIS, skipResult } from '../notation/movetext';
-import { AMBIGUOUS } from '../notation/parsed-move';
+import { AMBIGUOUS, ILLEGAL, NULL_MOVE } from '../notation/parsed-move';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { readCounters } from './counters';
 import { MoveList, moveListOf, Ply, PLY_BYTES } from './move-list';
@@ -29,8 +29,7 @@ function countPliesBefore(ply: Ply): u32 {
 
 /** The message names the move by its number and side. */
 function failAt(record: Record, fault: Fault, at: usize, ply: Ply): void {
-  const start = moveListOf(record).game;
-  record.fail(fault, at, start.moveNumber + ((start.board.side + countPliesBefore(ply)) >> 1), board.side);
+  record.fail(fault, at, moveListOf(record).moveNumberAt(countPliesBefore(ply)), board.side);
 }
 
 function failToRead(record: Record, ply: Ply): void {
@@ -48,21 +47,25 @@ function settleStatus<R extends GameRules>(rules: R, ply: Ply): void {
   ply.status = <u8>(ply.status == Status.Check ? Status.Checkmate : Status.Stalemate);
 }
 
+function pass<R extends GameRules>(rules: R, ply: Ply): u32 {
+  if (ply.status == Status.Check) return ILLEGAL;
+  settleStatus(rules, ply);
+  rules.playMove(board, PASS);
+  return PASS;
+}
+
 /** Turns the notations of the plies up to `last` into moves, and plays them. */
 function playMainLine<R extends GameRules>(rules: R, record: Record, ply: Ply, last: Ply): void {
-  while (true) {
+  for (; ; ply = ply.next) {
     ply.rights = board.rights;
+    ply.halfmoveClock = board.halfmoveClock;
     ply.enPassantSquare = <i8>board.enPassantSquare;
     ply.status = <u8>(rules.scanThreats(board) ? Status.Check : Status.None);
     if (ply == last) break;
-    const move = rules.resolveMove(board, ply.move);
+    const move = ply.move == NULL_MOVE ? pass(rules, ply) : rules.playNotation(board, ply.move);
     if (move >= AMBIGUOUS)
       return failAt(record, move == AMBIGUOUS ? Fault.AmbiguousMove : Fault.IllegalMove, ply.annotationEnd, ply);
-    if ((ply.move = move) == PASS) settleStatus(rules, ply);
-    if (plan.wants & Want.LastMove) ply.spelledTarget = <u8>targetOf(rules.spellMove(board, move, record.isChess960));
-    rules.playMove(board, move);
-    rules.dropUnusableRights(board);
-    ply = ply.next;
+    ply.move = move;
   }
   ply.move = PASS;
   settleStatus(rules, ply);
@@ -80,12 +83,13 @@ function warnOfCutOff(record: Record): void {
 
 function checkGame<R extends GameRules>(rules: R, record: Record, moveList: MoveList): void {
   const game = moveList.game;
-  board.copyFrom(record.board);
-  if (!rules.loadGame(board)) return record.fail(Fault.IllegalStart, record.boardStart);
-  rules.dropUnusableRights(board);
-  game.board.copyFrom(board);
-  game.ply = 0;
+  game.board.copyFrom(record.board);
   readCounters(game, record.boardStart, record.boardEnd);
+  if (!rules.loadGame(game.board)) return record.fail(Fault.IllegalStart, record.boardStart);
+  rules.dropUnusableRights(game.board);
+  board.copyFrom(game.board);
+  game.ply = 0;
+  moveList.firstTurn = board.side + 2 * game.moveNumber;
   record.isChess960 = record.isChess960 || rules.hasChess960Rights();
   const first = changetype<Ply>(plyStore.next);
   const end = record.movesEnd;
@@ -96,6 +100,11 @@ function checkGame<R extends GameRules>(rules: R, record: Record, moveList: Move
   if (last.annotationEnd < end && !resultEnd) return failToRead(record, last);
   moveList.moveCount = countPliesBefore(last);
   moveList.plies = plyStore.take((moveList.moveCount + 1) * PLY_BYTES);
+  // If only the last position is wanted, there is nothing to replay.
+  if (plan.firstPly == LAST_PLY && !plan.readsOtherPlies && !(plan.wants & Want.Repetitions)) {
+    game.board.copyFrom(board);
+    game.ply = moveList.moveCount;
+  }
   if (resultEnd && startsWithFirstMove(skipBlanks(resultEnd, end), end)) warn(Warning.SecondGame);
   if (resultEnd) return;
   if (!moveList.moveCount && shouldHaveMoves(record)) warn(Warning.NoMoves);

@@ -37,8 +37,8 @@ export function addFens<R extends GameRules>(rules: R, rows: u64): void {
     row.boardStart = out;
     row.boardEnd = out = writeCounters(
       writePosition(out, row.board, rules.files, rules.ranks),
-      row.halfmoveClock,
-      row.moveNumber,
+      row.board.halfmoveClock,
+      moveListOf(recordOf(row)).moveNumberAt(row.ply),
     );
   }
   scratch.next = out;
@@ -58,7 +58,10 @@ export function addLastMoves<R extends GameRules>(rules: R, rows: u64): void {
   for (; rows; rows &= rows - 1) {
     const row = detailedRowAt(lowestRow(rows));
     const out = (row.lastMoveStart = scratch.next);
-    if (row.ply) scratch.next = rules.writeMove(out, onBoardOf(rules, row, plyOf(row, row.ply - 1).spelled));
+    if (row.ply) {
+      const move = onBoardOf(rules, row, plyOf(row, row.ply - 1).move);
+      scratch.next = rules.writeMove(out, rules.spellPlayedMove(row.board, move, recordOf(row).isChess960));
+    }
     row.lastMoveEnd = scratch.next;
   }
 }
@@ -79,28 +82,25 @@ export function addSans<R extends GameRules>(rules: R, rows: u64): void {
   }
 }
 
-export function clearMoveDetails(row: DetailedRow): void {
-  row.moveFrom = row.moveTo = i64x2.splat(0);
-  row.piece = row.captured = row.promotion = 0;
+export function addMoveSquares<R extends GameRules>(rules: R, rows: u64): void {
+  for (; rows; rows &= rows - 1) {
+    const row = detailedRowAt(lowestRow(rows));
+    const move = rules.spellMove(row.board, onBoardOf(rules, row, row.move), false);
+    row.moveFrom = move == PASS ? i64x2.splat(0) : maskOfSquare(originOf(move));
+    row.moveTo = move == PASS ? i64x2.splat(0) : maskOfSquare(targetOf(move));
+  }
 }
 
 function nameOf<R extends GameRules>(rules: R, kind: u32): u32 {
   return select<u32>(kind + rules.namesBefore, 0, kind);
 }
 
-export function addMoveDetails<R extends GameRules>(rules: R, rows: u64): void {
+export function addMovePieces<R extends GameRules>(rules: R, rows: u64): void {
   for (; rows; rows &= rows - 1) {
     const row = detailedRowAt(lowestRow(rows));
-    const board = row.board;
     const move = onBoardOf(rules, row, row.move);
-    if (move == PASS) {
-      clearMoveDetails(row);
-      continue;
-    }
-    row.moveFrom = maskOfSquare(originOf(move));
-    row.moveTo = maskOfSquare(targetOf(rules.spellMove(board, move, false)));
-    row.piece = nameOf(rules, board.pieceAt(originOf(move)) & KIND_BITS);
-    row.captured = nameOf(rules, rules.kindTakenBy(board, move));
+    row.piece = move == PASS ? 0 : nameOf(rules, row.board.pieceAt(originOf(move)) & KIND_BITS);
+    row.captured = move == PASS ? 0 : nameOf(rules, rules.kindTakenBy(row.board, move));
     row.promotion = nameOf(rules, promotionOf(move));
   }
 }

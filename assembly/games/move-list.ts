@@ -1,7 +1,6 @@
 // The parsed moves that check.ts leaves for replay.ts.
 
 import { BLOCK_SIZE } from '../core/block';
-import { moveOf, originOf, promotionOf } from '../core/moves';
 import { Record } from '../core/record';
 import { Game, GAME_BYTES } from './game';
 
@@ -13,16 +12,10 @@ export class Ply {
   move: u32;
   /** As in `Board`, so that a replay need only move the pieces. */
   rights: u32;
+  halfmoveClock: u32;
   enPassantSquare: i8;
   /** A `Status`. Mates are told only if the plan reads them. */
   status: u8;
-  /** Only for `last_move`: the move's target as that column spells it. */
-  spelledTarget: u8;
-
-
-  @inline get spelled(): u32 {
-    return moveOf(originOf(this.move), this.spelledTarget, promotionOf(this.move));
-  }
 
 
   @inline get next(): Ply {
@@ -40,10 +33,17 @@ export class MoveList {
   /** An array of `moveCount + 1` plies; or 0 for a record that is bad or has no game. */
   plies: usize;
   moveCount: u32;
+  /** The first position's side to move, plus twice its move number. */
+  firstTurn: u32;
 
-  /** The position that the replay has reached. */
+  /** The ply and the squares that the replay has reached. */
   @inline get game(): Game {
     return changetype<Game>(changetype<usize>(this) + HEAD_BYTES);
+  }
+
+
+  @inline moveNumberAt(ply: u32): u32 {
+    return (this.firstTurn + ply) >> 1;
   }
 
 

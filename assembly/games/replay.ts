@@ -1,7 +1,8 @@
-// Turns a checked game into rows. A row gets its board, its counters and its status here, and the rest in describe.ts.
+// Turns a checked game into rows. A row gets its board, its move and its status here, and the rest in describe.ts.
 
 import { Fault, LAST_PLY, Want } from '../abi';
-import { detailedRowAt, rowSets } from '../core/block';
+import { detailedRowAt, rowSets, SLOT_BYTES } from '../core/block';
+import { Board } from '../core/board';
 import { scratch } from '../core/buffers';
 import { PASS } from '../core/moves';
 import { plan } from '../core/plan';
@@ -10,9 +11,10 @@ import { GameRow } from '../core/row';
 import { rowRange } from '../core/step';
 import { findClock, findEvaluation, findMate, writeComments } from '../notation/comments';
 import { GameRules } from '../rules/rule-set';
-import { Game } from './game';
 import { MoveList, Ply } from './move-list';
 import { countRepetitions, repetitionsAt } from './repetitions';
+
+const COMMENT_WANTS = Want.Comment | Want.Clock | Want.Evaluation;
 
 /** A comment may give a warning, so it is read even if its row is not written. */
 function addComment(row: GameRow, ply: Ply): void {
@@ -28,15 +30,37 @@ function addComment(row: GameRow, ply: Ply): void {
   }
 }
 
-/** Takes the game from `ply` to the next. After the last there is none, but the game then counts as done. */
+
 @inline
-function advance<R extends GameRules>(rules: R, game: Game, ply: Ply): void {
-  const board = game.board;
-  const move = ply.move;
+function advance<R extends GameRules>(rules: R, board: Board, ply: Ply): void {
   board.enPassantSquare = ply.enPassantSquare;
-  game.count(rules, move);
-  if (move != PASS) rules.movePieces(board, move);
+  if (ply.move != PASS) rules.movePieces(board, ply.move);
   board.side ^= 1;
+}
+
+function fillRows<R extends GameRules>(rules: R, moveList: MoveList, recordIndex: u32, row: GameRow, count: u32): void {
+  const game = moveList.game;
+  let number = game.ply;
+  const end = (game.ply += count);
+  for (let ply = moveList.plyAt(number); number < end; ply = ply.next) {
+    const board = row.board;
+    board.width = rules.files;
+    board.height = rules.ranks;
+    board.side = game.board.side;
+    board.rights = ply.rights;
+    board.enPassantSquare = ply.enPassantSquare;
+    board.halfmoveClock = ply.halfmoveClock;
+    board.copySquares(game.board, rules.files * rules.ranks);
+    row.status = ply.status;
+    row.recordIndex = recordIndex;
+    row.fault = Fault.None;
+    row.isWritten = row.isPlain = true;
+    row.ply = number++;
+    row.plies = moveList.moveCount;
+    row.move = ply.move;
+    advance(rules, game.board, ply);
+    row = changetype<GameRow>(changetype<usize>(row) + SLOT_BYTES);
+  }
 }
 
 /** The first ply that is wanted of a record with that many moves. It may be past the record's end. */
@@ -60,31 +84,14 @@ export function replay<R extends GameRules>(
   end: u32,
 ): void {
   const game = moveList.game;
-  const wants = plan.wants;
-  if (wants & Want.Repetitions && !game.ply) countRepetitions(rules, moveList);
-  let ply = moveList.plyAt(game.ply);
-  for (; game.ply < firstPly; ply = ply.next) advance(rules, game, ply);
+  if (plan.wants & Want.Repetitions && !game.ply) countRepetitions(rules, moveList);
+  for (; game.ply < firstPly; game.ply++) advance(rules, game.board, moveList.plyAt(game.ply));
+  fillRows(rules, moveList, record.recordIndex, detailedRowAt(first), end - first);
   rowSets.replayed |= rowRange(first, end - first);
-  for (let index = first; index < end; index++, ply = ply.next) {
+  if (!(plan.wants & (Want.Repetitions | COMMENT_WANTS))) return;
+  for (let index = first; index < end; index++) {
     const row = detailedRowAt(index);
-    const board = row.board;
-    board.width = rules.files;
-    board.height = rules.ranks;
-    board.side = game.board.side;
-    board.rights = ply.rights;
-    board.enPassantSquare = ply.enPassantSquare;
-    board.copySquares(game.board, rules.files * rules.ranks);
-    row.move = ply.move;
-    row.status = ply.status;
-    row.recordIndex = record.recordIndex;
-    row.fault = Fault.None;
-    row.isWritten = row.isPlain = true;
-    row.ply = game.ply;
-    row.plies = moveList.moveCount;
-    row.halfmoveClock = game.halfmoveClock;
-    row.moveNumber = game.moveNumber;
-    if (wants & Want.Repetitions) row.repetitions = repetitionsAt(game.ply);
-    if (wants & (Want.Comment | Want.Clock | Want.Evaluation)) addComment(row, ply);
-    advance(rules, game, ply);
+    if (plan.wants & Want.Repetitions) row.repetitions = repetitionsAt(row.ply);
+    if (plan.wants & COMMENT_WANTS) addComment(row, moveList.plyAt(row.ply));
   }
 }

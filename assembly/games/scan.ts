@@ -22,6 +22,11 @@ const CACHE_BITS: u32 = 14;
 const CACHE = memory.data(<i32>(offsetof<CacheEntry>() << CACHE_BITS), 64);
 const MAX_WORD_BYTES: usize = 8;
 
+/** For each length of a word, a mask of as many bytes. */
+const LOW_BYTES = memory.data(9 * 8, 8);
+for (let length: usize = 1; length <= MAX_WORD_BYTES; length++)
+  store<u64>(length * 8, u64.MAX_VALUE >> (64 - 8 * length), LOW_BYTES);
+
 /** Never 0, which an unused entry has. */
 function currentSpelling(): u32 {
   return 1 | (plan.firstRank << 1) | (plan.rules << 2) | (plan.letterCount << 8);
@@ -30,15 +35,13 @@ function currentSpelling(): u32 {
 
 @inline
 function wordAt(start: usize, length: usize): u64 {
-  return load<u64>(start) << (64 - 8 * length);
+  return load<u64>(start) & load<u64>(length * 8, LOW_BYTES);
 }
 
 
 @inline
 function entryOf(word: u64): CacheEntry {
-  return changetype<CacheEntry>(
-    CACHE + <usize>(((word ^ (word >> 32)) * GOLDEN) >> (64 - CACHE_BITS)) * offsetof<CacheEntry>(),
-  );
+  return changetype<CacheEntry>(CACHE + <usize>((word * GOLDEN) >> (64 - CACHE_BITS)) * offsetof<CacheEntry>());
 }
 
 function remember(start: usize, end: usize, notation: u32): void {
@@ -68,11 +71,13 @@ function addMove(ply: Ply, start: usize, end: usize, notation: u32): Ply {
  *   number   0 1 1 0 0 0 0 0 0 0 0
  *   stop     0 0 0 1 0 0 0 0 0 0 0
  */
-function scanCachedMoves(ply: Ply, end: usize): Ply {
-  const spelling = currentSpelling();
+function scanCachedMoves(ply: Ply, end: usize, spelling: u32): Ply {
   let at = ply.annotationStart;
+  // No closing brace lies between here and `at`. A search from here need not wait until the move has been found.
+  let searchStart = at;
   while (true) {
-    if (load<u16>(at) == (SPACE | (OPEN_BRACE << 8))) at = findClosingBrace(at, end) + 1;
+    if (load<u16>(at) == (SPACE | (OPEN_BRACE << 8))) at = findClosingBrace(searchStart, end) + 1;
+    searchStart = at;
     const bytes = v128.load(at);
     const blanks = bitsOf(i8x16.le_u(bytes, loadSplat(SPACE)));
     const letters = bitsOf(i8x16.gt_s(bytes, loadSplat(ZERO + 9)));
@@ -99,12 +104,12 @@ function scanCachedMoves(ply: Ply, end: usize): Ply {
  */
 export function scanMainLine<R extends GameRules>(rules: R, ply: Ply, start: usize, end: usize): Ply {
   ply.annotationStart = start;
-  let at = (ply = scanCachedMoves(ply, end)).annotationStart;
+  let at = (ply = scanCachedMoves(ply, end, currentSpelling())).annotationStart;
   while ((at = skipCommonFiller(at, end)) < end) {
     const parsed = rules.parseMove(at, end);
     if (parsed) {
       remember(at, textEndOf(parsed), moveIn(parsed));
-      ply = scanCachedMoves(addMove(ply, at, textEndOf(parsed), moveIn(parsed)), end);
+      ply = scanCachedMoves(addMove(ply, at, textEndOf(parsed), moveIn(parsed)), end, currentSpelling());
       at = ply.annotationStart;
       continue;
     }

@@ -35,7 +35,7 @@ export function setUpGame(game: Game): void {
   board.side = WHITE;
   board.rights = dialect.hasRights ? ALL_RIGHTS : 0;
   board.enPassantSquare = NO_SQUARE;
-  game.ply = game.halfmoveClock = 0;
+  game.ply = board.halfmoveClock = 0;
   game.moveNumber = 1;
 }
 

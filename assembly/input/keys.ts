@@ -20,8 +20,9 @@ let seed: u64 = 0;
 /** A Bloom filter of the keys. Most of a game's tags are not wanted, and need not be hashed to tell. */
 let filter: u64 = 0;
 
-function filterBitOf(start: usize, end: usize): u64 {
-  return (<u64>1) << (start < end ? byteAt(start) * 5 + <u32>(end - start) : 0);
+function filterBitsOf(start: usize, end: usize): u64 {
+  if (start == end) return 1;
+  return ((<u64>1) << (byteAt(start) * 5 + <u32>(end - start))) | ((<u64>1) << (byteAt(start) + byteAt(end - 1) * 7));
 }
 
 function hashOf(at: usize, end: usize, hash: u64): u64 {
@@ -51,7 +52,7 @@ function indexKeys(): void {
     seed = hashOf(key.start, key.end, seed);
   for (let field: u32 = 0, key = plan.keys; field < plan.fieldCount; field++, key = key.next) {
     store<Text>(table.next + field * sizeof<usize>(), key);
-    filter |= filterBitOf(key.start, key.end);
+    filter |= filterBitsOf(key.start, key.end);
     const slot = slotFor(key.start, key.end);
     if (slot.key) continue;
     slot.key = key;
@@ -63,7 +64,7 @@ function indexKeys(): void {
 /** The number of the first field with that key, or -1. */
 export function findKey(start: usize, end: usize): i32 {
   if (!plan.areKeysIndexed) indexKeys();
-  if (!(filter & filterBitOf(start, end))) return -1;
+  if (~filter & filterBitsOf(start, end)) return -1;
   const slot = slotFor(start, end);
   return slot.key ? slot.field : -1;
 }

@@ -10,6 +10,7 @@ import {
   COMMA,
   DOT,
   inRange,
+  loadSplat,
   matches,
   OPEN_BRACE,
   OPEN_BRACKET,
@@ -18,22 +19,34 @@ import {
   SPACE,
   ZERO,
 } from '../core/bytes';
-import { findLineEndBefore, isBlank, isDigit, isLetter, isLineBreak, peek, skipDigits } from '../core/scan';
+import {
+  findByte,
+  findLineEndBefore,
+  isBlank,
+  isDigit,
+  isLetter,
+  isLineBreak,
+  isWordByte,
+  peek,
+  skipDigits,
+} from '../core/scan';
 import { characterAt, codeOf, isFigurine, skipWholeWord, widthOf } from './characters';
 
 export const OPEN_PARENTHESIS: u32 = 0x28;
 export const CLOSE_PARENTHESIS: u32 = 0x29;
 export const PERCENT: u32 = 0x25;
 
-/** The closing brace of the comment that opens at `at`, or `end`. */
+
+@inline
+function closingBracesAt(at: usize): u64 {
+  return bitsOf(i8x16.eq(v128.load(at), loadSplat(CLOSE_BRACE)));
+}
+
+/** The first closing brace from `at` on, or `end`. */
 @inline
 export function findClosingBrace(at: usize, end: usize): usize {
-  let found: u32;
-  do {
-    found = bitsOf(matches(v128.load(at), CLOSE_BRACE)) | (bitsOf(matches(v128.load(at, 16), CLOSE_BRACE)) << 16);
-    at += 32;
-  } while (!found && at < end);
-  return min(at - 32 + ctz(found), end);
+  const found = closingBracesAt(at) | (closingBracesAt(at + 16) << 16) | (closingBracesAt(at + 32) << 32);
+  return found ? min(at + <usize>ctz(found), end) : findByte(at + 48, end, CLOSE_BRACE);
 }
 
 /** Whether the rest of the line is a comment, or an escaped line. */
@@ -93,9 +106,15 @@ export function skipCommonFiller(at: usize, end: usize): usize {
   return min(at, end);
 }
 
+/** `1-0` and `0-1` in ASCII, which end most games. */
+const WHITE_WINS: u32 = 0x30_2d31;
+const BLACK_WINS: u32 = 0x31_2d30;
+
 /** The end of the result at `at`, or 0. */
 export function skipResult(at: usize, end: usize): usize {
   if (byteAt(at) == ascii('*')) return peek(at + 1, end) == ascii('*') ? 0 : skipWholeWord(at, end, '*');
+  const start = load<u32>(at) & 0xff_ffff;
+  if ((start == WHITE_WINS || start == BLACK_WINS) && at + 3 <= end) return isWordByte(peek(at + 3, end)) ? 0 : at + 3;
   const win = skipWholeWord(at, end, '1-0') | skipWholeWord(at, end, '0-1');
   if (win) return win;
   return max(skipWholeWord(at, end, '1/2-1/2'), skipWholeWord(at, end, '1/2')) | skipWholeWord(at, end, '½-½');

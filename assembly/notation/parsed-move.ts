@@ -8,6 +8,9 @@ import { skipWholeWord } from './characters';
 /** The text is no move at all. */
 export const UNREADABLE: u64 = 0;
 
+/** The notation of a pass, under any rules. */
+export const NULL_MOVE: u32 = u32.MAX_VALUE;
+
 /** In place of a move: the text fits no legal move, or several. */
 export const ILLEGAL: u32 = u32.MAX_VALUE;
 export const AMBIGUOUS: u32 = ILLEGAL - 1;

@@ -1,13 +1,14 @@
 // CSV and TSV.
 
 import { CellType, isField, Option, Warning, Words } from '../abi';
-import { recordOf, rowAt } from '../core/block';
-import { ascii, bitsOf, byteAt, CR, LF, loadSplat, matches, PLUS, QUOTE, writeByte } from '../core/bytes';
+import { BLOCK_SIZE, recordOf, rowAt, rowSets } from '../core/block';
+import { ascii, bitsOf, byteAt, copyBytes, CR, LF, loadSplat, matches, PLUS, QUOTE, writeByte } from '../core/bytes';
 import { Cell, CELL_BYTES, needsMetBy, wordAt } from '../core/cell';
 import { writeNumber } from '../core/numbers';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
 import { isDigit, isLetter, isLineBreak } from '../core/scan';
+import { lowestRow } from '../core/step';
 import { warn } from '../core/tally';
 import {
   hasKey,
@@ -154,10 +155,13 @@ function writeCell(out: usize, cell: Cell, row: Row): usize {
   if (type == CellType.Mask) return writeMask(out, cell, row);
   if (type == CellType.Count) return writeNumber(out, load<u32>(address));
   if (type == CellType.Word) return writeWord(out, cell.word(row));
-  if (type == CellType.Index) return writeNumber(out, indexOf(row));
-  if (!isField(type)) return writeOtherCell(out, cell, row);
+  if (type != CellType.Index && !isField(type)) return writeOtherCell(out, cell, row);
+  if (cell.lastRecord == row.recordIndex) return copyBytes(out, cell.lastStart, cell.lastEnd);
+  cell.lastRecord = row.recordIndex;
+  cell.lastStart = out;
+  if (type == CellType.Index) return (cell.lastEnd = writeNumber(out, indexOf(row)));
   const field = recordOf(row).field(cell.location);
-  return writeText(out, field.start, field.end);
+  return (cell.lastEnd = writeText(out, field.start, field.end));
 }
 
 /** Writes a delimiter after each cell. */
@@ -199,12 +203,12 @@ function writeDefaultResults(out: usize, row: Row): usize {
 }
 
 /** A row's default first and last columns are written without reading their cells. */
-export function writeDelimited(out: usize, count: u32): usize {
+export function writeDelimited(out: usize): usize {
   const defaultResults = findDefaultResults();
+  for (let at = plan.cells; at < plan.cellsEnd; at += CELL_BYTES) changetype<Cell>(at).lastRecord = BLOCK_SIZE;
   const startsWithBoard = holds(plan.cells, CellType.Span, offsetof<Row>('boardStart'));
-  for (let index: u32 = 0; index < count; index++) {
-    const row = rowAt(index);
-    if (!row.isWritten) continue;
+  for (let rest = rowSets.written; rest; rest &= rest - 1) {
+    const row = rowAt(lowestRow(rest));
     const line = out;
     let at = plan.cells;
     if (startsWithBoard) {

@@ -21,7 +21,7 @@ function writeAt(out: usize, count: u32): usize {
     case Output.Judge:
       return writeJudge(out, count);
     case Output.Delimited:
-      return writeDelimited(out, count);
+      return writeDelimited(out);
     case Output.JsonLines:
       return writeJsonLines(out, count);
     case Output.None:

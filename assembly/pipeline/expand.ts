@@ -8,7 +8,6 @@ import { plan } from '../core/plan';
 import { DROPPED, Record } from '../core/record';
 import { DetailedRow, Row } from '../core/row';
 import { checkGames } from '../games/check';
-import { clearMoveDetails } from '../games/describe';
 import { moveListOf } from '../games/move-list';
 import { countRowsLeft, firstWantedPly, replay } from '../games/replay';
 import { GameRules, RuleSet } from '../rules/rule-set';
@@ -48,9 +47,9 @@ function copyToRow(record: Record, row: DetailedRow): void {
   row.ply = row.plies = 0;
   row.moveStart = row.moveEnd = row.lastMoveStart = row.lastMoveEnd = row.sanStart = row.sanEnd = 0;
   row.evaluation = row.mate = row.clock = NaN;
-  if (!(plan.wants & (Want.MoveDetails | Want.Repetitions))) return;
-  clearMoveDetails(row);
-  row.repetitions = 0;
+  if (!(plan.wants & (Want.MoveSquares | Want.MovePieces | Want.Repetitions))) return;
+  row.moveFrom = row.moveTo = i64x2.splat(0);
+  row.piece = row.captured = row.promotion = row.repetitions = 0;
 }
 
 function countRowsOf(record: Record): u32 {

@@ -9,13 +9,12 @@ import { mix } from '../core/hash';
 import { DetailedRow } from '../core/row';
 import { lowestRow } from '../core/step';
 import { readCounters } from '../games/counters';
-import { addFens, addLastMoves, addMoveDetails, addMoves, addSans } from '../games/describe';
-import { Game } from '../games/game';
+import { addFens, addLastMoves, addMovePieces, addMoves, addMoveSquares, addSans } from '../games/describe';
+import { Game, GAME_BYTES } from '../games/game';
 import { pieceOfLetter } from '../notation/dialect';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { addLegalMoves, addMoveIndex } from './legal-moves';
 
-const QUERY_WANTS = Want.PieceQueries | Want.BoardQueries;
 /** The results that `addDetail` knows. */
 const DETAIL_WANTS =
   Want.Key | Want.Pieces | Want.Pins | Want.LegalMoves | Want.MoveIndex | Want.Halfmove | Want.Signature;
@@ -24,7 +23,7 @@ const DETAIL_WANTS =
 const DONE_ROWS = memory.data(32 * 8, 8);
 let begunWants: u32 = 0;
 
-const counters = changetype<Game>(memory.data(offsetof<Game>(), 4));
+const counters = changetype<Game>(memory.data(<i32>GAME_BYTES, 16));
 
 /** How many of each piece the board has, a byte for each. */
 const PIECE_COUNTS = memory.data(16, 16);
@@ -56,7 +55,7 @@ function addDetail<R extends GameRules>(rules: R, want: u32, rows: u64): void {
     else if (want == Want.MoveIndex) addMoveIndex(row);
     else if (want == Want.Signature) addSignature(rules, row);
     else if (want == Want.Halfmove)
-      row.halfmove = readCounters(counters, row.boardStart, row.boardEnd) ? <f64>counters.halfmoveClock : NaN;
+      row.halfmove = readCounters(counters, row.boardStart, row.boardEnd) ? <f64>counters.board.halfmoveClock : NaN;
     else if (row.status == Status.Illegal) continue;
     else if (want == Want.Pins) row.pins = rules.findPins(row.board);
     else addLegalMoves(rules, row);
@@ -82,12 +81,24 @@ function claim(group: u32, rows: u64): u64 {
   return rows & ~done;
 }
 
+/** The replayed rows that can do without the solver: they know their status, and out of check they have no checkers. */
+function findSettledRows(replayed: u64, solverWants: u32): u64 {
+  if (solverWants != (Want.Status | Want.Checkers)) return solverWants == Want.Status ? replayed : 0;
+  let settled: u64 = 0;
+  for (let rest = replayed & ~doneRowsOf(SOLVER_WANTS); rest; rest &= rest - 1) {
+    const row = detailedRowAt(lowestRow(rest));
+    row.checkers = i64x2.splat(0);
+    settled |= (<u64>(row.status == Status.None)) << lowestRow(rest);
+  }
+  return settled;
+}
+
 /** Gives `wants` to those of `rows` that have a board. A result is computed after those that it is made from. */
 export function addResults<R extends RuleSet>(rules: R, rows: u64, wants: u32): void {
   if (!(rows &= rowSets.withBoard)) return;
   const replayed = rows & rowSets.replayed;
   if (wants & SOLVER_WANTS) {
-    const unsolved = claim(SOLVER_WANTS, (wants & SOLVER_WANTS) == Want.Status ? rows ^ replayed : rows);
+    const unsolved = claim(SOLVER_WANTS, rows ^ findSettledRows(replayed, wants & SOLVER_WANTS));
     if (unsolved) rules.solve(unsolved);
   }
   if (!(rules instanceof GameRules)) return;
@@ -96,9 +107,10 @@ export function addResults<R extends RuleSet>(rules: R, rows: u64, wants: u32): 
     if (wants & Want.Move) addMoves(rules, claim(Want.Move, replayed));
     if (wants & Want.LastMove) addLastMoves(rules, claim(Want.LastMove, replayed));
     if (wants & Want.San) addSans(rules, claim(Want.San, replayed));
-    if (wants & Want.MoveDetails) addMoveDetails(rules, claim(Want.MoveDetails, replayed));
+    if (wants & Want.MoveSquares) addMoveSquares(rules, claim(Want.MoveSquares, replayed));
+    if (wants & Want.MovePieces) addMovePieces(rules, claim(Want.MovePieces, replayed));
   }
   for (let rest = wants & DETAIL_WANTS; rest; rest &= rest - 1)
     addDetail(rules, rest & -rest, claim(rest & -rest, rows));
-  if (wants & QUERY_WANTS) rules.prepareQueries(claim(QUERY_WANTS, rows), doneRowsOf(SOLVER_WANTS));
+  if (wants & Want.BoardQueries) rules.prepareQueries(claim(Want.BoardQueries, rows), doneRowsOf(SOLVER_WANTS));
 }

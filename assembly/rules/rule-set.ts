@@ -69,10 +69,13 @@ export abstract class GameRules extends RuleSet {
   abstract hasChess960Rights(): bool;
   /** Returns a parsed move: see notation/parsed-move.ts. */
   abstract parseMove(at: usize, end: usize): u64;
-  /** Returns whether the side to move on the loaded board is in check, and readies the position for `resolveMove`. */
+  /** Returns whether the side to move on the loaded board is in check, and readies the position for `playNotation`. */
   abstract scanThreats(board: Board): bool;
-  /** The legal move that a parsed move's notation means, or `ILLEGAL` or `AMBIGUOUS`. */
-  abstract resolveMove(board: Board, notation: u32): u32;
+  /**
+   * Plays the legal move that a parsed move's notation means, and drops the rights that are then unusable. Returns the
+   * move, or `ILLEGAL` or `AMBIGUOUS`. The notation is no pass.
+   */
+  abstract playNotation(board: Board, notation: u32): u32;
   abstract playMove(board: Board, move: u32): void;
   /** The part of `playMove` that changes the squares, for a board that need not be loaded. The move is no pass. */
   abstract movePieces(board: Board, move: u32): void;
@@ -81,8 +84,6 @@ export abstract class GameRules extends RuleSet {
   /** The kind of piece that a move takes, or 0. The move is yet to be played, and is no pass. */
   abstract kindTakenBy(board: Board, move: u32): u32;
 
-  /** Whether moving this piece resets the halfmove clock, even without a capture. */
-  abstract resetsClock(piece: u32): bool;
   /** Clears an en passant square that no legal move uses. */
   abstract dropUnusableRights(board: Board): void;
   /** Loads a legal board, writes its moves to MOVES, and returns their number. */
@@ -95,6 +96,8 @@ export abstract class GameRules extends RuleSet {
 
   /** The move as the `move` column spells it, before it is played. */
   abstract spellMove(board: Board, move: u32, isChess960: bool): u32;
+  /** The same after it has been played. */
+  abstract spellPlayedMove(board: Board, move: u32, isChess960: bool): u32;
   /** Spells the moves that `listMoves` has just listed. */
   abstract spellListedMoves(board: Board, count: u32, isChess960: bool): void;
   /** Writes a spelled move as coordinates. */
@@ -115,10 +118,8 @@ export abstract class GameRules extends RuleSet {
   /** The enemy pieces that would attack the mover's king on `square` of a legal board. */
   abstract findThreats(board: Board, square: u32): v128;
 
-  /** Readies some rows for `pieceMask` and `query`. `solve` has run on `solvedRows`. */
+  /** Readies some rows for `query`. `solve` has run on `solvedRows`. */
   abstract prepareQueries(rows: u64, solvedRows: u64): void;
-  /** The mask that `addPieceMasks` would store at `offset` in that row. */
-  abstract pieceMask(index: u32, offset: usize): v128;
   /** Applies a function of expressions to a mask of that row. It stores an f64 for `Op.Material`, else a mask. */
   abstract query(op: Op, index: u32, mask: v128, out: usize): void;
 }

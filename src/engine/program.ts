@@ -65,7 +65,7 @@ const STRIDES = {
 
 interface OpTraits {
   result: keyof typeof STRIDES;
-  /** Bits of `Want`. They replace those of the column that the step reads. */
+  /** Bits of `Want`. */
   wants?: number;
   /** What a row must have, besides what the operands need. */
   needs?: Needs;
@@ -74,7 +74,7 @@ interface OpTraits {
 }
 
 const OF_BOARD = { wants: Want.BoardQueries, needs: Needs.Board };
-const OF_MOVES = { wants: Want.Status | Want.BoardQueries, needs: Needs.LegalBoard };
+const OF_MOVES = { wants: Want.Status | Want.Squares, needs: Needs.LegalBoard };
 const OF_GAME = { wants: Want.Ply, needs: Needs.Board, isTotal: true } as const;
 
 export const OPS: Record<Op, OpTraits> = {
@@ -82,7 +82,7 @@ export const OPS: Record<Op, OpTraits> = {
   [Op.TextConstant]: { result: 'constant' },
   [Op.Number]: { result: 'number' },
   [Op.Mask]: { result: 'mask' },
-  [Op.Pieces]: { result: 'mask', wants: Want.PieceQueries },
+  [Op.Pieces]: { result: 'mask', wants: Want.Squares, needs: Needs.Board },
   [Op.Text]: { result: 'text' },
   [Op.FieldNumber]: { result: 'number' },
   [Op.FieldText]: { result: 'field' },
@@ -125,6 +125,7 @@ export const OPS: Record<Op, OpTraits> = {
   [Op.CompareNumbers]: { result: 'truth' },
   [Op.CompareTexts]: { result: 'truth' },
   [Op.CompareMasks]: { result: 'truth' },
+  [Op.HasSquares]: { result: 'truth' },
   [Op.CompareLongMask]: { result: 'truth' },
   [Op.Has]: { result: 'truth' },
   [Op.Contains]: { result: 'truth' },

@@ -33,8 +33,14 @@ const [COVER, CHESS, XIANGQI] = [['chesscover'], ['chess'], ['xiangqi']] as cons
 const OF_PIECES = { type: Mask, needs: Board, wants: Want.Pieces, isShadowable: true } as const;
 const OF_KIND = { ...OF_PIECES, field: 'piecesByKind' } as const;
 const OF_GAME = { rules: GAMES, needs: Board, isRunOnly: true, isShadowable: true } as const;
-const OF_MOVE = { ...OF_GAME, wants: Want.MoveDetails } as const;
-const PIECE_OF_MOVE = { ...OF_MOVE, type: Word, list: WORD_LISTS.piece, isOptional: true } as const;
+const SQUARE_OF_MOVE = { ...OF_GAME, wants: Want.MoveSquares, type: Mask } as const;
+const PIECE_OF_MOVE = {
+  ...OF_GAME,
+  wants: Want.MovePieces,
+  type: Word,
+  list: WORD_LISTS.piece,
+  isOptional: true,
+} as const;
 
 // biome-ignore format: a row a line
 export const COLUMNS = {
@@ -83,8 +89,8 @@ export const COLUMNS = {
   move_index: { ...OF_GAME, type: Int32, field: 'moveIndex', wants: Want.Move | Want.MoveIndex, isOptional: true },
   last_move: { ...OF_GAME, type: Span, field: 'lastMoveStart', wants: Want.LastMove, isOptional: true },
   move_san: { ...OF_GAME, type: Span, field: 'sanStart', rules: CHESS, wants: Want.San, isOptional: true },
-  move_from: { ...OF_MOVE, type: Mask, field: 'moveFrom' },
-  move_to: { ...OF_MOVE, type: Mask, field: 'moveTo' },
+  move_from: { ...SQUARE_OF_MOVE, field: 'moveFrom' },
+  move_to: { ...SQUARE_OF_MOVE, field: 'moveTo' },
   piece: { ...PIECE_OF_MOVE, field: 'piece' },
   captured: { ...PIECE_OF_MOVE, field: 'captured' },
   promotion: { ...PIECE_OF_MOVE, field: 'promotion' },

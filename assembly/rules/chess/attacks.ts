@@ -133,27 +133,34 @@ export function attacksOf(kind: u32, side: u32, from: u32, occupied: u64): u64 {
   return kind == BISHOP || kind == QUEEN ? straight | bishopAttacks(from, occupied) : straight;
 }
 
-/** For each square, a table for each kind but the pawn; then for the pushes and the captures of each side's pawns. */
-const ORIGINS = memory.data(11 * 64 * 8, 8);
+/** For each square: an entry for each kind but the pawn, and then for the pushes and the captures of each side's pawns. */
+const ORIGINS = memory.data(64 * 11 * 8, 8);
 const PAWN_ORIGINS: u32 = KING + 1;
+
+
+@inline
+function originsOf(square: u32): usize {
+  return square * 11 * 8;
+}
 
 function fillOrigins(): void {
   for (let to: u32 = 0; to < 64; to++) {
     for (let kind = KNIGHT; kind <= KING; kind++)
-      store<u64>((kind * 64 + to) * 8, attacksOf(kind, WHITE, to, 0), ORIGINS);
+      store<u64>(originsOf(to) + kind * 8, attacksOf(kind, WHITE, to, 0), ORIGINS);
     for (let side = WHITE; side <= BLACK; side++) {
       const behind = forward(bit(to), side ^ 1);
-      const entry = ORIGINS + ((PAWN_ORIGINS + side * 2) * 64 + to) * 8;
+      const entry = ORIGINS + originsOf(to) + (PAWN_ORIGINS + side * 2) * 8;
       store<u64>(entry, behind | forward(behind & ((RANK_1 << 16) << (side * 24)), side ^ 1));
-      store<u64>(entry, pawnAttacks(bit(to), side ^ 1), 64 * 8);
+      store<u64>(entry, pawnAttacks(bit(to), side ^ 1), 8);
     }
   }
 }
 fillOrigins();
 
 /** What a piece attacks on an empty board. It must not be a pawn. */
+@inline
 export function pseudoAttacks(kind: u32, from: u32): u64 {
-  return load<u64>((kind * 64 + from) * 8, ORIGINS);
+  return load<u64>(originsOf(from) + kind * 8, ORIGINS);
 }
 
 /** The squares from which a piece could move to `to`, or capture there, if nothing stood in its way. */

@@ -3,22 +3,30 @@ import { rowAt } from '../../core/block';
 import { BLACK, BLACK_PIECE, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../core/board';
 import { ascii, writeByte } from '../../core/bytes';
 import { hash64Squares, mix } from '../../core/hash';
-import { GenerationMode, listedMove, listMove, moveOf, originOf, targetOf } from '../../core/moves';
+import { GenerationMode, listedMove, listMove, moveOf, originOf, PASS, targetOf } from '../../core/moves';
 import { DetailedRow } from '../../core/row';
 import { parseFens } from '../../input/fen/board';
 import { beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';
-import { bit, FILE_A, FILE_H, pseudoOrigins, RANK_1, RANK_8 } from './attacks';
+import { bit, FILE_A, FILE_H, RANK_1, RANK_8 } from './attacks';
 import { bitboardsAt, buildPieces } from './bitboards';
 import { kingMaps } from './maps';
 import { listChessMates } from './mates';
 import { castledKing, findEnPassantTakers, findMoves } from './moves';
 import { parseChessMove } from './parse-move';
 import { KING, LETTERS, PAWN } from './pieces';
-import { isCastling, isChessCheck, moveChessPieces, playChessMove, scanChessThreats, setCastlingRooks } from './play';
+import {
+  dropUnusableEnPassant,
+  isCastling,
+  isChessCheck,
+  moveChessPieces,
+  playChessMove,
+  scanChessThreats,
+  setCastlingRooks,
+} from './play';
 import { attackersOf, findPinned, hasBothKings, loadPosition, position } from './position';
-import { countMaterial, findPieces, traceAttacks } from './queries';
-import { resolveChessMove } from './resolve-move';
+import { countMaterial, traceAttacks } from './queries';
+import { playChessNotation } from './play-notation';
 import { backRankOf, findCastlingRooks, findEnPassantSquare, swapRights } from './rights';
 import { solveChess } from './solve';
 import { writeSan, writeUci } from './write-move';
@@ -98,8 +106,8 @@ export class Chess extends GameRules {
   }
 
 
-  @inline resolveMove(board: Board, notation: u32): u32 {
-    return resolveChessMove(board, notation);
+  @inline playNotation(board: Board, notation: u32): u32 {
+    return playChessNotation(board, notation);
   }
 
 
@@ -131,15 +139,8 @@ export class Chess extends GameRules {
   }
 
 
-  @inline resetsClock(piece: u32): bool {
-    return (piece & KIND_BITS) == PAWN;
-  }
-
-  /** A double step is hard to predict, so only one beside an enemy pawn takes the branch. */
   @inline dropUnusableRights(board: Board): void {
-    const passed = board.enPassantSquare;
-    const beside = pseudoOrigins(PAWN, board.side, passed & 63, true) & position.pawns & position.piecesOf(board.side);
-    if (!select<u64>(beside, 0, passed != NO_SQUARE) || !findEnPassantTakers(board)) board.enPassantSquare = NO_SQUARE;
+    dropUnusableEnPassant(board);
   }
 
   listMoves(board: Board): u32 {
@@ -160,6 +161,12 @@ export class Chess extends GameRules {
   /** Outside Chess960, the king castles to its square and not onto its rook. */
   @inline spellMove(board: Board, move: u32, isChess960: bool): u32 {
     if (isChess960 || !isCastling(board, move)) return move;
+    return moveOf(originOf(move), castledKing(originOf(move), targetOf(move)));
+  }
+
+  /** Only castling leaves its target empty, since the rook has moved away. */
+  @inline spellPlayedMove(board: Board, move: u32, isChess960: bool): u32 {
+    if (isChess960 || move == PASS || board.pieceAt(targetOf(move))) return move;
     return moveOf(originOf(move), castledKing(originOf(move), targetOf(move)));
   }
 
@@ -233,11 +240,6 @@ export class Chess extends GameRules {
 
   @inline prepareQueries(rows: u64, solvedRows: u64): void {
     buildPieces(rows & ~solvedRows);
-  }
-
-
-  @inline pieceMask(index: u32, offset: usize): v128 {
-    return i64x2(findPieces(bitboardsAt(index), rowAt(index).board.side, offset), 0);
   }
 
 

@@ -18,7 +18,7 @@ import { moveOf, originOf } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { isWordByte, peek } from '../../core/scan';
 import { characterAt, codeOf, FIRST_FIGURINE, isDash, skipWord, widthOf } from '../../notation/characters';
-import { moveIn, parsedMove, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
+import { moveIn, NULL_MOVE, parsedMove, skipPass, textEndOf, UNREADABLE } from '../../notation/parsed-move';
 import { FILE_A, RANK_1, RANK_8 } from './attacks';
 import { KING, KNIGHT, LETTERS, PAWN, QUEEN } from './pieces';
 
@@ -29,7 +29,6 @@ import { KING, KNIGHT, LETTERS, PAWN, QUEEN } from './pieces';
 export const UNNAMED: u32 = 0;
 export const KINGSIDE: u32 = (KING + 1) << 24;
 export const QUEENSIDE: u32 = (KING + 2) << 24;
-export const NULL_MOVE: u32 = (KING + 3) << 24;
 
 /** In place of a file or a rank. */
 const ANY: u32 = 8;

@@ -42,8 +42,11 @@ export function piecesAimedAt(board: Board, kind: u32, to: u32): u64 {
   return position.piecesOf(side) & position.ofKind(kind) & pseudoOrigins(kind, side, to, board.pieceAt(to) != 0);
 }
 
-/** The mover's pieces of one kind on `among` that can legally move to `to`, other than by castling. */
-export function findOrigins(board: Board, kind: u32, among: u64, to: u32): u64 {
+/**
+ * The mover's pieces of one kind on `among` that can legally move to `to`, other than by castling. Only those on
+ * `sensitive` may leave their king in check.
+ */
+export function findOrigins(board: Board, kind: u32, among: u64, to: u32, sensitive: u64): u64 {
   if (to == board.enPassantSquare && kind == PAWN) return among & findEnPassantTakers(board);
   const side = board.side;
   const occupied = position.occupied;
@@ -54,7 +57,8 @@ export function findOrigins(board: Board, kind: u32, among: u64, to: u32): u64 {
   for (let rest = origins; rest; rest &= rest - 1) {
     const origin = bit(lowest(rest));
     const after = (occupied ^ origin) | target;
-    if (between(to, lowest(rest)) & occupied || attackersOf(king, side, after) & ~target) origins ^= origin;
+    if (between(to, lowest(rest)) & occupied || (origin & sensitive && attackersOf(king, side, after) & ~target))
+      origins ^= origin;
   }
   return origins;
 }
@@ -95,6 +99,20 @@ function moveUnusually(board: Board, move: u32, isLoaded: bool): void {
   replace(board, to, promotionOf(move) ? promotionOf(move) | colour : piece, isLoaded);
 }
 
+/** Moves one of the mover's pieces onto a square that has `taken`, on the board and in the position. */
+@inline
+export function relocate(board: Board, from: u32, to: u32, kind: u32, taken: u32): void {
+  const side = board.side;
+  const target = bit(to);
+  const changed = bit(from) | target;
+  position.toggleKind(taken & KIND_BITS, target);
+  position.toggleKind(kind, changed);
+  position.setPieces(side, position.piecesOf(side) ^ changed);
+  position.setPieces(side ^ 1, position.piecesOf(side ^ 1) & ~target);
+  board.place(to, kind | (side * BLACK_PIECE));
+  board.place(from, 0);
+}
+
 /** Changes the board's squares, and with `isLoaded` the position too. The move is no pass. */
 @inline
 export function moveChessPieces(board: Board, move: u32, isLoaded: bool): void {
@@ -106,15 +124,8 @@ export function moveChessPieces(board: Board, move: u32, isLoaded: bool): void {
   if (taken == (ROOK | (side * BLACK_PIECE))) return moveUnusually(board, move, isLoaded);
   if (promotionOf(move)) return moveUnusually(board, move, isLoaded);
   if (to == board.enPassantSquare) return moveUnusually(board, move, isLoaded);
-  if (!isLoaded) return board.moveBeforeCopy(from, to, piece);
-  board.place(from, 0);
-  board.place(to, piece);
-  const target = bit(to);
-  const changed = bit(from) | target;
-  position.toggleKind(taken & KIND_BITS, target);
-  position.toggleKind(piece & KIND_BITS, changed);
-  position.setPieces(side, position.piecesOf(side) ^ changed);
-  position.setPieces(side ^ 1, position.piecesOf(side ^ 1) & ~target);
+  if (isLoaded) relocate(board, from, to, piece & KIND_BITS, taken);
+  else board.moveBeforeCopy(from, to, piece);
 }
 
 export function setCastlingRooks(board: Board, rooks: u64): void {
@@ -125,14 +136,14 @@ export function setCastlingRooks(board: Board, rooks: u64): void {
   board.rights = spellRights(rooks);
 }
 
-
-@inline
 export function playChessMove(board: Board, move: u32): void {
   const from = originOf(move);
   const to = targetOf(move);
   const kind = board.pieceAt(from) & KIND_BITS;
+  board.halfmoveClock++;
   if (move != PASS) {
     const touched = bit(from) | bit(to);
+    if (touched & (position.pawns | position.piecesOf(board.side ^ 1))) board.halfmoveClock = 0;
     moveChessPieces(board, move, true);
     if (touched & position.rightsSquares)
       if (board.rights)
@@ -140,4 +151,8 @@ export function playChessMove(board: Board, move: u32): void {
   }
   board.enPassantSquare = select<i32>((from + to) >> 1, NO_SQUARE, !((kind ^ PAWN) | (from ^ to ^ 16)));
   board.side ^= 1;
+}
+
+export function dropUnusableEnPassant(board: Board): void {
+  if (board.enPassantSquare != NO_SQUARE && !findEnPassantTakers(board)) board.enPassantSquare = NO_SQUARE;
 }

@@ -2,29 +2,11 @@
 
 import { Op } from '../../abi';
 import { BLACK, BLACK_PIECE, Board, KIND_BITS, WHITE } from '../../core/board';
-import { DetailedRow, offsetOfKind } from '../../core/row';
 import { attacksOf, bishopAttacks, kingAttacks, knightAttacks, lowest, pawnAttacks, rookAttacks } from './attacks';
 import { Bitboards, bothSides } from './bitboards';
-import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK } from './pieces';
 
 function ofSide(sides: v128, side: u32): u64 {
   return select<u64>(i64x2.extract_lane(sides, 1), i64x2.extract_lane(sides, 0), side);
-}
-
-/** The mask of pieces that `addPieceMasks` would put at `offset` in the row. */
-@inline
-export function findPieces(bitboards: Bitboards, mover: u32, offset: usize): u64 {
-  if (offset == offsetof<DetailedRow>('whitePieces')) return ofSide(bitboards.pieces, WHITE);
-  if (offset == offsetof<DetailedRow>('blackPieces')) return ofSide(bitboards.pieces, BLACK);
-  if (offset == offsetof<DetailedRow>('ownPieces')) return ofSide(bitboards.pieces, mover);
-  if (offset == offsetof<DetailedRow>('enemyPieces')) return ofSide(bitboards.pieces, mover ^ 1);
-  if (offset == offsetof<DetailedRow>('occupied')) return bothSides(bitboards.pieces);
-  if (offset == offsetOfKind(PAWN)) return bothSides(bitboards.pawns);
-  if (offset == offsetOfKind(KNIGHT)) return bothSides(bitboards.knights);
-  if (offset == offsetOfKind(BISHOP)) return bothSides(v128.andnot(bitboards.diagonal, bitboards.straight));
-  if (offset == offsetOfKind(ROOK)) return bothSides(v128.andnot(bitboards.straight, bitboards.diagonal));
-  if (offset == offsetOfKind(QUEEN)) return bothSides(v128.and(bitboards.straight, bitboards.diagonal));
-  return offset == offsetOfKind(KING) ? bothSides(bitboards.kings) : unreachable();
 }
 
 

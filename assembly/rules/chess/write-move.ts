@@ -30,7 +30,7 @@ export function writeSan(out: usize, board: Board, move: u32): usize {
     if ((from ^ to) & 7) out = writeByte(writeByte(out, LOWER_A + (from & 7)), ascii('x'));
   } else {
     out = writeByte(out, letterOf(kind));
-    const rivals = findOrigins(board, kind, ~bit(from), to);
+    const rivals = findOrigins(board, kind, ~bit(from), to, u64.MAX_VALUE);
     const sharesFile = rivals & (FILE_A << (from & 7));
     if (rivals && (!sharesFile || rivals & (RANK_1 << (from & 56)))) out = writeByte(out, LOWER_A + (from & 7));
     if (sharesFile) out = writeByte(out, ZERO + 1 + (from >> 3));

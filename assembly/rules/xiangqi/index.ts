@@ -1,17 +1,17 @@
-import { Op, Rules, Want } from '../../abi';
-import { detailedRowAt, rowAt } from '../../core/block';
+import { Op, Rules } from '../../abi';
+import { rowAt } from '../../core/block';
 import { BLACK, Board, KIND_BITS, WHITE } from '../../core/board';
 import { ascii, LOWER_A, writeAscii, writeByte, ZERO } from '../../core/bytes';
 import { hash64Squares, mix, packSquares } from '../../core/hash';
 import { GenerationMode, originOf, PASS, targetOf } from '../../core/moves';
-import { plan } from '../../core/plan';
 import { DetailedRow } from '../../core/row';
-import { lowestRow } from '../../core/step';
 import { parseFens } from '../../input/fen/board';
 import { addLetter, beginDialect, dialect } from '../../notation/dialect';
+import { AMBIGUOUS } from '../../notation/parsed-move';
 import { GameRules } from '../rule-set';
 import { prepareAttacks } from './attacks';
 import { asMask, mirrorPoints, pointsOf } from './bitboard';
+import { prepareReaches, scanXiangqiThreats } from './legality';
 import { keepMatingMoves } from './mates';
 import {
   findLegalSteps,
@@ -82,6 +82,7 @@ export class Xiangqi extends GameRules {
 
   loadGame(board: Board): bool {
     this.loadBoard(board);
+    prepareReaches();
     return !findSetupFlaw() && !isXiangqiCheck(board.side ^ 1);
   }
 
@@ -96,13 +97,17 @@ export class Xiangqi extends GameRules {
   }
 
 
-  @inline resolveMove(board: Board, notation: u32): u32 {
-    return resolveXiangqiMove(board, notation);
+  @inline playNotation(board: Board, notation: u32): u32 {
+    const move = resolveXiangqiMove(board, notation);
+    if (move < AMBIGUOUS) this.playMove(board, move);
+    return move;
   }
 
 
   @inline playMove(board: Board, move: u32): void {
+    board.halfmoveClock++;
     if (move != PASS) {
+      board.halfmoveClock = select<u32>(0, board.halfmoveClock, board.pieceAt(targetOf(move)));
       toggleMove(board, move);
       board.place(targetOf(move), board.pieceAt(originOf(move)));
       board.place(originOf(move), 0);
@@ -117,7 +122,7 @@ export class Xiangqi extends GameRules {
 
 
   @inline scanThreats(board: Board): bool {
-    return isXiangqiCheck(board.side);
+    return scanXiangqiThreats(board);
   }
 
 
@@ -128,11 +133,6 @@ export class Xiangqi extends GameRules {
 
   @inline kindTakenBy(board: Board, move: u32): u32 {
     return board.pieceAt(targetOf(move)) & KIND_BITS;
-  }
-
-
-  @inline resetsClock(piece: u32): bool {
-    return false;
   }
 
 
@@ -156,6 +156,11 @@ export class Xiangqi extends GameRules {
 
 
   @inline spellMove(board: Board, move: u32, isChess960: bool): u32 {
+    return move;
+  }
+
+
+  @inline spellPlayedMove(board: Board, move: u32, isChess960: bool): u32 {
     return move;
   }
 
@@ -206,16 +211,8 @@ export class Xiangqi extends GameRules {
     return asMask(findThreatsAfterStep(board.side, point));
   }
 
-  /** The solver leaves no bitboards, so the masks of pieces are kept in the rows. */
-  prepareQueries(rows: u64, solvedRows: u64): void {
-    if (!(plan.wants & Want.PieceQueries)) return;
-    for (; rows; rows &= rows - 1) this.addPieceMasks(detailedRowAt(lowestRow(rows)));
-  }
 
-
-  @inline pieceMask(index: u32, offset: usize): v128 {
-    return v128.load(changetype<usize>(rowAt(index)) + offset);
-  }
+  @inline prepareQueries(rows: u64, solvedRows: u64): void {}
 
 
   @inline query(op: Op, index: u32, mask: v128, out: usize): void {

@@ -163,13 +163,3 @@ export function hasLegalMove(board: Board): bool {
   }
   return generateMoves(board, i64x2.splat(0), isXiangqiCheck(side), GenerationMode.Any) != 0;
 }
-
-export function isLegalXiangqiMove(board: Board, from: u32, to: u32): bool {
-  const side = board.side;
-  const target = bit(to);
-  if (!overlap(piecesOf(side), bit(from))) return false;
-  if (!overlap(pseudoTargets(board.pieceAt(from) & KIND_BITS, side, from), target)) return false;
-  const general = generalOf(side);
-  const threats = findThreats(from == general ? to : general, side, v128.or(v128.xor(occupied(), bit(from)), target));
-  return !v128.any_true(v128.andnot(threats, target));
-}

@@ -11,7 +11,6 @@ export enum Form {
   SanOrPoints,
   /** A direction and a number in place of the points, a kind, a file's number, and a place in place of the rank. */
   Relative,
-  Pass,
 }
 
 /** In place of a file or a rank of SAN. */

@@ -9,7 +9,7 @@ import { characterAt, codeOf, skipWord, widthOf } from '../../notation/character
 import { pieceOfLetter } from '../../notation/dialect';
 import { AMBIGUOUS, ILLEGAL, moveIn, parsedMove, textEndOf, UNREADABLE } from '../../notation/parsed-move';
 import { lowest, withoutLowest } from './bitboard';
-import { isLegalXiangqiMove } from './moves';
+import { isLegalXiangqiMove } from './legality';
 import { ANY, Form, formOf, namedFile, namedKind, namedRank, notationOf } from './notation';
 import { SOLDIER } from './pieces';
 import { owned, piecesOf } from './position';

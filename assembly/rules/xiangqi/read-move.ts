@@ -2,12 +2,12 @@
 
 import { Board, WHITE } from '../../core/board';
 import { DASH, SLASH } from '../../core/bytes';
-import { moveOf, originOf, PASS, targetOf } from '../../core/moves';
+import { moveOf, originOf, targetOf } from '../../core/moves';
 import { isWordByte, peek } from '../../core/scan';
 import { characterAt, codeOf, widthOf } from '../../notation/characters';
-import { AMBIGUOUS, ILLEGAL, parsedMove, skipPass, UNREADABLE } from '../../notation/parsed-move';
+import { AMBIGUOUS, ILLEGAL, NULL_MOVE, parsedMove, skipPass, UNREADABLE } from '../../notation/parsed-move';
 import { countPoints, fileOf, lowest, withoutLowest } from './bitboard';
-import { isLegalXiangqiMove, isXiangqiCheck } from './moves';
+import { isLegalXiangqiMove } from './legality';
 import { Form, formOf, namedFile, namedKind, namedRank, notationOf } from './notation';
 import { ADVISOR, ELEPHANT, HORSE, SOLDIER } from './pieces';
 import { owned } from './position';
@@ -150,7 +150,7 @@ export function parseXiangqiMove(at: usize, end: usize): u64 {
   if (!parsed) parsed = parseSan(at, end);
   if (parsed) return parsed;
   const after = skipPass(at, end);
-  return after ? parsedMove(notationOf(Form.Pass, PASS), after) : UNREADABLE;
+  return after ? parsedMove(NULL_MOVE, after) : UNREADABLE;
 }
 
 
@@ -158,7 +158,6 @@ export function parseXiangqiMove(at: usize, end: usize): u64 {
 export function resolveXiangqiMove(board: Board, notation: u32): u32 {
   const form = formOf(notation);
   if (form == Form.Relative) return resolveRelativeMove(board, notation);
-  if (form == Form.Pass) return isXiangqiCheck(board.side) ? ILLEGAL : PASS;
   const move = form == Form.Points ? ILLEGAL : resolveSan(board, notation);
   return move == ILLEGAL && (form == Form.Points || form == Form.SanOrPoints) ? resolvePoints(board, notation) : move;
 }

@@ -13,7 +13,7 @@ import { COMPARISONS, type StepBuilder, type Value } from './step-builder.js';
 import { integerLiteralOf, isText, type Term, TYPE_NAMES, wrongType } from './term.js';
 
 const ARITHMETIC = { '+': Op.Add, '-': Op.Subtract, '*': Op.Multiply, '/': Op.Divide, '%': Op.Remainder };
-const BITWISE = { '&': Op.BitAnd, '|': Op.BitOr, '^': Op.BitXor };
+const BITWISE = { '&': Op.BitAnd, '|': Op.BitOr, '^': Op.BitXor } as const;
 const ESCAPES = ['"', "'", '\\', 'n', 'r', 't'].map((character) => `\\${character}`);
 /** Text that parses as arithmetic, such as a time control or a date. */
 const UNSPACED_SUM = /^\d+(?:[-+/]\d+)+$/;
@@ -122,7 +122,7 @@ export class Compiler implements Context {
     const values = this.values;
     if (isIn(COMPARISONS, operator)) return { type: 'truth', step: this.#compare(left, COMPARISONS[operator], right) };
     if (isIn(BITWISE, operator))
-      return { type: 'mask', step: values.apply(BITWISE[operator], this.maskOf(left), this.maskOf(right)) };
+      return { type: 'mask', step: values.combine(BITWISE[operator], this.maskOf(left), this.maskOf(right)) };
     if (!isIn(ARITHMETIC, operator)) {
       const op = operator === 'and' ? Op.And : Op.Or;
       return { type: 'truth', step: values.apply(op, this.truthOf(left), this.truthOf(right)) };

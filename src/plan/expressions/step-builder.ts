@@ -43,6 +43,26 @@ const SHIFTS = {
   key: Op.ShiftKey,
 };
 
+const BITWISE = {
+  [Op.BitAnd]: (left: bigint, right: bigint) => left & right,
+  [Op.BitOr]: (left: bigint, right: bigint) => left | right,
+  [Op.BitXor]: (left: bigint, right: bigint) => left ^ right,
+};
+
+/** The operands of `Op.Pieces` for a column. The core numbers White's pieces from 1, and Black's from 9. */
+function piecesIn(column: ResultColumn, rules: RuleSet): bigint[] {
+  const { piece } = columnNamed(column);
+  const kinds = piece ? 0xffn << BigInt(8 * RULE_SETS[rules].pieceKinds.indexOf(piece)) : (1n << 56n) - 1n;
+  const [white, black] = [kinds << 8n, kinds << 72n];
+  const sides: Partial<Record<ResultColumn, bigint[]>> = {
+    white_pieces: [white, white],
+    black_pieces: [black, black],
+    own_pieces: [white, black],
+    enemy_pieces: [black, white],
+  };
+  return sides[column] ?? [white | black, white | black];
+}
+
 function littleEndian(number: bigint, minBytes: number): Uint8Array {
   const digits = number.toString(16);
   const pairs = digits.padStart(Math.max(digits.length + (digits.length % 2), 2 * minBytes), '0').match(/../g) ?? [];
@@ -52,6 +72,8 @@ function littleEndian(number: bigint, minBytes: number): Uint8Array {
 export class StepBuilder extends StepList {
   readonly rules: RuleSet;
   readonly fieldKeys: string[] = [];
+  /** The operands of each `Op.Pieces`. */
+  readonly #pieceLists = new Map<number, bigint[]>();
 
   constructor(rules: RuleSet) {
     super();
@@ -60,11 +82,24 @@ export class StepBuilder extends StepList {
 
   column(column: ResultColumn): Value {
     const kind = kindOf(column);
-    const op = COLUMNS[column].wants === Want.Pieces ? Op.Pieces : READS[kind.type as keyof typeof READS];
-    const step = this.add({ op, column });
+    if (COLUMNS[column].wants === Want.Pieces) return { ...kind, step: this.#pieces(piecesIn(column, this.rules)) };
+    const step = this.add({ op: READS[kind.type as keyof typeof READS], column });
     const { isList, list } = columnNamed(column);
     if (isList) return this.list(step);
     return { ...kind, step, words: list === WORD_LISTS.piece ? PIECES[this.rules as GameRules] : kind.words };
+  }
+
+  #pieces(lists: bigint[]): number {
+    const step = this.apply(Op.Pieces, ...lists.map((list) => this.mask(list)));
+    this.#pieceLists.set(step, lists);
+    return step;
+  }
+
+  /** Joins two masks. Two masks of pieces, such as `white_pieces & knights`, become one that is read in one go. */
+  combine(op: keyof typeof BITWISE, left: number, right: number): number {
+    const [lefts, rights] = [left, right].map((step) => this.#pieceLists.get(step));
+    if (!lefts || !rights) return this.apply(op, left, right);
+    return this.#pieces(lefts.map((list, side) => BITWISE[op](list, rights[side] as bigint)));
   }
 
   list(step: number): Value {
@@ -113,6 +148,7 @@ export class StepBuilder extends StepList {
       const operands = [this.add({ op: Op.TextConstant, constant: littleEndian(bits, 0) })];
       return this.add({ op: Op.CompareLongMask, column: this.at(step).column, operands, orders });
     }
+    if (orders === Greater && !bits) return this.apply(Op.HasSquares, step);
     const largest = (1n << BigInt(8 * MASK_BYTES)) - 1n;
     return this.compareMasks(value, orders, { type, step: this.mask(bits < largest ? bits : largest) });
   }
@@ -120,7 +156,7 @@ export class StepBuilder extends StepList {
   /** Compares two masks or two keys. */
   compareMasks(left: Value, orders: number, right: Value): number {
     const optional = [left, right].filter(({ mayBeEmpty }) => mayBeEmpty);
-    const tests = optional.map(({ step }) => this.compare(Op.CompareMasks, step, Greater, this.mask(0n)));
+    const tests = optional.map(({ step }) => this.apply(Op.HasSquares, step));
     return this.join(Op.And, [this.compare(Op.CompareMasks, left.step, orders, right.step), ...tests]) as number;
   }
 
