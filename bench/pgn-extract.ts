@@ -19,7 +19,8 @@ const NAME = 'pgn-extract';
 /** Debian's folder of games is often not on the PATH. */
 const PROGRAM = [`/usr/games/${NAME}`].find(existsSync) ?? NAME;
 const RIVAL_SHARE = 1 / 20;
-const SICILIAN = 'rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2';
+/** pgn-extract compares only where the pieces stand, as `includes` does when it is given all 32. */
+const SICILIAN = 'rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR';
 
 /** Tells the games of a folder's standard output apart, however they are laid out. */
 async function gamesWrittenIn(folder: string): Promise<string> {
@@ -58,10 +59,12 @@ export async function againstPgnExtract(session: Session): Promise<Target[]> {
     return [];
   }
   rivalVersions[NAME] = (stdout + stderr).replace(NAME, '').trim();
-  const criteria = await session.datasets.cached('sicilian.txt', (path) => writeFileSync(path, `FEN "${SICILIAN}"\n`));
+  const criteria = await session.datasets.cached('sicilian.txt', (path) =>
+    writeFileSync(path, `FEN "${SICILIAN} w KQkq - 0 2"\n`),
+  );
   const questions = [
     ['the games that end in mate', 'status=checkmate', '--checkmate'],
-    ['the games with a position', `position("${SICILIAN}")`, `-t${criteria}`],
+    ['the games with a position', `includes("${SICILIAN}")`, `-t${criteria}`],
   ] as const;
   const targets: Target[] = [];
   for (const [source, fileOf] of chessSources(session)) {
