@@ -13,7 +13,7 @@ type Encoding = 'gzip' | 'zstd' | 'utf-16le' | 'utf-16be';
 export const MAGIC_BYTES = 8;
 const MAX_LAYERS = 4;
 
-function hasUtf8Mark([a, b, c]: Uint8Array): boolean {
+export function hasUtf8Mark([a, b, c]: Uint8Array): boolean {
   return a === 0xef && b === 0xbb && c === 0xbf;
 }
 
@@ -29,6 +29,18 @@ export function encodingOf(head: Uint8Array): Encoding | null {
   const pattern = Array.from(head.subarray(0, MAGIC_BYTES), (byte) => (byte ? 1 : 0)).join('');
   if (/^(?:10){3,}$/.test(pattern)) return 'utf-16le';
   return /^(?:01){3,}$/.test(pattern) ? 'utf-16be' : null;
+}
+
+/** Making a decoder takes longer than decoding a game. */
+const decoders = new Map<string, TextDecoder>();
+
+/** Unless the bytes are whole, a character that their end cuts short is dropped. */
+export function decodeText(bytes: Uint8Array, encoding: string, isWhole = true): string {
+  const decoder = decoders.get(encoding) ?? new TextDecoder(encoding);
+  decoders.set(encoding, decoder);
+  // Without `stream`, some versions of Node read windows-1252 as ISO 8859-1.
+  const [text, rest] = [decoder.decode(bytes, { stream: true }), decoder.decode()];
+  return isWhole ? text + rest : text;
 }
 
 async function* transcode(blocks: Blocks, encoding: string): Blocks {

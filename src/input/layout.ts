@@ -123,6 +123,12 @@ export function layoutOf(format: InputFormat, reader: Input, found: Partial<Layo
     dataStart: 0,
     linesBefore: 0,
     warnings: [],
+    // Detection copies a layout at each step, and V8 is slow to add a member to a copy.
+    letters: undefined,
+    firstRank: undefined,
+    plies: undefined,
+    side: undefined,
+    encoding: undefined,
     ...found,
   };
 }

@@ -2,7 +2,7 @@
 
 import { closeSync, constants, createReadStream, fstatSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { decode, encodingOf, MAGIC_BYTES } from '../codecs/decode.js';
+import { decode, encodingOf, hasUtf8Mark, MAGIC_BYTES } from '../codecs/decode.js';
 import type { ZipEntry } from '../codecs/zip.js';
 import type { ParallelZstdOptions } from '../codecs/zstd-parallel.js';
 import { IoError, UsageError } from '../errors.js';
@@ -10,6 +10,7 @@ import { type FileBody, readBody, readFully } from '../io/body.js';
 import { bigStatIfPresent, fileIdFromStats } from '../io/stat.js';
 import type { ChunkBody } from './chunk-body.js';
 import type { Dataset } from './dataset.js';
+import { decodedSource } from './decoded-source.js';
 import { detectFromHead } from './detect/detect.js';
 import { Sample } from './detect/sample.js';
 import { FileSource } from './file-source.js';
@@ -22,8 +23,9 @@ import { StreamSource } from './stream-source.js';
 import { STREAM_BLOCK_BYTES, streamSource } from './streams.js';
 import { type StoredText, TextDataset } from './text-dataset.js';
 
-/** How much of a file is read on opening it. */
+/** How much of a file is read on opening it, unless it is so small that it is read whole. */
 const HEAD_BYTES = 1024;
+const SMALL_FILE_BYTES = 16 << 10;
 
 const SEQUENTIAL: ParallelZstdOptions = { maxConcurrency: () => 1, minSegmentBytes: 1 };
 
@@ -84,7 +86,7 @@ async function openFile({ path, size: listedSize }: InputFile, options: OpenOpti
     size = fstatSync(fd).size;
     if (options.mustKeepSize && size !== listedSize)
       throw new IoError('input-changed', `${path}: it changed during the run`);
-    head = Buffer.allocUnsafe(Math.min(size, HEAD_BYTES));
+    head = Buffer.allocUnsafe(size <= SMALL_FILE_BYTES ? size : HEAD_BYTES);
     readFully(path, fd, head, 0);
     if (isParquet(path, head, options.hints)) parquet = await import('./parquet/dataset.js');
   } catch (error) {
@@ -100,10 +102,16 @@ async function openFile({ path, size: listedSize }: InputFile, options: OpenOpti
       options,
     );
   }
-  if (needsDecoding(head, options.hints))
-    return textDataset(path, { source: streamSource(path, fileStream(fd, size), options), size }, options);
+  if (needsDecoding(head, options.hints)) {
+    const isDecodedAtOnce = head.length === size && !encodingOf(head) && !hasUtf8Mark(head);
+    if (isDecodedAtOnce) closeSync(fd);
+    const source = isDecodedAtOnce
+      ? decodedSource(head, options.hints.encoding as string, size)
+      : streamSource(path, fileStream(fd, size), options);
+    return textDataset(path, { source, size }, options);
+  }
   const source = new FileSource(path, fd, size, head);
-  const layout = detectFromHead(new Sample(path, head, false), options.hints);
+  const layout = detectFromHead(new Sample(path, head.subarray(0, HEAD_BYTES), false), options.hints);
   return layout
     ? new TextDataset(path, layout, { source, size }, options)
     : textDataset(path, { source, size }, options);

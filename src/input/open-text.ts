@@ -74,7 +74,7 @@ export async function textDataset(
     const layout = await detectLayout(name, source, options.hints);
     const { encoding } = layout;
     if (!encoding) return new TextDataset(name, { ...layout, encoding: guessedEncoding }, text, options);
-    const decoded = decodeGuessed(source, encoding, () => frames?.close());
+    const decoded = await decodeGuessed(source, encoding, () => frames?.close());
     return await textDataset(
       name,
       { source: decoded, size },

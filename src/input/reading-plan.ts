@@ -25,6 +25,7 @@ export function readingPlan(layout: Layout): Omit<CorePlan, 'output'> {
     firstRank: layout.firstRank,
     plies: layout.plies,
     wrapperDepth: layout.wrapperDepth,
-    ...(typeof side === 'number' ? { side: Side.InField, sideField: side } : { side: side && GIVEN_SIDES[side] }),
+    side: typeof side === 'number' ? Side.InField : side && GIVEN_SIDES[side],
+    sideField: typeof side === 'number' ? side : undefined,
   };
 }

@@ -158,8 +158,9 @@ export class TextDataset implements Dataset<TextBody> {
   async countBefore(range: ByteRange, prescanner?: Prescanner): Promise<Counts> {
     const owned = await this.#ownedOf(range);
     let total = { lines: this.layout.linesBefore, records: 0 };
+    if (!owned?.from) return total;
     try {
-      for await (const { counts } of owned ? this.#chunksBefore(owned, { wantsCounts: true, prescanner }) : [])
+      for await (const { counts } of this.#chunksBefore(owned, { wantsCounts: true, prescanner }))
         total = sumCounts(total, counts as Counts);
     } catch (error) {
       // The search for the range's start meets the same record, and reports it.

@@ -175,8 +175,8 @@ export class OutputPlan implements OutputShape {
     const settings = this.#settings;
     const { format } = tableOf(settings);
     const file = this.uses('file') ? dataset.name : '';
-    const { keys: _, ...reading } = readingPlan(layout);
-    const description = JSON.stringify([file, reading, layout.fields.map(({ name }) => name)]);
+    const reading = readingPlan(layout);
+    const description = JSON.stringify([file, { ...reading, keys: undefined }, layout.fields.map(({ name }) => name)]);
     if (this.#last?.layout === description) return this.#last;
     if (layout.hasRecords && dataset !== this.lead) {
       const { rules, columns } = this;
@@ -230,7 +230,7 @@ export class OutputPlan implements OutputShape {
     const outputs = this.#settings.outputs.map(({ name, format: { hasPlanes }, compression }, index) => {
       return { format: name, hasPlanes, compression, encoderOptions: encodings[index]?.encoderOptions };
     });
-    return { work: { ...work, outputs, wantsSums: Boolean(this.#settings.report) }, encodings };
+    return { work: { outputs, wantsSums: Boolean(this.#settings.report), ...work }, encodings };
   }
 
   headerRow(): Uint8Array {

@@ -41,3 +41,12 @@ export function nextTurn(): Promise<void> {
 export const sharedBytes = (length: number): Uint8Array => new Uint8Array(length);
 
 export const copyBytes = (bytes: Uint8Array, target: Uint8Array, at?: number): void => target.set(bytes, at);
+
+export function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}

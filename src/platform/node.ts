@@ -1,6 +1,7 @@
 // All that the code behind `rows` and `analyze` takes from Node. That code imports it as `#platform`, which
 // package.json resolves to browser.ts in a browser. What leads back into higher layers is loaded on demand.
 
+import buffer from 'node:buffer';
 import { setMaxListeners } from 'node:events';
 import { freemem, totalmem } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
@@ -26,6 +27,8 @@ export async function* decompress(
   if (format === 'gzip') yield* (await import('../codecs/gzip.js')).gunzip(name, blocks);
   else yield* (await import('../codecs/zstd.js')).decompressZstd(name, blocks);
 }
+
+export const isUtf8: (bytes: Uint8Array) => boolean = buffer.isUtf8;
 
 /** Lets the event loop turn once. */
 export function nextTurn(): Promise<void> {

@@ -309,7 +309,7 @@ export class Job {
         let { counts } = chunk;
         threads.pool.announceInput(bytesIn(chunk.body));
         const release = dataset.hold?.(chunk);
-        const task = { ...work, body: chunk.body, isLast: chunk.isLast, firstIndex };
+        const task = { body: chunk.body, isLast: chunk.isLast, firstIndex, ...work };
         await (selection ?? scheduler).add(task, async (part, isShared) => {
           await writer.add(cursor, chunk, part, isShared);
           if (!part.chunkCounts) return;

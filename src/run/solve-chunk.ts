@@ -52,7 +52,7 @@ async function* solveByColumns(core: Core, task: ChunkTask, signal?: AbortSignal
 }
 
 function solveBody(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
-  const stoppable: StoppableTask = { ...task, signal };
+  const stoppable: StoppableTask = { signal, ...task };
   return isColumnar(task) ? solveByColumns(core, stoppable, signal) : solveText(core, stoppable, task.body as TextBody);
 }
 

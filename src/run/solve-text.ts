@@ -35,7 +35,7 @@ export async function* solveText(core: Core, task: StoppableTask, body: TextBody
       (bytes, index) => (bytes.length && compressors[index]?.(bytes)) || bytes,
     );
     const seconds = { read, kernel, write: lap() };
-    yield { ...counts, outputs, seconds, sums: wantsSums ? core.takeSums() : undefined };
+    yield { outputs, seconds, sums: wantsSums ? core.takeSums() : undefined, ...counts };
     read = 0;
     lap();
   }

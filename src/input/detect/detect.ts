@@ -131,6 +131,7 @@ export function detectFromHead(sample: Sample, hints: Hints): Layout | null {
   const { from, side, askedFields, play, plies, hasNoBoard, letters, firstRank } = hints;
   const isOfGames = [play, plies, hasNoBoard, letters, firstRank].some((hint) => hint !== undefined);
   if (from || meansTable(hints) || side || askedFields || isOfGames) return null;
+  if (/^\[\w+ "/.test(sample.text)) return null;
   const lines = sample.lines(FEW_LINES);
   const [first, ...rest] = lines.map((line) => {
     if (isCoverRow(line)) return GRID_RULES;
@@ -175,6 +176,7 @@ export function detect(sample: Sample, hints: Hints): Layout | null {
   refuseKnownSignature(sample);
   const found =
     detectFormat(sample, hints) ?? (hints.play ? null : detectFormat(sample, { ...hints, seeksMoves: true }));
+  if (found?.encoding) return found;
   const layout = found && withMoves(sample.name, found, hints);
   if (!layout?.hasRecords) return layout;
   // Opcodes are read after the FEN, so none can tell its side.

@@ -12,7 +12,7 @@ import { FEN_TAG } from './fen-lines.js';
 import { EXPANSIONS } from './moves.js';
 import type { Sample } from './sample.js';
 import { boardShape } from './shapes.js';
-import { type Reading, type Trial, tryGames } from './trial.js';
+import { isConvincing, type Reading, type Trial, tryGames } from './trial.js';
 import { numberTypeOf } from './types.js';
 
 /** This much of a sample is enough to judge PGN by. */
@@ -22,7 +22,10 @@ const MAX_TAGS = 30;
 
 const TAG_LINE = /^(?:\xef\xbb\xbf)?[ \t]*\[[ \t]*[A-Za-z]\w*[ \t]*"(?!"\w)/m;
 const TAG = /\[[ \t]*([A-Za-z]\w{0,254})[ \t]*"([^"\r\n]{0,32})/g;
+/** The names of results are in lower case, and those of tags hardly ever. */
+const LOWER_CASE_TAG = /\[[ \t]*[a-z]\w*[ \t]*"/;
 const RATINGS = ['WhiteElo', 'BlackElo'];
+const ONLY_RESULT = [fieldNamed('Result')];
 /** A line, or what follows the tags on it, that starts with a comment, a move number or a move. */
 const MOVETEXT =
   /(?:^|"\])[ \t]*(?:\{|W?\d{1,4} ?\.|(?:[A-Z]?[a-i]?x?[a-i]\d0?(?:[-x]?[a-i]\d0?)?(?:=?[NBRQnbrq])?|O-O(?:-O)?|[A-Z]\d[-+=.]\d)[+#]?[!?]{0,2}(?:\s|$))/m;
@@ -60,12 +63,16 @@ export function isPgn(sample: Sample): boolean {
   );
 }
 
-function findReading(sample: Sample, hints: Hints): Reading {
+function findReading(sample: Sample, { rules: given, letters, firstRank }: Hints): Reading {
   const head = sample.text.slice(sample.start, HEAD_LENGTH);
-  const tryAs = (rules: RuleSet | undefined): Trial => tryGames(toLatin1(head), Input.Pgn, { ...hints, rules });
+  const bytes = toLatin1(head);
+  const tryAs = (rules: RuleSet | undefined): Trial => tryGames(bytes, Input.Pgn, { rules, letters, firstRank });
   const ofTags = GAME_RULES.find((name) => factsOf(name).pgnTags?.test(head));
-  const told = hints.rules ?? ofTags;
-  const [asTold, best] = [told && tryAs(told), tryAs(hints.rules)];
+  const told = given ?? ofTags;
+  const asTold = told && tryAs(told);
+  // No other reading can do better than one that plays every move.
+  if (asTold && (given || (!asTold.badGames && isConvincing(asTold)))) return asTold;
+  const best = tryAs(undefined);
   if (asTold && asTold.plies >= best.plies) return asTold;
   const ofFen = boardShape(FEN_TAG.exec(head)?.[1]?.trim() ?? '')?.rules;
   return best.plies ? best : { rules: isGame(ofFen) ? ofFen : DEFAULT_GAME };
@@ -79,8 +86,10 @@ function showsGame(sample: Sample, hints: Hints): boolean {
 
 /** The fields are `Result` and the tags that were asked for, since the core spends time on each tag that it knows. */
 function findTags({ text }: Sample, { askedFields = [], wantsTypes }: Hints): Field[] {
+  if (!askedFields.length && !wantsTypes && !LOWER_CASE_TAG.test(text)) return ONLY_RESULT;
   const values = new Map<string, string[]>(['Result', ...RATINGS].map((name) => [name, []]));
-  for (const [, name = '', value = ''] of text.matchAll(TAG)) {
+  for (let tag = TAG.exec(text); tag; tag = TAG.exec(text)) {
+    const [, name = '', value = ''] = tag;
     if (!values.has(name)) values.set(name, []);
     values.get(name)?.push(value);
   }
@@ -102,7 +111,8 @@ export function pgnLayout(sample: Sample, hints: Hints): Layout | null {
     );
   const hasRecords = !sample.isWhole || sample.lines(1).length > 0;
   const encoding = hints.encoding ? undefined : findChineseEncoding(sample, hints);
-  if (hasRecords && !encoding && !showsGame(sample, hints)) return null;
+  if (encoding) return layoutOf('pgn', Input.Pgn, { encoding });
+  if (hasRecords && !showsGame(sample, hints)) return null;
   const reading = hasRecords ? findReading(sample, hints) : undefined;
   return layoutOf('pgn', Input.Pgn, {
     rules: reading?.rules ?? hints.rules ?? null,
@@ -114,6 +124,5 @@ export function pgnLayout(sample: Sample, hints: Hints): Layout | null {
     mayHaveMoreFields: true,
     dataStart: sample.start,
     expansion: sample.text.includes('[%clk') ? EXPANSIONS.withClocks : EXPANSIONS.bare,
-    encoding,
   });
 }

@@ -1,9 +1,10 @@
 // Tells moves from other text, and their rules and notation, by having the core play them.
 
+import { isUtf8 } from '#platform';
 import { Fault, Input, isMoveFault, Moves, Output } from '../../../assembly/abi.js';
 import { type CorePlan, encodePlan, type Notation } from '../../engine/plan.js';
 import { sharedCore } from '../../engine/shared-core.js';
-import { isUtf8, toLatin1, toUtf8 } from '../../engine/utf8.js';
+import { toLatin1, toUtf8 } from '../../engine/utf8.js';
 import { ValuesReader } from '../../engine/values.js';
 import { factsOf, GAME_RULES, type GameRules, isGame } from '../../rules/index.js';
 import type { Hints } from '../layout.js';
@@ -63,9 +64,23 @@ const SOURCES = {
   [Input.JsonLines]: GAME_SOURCE,
 } satisfies Record<number, Source>;
 
-function play(text: Uint8Array, source: Source, reading: Reading): Trial {
+/** Encoding a plan takes longer than playing a game, and a folder may have a file for each. */
+const plans = new Map<string, Uint8Array>();
+const MAX_PLANS = 16;
+
+function planFor(input: keyof typeof SOURCES, options: number, reading: Reading): Uint8Array {
+  const key = `${input} ${options} ${reading.rules} ${reading.firstRank} ${JSON.stringify(reading.letters)}`;
+  let plan = plans.get(key);
+  if (plan) return plan;
+  if (plans.size === MAX_PLANS) plans.clear();
+  plan = encodePlan({ ...SOURCES[input], options, ...reading, output: Output.Values, cells: [{ source: 'plies' }] });
+  plans.set(key, plan);
+  return plan;
+}
+
+function play(text: Uint8Array, plan: Uint8Array, { rules, letters, firstRank }: Reading): Trial {
   const core = sharedCore();
-  core.setPlan(encodePlan({ ...source, ...reading, output: Output.Values, cells: [{ source: 'plies' }] }));
+  core.setPlan(plan);
   core.input(text.length).set(text);
   const { output, written, badRecords } = core.processFirst();
   let plies = 0;
@@ -73,24 +88,25 @@ function play(text: Uint8Array, source: Source, reading: Reading): Trial {
   for (const { fault, found, expected } of badRecords) if (isMoveFault(fault)) plies += 2 * found - 2 + expected;
   const failsInSan =
     badRecords.length > 0 && badRecords.every(({ fault, near }) => fault === Fault.IllegalMove && CHESS_SAN.test(near));
-  return { ...reading, goodGames: written, badGames: badRecords.length, plies, failsInSan };
+  return { rules, letters, firstRank, goodGames: written, badGames: badRecords.length, plies, failsInSan };
 }
 
-function readingsOf({ rules: given, letters, firstRank }: MoveHints): Reading[] {
-  return (isGame(given) ? [given] : GAME_RULES).flatMap((rules) => {
-    const isRankOpen = firstRank === undefined && factsOf(rules).notationOption === 'firstRank';
-    return (isRankOpen ? [undefined, 1] : [firstRank]).map((rank) => ({ rules, letters, firstRank: rank }));
-  });
+function* readingsOf({ rules: given, letters, firstRank }: MoveHints): Iterable<Reading> {
+  for (const rules of isGame(given) ? [given] : GAME_RULES) {
+    yield { rules, letters, firstRank };
+    if (firstRank === undefined && factsOf(rules).notationOption === 'firstRank')
+      yield { rules, letters, firstRank: 1 };
+  }
 }
 
-const isConvincing = ({ goodGames, badGames, plies }: Trial): boolean =>
+export const isConvincing = ({ goodGames, badGames, plies }: Trial): boolean =>
   goodGames > badGames && plies > CONVINCING_PLIES * goodGames;
 
 /** Plays games in the way that makes the most moves legal, or the first of those that do equally well. */
 export function tryGames(text: Uint8Array, input: keyof typeof SOURCES, hints: MoveHints = {}, options = 0): Trial {
   let best: Trial | undefined;
   for (const reading of readingsOf(hints)) {
-    const trial = play(text, { ...SOURCES[input], options }, reading);
+    const trial = play(text, planFor(input, options, reading), reading);
     // Soldiers move much as pawns do, so a short game of chess with a mistake may be legal as Xiangqi.
     const isAccident = best?.failsInSan && trial.rules !== best.rules && !isConvincing(trial);
     if (!best || (trial.plies > best.plies && !isAccident)) best = trial;
