@@ -31,9 +31,17 @@ describe('UVa 1589, against the reference', () => {
     const damaged = [...tidy].flatMap((_, at) =>
       [...'\0 \n\r!/0149:GHhP'].map((byte) => `${tidy.slice(0, at)}${byte}${tidy.slice(at + 1)}\n${tidy}\n`),
     );
-    const options = { from: 'uva', columns: 'status,safe_map,error', onError: 'keep' };
-    const untidy = await runOn(damaged.join('').replaceAll('\n', ' \n'), options);
-    expect((await runOn(damaged.join(''), options)).text).toBe(untidy.text);
+    // The status alone is solved from slices, and anything more from boards.
+    for (const columns of ['status,safe_map,error', 'status,error']) {
+      const options = { from: 'uva', columns, onError: 'keep' };
+      const untidy = await runOn(damaged.join('').replaceAll('\n', ' \n'), options);
+      expect((await runOn(damaged.join(''), options)).text).toBe(untidy.text);
+    }
+  });
+
+  it('judges cases that turn untidy at any line', async () => {
+    const variant = text.replaceAll('\n', () => random.pick(['\n', '\n', '\n', '\n', '\r\n', ' \n']));
+    expect(linesOf((await runOn(variant, { from: 'uva', to: 'judge' })).text)).toEqual(cases.map(referenceJudgeUva));
   });
 
   it('counts every status, when that is all that is asked for', async () => {

@@ -35,7 +35,8 @@ import {
 import { findLegalSteps, findPinned, generateMoves, isXiangqiCheck } from './moves';
 import { ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, SOLDIER } from './pieces';
 import { all, findThreats, generalOf, loadPosition, occupied, owned, piecesOf } from './position';
-import { isSliced, solveLoneGenerals } from './uva/solve';
+import { isSliced } from './uva/slices';
+import { solveLoneGenerals } from './uva/solve';
 
 /** The bit-sliced solver costs about as much as this many boards solved one by one. */
 const MIN_SLICED_BOARDS: u32 = 12;

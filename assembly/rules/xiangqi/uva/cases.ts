@@ -1,7 +1,7 @@
 // The `uva` format: Xiangqi boards on which Black has a lone general and is to move.
 
 import { Fault, Want } from '../../../abi';
-import { BLOCK_SIZE, recordAt } from '../../../core/block';
+import { recordAt } from '../../../core/block';
 import { BLACK, BLACK_PIECE, NO_SQUARE } from '../../../core/board';
 import { scratch } from '../../../core/buffers';
 import { byteAt, CR, LF, writeByte, SPACE, ZERO } from '../../../core/bytes';
@@ -12,13 +12,19 @@ import { isDigit, isLineBreak, skipBlanks, trimEnd } from '../../../core/scan';
 import { cursor } from '../../../input/cursor';
 import { writePosition } from '../../../notation/fen';
 import { GENERAL } from '../pieces';
-import { isSliced, SLICES } from './solve';
+import {
+  addToSlices,
+  BLACK_GENERALS,
+  boardsWith,
+  clearSlices,
+  isSliced,
+  OCCUPIED,
+  pointAt,
+  removeFromSlices,
+} from './slices';
 import { countIntegers, countOwnIntegers, integerAt, isHeader, isInteger, nextToken, pieceOf, PIECES } from './tokens';
 
 const BLACK_GENERAL = GENERAL | BLACK_PIECE;
-
-// A case's pieces go to `squares + (square << shift)`, which serves both a board and a slice.
-const SLICE_SHIFT: usize = <usize>ctz(BLOCK_SIZE);
 
 export function squareOf(row: u32, column: u32): u32 {
   return (10 - row) * 9 + column - 1;
@@ -28,11 +34,8 @@ function isInPalace(row: u32, column: u32, topRow: u32): bool {
   return <bool>((<u32>(row - topRow < 3)) & (<u32>(column - 4 < 3)));
 }
 
-function clearSquares(squares: usize, shift: usize): void {
-  for (let square: usize = 0; square < 90; square++) store<u8>(squares + (square << shift), 0);
-}
-
-function placePiece(record: Record, token: usize, piece: u32, squares: usize, shift: usize): void {
+/** `slice` is the record's bit in the slices, or 0 if they are not in use. */
+function placePiece(record: Record, token: usize, piece: u32, slice: u64): void {
   const rowToken = nextToken(token, cursor.end);
   const row = integerAt(rowToken);
   const column = integerAt(nextToken(rowToken, cursor.end));
@@ -40,21 +43,23 @@ function placePiece(record: Record, token: usize, piece: u32, squares: usize, sh
   if ((piece & GENERAL) == GENERAL && !isInPalace(row, column, piece == GENERAL ? 8 : 1)) {
     return record.fail(Fault.OutsidePalace, token, row, column);
   }
-  const place = squares + (squareOf(row, column) << shift);
-  if (load<u8>(place)) return record.fail(Fault.SharedPoint, token, row, column);
-  store<u8>(place, piece);
+  const square = squareOf(row, column);
+  if (record.board.pieceAt(square)) return record.fail(Fault.SharedPoint, token, row, column);
+  record.board.place(square, piece);
+  addToSlices(pointAt(square), piece == BLACK_GENERAL ? BLACK_GENERALS : piece, slice);
 }
 
 /** The slow path: reads the case at `start`, however it is laid out or damaged, and returns where the next one starts. */
-function readCaseSlow(record: Record, start: usize, squares: usize, shift: usize): usize {
+function readCaseSlow(record: Record, start: usize, slice: u64): usize {
   const end = cursor.end;
   let at = start;
   let announced: i32 = -1;
   record.begin(start, start);
-  clearSquares(squares, shift);
+  record.board.clearSquares();
+  if (slice) removeFromSlices(slice);
   if (isHeader(at, end)) {
     announced = integerAt(at);
-    placePiece(record, at, BLACK_GENERAL, squares, shift);
+    placePiece(record, at, BLACK_GENERAL, slice);
     at = nextToken(nextToken(nextToken(at, end), end), end);
   } else {
     record.fail(Fault.BadHeader, at);
@@ -72,7 +77,7 @@ function readCaseSlow(record: Record, start: usize, squares: usize, shift: usize
       pieces++;
       generals += <i32>(piece == GENERAL);
     }
-    if (piece && integers == 2) placePiece(record, at, piece, squares, shift);
+    if (piece && integers == 2) placePiece(record, at, piece, slice);
     else record.fail(Fault.BadPiece, at);
     for (let tokens = integers + 1; tokens; tokens--) at = nextToken(at, end);
   }
@@ -96,6 +101,8 @@ class Line {
   free: u64;
   text: u64;
   square: u32;
+  /** The same point, in the slices. */
+  point: usize;
   palace: Palace;
 }
 
@@ -106,6 +113,8 @@ const LINES_BYTES: usize = 256 * 32;
 const LINES = memory.data(<i32>(2 * LINES_BYTES), 64);
 let areLinesListed = false;
 
+
+@inline
 function lineFor(at: usize, isCrlf: u32): Line {
   return changetype<Line>(LINES + isCrlf * LINES_BYTES + (((load<u32>(at, 2) * MULTIPLIER) >> 24) << 5));
 }
@@ -120,6 +129,7 @@ function listLines(isCrlf: u32): void {
       line.free = ~(u64.MAX_VALUE >> (64 - (end - text) * 8)) | 0xff;
       line.text = load<u64>(text) | line.free;
       line.square = squareOf(row, column);
+      line.point = pointAt(line.square);
       line.palace = isInPalace(row, column, 8)
         ? Palace.Red
         : isInPalace(row, column, 1)
@@ -134,14 +144,14 @@ function listLines(isCrlf: u32): void {
  * An unused slot matches only zero bytes, which start with neither a count nor a piece.
  */
 @inline
-function readCaseFast(record: Record, start: usize, squares: usize, shift: usize): usize {
-  const isCrlf = <u32>(byteAt(start + 5) == CR);
+function readCaseFast(record: Record, start: usize, isCrlf: u32, fillsSlices: bool, slice: u64): usize {
   const header = lineFor(start, isCrlf);
   let left = byteAt(start) - ZERO;
   if ((load<u64>(start) | header.free) != header.text) return 0;
   if (header.palace != Palace.Black) return 0;
   if (left - 1 >= 9) return 0;
-  store<u8>(squares + (header.square << shift), BLACK_GENERAL);
+  if (fillsSlices) addToSlices(header.point, BLACK_GENERALS, slice);
+  else record.board.place(header.square, BLACK_GENERAL);
 
   let at = start + 6 + isCrlf;
   let generals = 0;
@@ -149,17 +159,24 @@ function readCaseFast(record: Record, start: usize, squares: usize, shift: usize
     const bytes = load<u64>(at);
     const line = lineFor(at, isCrlf);
     const piece: u32 = load<u8>((<usize>bytes) & 0xff, PIECES);
-    const place = squares + (line.square << shift);
-    if (((bytes | line.free) ^ line.text) | load<u8>(place)) return 0;
+    if ((bytes | line.free) != line.text) return 0;
     if (!piece) return 0;
-    store<u8>(place, piece);
+    if (fillsSlices) {
+      const point = line.point;
+      if (boardsWith(point, OCCUPIED) & slice) return 0;
+      addToSlices(point, piece, slice);
+    } else {
+      if (record.board.pieceAt(line.square)) return 0;
+      record.board.place(line.square, piece);
+    }
     generals += select<i32>(line.palace, 0, piece == GENERAL);
     // One bit tells the 0 of a 10 from a space, so the next line does not wait for the table.
     at += 6 + isCrlf + (((<usize>bytes) >> 28) & 1);
   } while (--left);
   if (generals != Palace.Red) return 0;
   record.begin(start, at - 1 - isCrlf);
-  if (byteAt(at + isCrlf) == LF && isLineBreak(byteAt(at))) at += 1 + isCrlf;
+  // A branch lets the next case start before this byte is read.
+  if (byteAt(at + isCrlf) == LF && isLineBreak(byteAt(at)) && isDigit(byteAt(at + 1 + isCrlf))) return at + 1 + isCrlf;
   if (isDigit(byteAt(at))) return at;
   at = skipBlanks(at, cursor.end);
   return at >= cursor.end || isDigit(byteAt(at)) ? at : 0;
@@ -205,18 +222,20 @@ function finishBoards(count: u32): void {
 @inline
 function readCases(fillsSlices: bool): u32 {
   const end = cursor.end;
-  const shift = fillsSlices ? SLICE_SHIFT : 0;
   let at = skipBlanks(cursor.at, end);
   let count: u32 = 0;
   while (at < end && count < plan.blockSize) {
     const record = recordAt(count);
-    const squares = fillsSlices ? SLICES + count : record.board.squares;
+    const slice: u64 = fillsSlices ? (<u64>1) << count : 0;
     if (!fillsSlices) record.board.clearSquares();
-    let next = readCaseFast(record, at, squares, shift);
+    let next =
+      byteAt(at + 5) == CR
+        ? readCaseFast(record, at, 1, fillsSlices, slice)
+        : readCaseFast(record, at, 0, fillsSlices, slice);
     if (!next) {
       at = skipTerminators(at, end);
       if (at >= end) break;
-      next = readCaseSlow(record, at, squares, shift);
+      next = readCaseSlow(record, at, slice);
     }
     at = next;
     count++;
@@ -233,6 +252,6 @@ export function readUva(): u32 {
     listLines(1);
   }
   if (!isSliced()) return readCases(false);
-  memory.fill(SLICES, 0, 90 * BLOCK_SIZE);
+  clearSlices();
   return readCases(true);
 }
