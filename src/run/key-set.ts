@@ -12,6 +12,13 @@ const MAX_LOAD = 0.75;
 /** Free memory is checked once for this many bytes, and as many again must remain for the rest of the run. */
 const MAX_GRANT_BYTES = 128 << 20;
 
+/** The first-level cache has room to prefetch this many keys. */
+export const PREFETCHED_KEYS = 64;
+const CACHE_LINE_WORDS = 16;
+const homeSlots = new Int32Array(2 * PREFETCHED_KEYS);
+
+const tableOf = (high: number): number => high >>> (32 - TABLE_BITS);
+
 /** Slots are in the order of the keys' low halves, so a table is copied to a larger one from front to back. */
 function homeSlot(table: Int32Array, low: number): number {
   return ((low >>> 0) * table.length * 2 ** -32) & ~1;
@@ -46,12 +53,19 @@ export class KeySet {
     this.#maxSpareBytes = maxSpareBytes;
   }
 
-  /** Reads the keys' home slots without using them, so that the processor fetches them all at once. */
+  /**
+   * Reads the slots that up to `PREFETCHED_KEYS` keys will need, without using them, so that the processor fetches them
+   * all at once. The shorter the loop that reads, the more it has under way. A search often runs into the next cache line.
+   */
   prefetch(keys: Int32Array, start: number, end: number): void {
+    const tables = this.#tables;
+    for (let at = start; at < end; at += 2)
+      homeSlots[at - start] = homeSlot(tables[tableOf(keys[at + 1] as number)] as Int32Array, keys[at] as number);
     let read = 0;
     for (let at = start; at < end; at += 2) {
-      const table = this.#tables[(keys[at + 1] as number) >>> (32 - TABLE_BITS)] as Int32Array;
-      read ^= table[homeSlot(table, keys[at] as number)] as number;
+      const table = tables[tableOf(keys[at + 1] as number)] as Int32Array;
+      const home = homeSlots[at - start] as number;
+      read ^= (table[home] as number) ^ (table[Math.min(home + CACHE_LINE_WORDS, table.length) - 1] as number);
     }
     this.prefetched = read;
   }
@@ -59,7 +73,7 @@ export class KeySet {
   /** Returns whether the key is new. Key 0 always is. */
   add(low: number, high: number): boolean {
     if (!(low | high)) return true;
-    const index = high >>> (32 - TABLE_BITS);
+    const index = tableOf(high);
     const table = this.#tables[index] as Int32Array;
     if (!insert(table, low, high)) return false;
     const size = (this.#sizes[index] as number) + 1;

@@ -2,10 +2,7 @@
 
 import { Verdict } from '../../assembly/abi.js';
 import type { RowFilter } from '../engine/core.js';
-import { KeySet } from './key-set.js';
-
-/** The first-level cache has room to prefetch this many keys. */
-const PREFETCHED_KEYS = 64;
+import { KeySet, PREFETCHED_KEYS } from './key-set.js';
 
 export class RowSelector {
   readonly #seen: KeySet | undefined;
