@@ -3,18 +3,20 @@
 import { CellType, MaskLayout } from '../abi';
 import { BLOCK_SIZE, recordOf } from '../core/block';
 import { Buffer } from '../core/buffers';
-import { Cell } from '../core/cell';
+import { bitsOf, copyBytes } from '../core/bytes';
+import { Cell, wordAt, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
 import { FieldKind } from '../core/record';
 import { Row } from '../core/row';
-import { firstRows } from '../core/step';
-import { areaOf, numbering } from './cells';
-import { copyUtf8, REPLACEMENT_BYTES } from './utf8';
+import { firstRows, lowestRow } from '../core/step';
+import { areaOf, numbering, writeMask } from './cells';
+import { REPLACEMENT_BYTES, writeUtf8 } from './utf8';
 import { writeValue } from './values';
 
 /** The addresses of the block's rows that are written. */
 export const WRITTEN_ROWS = memory.data(BLOCK_SIZE * 4, 4);
-const TRUTH = memory.data(8, 8);
+/** The start and the end of each written row's text. */
+const SPANS = memory.data(BLOCK_SIZE * 8, 8);
 
 
 @inline
@@ -32,13 +34,20 @@ function appendBits(bitmap: Buffer, length: u32, bits: u64, count: u32): void {
   bitmap.next = bitmap.start + ((length + count + 7) >> 3);
 }
 
-/** The most bytes that a text can take, apart from the few that the buffer's padding has room for. */
+/** Returns the text's length. */
 @inline
-function maxTextBytes(type: CellType, cell: Cell, row: Row): usize {
-  if (type == CellType.Word) return 0;
-  if (type == CellType.Mask) return areaOf(row) >> 2;
-  if (type == CellType.File) return REPLACEMENT_BYTES * plan.file.length;
-  return REPLACEMENT_BYTES * (load<usize>(cell.address(row), 4) - load<usize>(cell.address(row)));
+function setSpan(index: u32, start: usize, end: usize): usize {
+  store<usize>(8 * index, start, SPANS);
+  store<usize>(8 * index, end, SPANS + 4);
+  return end - start;
+}
+
+/** Writes up to 15 bytes past `end`. */
+function isAscii(at: usize, end: usize): bool {
+  let seen = i8x16.splat(0);
+  v128.store(end, seen);
+  for (; at < end; at += 16) seen = v128.or(seen, v128.load(at));
+  return !bitsOf(seen);
 }
 
 
@@ -70,18 +79,16 @@ export class Column {
 
   /** Appends the number in the chunk of each row's record. */
   addRecordNumbers(count: u32): void {
-    this.bitWidth = 32;
-    this.values.reserve(4 * count);
-    const out = this.values.take(4 * count);
+    const out = this.takeValues(4, count);
     for (let index: u32 = 0; index < count; index++)
       store<u32>(out + 4 * index, numbering.firstInChunk + writtenRow(index).recordIndex);
   }
 
-  /** Returns a bit for each row that has a value. A constant type gives a loop without a test of the type. */
+  /** Returns a bit for each row that has a value. The common types get loops of their own. */
   private addValues(cell: Cell, count: u32, available: u64): u64 {
     switch (cell.type) {
       case CellType.Count:
-        return this.addNumbers(CellType.Count, 4, cell, count, available);
+        return this.addStored<u32>(cell.location, count, available);
       case CellType.Int32:
         return this.addNumbers(CellType.Int32, 4, cell, count, available);
       case CellType.Index:
@@ -97,8 +104,8 @@ export class Column {
         return this.addBooleans(cell, count, available);
       case CellType.Mask:
         return plan.maskLayout == MaskLayout.Bits64
-          ? this.addNumbers(CellType.Mask, 8, cell, count, available)
-          : this.addTexts(CellType.Mask, cell, count, available);
+          ? this.addStored<u64>(cell.location, count, available)
+          : this.addHexMasks(cell, count, available);
       case CellType.Word:
         return this.addTexts(CellType.Word, cell, count, available);
       case CellType.Span:
@@ -107,17 +114,32 @@ export class Column {
       case CellType.File:
         return this.addTexts(CellType.File, cell, count, available);
       case CellType.Field:
-        return this.addTexts(CellType.Field, cell, count, firstRows(count));
+        return this.addFields(cell.location, count);
       default:
         return unreachable();
     }
   }
 
-
-  @inline private addNumbers(type: CellType, width: usize, cell: Cell, count: u32, valid: u64): u64 {
+  /** Returns where `count` values of `width` bytes go. */
+  private takeValues(width: usize, count: u32): usize {
     this.bitWidth = <u32>(8 * width);
     this.values.reserve(width * count);
-    let out = this.values.take(width * count);
+    return this.values.take(width * count);
+  }
+
+  /** For a number that is written as the row has it, and is never empty. A null's slot is zero, as in all columns. */
+  private addStored<T>(location: u32, count: u32, available: u64): u64 {
+    const out = this.takeValues(sizeof<T>(), count);
+    for (let index: u32 = 0; index < count; index++)
+      store<T>(out + index * sizeof<T>(), load<T>(changetype<usize>(writtenRow(index)) + location));
+    for (let nulls = firstRows(count) ^ available; nulls; nulls &= nulls - 1)
+      store<T>(out + lowestRow(nulls) * sizeof<T>(), <T>0);
+    return available;
+  }
+
+
+  @inline private addNumbers(type: CellType, width: usize, cell: Cell, count: u32, valid: u64): u64 {
+    let out = this.takeValues(width, count);
     for (let index: u32 = 0; index < count; index++, out += width) {
       if ((valid >> index) & 1) if (writeValue(out, type, cell, writtenRow(index)) > out) continue;
       store<u64>(out, 0);
@@ -126,45 +148,93 @@ export class Column {
     return valid;
   }
 
-  private addBooleans(cell: Cell, count: u32, valid: u64): u64 {
+  private addBooleans(cell: Cell, count: u32, available: u64): u64 {
     let bits: u64 = 0;
-    for (let index: u32 = 0; index < count; index++) {
-      writeValue(TRUTH, CellType.Boolean, cell, writtenRow(index));
-      bits |= (<u64>(load<u8>(TRUTH) & 1)) << index;
-    }
+    for (let index: u32 = 0; index < count; index++)
+      bits |= (<u64>(load<u8>(cell.address(writtenRow(index))) != 0)) << index;
     this.bitWidth = 1;
-    appendBits(this.values, this.rows, bits & valid, count);
-    return valid;
+    appendBits(this.values, this.rows, bits & available, count);
+    return available;
   }
 
-  /** An empty text is null, unless it is a field that the input has as text. */
-  @inline private addTexts(type: CellType, cell: Cell, count: u32, valid: u64): u64 {
-    const values = this.values;
+  /** Returns where the end offsets of `count` texts go. */
+  private takeOffsets(count: u32): usize {
     this.bitWidth = 0;
     this.offsets.reserve(4 * (count + 1));
     if (!this.rows) store<u32>(this.offsets.take(4), 0);
-    const offsets = this.offsets.take(4 * count);
-    let used = values.used;
+    return this.offsets.take(4 * count);
+  }
+
+  private addHexMasks(cell: Cell, count: u32, available: u64): u64 {
+    const values = this.values;
+    const offsets = this.takeOffsets(count);
     for (let index: u32 = 0; index < count; index++) {
-      if ((valid >> index) & 1) {
-        const row = writtenRow(index);
-        const field = recordOf(row).field(cell.location);
-        const room =
-          type == CellType.Field ? REPLACEMENT_BYTES * (field.end - field.start) : maxTextBytes(type, cell, row);
-        if (used + room >= values.capacity) this.growValues(used, room);
-        const out = values.start + used;
-        const end = type == CellType.Field ? copyUtf8(out, field.start, field.end) : writeValue(out, type, cell, row);
-        if (end == out && (type != CellType.Field || field.kind != FieldKind.Text)) valid ^= (<u64>1) << index;
-        used += end - out;
+      if ((available >> index) & 1) {
+        values.reserve(3 + (areaOf(writtenRow(index)) >> 2));
+        values.next = writeMask(values.next, cell, writtenRow(index));
       }
-      store<u32>(offsets + 4 * index, used);
+      store<usize>(offsets + 4 * index, values.used);
     }
-    values.next = values.start + used;
+    return available;
+  }
+
+  /** An empty result is null. */
+  @inline private addTexts(type: CellType, cell: Cell, count: u32, valid: u64): u64 {
+    const location = cell.location;
+    const firstWord = cell.firstWord;
+    let bytes: u64 = 0;
+    for (let index: u32 = 0; index < count; index++) {
+      const address = changetype<usize>(writtenRow(index)) + location;
+      if ((valid >> index) & 1) {
+        let length: usize;
+        if (type == CellType.Word) {
+          const word = wordAt(firstWord + load<u32>(address));
+          length = setSpan(index, word, word + wordLength(word));
+        } else if (type == CellType.File) length = setSpan(index, plan.file.start, plan.file.end);
+        else length = setSpan(index, load<usize>(address), load<usize>(address, 4));
+        bytes += length;
+        if (length) continue;
+      }
+      setSpan(index, 0, 0);
+      valid &= ~((<u64>1) << index);
+    }
+    this.copySpans(count, bytes);
     return valid;
   }
 
-  private growValues(used: usize, room: usize): void {
-    this.values.next = this.values.start + used;
-    this.values.reserve(room + 1);
+  /** An empty field is null, unless the input has it as text. */
+  private addFields(number: u32, count: u32): u64 {
+    let valid = firstRows(count);
+    let bytes: u64 = 0;
+    for (let index: u32 = 0; index < count; index++) {
+      const field = recordOf(writtenRow(index)).field(number);
+      const length = setSpan(index, field.start, field.end);
+      bytes += length;
+      if (field.kind != FieldKind.Text) if (!length) valid ^= (<u64>1) << index;
+    }
+    this.copySpans(count, bytes);
+    return valid;
+  }
+
+  /** Appends the texts of `SPANS`, which have `bytes` together. They are copied again if any is not ASCII. */
+  private copySpans(count: u32, bytes: u64): void {
+    const values = this.values;
+    const offsets = this.takeOffsets(count);
+    values.reserve(bytes);
+    const start = values.start;
+    let out = values.next;
+    for (let index: u32 = 0; index < count; index++) {
+      out = copyBytes(out, load<usize>(8 * index, SPANS), load<usize>(8 * index, SPANS + 4));
+      store<usize>(offsets + 4 * index, out - start);
+    }
+    if (isAscii(values.next, out)) {
+      values.next = out;
+      return;
+    }
+    values.reserve(REPLACEMENT_BYTES * bytes);
+    for (let index: u32 = 0; index < count; index++) {
+      values.next = writeUtf8(values.next, load<usize>(8 * index, SPANS), load<usize>(8 * index, SPANS + 4), false);
+      store<usize>(offsets + 4 * index, values.used);
+    }
   }
 }

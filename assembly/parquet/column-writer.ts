@@ -1,17 +1,18 @@
 // Encodes one column chunk as snappy-compressed pages.
 
-import { NULL_LENGTH } from '../abi';
 import { Buffer, scratch } from '../core/buffers';
-import { copyBytes, writeByte } from '../core/bytes';
+import { writeByte } from '../core/bytes';
 import { ColumnFlag, PageKind, SortOrder } from './abi';
 import { Dictionary } from './dictionary';
 import { onPage, onStatistics } from './host';
 import { resetBuffer } from './memory';
-import { MinMax, TRUNCATED_BYTES } from './min-max';
+import { MinMax } from './min-max';
 import { writeBitPacked, writeHybrid, writeRleRun } from './rle-hybrid';
 import { maxCompressedLength, snappyCompress } from './snappy-compress';
-import { Cell, CELL_BYTES } from './values';
+import { Values } from './values';
 
+/** Rows are added at most this many at a time. Pages end, and dictionaries are judged, between such slices. */
+export const SLICE_ROWS: u32 = 1024;
 const MAX_PAGE_BYTES: usize = 256 << 10;
 const MIN_PAGE_BYTES: usize = 16 << 10;
 /** The budget for the open pages of all columns, so a wide table gets smaller pages. */
@@ -21,6 +22,9 @@ const PAGE_BYTES_PER_ROW: usize = 8;
 /** Upper limits on the encoded size of a page's definition levels, and of one dictionary index. */
 const MAX_LEVEL_BYTES: usize = MAX_PAGE_BYTES / PAGE_BYTES_PER_ROW / 4;
 const MAX_INDEX_BYTES: usize = 5;
+const MAX_DICTIONARY_BYTES: usize = 1 << 20;
+/** The share of a page's values that must be repeats rises from 1 in 32 after a slice, and is a half from this many on. */
+const FULL_SAMPLE: u32 = 16 << 10;
 
 const page = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 
@@ -39,8 +43,11 @@ export class ColumnWriter {
   usesDictionary: bool;
   /** Whether the dictionary was seeded with categories, and so may hold values that no row has. */
   hasCategories: bool;
-  /** The open page's values, PLAIN-encoded. */
+  /** The size of the dictionary before the open page. */
+  earlierEntries: u32;
+  /** The open page's values: u32 dictionary indices, or else PLAIN-encoded. */
   values: Buffer;
+  plainBytes: u64;
   /** The open page's definition levels, a byte for each row: 0 for a null, and 1 for a value. */
   levels: Buffer;
   pageNulls: u32;
@@ -54,77 +61,69 @@ export class ColumnWriter {
     this.minMax.order = order;
     this.minMax.hasValues = this.hasCategories = false;
     this.usesDictionary = !(flags & (ColumnFlag.Boolean | ColumnFlag.Copied));
-    this.dictionary.clear();
+    this.dictionary.truncate(0, width);
     this.clearPage();
-    // The extra eighth is for the page's last value: a buffer that grows leaves its old copy in memory.
-    this.values.reserve(this.pageBytes + (this.pageBytes >> 3));
-    this.levels.reserve(this.pageBytes / PAGE_BYTES_PER_ROW);
+    // The extra half is for the page's last slice: a buffer that grows leaves its old copy in memory.
+    this.values.reserve(this.pageBytes + (this.pageBytes >> 1));
+    this.levels.reserve(this.pageBytes / PAGE_BYTES_PER_ROW + SLICE_ROWS);
     this.nulls = 0;
   }
 
   private clearPage(): void {
     this.values.clear();
     this.levels.clear();
-    this.pageNulls = 0;
+    this.plainBytes = this.pageNulls = 0;
+    this.earlierEntries = this.dictionary.count;
   }
 
-  /** Adds cells whose starts are relative to `base`. With `areCategories`, they only seed the dictionary. */
-  add(cells: usize, end: usize, base: usize, areCategories: bool): void {
-    const pageRows = this.pageBytes / PAGE_BYTES_PER_ROW;
-    while (cells < end) {
-      cells = this.fillPage(cells, min<usize>(end, cells + (pageRows - this.levels.used) * CELL_BYTES), base);
-      if (areCategories) this.addCategories();
-      else if (this.levels.used == pageRows || this.values.used >= this.pageBytes) this.flushPage();
-    }
-  }
-
-  /** Appends cells to the open page, and returns the first that did not fit. */
-  private fillPage(first: usize, end: usize, base: usize): usize {
-    const values = this.values;
-    const levels = this.levels;
-    const prefix: usize = this.width ? 0 : 4;
-    // A copied column's values are truncated, since a small dictionary page can repeat a long value in every row.
-    const maxLength = this.flags & ColumnFlag.Copied && !this.width ? TRUNCATED_BYTES : i32.MAX_VALUE;
-    memory.fill(levels.next, 1, (end - first) / CELL_BYTES);
-    // The first cell is always taken, even if it overfills the page; it is then the page's last.
-    values.reserve(4 + <i64>changetype<Cell>(first).length);
-    const limit = values.start + this.pageBytes;
-    let out = values.next;
-    let cell = first;
-    do {
-      const length = min(changetype<Cell>(cell).length, maxLength);
-      if (length == NULL_LENGTH) {
-        writeByte(levels.next + (cell - first) / CELL_BYTES, 0);
-        this.pageNulls++;
-        continue;
-      }
-      if (out + prefix + length >= limit) {
-        if (cell > first) break;
-        end = first;
-      }
-      const start = base + changetype<Cell>(cell).start;
-      store<i32>(out, length);
-      out = copyBytes(out + prefix, start, start + length);
-    } while ((cell += CELL_BYTES) < end);
-    values.next = out;
-    levels.take((cell - first) / CELL_BYTES);
-    return cell;
-  }
-
-  /** Writes the open page's dictionary indices to `scratch`, or falls back to PLAIN. */
-  private encodeDictionary(isForced: bool): void {
-    const count = <u32>this.levels.used - this.pageNulls;
-    const indices = resetBuffer(scratch, 4 * count);
-    this.usesDictionary =
-      this.usesDictionary &&
-      this.dictionary.encode(this.values.start, count, this.width, indices, isForced) &&
-      this.dictionary.count > 0;
-  }
-
-  private addCategories(): void {
+  /** Seeds the dictionary. */
+  addCategories(values: Values): void {
     this.hasCategories = true;
-    this.encodeDictionary(true);
+    this.usesDictionary =
+      this.usesDictionary && this.dictionary.encode(values, this.width, resetBuffer(scratch, 4 * values.count));
     this.clearPage();
+  }
+
+  /** Adds a slice of `rows`. If there are fewer values, `levels` has a byte for each row. */
+  add(values: Values, rows: u32, levels: usize): void {
+    if (this.flags & ColumnFlag.Copied) return this.minMax.update(values, this.width);
+    if (values.count < rows) memory.copy(this.levels.take(rows), levels, rows);
+    else memory.fill(this.levels.take(rows), 1, rows);
+    this.pageNulls += rows - values.count;
+    const plainBytes = values.plainBytes(this.width);
+    if (this.usesDictionary) this.addIndices(values);
+    if (!this.usesDictionary) {
+      this.values.reserve(plainBytes);
+      this.values.next = values.writePlain(this.values.next, this.width);
+    }
+    if (!this.usesDictionary || this.hasCategories) this.minMax.update(values, this.width);
+    this.plainBytes += plainBytes;
+    if (this.plainBytes >= this.pageBytes || this.levels.used >= this.pageBytes / PAGE_BYTES_PER_ROW) this.flushPage();
+  }
+
+  private addIndices(values: Values): void {
+    const seen = <u32>this.levels.used - this.pageNulls;
+    const minRepeats = seen < SLICE_ROWS ? 0 : max(seen >> 5, (seen * min(seen, FULL_SAMPLE)) / (2 * FULL_SAMPLE));
+    if (this.dictionary.encode(values, this.width, this.values.next) && this.paysToAdd(seen - minRepeats))
+      this.values.take(4 * values.count);
+    else this.dropDictionary();
+  }
+
+  private paysToAdd(maxEntries: i32): bool {
+    const added = <i32>(this.dictionary.count - this.earlierEntries);
+    return !added || (added <= maxEntries && this.dictionary.page.used <= MAX_DICTIONARY_BYTES);
+  }
+
+  /** Makes the open page PLAIN. The dictionary keeps the entries of the pages before it. */
+  private dropDictionary(): void {
+    const values = this.values;
+    const indices = resetBuffer(scratch, values.used);
+    const end = indices + values.used;
+    memory.copy(indices, values.start, values.used);
+    values.next = this.dictionary.decode(resetBuffer(values, <usize>this.plainBytes), indices, end, this.width);
+    if (!this.hasCategories) this.minMax.update(this.dictionary.values(), this.width);
+    this.dictionary.truncate(this.earlierEntries, this.width);
+    this.usesDictionary = false;
   }
 
   private writeLevels(start: usize): usize {
@@ -136,29 +135,25 @@ export class ColumnWriter {
     return end;
   }
 
-  private writeValues(out: usize, count: u32): usize {
+  private writeValues(out: usize): usize {
     const values = this.values;
-    if (this.flags & ColumnFlag.Boolean) return writeBitPacked<u8>(out, values.start, count, 1);
+    if (this.flags & ColumnFlag.Boolean) return writeBitPacked<u8>(out, values.start, <u32>values.used, 1);
     if (this.usesDictionary) {
       const bitWidth = 32 - clz((this.dictionary.count - 1) | 1);
-      return writeHybrid<u32>(writeByte(out, bitWidth), scratch.start, scratch.start + 4 * count, bitWidth);
+      return writeHybrid<u32>(writeByte(out, bitWidth), values.start, values.next, bitWidth);
     }
     memory.copy(out, values.start, values.used);
     return out + values.used;
   }
 
   private flushPage(): void {
-    const values = this.values;
     const rows = <u32>this.levels.used;
     if (!rows) return;
-    this.encodeDictionary(false);
-    if (!this.usesDictionary || this.hasCategories) this.minMax.update(values.start, values.next, this.width);
-    if (!(this.flags & ColumnFlag.Copied)) {
-      const start = resetBuffer(page, MAX_LEVEL_BYTES + max<usize>(values.used, rows * MAX_INDEX_BYTES));
-      const valuesStart = this.flags & ColumnFlag.Required ? start : this.writeLevels(start);
-      const end = this.writeValues(valuesStart, rows - this.pageNulls);
-      this.compressPage(this.usesDictionary ? PageKind.DictionaryIndices : PageKind.Plain, rows, start, end);
-    }
+    if (this.usesDictionary && !(this.dictionary.count && this.paysToAdd(((rows - this.pageNulls) >> 1) - 8)))
+      this.dropDictionary();
+    const start = resetBuffer(page, MAX_LEVEL_BYTES + max<usize>(this.values.used, rows * MAX_INDEX_BYTES));
+    const end = this.writeValues(this.flags & ColumnFlag.Required ? start : this.writeLevels(start));
+    this.compressPage(this.usesDictionary ? PageKind.DictionaryIndices : PageKind.Plain, rows, start, end);
     this.nulls += this.pageNulls;
     this.clearPage();
   }
@@ -173,10 +168,9 @@ export class ColumnWriter {
   finish(): void {
     this.flushPage();
     const minMax = this.minMax;
-    const distinct = this.dictionary.values;
-    if (this.dictionary.count)
-      this.compressPage(PageKind.Dictionary, this.dictionary.count, distinct.start, distinct.next);
-    if (!this.hasCategories) minMax.update(distinct.start, distinct.next, this.width);
+    const dictionary = this.dictionary;
+    if (dictionary.count) this.compressPage(PageKind.Dictionary, dictionary.count, dictionary.page.start, dictionary.page.next);
+    if (this.usesDictionary && !this.hasCategories) minMax.update(dictionary.values(), this.width);
     const minStart = minMax.hasValues && minMax.order != SortOrder.None ? minMax.min.start : 0;
     onStatistics(this.index, this.nulls, minStart, minMax.min.used, minMax.max.start, minMax.max.used);
   }

@@ -4,11 +4,8 @@ import { Buffer } from '../core/buffers';
 import { copyBytes, sameBytes } from '../core/bytes';
 import { GOLDEN } from '../core/hash';
 import { resetBuffer } from './memory';
-import { valueEnd, valueStart } from './values';
+import { Values, writeByteArray } from './values';
 
-const MAX_DICTIONARY_BYTES: usize = 1 << 20;
-/** Values are encoded this many at a time, so a column that does not repeat falls back to PLAIN early. */
-const BATCH_VALUES: u32 = 1024;
 /** Only values crafted to collide need more probes than this. */
 const MAX_PROBES: u32 = 256;
 
@@ -19,11 +16,12 @@ class Slot {
   key: u64;
   /** The value's dictionary index plus 1, or 0 in an empty slot. */
   ordinal: u32;
-  /** Where the value starts in `Dictionary.values`. */
+  /** Where the value's bytes start in `Dictionary.page`. */
   offset: u32;
 }
 
 const SLOT_BYTES: u32 = offsetof<Slot>();
+const entries = changetype<Values>(memory.data(offsetof<Values>(), 4));
 
 /** Whether a key holds the whole value, with its length if that varies. */
 @inline
@@ -31,16 +29,16 @@ function fitsKey(length: usize, width: usize): bool {
   return length < 8 || width == 8;
 }
 
-/** Returns the value itself if it fits a key, and otherwise its hash with the top byte set to 0xff. */
+/** Returns the value itself if it fits a key, and otherwise a hash under a top byte that tells it apart from those. */
 @inline
-function keyOf(at: usize, end: usize, width: usize): u64 {
-  at = valueStart(at, width);
+function keyOf(at: usize, length: usize, width: usize): u64 {
+  if (width == 4) return load<u32>(at);
   let key = load<u64>(at);
-  const length: u64 = end - at;
   if (width == 8) return key;
-  if (length < 8) return (key & (((<u64>1) << (length << 3)) - 1)) | (length << 56);
-  for (at += 8; at < end; at += 8) key = rotl(key * GOLDEN, 29) ^ load<u64>(min(at, end - 8));
-  return (((key + length) * GOLDEN) >> 8) | ((<u64>0xff) << 56);
+  if (length < 8) return (key & (((<u64>1) << (length << 3)) - 1)) | ((<u64>length) << 56);
+  const last = at + length - 8;
+  for (at += 8; at < last; at += 8) key = rotl(key * GOLDEN, 29) ^ load<u64>(at);
+  return ((((rotl(key * GOLDEN, 29) ^ load<u64>(last)) + length) * GOLDEN) >> 8) | ((<u64>0xff) << 56);
 }
 
 
@@ -48,102 +46,132 @@ function keyOf(at: usize, end: usize, width: usize): u64 {
 @final
 export class Dictionary {
   /** The body of the dictionary page: the distinct values, PLAIN-encoded. */
-  values: Buffer;
+  page: Buffer;
+  /** For BYTE_ARRAY: where each value's bytes start and end in the page. */
+  starts: Buffer;
+  ends: Buffer;
   count: u32;
   slots: Buffer;
   private slotBits: u32;
 
-  clear(): void {
-    this.values.clear();
-    this.count = this.slotBits = 0;
+  /** Keeps the first `count` values. Unless that is none, the dictionary must be given no more. */
+  truncate(count: u32, width: usize): void {
+    this.page.next = count ? this.values().end(count - 1, width) : this.page.start;
+    this.starts.clear();
+    this.ends.clear();
+    this.count = count;
+    this.slotBits = 0;
   }
 
-  /**
-   * Writes a u32 index at `indices` for each of `count` values from `at`, and adds the new values. Unless `isForced`,
-   * it returns false if too many are distinct; the dictionary then keeps its earlier values, but must be given no more.
-   */
-  encode(at: usize, count: u32, width: usize, indices: usize, isForced: bool): bool {
-    const countBefore = this.count;
-    const bytesBefore = this.values.used;
-    for (let seen: u32 = 0; seen < count;) {
-      const batchSize = min(BATCH_VALUES, count - seen);
-      this.reserveSlots(batchSize, width);
-      const next = indices + 4 * seen;
-      // The constant 0 gives BYTE_ARRAY its own inlined loop, without tests of the width.
-      at = width
-        ? this.encodeBatch(at, width, next, next + 4 * batchSize)
-        : this.encodeBatch(at, 0, next, next + 4 * batchSize);
-      seen += batchSize;
-      // At least 1 in 32 of the values so far must be repeats, and over half of a whole page.
-      const added = this.count - countBefore;
-      const isTooDistinct = seen < count ? added > seen - (seen >> 5) : added + 8 > seen >> 1;
-      if (at && (isForced || !added || !(isTooDistinct || this.values.used > MAX_DICTIONARY_BYTES))) continue;
-      this.count = countBefore;
-      this.values.next = this.values.start + bytesBefore;
-      return false;
+  /** The result is valid until any dictionary is used again. */
+  values(): Values {
+    entries.count = this.count;
+    entries.base = this.page.start;
+    entries.starts = this.starts.start;
+    entries.ends = this.ends.start;
+    return entries;
+  }
+
+  /** Writes the u32 index of each value at `indices`, and adds the new ones. Returns false after too many collisions. */
+  encode(values: Values, width: usize, indices: usize): bool {
+    this.reserveSlots(values.count, width);
+    // A constant width gives a loop without tests of the width.
+    if (!width) return this.encodeAs(values, 0, indices);
+    if (width == 4) return this.encodeAs(values, 4, indices);
+    if (width == 8) return this.encodeAs(values, 8, indices);
+    return this.encodeAs(values, width, indices);
+  }
+
+
+  @inline private encodeAs(values: Values, width: usize, indices: usize): bool {
+    const slots = this.slots.start;
+    const shift: u64 = 64 - this.slotBits;
+    const base = values.base;
+    const starts = values.starts;
+    const ends = values.ends;
+    for (let index: u32 = 0, count = values.count; index < count;) {
+      // The inner loop has no call, so its variables stay in registers.
+      do {
+        const offset = width ? index * width : load<usize>(starts + 4 * index);
+        const length = width ? width : load<usize>(ends + 4 * index) - offset;
+        const key = keyOf(base + offset, length, width);
+        const slot = changetype<Slot>(slots + <usize>((key * GOLDEN) >> shift) * SLOT_BYTES);
+        const ordinal = slot.ordinal;
+        if (slot.key != key || !ordinal || !this.slotEquals(slot, base + offset, length, width)) break;
+        store<u32>(indices + 4 * index, ordinal - 1);
+      } while (++index < count);
+      if (index == count) break;
+      const ordinal = this.findOrAdd(values.start(index, width), values.end(index, width), width);
+      if (!ordinal) return false;
+      store<u32>(indices + 4 * index++, ordinal - 1);
     }
     return true;
   }
 
-  /** Returns the end of the values that it encoded, or 0 after too many collisions. */
-  @inline private encodeBatch(at: usize, width: usize, indices: usize, indicesEnd: usize): usize {
-    const slots = this.slots.start;
-    const shift: u64 = 64 - this.slotBits;
-    for (; indices < indicesEnd; indices += 4) {
-      const end = valueEnd(at, width);
-      const key = keyOf(at, end, width);
-      let slot = changetype<Slot>(slots + <usize>((key * GOLDEN) >> shift) * SLOT_BYTES);
-      if (slot.key != key || !slot.ordinal || !this.slotEquals(slot, at, end, width)) {
-        slot = this.find(key, at, end, width);
-        if (!changetype<usize>(slot)) return 0;
-        if (!slot.ordinal) this.append(slot, key, at, end);
-      }
-      store<u32>(indices, slot.ordinal - 1);
-      at = end;
-    }
-    return at;
-  }
-
   /** Compares a value with that of a slot whose key already matches. */
-  @inline private slotEquals(slot: Slot, at: usize, end: usize, width: usize): bool {
-    return fitsKey(end - valueStart(at, width), width) || sameBytes(this.values.start + slot.offset, at, end - at);
+  @inline private slotEquals(slot: Slot, at: usize, length: usize, width: usize): bool {
+    if (fitsKey(length, width)) return true;
+    const stored = this.page.start + slot.offset;
+    return (width != 0 || load<usize>(stored - 4) == length) && sameBytes(stored, at, length);
   }
 
   /** Returns the value's slot, or the empty one that it would take, or 0 after too many collisions. */
-  private find(key: u64, at: usize, end: usize, width: usize): Slot {
+  @inline private find(key: u64, at: usize, length: usize, width: usize): Slot {
     const first = <u32>((key * GOLDEN) >> (64 - this.slotBits));
     for (let index = first; index < first + MAX_PROBES; index++) {
       const slot = changetype<Slot>(this.slots.start + (index & ((1 << this.slotBits) - 1)) * SLOT_BYTES);
-      if (!slot.ordinal || (slot.key == key && this.slotEquals(slot, at, end, width))) return slot;
+      if (!slot.ordinal || (slot.key == key && this.slotEquals(slot, at, length, width))) return slot;
     }
     return changetype<Slot>(0);
   }
 
-  private append(slot: Slot, key: u64, at: usize, end: usize): void {
-    const values = this.values;
+  /** Returns the value's ordinal, or 0 after too many collisions. */
+  private findOrAdd(at: usize, end: usize, width: usize): u32 {
+    const key = keyOf(at, end - at, width);
+    const slot = this.find(key, at, end - at, width);
+    if (!changetype<usize>(slot)) return 0;
+    if (slot.ordinal) return slot.ordinal;
+    const page = this.page;
+    page.reserve(4 + end - at);
+    page.next = width ? copyBytes(page.next, at, end) : writeByteArray(page.next, at, end);
     slot.key = key;
-    slot.offset = <u32>values.used;
-    slot.ordinal = ++this.count;
-    values.reserve(end - at);
-    values.next = copyBytes(values.next, at, end);
+    slot.offset = <u32>(page.used - (end - at));
+    if (!width) {
+      store<u32>(this.starts.take(4), slot.offset);
+      store<usize>(this.ends.take(4), page.used);
+    }
+    return (slot.ordinal = ++this.count);
   }
 
   private reserveSlots(extra: u32, width: usize): void {
+    if (!width) {
+      this.starts.reserve(4 * extra);
+      this.ends.reserve(4 * extra);
+    }
     const bits: u32 = 33 - clz(this.count + extra);
     if (bits <= this.slotBits) return;
     this.slotBits = bits + 1;
     memory.fill(resetBuffer(this.slots, SLOT_BYTES << this.slotBits), 0, SLOT_BYTES << this.slotBits);
-    const start = this.values.start;
-    for (let at = start, ordinal: u32 = 1; ordinal <= this.count; ordinal++) {
-      const end = valueEnd(at, width);
-      const key = keyOf(at, end, width);
-      const slot = this.find(key, at, end, width);
-      if (changetype<usize>(slot)) {
-        slot.key = key;
-        slot.offset = <u32>(at - start);
-        slot.ordinal = ordinal;
-      }
-      at = end;
+    const values = this.values();
+    for (let index: u32 = 0; index < values.count; index++) {
+      const at = values.start(index, width);
+      const length = values.end(index, width) - at;
+      const key = keyOf(at, length, width);
+      const slot = this.find(key, at, length, width);
+      if (!changetype<usize>(slot)) continue;
+      slot.key = key;
+      slot.offset = <u32>(at - values.base);
+      slot.ordinal = index + 1;
     }
+  }
+
+  /** PLAIN-encodes the values of the indices from `at` to `end`. */
+  decode(out: usize, at: usize, end: usize, width: usize): usize {
+    const values = this.values();
+    for (; at < end; at += 4) {
+      const start = values.start(load<u32>(at), width);
+      out = copyBytes(out, width ? start : start - 4, values.end(load<u32>(at), width));
+    }
+    return out;
   }
 }

@@ -4,7 +4,7 @@ import { Buffer } from '../core/buffers';
 import { bitsOf, byteAt } from '../core/bytes';
 import { MAX_STATISTIC_BYTES, SortOrder } from './abi';
 import { resetBuffer } from './memory';
-import { valueEnd, valueStart } from './values';
+import { Values } from './values';
 
 /** Compares lexicographically. `signBit` is 0x80 if the first byte is signed, and otherwise 0. */
 @inline
@@ -30,7 +30,7 @@ function sortPrefix(at: usize, length: usize, signBit: u32): u64 {
 }
 
 /** A value truncated to this length keeps its order, and is still too long to be written as a statistic. */
-export const TRUNCATED_BYTES = MAX_STATISTIC_BYTES + 1;
+const TRUNCATED_BYTES = MAX_STATISTIC_BYTES + 1;
 
 function copyTruncated(target: Buffer, start: usize, length: usize): void {
   length = min<usize>(length, TRUNCATED_BYTES);
@@ -47,15 +47,16 @@ export class MinMax {
   min: Buffer;
   max: Buffer;
 
-  /** Includes the PLAIN-encoded values from `at` to `end`. */
-  update(at: usize, end: usize, width: usize): void {
-    if (at == end || this.order == SortOrder.None) return;
+  update(values: Values, width: usize): void {
+    if (!values.count || this.order == SortOrder.None) return;
     if (!this.hasValues) {
-      const start = valueStart(at, width);
-      copyTruncated(this.min, start, valueEnd(at, width) - start);
-      copyTruncated(this.max, start, valueEnd(at, width) - start);
+      const start = values.start(0, width);
+      copyTruncated(this.min, start, values.end(0, width) - start);
+      copyTruncated(this.max, start, values.end(0, width) - start);
       this.hasValues = true;
     }
+    const at = values.base;
+    const end = at + values.count * width;
     switch (this.order) {
       case SortOrder.Int32:
         return this.updateNumbers<i32>(at, end);
@@ -70,7 +71,7 @@ export class MinMax {
       case SortOrder.Double:
         return this.updateNumbers<f64>(at, end);
       default:
-        return this.updateBytes(at, end, width);
+        return this.updateBytes(values, width);
     }
   }
 
@@ -92,7 +93,7 @@ export class MinMax {
     store<T>(this.max.start, highest);
   }
 
-  private updateBytes(at: usize, end: usize, width: usize): void {
+  private updateBytes(values: Values, width: usize): void {
     const signBit: u32 = this.order == SortOrder.SignedBytes ? 0x80 : 0;
     let lowest = this.min.start;
     let lowestLength = this.min.used;
@@ -100,21 +101,21 @@ export class MinMax {
     let highestLength = this.max.used;
     let lowestPrefix = sortPrefix(lowest, lowestLength, signBit);
     let highestPrefix = sortPrefix(highest, highestLength, signBit);
-    while (at < end) {
-      const start = valueStart(at, width);
-      at = valueEnd(at, width);
-      const prefix = sortPrefix(start, at - start, signBit);
+    for (let index: u32 = 0; index < values.count; index++) {
+      const start = values.start(index, width);
+      const length = values.end(index, width) - start;
+      const prefix = sortPrefix(start, length, signBit);
       if (prefix <= lowestPrefix) {
-        if (bytesLessThan(start, at - start, lowest, lowestLength, signBit)) {
+        if (bytesLessThan(start, length, lowest, lowestLength, signBit)) {
           lowest = start;
-          lowestLength = at - start;
+          lowestLength = length;
           lowestPrefix = prefix;
         }
       }
       if (prefix >= highestPrefix) {
-        if (bytesLessThan(highest, highestLength, start, at - start, signBit)) {
+        if (bytesLessThan(highest, highestLength, start, length, signBit)) {
           highest = start;
-          highestLength = at - start;
+          highestLength = length;
           highestPrefix = prefix;
         }
       }

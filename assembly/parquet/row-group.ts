@@ -1,19 +1,15 @@
 // The column writers of the open row group, and the exports through which the host fills them.
 
-import { NULL_LENGTH } from '../abi';
 import { Buffer } from '../core/buffers';
 import { ColumnFlag, SortOrder } from './abi';
 import { ColumnWriter } from './column-writer';
 import { Dictionary } from './dictionary';
-import { allocateZeroed, resetBuffer } from './memory';
+import { allocateZeroed } from './memory';
 import { MinMax } from './min-max';
-import { Cell, CELL_BYTES } from './values';
-
-const FALSE_AND_TRUE = memory.data<u8>([0, 1]);
+import { addArrowSlices, addCellSlices } from './slices';
 
 /** The address of each `ColumnWriter`. A writer keeps its buffers for the next row group. */
 const columns = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
-const blockCells = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 
 
 @inline
@@ -37,35 +33,21 @@ function newColumn(): ColumnWriter {
   column.minMax.min = allocateZeroed<Buffer>();
   column.minMax.max = allocateZeroed<Buffer>();
   column.dictionary = allocateZeroed<Dictionary>();
-  column.dictionary.values = allocateZeroed<Buffer>();
+  column.dictionary.page = allocateZeroed<Buffer>();
+  column.dictionary.starts = allocateZeroed<Buffer>();
+  column.dictionary.ends = allocateZeroed<Buffer>();
   column.dictionary.slots = allocateZeroed<Buffer>();
   return column;
 }
 
 /** `cells` is an array of `count` `Cell`s, whose starts are relative to `base`. */
 export function addCells(index: u32, cells: usize, count: u32, base: usize, areCategories: bool): void {
-  columnAt(index).add(cells, cells + count * CELL_BYTES, base, areCategories);
-}
-
-
-@inline
-function bitAt(bitmap: usize, index: u32): u32 {
-  return (load<u8>(bitmap + (index >> 3)) >> (index & 7)) & 1;
+  addCellSlices(columnAt(index), cells, count, base, areCategories);
 }
 
 /** Adds a column in Arrow's buffers. `validity` is 0 if it has no nulls. */
 export function addColumn(index: u32, rows: u32, validity: usize, offsets: usize, values: usize): void {
-  const column = columnAt(index);
-  const width = column.width;
-  const cells = resetBuffer(blockCells, rows * CELL_BYTES);
-  for (let row: u32 = 0; row < rows; row++) {
-    const cell = changetype<Cell>(cells + row * CELL_BYTES);
-    const offset = width ? row * width : load<usize>(offsets + 4 * row);
-    cell.start = column.flags & ColumnFlag.Boolean ? FALSE_AND_TRUE + bitAt(values, row) : values + offset;
-    cell.length = <i32>(width ? width : load<usize>(offsets + 4 * row, 4) - offset);
-    if (validity && !bitAt(validity, row)) cell.length = NULL_LENGTH;
-  }
-  column.add(cells, cells + rows * CELL_BYTES, 0, false);
+  addArrowSlices(columnAt(index), rows, validity, offsets, values);
 }
 
 export function finishColumn(index: u32): void {

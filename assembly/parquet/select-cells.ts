@@ -1,7 +1,17 @@
 // Converts the host's arrays of starts and ends into `Cell`s.
 
 import { NULL_LENGTH } from '../abi';
-import { Cell, CELL_BYTES } from './values';
+
+/** A reference to a value's bytes. */
+@unmanaged
+@final
+export class Cell {
+  start: usize;
+  /** `NULL_LENGTH` for a null. */
+  length: i32;
+}
+
+export const CELL_BYTES: usize = offsetof<Cell>();
 
 /** Three f64s: the lowest start, the highest end and the sum of the lengths. */
 const EXTENT = memory.data(24, 8);

@@ -1,28 +1,59 @@
-// The two layouts of values: `Cell`s, and PLAIN, where each has `width` bytes or, if that is 0, a length prefix.
+// The values that a column writer is given.
 
-import { writeByte } from '../core/bytes';
+import { copyBytes, writeByte } from '../core/bytes';
 
-/** A reference to a value's bytes. */
+/**
+ * Values without nulls. Those of a fixed width lie end to end from `base`. For BYTE_ARRAY, whose width is 0, `starts`
+ * and `ends` are arrays of u32 offsets from `base`.
+ */
 @unmanaged
 @final
-export class Cell {
-  start: usize;
-  /** `NULL_LENGTH` for a null. */
-  length: i32;
+export class Values {
+  count: u32;
+  base: usize;
+  starts: usize;
+  ends: usize;
+
+
+  @inline start(index: u32, width: usize): usize {
+    return this.base + (width ? index * width : load<usize>(this.starts + 4 * index));
+  }
+
+
+  @inline end(index: u32, width: usize): usize {
+    return this.base + (width ? (index + 1) * width : load<usize>(this.ends + 4 * index));
+  }
+
+  /** Their size when PLAIN-encoded, where a BYTE_ARRAY has its length before it. */
+  plainBytes(width: usize): u64 {
+    if (width) return <u64>this.count * width;
+    const starts = this.starts;
+    const ends = this.ends;
+    let bytes: u64 = 4 * this.count;
+    // As Arrow's offsets, each end is the next start.
+    if (ends == starts + 4) return bytes + (load<u32>(starts + 4 * this.count) - load<u32>(starts));
+    for (let at: usize = 0, end: usize = 4 * this.count; at < end; at += 4) bytes += load<u32>(ends + at) - load<u32>(starts + at);
+    return bytes;
+  }
+
+  writePlain(out: usize, width: usize): usize {
+    const base = this.base;
+    if (width) {
+      memory.copy(out, base, this.count * width);
+      return out + this.count * width;
+    }
+    const ends = this.ends - this.starts;
+    for (let at = this.starts, end = at + 4 * this.count; at < end; at += 4)
+      out = writeByteArray(out, base + load<usize>(at), base + load<usize>(at + ends));
+    return out;
+  }
 }
 
-export const CELL_BYTES: usize = offsetof<Cell>();
-
-/** Skips a PLAIN value's length prefix, if it has one. */
-@inline
-export function valueStart(at: usize, width: usize): usize {
-  return width ? at : at + 4;
-}
-
 
 @inline
-export function valueEnd(at: usize, width: usize): usize {
-  return at + (width ? width : 4 + load<usize>(at));
+export function writeByteArray(out: usize, start: usize, end: usize): usize {
+  store<usize>(out, end - start);
+  return copyBytes(out + 4, start, end);
 }
 
 export function writeVarint(out: usize, value: u32): usize {

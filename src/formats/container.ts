@@ -82,6 +82,8 @@ export interface BlockEncoder {
   readonly needsAllRows?: boolean;
   /** Whether each of the core's parts is best sent at once, as a block of its own. */
   readonly sendsEachPart?: boolean;
+  /** A lower limit than usual on the bytes of source rows that go to the core together. */
+  readonly maxSourceBytes?: number;
   /** Starts a block. Returns the fields that the encoder will take from the source itself. */
   begin(options: unknown, source: RowSource | undefined): number[];
   /**

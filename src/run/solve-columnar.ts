@@ -41,11 +41,12 @@ async function* solveRows(
   body: RowsBody,
   reader: RowReader,
   pause: Pause,
+  maxBytes: number | undefined,
 ): AsyncIterable<PlacedPart> {
   const end = body.start + body.length;
   for (let row = body.start; row < end; ) {
     const started = performance.now();
-    const next = await reader.nextBatch(row, pause);
+    const next = await reader.nextBatch(row, pause, maxBytes);
     const cells = reader.cells(row, next);
     let read = (performance.now() - started) / 1000;
     const before = row - body.start;
@@ -119,13 +120,14 @@ async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pau
   const encodedFields = begin();
   let total = emptyPart(task);
   if (source) await reader.open(source.body, cellFieldsIn(task.plan), encodedFields);
+  const maxSourceBytes = encoders.find((encoder) => encoder.maxSourceBytes)?.maxSourceBytes;
   // A file that has an encoder gets its planes inside the core's batches.
   const ofCore = {
     ...task,
     outputs: outputs?.map((file) => (file.encoderOptions ? { ...file, hasPlanes: false } : file)),
   };
   const parts =
-    body.kind === 'rows' ? solveRows(core, ofCore, body, reader, pause) : solveWholeText(core, ofCore, body);
+    body.kind === 'rows' ? solveRows(core, ofCore, body, reader, pause, maxSourceBytes) : solveWholeText(core, ofCore, body);
   const sendsEachPart = !source && encoders.every((encoder) => encoder.sendsEachPart);
 
   for await (const [part, firstRow] of parts) {

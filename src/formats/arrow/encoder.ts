@@ -14,14 +14,19 @@ import { encodeHead, MARKER, type MessageLengths } from './messages.js';
 export interface BatchPlan {
   columns: PlannedColumn[];
   hasPlanes: boolean;
+  /** Whether a record can give many rows. */
+  hasGames: boolean;
 }
+
+/** Each row of a game repeats its fields, and the core does not count those that bypass it. */
+const GAME_SOURCE_BYTES = 64 << 10;
 
 class BatchEncoder implements BlockEncoder {
   readonly sendsEachPart = true;
   readonly #joined = new ByteBuilder();
   /** The body of a batch that has fields of Parquet input. */
   readonly #body = new ByteBuilder();
-  #plan: BatchPlan = { columns: [], hasPlanes: false };
+  #plan: BatchPlan = { columns: [], hasPlanes: false, hasGames: false };
   #source: RowSource | undefined;
   #messages: MessageLengths[] = [];
   /** The block, if it is still in the core's memory. */
@@ -30,6 +35,10 @@ class BatchEncoder implements BlockEncoder {
 
   get length(): number {
     return this.#joined.length;
+  }
+
+  get maxSourceBytes(): number | undefined {
+    return this.#plan.hasGames ? GAME_SOURCE_BYTES : undefined;
   }
 
   begin(plan: unknown, source: RowSource | undefined): number[] {

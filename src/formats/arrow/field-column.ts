@@ -11,6 +11,10 @@ import type { ValueType } from '../../parquet/types.js';
 import { defaultArrowType } from '../parquet/arrow-schema.js';
 import { aligned } from './messages.js';
 
+/** Arrow's offsets have 31 bits. */
+const MAX_BODY_BYTES = 1 << 30;
+const TOO_LARGE = "a game's rows repeat over 1 GiB of its fields; leave the long ones out with --columns";
+
 /** Writes the value that is stored from `start` to `end` into zeros at `at`. */
 type Converter = (out: ByteBuilder, at: number, view: DataView, start: number, end: number) => void;
 
@@ -106,6 +110,7 @@ export class FieldColumnWriter {
         if (repairs) body.add(Buffer.from(bytesAt(view, start, end).toString()));
         else body.addRange(view, start, end);
       }
+      if (body.length > MAX_BODY_BYTES) throw new UnsupportedError(TOO_LARGE);
       body.view.setInt32(offsets.offset + 4 * (row + 1), body.length - first, true);
     }
     if (!isText || repairs || (!splitsCharacter && isUtf8(body.contents.subarray(first))))

@@ -50,7 +50,7 @@ export class RowReader {
   }
 
   /** Decodes a batch of rows from `row`, and returns the row after it. */
-  async nextBatch(row: number, pause: Pause): Promise<number> {
+  async nextBatch(row: number, pause: Pause, maxBytes = MAX_BATCH_BYTES): Promise<number> {
     const { start, length } = this.#body as RowsBody;
     let end = Math.min(start + length, row + MAX_BATCH_ROWS);
     let maxRowBytes = 1;
@@ -59,14 +59,14 @@ export class RowReader {
       end = Math.min(end, reader.endRow);
       maxRowBytes += reader.cells.maxLength;
     }
-    return maxRowBytes * (end - row) > MAX_BATCH_BYTES ? this.#endWithinBytes(row, end) : end;
+    return maxRowBytes * (end - row) > maxBytes ? this.#endWithinBytes(row, end, maxBytes) : end;
   }
 
-  #endWithinBytes(row: number, end: number): number {
+  #endWithinBytes(row: number, end: number, maxBytes: number): number {
     const { file, rowGroup } = this.#body as RowsBody;
     const readers = [...this.#readers.values()];
     const first = row;
-    for (let total = 0; row < end && total < MAX_BATCH_BYTES; row++) {
+    for (let total = 0; row < end && total < maxBytes; row++) {
       let bytes = 0;
       for (const { cells, firstRow } of readers)
         bytes += (cells.ends[row - firstRow] as number) - (cells.starts[row - firstRow] as number);
