@@ -3,12 +3,13 @@
 import { CellType, MaskLayout } from '../abi';
 import { BLOCK_SIZE, recordOf } from '../core/block';
 import { Buffer } from '../core/buffers';
-import { bitsOf, copyBytes } from '../core/bytes';
+import { bitsOf } from '../core/bytes';
 import { Cell, wordAt, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
 import { FieldKind } from '../core/record';
 import { Row } from '../core/row';
 import { firstRows, lowestRow } from '../core/step';
+import { copyText, usualLength } from '../core/texts';
 import { areaOf, numbering, writeMask } from './cells';
 import { REPLACEMENT_BYTES, writeUtf8 } from './utf8';
 import { writeValue } from './values';
@@ -222,9 +223,10 @@ export class Column {
     const offsets = this.takeOffsets(count);
     values.reserve(bytes);
     const start = values.start;
+    const usual = usualLength(bytes, count);
     let out = values.next;
     for (let index: u32 = 0; index < count; index++) {
-      out = copyBytes(out, load<usize>(8 * index, SPANS), load<usize>(8 * index, SPANS + 4));
+      out = copyText(out, load<usize>(8 * index, SPANS), load<usize>(8 * index, SPANS + 4), usual);
       store<usize>(offsets + 4 * index, out - start);
     }
     if (isAscii(values.next, out)) {

@@ -9,16 +9,16 @@ import { resetBuffer } from './memory';
 import { MinMax } from './min-max';
 import { writeBitPacked, writeHybrid, writeRleRun } from './rle-hybrid';
 import { maxCompressedLength, snappyCompress } from './snappy-compress';
-import { Values } from './values';
+import { Values, writeVarint } from './values';
 
 /** Rows are added at most this many at a time. Pages end, and dictionaries are judged, between such slices. */
 export const SLICE_ROWS: u32 = 1024;
-const MAX_PAGE_BYTES: usize = 256 << 10;
+const MAX_PAGE_BYTES: usize = 512 << 10;
 const MIN_PAGE_BYTES: usize = 16 << 10;
 /** The budget for the open pages of all columns, so a wide table gets smaller pages. */
 const OPEN_PAGES_BYTES: usize = 32 << 20;
 /** A page's row limit is its byte limit divided by this. */
-const PAGE_BYTES_PER_ROW: usize = 8;
+const PAGE_BYTES_PER_ROW: usize = 16;
 /** Upper limits on the encoded size of a page's definition levels, and of one dictionary index. */
 const MAX_LEVEL_BYTES: usize = MAX_PAGE_BYTES / PAGE_BYTES_PER_ROW / 4;
 const MAX_INDEX_BYTES: usize = 5;
@@ -26,6 +26,7 @@ const MAX_DICTIONARY_BYTES: usize = 1 << 20;
 /** The share of a page's values that must be repeats rises from 1 in 32 after a slice, and is a half from this many on. */
 const FULL_SAMPLE: u32 = 16 << 10;
 
+/** A page's levels and, unless they are PLAIN as they stand, its values. */
 const page = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
 
 
@@ -94,7 +95,7 @@ export class ColumnWriter {
     if (this.usesDictionary) this.addIndices(values);
     if (!this.usesDictionary) {
       this.values.reserve(plainBytes);
-      this.values.next = values.writePlain(this.values.next, this.width);
+      values.writePlain(this.values.take(<usize>plainBytes), plainBytes, this.width);
     }
     if (!this.usesDictionary || this.hasCategories) this.minMax.update(values, this.width);
     this.plainBytes += plainBytes;
@@ -135,15 +136,12 @@ export class ColumnWriter {
     return end;
   }
 
-  private writeValues(out: usize): usize {
+  /** Writes the values that are packed into bits. */
+  private writePacked(out: usize): usize {
     const values = this.values;
-    if (this.flags & ColumnFlag.Boolean) return writeBitPacked<u8>(out, values.start, <u32>values.used, 1);
-    if (this.usesDictionary) {
-      const bitWidth = 32 - clz((this.dictionary.count - 1) | 1);
-      return writeHybrid<u32>(writeByte(out, bitWidth), values.start, values.next, bitWidth);
-    }
-    memory.copy(out, values.start, values.used);
-    return out + values.used;
+    if (!this.usesDictionary) return writeBitPacked<u8>(out, values.start, <u32>values.used, 1);
+    const bitWidth = 32 - clz((this.dictionary.count - 1) | 1);
+    return writeHybrid<u32>(writeByte(out, bitWidth), values.start, values.next, bitWidth);
   }
 
   private flushPage(): void {
@@ -151,25 +149,32 @@ export class ColumnWriter {
     if (!rows) return;
     if (this.usesDictionary && !(this.dictionary.count && this.paysToAdd(((rows - this.pageNulls) >> 1) - 8)))
       this.dropDictionary();
-    const start = resetBuffer(page, MAX_LEVEL_BYTES + max<usize>(this.values.used, rows * MAX_INDEX_BYTES));
-    const end = this.writeValues(this.flags & ColumnFlag.Required ? start : this.writeLevels(start));
-    this.compressPage(this.usesDictionary ? PageKind.DictionaryIndices : PageKind.Plain, rows, start, end);
+    resetBuffer(page, MAX_LEVEL_BYTES + rows * MAX_INDEX_BYTES);
+    if (!(this.flags & ColumnFlag.Required)) page.next = this.writeLevels(page.next);
+    if (this.usesDictionary || this.flags & ColumnFlag.Boolean) {
+      page.next = this.writePacked(page.next);
+      this.values.clear();
+    }
+    this.compressPage(this.usesDictionary ? PageKind.DictionaryIndices : PageKind.Plain, rows, this.values);
     this.nulls += this.pageNulls;
     this.clearPage();
   }
 
-  private compressPage(kind: PageKind, valueCount: u32, start: usize, end: usize): void {
-    const compressed = resetBuffer(scratch, maxCompressedLength(end - start));
-    const hasWords = this.width == 8 && kind != PageKind.DictionaryIndices;
-    const compressedEnd = snappyCompress(compressed, start, end, hasWords ? end : 0);
-    onPage(this.index, kind, valueCount, end - start, compressed, compressedEnd - compressed);
+  /** Reports a page of the bytes in `page`, and then those in `plain`. */
+  private compressPage(kind: PageKind, valueCount: u32, plain: Buffer): void {
+    const size = page.used + plain.used;
+    const start = resetBuffer(scratch, maxCompressedLength(size));
+    let end = snappyCompress(writeVarint(start, <u32>size), page.start, page.next, false);
+    end = snappyCompress(end, plain.start, plain.next, this.width == 8);
+    onPage(this.index, kind, valueCount, size, start, end - start);
   }
 
   finish(): void {
     this.flushPage();
     const minMax = this.minMax;
     const dictionary = this.dictionary;
-    if (dictionary.count) this.compressPage(PageKind.Dictionary, dictionary.count, dictionary.page.start, dictionary.page.next);
+    page.clear();
+    if (dictionary.count) this.compressPage(PageKind.Dictionary, dictionary.count, dictionary.page);
     if (this.usesDictionary && !this.hasCategories) minMax.update(dictionary.values(), this.width);
     const minStart = minMax.hasValues && minMax.order != SortOrder.None ? minMax.min.start : 0;
     onStatistics(this.index, this.nulls, minStart, minMax.min.used, minMax.max.start, minMax.max.used);

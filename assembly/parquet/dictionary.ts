@@ -9,18 +9,6 @@ import { Values, writeByteArray } from './values';
 /** Only values crafted to collide need more probes than this. */
 const MAX_PROBES: u32 = 256;
 
-/** An entry of the hash table, which uses linear probing and is kept at most half full. */
-@unmanaged
-@final
-class Slot {
-  key: u64;
-  /** The value's dictionary index plus 1, or 0 in an empty slot. */
-  ordinal: u32;
-  /** Where the value's bytes start in `Dictionary.page`. */
-  offset: u32;
-}
-
-const SLOT_BYTES: u32 = offsetof<Slot>();
 const entries = changetype<Values>(memory.data(offsetof<Values>(), 4));
 
 /** Whether a key holds the whole value, with its length if that varies. */
@@ -50,7 +38,10 @@ export class Dictionary {
   /** For BYTE_ARRAY: where each value's bytes start and end in the page. */
   starts: Buffer;
   ends: Buffer;
+  /** The u64 key of each value. */
+  keys: Buffer;
   count: u32;
+  /** A hash table with linear probing, at most a quarter full. A u32 slot has a value's index plus 1, or 0. */
   slots: Buffer;
   private slotBits: u32;
 
@@ -59,6 +50,7 @@ export class Dictionary {
     this.page.next = count ? this.values().end(count - 1, width) : this.page.start;
     this.starts.clear();
     this.ends.clear();
+    this.keys.clear();
     this.count = count;
     this.slotBits = 0;
   }
@@ -85,83 +77,87 @@ export class Dictionary {
 
   @inline private encodeAs(values: Values, width: usize, indices: usize): bool {
     const slots = this.slots.start;
+    const keys = this.keys.start;
     const shift: u64 = 64 - this.slotBits;
     const base = values.base;
     const starts = values.starts;
     const ends = values.ends;
-    for (let index: u32 = 0, count = values.count; index < count;) {
+    for (let at: usize = 0, end: usize = 4 * values.count; at < end; at += 4) {
       // The inner loop has no call, so its variables stay in registers.
       do {
-        const offset = width ? index * width : load<usize>(starts + 4 * index);
-        const length = width ? width : load<usize>(ends + 4 * index) - offset;
+        const offset = width ? (width & 3 ? (at >> 2) * width : at * (width >> 2)) : load<usize>(starts + at);
+        const length = width ? width : load<usize>(ends + at) - offset;
         const key = keyOf(base + offset, length, width);
-        const slot = changetype<Slot>(slots + <usize>((key * GOLDEN) >> shift) * SLOT_BYTES);
-        const ordinal = slot.ordinal;
-        if (slot.key != key || !ordinal || !this.slotEquals(slot, base + offset, length, width)) break;
-        store<u32>(indices + 4 * index, ordinal - 1);
-      } while (++index < count);
-      if (index == count) break;
-      const ordinal = this.findOrAdd(values.start(index, width), values.end(index, width), width);
-      if (!ordinal) return false;
-      store<u32>(indices + 4 * index++, ordinal - 1);
+        const index = load<i32>(slots + 4 * <usize>((key * GOLDEN) >> shift)) - 1;
+        if (index < 0) break;
+        if (load<u64>(keys + 8 * index) != key) break;
+        if (!fitsKey(length, width)) if (!this.isAt(index, base + offset, length, width)) break;
+        store<i32>(indices + at, index);
+      } while ((at += 4) < end);
+      if (at == end) break;
+      const index = this.findOrAdd(values.start(<u32>(at >> 2), width), values.end(<u32>(at >> 2), width), width);
+      if (index < 0) return false;
+      store<i32>(indices + at, index);
     }
     return true;
   }
 
-  /** Compares a value with that of a slot whose key already matches. */
-  @inline private slotEquals(slot: Slot, at: usize, length: usize, width: usize): bool {
-    if (fitsKey(length, width)) return true;
-    const stored = this.page.start + slot.offset;
+
+  @inline private isAt(index: u32, at: usize, length: usize, width: usize): bool {
+    const stored = this.page.start + (width ? index * width : load<usize>(this.starts.start + 4 * index));
     return (width != 0 || load<usize>(stored - 4) == length) && sameBytes(stored, at, length);
   }
 
-  /** Returns the value's slot, or the empty one that it would take, or 0 after too many collisions. */
-  @inline private find(key: u64, at: usize, length: usize, width: usize): Slot {
-    const first = <u32>((key * GOLDEN) >> (64 - this.slotBits));
-    for (let index = first; index < first + MAX_PROBES; index++) {
-      const slot = changetype<Slot>(this.slots.start + (index & ((1 << this.slotBits) - 1)) * SLOT_BYTES);
-      if (!slot.ordinal || (slot.key == key && this.slotEquals(slot, at, length, width))) return slot;
-    }
-    return changetype<Slot>(0);
+
+  @inline private slotFor(key: u64, probe: u32): usize {
+    const home = <u32>((key * GOLDEN) >> (64 - this.slotBits));
+    return this.slots.start + 4 * ((home + probe) & ((1 << this.slotBits) - 1));
   }
 
-  /** Returns the value's ordinal, or 0 after too many collisions. */
-  private findOrAdd(at: usize, end: usize, width: usize): u32 {
-    const key = keyOf(at, end - at, width);
-    const slot = this.find(key, at, end - at, width);
-    if (!changetype<usize>(slot)) return 0;
-    if (slot.ordinal) return slot.ordinal;
+  /** Returns the value's index, or -1 after too many collisions. */
+  private findOrAdd(at: usize, end: usize, width: usize): i32 {
+    const length = end - at;
+    const key = keyOf(at, length, width);
+    for (let probe: u32 = 0; probe < MAX_PROBES; probe++) {
+      const slot = this.slotFor(key, probe);
+      const index = load<i32>(slot) - 1;
+      if (index < 0) {
+        this.append(key, at, end, width);
+        store<u32>(slot, this.count);
+        return this.count - 1;
+      }
+      if (load<u64>(this.keys.start + 8 * index) != key) continue;
+      if (fitsKey(length, width) || this.isAt(index, at, length, width)) return index;
+    }
+    return -1;
+  }
+
+  private append(key: u64, at: usize, end: usize, width: usize): void {
     const page = this.page;
     page.reserve(4 + end - at);
     page.next = width ? copyBytes(page.next, at, end) : writeByteArray(page.next, at, end);
-    slot.key = key;
-    slot.offset = <u32>(page.used - (end - at));
-    if (!width) {
-      store<u32>(this.starts.take(4), slot.offset);
-      store<usize>(this.ends.take(4), page.used);
-    }
-    return (slot.ordinal = ++this.count);
+    store<u64>(this.keys.take(8), key);
+    this.count++;
+    if (width) return;
+    store<usize>(this.starts.take(4), page.used - (end - at));
+    store<usize>(this.ends.take(4), page.used);
   }
 
   private reserveSlots(extra: u32, width: usize): void {
+    this.keys.reserve(8 * extra);
     if (!width) {
       this.starts.reserve(4 * extra);
       this.ends.reserve(4 * extra);
     }
-    const bits: u32 = 33 - clz(this.count + extra);
+    const bits: u32 = 34 - clz(this.count + extra);
     if (bits <= this.slotBits) return;
     this.slotBits = bits + 1;
-    memory.fill(resetBuffer(this.slots, SLOT_BYTES << this.slotBits), 0, SLOT_BYTES << this.slotBits);
-    const values = this.values();
-    for (let index: u32 = 0; index < values.count; index++) {
-      const at = values.start(index, width);
-      const length = values.end(index, width) - at;
-      const key = keyOf(at, length, width);
-      const slot = this.find(key, at, length, width);
-      if (!changetype<usize>(slot)) continue;
-      slot.key = key;
-      slot.offset = <u32>(at - values.base);
-      slot.ordinal = index + 1;
+    memory.fill(resetBuffer(this.slots, 4 << this.slotBits), 0, 4 << this.slotBits);
+    for (let index: u32 = 0; index < this.count; index++) {
+      const key = load<u64>(this.keys.start + 8 * index);
+      let probe: u32 = 0;
+      while (probe < MAX_PROBES && load<u32>(this.slotFor(key, probe))) probe++;
+      if (probe < MAX_PROBES) store<u32>(this.slotFor(key, probe), index + 1);
     }
   }
 

@@ -36,6 +36,7 @@ function newColumn(): ColumnWriter {
   column.dictionary.page = allocateZeroed<Buffer>();
   column.dictionary.starts = allocateZeroed<Buffer>();
   column.dictionary.ends = allocateZeroed<Buffer>();
+  column.dictionary.keys = allocateZeroed<Buffer>();
   column.dictionary.slots = allocateZeroed<Buffer>();
   return column;
 }

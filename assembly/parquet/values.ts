@@ -1,6 +1,7 @@
 // The values that a column writer is given.
 
-import { copyBytes, writeByte } from '../core/bytes';
+import { writeByte } from '../core/bytes';
+import { copyText, usualLength } from '../core/texts';
 
 /**
  * Values without nulls. Those of a fixed width lie end to end from `base`. For BYTE_ARRAY, whose width is 0, `starts`
@@ -32,28 +33,27 @@ export class Values {
     let bytes: u64 = 4 * this.count;
     // As Arrow's offsets, each end is the next start.
     if (ends == starts + 4) return bytes + (load<u32>(starts + 4 * this.count) - load<u32>(starts));
-    for (let at: usize = 0, end: usize = 4 * this.count; at < end; at += 4) bytes += load<u32>(ends + at) - load<u32>(starts + at);
+    for (let at: usize = 0, end: usize = 4 * this.count; at < end; at += 4)
+      bytes += load<u32>(ends + at) - load<u32>(starts + at);
     return bytes;
   }
 
-  writePlain(out: usize, width: usize): usize {
+  /** `bytes` is what `plainBytes` gave. */
+  writePlain(out: usize, bytes: u64, width: usize): void {
     const base = this.base;
-    if (width) {
-      memory.copy(out, base, this.count * width);
-      return out + this.count * width;
-    }
+    if (width) return memory.copy(out, base, <usize>bytes);
+    const usual = usualLength(bytes - 4 * this.count, this.count);
     const ends = this.ends - this.starts;
     for (let at = this.starts, end = at + 4 * this.count; at < end; at += 4)
-      out = writeByteArray(out, base + load<usize>(at), base + load<usize>(at + ends));
-    return out;
+      out = writeByteArray(out, base + load<usize>(at), base + load<usize>(at + ends), usual);
   }
 }
 
 
 @inline
-export function writeByteArray(out: usize, start: usize, end: usize): usize {
+export function writeByteArray(out: usize, start: usize, end: usize, usual: usize = 0): usize {
   store<usize>(out, end - start);
-  return copyBytes(out + 4, start, end);
+  return copyText(out + 4, start, end, usual);
 }
 
 export function writeVarint(out: usize, value: u32): usize {

@@ -7,7 +7,7 @@ interface ParquetExports {
   memory: WebAssembly.Memory;
   reserve(slot: number, length: number): number;
   selectCells(cells: number, count: number, indices: number, starts: number, ends: number): number;
-  snappyCompress(out: number, start: number, end: number, wordAddress: number): number;
+  snappyCompress(out: number, start: number, end: number, hasWords: boolean): number;
   snappyUncompress(
     at: number,
     stopAt: number,

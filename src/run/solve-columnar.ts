@@ -127,7 +127,9 @@ async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pau
     outputs: outputs?.map((file) => (file.encoderOptions ? { ...file, hasPlanes: false } : file)),
   };
   const parts =
-    body.kind === 'rows' ? solveRows(core, ofCore, body, reader, pause, maxSourceBytes) : solveWholeText(core, ofCore, body);
+    body.kind === 'rows'
+      ? solveRows(core, ofCore, body, reader, pause, maxSourceBytes)
+      : solveWholeText(core, ofCore, body);
   const sendsEachPart = !source && encoders.every((encoder) => encoder.sendsEachPart);
 
   for await (const [part, firstRow] of parts) {

@@ -34,7 +34,11 @@ export async function createContainer(shape: OutputShape, isFile: boolean, hasPl
     header: () => Buffer.concat([...(isFile ? [FILE_START] : []), MARKER, encodeHead(Message.from(schema())), MARKER]),
     footer: () => Buffer.concat([END_OF_STREAM, ...(isFile ? fileEnd(schema(), blocks) : [])]),
     prepare: (dataset) => ({
-      encoderOptions: { columns: columns.groupFor(dataset).columns, hasPlanes, hasGames: (dataset.layout.expansion ?? 1) > 1 } satisfies BatchPlan,
+      encoderOptions: {
+        columns: columns.groupFor(dataset).columns,
+        hasPlanes,
+        hasGames: (dataset.layout.expansion ?? 1) > 1,
+      } satisfies BatchPlan,
       onBlock: isFile ? listBlocks : undefined,
     }),
   };

@@ -2,6 +2,7 @@
 
 import fc from 'fast-check';
 import { snappyUncompress as theirUncompress } from 'hyparquet/src/snappy.js';
+import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { snappyCompress as theirCompress } from 'hyparquet-writer/src/snappy.js';
 import { expect, test } from 'vitest';
 import { snappyBlocks, snappyUncompress } from '../../../dist/src/input/parquet/snappy.js';
@@ -19,8 +20,10 @@ function snappy(input, { hasWords = false, filler = 0 } = {}) {
     .view(start - AROUND, input.length + 2 * AROUND)
     .fill(filler)
     .set(input, AROUND);
-  const end = instance.exports.snappyCompress(out, start, start + input.length, hasWords ? start : 0);
-  return Buffer.from(instance.view(out, end - out));
+  const end = instance.exports.snappyCompress(out, start, start + input.length, hasWords);
+  const length = new ByteWriter();
+  length.appendVarInt(input.length);
+  return Buffer.concat([length.getBytes(), instance.view(out, end - out)]);
 }
 
 /** Stretches of noise, each repeated, so that there are literals and copies of every size and distance. */
