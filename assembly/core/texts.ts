@@ -1,18 +1,22 @@
-// Copies many texts of like length.
+// Copies the texts of a column. Most fit a first copy of fixed size, which avoids an unpredictable branch.
 
 import { copyBytes } from './bytes';
 
-/** Well within the padding of a buffer. */
-const MAX_USUAL_BYTES: u64 = 128;
-
-/** A length that few of `count` texts pass, given their sum. */
-export function usualLength(bytes: u64, count: u32): usize {
-  return <usize>min((bytes + (bytes >> 1)) / max<u32>(count, 1), MAX_USUAL_BYTES);
+/** Whether `count` texts that have `bytes` together should get the larger first copy. */
+export function areLong(bytes: u64, count: u32): bool {
+  return bytes > 10 * <u64>count;
 }
 
-/** `copyBytes`, but it moves at least `usual` bytes, so that the branch at the end of its loop is predictable. */
+/** Reads and writes up to 80 bytes too many. */
 @inline
-export function copyText(out: usize, start: usize, end: usize, usual: usize): usize {
-  copyBytes(out, start, max(end, start + usual));
-  return out + (end - start);
+export function copyText(out: usize, start: usize, length: usize, isLong: bool): void {
+  v128.store(out, v128.load(start));
+  if (isLong) {
+    v128.store(out, v128.load(start, 16), 16);
+    v128.store(out, v128.load(start, 32), 32);
+    v128.store(out, v128.load(start, 48), 48);
+    v128.store(out, v128.load(start, 64), 64);
+    if (length <= 80) return;
+  } else if (length <= 16) return;
+  copyBytes(out, start, start + length);
 }

@@ -6,18 +6,16 @@ import { Buffer } from '../core/buffers';
 import { bitsOf } from '../core/bytes';
 import { Cell, wordAt, wordLength } from '../core/cell';
 import { plan } from '../core/plan';
-import { FieldKind } from '../core/record';
+import { Field, FieldKind } from '../core/record';
 import { Row } from '../core/row';
 import { firstRows, lowestRow } from '../core/step';
-import { copyText, usualLength } from '../core/texts';
-import { areaOf, numbering, writeMask } from './cells';
-import { REPLACEMENT_BYTES, writeUtf8 } from './utf8';
+import { areLong, copyText } from '../core/texts';
+import { areaOf, indexOf, numbering, writeMask, writeWord } from './cells';
+import { copyUtf8, REPLACEMENT_BYTES } from './utf8';
 import { writeValue } from './values';
 
 /** The addresses of the block's rows that are written. */
 export const WRITTEN_ROWS = memory.data(BLOCK_SIZE * 4, 4);
-/** The start and the end of each written row's text. */
-const SPANS = memory.data(BLOCK_SIZE * 8, 8);
 
 
 @inline
@@ -35,19 +33,41 @@ function appendBits(bitmap: Buffer, length: u32, bits: u64, count: u32): void {
   bitmap.next = bitmap.start + ((length + count + 7) >> 3);
 }
 
-/** Returns the text's length. */
+/** The address of a text's source: a word, a pair of a start and an end, or a `Field`. */
 @inline
-function setSpan(index: u32, start: usize, end: usize): usize {
-  store<usize>(8 * index, start, SPANS);
-  store<usize>(8 * index, end, SPANS + 4);
-  return end - start;
+function sourceOf(type: CellType, row: Row, location: u32, firstWord: u32): usize {
+  if (type == CellType.Field) return changetype<usize>(recordOf(row).field(location));
+  const address = changetype<usize>(row) + location;
+  return type == CellType.Word ? wordAt(firstWord + load<u32>(address)) : address;
 }
 
-/** Writes up to 15 bytes past `end`. */
+
+@inline
+function startOf(type: CellType, source: usize): usize {
+  if (type == CellType.Field) return changetype<Field>(source).start;
+  return type == CellType.Word ? source : type == CellType.File ? plan.file.start : load<usize>(source);
+}
+
+
+@inline
+function endOf(type: CellType, source: usize): usize {
+  if (type == CellType.Field) return changetype<Field>(source).end;
+  if (type == CellType.Word) return source + wordLength(source);
+  return type == CellType.File ? plan.file.end : load<usize>(source, 4);
+}
+
+/** An empty text is null, unless it is a field that the input has as text. */
+@inline
+function isNull(type: CellType, source: usize, length: usize): bool {
+  return (type != CellType.Field || changetype<Field>(source).kind != FieldKind.Text) && !length;
+}
+
+/** Writes up to 64 bytes past `end`. */
 function isAscii(at: usize, end: usize): bool {
   let seen = i8x16.splat(0);
-  v128.store(end, seen);
-  for (; at < end; at += 16) seen = v128.or(seen, v128.load(at));
+  for (let offset = 0; offset < 64; offset += 16) v128.store(end + offset, seen);
+  for (; at < end; at += 64)
+    seen = v128.or(v128.or(v128.or(v128.load(at), v128.load(at, 16)), v128.or(v128.load(at, 32), v128.load(at, 48))), seen);
   return !bitsOf(seen);
 }
 
@@ -93,7 +113,7 @@ export class Column {
       case CellType.Int32:
         return this.addNumbers(CellType.Int32, 4, cell, count, available);
       case CellType.Index:
-        return this.addNumbers(CellType.Index, 8, cell, count, available);
+        return this.addIndices(count);
       case CellType.Int64:
       case CellType.Decimal:
       case CellType.Real:
@@ -115,7 +135,7 @@ export class Column {
       case CellType.File:
         return this.addTexts(CellType.File, cell, count, available);
       case CellType.Field:
-        return this.addFields(cell.location, count);
+        return this.addTexts(CellType.Field, cell, count, available);
       default:
         return unreachable();
     }
@@ -131,8 +151,9 @@ export class Column {
   /** For a number that is written as the row has it, and is never empty. A null's slot is zero, as in all columns. */
   private addStored<T>(location: u32, count: u32, available: u64): u64 {
     const out = this.takeValues(sizeof<T>(), count);
-    for (let index: u32 = 0; index < count; index++)
-      store<T>(out + index * sizeof<T>(), load<T>(changetype<usize>(writtenRow(index)) + location));
+    let at: usize = 0;
+    do store<T>(out + at * (sizeof<T>() >> 2), load<T>(load<usize>(at, WRITTEN_ROWS) + location));
+    while ((at += 4) < 4 * count);
     for (let nulls = firstRows(count) ^ available; nulls; nulls &= nulls - 1)
       store<T>(out + lowestRow(nulls) * sizeof<T>(), <T>0);
     return available;
@@ -147,6 +168,14 @@ export class Column {
       valid &= ~((<u64>1) << index);
     }
     return valid;
+  }
+
+  private addIndices(count: u32): u64 {
+    const out = this.takeValues(8, count);
+    let at: usize = 0;
+    do store<u64>(out + 2 * at, indexOf(load<Row>(at, WRITTEN_ROWS)));
+    while ((at += 4) < 4 * count);
+    return firstRows(count);
   }
 
   private addBooleans(cell: Cell, count: u32, available: u64): u64 {
@@ -179,64 +208,48 @@ export class Column {
     return available;
   }
 
-  /** An empty result is null. */
-  @inline private addTexts(type: CellType, cell: Cell, count: u32, valid: u64): u64 {
-    const location = cell.location;
-    const firstWord = cell.firstWord;
-    let bytes: u64 = 0;
-    for (let index: u32 = 0; index < count; index++) {
-      const address = changetype<usize>(writtenRow(index)) + location;
-      if ((valid >> index) & 1) {
-        let length: usize;
-        if (type == CellType.Word) {
-          const word = wordAt(firstWord + load<u32>(address));
-          length = setSpan(index, word, word + wordLength(word));
-        } else if (type == CellType.File) length = setSpan(index, plan.file.start, plan.file.end);
-        else length = setSpan(index, load<usize>(address), load<usize>(address, 4));
-        bytes += length;
-        if (length) continue;
-      }
-      setSpan(index, 0, 0);
-      valid &= ~((<u64>1) << index);
-    }
-    this.copySpans(count, bytes);
-    return valid;
-  }
-
-  /** An empty field is null, unless the input has it as text. */
-  private addFields(number: u32, count: u32): u64 {
-    let valid = firstRows(count);
-    let bytes: u64 = 0;
-    for (let index: u32 = 0; index < count; index++) {
-      const field = recordOf(writtenRow(index)).field(number);
-      const length = setSpan(index, field.start, field.end);
-      bytes += length;
-      if (field.kind != FieldKind.Text) if (!length) valid ^= (<u64>1) << index;
-    }
-    this.copySpans(count, bytes);
-    return valid;
-  }
-
-  /** Appends the texts of `SPANS`, which have `bytes` together. They are copied again if any is not ASCII. */
-  private copySpans(count: u32, bytes: u64): void {
+  /** The fast path, for ASCII texts in rows that all meet the cell's needs, when the buffer has room for them. */
+  @inline private addTexts(type: CellType, cell: Cell, count: u32, available: u64): u64 {
     const values = this.values;
     const offsets = this.takeOffsets(count);
-    values.reserve(bytes);
-    const start = values.start;
-    const usual = usualLength(bytes, count);
-    let out = values.next;
+    const location = cell.location;
+    const firstWord = cell.firstWord;
+    const isLong = areLong(values.used, this.rows);
+    const base = values.start;
+    const capacity = values.capacity;
+    const last: usize = 4 * count;
+    let used = values.used;
+    let valid = available;
+    let at: usize = 0;
+    if (available == firstRows(count))
+      do {
+        const source = sourceOf(type, load<Row>(at, WRITTEN_ROWS), location, firstWord);
+        const start = startOf(type, source);
+        const length = endOf(type, source) - start;
+        if (used + length >= capacity) break;
+        if (type == CellType.Word) writeWord(base + used, source);
+        else copyText(base + used, start, length, isLong);
+        if (isNull(type, source, length)) valid ^= (<u64>1) << (at >> 2);
+        store<usize>(offsets + at, (used += length));
+      } while ((at += 4) < last);
+    if (at < last || !isAscii(values.next, base + used)) return this.addAnyTexts(type, cell, count, available, offsets);
+    values.next = base + used;
+    return valid;
+  }
+
+  private addAnyTexts(type: CellType, cell: Cell, count: u32, valid: u64, offsets: usize): u64 {
+    const values = this.values;
     for (let index: u32 = 0; index < count; index++) {
-      out = copyText(out, load<usize>(8 * index, SPANS), load<usize>(8 * index, SPANS + 4), usual);
-      store<usize>(offsets + 4 * index, out - start);
-    }
-    if (isAscii(values.next, out)) {
-      values.next = out;
-      return;
-    }
-    values.reserve(REPLACEMENT_BYTES * bytes);
-    for (let index: u32 = 0; index < count; index++) {
-      values.next = writeUtf8(values.next, load<usize>(8 * index, SPANS), load<usize>(8 * index, SPANS + 4), false);
+      if ((valid >> index) & 1) {
+        const source = sourceOf(type, writtenRow(index), cell.location, cell.firstWord);
+        const start = startOf(type, source);
+        const end = endOf(type, source);
+        values.reserve(<u64>REPLACEMENT_BYTES * (end - start) + 1);
+        values.next = copyUtf8(values.next, start, end);
+        if (isNull(type, source, end - start)) valid ^= (<u64>1) << index;
+      }
       store<usize>(offsets + 4 * index, values.used);
     }
+    return valid;
   }
 }

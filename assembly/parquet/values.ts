@@ -1,7 +1,7 @@
 // The values that a column writer is given.
 
 import { writeByte } from '../core/bytes';
-import { copyText, usualLength } from '../core/texts';
+import { areLong, copyText } from '../core/texts';
 
 /**
  * Values without nulls. Those of a fixed width lie end to end from `base`. For BYTE_ARRAY, whose width is 0, `starts`
@@ -42,18 +42,19 @@ export class Values {
   writePlain(out: usize, bytes: u64, width: usize): void {
     const base = this.base;
     if (width) return memory.copy(out, base, <usize>bytes);
-    const usual = usualLength(bytes - 4 * this.count, this.count);
+    const isLong = areLong(bytes - 4 * this.count, this.count);
     const ends = this.ends - this.starts;
     for (let at = this.starts, end = at + 4 * this.count; at < end; at += 4)
-      out = writeByteArray(out, base + load<usize>(at), base + load<usize>(at + ends), usual);
+      out = writeByteArray(out, base + load<usize>(at), base + load<usize>(at + ends), isLong);
   }
 }
 
 
 @inline
-export function writeByteArray(out: usize, start: usize, end: usize, usual: usize = 0): usize {
+export function writeByteArray(out: usize, start: usize, end: usize, isLong: bool = false): usize {
   store<usize>(out, end - start);
-  return copyText(out + 4, start, end, usual);
+  copyText(out + 4, start, end - start, isLong);
+  return out + 4 + (end - start);
 }
 
 export function writeVarint(out: usize, value: u32): usize {

@@ -1,6 +1,5 @@
 // Makes each of the core's batches an Arrow message.
 
-import { BufferRegion, FieldNode, Message, RecordBatch } from 'apache-arrow/ipc/metadata/message';
 import { Warning } from '../../../assembly/abi.js';
 import { type BatchColumn, batchesIn, type ColumnBatch, recordNumbersIn } from '../../engine/batches.js';
 import type { RowSource } from '../../input/parquet/row-reader.js';
@@ -9,7 +8,7 @@ import type { PlannedColumn } from '../../parquet/plan.js';
 import type { Block, BlockEncoder } from '../container.js';
 import { fieldCells } from '../field-cells.js';
 import { FieldColumnWriter } from './field-column.js';
-import { encodeHead, MARKER, type MessageLengths } from './messages.js';
+import { BatchHead, MARKER, type MessageLengths } from './messages.js';
 
 export interface BatchPlan {
   columns: PlannedColumn[];
@@ -26,6 +25,7 @@ class BatchEncoder implements BlockEncoder {
   readonly #joined = new ByteBuilder();
   /** The body of a batch that has fields of Parquet input. */
   readonly #body = new ByteBuilder();
+  readonly #heads = new Map<string, BatchHead>();
   #plan: BatchPlan = { columns: [], hasPlanes: false, hasGames: false };
   #source: RowSource | undefined;
   #messages: MessageLengths[] = [];
@@ -57,17 +57,24 @@ class BatchEncoder implements BlockEncoder {
     bodyLength: number,
     room?: Uint8Array,
   ): Uint8Array {
-    const nodes = columns.map((column) => new FieldNode(rows, column?.nulls ?? rows));
-    const regions = columns.flatMap((column) =>
-      column ? [column.validity, ...(column.bitWidth ? [] : [column.offsets]), column.values] : [],
-    );
+    const nodes: number[] = [];
+    const buffers: number[] = [];
+    for (const column of columns) {
+      nodes.push(rows, column?.nulls ?? rows);
+      if (!column) continue;
+      const { bitWidth, validity, offsets, values } = column;
+      buffers.push(validity.offset, validity.length);
+      if (!bitWidth) buffers.push(offsets.offset, offsets.length);
+      buffers.push(values.offset, values.length);
+    }
     if (this.#plan.hasPlanes) {
       // A list of fixed size has a validity buffer, and its items have one and their values.
-      nodes.push(new FieldNode(rows, 0), new FieldNode(planesLength, 0));
-      regions.push(...[0, 0, planesLength].map((length) => ({ offset: 0, length })));
+      nodes.push(rows, 0, planesLength, 0);
+      buffers.push(0, 0, 0, 0, 0, planesLength);
     }
-    const buffers = regions.map(({ offset, length }) => new BufferRegion(offset, length));
-    const head = encodeHead(Message.from(new RecordBatch(rows, nodes, buffers, null), bodyLength), room);
+    const shape = `${nodes.length} ${buffers.length}`;
+    if (!this.#heads.has(shape)) this.#heads.set(shape, new BatchHead(nodes.length / 2, buffers.length / 2));
+    const head = (this.#heads.get(shape) as BatchHead).write([rows, bodyLength].concat(nodes, buffers), room);
     this.#messages.push([MARKER.length + head.length, bodyLength]);
     return head;
   }
