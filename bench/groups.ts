@@ -4,6 +4,7 @@ import { say } from '../dist/src/cli/terminal.js';
 import { speedRatio, type WorkloadResult } from '../dist/src/commands/bench/result.js';
 import { difference, estimate, scaled } from '../dist/src/commands/bench/statistics.js';
 import type { Rival, Workload, WorkloadFlags } from '../dist/src/commands/bench/workload.js';
+import { arrow } from './arrow.js';
 import { BOARDS_PER_FILE, CHESS, COVER, hasZstd, UVA, XIANGQI } from './datasets.js';
 import { expressions } from './expressions.js';
 import { games } from './games.js';
@@ -145,6 +146,7 @@ export const GROUPS = {
   library,
   formats,
   parquet,
+  arrow,
   resume,
   files,
   'large-boards': largeBoards,

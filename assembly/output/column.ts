@@ -67,7 +67,10 @@ function isAscii(at: usize, end: usize): bool {
   let seen = i8x16.splat(0);
   for (let offset = 0; offset < 64; offset += 16) v128.store(end + offset, seen);
   for (; at < end; at += 64)
-    seen = v128.or(v128.or(v128.or(v128.load(at), v128.load(at, 16)), v128.or(v128.load(at, 32), v128.load(at, 48))), seen);
+    seen = v128.or(
+      v128.or(v128.or(v128.load(at), v128.load(at, 16)), v128.or(v128.load(at, 32), v128.load(at, 48))),
+      seen,
+    );
   return !bitsOf(seen);
 }
 

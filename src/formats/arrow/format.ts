@@ -14,7 +14,7 @@ function arrowFormat(isFile: boolean, hasPlanes: boolean): OutputFormat {
     chunkBytes: hasPlanes ? PLANES_CHUNK_BYTES : 2 << 20,
     refusals: {
       ifTerminal: 'Arrow is binary; pipe it to a reader, or give -o FILE.arrow',
-      ifCompressed: 'Arrow readers do not open compressed files; drop the last extension, or write Parquet',
+      ifCompressed: 'Arrow output is not compressed; drop the last extension, or write Parquet',
     },
     variant: ({ extension, isStream, wantsPlanes }) => arrowFormat(!isStream && extension !== 'arrows', wantsPlanes),
     async load() {

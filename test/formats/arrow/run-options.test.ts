@@ -124,5 +124,6 @@ except Exception as error: print(error)`;
       ...[2000, 0].flatMap((rows) => [`ArrowInvalid ${rows}`, 'InvalidInputException', 'OSError']),
       'Corrupted metadata length, only 0 bytes available',
     ]);
+    expect(tableFromIPC(readFileSync(join(folder, 'late'))).numRows).toBe(2000);
   });
 });
