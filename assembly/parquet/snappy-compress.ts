@@ -6,7 +6,7 @@ import { GOLDEN } from '../core/hash';
 
 /** A shorter copy saves nothing. */
 const MIN_MATCH: i32 = 4;
-/** How many bytes are hashed: in text, and at the start of an 8-byte value. */
+/** How many bytes are hashed: in text, and in the middle of an 8-byte value. */
 const TEXT_HASH_BYTES: u32 = 6;
 const WORD_HASH_BYTES: u32 = 4;
 /** A copy is dropped if the next one can take all but this many of its bytes. */
@@ -55,7 +55,7 @@ function findCandidates(start: usize, at: usize, stop: usize, hasWords: bool): u
   let candidate = MATCHES;
   for (; at < stop; at += 64) {
     let samples = hasWords
-      ? (<u64>0x0101_0101_0101_0101) << ((start - at) & 7)
+      ? (<u64>0x0101_0101_0101_0101) << ((start + 2 - at) & 7)
       : samplePoints(at) |
         (samplePoints(at + 16) << 16) |
         (samplePoints(at + 32) << 32) |
