@@ -1,4 +1,4 @@
-import { byteAt, CR, LF, matches } from './bytes';
+import { bitsOf, CR, LF, matches } from './bytes';
 
 /** The most bytes that can be counted in one go: a lane's count is a byte, and grows by up to four a step. */
 const SPAN_BYTES: usize = 63 * 64;
@@ -15,10 +15,16 @@ function sumBytes(counts: v128): u32 {
   );
 }
 
+
+@inline
+function loneReturnsAt(at: usize): v128 {
+  return v128.andnot(matches(v128.load(at), CR), matches(v128.load(at, 1), LF));
+}
+
 function countLoneReturns(start: usize): u32 {
   let counts = i8x16.splat(0);
   for (let at = start; at < start + SPAN_BYTES; at += 16) {
-    counts = i8x16.sub(counts, v128.andnot(matches(v128.load(at), CR), matches(v128.load(at, 1), LF)));
+    counts = i8x16.sub(counts, loneReturnsAt(at));
   }
   return sumBytes(counts);
 }
@@ -45,9 +51,9 @@ function countSpan(start: usize): u32 {
 export function countLines(start: usize, end: usize): u32 {
   let lines: u32 = 0;
   for (; start + SPAN_BYTES < end; start += SPAN_BYTES) lines += countSpan(start);
-  for (; start < end; start++) {
-    const byte = byteAt(start);
-    lines += (<u32>(byte == LF)) | ((<u32>(byte == CR)) & (<u32>(byteAt(start + 1) != LF)));
+  for (; start < end; start += 16) {
+    const breaks = bitsOf(v128.or(matches(v128.load(start), LF), loneReturnsAt(start)));
+    lines += popcnt(breaks << (32 - <u32>min<usize>(end - start, 16)));
   }
   return lines;
 }

@@ -15,7 +15,14 @@ export { parseDestination } from '../output/destination.js';
 export { usableCores } from './cores.js';
 export { maxThreads, startWorkers } from './workers.js';
 
-export const loadFileSystem = () => import('./file-system.js');
+/** Each input asks for this, and an `import()` that has been made before still takes about as long as opening a file. */
+let fileSystem: Promise<typeof import('./file-system.js')> | undefined;
+
+export function loadFileSystem(): NonNullable<typeof fileSystem> {
+  fileSystem ??= import('./file-system.js');
+  return fileSystem;
+}
+
 export const loadColumnar = () => import('../run/solve-columnar.js');
 export const loadCompressor = () => import('../codecs/compress.js');
 

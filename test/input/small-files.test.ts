@@ -52,3 +52,11 @@ it('reads each file of a folder in its own encoding and notation, even after hal
   const { text } = await runToMemory({ inputs, to: 'jsonl', columns: 'move', plies: 0 });
   expect(parseJsonLines(text).map(({ move }) => move)).toEqual(['h2e2', 'h2e2', 'b2e2', 'h2e2', 'h2e2']);
 });
+
+it('judges a file by all its games, though the first opens as another kind would', async () => {
+  const shuffle = (moves: string[]) =>
+    `[Red "?"]\n\n${Array.from({ length: 8 }, (_, turn) => `${turn + 1}. ${moves[turn % 2]}`).join(' ')} *\n\n`;
+  const [fromZero, fromOne] = [shuffle(['a0a1 a9a8', 'a1a0 a8a9']), shuffle(['a1a2 a10a9', 'a2a1 a9a10'])];
+  const rejectedIn = async (text: string) => (await runOn(text, { onError: 'skip' })).summary.rejected;
+  expect([await rejectedIn(fromOne), await rejectedIn(fromZero + fromOne + fromOne)]).toEqual([0, 1]);
+});

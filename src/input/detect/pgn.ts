@@ -63,15 +63,25 @@ export function isPgn(sample: Sample): boolean {
   );
 }
 
+/** The start of a text of one game, up to its seventh move; or else nothing. */
+function openingOf(text: string): string {
+  const end = text.search(/\s7\./);
+  return end < 0 || /[\r\n]\s*(?:\[|1\.)/.test(text.slice(end)) ? '' : text.slice(0, end);
+}
+
+const playsAll = (trial: Trial): boolean => !trial.badGames && isConvincing(trial);
+
 function findReading(sample: Sample, { rules: given, letters, firstRank }: Hints): Reading {
   const head = sample.text.slice(sample.start, HEAD_LENGTH);
-  const bytes = toLatin1(head);
-  const tryAs = (rules: RuleSet | undefined): Trial => tryGames(bytes, Input.Pgn, { rules, letters, firstRank });
-  const ofTags = GAME_RULES.find((name) => factsOf(name).pgnTags?.test(head));
-  const told = given ?? ofTags;
+  const tryAs = (rules: RuleSet | undefined, text = head): Trial =>
+    tryGames(toLatin1(text), Input.Pgn, { rules, letters, firstRank });
+  const told = given ?? GAME_RULES.find((name) => factsOf(name).pgnTags?.test(head));
+  // A folder may have a file for each game, which would otherwise be played twice.
+  const opening = openingOf(head);
+  const ofOpening = opening && tryAs(told, opening);
+  if (ofOpening && playsAll(ofOpening)) return ofOpening;
   const asTold = told && tryAs(told);
-  // No other reading can do better than one that plays every move.
-  if (asTold && (given || (!asTold.badGames && isConvincing(asTold)))) return asTold;
+  if (asTold && (given || playsAll(asTold))) return asTold;
   const best = tryAs(undefined);
   if (asTold && asTold.plies >= best.plies) return asTold;
   const ofFen = boardShape(FEN_TAG.exec(head)?.[1]?.trim() ?? '')?.rules;
