@@ -22,11 +22,29 @@ async function bundle(options) {
 // Node scans all of a file that it loads, so these bundles are minified. Names are kept, for profiles and stack traces.
 const FOR_NODE = { platform: 'node', target: 'node20', minifyWhitespace: true, minifySyntax: true };
 
-// The command and the worker are one CommonJS file each: Node's loader of ES modules would add a quarter to the start-up
+const arrowModules = new Set();
+/** Takes Arrow's modules from arrow.js, which a run then scans only if it needs them. */
+const arrowApart = {
+  name: 'arrow apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(?:apache-arrow\/|flatbuffers$)/ }, ({ path }) => ({ path, namespace: 'arrow' }));
+    bundler.onResolve({ filter: /./, namespace: 'arrow' }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter: /./, namespace: 'arrow' }, ({ path }) => {
+      arrowModules.add(path);
+      return { contents: `module.exports = require('./arrow.js')['${path}'];` };
+    });
+  },
+};
+
+// The command and the workers are one CommonJS file each: Node's loader of ES modules would add a quarter to the start-up
 // time. A module of ours behind `import()` is in the same file, and is initialised on first use.
-await bundle({
+const programs = await bundle({
   ...FOR_NODE,
-  entryPoints: { attackmap: 'dist/src/cli/main.js', worker: 'dist/src/run/worker.js' },
+  entryPoints: {
+    attackmap: 'dist/src/cli/main.js',
+    worker: 'dist/src/run/worker.js',
+    'zstd-worker': 'dist/src/codecs/zstd-worker.js',
+  },
   outdir: 'dist/bin',
   format: 'cjs',
   external: [
@@ -35,7 +53,23 @@ await bundle({
   ],
   banner: { js: "'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
   define: { 'import.meta.url': 'moduleUrl' },
+  plugins: [arrowApart],
 });
+await bundle({
+  ...FOR_NODE,
+  stdin: {
+    contents: [...arrowModules]
+      .sort()
+      .map((path) => `export * as '${path}' from '${path}';`)
+      .join(''),
+    resolveDir: '.',
+  },
+  outfile: 'dist/bin/arrow.js',
+  format: 'cjs',
+});
+// esbuild leaves regular expressions as they are, and for one character beyond ASCII, V8 holds a whole file as UTF-16.
+const toEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+for (const path of programs) writeFileSync(path, readFileSync(path, 'utf8').replace(/[^\0-\x7f]/g, toEscape));
 // Loaded file by file, piscina would take 15 ms longer to start a worker.
 await bundle({
   ...FOR_NODE,

@@ -6,7 +6,7 @@ const HERE = import.meta.url ?? 'file:///';
 
 export const WORKER_URL = new URL('../bin/worker.js', HERE);
 export const PISCINA_URL = new URL('../bin/piscina/main.js', HERE);
-export const ZSTD_WORKER_URL = new URL('../src/codecs/zstd-worker.js', HERE);
+export const ZSTD_WORKER_URL = new URL('../bin/zstd-worker.js', HERE);
 export const COMMAND_URL = new URL('../bin/attackmap.js', HERE);
 export const PAGE_URL = new URL('../page/', HERE);
 
