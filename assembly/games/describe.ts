@@ -16,7 +16,7 @@ import { moveListOf, Ply } from './move-list';
 
 @inline
 function plyOf(row: DetailedRow, ply: u32): Ply {
-  return moveListOf(recordOf(row)).plyAt(ply);
+  return moveListOf(row).plyAt(ply);
 }
 
 function mirrorSquare<R extends GameRules>(rules: R, square: u32): u32 {
@@ -38,7 +38,7 @@ export function addFens<R extends GameRules>(rules: R, rows: u64): void {
     row.boardEnd = out = writeCounters(
       writePosition(out, row.board, rules.files, rules.ranks),
       row.board.halfmoveClock,
-      moveListOf(recordOf(row)).moveNumberAt(row.ply),
+      moveListOf(row).moveNumberAt(row.ply),
     );
   }
   scratch.next = out;

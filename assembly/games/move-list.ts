@@ -1,7 +1,7 @@
 // The parsed moves that check.ts leaves for replay.ts.
 
 import { BLOCK_SIZE } from '../core/block';
-import { Record } from '../core/record';
+import { Row } from '../core/row';
 import { Game, GAME_BYTES } from './game';
 
 /** A position of a game: the text that follows the move before it, and the move from it, or else `PASS`. */
@@ -54,6 +54,7 @@ export class MoveList {
 
 const MOVE_LISTS = memory.data(<i32>(BLOCK_SIZE * (HEAD_BYTES + GAME_BYTES)), 16);
 
-export function moveListOf(record: Record): MoveList {
-  return changetype<MoveList>(MOVE_LISTS + record.recordIndex * (HEAD_BYTES + GAME_BYTES));
+/** Takes a record, or one of its rows. */
+export function moveListOf(row: Row): MoveList {
+  return changetype<MoveList>(MOVE_LISTS + row.recordIndex * (HEAD_BYTES + GAME_BYTES));
 }

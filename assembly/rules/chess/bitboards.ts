@@ -36,7 +36,7 @@ function splitQuarter(bits: usize, squares: usize, quarter: usize): void {
   store<u16>(bits + quarter * 2, bitsOf(i16x8.shl(pieces, 4)), 24);
 }
 
-/** Fills in where the pieces of those rows stand. */
+/** Fills in where the pieces of those rows stand, and what all but the sliders attack. */
 export function buildPieces(rows: u64): void {
   for (let rest = rows; rest; rest &= rest - 1) {
     const squares = rowAt(lowestRow(rest)).board.squares;
@@ -54,22 +54,21 @@ export function buildPieces(rows: u64): void {
     const fours = v128.and(v128.load64_splat(bits, 16), side);
     const bitboards = bitboardsAt(lowestRow(rest));
     bitboards.pieces = v128.or(ones, v128.or(twos, fours));
-    bitboards.kings = v128.and(fours, twos);
-    bitboards.knights = v128.andnot(twos, v128.or(ones, fours));
-    bitboards.pawns = v128.andnot(ones, v128.or(twos, fours));
+    const kings = (bitboards.kings = v128.and(fours, twos));
+    const knights = (bitboards.knights = v128.andnot(twos, v128.or(ones, fours)));
+    const pawns = (bitboards.pawns = v128.andnot(ones, v128.or(twos, fours)));
     bitboards.straight = v128.andnot(fours, twos);
     bitboards.diagonal = v128.and(ones, v128.or(twos, fours));
+    const kingSteps = (bitboards.kingSteps = kingMaps(kings));
+    bitboards.attacks = v128.or(kingSteps, v128.or(knightMaps(knights), pawnMaps(pawns)));
   }
 }
 
-/** Fills in what the pieces of those rows attack. V8 would run out of registers with all directions in one loop. */
-export function buildMaps(rows: u64): void {
+/** Adds what the sliders attack. V8 would run out of registers with all directions in one loop. */
+export function addSliderMaps(rows: u64): void {
   for (let rest = rows; rest; rest &= rest - 1) {
     const bitboards = bitboardsAt(lowestRow(rest));
-    const kingSteps = kingMaps(bitboards.kings);
-    const leaps = v128.or(kingSteps, v128.or(knightMaps(bitboards.knights), pawnMaps(bitboards.pawns)));
-    bitboards.kingSteps = kingSteps;
-    bitboards.attacks = v128.or(leaps, straightMaps(bitboards.straight, emptySquares(bitboards)));
+    bitboards.attacks = v128.or(bitboards.attacks, straightMaps(bitboards.straight, emptySquares(bitboards)));
   }
   for (let rest = rows; rest; rest &= rest - 1) {
     const bitboards = bitboardsAt(lowestRow(rest));

@@ -2,7 +2,7 @@
 
 import { BLACK, Board, NO_SQUARE, WHITE } from '../../core/board';
 import { ascii, LOWER } from '../../core/bytes';
-import { bit, forward, highest, lowest, RANK_1, RANK_8 } from './attacks';
+import { bit, FILE_A, FILE_H, forward, highest, lowest, RANK_1, RANK_8 } from './attacks';
 import { position } from './position';
 
 export function backRankOf(side: u32): u64 {
@@ -67,17 +67,16 @@ export function hasStaleRight(board: Board): bool {
   return false;
 }
 
-/** The X-FEN letters for these rooks. */
+/** The X-FEN letters for rooks that may castle. They are gathered from the last, which is Black's on the queenside. */
 export function spellRights(rooks: u64): u32 {
   let letters: u32 = 0;
-  for (let wing: i32 = 3; wing >= 0; wing--) {
-    const side = (<u32>wing) >> 1;
-    const isKingside = !(wing & 1);
-    const rook = rooks & wingOf(side, isKingside);
-    if (!rook) continue;
-    const wingLetter = isKingside ? ascii('K') : ascii('Q');
-    const letter = rook == outermostRook(side, isKingside) ? wingLetter : ascii('A') + (lowest(rook) & 7);
-    letters = (letters << 8) | letter | (side == BLACK ? LOWER : 0);
+  for (let rest = bswap(rooks); rest; rest &= rest - 1) {
+    const rook = lowest(rest) ^ 56;
+    const side = rook >> 5;
+    const isKingside = rook > position.kingOf(side);
+    const isOutermost = (bit(rook) & (FILE_A | FILE_H)) != 0 || bit(rook) == outermostRook(side, isKingside);
+    const letter = !isOutermost ? ascii('A') + (rook & 7) : isKingside ? ascii('K') : ascii('Q');
+    letters = (letters << 8) | letter | (side * LOWER);
   }
   return letters;
 }

@@ -6,7 +6,7 @@ import { GenerationMode } from '../../core/moves';
 import { plan } from '../../core/plan';
 import { Row } from '../../core/row';
 import { bishopAttacks, forward, lowest, RANK_1, RANK_8, rookAttacks } from './attacks';
-import { Bitboards, bitboardsAt, bothSides, buildMaps, buildPieces, emptySquares } from './bitboards';
+import { addSliderMaps, Bitboards, bitboardsAt, bothSides, buildPieces, emptySquares } from './bitboards';
 import { countAttackers } from './counts';
 import { diagonalMaps, straightMaps } from './maps';
 import { generateMoves } from './moves';
@@ -158,7 +158,7 @@ function findHanging(bitboards: Bitboards): u64 {
 export function solveChess(rows: u64): void {
   const wants = plan.wants;
   buildPieces(rows);
-  buildMaps(rows);
+  addSliderMaps(rows);
   let unquiet: u64 = 0;
   for (let rest = rows; rest; rest &= rest - 1)
     unquiet |= (<u64>(solveAsQuiet(rowAt(lowest(rest)), bitboardsAt(lowest(rest))) != 0)) << lowest(rest);

@@ -13,10 +13,13 @@ function letterOf(kind: u32): u32 {
   return load<u16>(changetype<usize>(LETTERS) + (kind - 1) * 2);
 }
 
+@inline
 export function writeUci(out: usize, move: u32): usize {
   if (move == PASS) return writeAscii(out, '0000');
-  out = writeSquare(writeSquare(out, originOf(move)), targetOf(move));
-  return promotionOf(move) ? writeByte(out, letterOf(promotionOf(move)) | LOWER) : out;
+  // Each square becomes its file and its rank, which are added to `a1a1`.
+  const squares = originOf(move) | (targetOf(move) << 16);
+  store<u32>(out, ((squares & 0x07_0007) | ((squares & 0x38_0038) << 5)) + 0x3161_3161);
+  return promotionOf(move) ? writeByte(out + 4, letterOf(promotionOf(move)) | LOWER) : out + 4;
 }
 
 /** SAN for a move that is yet to be played on the loaded board. It has no check mark. */
