@@ -165,6 +165,7 @@ function writeCell(out: usize, cell: Cell, row: Row): usize {
 }
 
 /** Writes a delimiter after each cell. */
+@inline
 function writeCells(out: usize, row: Row, at: usize, end: usize): usize {
   const met = needsMetBy(row);
   do {
@@ -220,9 +221,9 @@ export function writeDelimited(out: usize): usize {
       out = writeByte(writePlainText(out, recordOf(row).start, recordOf(row).end), plan.outputDelimiter);
       at += plan.copiedBytes;
     }
-    if (row.fault || !defaultResults)
-      out = endRow(line, at < plan.cellsEnd ? writeCells(out, row, at, plan.cellsEnd) : out);
-    else out = writeDefaultResults(at < defaultResults ? writeCells(out, row, at, defaultResults) : out, row);
+    const end = row.fault || !defaultResults ? plan.cellsEnd : defaultResults;
+    if (at < end) out = writeCells(out, row, at, end);
+    out = end == defaultResults ? writeDefaultResults(out, row) : endRow(line, out);
   }
   return out;
 }

@@ -7,7 +7,7 @@ import { between, bit, lowest } from './attacks';
 import { canCastle, castledKing } from './moves';
 import { KINGSIDE, namedKind, namedOrigins, promotesRightly, UNNAMED } from './parse-move';
 import { KING, PAWN } from './pieces';
-import { dropUnusableEnPassant, findOrigins, isChessCheck, piecesAimedAt, playChessMove, relocate } from './play';
+import { dropUnusableEnPassant, exposesKing, findOrigins, isChessCheck, piecesAimedAt, playChessMove, relocate } from './play';
 import { position } from './position';
 import { backRankOf, wingOf } from './rights';
 
@@ -62,9 +62,9 @@ export function playChessNotation(board: Board, notation: u32): u32 {
   let origin = among & piecesAimedAt(board, kind, to);
   const obstacles = (between(to, lowest(origin)) & position.occupied) | (position.piecesOf(side) & target);
   // Each test is a branch of its own, so that one that was mispredicted is found out soon.
-  if (kind == KING) origin = findOrigins(board, kind, among, to, position.sensitive);
-  else if (origin & (origin - 1)) origin = findOrigins(board, kind, among, to, position.sensitive);
-  else if ((origin & position.sensitive) | obstacles) origin = findOrigins(board, kind, among, to, position.sensitive);
+  if (origin & (origin - 1)) origin = findOrigins(board, kind, among, to, position.sensitive);
+  else if (kind == KING) origin = obstacles || exposesKing(side, origin, to) ? 0 : origin;
+  else if ((origin & position.sensitive) | obstacles) origin = obstacles || exposesKing(side, origin, to) ? 0 : origin;
 
   const from = lowest(origin);
   const doubleStep = select<u64>(0, target, (kind ^ PAWN) | (from ^ to ^ 16));

@@ -30,9 +30,9 @@ export function scanChessThreats(side: u32): bool {
   const secondLine = between(king, lowest(others));
   const leapers =
     (pseudoAttacks(KNIGHT, king) & position.knights) | (pseudoOrigins(PAWN, side ^ 1, king, true) & position.pawns);
-  const isCheck = (<u64>((leapers & enemies) != 0)) | (<u64>!(firstLine & occupied)) | (<u64>!(secondLine & occupied));
-  position.sensitive = position.kings | firstLine | secondLine | (0 - isCheck);
-  return <bool>isCheck;
+  const isSafe = select<u64>(0, min(firstLine & occupied, secondLine & occupied), (leapers & enemies) != 0) != 0;
+  position.sensitive = select<u64>(position.kings | firstLine | secondLine, u64.MAX_VALUE, isSafe);
+  return !isSafe;
 }
 
 /** The mover's pieces of one kind that could move to `to` if nothing stood in their way. */
@@ -42,23 +42,25 @@ export function piecesAimedAt(board: Board, kind: u32, to: u32): u64 {
   return position.piecesOf(side) & position.ofKind(kind) & pseudoOrigins(kind, side, to, board.pieceAt(to) != 0);
 }
 
+/** Whether a move that is neither castling nor en passant leaves its own king attacked. */
+@inline
+export function exposesKing(side: u32, origin: u64, to: u32): bool {
+  const king = select<u32>(to, position.kingOf(side), (origin & position.kings) != 0);
+  return (attackersOf(king, side, (position.occupied ^ origin) | bit(to)) & ~bit(to)) != 0;
+}
+
 /**
  * The mover's pieces of one kind on `among` that can legally move to `to`, other than by castling. Only those on
  * `sensitive` may leave their king in check.
  */
 export function findOrigins(board: Board, kind: u32, among: u64, to: u32, sensitive: u64): u64 {
   if (to == board.enPassantSquare && kind == PAWN) return among & findEnPassantTakers(board);
-  const side = board.side;
-  const occupied = position.occupied;
-  const target = bit(to);
-  if (position.piecesOf(side) & target) return 0;
+  if (position.piecesOf(board.side) & bit(to)) return 0;
   let origins = among & piecesAimedAt(board, kind, to);
-  const king = select<u32>(to, position.kingOf(side), kind == KING);
   for (let rest = origins; rest; rest &= rest - 1) {
     const origin = bit(lowest(rest));
-    const after = (occupied ^ origin) | target;
-    if (between(to, lowest(rest)) & occupied || (origin & sensitive && attackersOf(king, side, after) & ~target))
-      origins ^= origin;
+    if (between(to, lowest(rest)) & position.occupied) origins ^= origin;
+    else if (origin & sensitive && exposesKing(board.side, origin, to)) origins ^= origin;
   }
   return origins;
 }
