@@ -47,25 +47,19 @@ function settleStatus<R extends GameRules>(rules: R, ply: Ply): void {
   ply.status = <u8>(ply.status == Status.Check ? Status.Checkmate : Status.Stalemate);
 }
 
-function pass<R extends GameRules>(rules: R, ply: Ply): u32 {
-  if (ply.status == Status.Check) return ILLEGAL;
-  settleStatus(rules, ply);
-  rules.playMove(board, PASS);
-  return PASS;
-}
-
 /** Turns the notations of the plies up to `last` into moves, and plays them. */
 function playMainLine<R extends GameRules>(rules: R, record: Record, ply: Ply, last: Ply): void {
   for (; ; ply = ply.next) {
-    ply.rights = board.rights;
-    ply.halfmoveClock = board.halfmoveClock;
-    ply.enPassantSquare = <i8>board.enPassantSquare;
-    ply.status = <u8>(rules.scanThreats(board) ? Status.Check : Status.None);
+    ply = rules.playPlainMoves(board, ply, last);
+    const isCheck = rules.scanThreats(board);
+    ply.notePosition(board, isCheck ? Status.Check : Status.None);
     if (ply == last) break;
-    const move = ply.move == NULL_MOVE ? pass(rules, ply) : rules.playNotation(board, ply.move);
+    const move = ply.move != NULL_MOVE ? rules.resolveMove(board, ply.move) : isCheck ? ILLEGAL : PASS;
     if (move >= AMBIGUOUS)
       return failAt(record, move == AMBIGUOUS ? Fault.AmbiguousMove : Fault.IllegalMove, ply.annotationEnd, ply);
-    ply.move = move;
+    if ((ply.move = move) == PASS) settleStatus(rules, ply);
+    rules.playMove(board, move);
+    rules.dropUnusableRights(board);
   }
   ply.move = PASS;
   settleStatus(rules, ply);

@@ -1,6 +1,8 @@
 // The parsed moves that check.ts leaves for replay.ts.
 
+import { Status } from '../abi';
 import { BLOCK_SIZE } from '../core/block';
+import { Board } from '../core/board';
 import { Row } from '../core/row';
 import { Game, GAME_BYTES } from './game';
 
@@ -16,6 +18,14 @@ export class Ply {
   enPassantSquare: i8;
   /** A `Status`. Mates are told only if the plan reads them. */
   status: u8;
+
+
+  @inline notePosition(board: Board, status: Status): void {
+    this.rights = board.rights;
+    this.halfmoveClock = board.halfmoveClock;
+    this.enPassantSquare = <i8>board.enPassantSquare;
+    this.status = <u8>status;
+  }
 
 
   @inline get next(): Ply {

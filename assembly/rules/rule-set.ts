@@ -5,6 +5,7 @@ import { Op } from '../abi';
 import { BLACK_PIECE, Board } from '../core/board';
 import { loadSplat } from '../core/bytes';
 import { DetailedRow } from '../core/row';
+import { Ply } from '../games/move-list';
 import { dialect } from '../notation/dialect';
 import { writePosition } from '../notation/fen';
 
@@ -69,13 +70,12 @@ export abstract class GameRules extends RuleSet {
   abstract hasChess960Rights(): bool;
   /** Returns a parsed move: see notation/parsed-move.ts. */
   abstract parseMove(at: usize, end: usize): u64;
-  /** Returns whether the side to move on the loaded board is in check, and readies the position for `playNotation`. */
+  /** Returns whether the side to move on the loaded board is in check, and readies the position for `resolveMove`. */
   abstract scanThreats(board: Board): bool;
-  /**
-   * Plays the legal move that a parsed move's notation means, and drops the rights that are then unusable. Returns the
-   * move, or `ILLEGAL` or `AMBIGUOUS`. The notation is no pass.
-   */
-  abstract playNotation(board: Board, notation: u32): u32;
+  /** The legal move that a parsed move's notation means, or `ILLEGAL` or `AMBIGUOUS`. The notation is no pass. */
+  abstract resolveMove(board: Board, notation: u32): u32;
+  /** A fast path for games/check.ts: checks and plays some plies from `ply` on, and returns the first that it leaves. */
+  abstract playPlainMoves(board: Board, ply: Ply, last: Ply): Ply;
   abstract playMove(board: Board, move: u32): void;
   /** The part of `playMove` that changes the squares, for a board that need not be loaded. The move is no pass. */
   abstract movePieces(board: Board, move: u32): void;

@@ -5,6 +5,7 @@ import { ascii, writeByte } from '../../core/bytes';
 import { hash64Squares, mix } from '../../core/hash';
 import { GenerationMode, listedMove, listMove, moveOf, originOf, PASS, targetOf } from '../../core/moves';
 import { DetailedRow } from '../../core/row';
+import { Ply } from '../../games/move-list';
 import { parseFens } from '../../input/fen/board';
 import { beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';
@@ -15,18 +16,11 @@ import { listChessMates } from './mates';
 import { castledKing, findEnPassantTakers, findMoves } from './moves';
 import { parseChessMove } from './parse-move';
 import { KING, LETTERS, PAWN } from './pieces';
-import {
-  dropUnusableEnPassant,
-  isCastling,
-  isChessCheck,
-  moveChessPieces,
-  playChessMove,
-  scanChessThreats,
-  setCastlingRooks,
-} from './play';
+import { playPlainChessMoves } from './plain-moves';
+import { isCastling, isChessCheck, moveChessPieces, playChessMove, setCastlingRooks } from './play';
 import { attackersOf, findPinned, hasBothKings, loadPosition, position } from './position';
 import { countMaterial, traceAttacks } from './queries';
-import { playChessNotation } from './play-notation';
+import { resolveChessMove } from './resolve-move';
 import { backRankOf, findCastlingRooks, findEnPassantSquare, swapRights } from './rights';
 import { solveChess } from './solve';
 import { writeSan, writeUci } from './write-move';
@@ -106,8 +100,8 @@ export class Chess extends GameRules {
   }
 
 
-  @inline playNotation(board: Board, notation: u32): u32 {
-    return playChessNotation(board, notation);
+  @inline resolveMove(board: Board, notation: u32): u32 {
+    return resolveChessMove(board, notation);
   }
 
 
@@ -116,13 +110,18 @@ export class Chess extends GameRules {
   }
 
 
+  @inline playPlainMoves(board: Board, ply: Ply, last: Ply): Ply {
+    return playPlainChessMoves(board, ply, last);
+  }
+
+
   @inline movePieces(board: Board, move: u32): void {
-    moveChessPieces(board, move, false);
+    moveChessPieces(board, move);
   }
 
 
   @inline scanThreats(board: Board): bool {
-    return scanChessThreats(board.side);
+    return isChessCheck(board.side);
   }
 
 
@@ -140,7 +139,7 @@ export class Chess extends GameRules {
 
 
   @inline dropUnusableRights(board: Board): void {
-    dropUnusableEnPassant(board);
+    if (board.enPassantSquare != NO_SQUARE && !findEnPassantTakers(board)) board.enPassantSquare = NO_SQUARE;
   }
 
   listMoves(board: Board): u32 {

@@ -50,6 +50,10 @@ export function namedKind(notation: u32): u32 {
   return notation >> 24;
 }
 
+export function namedPromotion(notation: u32): u32 {
+  return (notation >> 16) & 0xff;
+}
+
 /** Whether a move has a promotion if, and only if, it needs one. */
 @inline
 export function promotesRightly(kind: u32, to: u32, promotion: u32): bool {

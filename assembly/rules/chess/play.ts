@@ -2,9 +2,9 @@
 
 import { BLACK_PIECE, Board, KIND_BITS, NO_SQUARE } from '../../core/board';
 import { originOf, PASS, promotionOf, targetOf } from '../../core/moves';
-import { between, bit, FILE_A, FILE_H, lowest, pseudoAttacks, pseudoOrigins, RANK_1, RANK_8 } from './attacks';
+import { between, bit, FILE_A, FILE_H, lowest, pseudoOrigins, RANK_1, RANK_8 } from './attacks';
 import { castledKing, castledRook, findEnPassantTakers } from './moves';
-import { BISHOP, KING, KNIGHT, PAWN, ROOK } from './pieces';
+import { KING, PAWN, ROOK } from './pieces';
 import { attackersOf, position } from './position';
 import { backRankOf, spellRights } from './rights';
 
@@ -12,60 +12,26 @@ export function isChessCheck(side: u32): bool {
   return attackersOf(position.kingOf(side), side, position.occupied) != 0;
 }
 
-/** A faster `isChessCheck` for a legal position, which also fills in `position.sensitive`. */
-@inline
-export function scanChessThreats(side: u32): bool {
-  const king = position.kingOf(side);
-  const enemies = position.piecesOf(side ^ 1);
-  const occupied = position.occupied;
-  const aimed =
-    ((pseudoAttacks(ROOK, king) & position.straight) | (pseudoAttacks(BISHOP, king) & position.diagonal)) & enemies;
-  const others = aimed & (aimed - 1);
-  // More than two sliders are seldom aimed at a king.
-  if (others & (others - 1)) {
-    position.sensitive = u64.MAX_VALUE;
-    return isChessCheck(side);
-  }
-  const firstLine = between(king, lowest(aimed));
-  const secondLine = between(king, lowest(others));
-  const leapers =
-    (pseudoAttacks(KNIGHT, king) & position.knights) | (pseudoOrigins(PAWN, side ^ 1, king, true) & position.pawns);
-  const isSafe = select<u64>(0, min(firstLine & occupied, secondLine & occupied), (leapers & enemies) != 0) != 0;
-  position.sensitive = select<u64>(position.kings | firstLine | secondLine, u64.MAX_VALUE, isSafe);
-  return !isSafe;
-}
-
-/** The mover's pieces of one kind that could move to `to` if nothing stood in their way. */
-@inline
-export function piecesAimedAt(board: Board, kind: u32, to: u32): u64 {
-  const side = board.side;
-  return position.piecesOf(side) & position.ofKind(kind) & pseudoOrigins(kind, side, to, board.pieceAt(to) != 0);
-}
-
-/** Whether a move that is neither castling nor en passant leaves its own king attacked. */
-@inline
-export function exposesKing(side: u32, origin: u64, to: u32): bool {
-  const king = select<u32>(to, position.kingOf(side), (origin & position.kings) != 0);
-  return (attackersOf(king, side, (position.occupied ^ origin) | bit(to)) & ~bit(to)) != 0;
-}
-
-/**
- * The mover's pieces of one kind on `among` that can legally move to `to`, other than by castling. Only those on
- * `sensitive` may leave their king in check.
- */
-export function findOrigins(board: Board, kind: u32, among: u64, to: u32, sensitive: u64): u64 {
+/** The mover's pieces of one kind on `among` that can legally move to `to`, other than by castling. */
+export function findOrigins(board: Board, kind: u32, among: u64, to: u32): u64 {
   if (to == board.enPassantSquare && kind == PAWN) return among & findEnPassantTakers(board);
-  if (position.piecesOf(board.side) & bit(to)) return 0;
-  let origins = among & piecesAimedAt(board, kind, to);
+  const side = board.side;
+  const occupied = position.occupied;
+  const target = bit(to);
+  if (position.piecesOf(side) & target) return 0;
+  const pieces = among & position.piecesOf(side) & position.ofKind(kind);
+  let origins = pieces & pseudoOrigins(kind, side, to, (occupied & target) != 0);
+  const king = select<u32>(to, position.kingOf(side), kind == KING);
   for (let rest = origins; rest; rest &= rest - 1) {
     const origin = bit(lowest(rest));
-    if (between(to, lowest(rest)) & position.occupied) origins ^= origin;
-    else if (origin & sensitive && exposesKing(board.side, origin, to)) origins ^= origin;
+    const after = (occupied ^ origin) | target;
+    if (between(lowest(rest), to) & occupied || attackersOf(king, side, after) & ~target) origins ^= origin;
   }
   return origins;
 }
 
-/** Puts a piece or nothing on a square. */
+/** Puts one of the mover's pieces, or nothing, on a square. */
+@inline
 function replace(board: Board, square: u32, piece: u32, isLoaded: bool): void {
   if (isLoaded) {
     position.toggleKind(board.pieceAt(square) & KIND_BITS, bit(square));
@@ -83,8 +49,8 @@ export function isCastling(board: Board, move: u32): bool {
   return board.pieceAt(targetOf(move)) == (ROOK | (board.side * BLACK_PIECE)) && move != PASS;
 }
 
-/** Castling, promotion, and any move to the en passant square. */
-function moveUnusually(board: Board, move: u32, isLoaded: bool): void {
+/** Changes the board's squares, and with `isLoaded` the position too. The move is no pass. */
+function moveAnyPieces(board: Board, move: u32, isLoaded: bool): void {
   const from = originOf(move);
   const to = targetOf(move);
   const piece = board.pieceAt(from);
@@ -101,33 +67,13 @@ function moveUnusually(board: Board, move: u32, isLoaded: bool): void {
   replace(board, to, promotionOf(move) ? promotionOf(move) | colour : piece, isLoaded);
 }
 
-/** Moves one of the mover's pieces onto a square that has `taken`, on the board and in the position. */
+/** Changes only the squares. The move is no pass. */
 @inline
-export function relocate(board: Board, from: u32, to: u32, kind: u32, taken: u32): void {
-  const side = board.side;
-  const target = bit(to);
-  const changed = bit(from) | target;
-  position.toggleKind(taken & KIND_BITS, target);
-  position.toggleKind(kind, changed);
-  position.setPieces(side, position.piecesOf(side) ^ changed);
-  position.setPieces(side ^ 1, position.piecesOf(side ^ 1) & ~target);
-  board.place(to, kind | (side * BLACK_PIECE));
-  board.place(from, 0);
-}
-
-/** Changes the board's squares, and with `isLoaded` the position too. The move is no pass. */
-@inline
-export function moveChessPieces(board: Board, move: u32, isLoaded: bool): void {
-  const from = originOf(move);
+export function moveChessPieces(board: Board, move: u32): void {
   const to = targetOf(move);
-  const side = board.side;
-  const piece = board.pieceAt(from);
-  const taken = board.pieceAt(to);
-  if (taken == (ROOK | (side * BLACK_PIECE))) return moveUnusually(board, move, isLoaded);
-  if (promotionOf(move)) return moveUnusually(board, move, isLoaded);
-  if (to == board.enPassantSquare) return moveUnusually(board, move, isLoaded);
-  if (isLoaded) relocate(board, from, to, piece & KIND_BITS, taken);
-  else board.moveBeforeCopy(from, to, piece);
+  if (board.pieceAt(to) == (ROOK | (board.side * BLACK_PIECE))) return moveAnyPieces(board, move, false);
+  if (promotionOf(move) | (<u32>(to == board.enPassantSquare))) return moveAnyPieces(board, move, false);
+  board.moveBeforeCopy(originOf(move), to, board.pieceAt(originOf(move)));
 }
 
 export function setCastlingRooks(board: Board, rooks: u64): void {
@@ -146,15 +92,10 @@ export function playChessMove(board: Board, move: u32): void {
   if (move != PASS) {
     const touched = bit(from) | bit(to);
     if (touched & (position.pawns | position.piecesOf(board.side ^ 1))) board.halfmoveClock = 0;
-    moveChessPieces(board, move, true);
-    if (touched & position.rightsSquares)
-      if (board.rights)
-        setCastlingRooks(board, position.castlingRooks & ~touched & ~(kind == KING ? backRankOf(board.side) : 0));
+    moveAnyPieces(board, move, true);
+    const lost = touched | (kind == KING ? backRankOf(board.side) : 0);
+    if (touched & position.rightsSquares && board.rights) setCastlingRooks(board, position.castlingRooks & ~lost);
   }
   board.enPassantSquare = select<i32>((from + to) >> 1, NO_SQUARE, !((kind ^ PAWN) | (from ^ to ^ 16)));
   board.side ^= 1;
-}
-
-export function dropUnusableEnPassant(board: Board): void {
-  if (board.enPassantSquare != NO_SQUARE && !findEnPassantTakers(board)) board.enPassantSquare = NO_SQUARE;
 }

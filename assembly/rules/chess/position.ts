@@ -30,8 +30,6 @@ export class Position {
   castlingRooks: u64;
   /** The squares where a move can change the castling letters, by leaving or by arriving. */
   rightsSquares: u64;
-  /** The mover's pieces outside these squares cannot leave their king in check. */
-  sensitive: u64;
 
 
   @inline get diagonal(): u64 {
@@ -101,8 +99,9 @@ export function loadPosition(board: Board): void {
   position.kings = fours & twos;
 }
 
-/** The enemies of `side` among `occupied` that attack a square. */
-export function attackersOf(square: u32, side: u32, occupied: u64): u64 {
+/** `attackersOf`, for a loop whose registers a call would spill. */
+@inline
+export function attackersOfInline(square: u32, side: u32, occupied: u64): u64 {
   const attackers =
     (rookAttacks(square, occupied) & position.straight) |
     (bishopAttacks(square, occupied) & position.diagonal) |
@@ -110,6 +109,11 @@ export function attackersOf(square: u32, side: u32, occupied: u64): u64 {
     (kingAttacks(square) & position.kings) |
     (pawnAttacks(bit(square), side) & position.pawns);
   return attackers & occupied & position.piecesOf(side ^ 1);
+}
+
+/** The enemies of `side` among `occupied` that attack a square. */
+export function attackersOf(square: u32, side: u32, occupied: u64): u64 {
+  return attackersOfInline(square, side, occupied);
 }
 
 /** The squares from a king to the piece that pins `pinned`: those between the two, and what lifting it uncovers. */

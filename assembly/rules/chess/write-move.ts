@@ -13,6 +13,7 @@ function letterOf(kind: u32): u32 {
   return load<u16>(changetype<usize>(LETTERS) + (kind - 1) * 2);
 }
 
+
 @inline
 export function writeUci(out: usize, move: u32): usize {
   if (move == PASS) return writeAscii(out, '0000');
@@ -33,7 +34,7 @@ export function writeSan(out: usize, board: Board, move: u32): usize {
     if ((from ^ to) & 7) out = writeByte(writeByte(out, LOWER_A + (from & 7)), ascii('x'));
   } else {
     out = writeByte(out, letterOf(kind));
-    const rivals = findOrigins(board, kind, ~bit(from), to, u64.MAX_VALUE);
+    const rivals = findOrigins(board, kind, ~bit(from), to);
     const sharesFile = rivals & (FILE_A << (from & 7));
     if (rivals && (!sharesFile || rivals & (RANK_1 << (from & 56)))) out = writeByte(out, LOWER_A + (from & 7));
     if (sharesFile) out = writeByte(out, ZERO + 1 + (from >> 3));

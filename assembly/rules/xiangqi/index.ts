@@ -5,9 +5,9 @@ import { ascii, LOWER_A, writeAscii, writeByte, ZERO } from '../../core/bytes';
 import { hash64Squares, mix, packSquares } from '../../core/hash';
 import { GenerationMode, originOf, PASS, targetOf } from '../../core/moves';
 import { DetailedRow } from '../../core/row';
+import { Ply } from '../../games/move-list';
 import { parseFens } from '../../input/fen/board';
 import { addLetter, beginDialect, dialect } from '../../notation/dialect';
-import { AMBIGUOUS } from '../../notation/parsed-move';
 import { GameRules } from '../rule-set';
 import { prepareAttacks } from './attacks';
 import { asMask, mirrorPoints, pointsOf } from './bitboard';
@@ -97,10 +97,13 @@ export class Xiangqi extends GameRules {
   }
 
 
-  @inline playNotation(board: Board, notation: u32): u32 {
-    const move = resolveXiangqiMove(board, notation);
-    if (move < AMBIGUOUS) this.playMove(board, move);
-    return move;
+  @inline resolveMove(board: Board, notation: u32): u32 {
+    return resolveXiangqiMove(board, notation);
+  }
+
+  /** These rules have no moves that are simpler than the others. */
+  @inline playPlainMoves(board: Board, ply: Ply, last: Ply): Ply {
+    return ply;
   }
 
 
