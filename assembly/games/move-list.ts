@@ -11,12 +11,13 @@ import { Game, GAME_BYTES } from './game';
 export class Ply {
   annotationStart: usize;
   annotationEnd: usize;
+  /** Until the game has been played, it holds the move's notation. */
   move: u32;
   /** As in `Board`, so that a replay need only move the pieces. */
   rights: u32;
   halfmoveClock: u32;
   enPassantSquare: i8;
-  /** A `Status`. Mates are told only if the plan reads them. */
+  /** A `Status`. It tells a mate or a stalemate only if the plan wants `status` or `move_san`. */
   status: u8;
 
 

@@ -146,11 +146,11 @@ function writeOtherCell(out: usize, cell: Cell, row: Row): usize {
 function writeCell(out: usize, cell: Cell, row: Row): usize {
   const type = cell.type;
   const address = cell.address(row);
-  if (type == CellType.Span) {
+  if (type == CellType.Span || type == CellType.Text) {
     const start = load<usize>(address);
     const end = load<usize>(address, 4);
     if (start == end) return out;
-    if (row.isPlain) return writePlainText(out, start, end);
+    if (row.isPlain && type == CellType.Span) return writePlainText(out, start, end);
   }
   if (type == CellType.Mask) return writeMask(out, cell, row);
   if (type == CellType.Count) return writeNumber(out, load<u32>(address));

@@ -1,4 +1,4 @@
-// Computes the results of a block's rows on demand: each only for the rows that a step reads it of, or that are written.
+// Computes the results of a block's rows on demand: a row gets one when a step reads it, or when the row is written.
 
 import { SOLVER_WANTS, Status, Want } from '../abi';
 import { detailedRowAt, rowSets } from '../core/block';
