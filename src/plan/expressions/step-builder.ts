@@ -140,8 +140,10 @@ export class StepBuilder extends StepList {
   compare(op: Op, left: number, orders: number, right: number): number {
     const { op: leftOp, operands = [], distance } = this.at(left);
     // Shifting a truth moves a whole block's at once, and a value must be copied row by row.
-    if ((leftOp === Op.ShiftText || leftOp === Op.ShiftNumber) && this.at(right).constant)
-      return this.add({ op: Op.ShiftTruth, operands: [this.compare(op, operands[0] as number, orders, right)], distance });
+    if ((leftOp === Op.ShiftText || leftOp === Op.ShiftNumber) && this.at(right).constant) {
+      const truth = this.compare(op, operands[0] as number, orders, right);
+      return this.add({ op: Op.ShiftTruth, operands: [truth], distance });
+    }
     return this.add({ op, operands: [left, right], orders });
   }
 
