@@ -10,8 +10,12 @@ import { firstRows } from '../core/step';
 import { ALIGNMENT, BatchWord, ColumnWord, HEAD_BYTES, HEAD_BYTES_PER_COLUMN, TAIL_BYTES } from './batch-layout';
 import { Column, WRITTEN_ROWS } from './column';
 
-/** A batch ends once its values pass this size, and this much more for each column. */
-const BATCH_BYTES: usize = 512 << 10;
+/**
+ * A batch ends once its values pass a size, and a little more for each column. Parquet's encoder copies a batch twice
+ * more, which must fit in the cache too, while Arrow's readers pay for each batch.
+ */
+const BATCH_BYTES: usize = 192 << 10;
+const ARROW_BATCH_BYTES: usize = 512 << 10;
 const BATCH_BYTES_PER_COLUMN: usize = 2 << 10;
 
 /** The address of each `Column`. A column keeps its buffers for later batches and plans. */
@@ -101,7 +105,8 @@ function isBatchFull(): bool {
   let bytes: usize = 0;
   for (let index: u32 = 0; index < columnCount; index++)
     bytes += columnAt(index).values.used + columnAt(index).offsets.used;
-  return bytes >= BATCH_BYTES + BATCH_BYTES_PER_COLUMN * columnCount;
+  const limit = plan.output == Output.Values ? BATCH_BYTES : ARROW_BATCH_BYTES;
+  return bytes >= limit + BATCH_BYTES_PER_COLUMN * columnCount;
 }
 
 /** Adds the block's written rows to a batch, and leaves it open: what is next put in the output is their planes. */

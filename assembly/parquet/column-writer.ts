@@ -25,6 +25,8 @@ const MAX_INDEX_BYTES: usize = 5;
 const MAX_DICTIONARY_BYTES: usize = 1 << 20;
 /** The share of a page's values that must be repeats rises from 1 in 32 after a slice, and is a half from this many on. */
 const FULL_SAMPLE: u32 = 16 << 10;
+/** From this many on, 8-byte values must be three fifths repeats, since snappy alone halves a column of masks. */
+const WORD_SAMPLE: u32 = 8 << 10;
 
 /** A page's levels and, unless they are PLAIN as they stand, its values. */
 const page = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
@@ -105,7 +107,8 @@ export class ColumnWriter {
   private addIndices(values: Values): void {
     const seen = <u32>this.levels.used - this.pageNulls;
     const minRepeats = seen < SLICE_ROWS ? 0 : max(seen >> 5, (seen * min(seen, FULL_SAMPLE)) / (2 * FULL_SAMPLE));
-    if (this.dictionary.encode(values, this.width, this.values.next) && this.paysToAdd(seen - minRepeats))
+    const maxEntries = this.width == 8 && seen >= WORD_SAMPLE ? (2 * seen) / 5 : seen - minRepeats;
+    if (this.dictionary.encode(values, this.width, this.values.next) && this.paysToAdd(maxEntries))
       this.values.take(4 * values.count);
     else this.dropDictionary();
   }
