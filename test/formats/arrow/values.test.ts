@@ -94,6 +94,18 @@ test('text of Parquet input that is not UTF-8 is replaced, even where two cells 
   expect(warnings).toEqual([expect.stringContaining('UTF-8')]);
 });
 
+test('a long field of Parquet games, which each of their rows repeats, makes batches of few games', async () => {
+  const folder = scratch();
+  const sql = `SELECT 'e4 e5 Nf3 Nc6' AS moves, repeat(n::VARCHAR, 40000) AS note FROM range(10) t(n)`;
+  await writeParquet(join(folder, 'in'), sql);
+  await writeAll(folder, 'out', ['in'], { columns: 'note,ply' });
+  const table = tableFromIPC(readFileSync(join(folder, 'out.arrow')));
+  expect(table.batches.map(({ numRows }) => numRows)).toEqual([10, 10, 10, 10, 10]);
+  const notes = Array.from({ length: 50 }, (_, row) => String(Math.floor(row / 5)).repeat(40_000));
+  expect([...table.getChild('note')].join() === notes.join()).toBe(true);
+  expect((await cellsOf(join(folder, 'out.parquet'), 'note')).join() === notes.join()).toBe(true);
+});
+
 describePython('in Python', ['duckdb', 'pandas', 'polars', 'pyarrow'], () => {
   test('pyarrow, polars and DuckDB read what they read from Parquet, and pandas keeps masks exact', async () => {
     const script = `${READERS}
@@ -135,6 +147,20 @@ for name in "all", "plies", "paths", "rare": check_pyarrow(name)
 check_polars("paths"), check_duckdb("paths")
 print(tables("plies")[0].num_rows, tables("all")[0]["c24"][1])`;
     expect(await python(script, folder)).toBe('402 {"a":1,"b":["x"]}');
+  });
+
+  test('an INT96 time that nanoseconds cannot hold is refused', async () => {
+    const folder = scratch();
+    const table = `pa.table({"fen": ["${FEN}"], "at": [datetime.datetime(1600, 1, 1)]})`;
+    await python(
+      `${READERS}import datetime\npq.write_table(${table}, "in", use_deprecated_int96_timestamps=True)`,
+      folder,
+    );
+    const running = runToMemory({ inputs: join(folder, 'in'), to: 'arrow' });
+    await expect(running).rejects.toMatchObject({
+      code: 'unsupported-parquet',
+      message: expect.stringContaining('INT96'),
+    });
   });
 
   test("pandas' types pass through, apart from categories, and apart from those that inputs disagree on", async () => {
