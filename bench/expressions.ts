@@ -1,4 +1,4 @@
-// The group `questions`: what each example in docs/expressions.md adds to the same run without it.
+// The group `questions`: what each example in docs/reference/expressions.md adds to the same run without it.
 import { ratio, scaled } from '../dist/src/commands/bench/statistics.js';
 import type { WorkloadFlags } from '../dist/src/commands/bench/workload.js';
 import { rows } from '../dist/src/index.js';

@@ -1,4 +1,4 @@
-// The group `search`: the questions of docs/searching.md that look at other plies or for mates, and a native rival.
+// The group `search`: the questions of docs/guides/searching.md that look at other plies or for mates, and a native rival.
 
 import { ratio } from '../dist/src/commands/bench/statistics.js';
 import { POSITIONS_PER_GAME } from './datasets.js';

@@ -8,7 +8,19 @@ type Yargs = Argv & { usageConfiguration(settings: { 'hide-types': boolean }): A
 
 const NO_BREAK_SPACE = '\u00a0';
 
-async function createPage(usage: string, examples: Command['examples']): Promise<Argv> {
+const OVERVIEW = `Attack maps, safe squares and mates for chess, Xiangqi and ChessCover.
+
+Most people need one of these:
+  Label every position of a dump, or of a table of boards:
+    $0 run games.pgn.zst -o positions.parquet
+  Find the games that pass a test:
+    $0 run games.pgn --where status=checkmate -o mates.pgn
+  Answer ChessCover or UVa 1589 as the contest's judge does:
+    $0 run boards.txt --to judge
+  Draw a board, and say why it is mate:
+    $0 show "6rk/5Npp/8/8/8/8/8/6K1 b"`;
+
+async function createPage(usage: string): Promise<Argv> {
   const { default: yargs } = await import('yargs');
   return (yargs([]) as Yargs)
     .usageConfiguration({ 'hide-types': true })
@@ -18,19 +30,17 @@ async function createPage(usage: string, examples: Command['examples']): Promise
     .version(false)
     .options(COMMON_FLAGS)
     .wrap(Math.min(process.stdout.columns || 100, 120))
-    .usage(`$0 ${usage}`)
-    .example(examples.map(([command, purpose]) => [`$0 ${command}`, purpose]));
+    .usage(usage);
 }
 
 export async function commandHelp({ name, operands, describe, flags, examples }: Command): Promise<string> {
-  const page = await createPage(`${operands ? `${name} ${operands}` : name} [flags]\n\n${describe}`, examples);
+  const page = await createPage(`$0 ${operands ? `${name} ${operands}` : name} [flags]\n\n${describe}`);
+  for (const [command, purpose] of examples) page.example(`$0 ${command}`, purpose);
   return page.options(flags).getHelp();
 }
 
-/** Lists `commands`, with the examples of the first. */
 export async function overviewHelp(commands: Command[]): Promise<string> {
-  const usage = 'COMMAND [flags]\n\nAttack maps, safe squares and mates for large datasets of boards';
-  const page = await createPage(usage, commands[0]?.examples ?? []);
+  const page = (await createPage(OVERVIEW)).epilogue('attackmap COMMAND --help lists the flags of a command.');
   // yargs would take the second word of a name for an operand.
   for (const { name, describe } of commands) page.command(name.replace(' ', NO_BREAK_SPACE), describe);
   return (await page.getHelp()).replaceAll(NO_BREAK_SPACE, ' ');

@@ -15,14 +15,13 @@ function isTerminal(path: string | undefined): boolean {
 export const runCommand: Command<RunFlags> = {
   name: 'run',
   operands: '[INPUT...]',
-  describe: 'Solve every board in files, folders, globs or standard input',
+  describe: 'Label or search the boards and games in files, folders or a pipe',
   flags: RUN_FLAGS,
   examples: [
+    ['run puzzles.csv.zst -o out.csv', 'Label each position'],
+    ['run in.pgn --where checkers -o out.pgn', 'Find games by a test'],
     ['run boards.txt --to judge', 'Answer as the contest does'],
-    ['run puzzles.csv.zst -o out.csv', 'Label a Lichess dump'],
-    ['run games.fen --where status=checkmate', 'Keep only the mates'],
-    ['run games.pgn --where status=checkmate -o mates.pgn', 'Keep the games that end in mate'],
-    ['run in/ -o out/ --resume', 'Label what is new in a folder'],
+    ['run in/ -o out/ --resume', 'Do what is new in a folder'],
   ],
   async handle({ operands, output = '-', ...flags }, signal) {
     const refusal = isIn(OUTPUT_FORMATS, flags.to) && OUTPUT_FORMATS[flags.to].refusals?.ifTerminal;

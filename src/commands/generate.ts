@@ -7,7 +7,6 @@ import { compressorFor } from '../codecs/compress.js';
 import { Core } from '../engine/core.js';
 import { coreModule } from '../engine/module.js';
 import { AbortError, UsageError } from '../errors.js';
-import { ARCHIVE } from '../input/names.js';
 import { StreamSink } from '../io/sink.js';
 import { openAtomicFile } from '../io/staged-file.js';
 import { oneOf, wholeNumber } from '../options/types.js';
@@ -22,8 +21,8 @@ const BLOCK_BYTES = 1 << 20;
 /** Estimates, by which a block is sized. Each block is a gzip member, so a change here changes compressed output. */
 const RECORD_BYTES = { game: 2500, position: 111 };
 
-/** The names of formats that generated text could not pass for. */
-const OTHER_FORMAT = new RegExp(`\\.(?:parquet|arrows?|npy|json|jsonl|ndjson)(?:${ARCHIVE})?$`, 'i');
+/** Names that generated text could not pass for. Released programs may use any other, so the list cannot grow. */
+const OTHER_FORMAT = /\.(?:parquet|npy|json|jsonl|ndjson)(?:\.gz)?$/i;
 
 export interface GenerateOptions {
   rules: RuleSet;

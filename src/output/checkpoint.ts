@@ -1,4 +1,4 @@
-// What `--resume` keeps in an output's work folder. docs/operations.md describes the format.
+// What `--resume` keeps in an output's work folder. docs/reference/stored-formats.md describes the format.
 
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';

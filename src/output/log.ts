@@ -1,4 +1,4 @@
-// `--log`: what became of each input. docs/operations.md describes the format.
+// `--log`: what became of each input. docs/reference/stored-formats.md describes the format.
 
 import type { AttackmapError, PlainError } from '../errors.js';
 import type { LeftOutFile } from '../input/left-out.js';

@@ -221,7 +221,7 @@ describe('an INPUT', () => {
 });
 
 it("runs the manual's commands", () => {
-  const [{ code }] = blocksOf(readFileSync('docs/check.md', 'utf8'));
+  const [{ code }] = blocksOf(readFileSync('docs/reference/check.md', 'utf8'));
   const quick = code.replaceAll('--problem', '--timeout 60 $&').replace(/--count \d+|(?=--save)/g, '--count 2 ');
   const { status, stdout } = runShell(quick, readersFolder());
   expect([status, stdout.match(/^Passed/gm).length]).toEqual([0, 3]);

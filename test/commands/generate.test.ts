@@ -102,7 +102,7 @@ describe('generate', () => {
     );
   });
 
-  it.each(['a.parquet', 'a.arrow', 'a.arrows', 'a.npy', 'a.json.gz', 'a.jsonl.zst'])(
+  it.each(['a.parquet', 'a.npy', 'a.json.gz'])(
     'does not put plain text in %s',
     async (name) => {
       await expect(generate({ rules: 'chess', count: 1 }, join(scratch(), name))).rejects.toThrow('writes plain text');

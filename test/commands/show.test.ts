@@ -515,7 +515,7 @@ describe('the SVG', () => {
 
   it('in the docs is what their command draws', () => {
     const read = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
-    const [, fen] = /show "(.*)" --svg docs\/mate\.svg/.exec(read('pictures.md'));
-    expect(command([fen, '--svg', '-']).stdout).toBe(read('mate.svg'));
+    const [, fen] = /show "(.*)" --svg mate\.svg/.exec(read('reference/pictures.md'));
+    expect(command([fen, '--svg', '-']).stdout).toBe(read('images/mate.svg'));
   });
 });

@@ -1,4 +1,4 @@
-// Runs each command in docs/searching.md as it is printed, and checks its table against the corpus.
+// Runs each command in docs/guides/searching.md as it is printed, and checks its table against the corpus.
 
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
@@ -7,7 +7,7 @@ import { blocksOf, readersFolder, runShell } from '../support/manual.js';
 import { runToMemory } from '../support/product.js';
 import { linesOf, parseJsonLines } from '../support/rows.js';
 
-const PAGE = readFileSync('docs/searching.md', 'utf8');
+const PAGE = readFileSync('docs/guides/searching.md', 'utf8');
 const COMMANDS = blocksOf(PAGE).map(({ code }) => code);
 
 const game = (moves: string, fen?: string) => `[Event "?"]\n${fen ? `[FEN "${fen} w - - 0 1"]\n` : ''}\n${moves} *\n\n`;

@@ -147,7 +147,7 @@ describe('squares', () => {
   );
 });
 
-it.each(blocksOf(readFileSync('docs/library.md', 'utf8')))('runs snippet %# of the manual', ({ code }) => {
+it.each(blocksOf(readFileSync('docs/reference/library.md', 'utf8')))('runs snippet %# of the manual', ({ code }) => {
   expect(runJavaScript(code, readersFolder())).toMatchObject({ status: 0, stderr: '' });
 });
 

@@ -62,13 +62,13 @@ describe('games beside other files', () => {
     await expect(logOf(files)).rejects.toMatchObject({ code: 'corrupt-archive' });
   });
 
-  it('are read too by the cron line of docs/operations.md', async () => {
+  it('are read too by the cron line of docs/guides/nightly.md', async () => {
     const files = { 'a.pgn': GAME, 'b.csv': TABLE, 'c/d.pgn.gz': gzipSync(GAME), 'e.zip': zipOf({ 'f.pgn': GAME }) };
     const data = scratch(
       Object.fromEntries(Object.entries({ ...NOTES, ...files }).map(([name, text]) => [`in/${name}`, text])),
     );
     const [, line] = /^15 2 \* \* \* +attackmap (.*)/m.exec(
-      fs.readFileSync(new URL('../../docs/operations.md', import.meta.url), 'utf8'),
+      fs.readFileSync(new URL('../../docs/guides/nightly.md', import.meta.url), 'utf8'),
     );
     const { command, args } = await parseCommandLine(line.replaceAll("'", '').replaceAll('/data', data).split(' '));
     await command.handle(args, new AbortController().signal);

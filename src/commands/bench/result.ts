@@ -1,4 +1,4 @@
-// A benchmark's result, in the JSON format that docs/bench.md describes.
+// A benchmark's result, in the JSON format that docs/reference/stored-formats.md describes.
 
 import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
