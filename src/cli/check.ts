@@ -5,7 +5,7 @@ import { TERMINAL } from './terminal.js';
 export const checkCommand: Command<CheckOptions> = {
   name: 'check',
   operands: 'COMMAND [INPUT]',
-  describe: 'Test your solver of a contest problem, and find a small case on which it fails',
+  describe: 'Find a small case on which your contest solution fails',
   flags: {
     problem: textFlag('chesscover or uva1589', { demandOption: true }),
     count: numberFlag('How many cases to generate, without an INPUT; default: 20000'),

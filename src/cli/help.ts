@@ -12,13 +12,13 @@ const OVERVIEW = `Attack maps, safe squares and mates for chess, Xiangqi and Che
 
 Most people need one of these:
   Label every position of a dump, or of a table of boards:
-    $0 run games.pgn.zst -o positions.parquet
+    attackmap run games.pgn.zst -o positions.parquet
   Find the games that pass a test:
-    $0 run games.pgn --where status=checkmate -o mates.pgn
+    attackmap run games.pgn --where status=checkmate -o mates.pgn
   Answer ChessCover or UVa 1589 as the contest's judge does:
-    $0 run boards.txt --to judge
+    attackmap run boards.txt --to judge
   Draw a board, and say why it is mate:
-    $0 show "6rk/5Npp/8/8/8/8/8/6K1 b"`;
+    attackmap show "6rk/5Npp/8/8/8/8/8/6K1 b"`;
 
 async function createPage(usage: string): Promise<Argv> {
   const { default: yargs } = await import('yargs');
@@ -40,8 +40,8 @@ export async function commandHelp({ name, operands, describe, flags, examples }:
 }
 
 export async function overviewHelp(commands: Command[]): Promise<string> {
-  const page = (await createPage(OVERVIEW)).epilogue('attackmap COMMAND --help lists the flags of a command.');
+  const page = await createPage('$0 COMMAND [flags], where COMMAND --help lists the flags');
   // yargs would take the second word of a name for an operand.
   for (const { name, describe } of commands) page.command(name.replace(' ', NO_BREAK_SPACE), describe);
-  return (await page.getHelp()).replaceAll(NO_BREAK_SPACE, ' ');
+  return `${OVERVIEW}\n\n${(await page.getHelp()).replaceAll(NO_BREAK_SPACE, ' ')}`;
 }

@@ -19,7 +19,7 @@ export const runCommand: Command<RunFlags> = {
   flags: RUN_FLAGS,
   examples: [
     ['run puzzles.csv.zst -o out.csv', 'Label each position'],
-    ['run in.pgn --where checkers -o out.pgn', 'Find games by a test'],
+    ['run a.pgn --where checkers -o b.pgn', 'Find the games that have a check'],
     ['run boards.txt --to judge', 'Answer as the contest does'],
     ['run in/ -o out/ --resume', 'Do what is new in a folder'],
   ],

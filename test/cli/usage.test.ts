@@ -24,13 +24,14 @@ describe('the command', () => {
       expect(general.stdout).toContain(`attackmap ${name}`);
     for (const flag of RUN_FLAGS) expect(ofRun.stdout).toMatch(new RegExp(`--(no-)?${flag}\\b`));
     expect(ofRun.stdout).toContain('Examples');
+    expect(general.stdout).toMatch(/^.*\n\nMost people need.*\n.*\n +attackmap run /);
     expect([general.status, ofRun.status]).toEqual([0, 0]);
   });
 
   it('fits the help of run on two screens, also at 80 columns', () => {
     const narrow = ['--import', 'data:text/javascript,process.stdout.columns=80', COMMAND, 'run', '--help'];
     const lines = linesOf(execFileSync(process.execPath, narrow, { encoding: 'utf8' }));
-    expect(lines.length).toBeLessThanOrEqual(100);
+    expect(lines.length).toBeLessThanOrEqual(70);
     expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(80);
   });
 

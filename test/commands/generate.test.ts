@@ -102,12 +102,9 @@ describe('generate', () => {
     );
   });
 
-  it.each(['a.parquet', 'a.npy', 'a.json.gz'])(
-    'does not put plain text in %s',
-    async (name) => {
-      await expect(generate({ rules: 'chess', count: 1 }, join(scratch(), name))).rejects.toThrow('writes plain text');
-    },
-  );
+  it.each(['a.parquet', 'a.npy', 'a.json.gz'])('does not put plain text in %s', async (name) => {
+    await expect(generate({ rules: 'chess', count: 1 }, join(scratch(), name))).rejects.toThrow('writes plain text');
+  });
 
   it('writes the same boards to standard output and to a compressed file', () => {
     const cwd = scratch();

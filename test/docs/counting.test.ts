@@ -1,14 +1,15 @@
-// The recipes of docs/counting.md, as they are printed, against python-chess.
+// The recipes of docs/guides/counting.md, as they are printed, against python-chess.
 
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { blocksOf, readersFolder } from '../support/manual.js';
+import { blocksOf, readersFolder, runPython } from '../support/manual.js';
 import { generated } from '../support/product.js';
-import { describePython, python } from '../support/python.js';
+import { describePython } from '../support/python.js';
 import { zstdFrames } from '../support/zstd.js';
 
-const BLOCKS = blocksOf(readFileSync('docs/counting.md', 'utf8')).map(({ code }) => code);
-const ON_PATH = 'import os\nos.environ["PATH"] = os.path.abspath("bin") + os.pathsep + os.environ["PATH"]';
+const BLOCKS = blocksOf(readFileSync('docs/guides/counting.md', 'utf8'))
+  .filter(({ code }) => code.includes('ask('))
+  .map(({ code }) => code.replace(/data\/.*?\.pgn/, 'games.pgn.zst'));
 
 const game = (elo: string, result: string, moves: string) =>
   `[WhiteElo "${elo}"]\n[BlackElo "1500"]\n[Result "${result}"]\n\n${moves} ${result}\n\n`;
@@ -60,7 +61,7 @@ describePython('the recipes for DuckDB', ['chess', 'duckdb', 'pyarrow'], () => {
       'damaged.pgn': GAMES + bad + GAMES,
       'bad.pgn': bad,
     });
-    const printed = python([ON_PATH, ...BLOCKS, CHECKS].join('\n'), cwd).split('\n');
+    const printed = runPython([...BLOCKS, CHECKS].join('\n'), cwd).split('\n');
     expect(printed.slice(-2)).toEqual(["20 (3, 0.75) ('w', 'e1') True", 'InvalidInputException CalledProcessError']);
   });
 });

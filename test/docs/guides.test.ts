@@ -3,7 +3,15 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
-import { blocksOf, commandsOf, readersFolder, runJavaScript, runPython, runShell } from '../support/manual.js';
+import {
+  blocksOf,
+  commandsOf,
+  PROMPTED,
+  readersFolder,
+  runJavaScript,
+  runPython,
+  runShell,
+} from '../support/manual.js';
 import { describePython } from '../support/python.js';
 
 /** `text` is what the page's Python prints. The `crontab` is run by test/run/folders.test.ts. */
@@ -19,7 +27,7 @@ function follow(page: string) {
     if (language === 'js') expect(runJavaScript(code, cwd)).toMatchObject({ status: 0, stderr: '' });
     if (language === 'console') {
       const { stdout, stderr, status } = runShell(commandsOf(code), cwd);
-      expect([stdout, status], stderr).toEqual([code.replace(/^\$ (?:.*\\\n)*.*\n/gm, ''), 0]);
+      expect([stdout, status], stderr).toEqual([code.replace(PROMPTED, ''), 0]);
     }
     if (language === 'sh' && !code.startsWith('npm ')) {
       const { status, stderr } = runShell(code, cwd);

@@ -1,21 +1,23 @@
-// The recipes of docs/training.md, as they are printed.
+// The recipes of docs/guides/training.md, as they are printed.
 
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { asPgn, chessGame, xiangqiGame } from '../support/games.js';
-import { blocksOf, readersFolder, runShell } from '../support/manual.js';
+import { blocksOf, readersFolder, runPython, runShell } from '../support/manual.js';
 import { from, game } from '../support/pgn.js';
 import { describePython, python } from '../support/python.js';
 import { Random, times } from '../support/random.js';
 import { zstdFrames } from '../support/zstd.js';
 
-const [generator, usage, commands, trainingSet] = blocksOf(readFileSync('docs/training.md', 'utf8')).map(
-  ({ code }) => code,
+const blockWith = (text: string) =>
+  blocksOf(readFileSync('docs/guides/training.md', 'utf8')).find(({ code }) => code.includes(text)).code;
+const [generator, commands, trainingSet] = ['def batches(path', '--labels chess.csv', 'class TrainingSet'].map(
+  blockWith,
 );
+const usage = blockWith('in batches("data/').replace('data/chess-games.pgn', 'games.pgn.zst');
 
 const RESULTS = ['1-0', '0-1', '1/2-1/2'];
 const PROMOTIONS = [...'QNBR'].map((letter) => game(`1. a8=${letter} *`, from('8/P7/7k/8/8/8/8/K7 w - - 0 1')));
-const ON_PATH = 'import os\nos.environ["PATH"] = os.path.abspath("bin") + os.pathsep + os.environ["PATH"]\n';
 const asDump = (games: string[]) => Buffer.concat(zstdFrames(games.join(''), 2000));
 
 /** A dump, and for each of its moves: the squares of the move, its promotion and the score, as the mover sees them. */
@@ -58,7 +60,7 @@ for rules, kinds, area, layers in ("chess", 6, 64, 101), ("xiangqi", 7, 90, 115)
     assert 0 < starts(held_out).sum() < 8 and starts(train).sum() + starts(held_out).sum() == 30
     # Unshuffled, every other row would have the same side to move.
     assert len(set(train[0][0][:20:2, 2 * kinds, 0, 0])) == 2`;
-    python(ON_PATH + generator + checks, readersFolder({ ...dumpOf('chess'), ...dumpOf('xiangqi') }));
+    runPython(generator + checks, readersFolder({ ...dumpOf('chess'), ...dumpOf('xiangqi') }));
   });
 
   it('tells promotions apart, can be left early, and fails with its run', () => {
@@ -70,8 +72,8 @@ early = batches("bad.pgn.zst", "chess", pool_size=256)
 next(early), early.close()
 try: print(len(list(batches("bad.pgn.zst", "chess"))))
 except (pa.ArrowInvalid, OSError): print("refused")`;
-    expect(python(ON_PATH + generator + usage + checks, readersFolder(files))).toBe(
-      '(4, 101, 8, 8) uint8\n0 4096 8192 12288\nrefused',
+    expect(runPython(generator + usage + checks, readersFolder(files))).toBe(
+      '(4, 101, 8, 8) uint8 (4,)\n0 4096 8192 12288\nrefused',
     );
   });
 });

@@ -87,7 +87,7 @@ describe('the tables', () => {
 
   it.each([
     ['Rules', Rules, Object.values(RULE_SETS).map(({ id }) => id)],
-    ['Plane', Plane, Object.values(PLANES).map(({ id }) => id)],
+    ['Plane', Plane, [...Object.values(PLANES).map(({ id }) => id), Plane.Number, Plane.History]],
     ['Output', Output, [...Object.values(OUTPUT_FORMATS).map(({ writer }) => writer), Output.Members]],
   ])('have a row for each id of %s', (_, all, ids) => {
     expect(new Set(ids)).toEqual(new Set(idsOf(all)));

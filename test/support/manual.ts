@@ -1,12 +1,25 @@
 // Runs the manual's commands and snippets as they are printed.
 
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { COMMAND, scratch } from './product.js';
+import { python } from './python.js';
 
 export const blocksOf = (markdown: string) =>
   [...markdown.matchAll(/^```(\w+)\n(.*?)^```/gms)].map(([, language, code]) => ({ language, code }));
+
+/** A line that starts with `$ `, and those that continue it. */
+export const PROMPTED = /^\$ ((?:.*\\\n)*.*\n)/gm;
+
+/** The commands of a `console` block. */
+export const commandsOf = (session: string) => [...session.matchAll(PROMPTED)].map(([, command]) => command).join('');
+
+/** The commands of the block of a page that has `text` in it. */
+export function commandsWith(page: string, text: string) {
+  const { language, code } = blocksOf(readFileSync(page, 'utf8')).find(({ code }) => code.includes(text));
+  return language === 'console' ? commandsOf(code) : code;
+}
 
 const shellScript = (args: string) => `#!/bin/sh\nexec '${process.execPath}' '${COMMAND}' ${args}\n`;
 
@@ -24,12 +37,19 @@ const shortened = (code: string) =>
   code
     .replace('100000', '100')
     .replace(/ check (?!.*--timeout)/, ' check --timeout 60 ')
-    .replace(/ bench$/m, ' bench --rules chess --count 100')
     .replace(' bench ', ' bench --samples 1 ');
 
 export function runShell(code: string, cwd: string) {
   const env = { ...process.env, PATH: join(cwd, 'bin') + delimiter + process.env.PATH };
   return spawnSync('sh', ['-ec', shortened(code)], { cwd, env, encoding: 'utf8' });
+}
+
+/** Returns what the code prints. */
+export function runPython(code: string, cwd: string) {
+  return python(
+    `import os\nos.environ["PATH"] = os.path.abspath("bin") + os.pathsep + os.environ["PATH"]\n${code}`,
+    cwd,
+  );
 }
 
 /** A statement whose comment is a literal must give that value. */
