@@ -5,7 +5,7 @@ import { beginChecksum } from './checksum';
 import { frame, FRAME, FRAME_BYTES } from './frame';
 
 export { allocate } from '../core/buffers';
-export { decodeBlock } from './block';
+export { decodeBlock, setWindow } from './block';
 export { addToChecksum, finishChecksum } from './checksum';
 
 export const blockAddress = BLOCK;

@@ -4,23 +4,40 @@ import { ZstdError } from './abi';
 import { bitsAt, endOfStream, openStream, peekBits, PEEKED_BITS } from './bits';
 import { check } from './check';
 import { frame, LITERAL_LENGTH_TABLE, MATCH_LENGTH_TABLE, MAX_FSE_LOG, OFFSET_TABLE } from './frame';
-import { buildTable, COUNTS, describedLog, readCounts, stateAt } from './fse';
+import { buildTable, COUNTS, describedLog, readCounts, State, stateAt } from './fse';
 
 
 @unmanaged
 export class Sequence {
   literalLength: u32;
   matchLength: u32;
-  /** Up to 3 this names a recent offset, and above that it is 3 more than the offset. */
-  offsetValue: u32;
+  /**
+   * As decoded, up to 3 this names a recent offset, and above that it is 3 more than the offset. Once the match has been
+   * located, it is the offset if the match is awkward to copy, and else 0.
+   */
+  offset: u32;
+  from: usize;
 }
 
 export const SEQUENCE_BYTES: usize = offsetof<Sequence>();
 const LONG_COUNT_BASE = 0x7f00;
-export const SEQUENCES = memory.data((LONG_COUNT_BASE + 0xffff) * <i32>SEQUENCE_BYTES, 16);
-export let sequencesEnd: usize = 0;
-/** Whether the sequences took exactly the bits of their stream. */
-export let isStreamWhole = false;
+/** A batch stays in the first-level cache. */
+const BATCH_SIZE: u32 = 256;
+export const SEQUENCES = memory.data(<i32>(BATCH_SIZE * SEQUENCE_BYTES), 64);
+
+/** The sequences' bit stream, between batches. */
+@unmanaged
+class Stream {
+  sequencesLeft: u32;
+  position: u32;
+  /** The position at which it must end. */
+  end: u32;
+  literals: State;
+  offset: State;
+  match: State;
+}
+
+const stream = changetype<Stream>(memory.data(offsetof<Stream>(), 4));
 
 enum Mode {
   Predefined,
@@ -105,18 +122,22 @@ function readTables(start: usize, end: usize): usize {
 /** The most bits that the three states take to move on. */
 const MAX_NEXT_BITS = 3 * MAX_FSE_LOG - 1;
 
-/** Fills `SEQUENCES`, and returns the stream's last position. Rotating the bits brings the next few to the bottom. */
-function decodeSequences(position: u32): u32 {
-  let literals = stateAt(LITERAL_LENGTH_TABLE, bitsAt(position, frame.literalLengthLog));
-  let offset = stateAt(OFFSET_TABLE, bitsAt((position -= frame.literalLengthLog), frame.offsetLog));
-  let match = stateAt(MATCH_LENGTH_TABLE, bitsAt((position -= frame.offsetLog), frame.matchLengthLog));
-  position -= frame.matchLengthLog;
-  for (let at = SEQUENCES; ;) {
+/** Fills `SEQUENCES` with the next batch, and returns its end. Rotating the bits brings the next few to the bottom. */
+export function decodeBatch(): usize {
+  const count = min(stream.sequencesLeft, BATCH_SIZE);
+  const end = SEQUENCES + count * SEQUENCE_BYTES;
+  // The states do not move on after the last sequence.
+  const last = (stream.sequencesLeft -= count) ? 0 : end;
+  let position = stream.position;
+  let literals = stream.literals;
+  let offset = stream.offset;
+  let match = stream.match;
+  for (let at = SEQUENCES; at < end;) {
     const sequence = changetype<Sequence>(at);
     const lengthBits = <u32>match.extraBits + literals.extraBits;
     const needsMoreReads = lengthBits + offset.extraBits > PEEKED_BITS - MAX_NEXT_BITS;
     let bits = rotl<u64>(peekBits(position), offset.extraBits);
-    sequence.offsetValue = offset.base + ((<u32>bits) & offset.extraMask);
+    sequence.offset = offset.base + ((<u32>bits) & offset.extraMask);
     position -= offset.extraBits;
     if (needsMoreReads) bits = peekBits(position);
     bits = rotl<u64>(bits, match.extraBits);
@@ -124,25 +145,43 @@ function decodeSequences(position: u32): u32 {
     bits = rotl<u64>(bits, literals.extraBits);
     sequence.literalLength = literals.base + ((<u32>bits) & literals.extraMask);
     position -= lengthBits;
-    if ((at += SEQUENCE_BYTES) == sequencesEnd) break;
+    if ((at += SEQUENCE_BYTES) == last) break;
     if (needsMoreReads) bits = peekBits(position);
     position -= <u32>literals.nextBits + match.nextBits + offset.nextBits;
     literals = literals.next((bits = rotl<u64>(bits, literals.nextBits)));
     match = match.next((bits = rotl<u64>(bits, match.nextBits)));
     offset = offset.next(rotl<u64>(bits, offset.nextBits));
   }
-  return position;
+  stream.position = position;
+  stream.literals = literals;
+  stream.offset = offset;
+  stream.match = match;
+  return end;
 }
 
-/** Decodes the section into `SEQUENCES`. */
-export function readSequences(at: usize, end: usize): void {
+/** Whether the sequences took exactly the bits of their stream. */
+export function isStreamWhole(): bool {
+  return stream.position == stream.end;
+}
+
+function readState(table: usize, log: u32): State {
+  stream.position -= log;
+  return stateAt(table, bitsAt(stream.position + log, log));
+}
+
+/** Reads the section up to its first sequence. */
+export function beginSequences(at: usize, end: usize): void {
   let count = <u32>load<u8>(at++);
   if (count == 255) count = LONG_COUNT_BASE + load<u16>((at += 2) - 2);
   else if (count >= 128) count = ((count - 128) << 8) + load<u8>(at++);
   check(at <= end, ZstdError.CutOff);
-  sequencesEnd = SEQUENCES + count * SEQUENCE_BYTES;
-  isStreamWhole = at == end;
-  if (!count) return;
-  const stream = readTables(at, end);
-  isStreamWhole = decodeSequences(openStream(stream, end)) == endOfStream(stream);
+  stream.sequencesLeft = count;
+  stream.position = stream.end = 0;
+  if (!count) return check(at == end);
+  const start = readTables(at, end);
+  stream.position = openStream(start, end);
+  stream.end = endOfStream(start);
+  stream.literals = readState(LITERAL_LENGTH_TABLE, frame.literalLengthLog);
+  stream.offset = readState(OFFSET_TABLE, frame.offsetLog);
+  stream.match = readState(MATCH_LENGTH_TABLE, frame.matchLengthLog);
 }

@@ -11,14 +11,8 @@ interface ZstdExports {
   frameBytes: WebAssembly.Global;
   allocate(bytes: bigint): number;
   beginFrame(): void;
-  decodeBlock(
-    length: number,
-    out: number,
-    maxLength: number,
-    windowStart: number,
-    windowEnd: number,
-    wrapLength: number,
-  ): number;
+  setWindow(start: number, length: number, wrapLength: number): void;
+  decodeBlock(length: number, out: number, maxLength: number): number;
   addToChecksum(start: number, length: number): void;
   finishChecksum(): number;
 }
@@ -129,8 +123,8 @@ export class BlockDecoder {
     this.#add((address) => {
       const exports = this.#enter();
       this.#view(exports.blockAddress.value, bytes.length).set(bytes);
-      const { start, length } = this.#window;
-      return exports.decodeBlock(bytes.length, address, this.maxBlockBytes, start, start + length, this.#wrapLength);
+      exports.setWindow(this.#window.start, this.#window.length, this.#wrapLength);
+      return exports.decodeBlock(bytes.length, address, this.maxBlockBytes);
     });
   }
 
