@@ -179,8 +179,9 @@ export enum Want {
   Repetitions = 1 << 26,
   Halfmove = 1 << 27,
   Signature = 1 << 28,
-  /** The pieces that the move moves, takes and promotes to. */
+  /** The pieces that the move moves and promotes to. */
   MovePieces = 1 << 29,
+  Captured = 1 << 30,
 }
 
 /** The results that follow from a board's legal moves. */
@@ -198,6 +199,7 @@ export const GAME_WANTS =
   Want.MoveIndex |
   Want.MoveSquares |
   Want.MovePieces |
+  Want.Captured |
   Want.Repetitions;
 
 export enum Plane {

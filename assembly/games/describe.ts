@@ -100,7 +100,14 @@ export function addMovePieces<R extends GameRules>(rules: R, rows: u64): void {
     const row = detailedRowAt(lowestRow(rows));
     const move = onBoardOf(rules, row, row.move);
     row.piece = move == PASS ? 0 : nameOf(rules, row.board.pieceAt(originOf(move)) & KIND_BITS);
-    row.captured = move == PASS ? 0 : nameOf(rules, rules.kindTakenBy(row.board, move));
     row.promotion = nameOf(rules, promotionOf(move));
+  }
+}
+
+export function addCaptures<R extends GameRules>(rules: R, rows: u64): void {
+  for (; rows; rows &= rows - 1) {
+    const row = detailedRowAt(lowestRow(rows));
+    const move = onBoardOf(rules, row, row.move);
+    row.captured = move == PASS ? 0 : nameOf(rules, rules.kindTakenBy(row.board, move));
   }
 }

@@ -47,7 +47,7 @@ function copyToRow(record: Record, row: DetailedRow): void {
   row.ply = row.plies = 0;
   row.moveStart = row.moveEnd = row.lastMoveStart = row.lastMoveEnd = row.sanStart = row.sanEnd = 0;
   row.evaluation = row.mate = row.clock = NaN;
-  if (!(plan.wants & (Want.MoveSquares | Want.MovePieces | Want.Repetitions))) return;
+  if (!(plan.wants & (Want.MoveSquares | Want.MovePieces | Want.Captured | Want.Repetitions))) return;
   row.moveFrom = row.moveTo = i64x2.splat(0);
   row.piece = row.captured = row.promotion = row.repetitions = 0;
 }

@@ -9,7 +9,15 @@ import { mix } from '../core/hash';
 import { DetailedRow } from '../core/row';
 import { lowestRow } from '../core/step';
 import { readCounters } from '../games/counters';
-import { addFens, addLastMoves, addMovePieces, addMoves, addMoveSquares, addSans } from '../games/describe';
+import {
+  addCaptures,
+  addFens,
+  addLastMoves,
+  addMovePieces,
+  addMoves,
+  addMoveSquares,
+  addSans,
+} from '../games/describe';
 import { Game, GAME_BYTES } from '../games/game';
 import { pieceOfLetter } from '../notation/dialect';
 import { GameRules, RuleSet } from '../rules/rule-set';
@@ -109,6 +117,7 @@ export function addResults<R extends RuleSet>(rules: R, rows: u64, wants: u32): 
     if (wants & Want.San) addSans(rules, claim(Want.San, replayed));
     if (wants & Want.MoveSquares) addMoveSquares(rules, claim(Want.MoveSquares, replayed));
     if (wants & Want.MovePieces) addMovePieces(rules, claim(Want.MovePieces, replayed));
+    if (wants & Want.Captured) addCaptures(rules, claim(Want.Captured, replayed));
   }
   for (let rest = wants & DETAIL_WANTS; rest; rest &= rest - 1)
     addDetail(rules, rest & -rest, claim(rest & -rest, rows));

@@ -92,7 +92,7 @@ export const COLUMNS = {
   move_from: { ...SQUARE_OF_MOVE, field: 'moveFrom' },
   move_to: { ...SQUARE_OF_MOVE, field: 'moveTo' },
   piece: { ...PIECE_OF_MOVE, field: 'piece' },
-  captured: { ...PIECE_OF_MOVE, field: 'captured' },
+  captured: { ...PIECE_OF_MOVE, field: 'captured', wants: Want.Captured },
   promotion: { ...PIECE_OF_MOVE, field: 'promotion' },
   repetitions: { ...OF_GAME, type: Count, field: 'repetitions', wants: Want.Repetitions },
   eval: { ...OF_GAME, type: Int32, field: 'evaluation', wants: Want.Evaluation, isOptional: true },
