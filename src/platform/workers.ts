@@ -11,10 +11,18 @@ export function maxThreads(): number {
   return existsSync(WORKER_URL) && existsSync(PISCINA_URL) ? threadsWithinAddressSpace() : 1;
 }
 
+/**
+ * piscina makes a new view of every worker for each task, which with many workers takes a tenth of the main thread. A
+ * view has only getters, so the first can serve for good. Its one symbol leads to the worker's record.
+ */
+function keepView(view: Record<symbol, object>): void {
+  for (const key of Object.getOwnPropertySymbols(view)) Object.defineProperty(view[key], 'interface', { value: view });
+}
+
 export function startWorkers(count: number): Piscina {
   // piscina finds its own worker by `__dirname` and has native addons, so it is hidden from an app's bundler.
   const Pool: typeof Piscina = createRequire(PISCINA_URL)(fileURLToPath(PISCINA_URL));
-  return new Pool({
+  const pool = new Pool({
     filename: fileURLToPath(WORKER_URL),
     workerData: coreModule(),
     minThreads: count,
@@ -27,4 +35,5 @@ export function startWorkers(count: number): Piscina {
     recordTiming: false,
     execArgv: [],
   });
+  return pool.on('workerCreate', keepView);
 }

@@ -1,4 +1,5 @@
 // Which thread scans, solves or writes a chunk must never show.
+import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -6,6 +7,7 @@ import { sharedCore } from '../../dist/src/engine/shared-core.js';
 import { WHOLE } from '../../dist/src/input/dataset.js';
 import { openDataset } from '../../dist/src/input/open.js';
 import { prescan } from '../../dist/src/input/prescan.js';
+import { startWorkers } from '../../dist/src/platform/workers.js';
 import { asJsonArray, asLines, asQuotedCsv, fens } from '../support/jobs.js';
 import { attackmap, generated, scratch } from '../support/product.js';
 import { failureOf, inputFile, runOn } from '../support/rows.js';
@@ -85,4 +87,11 @@ it('writes in the background to a standard output that is a file, after what it 
   expect(readFileSync(join(folder, 'out'), 'utf8') === `first\n${attackmap([...args, '--threads=1']).stdout}`).toBe(
     true,
   );
+});
+
+it("keeps piscina's view of a worker, in place of one for each task", async () => {
+  const pool = startWorkers(1);
+  const [created] = await once(pool, 'workerCreate');
+  const [[destroyed]] = await Promise.all([once(pool, 'workerDestroy'), pool.destroy()]);
+  expect(destroyed).toBe(created);
 });
