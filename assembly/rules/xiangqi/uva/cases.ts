@@ -12,16 +12,7 @@ import { isDigit, isLineBreak, skipBlanks, trimEnd } from '../../../core/scan';
 import { cursor } from '../../../input/cursor';
 import { writePosition } from '../../../notation/fen';
 import { GENERAL } from '../pieces';
-import {
-  addToSlices,
-  BLACK_GENERALS,
-  boardsWith,
-  clearSlices,
-  isSliced,
-  OCCUPIED,
-  pointAt,
-  removeFromSlices,
-} from './slices';
+import { addToSlices, BLACK_GENERALS, clearSlices, isSliced, pointAt, removeFromSlices } from './slices';
 import { countIntegers, countOwnIntegers, integerAt, isHeader, isInteger, nextToken, pieceOf, PIECES } from './tokens';
 
 const BLACK_GENERAL = GENERAL | BLACK_PIECE;
@@ -100,6 +91,8 @@ class Line {
   /** The bits of eight bytes that may be anything: the first byte, and those after the line. They are set in `text`. */
   free: u64;
   text: u64;
+  /** The point's bit among the 90. */
+  bit: v128;
   square: u32;
   /** The same point, in the slices. */
   point: usize;
@@ -109,14 +102,14 @@ class Line {
 /** A perfect hash, found by search, of the four bytes that start at a line's row. */
 const MULTIPLIER: u32 = 0x976699cd;
 /** For lines that end in LF, then in CRLF. */
-const LINES_BYTES: usize = 256 * 32;
+const LINES_BYTES: usize = 256 * 64;
 const LINES = memory.data(<i32>(2 * LINES_BYTES), 64);
 let areLinesListed = false;
 
 
 @inline
 function lineFor(at: usize, isCrlf: u32): Line {
-  return changetype<Line>(LINES + isCrlf * LINES_BYTES + (((load<u32>(at, 2) * MULTIPLIER) >> 24) << 5));
+  return changetype<Line>(LINES + isCrlf * LINES_BYTES + (((load<u32>(at, 2) * MULTIPLIER) >> 24) << 6));
 }
 
 function listLines(isCrlf: u32): void {
@@ -129,6 +122,7 @@ function listLines(isCrlf: u32): void {
       line.free = ~(u64.MAX_VALUE >> (64 - (end - text) * 8)) | 0xff;
       line.text = load<u64>(text) | line.free;
       line.square = squareOf(row, column);
+      store<u8>(changetype<usize>(line) + offsetof<Line>('bit') + (line.square >> 3), (<u32>1) << (line.square & 7));
       line.point = pointAt(line.square);
       line.palace = isInPalace(row, column, 8)
         ? Palace.Red
@@ -155,25 +149,24 @@ function readCaseFast(record: Record, start: usize, isCrlf: u32, fillsSlices: bo
 
   let at = start + 6 + isCrlf;
   let generals = 0;
+  let taken = header.bit;
+  let shared = i64x2.splat(0);
   do {
     const bytes = load<u64>(at);
     const line = lineFor(at, isCrlf);
     const piece: u32 = load<u8>((<usize>bytes) & 0xff, PIECES);
     if ((bytes | line.free) != line.text) return 0;
     if (!piece) return 0;
-    if (fillsSlices) {
-      const point = line.point;
-      if (boardsWith(point, OCCUPIED) & slice) return 0;
-      addToSlices(point, piece, slice);
-    } else {
-      if (record.board.pieceAt(line.square)) return 0;
-      record.board.place(line.square, piece);
-    }
+    shared = v128.or(shared, v128.and(taken, line.bit));
+    taken = v128.or(taken, line.bit);
+    if (fillsSlices) addToSlices(line.point, piece, slice);
+    else record.board.place(line.square, piece);
     generals += select<i32>(line.palace, 0, piece == GENERAL);
     // One bit tells the 0 of a 10 from a space, so the next line does not wait for the table.
     at += 6 + isCrlf + (((<usize>bytes) >> 28) & 1);
   } while (--left);
   if (generals != Palace.Red) return 0;
+  if (v128.any_true(shared)) return 0;
   record.begin(start, at - 1 - isCrlf);
   // A branch lets the next case start before this byte is read.
   if (byteAt(at + isCrlf) == LF && isLineBreak(byteAt(at)) && isDigit(byteAt(at + 1 + isCrlf))) return at + 1 + isCrlf;

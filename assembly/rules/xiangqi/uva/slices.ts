@@ -4,8 +4,7 @@ import { Input, Option, Want } from '../../../abi';
 import { plan } from '../../../core/plan';
 import { ADVISOR } from '../pieces';
 
-/** A point has a set of boards for each red piece, at its number, and these two at numbers that no red piece has. */
-export const OCCUPIED: u32 = 0;
+/** A point has a set of boards for each red piece, at its number, and this one at a number that no red piece has. */
 export const BLACK_GENERALS: u32 = ADVISOR;
 const POINT_BYTES: usize = 8 * 8;
 const SLICES = memory.data(<i32>(90 * POINT_BYTES), 64);
@@ -31,15 +30,16 @@ export function boardsWith(point: usize, kind: u32): u64 {
 /** `board` is the bit of one board. */
 @inline
 export function addToSlices(point: usize, kind: u32, board: u64): void {
-  store<u64>(point + OCCUPIED * 8, boardsWith(point, OCCUPIED) | board);
   store<u64>(point + kind * 8, boardsWith(point, kind) | board);
 }
 
+/** A board's first piece must be its black general, so that a look at the last three ranks tells whether it has any. */
 export function removeFromSlices(board: u64): void {
-  for (let point = pointAt(0); point < pointAt(90); point += POINT_BYTES) {
-    if (!(boardsWith(point, OCCUPIED) & board)) continue;
-    for (let at = point; at < point + POINT_BYTES; at += 8) store<u64>(at, load<u64>(at) & ~board);
-  }
+  let begun: u64 = 0;
+  for (let point = pointAt(63); point < pointAt(90); point += POINT_BYTES) begun |= boardsWith(point, BLACK_GENERALS);
+  if (!(begun & board)) return;
+  const others = i64x2.splat(~board);
+  for (let at = pointAt(0); at < pointAt(90); at += 16) v128.store(at, v128.and(v128.load(at), others));
 }
 
 export function clearSlices(): void {

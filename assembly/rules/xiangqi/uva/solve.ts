@@ -4,7 +4,7 @@
 import { Status } from '../../../abi';
 import { rowAt } from '../../../core/block';
 import { CANNON, CHARIOT, GENERAL, HORSE } from '../pieces';
-import { BLACK_GENERALS, boardsWith, OCCUPIED, pointAt } from './slices';
+import { BLACK_GENERALS, boardsWith, pointAt } from './slices';
 
 const FIRST_RANK = 7;
 const FIRST_FILE = 3;
@@ -33,7 +33,7 @@ function having(square: i32, kind: u32): u64 {
 /** The black general counts as lifted. */
 @inline
 function blockedAt(square: i32): u64 {
-  return having(square, OCCUPIED) ^ having(square, BLACK_GENERALS);
+  return having(square, CHARIOT) | having(square, HORSE) | having(square, CANNON) | having(square, GENERAL);
 }
 
 function dangerAt(square: i32): u64 {
