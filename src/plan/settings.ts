@@ -127,8 +127,7 @@ function checkGameOutput({ mark, onError, add, where, rejectIf }: Settings, to: 
 function checkCombinations(settings: Settings, options: Partial<RunOptions>): void {
   const { name: to, format } = settings.outputs[0];
   const withPlanes = listChoices(formatsWhere(({ hasPlanes }) => hasPlanes).map(([name]) => name));
-  for (const name of ['planes', 'labels'] as const)
-    refuse(options[name] !== undefined && !format.hasPlanes, `--${name} applies only to ${withPlanes} output`);
+  refuse(options.planes !== undefined && !format.hasPlanes, `--planes applies only to ${withPlanes} output`);
   refuse(
     settings.history !== undefined && !settings.planes.length,
     '--history applies only to output with planes: give -o FILE.npy, or --to arrow and --planes',
