@@ -38,7 +38,7 @@ const arrowApart = {
 
 // The command and the workers are one CommonJS file each: Node's loader of ES modules would add a quarter to the start-up
 // time. A module of ours behind `import()` is in the same file, and is initialised on first use.
-const programs = await bundle({
+await bundle({
   ...FOR_NODE,
   entryPoints: {
     attackmap: 'dist/src/cli/main.js',
@@ -67,9 +67,6 @@ await bundle({
   outfile: 'dist/bin/arrow.js',
   format: 'cjs',
 });
-// esbuild leaves regular expressions as they are, and for one character beyond ASCII, V8 holds a whole file as UTF-16.
-const toEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-for (const path of programs) writeFileSync(path, readFileSync(path, 'utf8').replace(/[^\0-\x7f]/g, toEscape));
 // Loaded file by file, piscina would take 15 ms longer to start a worker.
 await bundle({
   ...FOR_NODE,

@@ -8,6 +8,7 @@ import { byteAt, OPEN_BRACE } from '../core/bytes';
 import { countLines } from '../core/lines';
 import { PASS } from '../core/moves';
 import { plan } from '../core/plan';
+import { Ply, PLY_BYTES } from '../core/ply';
 import { Record } from '../core/record';
 import { skipBlanks } from '../core/scan';
 import { tally, warn } from '../core/tally';
@@ -16,7 +17,7 @@ import { findVariationEnd, OPEN_PARENTHESIS, skipResult } from '../notation/move
 import { AMBIGUOUS, ILLEGAL, NULL_MOVE } from '../notation/parsed-move';
 import { GameRules, RuleSet } from '../rules/rule-set';
 import { readCounters } from './counters';
-import { MoveList, moveListOf, Ply, PLY_BYTES } from './move-list';
+import { MoveList, moveListOf } from './move-list';
 import { scanMainLine } from './scan';
 
 const plyStore = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));

@@ -7,11 +7,12 @@ import { scratch } from '../core/buffers';
 import { ascii, PLUS, writeByte } from '../core/bytes';
 import { maskOfSquare, moveOf, originOf, PASS, promotionOf, targetOf } from '../core/moves';
 import { plan } from '../core/plan';
+import { Ply } from '../core/ply';
 import { DetailedRow } from '../core/row';
 import { lowestRow } from '../core/step';
 import { writeCounters, writePosition } from '../notation/fen';
 import { GameRules } from '../rules/rule-set';
-import { moveListOf, Ply } from './move-list';
+import { moveListOf } from './move-list';
 
 
 @inline

@@ -6,12 +6,13 @@ import { Board } from '../core/board';
 import { scratch } from '../core/buffers';
 import { PASS } from '../core/moves';
 import { plan } from '../core/plan';
+import { Ply } from '../core/ply';
 import { Record } from '../core/record';
 import { GameRow } from '../core/row';
 import { rowRange } from '../core/step';
 import { findClock, findEvaluation, findMate, writeComments } from '../notation/comments';
 import { GameRules } from '../rules/rule-set';
-import { MoveList, Ply } from './move-list';
+import { MoveList } from './move-list';
 import { countRepetitions, repetitionsAt } from './repetitions';
 
 const COMMENT_WANTS = Want.Comment | Want.Clock | Want.Evaluation;

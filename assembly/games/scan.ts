@@ -4,10 +4,10 @@
 import { bitsOf, byteAt, DOT, loadSplat, OPEN_BRACE, SPACE, ZERO } from '../core/bytes';
 import { GOLDEN } from '../core/hash';
 import { plan } from '../core/plan';
+import { Ply } from '../core/ply';
 import { findClosingBrace, skipAnnotation, skipCommonFiller, skipResult } from '../notation/movetext';
 import { moveIn, textEndOf } from '../notation/parsed-move';
 import { GameRules } from '../rules/rule-set';
-import { Ply } from './move-list';
 
 
 @unmanaged

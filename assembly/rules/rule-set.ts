@@ -4,8 +4,8 @@
 import { Op } from '../abi';
 import { BLACK_PIECE, Board } from '../core/board';
 import { loadSplat } from '../core/bytes';
+import { Ply } from '../core/ply';
 import { DetailedRow } from '../core/row';
-import { Ply } from '../games/move-list';
 import { dialect } from '../notation/dialect';
 import { writePosition } from '../notation/fen';
 

@@ -90,7 +90,7 @@ function toInputError(file: string, error: ZstdError, frameStart: number): Input
     const cause = `it was packed with a zstd dictionary; pipe it in with \`zstd -dc -D DICTIONARY FILE | attackmap run\``;
     return new InputError('corrupt-archive', cause, { file });
   }
-  const reason = `corrupt in the frame at byte ${formatCount(frameStart)} (libzstd error ${error})`;
+  const reason = `corrupt in the frame at byte ${formatCount(frameStart)} (zstd error ${error})`;
   if (error !== ZstdError.WindowTooLarge) return corruptArchive(file, 'zstd', reason);
   const advice = 'pipe it through `zstd -dc --long=31` first';
   return new InputError('window-too-large', `its zstd window is over the limit of 128 MiB; ${advice}`, { file });

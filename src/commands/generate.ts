@@ -38,7 +38,7 @@ function parseSize({ rules, size }: GenerateOptions): BoardSize {
   if (fixed && size === undefined) return fixed;
   if (fixed) throw new UsageError(`--size applies only to ${ALL_RULES.filter((name) => !RULE_SETS[name].size)}`);
   const [, width = 0, height = width] =
-    /^(\d+)(?:[x×](\d+))?$/i
+    /^(\d+)(?:[x\u00d7](\d+))?$/i
       .exec(size ?? PRESENTATIONS[rules].generate.size ?? '')
       ?.map((side) => (side ? Number(side) : undefined)) ?? [];
   if (Math.min(width, height) < 1 || Math.max(width, height) > MAX_SIDE)

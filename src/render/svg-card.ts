@@ -136,7 +136,7 @@ export function renderSvg(scene: Scene): string {
   if (scene.captions.length) layout.divider();
   for (const caption of scene.captions) {
     const attributes = `${MUTED} font-family="ui-monospace,Menlo,Consolas,monospace"`;
-    layout.paragraph(caption, { size: 11, attributes, letterWidth: /[^ -~…]/.test(caption) ? 1 : 0.61 });
+    layout.paragraph(caption, { size: 11, attributes, letterWidth: /[^ -~\u2026]/.test(caption) ? 1 : 0.61 });
   }
 
   const height = layout.y + MARGIN - 10;

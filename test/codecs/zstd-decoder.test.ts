@@ -3,8 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { init, decompress as libzstd } from '@bokuweb/zstd-wasm';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { ZstdError } from '../../dist/assembly/zstd/abi.js';
+import { compressorFor } from '../../dist/src/codecs/compress.js';
 import { ZstdDecoder } from '../../dist/src/codecs/zstd-decoder.js';
-import { compress, load } from '../../dist/src/vendor/zstd-encoder.js';
+import { compress } from '../../dist/src/vendor/zstd-encoder.js';
 import { generated } from '../support/product.js';
 import { Random } from '../support/random.js';
 import { PACKED, skippableFrame, zstdFrame } from '../support/zstd.js';
@@ -62,7 +63,7 @@ function expectText({ text, error }, expected, label = '') {
   expect([error, text.length, text.equals(expected)], label).toEqual([undefined, expected.length, true]);
 }
 
-beforeAll(() => Promise.all([init(), load()]));
+beforeAll(() => Promise.all([init(), compressorFor('zstd')]));
 
 describe.each(Object.entries(TEXTS))('%s', (_, text) => {
   it('is decoded at any level', () => {

@@ -71,3 +71,8 @@ describe('the licence file', () => {
     expect(licenseOf(`node_modules/${name}`)).toContain(words);
   });
 });
+
+// esbuild escapes strings but not regular expressions, and for one wider character V8 holds a whole file as UTF-16.
+it.each(globSync('dist/bin/*worker.js').concat('dist/bin/attackmap.js'))('%s is ASCII', (path) => {
+  expect(textOf(path).match(/.{0,20}\P{ASCII}/gu)).toBeNull();
+});

@@ -32,9 +32,10 @@ it('gets every position back from a packed game', async () => {
   const random = new Random(23);
   const games = times(12, (game) => (game % 2 ? chessGame(random, game > 4) : xiangqiGame(random, game > 4)));
   for (const game of games) {
-    const html = await shown(asPgn(game, game.spellings.SAN ? 'SAN' : 'ICCS'), { html: '-' });
+    const isChess = !game.spellings.ICCS;
+    const html = await shown(asPgn(game, isChess ? 'SAN' : 'ICCS'), { html: '-' });
     const positions = unpackGame(JSON.parse(/type="application\/json">(.*)<\/script>/.exec(html)[1]).games[0]);
     expect(positions.map(({ board }) => board)).toEqual(game.rows.map(({ board }) => board));
-    expect(positions.flatMap(({ lastSan }) => lastSan ?? [])).toEqual(game.spellings.SAN ?? []);
+    expect(positions.flatMap(({ lastSan }) => lastSan ?? [])).toEqual(isChess ? game.spellings.SAN : []);
   }
 });

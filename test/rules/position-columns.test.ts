@@ -317,7 +317,7 @@ describe('the new names', () => {
   it.each([
     [XIANGQI_START, { planes: 'castling', output: 'x.npy' }, /xiangqi has no plane castling; it has counts/],
     [START, { columns: 'cannons' }, /chess has no column cannons/],
-    [START, { planes: 'key', output: 'x.npy' }, /"key" is not one of counts/],
+    [START, { planes: 'key', output: 'x.npy' }, /the column key is no mask, whole number or truth/],
     ['UQ\nUU\n', { pov: 'mover' }, /--pov mover applies only to chess and xiangqi/],
     ['UQ\nUU\n', { unique: true }, /--unique applies only to chess and xiangqi/],
   ])('are refused where they mean nothing: %#', async (input, { output, ...options }, message) => {

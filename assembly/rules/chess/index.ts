@@ -4,8 +4,8 @@ import { BLACK, BLACK_PIECE, Board, KIND_BITS, NO_SQUARE, WHITE } from '../../co
 import { ascii, writeByte } from '../../core/bytes';
 import { hash64Squares, mix } from '../../core/hash';
 import { GenerationMode, listedMove, listMove, moveOf, originOf, PASS, targetOf } from '../../core/moves';
+import { Ply } from '../../core/ply';
 import { DetailedRow } from '../../core/row';
-import { Ply } from '../../games/move-list';
 import { parseFens } from '../../input/fen/board';
 import { beginDialect, dialect } from '../../notation/dialect';
 import { GameRules } from '../rule-set';

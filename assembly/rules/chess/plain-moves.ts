@@ -3,7 +3,7 @@
 import { Status } from '../../abi';
 import { BLACK_PIECE, Board, KIND_BITS, NO_SQUARE } from '../../core/board';
 import { moveOf, targetOf } from '../../core/moves';
-import { Ply } from '../../games/move-list';
+import { Ply } from '../../core/ply';
 import { between, bit, highest, lowest, pseudoAttacks, pseudoOrigins } from './attacks';
 import { namedKind, namedOrigins, namedPromotion, promotesRightly, UNNAMED } from './parse-move';
 import { BISHOP, KING, KNIGHT, PAWN, ROOK } from './pieces';

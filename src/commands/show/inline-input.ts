@@ -19,7 +19,7 @@ export const BOARD_HINT = 'a board is a FEN, ChessCover rows such as UU/UQ, a UV
 type Reading = { text: string; from?: InputFormat };
 
 const UVA_START = /^\d+\s+\d+\s+\d+(?:\s|$)/;
-const MOVE_NUMBER = /^[\d０-９]+\s*(?:[.．…]|\s)[.\s]*(?=\D)/;
+const MOVE_NUMBER = /^[\d\uff10-\uff19]+\s*(?:[.\uff0e\u2026]|\s)[.\s]*(?=\D)/;
 /** The user's own words, which no rewriting may touch. */
 const COMMENT_OR_TAG = /\{[^}]*\}|\[[^\]\n]*\]|;.*/g;
 
