@@ -68,6 +68,8 @@ export interface Progress {
 // biome-ignore lint/suspicious/noTsIgnore: The error is in other projects. Only a comment of this form reaches the .d.ts.
 /** @ts-ignore A browser's project lacks Node's types, and has no use for this one. */
 type Writable = import('node:stream').Writable;
+/** The .d.ts would spell an unnamed union with an import of its own, which the comment above does not cover. */
+type Destination = string | Writable;
 
 export const MAX_THREADS = 1024;
 const ERROR_POLICIES = ['fail', 'skip', 'keep'] as const;
@@ -110,7 +112,7 @@ export const OPTIONS = {
   encoding: { ...LAYOUT, type: refine(TEXT, parseEncoding), help: 'Of text that is not UTF-8, such as gbk or latin1' },
   exclude: { group: INPUT.group, scope: 'process', type: TEXTS, help: 'A glob of files to leave out of folders and globs' },
 
-  output: { ...OUTPUT, scope: 'process', describesOutput: true, type: anyOf<string | Writable>('string', 'object'), alias: 'o', help: 'A file, or DIR/ for a file for each input' },
+  output: { ...OUTPUT, scope: 'process', describesOutput: true, type: anyOf<Destination>('string', 'object'), alias: 'o', help: 'A file, or DIR/ for a file for each input' },
   to: { ...OUTPUT, describesOutput: true, type: choice(namesIn(OUTPUT_FORMATS) as OutputFormatName[]), help: namesIn(OUTPUT_FORMATS).join(', ') },
   plies: { ...OUTPUT, isHint: true, type: refine(TEXT_OR_NUMBER, parsePlies), help: 'Which positions of a game: all, last, N, A-B or A-' },
   columns: { ...OUTPUT, type: NAMES, help: 'What to write, such as board,safe,status' },
@@ -152,7 +154,7 @@ type GivenOptions = { -readonly [Name in keyof Rows]?: Parameters<Rows[Name]['ty
 /** The flags of `attackmap run`, in camelCase. A list may also be one string with commas. */
 export interface RunOptions extends GivenOptions {
   /** A file, a folder ending in `/`, or a stream, which is left open. */
-  output: string | Writable;
+  output: Destination;
 }
 
 /** The options once they are checked and parsed, with their defaults. */
