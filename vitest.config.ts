@@ -14,7 +14,8 @@ export default defineConfig({
     isolate: false,
     unstubEnvs: true,
     // Each run's WebAssembly memories bring on full collections, and with every core busy, helper threads only add cost.
-    execArgv: ['--single-threaded-gc'],
+    // Most of a test's code runs too briefly to repay the optimizing compiler, so that starts later.
+    execArgv: ['--single-threaded-gc', '--interrupt-budget=1000000'],
     // Timeouts only catch hangs: no test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

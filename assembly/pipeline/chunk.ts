@@ -12,6 +12,7 @@ import { search } from '../games/mates';
 import { BLOCK_FIELD_BYTES, cursor } from '../input/cursor';
 import { findCut, findFallbackCut, parseRecords, readRecords } from '../input/read';
 import { FEN_BYTES } from '../notation/fen';
+import { closeBatch } from '../output/batches';
 import { numbering } from '../output/cells';
 import { writeRows } from '../output/write';
 import { GameRules, RuleSet } from '../rules/rule-set';
@@ -183,8 +184,9 @@ export function processChunk<R extends RuleSet>(rules: R, outputLimit: usize): b
     }
   }
   if (search.isPaused) return false;
-  tally.outputLength += <u32>output.used;
-  tally.planesLength += <u32>planeOutput.used;
+  closeBatch();
+  tally.outputLength = <u32>output.used;
+  tally.planesLength = <u32>planeOutput.used;
   if (hasWorkLeft()) return false;
   countLinesTo(min(cursor.at, cursor.end));
   return true;

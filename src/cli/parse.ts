@@ -2,8 +2,8 @@
 // that yargs would add are made here, in its words.
 
 import parser from 'yargs-parser';
+import { VERSION } from '../engine/binary.js';
 import { UsageError } from '../errors.js';
-import { programVersion } from '../paths.js';
 import { quote } from '../text.js';
 import { type Arguments, COMMON_FLAGS, type Command, type Flag } from './command.js';
 import { commandHelp, overviewHelp } from './help.js';
@@ -93,7 +93,7 @@ function parseArguments(command: Command, words: string[]): Arguments<never> {
 export async function parseCommandLine(argv: string[]): Promise<Invocation | undefined> {
   const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
   if (flags.includes('--version')) {
-    process.stdout.write(`${programVersion()}\n`);
+    process.stdout.write(`${VERSION}\n`);
     return undefined;
   }
   const { COMMANDS } = await import('./commands.js');

@@ -136,6 +136,11 @@ export class Core {
     return this.#view(this.#exports.reserveInput(length), length);
   }
 
+  load(plan: Uint8Array, input: Uint8Array): void {
+    this.setPlan(plan);
+    this.input(input.length).set(input);
+  }
+
   /**
    * The last offset at which the input can be cut between records, or 0. With `isLastResort`, for a chunk of the
    * greatest length that has no such cut, it finds one among bad records, blank lines or games without tags.

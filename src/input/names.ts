@@ -4,6 +4,7 @@ import { UsageError } from '../errors.js';
 import { COMPRESSIONS } from '../schema/formats.js';
 
 export const STANDARD_INPUT = '-';
+export const describeInput = (path: string): string => (path === STANDARD_INPUT ? 'standard input' : path);
 /** What messages and the column `file` call the inputs of these options. */
 export const MEMORY_INPUT_NAMES = { data: '<data>', boards: '<boards>' };
 export const ARCHIVE = `\\.(?:${Object.values(COMPRESSIONS).flat().join('|')})`;

@@ -110,8 +110,7 @@ function solve(text: string, { rules, plan, shape }: Query): { results: Members;
   if (bytes.length > MAX_RECORD_BYTES)
     throw new InputError('record-too-large', 'the board is over the limit of 16 MiB');
   const core = sharedCore();
-  core.setPlan(plan);
-  core.input(bytes.length).set(bytes);
+  core.load(plan, bytes);
   const { badRecords, output, planes } = core.processFirst();
   if (badRecords[0]) throw new InputError(faultCode(badRecords[0].fault), describeFault(badRecords[0], rules));
   const values: number[] = [];

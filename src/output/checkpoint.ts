@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FrameOffsets } from '../codecs/zstd-frames.js';
+import { VERSION } from '../engine/binary.js';
 import type { Counts } from '../engine/core.js';
 import { storedPathOf } from '../input/input-file.js';
 import type { InputShare } from '../input/opener.js';
@@ -12,7 +13,6 @@ import { errorCode, wrapIoError } from '../io/errors.js';
 import { AppendFile, renameDurably } from '../io/files.js';
 import { PART_FILE, type StagedFile } from '../io/staged-file.js';
 import { statIfPresent } from '../io/stat.js';
-import { programVersion } from '../paths.js';
 import type { InputTally } from './log.js';
 import type { Totals } from './totals.js';
 
@@ -78,7 +78,7 @@ export function fingerprint(path: string): [size: number, modified: number, ends
 
 export function identify(options: unknown, inputs: readonly InputShare[]): Identity {
   const described = inputs.map(({ input, range }) => [input.path, range, fingerprint(storedPathOf(input))]);
-  return { version: programVersion(), options: digestOf(options), inputs: digestOf(described) };
+  return { version: VERSION, options: digestOf(options), inputs: digestOf(described) };
 }
 
 function readCheckpoint(output: StagedFile): Checkpoint | 'missing' | 'damaged' {

@@ -6,7 +6,7 @@ import { WHOLE } from '../input/dataset.js';
 import { discoverInputs, KNOWN_EXTENSION } from '../input/discover.js';
 import type { InputFile } from '../input/input-file.js';
 import { type LeftOut, type LeftOutFile, reportLeftOut } from '../input/left-out.js';
-import { ARCHIVE_EXTENSION } from '../input/names.js';
+import { ARCHIVE_EXTENSION, describeInput } from '../input/names.js';
 import type { InputShare } from '../input/opener.js';
 import { fileIdOf, isDevice } from '../io/stat.js';
 import type { Shard } from '../options/syntax.js';
@@ -124,9 +124,7 @@ export function findTargets(settings: Settings, inputs: InputFile[]): Target[] {
   const { destination, shard, resume } = settings;
   const pipe = inputs.find(({ size }) => size === null);
   if (pipe && (shard || resume))
-    throw new UsageError(
-      `${shard ? '--shard' : '--resume'} needs files, and ${pipe.path === '-' ? 'standard input' : pipe.path} is not one`,
-    );
+    throw new UsageError(`${shard ? '--shard' : '--resume'} needs files, and ${describeInput(pipe.path)} is not one`);
 
   const shares = sharesOf(inputs, shard);
   const targets =

@@ -1,6 +1,7 @@
 // The page that `run --report` writes. It has no script, and asks for nothing outside itself.
 
 import { Sums } from '../../assembly/abi.js';
+import { describeInput } from '../input/names.js';
 import type { Summary } from '../output/summary.js';
 import type { BoardSums, Cause, ExampleKind, Totals } from '../output/totals.js';
 import { isGame, RULE_SETS } from '../rules/index.js';
@@ -34,7 +35,6 @@ const EXAMPLE_NOTES: Record<ExampleKind, string> = {
 };
 
 const code = (text: string): string => `<code><bdi>${escapeMarkup(text)}</bdi></code>`;
-const inputName = (path: string): string => (path === '-' ? 'standard input' : path);
 const totalBoardCount = (kinds: BoardSums[]): number => kinds.reduce((sum, kind) => sum + boardCount(kind), 0);
 
 function formatBytes(bytes: number): string {
@@ -67,7 +67,7 @@ function titleOf({ boards, rules: [rules, ...others] }: Totals): string {
 }
 
 function inputList(inputs: string[]): string {
-  const names = inputs.slice(0, MAX_LISTED_INPUTS).map((path) => code(inputName(path)));
+  const names = inputs.slice(0, MAX_LISTED_INPUTS).map((path) => code(describeInput(path)));
   if (inputs.length <= MAX_INLINE_INPUTS) return `<p class="note">From ${names.join(', ') || 'no input'}</p>`;
   const rest = inputs.length - names.length;
   const items = [...names, ...(rest ? [`and ${formatCount(rest)} more`] : [])].map((item) => `<li>${item}</li>`);

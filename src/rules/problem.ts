@@ -36,8 +36,7 @@ export function solveCases(problem: Problem, cases: string[], columns: ResultCol
   const input: Input = INPUT_FORMATS[problem.format].plain.reader;
   const output = columns.length ? Output.Delimited : Output.Judge;
   const cells = columns.map((source) => ({ source }));
-  core.setPlan(encodePlan({ rules: problem.rules, input, output, cells, outputDelimiter: ' '.charCodeAt(0) }));
-  core.input(bytes.length).set(bytes);
+  core.load(encodePlan({ rules: problem.rules, input, output, cells, outputDelimiter: ' '.charCodeAt(0) }), bytes);
   const parts = Array.from(core.process(), (part) => Buffer.from(part.output).toString());
   const lines = parts.join('').split('\n').slice(0, -1);
   if (lines.length !== cases.length) throw new Error(`${cases.length} cases gave ${lines.length} results`);

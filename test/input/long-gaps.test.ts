@@ -44,8 +44,8 @@ describe('more blank lines than the longest record', () => {
 });
 
 describe('more bad UVa cases than fit the longest record', () => {
-  const BAD_CASES = 170_000;
-  const bad = `2 1 4\nG 10 5\n${'X'.repeat(100)} 6 4\n`;
+  const BAD_CASES = 17_000;
+  const bad = `2 1 4\nG 10 5\n${'X'.repeat(1150)} 6 4\n`;
   const text = `${CASE.repeat(9)}${bad.repeat(BAD_CASES)}${CASE.repeat(2)}`;
 
   // The last of 8 shards starts beyond the first chunk's reach.

@@ -155,9 +155,9 @@ export function countAttacks(board: Board, attackers: readonly Square[], attacks
 
 /** Goes through text, because a shift for each square is quadratic on a board of a million. */
 export function toMask(board: Board, squares: readonly Square[]): bigint {
-  const bits = board.cells.map(() => '0');
-  for (const square of squares) bits[square] = '1';
-  return BigInt(`0b${bits.reverse().join('')}`);
+  const bits = Buffer.alloc(board.cells.length, '0');
+  for (const square of squares) bits[square] = '1'.charCodeAt(0);
+  return BigInt(`0b${bits.reverse()}`);
 }
 
 /** The mask of the squares that have an attacker. */

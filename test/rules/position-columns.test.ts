@@ -46,7 +46,11 @@ const squaresOf = (fen) => [
 ];
 const maskWhere = (squares, pattern) =>
   squares.reduce((mask, letter, square) => (pattern.test(letter) ? mask | (1n << BigInt(square)) : mask), 0n);
-const onesIn = (bytes) => [...bytes.keys()].filter((index) => bytes[index]);
+function onesIn(bytes) {
+  const ones = [];
+  for (let index = 0; index < bytes.length; index++) if (bytes[index]) ones.push(index);
+  return ones;
+}
 
 const swapCase = (text) => text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) ^ 32));
 const mirror = (move) => move?.replace(/(?<=[a-zA-Z])\d/g, (rank) => String(9 - rank)) ?? null;

@@ -29,5 +29,7 @@ export class Random {
 }
 
 export function times<T>(count: number, make: (index: number) => T): T[] {
-  return Array.from({ length: count }, (_, index) => make(index));
+  const items: T[] = [];
+  while (items.length < count) items.push(make(items.length));
+  return items;
 }

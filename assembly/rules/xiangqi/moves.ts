@@ -45,7 +45,7 @@ function findSensitivePoints(general: u32, side: u32): v128 {
 
 
 @inline
-export function pseudoTargets(kind: u32, side: u32, from: u32): v128 {
+function pseudoTargets(kind: u32, side: u32, from: u32): v128 {
   const attacks = attacksOf(kind, side, from, occupied());
   if (kind != CANNON) return v128.andnot(attacks, piecesOf(side));
   return v128.or(

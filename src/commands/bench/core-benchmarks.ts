@@ -72,8 +72,7 @@ function timePass(core: Core, chunks: LoadedChunk[], stage: Stage, hash?: Hash):
   let milliseconds = 0;
   let boards = 0;
   for (const { plan, bytes, isLast } of chunks) {
-    core.setPlan(plan);
-    core.input(bytes.length).set(bytes);
+    core.load(plan, bytes);
     let started = performance.now();
     for (const part of core.process({ isLast, stage })) {
       milliseconds += performance.now() - started;

@@ -3,9 +3,9 @@
 import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import * as v from 'valibot';
+import { VERSION } from '../../engine/binary.js';
 import { UsageError } from '../../errors.js';
 import { wrapIoError } from '../../io/errors.js';
-import { programVersion } from '../../paths.js';
 import { usableCores } from '../../platform/cores.js';
 import { type Estimate, estimate, median, ratio, scaled } from './statistics.js';
 
@@ -67,7 +67,7 @@ export function createResult(workloads: WorkloadResult[]): BenchResult {
   return {
     schema: SCHEMA,
     date: new Date().toISOString(),
-    versions: { attackmap: programVersion(), node: versions.node, v8: versions.v8 },
+    versions: { attackmap: VERSION, node: versions.node, v8: versions.v8 },
     machine: { cpu, cores: usableCores(), memory_bytes: totalmem(), platform, arch },
     workloads,
   };

@@ -7,7 +7,7 @@ import { UsageError } from '../../errors.js';
 import { WHOLE } from '../../input/dataset.js';
 import { discoverInputs } from '../../input/discover.js';
 import type { InputFile } from '../../input/input-file.js';
-import { STANDARD_INPUT } from '../../input/names.js';
+import { describeInput } from '../../input/names.js';
 import { openDataset } from '../../input/open.js';
 import { readBody, type TextBody } from '../../io/body.js';
 import type { RunOptions } from '../../options/table.js';
@@ -72,6 +72,6 @@ export async function inputCases(
   const input = await spoolIfPipe(name, join(folder, 'standard-input'), signal);
   const { boards } = await writeOurAnswers(name, input, { from: problem.format, output: devNull, signal });
   if (!boards) throw new UsageError(`${name}: it holds no cases to check`);
-  const label = name === STANDARD_INPUT ? 'standard input' : name;
+  const label = describeInput(name);
   return { cases: readCases(problem, input, signal), name: label, count: boards };
 }

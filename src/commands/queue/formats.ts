@@ -4,6 +4,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import * as v from 'valibot';
 import type { ZipEntry } from '../../codecs/zip.js';
+import { VERSION } from '../../engine/binary.js';
 import {
   type AttackmapError,
   fromPlainError,
@@ -17,7 +18,6 @@ import { digestOf } from '../../output/checkpoint.js';
 import type { LogEntry } from '../../output/log.js';
 import type { Summary } from '../../output/summary.js';
 import type { Totals } from '../../output/totals.js';
-import { programVersion } from '../../paths.js';
 import { parseJson } from './json.js';
 import { areCarriedOptions, type CarriedOptions } from './options.js';
 
@@ -145,9 +145,7 @@ export function badJobError(cause: string): UsageError {
 }
 
 export function tooNewError(cause: string): UsageError {
-  return badJobError(
-    `${cause}, and the worker is only ${programVersion()}; upgrade the workers, and submit the job again`,
-  );
+  return badJobError(`${cause}, and the worker is only ${VERSION}; upgrade the workers, and submit the job again`);
 }
 
 function validate<Value>(schema: v.GenericSchema<Value>, value: unknown, name: string, maxFormat: number): Value {

@@ -1,6 +1,7 @@
 // Turns the options of `queue submit` into a manifest, refusing now what every worker would refuse later.
 
 import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { VERSION } from '../../engine/binary.js';
 import { UsageError } from '../../errors.js';
 import { WHOLE } from '../../input/dataset.js';
 import type { InputFile } from '../../input/input-file.js';
@@ -9,7 +10,6 @@ import { InputOpener } from '../../input/opener.js';
 import { isDevice, statIfPresent } from '../../io/stat.js';
 import { type RunOptions, SIDE_FILES } from '../../options/table.js';
 import { wholeNumber } from '../../options/types.js';
-import { programVersion } from '../../paths.js';
 import { OutputPlan } from '../../plan/output-plan.js';
 import { refuseDividing, resolveSettings, type Settings } from '../../plan/settings.js';
 import { findInputs, refuseOverwriting } from '../../plan/targets.js';
@@ -106,7 +106,7 @@ export async function planJob({ shards: givenShards, ...options }: SubmitOptions
   const sideFiles = SIDE_FILES.flatMap((flag) => (settings[flag] ? [[flag, resolve(settings[flag])]] : []));
   const manifest: Manifest = {
     format: MANIFEST_FORMAT,
-    version: programVersion(),
+    version: VERSION,
     shards: shards ?? Math.min(Math.ceil(totalBytesOf(inputs) / SHARD_BYTES) || 1, MAX_SHARDS),
     inputs,
     options: carriedOptions(options, settings),

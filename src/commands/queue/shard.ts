@@ -2,11 +2,11 @@
 
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
+import { VERSION } from '../../engine/binary.js';
 import { type AttackmapError, fromPlainError, InputError, IoError, messageOf } from '../../errors.js';
 import { type InputFile, storedPathOf } from '../../input/input-file.js';
 import { workFolderOf } from '../../io/staged-file.js';
 import type { RunOptions } from '../../options/table.js';
-import { programVersion } from '../../paths.js';
 import { pathBeside } from '../../plan/outputs.js';
 import { resolveSettings } from '../../plan/settings.js';
 import { runTuned } from '../../run/run.js';
@@ -60,7 +60,7 @@ function openJob(job: ShardJob, options: ShardOptions): ShardContext {
   for (const path of [folder.path, folder.work, folder.manifest]) root.checkPath(path);
   folder.assertCurrent();
   const manifest = parseManifest(readIfPresent(folder.manifest) ?? '', folder.manifest, job.id);
-  if (manifest.version.localeCompare(programVersion(), 'en', { numeric: true }) > 0)
+  if (manifest.version.localeCompare(VERSION, 'en', { numeric: true }) > 0)
     throw tooNewError(`the job is from attackmap ${manifest.version}`);
   checkOptions(manifest, folder);
   if (job.shard >= manifest.shards) throw badJobError(`the job has no shard ${job.shard}`);

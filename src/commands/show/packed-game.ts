@@ -39,8 +39,7 @@ export function replay(start: BoardRecord, moves: string): BoardRecord[] {
   const plan = { rules, input: Input.Pgn, moves: Moves.AfterTags, output: Output.Members, cells, plies };
   const text = toUtf8(`[FEN "${start.board}"]\n\n1. ${moves} *`);
   const core = sharedCore();
-  core.setPlan(encodePlan(plan));
-  core.input(text.length).set(text);
+  core.load(encodePlan(plan), text);
   const rows: AllResults[] = [];
   for (const { output } of core.process())
     for (const reader = new ObjectReader(output, shapeOf(plan)); reader.hasRow; )

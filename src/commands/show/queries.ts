@@ -20,8 +20,7 @@ export interface Position extends Placement {
 export function readPieces(rules: RuleSet, board: string): Piece[] {
   const core = sharedCore();
   const bytes = toUtf8(board);
-  core.setPlan(encodePlan({ rules, input: Input.Board, output: Output.Values, planes: ['pieces'] }));
-  core.input(bytes.length).set(bytes);
+  core.load(encodePlan({ rules, input: Input.Board, output: Output.Values, planes: ['pieces'] }), bytes);
   const { planes } = core.processFirst();
   const { pieceKinds, sides } = RULE_SETS[rules];
   const letters = sides > 1 ? pieceKinds + pieceKinds.toLowerCase() : pieceKinds;

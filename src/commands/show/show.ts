@@ -4,7 +4,7 @@ import { basename, resolve } from 'node:path';
 import { styleText } from 'node:util';
 import { LAST_PLY } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
-import { STANDARD_INPUT } from '../../input/names.js';
+import { describeInput } from '../../input/names.js';
 import { writeFileAtomically } from '../../io/staged-file.js';
 import { fileIdOf, isDevice } from '../../io/stat.js';
 import type { INPUT, OptionNameWith, RunOptions } from '../../options/table.js';
@@ -45,7 +45,7 @@ function checkPaths({ svg, html }: ShowOptions, source: InputSource): void {
 function originOf(source: InputSource, index: number, shorten = (path: string): string => path): string | null {
   const { path, memorySource } = source.file;
   if (memorySource) return null;
-  return `${path === STANDARD_INPUT ? 'standard input' : shorten(path)}, record ${index}`;
+  return `${shorten(describeInput(path))}, record ${index}`;
 }
 
 /** `styleText` checks the terminal, NO_COLOR and FORCE_COLOR, but in Node 20 only when it is given a single style. */

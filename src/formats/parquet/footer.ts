@@ -11,9 +11,9 @@ import {
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { logicalType } from 'hyparquet-writer/src/metadata.js';
 import { serializeTCompactProtocol, ThriftStruct } from 'hyparquet-writer/src/thrift.js';
+import { VERSION } from '../../engine/binary.js';
 import type { WrittenColumn, WrittenRowGroup } from '../../parquet/plan.js';
 import type { ValueType } from '../../parquet/types.js';
-import { programVersion } from '../../paths.js';
 
 export interface NamedType {
   name: string;
@@ -140,7 +140,7 @@ export class FooterWriter {
     // The compact protocol stores each field id as a delta from the last, so these are fields 5 to 7.
     serializeTCompactProtocol(out, {
       field_1: keyValues.size ? [...keyValues].map(([key, value]) => ({ field_1: key, field_2: value })) : undefined,
-      field_2: `attackmap version ${programVersion()}`,
+      field_2: `attackmap version ${VERSION}`,
       field_3: this.#schema.map(() => TYPE_DEFINED_ORDER),
     });
     out.appendUint32(out.offset);

@@ -1,8 +1,8 @@
 // Merges the inputs' pandas dtypes, and writes the footer's `pandas` entry.
 
+import { VERSION } from '../../engine/binary.js';
 import type { PandasColumn, RangeIndex } from '../../parquet/pandas.js';
 import { typeName, type ValueType } from '../../parquet/types.js';
-import { programVersion } from '../../paths.js';
 
 const OBJECT_COLUMN: PandasColumn = { pandas_type: 'object', numpy_type: 'object', metadata: null };
 
@@ -50,7 +50,7 @@ export function writePandas(columns: FrameColumn[], range: RangeIndex | undefine
       field_name,
       ...type,
     })),
-    creator: { library: 'attackmap', version: programVersion() },
+    creator: { library: 'attackmap', version: VERSION },
     // The version of the entry's layout, which some readers require.
     pandas_version: '1.0.0',
   });

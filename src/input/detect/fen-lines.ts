@@ -9,7 +9,7 @@ import { boardShape, isStartpos, likelyRules, mostCommon, plainFen, startsWithKe
 import { tryGames } from './trial.js';
 import { numberTypeOf } from './types.js';
 
-export const TAG = /^\[\s*[A-Za-z]\w*\s+"/;
+const TAG = /^\[\s*[A-Za-z]\w*\s+"/;
 export const FEN_TAG = /\[\s*FEN\s*"([^"]*)/i;
 /** A few lines settle the format if they all agree, and otherwise it takes many. */
 export const FEW_LINES = 8;

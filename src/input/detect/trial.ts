@@ -80,8 +80,7 @@ function planFor(input: keyof typeof SOURCES, options: number, reading: Reading)
 
 function play(text: Uint8Array, plan: Uint8Array, { rules, letters, firstRank }: Reading): Trial {
   const core = sharedCore();
-  core.setPlan(plan);
-  core.input(text.length).set(text);
+  core.load(plan, text);
   const { output, written, badRecords } = core.processFirst();
   let plies = 0;
   for (const rows = new ValuesReader(output); rows.hasRow; plies += rows.nextValue('u32') as number) rows.nextRow();

@@ -24,8 +24,7 @@ export function readFen(rules: RuleSet, term: Term, columns: ResultColumn[]): Re
   const core = sharedCore();
   const bytes = toUtf8(text);
   const cells = ['comment' as const, ...columns].map((source) => ({ source }));
-  core.setPlan(encodePlan({ rules, input: Input.Board, output: Output.Values, cells }));
-  core.input(bytes.length).set(bytes);
+  core.load(encodePlan({ rules, input: Input.Board, output: Output.Values, cells }), bytes);
   const { badRecords, output, warnings } = core.processFirst();
   if (badRecords[0]) throw new ExpressionError(`the FEN is wrong: ${describeFault(badRecords[0], rules)}`, term);
   const reader = new ValuesReader(output);
