@@ -31,7 +31,7 @@ export function encodingOf(head: Uint8Array): Encoding | null {
   return /^(?:01){3,}$/.test(pattern) ? 'utf-16be' : null;
 }
 
-/** Making a decoder takes longer than decoding a game. */
+/** Decoders are cached, since making one takes longer than decoding a game. */
 const decoders = new Map<string, TextDecoder>();
 
 /** Unless the bytes are whole, a character that their end cuts short is dropped. */

@@ -17,7 +17,7 @@ import {
   startsLikeFrame,
 } from './zstd-frames.js';
 
-/** This is also libzstd's limit, unless it is told otherwise. */
+/** The largest window is libzstd's default limit. */
 const MAX_WINDOW_BYTES = 128 << 20;
 
 export interface ZstdStep {

@@ -42,15 +42,15 @@ export const WHOLE: ByteRange = { from: 0, to: Number.POSITIVE_INFINITY };
 export interface Dataset<Body = unknown> {
   readonly name: string;
   readonly layout: Layout;
-  /** The chunks of a share, which depend only on the input's bytes. */
+  /** The chunks of a range, which depend only on the input's bytes. */
   chunks(range: ByteRange, chunkBytes: number, options?: ChunkOptions): AsyncIterable<Chunk<Body>>;
   /** A chunk is valid until the next is asked for. This keeps it valid until the returned function is called. */
   hold?(chunk: Chunk<Body>): (() => void) | undefined;
   /** Some of the first records, which are not used up. */
   firstChunk(): Promise<Chunk<Body>>;
-  /** Counts the lines and records before the share's first chunk, which can take a pass over all of them. */
+  /** Counts the lines and records before the range's first chunk, which can take a pass over all of them. */
   countBefore(range: ByteRange, prescanner?: Prescanner): Promise<Counts>;
-  /** How many stored bytes of the share have been read by the end of a chunk, or by the end of the share. */
+  /** How many stored bytes of the range have been read by the end of a chunk, or by the end of the range. */
   storedBytes(range: ByteRange, chunk?: Chunk<Body>): number;
   close(): void;
 }

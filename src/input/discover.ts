@@ -77,9 +77,9 @@ function walk(
 
 /** Links can lead to one folder by several paths. Only the shortest counts, or its files would be read twice. */
 function keepShortestPaths(base: string, matches: string[]): string[] {
-  const depthOf = (way: string): number => (way === '.' ? 0 : way.split('/').length);
-  const ways = [...new Set(matches.map(dirname))].sort((a, b) => depthOf(b) - depthOf(a) || (a < b ? 1 : -1));
-  const shortest = new Set(new Map(ways.map((way) => [fileIdOf(join(base, way)), way])).values());
+  const depthOf = (folder: string): number => (folder === '.' ? 0 : folder.split('/').length);
+  const folders = [...new Set(matches.map(dirname))].sort((a, b) => depthOf(b) - depthOf(a) || (a < b ? 1 : -1));
+  const shortest = new Set(new Map(folders.map((folder) => [fileIdOf(join(base, folder)), folder])).values());
   return matches.filter((match) => shortest.has(dirname(match)));
 }
 

@@ -72,8 +72,8 @@ export function memoryInput(source: { data: Data } | { boards: Boards }): InputF
     if (!isStopped) Promise.resolve(reader.stop()).catch(() => {});
     isStopped = true;
   };
-  const given: MemorySource = { ...reader, option, stop };
-  return { path: MEMORY_INPUT_NAMES[option], relativePath: option, size: null, identity: null, memorySource: given };
+  const memorySource: MemorySource = { ...reader, option, stop };
+  return { path: MEMORY_INPUT_NAMES[option], relativePath: option, size: null, identity: null, memorySource };
 }
 
 /** Takes the source from options that are not yet checked, so that the caller can stop it even if they are refused. */

@@ -27,8 +27,9 @@ export interface OpenOptions {
   signal: AbortSignal;
   /** Whether other runs count on the size that the input had when it was listed. */
   mustKeepSize?: boolean;
-  /** By default, a zstd file is unpacked by one thread. */
+  /** By default, a zstd file is decompressed by one thread. */
   zstd?: ParallelZstdOptions;
+  /** Whether a zstd file goes whole to one shard, as a job that 1.0 queued expects. */
   keepsArchivesWhole?: boolean;
 }
 

@@ -9,12 +9,13 @@ import { type OpenOptions, textDataset } from './open-text.js';
 import { streamSource } from './streams.js';
 
 export async function openDataset(input: InputFile, options: OpenOptions): Promise<Dataset<ChunkBody>> {
-  const { path, size, memorySource: given, failure } = input;
+  const { path, size, memorySource, failure } = input;
   try {
     if (failure) throw failure;
-    if (!given) return await (await loadFileSystem()).openPath(input, options);
-    if (given.option === 'boards') return await BoardsDataset.open(path, given, options.hints, options.signal);
-    const source = streamSource(path, streamOf(given, options.hints.encoding), options);
+    if (!memorySource) return await (await loadFileSystem()).openPath(input, options);
+    if (memorySource.option === 'boards')
+      return await BoardsDataset.open(path, memorySource, options.hints, options.signal);
+    const source = streamSource(path, streamOf(memorySource, options.hints.encoding), options);
     return await textDataset(path, { source, size }, options);
   } catch (error) {
     throw wrapIoError(error, path, 'read');

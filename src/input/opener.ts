@@ -66,7 +66,7 @@ export class InputOpener {
     return usageError;
   }
 
-  /** Resolves to null for an input that is left out. */
+  /** Resolves to null for an input that is skipped. */
   open(index: number): Promise<Dataset<ChunkBody> | null> {
     let opening = this.#open.get(index);
     if (!opening) {
@@ -99,7 +99,7 @@ export class InputOpener {
         throw new IoError('input-changed', `${this.#input(index).path}: it changed while it was read; run again`);
   }
 
-  /** Starts on the archives among the `count` inputs after `index`, so that they are unpacked side by side. */
+  /** Starts on the archives among the `count` inputs after `index`, so that they are decompressed side by side. */
   openAhead(index: number, count: number): void {
     for (let ahead = index + 1; ahead <= index + count; ahead++) {
       const share = this.#shares[ahead];

@@ -29,7 +29,7 @@ export interface StoredText {
   /** The stored size, or null for a pipe. */
   size: number | null;
   frames?: ZstdFile;
-  /** Whether to give all the frames to one shard, as 1.0 did. */
+  /** Whether all the frames go to one shard. */
   isUnsplittable?: boolean;
 }
 

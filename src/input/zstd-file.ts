@@ -25,15 +25,15 @@ export class ZstdFile {
   }
 
   /** The start of the frame that holds a stored offset. */
-  async frameHolding(place: number): Promise<number> {
-    return place > 0 ? (await this.#finder.frameContaining(place))[0] : 0;
+  async frameHolding(offset: number): Promise<number> {
+    return offset > 0 ? (await this.#finder.frameContaining(offset))[0] : 0;
   }
 
   /** The start of the first frame whose middle is not before a stored offset. */
-  async boundaryFor(place: number): Promise<number> {
-    if (!place) return 0;
-    const [start, end] = await this.#finder.frameContaining(place);
-    return Math.floor((start + end) / 2) >= place ? start : end;
+  async boundaryFor(offset: number): Promise<number> {
+    if (!offset) return 0;
+    const [start, end] = await this.#finder.frameContaining(offset);
+    return Math.floor((start + end) / 2) >= offset ? start : end;
   }
 
   /** The text from one frame up to the one that is stored at `stop`. */

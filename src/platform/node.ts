@@ -15,7 +15,7 @@ export { parseDestination } from '../output/destination.js';
 export { usableCores } from './cores.js';
 export { maxThreads, startWorkers } from './workers.js';
 
-/** Each input asks for this, and an `import()` that has been made before still takes about as long as opening a file. */
+/** The import is cached, since each input asks for it and a repeated `import()` takes as long as opening a file. */
 let fileSystem: Promise<typeof import('./file-system.js')> | undefined;
 
 export function loadFileSystem(): NonNullable<typeof fileSystem> {

@@ -4,9 +4,9 @@ import { Moves } from '../../../assembly/abi.js';
 import { UsageError } from '../../errors.js';
 import { isCoverRow } from '../../rules/chesscover/index.js';
 import { GRID_RULES } from '../../rules/index.js';
-import { listNames, plural, quote } from '../../text.js';
+import { plural, quote } from '../../text.js';
 import type { Hints } from '../layout.js';
-import { type BoardField, type Candidate, filledValues } from './candidate.js';
+import { ambiguousField, type BoardField, type Candidate, filledValues } from './candidate.js';
 import { findMovesField, refuseMoveTable, tryPlayedField } from './moves-field.js';
 import { boardShape, likelyRules, looksLikeBoard, mostCommon, plainFen } from './shapes.js';
 
@@ -46,10 +46,7 @@ function findBoards<Chosen extends Candidate>(file: string, candidates: Chosen[]
     if (found.length > 1) {
       const names = found.map(({ name }) => name);
       const how = new Set(names).size < names.length ? '--field and its number, from 1' : '--field';
-      throw new UsageError(
-        `${file}: several fields hold boards (${listNames(names)}); choose one with ${how}`,
-        'ambiguous-input',
-      );
+      throw ambiguousField(file, 'boards', names, how);
     }
     if (found[0]) return found[0];
   }
@@ -72,8 +69,8 @@ export function useNamedField<Chosen extends Candidate>(
 }
 
 /**
- * Finds the one candidate that holds boards. Failing that, with `--play` or `seeksMoves`, it finds the one that holds
- * moves. So it does at once for `--no-field`, and for records that say where their game starts.
+ * Finds the one candidate that holds boards or, failing that and with `--play` or `seeksMoves`, the one that holds moves.
+ * Moves are sought first under `--no-field`, and in records that say where their game starts.
  */
 export function findBoardField<Chosen extends Candidate>(
   file: string,

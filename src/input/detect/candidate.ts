@@ -40,3 +40,8 @@ export function indexOfField(names: string[], field: string): number {
 export function unknownField(file: string, field: string, names: string[], flag = '--field'): UsageError {
   return new UsageError(`${file}: ${flag} ${quote(field)} is not one of its fields, which are ${listNames(names)}`);
 }
+
+export function ambiguousField(file: string, contents: 'boards' | 'moves', names: string[], how: string): UsageError {
+  const cause = `several fields hold ${contents} (${listNames(names)}); choose one with ${how}`;
+  return new UsageError(`${file}: ${cause}`, 'ambiguous-input');
+}

@@ -2,8 +2,8 @@
 
 import { isCoverRow } from '../../rules/chesscover/index.js';
 import type { Hints } from '../layout.js';
-import type { Row } from './rows.js';
-import { boardShape, isFenFragment, looksLikeBoard, mostCommon } from './shapes.js';
+import { type Row, usualWidth } from './rows.js';
+import { boardShape, isFenFragment, looksLikeBoard } from './shapes.js';
 import { looksLikeMoves } from './trial.js';
 
 export const BOARD_NAME = /^(?:\w+[_ ])?(?:fen|epd|board|position|rows|grid)s?$/i;
@@ -45,7 +45,7 @@ export function findHeader(rows: Row[], hints: Hints): number {
   );
   const above = firstData < 0 ? rows.slice(0, 1) : rows.slice(0, firstData);
   const below = rows.slice(Math.max(firstData, 0));
-  const width = mostCommon(below.map((row) => row.cells.length)) ?? 1;
+  const width = usualWidth(below);
   const boardColumn = rows[firstData]?.cells.findIndex(isBoard) ?? -1;
   const fits = (row: Row): boolean => Math.abs(row.cells.length - width) <= 1;
 

@@ -1,12 +1,18 @@
 // Chooses the field that holds the moves, and finds out where they start and how they are spelt.
 
 import { Moves } from '../../../assembly/abi.js';
-import { UsageError } from '../../errors.js';
 import { isGame } from '../../rules/index.js';
-import { listNames, quote } from '../../text.js';
+import { quote } from '../../text.js';
 import type { Hints } from '../layout.js';
 import { refusal } from './advice.js';
-import { type BoardField, type Candidate, filledValues, indexOfField, unknownField } from './candidate.js';
+import {
+  ambiguousField,
+  type BoardField,
+  type Candidate,
+  filledValues,
+  indexOfField,
+  unknownField,
+} from './candidate.js';
 import { trimBlanks } from './shapes.js';
 import { areGames, type GameRecord, looksLikeMoves, tryFields } from './trial.js';
 
@@ -22,13 +28,10 @@ function gamesOf({ values, records }: Candidate, boards?: Candidate): GameRecord
     .filter(({ moves }) => moves);
 }
 
+const namesOf = (candidates: Candidate[]): string[] => candidates.map(({ name }) => name);
+
 function playedField<Chosen extends Candidate>(candidates: Chosen[], play: string): Chosen | undefined {
-  return candidates[
-    indexOfField(
-      candidates.map(({ name }) => name),
-      play,
-    )
-  ];
+  return candidates[indexOfField(namesOf(candidates), play)];
 }
 
 /** Whether each row has one move, or one for each side, and the next row goes on from there. */
@@ -56,19 +59,10 @@ export function findMovesField<Chosen extends Candidate>(
   const found =
     play === undefined
       ? candidates.filter((candidate) => candidate !== start && areGames(gamesOf(candidate, start), hints))
-      : [playedField(candidates, play)];
+      : [playedField(candidates, play)].filter((played) => played !== undefined);
   const [chosen] = found;
-  if (!chosen && play !== undefined)
-    throw unknownField(
-      file,
-      play,
-      candidates.map(({ name }) => name),
-      '--play',
-    );
-  if (found.length > 1) {
-    const several = listNames(found.map((candidate) => candidate?.name ?? ''));
-    throw new UsageError(`${file}: several fields hold moves (${several}); choose one with --play`, 'ambiguous-input');
-  }
+  if (!chosen && play !== undefined) throw unknownField(file, play, namesOf(candidates), '--play');
+  if (found.length > 1) throw ambiguousField(file, 'moves', namesOf(found), '--play');
   if (!chosen) return null;
   const trial = tryFields(gamesOf(chosen, start), hints);
   return { chosen, rules: trial.rules, firstRank: trial.firstRank, hasBoard: true, moves: Moves.InPlaceOfBoard };

@@ -8,7 +8,7 @@ import { resultNamed } from '../../schema/columns.js';
 import { listChoices } from '../../text.js';
 import { type Field, fieldNamed, fieldOnRequest, type Hints, type Layout, layoutOf } from '../layout.js';
 import { findChineseEncoding } from './encoding.js';
-import { FEN_TAG } from './fen-lines.js';
+import { FEN_TAG, FEW_LINES, MANY_LINES } from './fen-lines.js';
 import { EXPANSIONS } from './moves.js';
 import type { Sample } from './sample.js';
 import { boardShape } from './shapes.js';
@@ -48,7 +48,7 @@ export function isPgn(sample: Sample): boolean {
   if (sample.isWhole && !sample.lines(1).length) return /\.pgn(?:\.\w+)?$/i.test(sample.name);
   const tagsStart = sample.text.search(TAG_LINE);
   if (tagsStart < 0) {
-    const lines = sample.lines(8);
+    const lines = sample.lines(FEW_LINES);
     const first = firstLineOf(sample);
     const isGameALine = lines.length > 1 && lines.every((line) => FIRST_MOVE.test(line));
     return FIRST_MOVE.test(first) && !isGameALine && !/[\t,;|]/.test(first.replace(/\{.*/, ''));
@@ -59,7 +59,8 @@ export function isPgn(sample: Sample): boolean {
     .replace(/\{[^{}]*\}|^[%;#].*/gm, '');
   if (/(?:^|[,;|\t])"/m.test(preface) || preface.split(/[\r\n]/).some((line) => boardShape(line.trim()))) return false;
   return (
-    MOVETEXT.test(sample.text.slice(tagsStart)) || !(FEN_TAG.test(sample.text) || sample.lines(200).some(boardShape))
+    MOVETEXT.test(sample.text.slice(tagsStart)) ||
+    !(FEN_TAG.test(sample.text) || sample.lines(MANY_LINES).some(boardShape))
   );
 }
 

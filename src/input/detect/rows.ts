@@ -3,7 +3,7 @@
 import { InputError } from '../../errors.js';
 import { formatCount } from '../../text.js';
 import type { Sample } from './sample.js';
-import { trimBlanks } from './shapes.js';
+import { mostCommon, trimBlanks } from './shapes.js';
 
 export interface Row {
   /** The cells are trimmed. */
@@ -67,6 +67,11 @@ export function splitRows(sample: Sample, delimiter: string, max: number): Row[]
     at = sample.skipBlankLines(at);
   }
   return rows;
+}
+
+/** The most common number of cells, or 1 if there are no rows. */
+export function usualWidth(rows: Row[]): number {
+  return mostCommon(rows.map((row) => row.cells.length)) ?? 1;
 }
 
 export function wholeRows(rows: Row[]): Row[] {

@@ -2,9 +2,9 @@
 
 import type { Hints } from '../layout.js';
 import { hasBoard } from './header.js';
-import { ALL_ROWS, type Row, splitRows, wholeRows } from './rows.js';
+import { ALL_ROWS, type Row, splitRows, usualWidth, wholeRows } from './rows.js';
 import type { Sample } from './sample.js';
-import { boardShape, mostCommon } from './shapes.js';
+import { boardShape } from './shapes.js';
 
 export const DELIMITERS = [',', '\t', ';', '|'];
 const FIRST_ROWS = 40;
@@ -13,8 +13,6 @@ export interface Split {
   delimiter: string;
   rows: Row[];
 }
-
-const usualWidth = (rows: Row[]): number => mostCommon(rows.map((row) => row.cells.length)) ?? 1;
 
 /** The right separator leaves boards alone in their cells, and rows of one length. */
 function score(rows: Row[]): number {

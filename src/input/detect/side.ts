@@ -3,8 +3,8 @@
 import { UsageError } from '../../errors.js';
 import { listNames, quote, quoteForShell } from '../../text.js';
 import type { Field, Hints, Layout } from '../layout.js';
-import { type Candidate, indexOfField } from './candidate.js';
-import { boardShape, trimBlanks } from './shapes.js';
+import { type Candidate, filledValues, indexOfField } from './candidate.js';
+import { boardShape } from './shapes.js';
 
 const SIDE = /^(?:[wbr]|white|black|red)$/i;
 const SIDE_NAME = /side|turn|move|colou?r|stm|player/i;
@@ -22,11 +22,10 @@ export function findSide(file: string, fields: readonly Field[], { side }: Hints
  * Suggests `--side` for boards without a side beside a field that seems to hold it. This warning replaces the core's.
  */
 export function suggestSide(file: string, board: Candidate, candidates: Candidate[], hints: Hints): Partial<Layout> {
-  const filled = ({ values }: Candidate): string[] => values.map(trimBlanks).filter(Boolean);
   const lacksSide = (value: string): boolean => /^[^\s;]*\d[^\s;]*$/.test(value.slice(0, 120)) && !!boardShape(value);
-  if (hints.side !== undefined || !filled(board).some(lacksSide)) return {};
+  if (hints.side !== undefined || !filledValues(board).some(lacksSide)) return {};
   const sides = candidates.filter((candidate) => {
-    const values = filled(candidate);
+    const values = filledValues(candidate);
     return values.length && values.every((value) => SIDE.test(value)) && PLAIN_NAME.test(candidate.name);
   });
   const { name } = sides.find((candidate) => SIDE_NAME.test(candidate.name)) ?? sides[0] ?? {};

@@ -6,10 +6,9 @@ import { type Field, fieldNamed, type Hints, type Layout, layoutOf, numberedName
 import { checkNames, findBoardField, unknownRules, useNamedField } from './board-field.js';
 import { indexOfField, unknownField } from './candidate.js';
 import { BOARD_NAME, findHeader } from './header.js';
-import { ALL_ROWS, checkWidth, type Row, splitRows, wholeRows } from './rows.js';
+import { ALL_ROWS, checkWidth, type Row, splitRows, usualWidth, wholeRows } from './rows.js';
 import { fieldFromLatin1, type Sample, textOf } from './sample.js';
 import { chooseSplit } from './separator.js';
-import { mostCommon } from './shapes.js';
 import { suggestSide } from './side.js';
 import { numberTypeOf } from './types.js';
 
@@ -24,10 +23,10 @@ function columnsOf(rows: Row[], width: number): string[][] {
 
 function fieldsOf(header: Row | undefined, data: Row[], hints: Hints): Field[] {
   if (hints.names) return hints.names.map(fieldNamed);
-  const width = mostCommon(data.map((row) => row.cells.length));
-  if (!header) return numberedNames(width ?? 1).map(fieldNamed);
+  const width = usualWidth(data);
+  if (!header) return numberedNames(width).map(fieldNamed);
   const names = [...header.cells];
-  while (names.length > (width ?? 1) && names.at(-1) === '') names.pop();
+  while (names.length > width && names.at(-1) === '') names.pop();
   return names.map(fieldFromLatin1);
 }
 
@@ -79,7 +78,7 @@ export function detectTable(sample: Sample, hints: Hints): Layout | null {
   const found = named
     ? useNamedField(sample.name, named, candidates, hints)
     : findBoardField(sample.name, candidates, hints);
-  if (!found) return checkNames(sample.name, hints, mostCommon(data.map((row) => row.cells.length)) ?? 0);
+  if (!found) return checkNames(sample.name, hints, usualWidth(data));
   if (!found.rules) throw unknownRules(sample.name, found.chosen.name);
   if (hints.wantsTypes) {
     const allData = wholeRows(splitRows(sample, delimiter, ALL_ROWS)).slice(headerIndex + 1);

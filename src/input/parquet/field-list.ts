@@ -4,7 +4,7 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import type { FieldSource, FieldTree, NamedFieldTree, TypedDataset, TypedField } from '../../parquet/plan.js';
 import { INT64, STRING, type ValueType } from '../../parquet/types.js';
 import { quote } from '../../text.js';
-import { type Field, fieldNamed, type Hints } from '../layout.js';
+import { type Field, fieldNamed, fieldOnRequest, type Hints } from '../layout.js';
 import type { Footer } from './footer.js';
 import { readPandas } from './pandas.js';
 import { leavesOf } from './schema.js';
@@ -20,8 +20,6 @@ export interface FieldList extends Pick<TypedDataset, 'arrowSchema' | 'rangeInde
 
 const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
-const onRequest = (name: string): Field => ({ ...fieldNamed(name), isOnRequest: true });
-
 /** Returns a field for each Hive partition folder (`key=value`) above a file, innermost first. */
 function partitionsOf(path: string): ListedField[] {
   const folders = path.split(process.platform === 'win32' ? /[/\\]/ : '/').slice(0, -1);
@@ -32,7 +30,7 @@ function partitionsOf(path: string): ListedField[] {
     const warning = `the field ${quote(name)}, from the folders named ${quote(`${key}=…`)}, is not written; name it in --columns to keep it`;
     return [
       {
-        heading: { ...onRequest(name), ifUnwritten: { warning, text: folder } },
+        heading: { ...fieldOnRequest(name), ifUnwritten: { warning, text: folder } },
         source: { kind: 'constant', text: value === NULL_PARTITION ? null : unescapeUrl(value) },
         type: STRING,
       },
@@ -71,7 +69,7 @@ function pathField(footer: Footer, path: string): ListedField[] {
   const item = resolveMember(footer.fields, path, []);
   if (!item) return [];
   const source: FieldSource = item.positions.length ? { kind: 'item', ...item } : item.tree;
-  return [{ heading: onRequest(path), source, ...typeOf(item.tree, footer) }];
+  return [{ heading: fieldOnRequest(path), source, ...typeOf(item.tree, footer) }];
 }
 
 async function markWideIntegers({ fields }: Footer, arrowSchema: string): Promise<void> {
@@ -103,7 +101,7 @@ export async function listFields(path: string, footer: Footer, hints: Hints): Pr
   if (typeof range?.name === 'string') {
     const source: FieldSource = { kind: 'sequence', start: range.start, step: range.step };
     const pandas = { pandas_type: 'int64', numpy_type: 'int64', metadata: null, index: { level: 0, name: range.name } };
-    indexField = addIfNew({ heading: onRequest(range.name), source, type: INT64, pandas });
+    indexField = addIfNew({ heading: fieldOnRequest(range.name), source, type: INT64, pandas });
   }
   for (const wanted of hints.askedFields ?? []) if (!names.has(wanted)) pathField(footer, wanted).forEach(addIfNew);
   partitionsOf(path).forEach(addIfNew);

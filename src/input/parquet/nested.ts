@@ -92,8 +92,8 @@ function structWriter(members: NamedFieldTree[], cursorOf: CursorOf): ValueWrite
     write: valueWriter(tree, cursorOf),
   }));
   return (out, limit) => {
-    for (const { opening: prefix, write } of parts) {
-      out.addRange(prefix, 0, prefix.byteLength);
+    for (const { opening, write } of parts) {
+      out.addRange(opening, 0, opening.byteLength);
       write(out, limit);
     }
     out.addAscii('}');
