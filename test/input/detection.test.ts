@@ -89,6 +89,14 @@ describe('tables', () => {
     expect(await fieldsOf(text)).toBe(fields);
   });
 
+  it.each([
+    [`局面,1990\n${KINGS} w,3\n`, { field: '局面' }, '局面'],
+    ['id,着法\na,h2e2 h9g7\n', { play: '着法' }, 'id'],
+    ['编号,着法\na,h2e2 h9g7\n', { play: '着法' }, '编号'],
+  ])('finds the header of %j by a name that is not ASCII', async (text, options, name) => {
+    expect(await fieldsOf(text, options)).toContain(name);
+  });
+
   it('obeys --header, --no-header and --delimiter', async () => {
     expect(await boardsOf(`${ROOK},1\n${MATE},2`, { header: true })).toEqual([MATE]);
     expect(await boardsOf(`fen,n\n${MATE},2`, { header: false })).toEqual(['unknown-letter', MATE]);

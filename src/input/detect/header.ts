@@ -3,6 +3,7 @@
 import { isCoverRow } from '../../rules/chesscover/index.js';
 import type { Hints } from '../layout.js';
 import { type Row, usualWidth } from './rows.js';
+import { toSampleText } from './sample.js';
 import { boardShape, isFenFragment, looksLikeBoard } from './shapes.js';
 import { looksLikeMoves } from './trial.js';
 
@@ -37,9 +38,10 @@ function boardTest(rows: Row[], { field, play, seeksMoves, hasNoBoard }: Hints):
 /** The header's place among the rows, or -1. Rows above it are titles. */
 export function findHeader(rows: Row[], hints: Hints): number {
   if (hints.header === false) return -1;
-  const isNamed = (cell = ''): boolean => BOARD_NAME.test(cell) || (cell === hints.field && !NUMBER.test(cell));
-  const isBoard = boardTest(rows, hints);
-  const isHeading = (cell: string): boolean => cell === hints.field && isNamed(cell);
+  const [field, play] = [hints.field, hints.play].map((name) => name && toSampleText(name));
+  const isNamed = (cell = ''): boolean => BOARD_NAME.test(cell) || (cell === field && !NUMBER.test(cell));
+  const isBoard = boardTest(rows, { ...hints, field, play });
+  const isHeading = (cell: string): boolean => (cell === field || cell === play) && !NUMBER.test(cell);
   const firstData = rows.findIndex(
     ({ cells }) => cells.some(isBoard) && (cells.some(boardShape) || !cells.some(isHeading)),
   );

@@ -1,8 +1,7 @@
 // Walks JSON as text, for what `JSON.parse` cannot tell: where elements end, and how keys are spelt and ordered.
 
 import { MAX_JSON_DEPTH } from '../../../assembly/abi.js';
-import { fromLatin1, toUtf8 } from '../../engine/utf8.js';
-import { textOf } from './sample.js';
+import { textOf, toSampleText } from './sample.js';
 
 /** The offset after the string that opens at `opening`, or of the line break that cuts it short. */
 function skipString(text: string, opening: number): number {
@@ -86,7 +85,7 @@ export function* walkMembers(text: string, start: number): Generator<Member, voi
 }
 
 function unescapeBytes(escapes: string): string {
-  return fromLatin1(toUtf8(JSON.parse(`"${escapes}"`)));
+  return toSampleText(JSON.parse(`"${escapes}"`));
 }
 
 /** The keys of a well-formed object, in order, with a character for each byte. */

@@ -1,4 +1,4 @@
-import { fromLatin1, fromUtf8, toLatin1 } from '../../engine/utf8.js';
+import { fromLatin1, fromUtf8, toLatin1, toUtf8 } from '../../engine/utf8.js';
 import type { Field } from '../layout.js';
 import { trimBlanks } from './shapes.js';
 
@@ -53,6 +53,11 @@ export class Sample {
 /** Decodes a piece of a sample's text as UTF-8. */
 export function textOf(sampleText: string): string {
   return fromUtf8(toLatin1(sampleText));
+}
+
+/** Encodes a text as a sample would hold it, with a character for each byte. */
+export function toSampleText(text: string): string {
+  return fromLatin1(toUtf8(text));
 }
 
 export function fieldFromLatin1(sampleText: string): Field {
