@@ -21,10 +21,16 @@ import { listNames, quote } from '../text.js';
 import { tableOf } from './outputs.js';
 import type { Settings } from './settings.js';
 
-/** The columns of `--add`, by name. */
-type Added = ReadonlyMap<string, AddedSource>;
-
 type Warn = (message: string) => void;
+
+interface ColumnContext {
+  settings: Settings;
+  rules: RuleSet;
+  layout: Layout;
+  /** The columns of `--add`, by name. */
+  added: ReadonlyMap<string, AddedSource>;
+  warn: Warn;
+}
 
 export function fieldKeysIn(columns: readonly OutputColumn[]): string[] {
   return columns.flatMap((column) => ('key' in column ? [column.key] : []));
@@ -53,7 +59,10 @@ export function absenceReason(name: ResultColumn, rules: RuleSet, layout: Layout
   return undefined;
 }
 
-/** Undefined if the rows are positions of games. `fen` lines are if the sample has moves, or `--plies` is given. */
+/**
+ * How to have an input read as games, or undefined if it already is. `fen` lines count as games if the sample has
+ * moves, or `--plies` is given.
+ */
 export function adviceWithoutGames(rules: RuleSet, layout: Layout): string | undefined {
   const hasGames = holdsGames(layout) || layout.hasMovesAfterFen || layout.plies || !layout.hasRecords;
   if (hasGames && isGame(rules)) return undefined;
@@ -69,7 +78,7 @@ export function checkResult(name: ResultColumn, rules: RuleSet, layout: Layout):
   if (absence) throw new UsageError(`--columns: ${absence}${namesake}`);
 }
 
-function defaultColumns(settings: Settings, rules: RuleSet, layout: Layout, added: Added): OutputColumn[] {
+function defaultColumns({ settings, rules, layout, added }: ColumnContext): OutputColumn[] {
   const keys = new Set(defaultKeysOf(layout.fields));
   const position: ResultColumn[] = holdsGames(layout) ? ['ply', 'board', 'move'] : keys.size ? [] : ['board'];
   const results: ResultColumn[] = ['safe'];
@@ -94,14 +103,7 @@ function defaultColumns(settings: Settings, rules: RuleSet, layout: Layout, adde
   return [...fields, ...columnsFor([...position, ...results]), ...additions];
 }
 
-function namedColumns(
-  columns: string[],
-  settings: Settings,
-  rules: RuleSet,
-  layout: Layout,
-  added: Added,
-  warn: Warn,
-): OutputColumn[] {
+function namedColumns(columns: string[], { settings, rules, layout, added, warn }: ColumnContext): OutputColumn[] {
   const keys = keysOf(layout.fields);
   const known = new Set([...keys, ...added.keys()]);
   const unknown =
@@ -144,16 +146,9 @@ export function warnOfUnwritten(columns: OutputColumn[], { fields }: Layout, out
   }
 }
 
-export function chooseColumns(
-  settings: Settings,
-  rules: RuleSet,
-  layout: Layout,
-  added: Added,
-  warn: Warn,
-): OutputColumn[] {
+export function chooseColumns(context: ColumnContext): OutputColumn[] {
+  const { settings, layout } = context;
   if (tableOf(settings).format.columns === 'none') return [];
-  const columns = settings.columns
-    ? namedColumns(settings.columns, settings, rules, layout, added, warn)
-    : defaultColumns(settings, rules, layout, added);
+  const columns = settings.columns ? namedColumns(settings.columns, context) : defaultColumns(context);
   return withTypes(columns, settings.types ?? { isAuto: false, named: [] }, layout);
 }

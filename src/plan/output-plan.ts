@@ -71,16 +71,16 @@ export class OutputPlan implements OutputShape {
   readonly #expressions: CompiledExpressions | undefined;
   readonly #planes: NonNullable<CorePlan['planes']>;
   readonly #results: ResultColumn[];
-  #last: { layout: string; plan: CorePlan; work: ChunkWork } | undefined;
+  #last: { description: string; plan: CorePlan; work: ChunkWork } | undefined;
 
   private constructor(lead: Dataset, context: PlanContext, rules: RuleSet, expressions?: CompiledExpressions) {
-    const { settings } = context;
+    const { settings, warn } = context;
+    const { layout } = lead;
     this.rules = rules;
-    checkRulesFor(settings, rules, lead.layout);
-    this.columns = chooseColumns(settings, rules, lead.layout, expressions?.added ?? new Map(), context.warn);
-    if (!tableOf(settings).format.hasGames)
-      warnOfUnwritten(this.columns, lead.layout, context.outputPath ?? '', context.warn);
-    for (const warning of expressions?.warnings ?? []) context.warn(warning);
+    checkRulesFor(settings, rules, layout);
+    this.columns = chooseColumns({ settings, rules, layout, added: expressions?.added ?? new Map(), warn });
+    if (!tableOf(settings).format.hasGames) warnOfUnwritten(this.columns, layout, context.outputPath ?? '', warn);
+    for (const warning of expressions?.warnings ?? []) warn(warning);
     this.#planes = resolvePlanes(settings.planes, rules, expressions?.planes);
     const added = [
       ...this.#planes.filter((plane) => typeof plane === 'object'),
@@ -96,10 +96,10 @@ export class OutputPlan implements OutputShape {
     this.isShard = settings.shard !== undefined;
     const dropsRows = settings.onError === 'skip' || settings.where.length || settings.sample || this.selectsRows;
     // The planes of a whole row group may not fit in memory.
-    this.keepsAllRows = !dropsRows && !settings.planes.length && !holdsGames(lead.layout);
+    this.keepsAllRows = !dropsRows && !settings.planes.length && !holdsGames(layout);
     this.keepsBadRecords = settings.onError === 'keep';
     this.inputs = context.inputs ?? (() => []);
-    this.warn = context.warn;
+    this.warn = warn;
   }
 
   static async create(lead: Dataset, context: PlanContext): Promise<OutputPlan> {
@@ -177,7 +177,7 @@ export class OutputPlan implements OutputShape {
     const file = this.uses('file') ? dataset.name : '';
     const reading = readingPlan(layout);
     const description = JSON.stringify([file, { ...reading, keys: undefined }, layout.fields.map(({ name }) => name)]);
-    if (this.#last?.layout === description) return this.#last;
+    if (this.#last?.description === description) return this.#last;
     if (layout.hasRecords && dataset !== this.lead) {
       const { rules, columns } = this;
       checkCompatible(dataset, { lead: this.lead, settings, rules, columns, fieldsRead: this.#fieldsRead });
@@ -207,10 +207,7 @@ export class OutputPlan implements OutputShape {
       file,
       mark: settings.mark,
       planes: this.#planes,
-      program: this.#expressions && {
-        ...this.#expressions.program,
-        fields: read,
-      },
+      program: this.#expressions && { ...this.#expressions.program, fields: read },
       sample: settings.sample === undefined ? undefined : { share: settings.sample, seed: settings.seed },
       wantsKeys: settings.unique,
     };
@@ -219,7 +216,7 @@ export class OutputPlan implements OutputShape {
       : undefined;
     const stopsAtFault = settings.onError === 'fail';
     const work = { plan: encodePlan(plan), keysPlan, stopsAtFault };
-    if (layout.hasRecords) this.#last = { layout: description, plan, work };
+    if (layout.hasRecords) this.#last = { description, plan, work };
     return { plan, work };
   }
 
