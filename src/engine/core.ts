@@ -59,11 +59,11 @@ export interface Outcome {
   /** Bits of `Warning`. */
   warnings: number;
   /** With `Warning.CutOff`: the line of the first such game, from 0 at the start of the chunk. */
-  cutOffLine?: number;
+  cutOffLine: number;
   statuses: number[];
   badRecords: BadRecord[];
   /** For the report: the chunk's first boards of each `Flaw`, which is in `found`. */
-  flawed?: BadRecord[];
+  flawed: BadRecord[];
   output: Uint8Array;
   /** The planes of the same rows, if the plan has any. */
   planes: Uint8Array;

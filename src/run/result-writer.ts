@@ -217,11 +217,11 @@ export class ResultWriter {
 
   async #warnOfCutOff(cursor: InputCursor, { cutOffLine }: ChunkPart): Promise<void> {
     const firstLine = (await cursor.origin()).lines + this.state.position.lines + 1;
-    this.#warnings.warnOfCutOff(cursor.dataset.name, cutOffLine === undefined ? undefined : firstLine + cutOffLine);
+    this.#warnings.warnOfCutOff(cursor.dataset.name, firstLine + cutOffLine);
     cursor.hasCutOffGame = true;
   }
 
-  async #keepExamples(cursor: InputCursor, { flawed = [], badRecords }: ChunkPart): Promise<void> {
+  async #keepExamples(cursor: InputCursor, { flawed, badRecords }: ChunkPart): Promise<void> {
     const { totals } = this.state;
     for (const record of [...flawed, ...badRecords.filter(({ fault }) => fault === Fault.Refused)]) {
       const kind = (record.fault ? 'refused' : FLAWS[record.found - 1]) as ExampleKind;

@@ -62,7 +62,7 @@ async function* solveRows(
         part.chunkCounts && (next === end || part.isStopped) ? { lines: records, records } : undefined;
       part.seconds.read += read;
       read = 0;
-      yield [{ ...part, badRecords: part.badRecords.map(placed), flawed: part.flawed?.map(placed), chunkCounts }, row];
+      yield [{ ...part, badRecords: part.badRecords.map(placed), flawed: part.flawed.map(placed), chunkCounts }, row];
     }
     row = next;
   }
@@ -76,7 +76,7 @@ function addPart(total: ChunkPart, part: ChunkPart): void {
   if (!(total.warnings & Warning.CutOff)) total.cutOffLine = part.cutOffLine;
   total.warnings |= part.warnings;
   total.badRecords.push(...part.badRecords);
-  total.flawed = [...(total.flawed ?? []), ...(part.flawed ?? [])];
+  total.flawed.push(...part.flawed);
   addCounts(total.statuses, part.statuses);
   total.sums = total.sums?.map((sum, slot) => sum + (part.sums?.[slot] ?? 0));
   for (const stage of ['read', 'kernel', 'write'] as const) total.seconds[stage] += part.seconds[stage];
@@ -157,7 +157,7 @@ async function* gather(core: Core, task: ChunkTask, buffers: Buffers, pause: Pau
   }
 }
 
-/** The contract is that of `solveChunk`. */
+/** `solveChunk` for a chunk that is read or written by columns. */
 export async function* solveColumnarChunk(core: Core, task: ChunkTask, signal?: AbortSignal): AsyncIterable<ChunkPart> {
   const { body } = task;
   const buffersOf = task.listsKeys ? BUFFERS.listing : BUFFERS.solving;

@@ -54,9 +54,10 @@ export class Warnings {
     this.warn(`${file}: it is not UTF-8, and was read as ${encoding}; if that is wrong, give --encoding`);
   }
 
-  warnOfCutOff(file: string, line: number | undefined): void {
-    const place = line === undefined ? `${file}: a game` : `${file}:${line}: this game`;
-    this.warn(`${place} may be cut off: its Result tag is decided, but its moves end without a result`);
+  warnOfCutOff(file: string, line: number): void {
+    this.warn(
+      `${file}:${line}: this game may be cut off: its Result tag is decided, but its moves end without a result`,
+    );
   }
 
   /** `bits` are those of `Warning`. Each is given only for the first file that has it. */
