@@ -33,7 +33,7 @@ import {
 import { ImageWriter, offsetOf } from './structs.js';
 import { fromUtf8, toUtf8 } from './utf8.js';
 
-/** A result, the input's field of that number, an added column, or the members of a JSON record that the plan has no key for. */
+/** A result, an input field's number, an added column, or the members of a JSON record that the plan has no key for. */
 type CellSource = ResultColumn | number | AddedSource | 'other fields';
 
 export interface PlanCell {
@@ -187,8 +187,7 @@ function wantsOf(plan: CorePlan): number {
   if (options & Option.SampleByBoard && !size) wants |= Want.BoardText;
   // Every row then has a ply, and is a copy that leaves its record as it was read.
   if (output === Output.Pgn) wants |= Want.Ply;
-  if (plan.selectsOnly) return wants;
-  if (options & Option.Report) wants |= Want.Safe | Want.Maps | Want.Status | Want.Flaw;
+  if (options & Option.Report && !plan.selectsOnly) wants |= Want.Safe | Want.Maps | Want.Status | Want.Flaw;
   return wants;
 }
 

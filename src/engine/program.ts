@@ -142,6 +142,7 @@ export function widestReach(steps: Iterable<Step>): Reach {
   }
   return widest;
 }
+
 export const strideOf = (op: Op): number => STRIDES[OPS[op].result];
 
 /** A list of steps with common subexpressions merged. */

@@ -118,10 +118,8 @@ export class Job {
 
   /** Writes the whole output, but does not publish it. */
   async write(rejects: RejectsFile | undefined): Promise<void> {
-    const {
-      threads,
-      openOptions: { signal },
-    } = this.#context;
+    const { threads, openOptions } = this.#context;
+    const { signal } = openOptions;
     const stop = (): void => this.#fail(signal.reason);
     signal.addEventListener('abort', stop);
     threads.busyJobs++;
@@ -151,10 +149,8 @@ export class Job {
   #resume(resumption: Resumption): void {
     if (resumption.kind === 'new') return;
     const [path] = this.target.paths;
-    const {
-      progress: { counts },
-      warnings: { warn },
-    } = this.#context;
+    const { counts } = this.#context.progress;
+    const { warn } = this.#context.warnings;
     if (resumption.kind === 'restart') {
       warn(`${path}: starting again, because ${resumption.reason}`);
       return;
@@ -203,7 +199,7 @@ export class Job {
     throw this.#context.hasOneNamedInput ? error : namingInput(name, error);
   }
 
-  /** A sample of every input would double the work on a folder of small files. */
+  /** Samples one input of each format, since sampling all would double the work on a folder of small files. */
   async #checkNumberFields(lead: Dataset<ChunkBody>): Promise<void> {
     const { settings, threads, warnings, sampledFormats } = this.#context;
     if (sampledFormats.has(lead.layout.format)) return;
@@ -227,7 +223,7 @@ export class Job {
       core,
       pool,
       signal: this.#controller.signal,
-      maxBatches: maxBatches,
+      maxBatches,
       batchBytes: chunkBytesFor(layout, settings, tuning.chunkBytes) / 2,
       onlyWorkers: tuning.onlyWorkers,
       onFailure: this.#fail,

@@ -88,7 +88,7 @@ async function complete(run: Run): Promise<RunResult> {
   await files?.writeReportAndSummary(summary, totals, log);
   for (const job of unpublished) await job.publish();
   await files?.publish();
-  await files?.publishLog(logEntries(jobs));
+  await files?.publishLog(log);
   return { summary, totals, solvedBoards, log };
 }
 

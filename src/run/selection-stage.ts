@@ -13,7 +13,7 @@ export class SelectionStage {
   /** Judged chunks wait here for the next call, since a thread that is delivering keys cannot take a chunk. */
   readonly #judged: [ChunkTask, Deliver][] = [];
 
-  /** `keyFinder` is for the first pass, if there are workers. */
+  /** `keyLister` is for the first pass, if there are workers. */
   constructor(selector: RowSelector, solver: Scheduler, keyLister: Scheduler | undefined) {
     this.#selector = selector;
     this.#solver = solver;

@@ -10,7 +10,7 @@ import { ByteBuilder } from '../io/byte-builder.js';
 import { type ChunkPart, type ChunkTask, emptyPart, isColumnar } from './chunk-task.js';
 import { type StoppableTask, solveText } from './solve-text.js';
 
-/** Small chunks travel together in a batch. Their output goes into `slot`. */
+/** Small chunks travel together in a batch. Their output goes into `buffer`. */
 export interface Batch {
   tasks: ChunkTask[];
   buffer: SharedArrayBuffer;
@@ -22,7 +22,7 @@ export interface BatchResult {
   buffer: SharedArrayBuffer;
 }
 
-/** Takes a batch's results so far, and resolves once their slot may be used again. */
+/** Takes a batch's results so far, and resolves once their buffer may be used again. */
 export type Flush = (result: BatchResult) => Promise<void>;
 
 const MIN_BUFFER_BYTES = 4 << 20;
@@ -108,7 +108,7 @@ export async function solveBatch(
     for await (const part of solveChunk(core, task, signal)) {
       const length = part.outputs.reduce((sum, bytes) => sum + bytes.length, 0);
       if (used + length > buffer.byteLength) {
-        // Pages that are never touched cost nothing, and an outgrown slot is slow to be freed.
+        // Pages that are never touched cost nothing, and an outgrown buffer is slow to be freed.
         buffer = new SharedArrayBuffer(Math.max(2 * (used + length), MIN_BUFFER_BYTES));
         used = 0;
       }

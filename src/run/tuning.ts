@@ -13,7 +13,7 @@ export interface PartOfJob {
   keepsArchivesWhole?: boolean;
 }
 
-/** These are mostly sizes that tests shrink, so that small inputs reach the paths that large ones do. */
+/** Most of a tuning is sizes that tests shrink, so that small inputs reach the paths that large ones do. */
 export interface Tuning {
   /** Takes the rows in place of `output`. */
   receiver?: Receiver;

@@ -1,5 +1,5 @@
-// The formats that submitters and workers exchange, which docs/reference/stored-formats.md describes. Values are checked with `v.is` and
-// not copied by `v.parse`, because a manifest's id depends on the order of its keys.
+// The formats that submitters and workers exchange, which docs/reference/stored-formats.md describes. Values are
+// checked with `v.is` and not copied by `v.parse`, because a manifest's id depends on the order of its keys.
 
 import { isAbsolute, resolve } from 'node:path';
 import * as v from 'valibot';

@@ -1,8 +1,6 @@
 import { Output } from '../../../assembly/abi.js';
 import type { OutputFormat } from '../format.js';
-
-/** Chunks for planes are as small as those of `npy`. */
-const PLANES_CHUNK_BYTES = 256 << 10;
+import { NPY } from '../npy/format.js';
 
 function arrowFormat(isFile: boolean, hasPlanes: boolean): OutputFormat {
   return {
@@ -11,7 +9,7 @@ function arrowFormat(isFile: boolean, hasPlanes: boolean): OutputFormat {
     columns: 'fixed',
     isColumnar: true,
     hasPlanes: hasPlanes || undefined,
-    chunkBytes: hasPlanes ? PLANES_CHUNK_BYTES : 2 << 20,
+    chunkBytes: hasPlanes ? NPY.chunkBytes : 2 << 20,
     refusals: {
       ifTerminal: 'Arrow is binary; pipe it to a reader, or give -o FILE.arrow',
       ifCompressed: 'Arrow output is not compressed; drop the last extension, or write Parquet',

@@ -98,7 +98,7 @@ export class FooterWriter {
   readonly #schema: NamedType[];
   /** Each RowGroup struct is encoded as it arrives, since a long run has too many to keep as objects. */
   readonly #rowGroups: Uint8Array[] = [];
-  /** An entry for each column. */
+  /** Whether each column has had a null so far. */
   readonly hasNulls: boolean[] = [];
   rows = 0;
 

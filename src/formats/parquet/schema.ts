@@ -135,14 +135,14 @@ export class ParquetColumns {
 
   #check(sources: Source[], isOfOtherType: boolean[], file: string): void {
     const clashes = sources.flatMap(({ type, isAllNull }, index) =>
-      isOfOtherType[index] && !isAllNull ? [{ type, model: this.#origins[index] as TypeOrigin, index }] : [],
+      isOfOtherType[index] && !isAllNull ? [{ type, origin: this.#origins[index] as TypeOrigin, index }] : [],
     );
-    const other = clashes[0]?.model.file;
+    const other = clashes[0]?.origin.file;
     if (other === undefined) return;
     const ways = clashes
-      .filter(({ model: origin }) => origin.file === other)
+      .filter(({ origin }) => origin.file === other)
       .map(
-        ({ type, model: origin, index }) =>
+        ({ type, origin, index }) =>
           `${quote(this.schema[index]?.name ?? '')} is ${typeName(type)}, not ${typeName(origin.type)}`,
       );
     const advice =
@@ -170,7 +170,7 @@ export class ParquetColumns {
     for await (const dataset of inputs()) this.#describe(dataset);
   }
 
-  /** The `pandas` entry of such a schema. */
+  /** The `pandas` entry of a schema that comes before the rows. Call `describeInputs` first. */
   pandasInAdvance(): Map<string, string> {
     return this.descriptions.pandas([], this.#range);
   }

@@ -22,6 +22,7 @@ const GAME_RESULT = /^(?:1-0|0-1|1\/2-1\/2)$/;
 const isBits = ({ type }: Value): boolean => type === 'mask' || type === 'key';
 const isEquality = (orders: number): boolean => orders === COMPARISONS['=='] || orders === COMPARISONS['!='];
 const mirrored = (orders: number): number => (isEquality(orders) ? orders : orders ^ COMPARISONS['!=']);
+
 export class Compiler implements Context {
   readonly values: StepBuilder;
   readonly scope: Scope;

@@ -66,13 +66,11 @@ function search(op: Op, what: string): Definition {
 }
 
 function ofNumber(op: Op): Definition {
-  const compile = (call: Call, term: Term): Value => {
-    return {
-      type: 'number',
-      step: call.values.apply(op, call.numberOf(term)),
-      isWhole: op === Op.Floor || term.isWhole,
-    };
-  };
+  const compile = (call: Call, term: Term): Value => ({
+    type: 'number',
+    step: call.values.apply(op, call.numberOf(term)),
+    isWhole: op === Op.Floor || term.isWhole,
+  });
   return ['one number', 1, 1, compile];
 }
 

@@ -70,10 +70,10 @@ function compileAddition(text: string, { scope, parse, compilerFor }: Session): 
   scope.added.set(name, compilerFor(text).compile(parse(text, head.length)));
 }
 
-/** The parser takes milliseconds to load, so it is skipped when every test is one that `isOriginalTest` accepts. */
+/** The parser takes milliseconds to load, so it is skipped when every test is one that `isLegacyTest` accepts. */
 async function parserFor({ where, add, rejectIf }: Settings): Promise<Session['parse']> {
-  const areOriginal = where.map(splitShortTest).every((test) => test && isLegacyTest(test));
-  if (!areOriginal || add.length || rejectIf.length) return (await import('./parse.js')).parse;
+  const areLegacy = where.map(splitShortTest).every((test) => test && isLegacyTest(test));
+  if (!areLegacy || add.length || rejectIf.length) return (await import('./parse.js')).parse;
   return () => {
     throw new Error('the parser is not loaded');
   };
