@@ -152,6 +152,11 @@ describe('a long game', () => {
     expect(rowsIn(bytes, 1)).toBe(rowsIn(bytes));
   });
 
+  it('does not hang on many lines of annotation that each look like a first move', async () => {
+    const game = `[Event "A"]\n\n${'1. W1.\n\n'.repeat(200_000)}1. e4 e5 *\n`;
+    expect((await runOn(game, { plies: 'last', columns: 'Event,ply' })).text).toBe('Event,ply\nA,2\n');
+  });
+
   it('repeats a large tag in every row', async () => {
     const site = 'x'.repeat(600_000);
     const { text } = await runOn(longGame(5, `[Site "${site}"]\n`), { columns: 'ply,Site' });

@@ -96,6 +96,8 @@ export function findGameEndSlow(floor: usize, start: usize, end: usize, firstNam
   let hasResult = false;
   /** A line that has no closing quote is not searched for one again. */
   let searchedTo: usize = 0;
+  /** The text up to here is only annotation, and is not read again. */
+  let annotationEnd = start;
   for (let at = start; at < end; at++) {
     const byte = byteAt(at);
     if (byte == OPEN_BRACKET) {
@@ -114,7 +116,10 @@ export function findGameEndSlow(floor: usize, start: usize, end: usize, firstNam
       continue;
     } else if (isLineBreak(byte)) {
       const next = skipBlanks(at, end);
-      if (beginsUntaggedGame(floor, next, end) && (isUntagged || !isOnlyAnnotation(start, at))) return next;
+      if (beginsUntaggedGame(floor, next, end)) {
+        if (isUntagged || !isOnlyAnnotation(annotationEnd, at)) return next;
+        annotationEnd = at;
+      }
       at = next - 1;
     } else if (byteAt(at - 1) <= SPACE && skipResult(at, end)) {
       if (isUntagged) return skipResult(at, end);
