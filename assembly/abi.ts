@@ -102,7 +102,7 @@ export enum Stage {
 /** How a cell's value is stored. Writers and expressions switch on these few, and know no column by name. */
 export enum CellType {
   Count,
-  /** `Whole` and `Decimal` are an f64 that is NaN when empty. The first fits an i32, and the second is whole thousandths. */
+  /** `Int32` and `Decimal` are an f64 that is NaN when empty. The first fits an i32, and the second is whole thousandths. */
   Int32,
   Decimal,
   Mask,

@@ -14,6 +14,11 @@ export function allocate(bytes: u64): usize {
   return <usize>start;
 }
 
+/** Memory is never reused, so a new object is all zeros. */
+export function allocateZeroed<T>(): T {
+  return changetype<T>(allocate(offsetof<T>()));
+}
+
 /** A padded region that only grows. Nothing is freed, but pages that are never touched cost nothing. */
 @unmanaged
 export class Buffer {

@@ -18,13 +18,14 @@ export const SEMICOLON: u32 = 0x3b;
 export const OPEN_BRACKET: u32 = 0x5b;
 export const BACKSLASH: u32 = 0x5c;
 export const CLOSE_BRACKET: u32 = 0x5d;
+export const UNDERSCORE: u32 = 0x5f;
 export const LOWER_A: u32 = 0x61;
 export const OPEN_BRACE: u32 = 0x7b;
 export const CLOSE_BRACE: u32 = 0x7d;
 /** The bit that makes an ASCII letter lower-case. */
 export const LOWER: u32 = 0x20;
 
-/** The code of a one-letter literal, at the cost of a load. */
+/** The code of a string's first character, at the cost of a load. */
 export function ascii(letter: string): u32 {
   return load<u16>(changetype<usize>(letter));
 }

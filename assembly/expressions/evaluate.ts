@@ -36,7 +36,7 @@ export function clearSteps(boards: u64, legalBoards: u64): void {
   }
 }
 
-/** Call it when the block's rows are new, and have their `status` if the plan wants it. */
+/** Clears the steps for a new block, whose rows must have their `status` if the plan wants it. */
 export function resetSteps(): void {
   let illegal: u64 = 0;
   for (let rest = rowSets.withBoard & ~rowSets.replayed; rest; rest &= rest - 1)

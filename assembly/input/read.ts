@@ -122,7 +122,8 @@ export function findCut(start: usize, end: usize, startsAtRecord: bool): usize {
 
 /**
  * For a window as long as the longest record in which `findCut` shows nothing: a cut among bad records, blank lines
- * or games without tags, or 0. These cuts are kept apart because a shard ends at a cut, which must stay the same from version to version.
+ * or games without tags, or 0. These cuts are kept apart because a shard ends at a cut, which must stay the same from
+ * release to release.
  */
 export function findFallbackCut(start: usize, end: usize): usize {
   if (plan.input == Input.Uva) return max(findDamagedUvaCut(start, end), findGapCut(start, end));

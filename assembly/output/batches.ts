@@ -2,7 +2,7 @@
 
 import { Input, Needs, Output } from '../abi';
 import { rowAt } from '../core/block';
-import { allocate, Buffer, output } from '../core/buffers';
+import { allocateZeroed, Buffer, output } from '../core/buffers';
 import { Cell, CELL_BYTES, needsMetBy } from '../core/cell';
 import { plan } from '../core/plan';
 import { Row } from '../core/row';
@@ -29,10 +29,6 @@ let batchOffset: usize = 0;
 @inline
 function columnAt(index: u32): Column {
   return load<Column>(columns.start + 4 * index);
-}
-
-function allocateZeroed<T>(): T {
-  return changetype<T>(allocate(offsetof<T>()));
 }
 
 function addColumn(): void {

@@ -1,3 +1,5 @@
+// Writes `Output.Judge`: a contest's answer for each board.
+
 import { Input, STATUS_COUNT } from '../abi';
 import { rowAt } from '../core/block';
 import { LF, writeByte, writeAscii } from '../core/bytes';

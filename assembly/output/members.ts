@@ -1,3 +1,5 @@
+// Writes `Output.Members`, whose layout abi.ts describes.
+
 import { CellType, isField, NULL_LENGTH } from '../abi';
 import { recordOf, rowAt } from '../core/block';
 import { writeByte } from '../core/bytes';

@@ -1,3 +1,5 @@
+// A cell's value in binary, as `Output.Values` and `Output.Members` both hold it.
+
 import { CellType, MaskLayout } from '../abi';
 import { recordOf } from '../core/block';
 import { Cell } from '../core/cell';

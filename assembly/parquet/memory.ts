@@ -1,13 +1,9 @@
-// Allocation helpers, and the numbered buffers through which the host passes bytes in and out.
+// The reuse of buffers, and the numbered ones through which the host passes bytes in and out.
 
-import { allocate, Buffer } from '../core/buffers';
+import { allocateZeroed, Buffer } from '../core/buffers';
 
 /** The address of each slot's `Buffer`. */
 const hostBuffers = changetype<Buffer>(memory.data(offsetof<Buffer>(), 4));
-
-export function allocateZeroed<T>(): T {
-  return changetype<T>(allocate(offsetof<T>()));
-}
 
 export function resetBuffer(buffer: Buffer, length: usize): usize {
   buffer.clear();

@@ -1,10 +1,9 @@
 // The column writers of the open row group, and the exports through which the host fills them.
 
-import { Buffer } from '../core/buffers';
+import { allocateZeroed, Buffer } from '../core/buffers';
 import { ColumnFlag, SortOrder } from './abi';
 import { ColumnWriter } from './column-writer';
 import { Dictionary } from './dictionary';
-import { allocateZeroed } from './memory';
 import { MinMax } from './min-max';
 import { addArrowSlices, addCellSlices } from './slices';
 

@@ -49,7 +49,7 @@ export function countUsable(count: u32): u32 {
   return count;
 }
 
-/** Call it when the block's first `count` rows are new. */
+/** Sets `rowSets.faulty` and `rowSets.withBoard` for a new block of `count` rows. */
 export function findFaultyRows(count: u32): void {
   let faulty: u64 = 0;
   for (let index = hasFaults ? count : 0; index--;) faulty = faulty * 2 + <u64>(rowAt(index).fault != Fault.None);

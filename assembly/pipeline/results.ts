@@ -70,7 +70,7 @@ function addDetail<R extends GameRules>(rules: R, want: u32, rows: u64): void {
   }
 }
 
-/** Call it when the block's rows are new. */
+/** Starts a new block, whose rows have no results yet. */
 export function beginResults(): void {
   begunWants = 0;
 }

@@ -7,7 +7,7 @@ import { plan } from '../core/plan';
 import { endsRecord } from '../output/pgn/games';
 
 const KEYS = memory.data(<i32>(BLOCK_SIZE * 8), 8);
-const DECISIONS = memory.data(<i32>BLOCK_SIZE);
+const VERDICTS = memory.data(<i32>BLOCK_SIZE);
 
 /** For PGN: whether the host has seen a row of the current record, and whether that record is the output's last. */
 let isGameOffered = false;
@@ -26,12 +26,12 @@ function selectGamesOnHost(count: u32): u32 {
     candidates += <u32>row.isWritten;
     isGameOffered = (isGameOffered || row.isWritten) && !endsRecord(row);
   }
-  if (candidates) selectRows(KEYS, DECISIONS, candidates);
-  for (let index: u32 = 0, at = DECISIONS; index < count; index++) {
+  if (candidates) selectRows(KEYS, VERDICTS, candidates);
+  for (let index: u32 = 0, at = VERDICTS; index < count; index++) {
     const row = detailedRowAt(index);
-    const decision = row.isWritten ? <Verdict>load<u8>(at++) : Verdict.Drop;
-    row.isWritten = decision != Verdict.Drop;
-    if (decision == Verdict.KeepAndStop) isLastGame = true;
+    const verdict = row.isWritten ? <Verdict>load<u8>(at++) : Verdict.Drop;
+    row.isWritten = verdict != Verdict.Drop;
+    if (verdict == Verdict.KeepAndStop) isLastGame = true;
     if (isLastGame && endsRecord(row)) return index + 1;
   }
   return 0;
@@ -46,13 +46,13 @@ export function selectRowsOnHost(count: u32): u32 {
     store<u64>(KEYS + candidates * 8, row.fault ? 0 : row.key);
     candidates += <u32>row.isWritten;
   }
-  if (candidates) selectRows(KEYS, DECISIONS, candidates);
-  for (let index: u32 = 0, at = DECISIONS; index < count; index++) {
+  if (candidates) selectRows(KEYS, VERDICTS, candidates);
+  for (let index: u32 = 0, at = VERDICTS; index < count; index++) {
     const row = detailedRowAt(index);
     if (!row.isWritten) continue;
-    const decision = <Verdict>load<u8>(at++);
-    if (decision == Verdict.KeepAndStop) return index + 1;
-    row.isWritten = decision == Verdict.Keep;
+    const verdict = <Verdict>load<u8>(at++);
+    if (verdict == Verdict.KeepAndStop) return index + 1;
+    row.isWritten = verdict == Verdict.Keep;
   }
   return 0;
 }

@@ -1,13 +1,11 @@
 // Other ways to write a FEN: after a keyword, as `startpos`, or with underscores for its spaces.
 
 import { scratch } from '../../core/buffers';
-import { byteAt, COLON, copyBytes, writeByte, SLASH, SPACE, writeAscii } from '../../core/bytes';
+import { byteAt, COLON, copyBytes, writeByte, SLASH, SPACE, UNDERSCORE, writeAscii } from '../../core/bytes';
 import { Record } from '../../core/record';
 import { contains, findByte, isBlank, skipBlanks, skipLetters } from '../../core/scan';
 import { dialect } from '../../notation/dialect';
 import { endsField, findFieldEnd } from './placement';
-
-const UNDERSCORE: u32 = 0x5f;
 
 function skipKeyword(start: usize, end: usize, keyword: string): usize {
   let at = skipLetters(start, end, keyword);

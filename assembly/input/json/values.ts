@@ -119,7 +119,7 @@ function findField(start: usize, end: usize): i32 {
   return field;
 }
 
-/** Must be called before each block of records. */
+/** Prepares the fast path for the plan's keys. It must run before each block of records. */
 export function expectKeys(): void {
   plainKeyCount = 0;
   for (let key = plan.keys; plainKeyCount < plan.fieldCount; key = key.next, plainKeyCount++)

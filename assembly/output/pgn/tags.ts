@@ -16,6 +16,7 @@ import {
   OPEN_BRACKET,
   QUOTE,
   SPACE,
+  UNDERSCORE,
   writeAscii,
   writeByte,
 } from '../../core/bytes';
@@ -50,7 +51,6 @@ const SET_UP: u32 = 8;
 const VARIANT: u32 = 9;
 const ORDINARY: u32 = 10;
 const UNKNOWN_DATE = '????.??.??';
-const UNDERSCORE: u32 = 0x5f;
 
 /** Offsets in `texts`: a name from `start`, and from `nameEnd` an escaped value. */
 @unmanaged

@@ -22,7 +22,7 @@ function withoutBlocked(pieces: u64, from: u32, to: u32, occupied: u64): u64 {
   return pieces ^ select<u64>(bit(from), 0, (between(to, from) & occupied) != 0);
 }
 
-/** It is one loop without calls, since V8 keeps nothing in registers across a call. */
+/** `GameRules.playPlainMoves` as one loop without calls, since V8 keeps nothing in registers across a call. */
 export function playPlainChessMoves(board: Board, ply: Ply, last: Ply): Ply {
   if (board.enPassantSquare != NO_SQUARE) return ply;
   let side = board.side;

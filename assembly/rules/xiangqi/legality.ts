@@ -20,7 +20,7 @@ function reachOf(piece: u32, point: u32): v128 {
   return v128.load((piece * POINTS + point) * 16, REACHES);
 }
 
-/** Call it after `prepareAttacks`. */
+/** Fills `REACHES`, for which `prepareAttacks` must have run. */
 export function prepareReaches(): void {
   if (areReachesFilled) return;
   areReachesFilled = true;

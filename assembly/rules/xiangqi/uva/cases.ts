@@ -189,7 +189,7 @@ function skipTerminators(at: usize, end: usize): usize {
 /** " 0 1" */
 const COUNTERS: u32 = 0x3120_3020;
 
-/** This is a separate pass, as a vector load stalls on bytes that were just stored. */
+/** Boards are finished in a separate pass, as a vector load stalls on bytes that were just stored. */
 function finishBoards(count: u32): void {
   let out = scratch.next;
   for (let index: u32 = 0; index < count; index++) {
