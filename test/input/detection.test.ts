@@ -93,6 +93,9 @@ describe('tables', () => {
     [`局面,1990\n${KINGS} w,3\n`, { field: '局面' }, '局面'],
     ['id,着法\na,h2e2 h9g7\n', { play: '着法' }, 'id'],
     ['编号,着法\na,h2e2 h9g7\n', { play: '着法' }, '编号'],
+    ['编号,着法\na,h2e2 h9g7\n', {}, '编号'],
+    ['红方姓名,着法\n胡荣华,炮二平五 马８进７\n', {}, '红方姓名'],
+    ['Белые игроки,Ходы\nТаль,e4 e5\n', {}, 'Белые игроки'],
   ])('finds the header of %j by a name that is not ASCII', async (text, options, name) => {
     expect(await fieldsOf(text, options)).toContain(name);
   });

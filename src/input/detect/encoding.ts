@@ -11,7 +11,7 @@ import { type MoveHints, tryGames } from './trial.js';
 const HEAD_LENGTH = 64 << 10;
 
 const UTF8_CHARACTER = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
-const DIRECTIONS = '进進退平';
+export const DIRECTIONS = '进進退平';
 const CHINESE_MOVE = new RegExp(`[${DIRECTIONS}][一二三四五六七八九１-９1-9]`, 'g');
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 

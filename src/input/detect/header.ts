@@ -2,14 +2,17 @@
 
 import { isCoverRow } from '../../rules/chesscover/index.js';
 import type { Hints } from '../layout.js';
+import { DIRECTIONS } from './encoding.js';
 import { type Row, usualWidth } from './rows.js';
-import { toSampleText } from './sample.js';
+import { textOf, toSampleText } from './sample.js';
 import { boardShape, isFenFragment, looksLikeBoard } from './shapes.js';
 import { looksLikeMoves } from './trial.js';
 
 export const BOARD_NAME = /^(?:\w+[_ ])?(?:fen|epd|board|position|rows|grid)s?$/i;
 const NUMBER = /^[-+]?\d+(?:\.\d+)?$/;
 const MISSING_VALUE = /^(?:|[-?]|#?n\/?a|nan|null|none|undefined)$/i;
+/** Every move has a digit or a direction, which tells it from a name in Chinese or Cyrillic. */
+const PART_OF_MOVE = new RegExp(`[-+=.\\d${DIRECTIONS}]`);
 
 export const hasBoard = (row: Row): boolean => row.cells.some(boardShape);
 const countFilled = (row: Row): number => row.cells.filter(Boolean).length;
@@ -29,7 +32,7 @@ function boardTest(rows: Row[], { field, play, seeksMoves, hasNoBoard }: Hints):
   const mayHoldMoves = play !== undefined || seeksMoves || hasNoBoard;
   if ((field === undefined && !mayHoldMoves) || rows.some((row) => row.cells.some(looksLikeBoard)))
     return looksLikeBoard;
-  if (field === undefined) return (cell) => cell !== play && looksLikeMoves(cell);
+  if (field === undefined) return (cell) => cell !== play && looksLikeMoves(cell) && PART_OF_MOVE.test(textOf(cell));
   const isUpperCaseRow = (cell: string): boolean => isCoverRow(cell) && cell === cell.toUpperCase();
   const isRow = rows.some((row) => row.cells.some(isUpperCaseRow)) ? isUpperCaseRow : isCoverRow;
   return (cell) => cell !== field && isRow(cell);
