@@ -12,45 +12,65 @@ import { GameRules } from '../rules/rule-set';
 
 @unmanaged
 class CacheEntry {
-  word: u64;
+  head: u64;
+  tail: u32;
   notation: u32;
-  /** The cache outlives the plan, so an entry names the spelling that it holds for. */
-  spelling: u32;
 }
 
 const CACHE_BITS: u32 = 14;
-const CACHE = memory.data(<i32>(offsetof<CacheEntry>() << CACHE_BITS), 64);
-const MAX_WORD_BYTES: usize = 8;
+const CACHE_BYTES = offsetof<CacheEntry>() << CACHE_BITS;
+const CACHE = memory.data(<i32>CACHE_BYTES, 64);
+/** A Chinese move of four characters fits. */
+const MAX_WORD_BYTES: usize = 12;
 
 /** For each length of a word, a mask of as many bytes. */
-const LOW_BYTES = memory.data(9 * 8, 8);
-for (let length: usize = 1; length <= MAX_WORD_BYTES; length++)
-  store<u64>(length * 8, u64.MAX_VALUE >> (64 - 8 * length), LOW_BYTES);
+const LOW_BYTES = memory.data(13 * 16, 16);
+for (let length: usize = 1; length <= MAX_WORD_BYTES; length++) memory.fill(LOW_BYTES + length * 16, 0xff, length);
 
-/** Never 0, which an unused entry has. */
-function currentSpelling(): u32 {
-  return 1 | (plan.firstRank << 1) | (plan.rules << 2) | (plan.letterCount << 8);
+/** The spelling that the entries hold for, or 0 before the first game. */
+let cachedSpelling: u32 = 0;
+
+/** The cache outlives the plan, so it is emptied when words come to mean something else. */
+function dropOtherSpelling(): void {
+  const spelling: u32 = 1 | (plan.firstRank << 1) | (plan.rules << 2) | (plan.letterCount << 8);
+  if (cachedSpelling && cachedSpelling != spelling) memory.fill(CACHE, 0, CACHE_BYTES);
+  cachedSpelling = spelling;
+}
+
+/** A word's first eight bytes. */
+@inline
+function headOf(start: usize, length: usize): u64 {
+  return load<u64>(start) & load<u64>(length * 16, LOW_BYTES);
 }
 
 
 @inline
-function wordAt(start: usize, length: usize): u64 {
-  return load<u64>(start) & load<u64>(length * 8, LOW_BYTES);
+function tailOf(start: usize, length: usize): u32 {
+  return load<u32>(start, 8) & load<u32>(length * 16, LOW_BYTES + 8);
 }
 
 
 @inline
-function entryOf(word: u64): CacheEntry {
-  return changetype<CacheEntry>(CACHE + <usize>((word * GOLDEN) >> (64 - CACHE_BITS)) * offsetof<CacheEntry>());
+function entryOf(head: u64, tail: u32): CacheEntry {
+  const slot = <usize>(((head + tail) * GOLDEN) >> (64 - CACHE_BITS));
+  return changetype<CacheEntry>(CACHE + slot * offsetof<CacheEntry>());
 }
 
 function remember(start: usize, end: usize, notation: u32): void {
   // Two plans may have different `--letters`.
   if (end - start > MAX_WORD_BYTES || byteAt(end) > SPACE || plan.letterCount) return;
-  const entry = entryOf(wordAt(start, end - start));
-  entry.word = wordAt(start, end - start);
+  const head = headOf(start, end - start);
+  const tail = tailOf(start, end - start);
+  const entry = entryOf(head, tail);
+  entry.head = head;
+  entry.tail = tail;
   entry.notation = notation;
-  entry.spelling = currentSpelling();
+}
+
+
+@inline
+function blanksIn(bytes: v128): u32 {
+  return bitsOf(i8x16.le_u(bytes, loadSplat(SPACE)));
 }
 
 /** Notes a move from `start` to `end`, and returns the ply after it. */
@@ -71,7 +91,7 @@ function addMove(ply: Ply, start: usize, end: usize, notation: u32): Ply {
  *   number   0 1 1 0 0 0 0 0 0 0 0
  *   stop     0 0 0 1 0 0 0 0 0 0 0
  */
-function scanCachedMoves(ply: Ply, end: usize, spelling: u32): Ply {
+function scanCachedMoves(ply: Ply, end: usize): Ply {
   let at = ply.annotationStart;
   // No closing brace lies between here and `at`. A search from here need not wait until the move has been found.
   let searchStart = at;
@@ -79,11 +99,11 @@ function scanCachedMoves(ply: Ply, end: usize, spelling: u32): Ply {
     if (load<u16>(at) == (SPACE | (OPEN_BRACE << 8))) at = findClosingBrace(searchStart, end) + 1;
     searchStart = at;
     const bytes = v128.load(at);
-    const blanks = bitsOf(i8x16.le_u(bytes, loadSplat(SPACE)));
-    const letters = bitsOf(i8x16.gt_s(bytes, loadSplat(ZERO + 9)));
+    const blanks = blanksIn(bytes);
+    const letters = bitsOf(i8x16.ge_u(bytes, loadSplat(ZERO + 10)));
     const filler = (letters - 1) & ~letters;
     const start = at + ctz(letters);
-    const wordEnd = at + ctz(blanks & ~filler);
+    const wordEnd = at + (blanks & ~filler ? ctz(blanks & ~filler) : 16 + ctz(blanksIn(v128.load(at, 16))));
     const number = bitsOf(i8x16.gt_s(bytes, loadSplat(ZERO - 1))) & filler;
     const dots = bitsOf(i8x16.eq(bytes, loadSplat(DOT))) & filler;
     // Adding a run's lowest bit carries to the bit after it. The digits must be one run, and the dots the next.
@@ -91,9 +111,10 @@ function scanCachedMoves(ply: Ply, end: usize, spelling: u32): Ply {
     if ((filler & ~(blanks | number | dots)) | (stop & ~dots) | ((dots + stop) & dots)) return ply;
     if (wordEnd - start > MAX_WORD_BYTES) return ply;
     if (wordEnd > end) return ply;
-    const word = wordAt(start, wordEnd - start);
-    const entry = entryOf(word);
-    if ((entry.word ^ word) | (entry.spelling ^ spelling)) return ply;
+    const head = headOf(start, wordEnd - start);
+    const tail = tailOf(start, wordEnd - start);
+    const entry = entryOf(head, tail);
+    if ((entry.head ^ head) | (entry.tail ^ tail)) return ply;
     ply = addMove(ply, start, (at = wordEnd), entry.notation);
   }
 }
@@ -103,13 +124,14 @@ function scanCachedMoves(ply: Ply, end: usize, spelling: u32): Ply {
  * annotation ends at the result, at the text's end, or at a token that cannot be read.
  */
 export function scanMainLine<R extends GameRules>(rules: R, ply: Ply, start: usize, end: usize): Ply {
+  dropOtherSpelling();
   ply.annotationStart = start;
-  let at = (ply = scanCachedMoves(ply, end, currentSpelling())).annotationStart;
+  let at = (ply = scanCachedMoves(ply, end)).annotationStart;
   while ((at = skipCommonFiller(at, end)) < end) {
     const parsed = rules.parseMove(at, end);
     if (parsed) {
       remember(at, textEndOf(parsed), moveIn(parsed));
-      ply = scanCachedMoves(addMove(ply, at, textEndOf(parsed), moveIn(parsed)), end, currentSpelling());
+      ply = scanCachedMoves(addMove(ply, at, textEndOf(parsed), moveIn(parsed)), end);
       at = ply.annotationStart;
       continue;
     }

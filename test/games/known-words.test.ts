@@ -52,6 +52,19 @@ describe('a known word', () => {
     ]);
   });
 
+  it.each(['1. ', '1234567890. '])('in Chinese after %j is told from one that differs at its end', async (number) => {
+    const words = ['炮二平五', '炮二平四', '炮二平亓', '炮二平', '炮二平五五', '炮二平五'];
+    const text = words.map((word) => gameOf(number + word)).join('');
+    expect(await endingsOf(text, { rules: 'xiangqi' })).toEqual([
+      'h2e2',
+      'h2f2',
+      'bad-move',
+      'bad-move',
+      'bad-move',
+      'h2e2',
+    ]);
+  });
+
   it('is not read past the end of its cell', async () => {
     const table = `fen\tline\tother\n${START}\te4 e5\tx\n${START}\te4\te5\n`;
     expect(await endingsOf(table, { play: 'line' })).toEqual(['e7e5', 'e2e4']);
