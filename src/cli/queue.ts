@@ -1,4 +1,3 @@
-import { isatty } from 'node:tty';
 import type { Server } from '../commands/queue/server.js';
 import { UsageError } from '../errors.js';
 import { MAX_THREADS } from '../options/table.js';
@@ -54,7 +53,9 @@ const submitCommand: Command<RunFlags & { redis?: string; shards?: number; wait?
     const { logSubmitFailure, planJob } = await import('../commands/queue/manifest.js');
     const { submit } = await import('../commands/queue/submit.js');
     const { waitForJob } = await import('../commands/queue/wait.js');
-    const listeners = flags.quiet ? {} : { onWarning: warn, onProgress: isatty(2) ? progressPrinter() : undefined };
+    const listeners = flags.quiet
+      ? {}
+      : { onWarning: warn, onProgress: process.stderr.isTTY ? progressPrinter() : undefined };
     const options = { ...flags, ...listeners, inputs: operands.length ? operands : undefined, signal };
     let isSubmitted = false;
     try {

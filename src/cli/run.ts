@@ -1,4 +1,3 @@
-import { isatty } from 'node:tty';
 import { UsageError } from '../errors.js';
 import { OUTPUT_FORMATS } from '../formats/index.js';
 import { run } from '../run/run.js';
@@ -8,8 +7,8 @@ import { RUN_FLAGS, type RunFlags } from './run-flags.js';
 import { clearStatusLine, progressPrinter, say, summaryLine, warn } from './terminal.js';
 
 function isTerminal(path: string | undefined): boolean {
-  if (path === '-' || path === '/dev/stdout') return isatty(1);
-  return path === '/dev/tty' || (path === '/dev/stderr' && isatty(2));
+  if (path === '-' || path === '/dev/stdout') return process.stdout.isTTY;
+  return path === '/dev/tty' || (path === '/dev/stderr' && process.stderr.isTTY);
 }
 
 export const runCommand: Command<RunFlags> = {
@@ -26,11 +25,11 @@ export const runCommand: Command<RunFlags> = {
   async handle({ operands, output = '-', ...flags }, signal) {
     const refusal = isIn(OUTPUT_FORMATS, flags.to) && OUTPUT_FORMATS[flags.to].refusals?.ifTerminal;
     if (refusal && isTerminal(output)) throw new UsageError(refusal);
-    if (!operands.length && isatty(0) && !flags.quiet)
+    if (!operands.length && !flags.quiet && (await import('node:tty')).isatty(0))
       say('Reading boards from the keyboard; end with Ctrl-D, or see attackmap run --help.');
     // Data on the terminal would run into the progress line.
     const showsProgress =
-      !flags.quiet && isatty(2) && ![output, flags.rejects, flags.summary, flags.report].some(isTerminal);
+      !flags.quiet && process.stderr.isTTY && ![output, flags.rejects, flags.summary, flags.report].some(isTerminal);
     const summary = await run({
       ...flags,
       inputs: operands.length ? operands : undefined,
