@@ -24,7 +24,7 @@ const CACHE = memory.data(<i32>CACHE_BYTES, 64);
 const MAX_WORD_BYTES: usize = 12;
 
 /** For each length of a word, a mask of as many bytes. */
-const LOW_BYTES = memory.data(13 * 16, 16);
+const LOW_BYTES = memory.data(<i32>(MAX_WORD_BYTES + 1) * 16, 16);
 for (let length: usize = 1; length <= MAX_WORD_BYTES; length++) memory.fill(LOW_BYTES + length * 16, 0xff, length);
 
 /** The spelling that the entries hold for, or 0 before the first game. */

@@ -25,7 +25,7 @@ export const runCommand: Command<RunFlags> = {
   async handle({ operands, output = '-', ...flags }, signal) {
     const refusal = isIn(OUTPUT_FORMATS, flags.to) && OUTPUT_FORMATS[flags.to].refusals?.ifTerminal;
     if (refusal && isTerminal(output)) throw new UsageError(refusal);
-    if (!operands.length && !flags.quiet && (await import('node:tty')).isatty(0))
+    if (!operands.length && !flags.quiet && process.stdin.isTTY)
       say('Reading boards from the keyboard; end with Ctrl-D, or see attackmap run --help.');
     // Data on the terminal would run into the progress line.
     const showsProgress =

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import type { Compression } from '../schema/formats.js';
 
 /** Makes a whole gzip member or zstd frame, so threads compress side by side and a run can resume between them. */
@@ -15,10 +16,8 @@ async function loadZstd(): Promise<Compress> {
 
 export async function compressorFor(compression: Compression | null | undefined): Promise<Compress> {
   switch (compression) {
-    case 'gzip': {
-      const { gzipSync } = await import('node:zlib');
+    case 'gzip':
       return (bytes) => gzipSync(bytes, { level: LEVEL, chunkSize: 1 << 18 });
-    }
     case 'zstd':
       zstd ??= loadZstd();
       return zstd;
